@@ -1,0 +1,31 @@
+"""Multi-class learning that learns both the code words and the embedding."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from polycode.codes.designs import design_code
+    from polycode.estimators.classifier import PolycodeClassifier
+    from polycode.solver.problem import SolverError
+
+__version__ = "0.1.0"
+__all__ = ["PolycodeClassifier", "SolverError", "design_code"]
+
+# Loaded on first use, so that the app draws its first chart without waiting for scikit-learn.
+_HOMES = {
+    "PolycodeClassifier": "polycode.estimators.classifier",
+    "SolverError": "polycode.solver.problem",
+    "design_code": "polycode.codes.designs",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'polycode' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,0 +1,56 @@
+"""Array types, and the feature scaling that code designs and learners share."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Bools: TypeAlias = NDArray[np.bool_]
+Seed: TypeAlias = "int | np.random.Generator | np.random.RandomState | None"
+
+
+def frozen(values: ArrayLike, dtype: DTypeLike = np.float64) -> NDArray[Any]:
+    """Return a read-only copy, so that steps can share it safely."""
+    array = np.array(values, dtype=dtype)
+    array.flags.writeable = False
+    return array
+
+
+def generator(seed: Seed) -> np.random.Generator:
+    """Accept NumPy's and scikit-learn's ways to give a seed."""
+    if isinstance(seed, np.random.RandomState):
+        seed = int(seed.randint(2**31 - 1))
+    return np.random.default_rng(seed)
+
+
+@dataclass(frozen=True, eq=False)
+class Standardiser:
+    """z = (x - mean) / scale, feature by feature."""
+
+    mean: Floats
+    scale: Floats
+
+    @classmethod
+    def fit(cls, X: Floats, weights: Floats | None = None) -> Standardiser:
+        # Dividing by the largest magnitude first keeps squares from overflowing.
+        size = np.abs(X).max(axis=0)
+        size[size == 0] = 1.0
+        unit = X / size
+        mean = np.average(unit, axis=0, weights=weights)
+        spread = np.sqrt(np.average((unit - mean) ** 2, axis=0, weights=weights))
+        # A constant feature gets an infinite scale: it is 0 for new rows too.
+        constant = X.min(axis=0) == X.max(axis=0)
+        return cls(frozen(mean * size), frozen(np.where(constant, np.inf, spread * size)))
+
+    @property
+    def n_varying(self) -> int:
+        """The number of features that are not constant."""
+        return int(np.isfinite(self.scale).sum())
+
+    def __call__(self, X: Floats) -> Floats:
+        return (X - self.mean) / self.scale

@@ -1,0 +1,1 @@
+"""Code books: designs, starts from the data, and checks."""

@@ -1,0 +1,48 @@
+"""A starting code in which classes that lie close in the data get close words."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from polycode.arrays import Floats, Ints, Standardiser
+from polycode.codes.designs import circle, design_code, require_size
+
+
+def code_from_data(
+    X: Floats, grades: Floats, weights: Floats, length: int, rng: np.random.Generator
+) -> Floats:
+    """Lay the classes out along the leading axes of their mean standardised features.
+
+    `grades` is (m, k) and says how much each row belongs to each class, so this serves any task.
+    Lengths 1 and 2 keep only the classes' order and space the words evenly, because crowded
+    words invite a collapse. From length k - 1 on, the result is a regular simplex.
+    """
+    n_classes = grades.shape[1]
+    require_size(n_classes, length)
+    if length >= n_classes - 1:
+        return design_code("simplex", n_classes, length)
+
+    membership = grades * weights[:, None]
+    mass = membership.sum(axis=0)
+    means = membership.T @ Standardiser.fit(X, weights)(X) / np.where(mass > 0, mass, 1)[:, None]
+    # Faint noise fills the axes that the data lack, and parts classes with equal means.
+    means = np.c_[means, np.zeros((n_classes, length))]
+    means += 1e-6 * rng.standard_normal(means.shape)
+    axes = np.linalg.svd(means - means.mean(axis=0), full_matrices=False)[0][:, :length]
+    axes *= np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(length)])
+
+    if length == 1:
+        return np.linspace(-1, 1, n_classes)[_ranks(axes[:, 0]), None]
+    if length == 2:
+        return around_circle(axes)
+    axes += 0.05 * axes.std() * rng.standard_normal(axes.shape)
+    return axes / np.linalg.norm(axes, axis=1, keepdims=True)
+
+
+def around_circle(points: Floats) -> Floats:
+    """Evenly spaced unit words, in the order in which these 2-D points circle the origin."""
+    return circle(len(points))[_ranks(np.arctan2(points[:, 1], points[:, 0]))]
+
+
+def _ranks(values: Floats) -> Ints:
+    return values.argsort(kind="stable").argsort()

@@ -1,0 +1,52 @@
+"""From a user's choice of code to the code book that a run starts with."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from polycode.arrays import Floats
+from polycode.checks import require_choice
+from polycode.codes.designs import DESIGNS, design_code
+from polycode.codes.from_data import code_from_data
+
+STARTS = ("data", *DESIGNS)
+
+
+def starting_code(
+    code: str | ArrayLike, length: int | None, X: Floats, grades: Floats, weights: Floats, seed: int
+) -> Floats:
+    """`code` is "data", a design's name, or a (k, l) array, which is used as given."""
+    n_classes = grades.shape[1]
+    if not isinstance(code, str):
+        return checked_code(code, n_classes, length)
+    require_choice("code", code, STARTS)
+    rng = np.random.default_rng(seed)
+    if code == "data":
+        return code_from_data(X, grades, weights, n_classes - 1 if length is None else length, rng)
+    return design_code(code, n_classes, length, rng)
+
+
+def checked_code(code: ArrayLike, n_classes: int, length: int | None = None) -> Floats:
+    try:
+        words = np.array(code, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise ValueError(
+            "code must be a design's name or a rectangular array of numbers."
+        ) from error
+    if words.ndim != 2 or len(words) != n_classes or words.shape[1] == 0:
+        raise ValueError(
+            f"code must have shape ({n_classes}, code length), one word for each of the "
+            f"{n_classes} classes; got shape {words.shape}."
+        )
+    if length not in (None, words.shape[1]):
+        raise ValueError(f"code has shape {words.shape}, but code_length is {length}.")
+    if not np.isfinite(words).all():
+        raise ValueError("code contains NaN or infinity.")
+    _, first, inverse = np.unique(words, axis=0, return_index=True, return_inverse=True)
+    for row, twin in enumerate(first[inverse]):
+        if row != twin:
+            raise ValueError(
+                f"Code words {twin} and {row} are equal, so their classes cannot be told apart."
+            )
+    return words

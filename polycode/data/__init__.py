@@ -1,0 +1,1 @@
+"""Labelled rows: toys, bundled samples, and edits to them."""

@@ -1,0 +1,175 @@
+"""PolycodeClassifier: settings in, a solver drained, a fitted model out."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.exceptions import ConvergenceWarning
+
+from polycode.arrays import Seed, generator
+from polycode.checks import require_choice, require_count, require_flag, require_positive
+from polycode.codes.start import starting_code
+from polycode.estimators.base import CodeClassifier
+from polycode.estimators.probability import fit_temperature
+from polycode.learners import as_learner
+from polycode.solver.alternation import alternate
+from polycode.solver.model import Distance, Model
+from polycode.solver.norms import NORMS
+from polycode.solver.preferences import multiclass_preferences
+from polycode.solver.problem import Problem, Settings
+from polycode.solver.steps import StopReason
+
+_WARNED = (StopReason.COLLAPSED, StopReason.COLUMN_BUDGET, StopReason.ROUND_BUDGET)
+
+
+class PolycodeClassifier(CodeClassifier):
+    """A multi-class classifier that learns the classes' code words and the embedding f.
+
+    It minimises J = sum_j alpha_j + sum_c ||t_c||^2 + C sum_i xi_i, where
+    f(x) = sum_j alpha_j u_j h_j(x), and xi_i is how far row i's own score falls short of
+    beating every other class's by 1 (Rätsch, Smola and Mika, NIPS 2002).
+
+    Parameters
+    ----------
+    C : float, default=1.0
+        The price of a unit of slack. Larger values fit the training rows more closely.
+    code_length : int, optional
+        The dimension l of code space. By default the code's own, which is k - 1 for "data".
+    code : str or array of shape (n_classes, code_length), default="data"
+        The starting code: "data", a kind of `design_code`, or words in the order of `classes_`.
+    learn_code : bool, default=True
+        If False, the code stays as it starts.
+    learner : str, learner or classifier, default="rbf"
+        "stumps", "trees", "linear", "rbf", "ridges"; one of these with settings, such as
+        `polycode.learners.RBF(width=0.4)`; or a scikit-learn classifier with `sample_weight`.
+    solver : {"auto", "alternating"}, default="auto"
+        "alternating" is the paper's solver.
+    norm : {1, 2, math.inf}, default=2
+        The q in ||u_j||_q = 1.
+    distance : {"dot", "euclidean"}, default="dot"
+        The score of class c: t_c . f(x), or -||t_c - f(x)||^2.
+    tol : float, default=1e-3
+        Columns are added while an edge exceeds 1 + tol, and rounds go on while they lower J
+        by more than this share.
+    rescale : bool, default=True
+        Trade the size of the code against that of f after each code step (dot scores only).
+    max_columns : int, default=2000
+        The budget of columns in one embedding step.
+    max_rounds : int, default=20
+        The budget of embedding steps.
+    class_weight : dict or "balanced", optional
+        Multiplies C for the rows of each class.
+    random_state : int, Generator or RandomState, optional
+        The same seed gives the same model.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+    code_book_ : ndarray of shape (n_classes, code_length)
+    alpha_ : ndarray of shape (n_hypotheses,)
+    objective_ : float
+        The true J of the fitted model.
+    trace_ : tuple of Step
+        Every step of the fit, with its `kind`, `model` and `objective`, and without duals.
+    stop_reason_ : StopReason
+        A string, with an `explanation`.
+    temperature_ : float
+        Divides the scores in `predict_proba`.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = PolycodeClassifier(learner="linear", random_state=0).fit(X, y)
+    >>> model.code_book_.shape, model.transform(X).shape
+    ((3, 2), (150, 2))
+    >>> model.predict(X[[0, 50, 100]])
+    array([0, 1, 2])
+    """
+
+    def __init__(
+        self,
+        C: float = 1.0,
+        *,
+        code_length: int | None = None,
+        code: str | ArrayLike = "data",
+        learn_code: bool = True,
+        learner: Any = "rbf",
+        solver: str = "auto",
+        norm: float = 2,
+        distance: str = "dot",
+        tol: float = 1e-3,
+        rescale: bool = True,
+        max_columns: int = 2000,
+        max_rounds: int = 20,
+        class_weight: dict[Any, float] | str | None = None,
+        random_state: Seed = None,
+    ) -> None:
+        self.C = C
+        self.code_length = code_length
+        self.code = code
+        self.learn_code = learn_code
+        self.learner = learner
+        self.solver = solver
+        self.norm = norm
+        self.distance = distance
+        self.tol = tol
+        self.rescale = rescale
+        self.max_columns = max_columns
+        self.max_rounds = max_rounds
+        self.class_weight = class_weight
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Fit to rows X, (m, d), and labels y, (m,). A weight of n counts a row n times."""
+        settings = self._settings()
+        learner = as_learner(self.learner)
+        rows, labels, weights = self._training_rows(X, y, sample_weight, self.class_weight)
+        n_classes = len(self.classes_)
+        seed = int(generator(self.random_state).integers(2**31))
+        preferences = multiclass_preferences(labels, n_classes, self.C * weights)
+        problem = Problem(rows, preferences, learner, weights, seed)
+        grades = np.eye(n_classes)[labels]
+        code = starting_code(self.code, self.code_length, rows, grades, weights, seed)
+
+        steps = alternate(problem, Model.start(code, self.norm, self.distance), settings)
+        self.trace_ = tuple(replace(step, duals=None) for step in steps)
+        last = self.trace_[-1]
+        self.model_ = last.model
+        self.objective_ = last.objective.total
+        self.stop_reason_ = last.reason
+        self.temperature_ = fit_temperature(last.model.scores(rows), labels, weights)
+        if last.reason in _WARNED:
+            warnings.warn(last.reason.explanation, ConvergenceWarning, stacklevel=2)
+        return self
+
+    def staged_predict(self, X: ArrayLike) -> Iterator[NDArray[Any]]:
+        """Yield the predictions of each step in `trace_`. The last are those of `predict`."""
+        rows = self._new_rows(X)
+        for step in self.trace_:
+            yield self.classes_[step.model.scores(rows).argmax(axis=1)]
+
+    def _settings(self) -> Settings:
+        require_positive("C", self.C)
+        require_positive("tol", self.tol)
+        if self.code_length is not None:
+            require_count("code_length", self.code_length)
+        require_count("max_columns", self.max_columns)
+        require_count("max_rounds", self.max_rounds)
+        require_flag("learn_code", self.learn_code)
+        require_flag("rescale", self.rescale)
+        require_choice("solver", self.solver, ("auto", "alternating"))
+        require_choice("norm", self.norm, NORMS)
+        require_choice("distance", self.distance, [distance.value for distance in Distance])
+        return Settings(
+            learn_code=self.learn_code,
+            rescale=self.rescale,
+            tol=self.tol,
+            max_columns=self.max_columns,
+            max_rounds=self.max_rounds,
+        )

@@ -1,0 +1,36 @@
+"""Probabilities as a softmax of the scores, with one fitted temperature."""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy.optimize import minimize_scalar
+from scipy.special import log_softmax, softmax
+
+from polycode.arrays import Floats, Ints
+
+
+def fit_temperature(scores: Floats, labels: Ints, weights: Floats) -> float:
+    """The temperature with the least log loss.
+
+    As in Platt scaling, a class of n rows is given the target (n + 1) / (n + 2), not 1.
+    Otherwise separable rows would drive the temperature to 0.
+    """
+    n_classes = scores.shape[1]
+    doubt = 1 / (np.bincount(labels, weights, n_classes)[labels, None] + 2)
+    own = labels[:, None] == np.arange(n_classes)
+    targets = np.where(own, 1 - doubt, doubt / (n_classes - 1)) * weights[:, None]
+
+    def loss(log_temperature: float) -> float:
+        return -float(np.sum(targets * log_softmax(scores / np.exp(log_temperature), axis=1)))
+
+    return float(np.exp(minimize_scalar(loss, bounds=(-5, 5), method="bounded").x))
+
+
+def probabilities(scores: Floats, temperature: float) -> Floats:
+    """softmax(scores / temperature), whose first largest entry is always that of the scores."""
+    result = softmax(scores / temperature, axis=1)
+    # Scores that differ in their last digits can round to equal probabilities.
+    winner = scores.argmax(axis=1)
+    lost = np.flatnonzero(result.argmax(axis=1) != winner)
+    result[lost, winner[lost]] = np.nextafter(result[lost].max(axis=1), 1)
+    return result

@@ -1,0 +1,74 @@
+"""What the solver asks of a weak learner."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol, Self, runtime_checkable
+
+import numpy as np
+
+from polycode.arrays import Floats, Ints
+
+
+class Hypotheses(Protocol):
+    """An immutable batch of n scalar functions h(x), from one family."""
+
+    def __len__(self) -> int: ...
+
+    def values(self, X: Floats) -> Floats:
+        """Evaluate every function on raw rows: (m, d) to (m, n)."""
+
+    def take(self, indices: Ints) -> Hypotheses:
+        """Return the batch of just these functions."""
+
+    def describe(self, index: int, feature_names: Sequence[str]) -> str:
+        """Say in plain words what one function is."""
+
+
+class SingleHypothesis:
+    """The batch methods of a family that finds its functions one at a time."""
+
+    def __len__(self) -> int:
+        return 1
+
+    def take(self, indices: Ints) -> Self:
+        return self
+
+
+@dataclass(frozen=True)
+class Rows:
+    """The training rows that a learner searches over."""
+
+    X: Floats
+    weights: Floats
+    rng: np.random.Generator
+
+
+@runtime_checkable
+class ExhaustiveSearch(Protocol):
+    """A finite family, priced in full, so that finding nothing proves an optimum."""
+
+    @property
+    def hypotheses(self) -> Hypotheses: ...
+
+    def correlations(self, pull: Floats) -> Floats:
+        """Return sum_i h(x_i) pull_i for every h: (m, l) to (n, l)."""
+
+
+class GreedySearch(Protocol):
+    """A two-class learner. Finding nothing proves nothing."""
+
+    def train(self, targets: Floats) -> Hypotheses:
+        """Fit one h to labels sign(targets) with weights |targets|; both signs occur."""
+
+
+Search = ExhaustiveSearch | GreedySearch
+
+
+@runtime_checkable
+class Learner(Protocol):
+    """A family of hypotheses with its settings. The solver adds the constant 1 to each."""
+
+    def prepare(self, rows: Rows) -> Search:
+        """Do the work that depends on the rows alone, once."""

@@ -1,0 +1,53 @@
+"""Radial bumps: h(x) = exp(-||z - z_i||^2 / (2 w^2)) around a standardised training row."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from polycode.arrays import Floats, Ints, Standardiser
+from polycode.checks import require_count, require_positive
+from polycode.learners.dictionary import DictionarySearch, sample_rows
+from polycode.learners.protocol import Rows
+
+
+@dataclass(frozen=True)
+class RBF:
+    """Bumps of width w = `width` * sqrt(d), at up to `max_centres` training rows."""
+
+    width: float = 0.6
+    max_centres: int = 1000
+
+    def prepare(self, rows: Rows) -> DictionarySearch:
+        require_positive("width", self.width)
+        require_count("max_centres", self.max_centres)
+        standardise = Standardiser.fit(rows.X, rows.weights)
+        centres = standardise(rows.X[sample_rows(rows, self.max_centres)])
+        width = self.width * max(standardise.n_varying, 1) ** 0.5
+        return DictionarySearch(Bumps(standardise, centres, width), rows)
+
+
+@dataclass(frozen=True, eq=False)
+class Bumps:
+    standardise: Standardiser
+    centres: Floats
+    width: float
+
+    def __len__(self) -> int:
+        return len(self.centres)
+
+    def values(self, X: Floats) -> Floats:
+        Z = self.standardise(X)
+        exponent = Z @ self.centres.T
+        exponent -= np.einsum("ij,ij->i", Z, Z)[:, None] / 2
+        exponent -= np.einsum("ij,ij->i", self.centres, self.centres) / 2
+        exponent /= self.width**2
+        return np.exp(exponent, out=exponent)
+
+    def take(self, indices: Ints) -> Bumps:
+        return Bumps(self.standardise, self.centres[indices], self.width)
+
+    def describe(self, index: int, feature_names: Sequence[str]) -> str:
+        return "a bump around one training row"

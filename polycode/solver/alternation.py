@@ -1,0 +1,61 @@
+"""The paper's solver: alternate the embedding step and the code step."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Generator, Iterator
+from dataclasses import replace
+
+from polycode.solver.code_step import can_rescale, code_step, rescaled
+from polycode.solver.embedding_step import embedding_step
+from polycode.solver.model import Model
+from polycode.solver.pricing import Pricer
+from polycode.solver.problem import Problem, Settings
+from polycode.solver.steps import Step, StepKind, StopReason
+
+
+def alternate(
+    problem: Problem, model: Model, settings: Settings, *, code_first: bool = False
+) -> Iterator[Step]:
+    """Yield START, then rounds of embedding step, code step and rescaling, then STOPPED.
+
+    `model` may come from any earlier step, with its code edited. J never rises. A run ends on
+    an embedding step, so that what it says about the embedding holds for the final code.
+    """
+    step = Step(StepKind.START, model, problem.objective(model), round=0)
+    yield step
+    pricer = Pricer(problem, model.norm)
+    learns_code = settings.free_words(len(model.code)).any()
+    if code_first and learns_code:
+        step = yield from _move_code(problem, step, settings)
+
+    last_total = math.inf
+    while True:
+        start = replace(step, round=step.round + 1)
+        step = yield from embedding_step(problem, start, settings, pricer)
+        reason, total = step.reason, step.objective.total
+        # After a collapse the code step would return T = 0, and lose the code that caused it.
+        if reason is StopReason.COLLAPSED or not learns_code:
+            break
+        if last_total - total <= settings.tol * total:
+            reason = StopReason.STALLED if reason is StopReason.OPTIMAL else reason
+            break
+        if step.round == settings.max_rounds:
+            reason = reason if reason is StopReason.COLUMN_BUDGET else StopReason.ROUND_BUDGET
+            break
+        last_total = total
+        step = yield from _move_code(problem, step, settings)
+    yield Step(
+        StepKind.STOPPED, step.model, step.objective, step.round, bound=step.bound, reason=reason
+    )
+
+
+def _move_code(problem: Problem, step: Step, settings: Settings) -> Generator[Step, None, Step]:
+    model = code_step(problem, step.model, settings)
+    step = Step(StepKind.CODE, model, problem.objective(model), step.round)
+    yield step
+    if settings.rescale and can_rescale(model, settings):
+        model = rescaled(model)
+        step = Step(StepKind.RESCALED, model, problem.objective(model), step.round)
+        yield step
+    return step

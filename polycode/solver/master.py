@@ -1,0 +1,120 @@
+"""The restricted master problem (6), held in HiGHS as its dual (7).
+
+                    gamma_p >= 0                        z (free)
+    maximise        margin_p - (offset_a - offset_b)    0
+    group g         1 if p is in g                      0          <= cost_g     price: xi_g
+    l sums          D_p                                 -I         =  0
+    column j        (h_j(x_p) - c_j) u_j . D_p          c_j u_j    <= 1          price: alpha_j
+
+D_p = slope_a - slope_b for the classes (a, b) of preference p. A column of (6) arrives here as a
+row, which leaves the basis dual feasible, so the dual simplex method carries on from it. The
+median c_j of h_j is taken out and restored through z: for a stump or a tree that zeroes at least
+half the row, and the simplex method's time follows the number of non-zeros.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import highspy
+import numpy as np
+from scipy import sparse
+
+from polycode.arrays import Floats, Ints
+from polycode.solver.preferences import Preferences
+from polycode.solver.problem import SolverError
+
+TOLERANCE = 1e-9
+PROGRAM = "The embedding step's linear program"
+_OPTIONS: dict[str, bool | str | float] = {
+    "output_flag": False,
+    "presolve": "off",
+    "solver": "simplex",
+    "primal_feasibility_tolerance": TOLERANCE,
+    "dual_feasibility_tolerance": TOLERANCE,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class MasterSolution:
+    """`value` is sum alpha + sum cost xi; `edges` are those of the master's own columns."""
+
+    value: float
+    alpha: Floats
+    gamma: Floats
+    edges: Floats
+
+
+class Master:
+    def __init__(self, preferences: Preferences, slopes: Floats, offsets: Floats) -> None:
+        self._row = preferences.row
+        self._differences = slopes[preferences.better] - slopes[preferences.worse]
+        n_preferences, length = self._differences.shape
+        self._first_column = len(preferences.cost) + length
+
+        self._highs = highspy.Highs()
+        for option, value in _OPTIONS.items():
+            _check(self._highs.setOptionValue(option, value), f"setting {option}")
+
+        gain = preferences.margin - offsets[preferences.better] + offsets[preferences.worse]
+        size = n_preferences + length
+        lower = np.r_[np.zeros(n_preferences), np.full(length, -np.inf)]
+        _check(self._highs.addVars(size, lower, np.full(size, np.inf)), "adding the duals")
+        gammas = np.arange(n_preferences, dtype=np.int32)
+        _check(self._highs.changeColsCost(n_preferences, gammas, -gain), "setting the margins")
+        membership = sparse.csr_array((np.ones(n_preferences), (preferences.group, gammas)))
+        self._add_rows(membership, -np.inf, preferences.cost)
+        self._add_rows(sparse.csr_array(np.c_[self._differences.T, -np.eye(length)]), 0, 0)
+
+    def add_columns(self, values: Floats, directions: Floats) -> None:
+        """Add columns with these values on the rows, (n, m), and directions, (n, l)."""
+        median = np.quantile(values, 0.5, axis=1, method="lower", keepdims=True)
+        entries = (values - median)[:, self._row] * (directions @ self._differences.T)
+        self._add_rows(sparse.csr_array(np.c_[entries, median * directions]), -np.inf, 1)
+
+    def drop_columns(self, columns: Ints) -> None:
+        """Remove columns whose edge is below 1. Their slacks are basic, so the basis survives."""
+        rows = (columns + self._first_column).astype(np.int32)
+        _check(self._highs.deleteRows(len(rows), rows), "dropping columns")
+
+    def solve(self) -> MasterSolution:
+        if not self._run():
+            # A long chain of warm starts can leave a badly conditioned basis.
+            self.forget_basis()
+            if not self._run():
+                status = self._highs.modelStatusToString(self._highs.getModelStatus())
+                raise SolverError(PROGRAM, f"HiGHS reports “{status}”")
+        solution = self._highs.getSolution()
+        return MasterSolution(
+            value=-self._highs.getObjectiveValue(),
+            alpha=np.maximum(-np.array(solution.row_dual[self._first_column :]), 0),
+            gamma=np.maximum(solution.col_value[: len(self._row)], 0),
+            edges=np.array(solution.row_value[self._first_column :]),
+        )
+
+    def forget_basis(self) -> None:
+        _check(self._highs.clearSolver(), "clearing the basis")
+
+    @property
+    def pivots(self) -> int:
+        """The simplex iterations of the last solve."""
+        return int(self._highs.getInfo().simplex_iteration_count)
+
+    def _run(self) -> bool:
+        ran = self._highs.run() != highspy.HighsStatus.kError
+        return ran and self._highs.getModelStatus() == highspy.HighsModelStatus.kOptimal
+
+    def _add_rows(self, rows: sparse.csr_array, lower: float, upper: Floats | float) -> None:
+        n = rows.shape[0]
+        bounds = np.full(n, lower, dtype=float), np.full(n, upper, dtype=float)
+        status = self._highs.addRows(
+            n, *bounds, rows.nnz, rows.indptr[:-1], rows.indices, rows.data
+        )
+        _check(status, "adding constraints")
+
+
+def _check(status: highspy.HighsStatus, action: str) -> None:
+    # A warning here means only that HiGHS dropped entries too small to matter. Column generation
+    # compares each solution's value with the true J, which would show if they did.
+    if status == highspy.HighsStatus.kError:
+        raise SolverError(PROGRAM, f"HiGHS refused {action}")

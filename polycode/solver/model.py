@@ -1,0 +1,104 @@
+"""A model: the code book T, the embedding f, and the scores that compare them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+import numpy as np
+
+from polycode.arrays import Floats, Ints, frozen
+from polycode.learners.protocol import Hypotheses
+from polycode.solver.norms import lengths
+
+# Rows are embedded in blocks of this size, so memory does not grow with rows x hypotheses.
+_BLOCK_ROWS = 4096
+
+
+class Distance(StrEnum):
+    """How f(x) is scored against a code word: t . f, or -||t - f||^2."""
+
+    DOT = "dot"
+    EUCLIDEAN = "euclidean"
+
+    def affine(self, code: Floats) -> tuple[Floats, Floats]:
+        """Slopes (k, l) and offsets (k,) that give every difference of scores from f.
+
+        -||t - f||^2 = 2 t . f - ||t||^2 - ||f||^2, and the last term is the same for all classes.
+        """
+        if self is Distance.DOT:
+            return code, np.zeros(len(code))
+        return 2 * code, -np.sum(code**2, axis=1)
+
+    def scores(self, embedded: Floats, code: Floats) -> Floats:
+        slopes, offsets = self.affine(code)
+        scores = embedded @ slopes.T + offsets
+        if self is Distance.EUCLIDEAN:
+            scores -= np.sum(embedded**2, axis=1, keepdims=True)
+        return scores
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """f(x) = sum_j w_j h_j(x), where w_j = alpha_j u_j and ||u_j||_q = 1.
+
+    `code` is T, (k, l). `weights` is (n, l), with one row for each function in `batches`.
+    """
+
+    code: Floats
+    batches: tuple[Hypotheses, ...]
+    weights: Floats
+    norm: float
+    distance: Distance
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "code", frozen(self.code))
+        object.__setattr__(self, "weights", frozen(self.weights))
+
+    @classmethod
+    def start(cls, code: Floats, norm: float = 2, distance: str = "dot") -> Model:
+        """The model with this code and f = 0."""
+        return cls(code, (), np.zeros((0, code.shape[1])), norm, Distance(distance))
+
+    @property
+    def alpha(self) -> Floats:
+        return lengths(self.weights, self.norm)
+
+    def terms(self) -> Iterator[tuple[Hypotheses, Floats]]:
+        """Each batch with its rows of `weights`."""
+        first = 0
+        for batch in self.batches:
+            yield batch, self.weights[first : first + len(batch)]
+            first += len(batch)
+
+    def embed(self, X: Floats) -> Floats:
+        """f(x) of each row, (m, l)."""
+        embedded = np.zeros((len(X), self.code.shape[1]))
+        for first in range(0, len(X), _BLOCK_ROWS):
+            block = slice(first, first + _BLOCK_ROWS)
+            for batch, weights in self.terms():
+                embedded[block] += batch.values(X[block]) @ weights
+        return embedded
+
+    def scores(self, X: Floats) -> Floats:
+        """s_c(x) of each row and class, (m, k)."""
+        return self.distance.scores(self.embed(X), self.code)
+
+    def with_code(self, code: Floats) -> Model:
+        return replace(self, code=code)
+
+    def merged(self) -> Model:
+        """Add up the terms that share a batch: f stays the same, and sum alpha cannot rise."""
+        sums: dict[Hypotheses, Floats] = {}
+        for batch, weights in self.terms():
+            sums[batch] = sums.get(batch, 0) + weights
+        return replace(
+            self, batches=tuple(sums), weights=np.vstack([self.weights[:0], *sums.values()])
+        )
+
+
+def margins(scores: Floats, labels: Ints) -> Floats:
+    """The paper's margin (2): each row's own score less the best other score."""
+    own = labels[:, None] == np.arange(scores.shape[1])
+    return scores[own] - np.where(own, -np.inf, scores).max(axis=1)

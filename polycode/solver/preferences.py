@@ -1,0 +1,71 @@
+"""Preferences: the one form in which any task reaches the solver."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from polycode.arrays import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Preferences:
+    """Preference p asks for s_better(x_row) - s_worse(x_row) >= margin - xi_group.
+
+    The first five arrays have one entry per preference, sorted by group. Every group has at
+    least one preference, and `cost` is the price of each group's slack xi.
+    """
+
+    row: Ints
+    better: Ints
+    worse: Ints
+    margin: Floats
+    group: Ints
+    cost: Floats
+    n_rows: int
+    n_classes: int
+
+    def __post_init__(self) -> None:
+        in_order = bool(np.all(np.diff(self.group) >= 0))
+        if not (in_order and np.array_equal(self.group[self.starts], np.arange(len(self.cost)))):
+            raise ValueError("Preferences must be sorted by group, with no group left empty.")
+
+    def __len__(self) -> int:
+        return len(self.row)
+
+    @cached_property
+    def starts(self) -> Ints:
+        """The first preference of each group."""
+        return np.flatnonzero(np.diff(self.group, prepend=-1))
+
+    def shortfalls(self, scores: Floats) -> Floats:
+        """How far each preference falls short of its margin, given (m, k) scores."""
+        return self.margin - scores[self.row, self.better] + scores[self.row, self.worse]
+
+    def slacks(self, scores: Floats) -> Floats:
+        """The least xi of each group that meets all its preferences."""
+        return np.maximum(np.maximum.reduceat(self.shortfalls(scores), self.starts), 0)
+
+    def class_pull(self, duals: Floats) -> Floats:
+        """The (m, k) derivative of sum_p duals_p (s_better - s_worse) by the scores."""
+        size, first = self.n_rows * self.n_classes, self.row * self.n_classes
+        up = np.bincount(first + self.better, duals, size)
+        down = np.bincount(first + self.worse, duals, size)
+        return np.subtract(up, down, dtype=float).reshape(self.n_rows, self.n_classes)
+
+
+def multiclass_preferences(labels: Ints, n_classes: int, cost: Floats) -> Preferences:
+    """Each row prefers its own class to every other by 1, with one slack at `cost[row]`."""
+    row, worse = np.nonzero(labels[:, None] != np.arange(n_classes))
+    return Preferences(
+        row=row,
+        better=labels[row],
+        worse=worse,
+        margin=np.ones(len(row)),
+        group=row,
+        cost=np.asarray(cost, dtype=float),
+        n_rows=len(labels),
+        n_classes=n_classes,
+    )

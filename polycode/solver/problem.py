@@ -1,0 +1,82 @@
+"""A learning problem, its objective J, and the settings of a run."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from polycode.arrays import Bools, Floats
+from polycode.learners.protocol import Learner, Rows
+from polycode.solver.model import Model
+from polycode.solver.preferences import Preferences
+
+
+class SolverError(RuntimeError):
+    """A linear or quadratic program failed. The message says what to try."""
+
+    def __init__(self, program: str, status: str) -> None:
+        super().__init__(program, status)
+
+    def __str__(self) -> str:
+        return (
+            "{} failed: {}. This usually comes from extreme numbers. Try a C and sample weights "
+            "nearer to 1, and code words of length near 1."
+        ).format(*self.args)
+
+
+@dataclass(frozen=True)
+class Objective:
+    """J = sum_j alpha_j + sum_c ||t_c||^2 + sum_g cost_g xi_g, in those three parts."""
+
+    embedding: float
+    code: float
+    slack: float
+
+    @property
+    def total(self) -> float:
+        return self.embedding + self.code + self.slack
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Rows, what is asked of their scores, and the family that f is built from.
+
+    `row_weights` only guide the learner's scaling and sampling; costs are in the preferences.
+    """
+
+    X: Floats
+    preferences: Preferences
+    learner: Learner
+    row_weights: Floats
+    seed: int = 0
+
+    def rows(self) -> Rows:
+        """The rows with a fresh random stream, so that a run depends only on where it starts."""
+        return Rows(self.X, self.row_weights, np.random.default_rng(self.seed))
+
+    def objective(self, model: Model, embedded: Floats | None = None) -> Objective:
+        """The true J of a model. Pass `embedded` if f of the rows is at hand."""
+        if embedded is None:
+            embedded = model.embed(self.X)
+        slacks = self.preferences.slacks(model.distance.scores(embedded, model.code))
+        return Objective(
+            embedding=float(model.alpha.sum()),
+            code=float(np.sum(model.code**2)),
+            slack=float(self.preferences.cost @ slacks),
+        )
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How to run. `pinned` lists the classes whose words stay where they are."""
+
+    learn_code: bool = True
+    pinned: tuple[int, ...] = ()
+    rescale: bool = True
+    tol: float = 1e-3
+    max_columns: int = 2000
+    max_rounds: int = 20
+
+    def free_words(self, n_classes: int) -> Bools:
+        return ~np.isin(np.arange(n_classes), self.pinned) & self.learn_code

@@ -1,0 +1,116 @@
+"""The immutable steps that a solver yields."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from polycode.arrays import Floats
+from polycode.learners.protocol import Hypotheses
+from polycode.solver.model import Model
+from polycode.solver.problem import Objective
+
+
+class StepKind(StrEnum):
+    START = "start"
+    REWEIGHTED = "reweighted"
+    COLUMN = "column"
+    EMBEDDING = "embedding"
+    CODE = "code"
+    RESCALED = "rescaled"
+    STOPPED = "stopped"
+
+
+class StopReason(StrEnum):
+    """Why an embedding step or a whole run ended."""
+
+    OPTIMAL = "optimal"
+    STALLED = "stalled"
+    NOTHING_FOUND = "nothing_found"
+    COLUMN_BUDGET = "column_budget"
+    ROUND_BUDGET = "round_budget"
+    COLLAPSED = "collapsed"
+
+    @property
+    def explanation(self) -> str:
+        return _EXPLANATIONS[self]
+
+
+_EXPLANATIONS = {
+    StopReason.OPTIMAL: (
+        "Every hypothesis was priced and none has an edge above 1, so the embedding is proven "
+        "optimal for this code."
+    ),
+    StopReason.STALLED: (
+        "The embedding is proven optimal for this code, and the last round no longer lowered J. "
+        "Moving code and embedding together, or another starting code, may still do better."
+    ),
+    StopReason.NOTHING_FOUND: (
+        "The greedy search found no hypothesis with an edge above 1. One may still exist, so "
+        "this is no proof of an optimum."
+    ),
+    StopReason.COLUMN_BUDGET: (
+        "The budget of columns was spent while hypotheses with an edge above 1 remained. "
+        "Raise max_columns or tol, or lower C."
+    ),
+    StopReason.ROUND_BUDGET: (
+        "The budget of rounds was spent while J was still falling. Raise max_rounds or tol."
+    ),
+    StopReason.COLLAPSED: (
+        "The embedding collapsed: f is zero or constant, so every row gets the same class. With "
+        "this code, no hypothesis saves more in errors than its weight costs. Try a larger C, a "
+        "longer code, another learner, or words placed so that similar classes are neighbours."
+    ),
+}
+
+
+class Source(StrEnum):
+    """The stage of the search that found a column."""
+
+    KNOWN = "known"
+    EXHAUSTIVE = "exhaustive"
+    DIRECTION = "direction"
+    RESTARTS = "restarts"
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """A hypothesis h with its best direction u, and its edge sum_i h(x_i) M_i . u.
+
+    `asked` is the direction that made the weak learner's two-class problem: labels
+    sign(M asked), weights |M asked|. A search that trains nothing reports u itself.
+    """
+
+    hypothesis: Hypotheses
+    direction: Floats
+    edge: float
+    source: Source
+    asked: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Duals:
+    """What a search saw: gamma for each preference, and the pull M on each row, (m, l)."""
+
+    gamma: Floats
+    pull: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """A model, its true J, and the evidence for how it came about.
+
+    In a COLUMN step, `column` was added, and `turned` hypotheses in use got a new direction.
+    In an EMBEDDING step, `column` is the best one left, and `bound`, if the search was
+    exhaustive, is a proven lower bound on J for this code.
+    """
+
+    kind: StepKind
+    model: Model
+    objective: Objective
+    round: int
+    column: Column | None = None
+    turned: int = 0
+    duals: Duals | None = None
+    bound: float | None = None
+    reason: StopReason | None = None
