@@ -1,0 +1,1 @@
+"""What users keep and share: settings, scenes and their files."""

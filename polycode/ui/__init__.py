@@ -1,0 +1,1 @@
+"""The app: Streamlit controls, and the stage that runs in the browser."""

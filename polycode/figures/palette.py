@@ -1,0 +1,14 @@
+"""One colour and one marker for each class, everywhere."""
+
+# Adapted from the colour-blind safe sets of Okabe and Ito and of Paul Tol, to show on white and on
+# near black. Ten colours and seven markers share no factor, so no pair repeats within 70 classes.
+_COLOURS = (
+    "#1f7fc0", "#e69f00", "#009e73", "#cc79a7", "#56b4e9",
+    "#d55e00", "#8c8c8c", "#aa4499", "#999933", "#7766dd",
+)  # fmt: skip
+_MARKERS = ("circle", "square", "triangle-up", "diamond", "triangle-down", "cross", "pentagon")
+
+
+def class_style(number: int) -> dict[str, str]:
+    """A colour, and the name of a Plotly marker."""
+    return {"colour": _COLOURS[number % len(_COLOURS)], "marker": _MARKERS[number % len(_MARKERS)]}

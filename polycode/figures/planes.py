@@ -1,0 +1,85 @@
+"""The planes on which input space and code space are drawn."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from polycode.arrays import Floats, Standardiser
+from polycode.codes.from_data import around_circle
+from polycode.data.dataset import LabelledRows
+from polycode.data.toys import CANVAS, on_canvas
+
+GRID = (181, 121)
+
+
+@dataclass(frozen=True, eq=False)
+class InputPlane:
+    """The points origin + a axes[0] + b axes[1], for (a, b) from `low` to `high`.
+
+    `shadows` holds the (a, b) at which each row is drawn. `note` says what the picture leaves out.
+    """
+
+    origin: Floats
+    axes: Floats
+    low: Floats
+    high: Floats
+    shadows: Floats
+    titles: tuple[str, ...]
+    note: str = ""
+
+    def grid(self) -> Floats:
+        """The points at which regions are computed, line by line from the bottom left."""
+        a, b = np.meshgrid(*map(np.linspace, self.low, self.high, GRID))
+        return self.origin + np.column_stack([a.ravel(), b.ravel()]) @ self.axes
+
+
+def input_plane(rows: LabelledRows, features: tuple[int, int] | None = None) -> InputPlane:
+    """The canvas itself, a slice along two features, or else the principal plane."""
+    X, n_features = rows.X, rows.X.shape[1]
+    if on_canvas(rows):
+        return InputPlane(np.zeros(2), np.eye(2), -CANVAS, CANVAS, X, rows.feature_names)
+    sample = X if len(X) else np.zeros((1, n_features))
+    standardise = Standardiser.fit(sample)
+    scale = np.where(np.isfinite(standardise.scale), standardise.scale, 1.0)
+    if n_features == 2 or len(X) < 3 or standardise.n_varying < 2:
+        features = features or (0, 1)
+
+    if features is not None:
+        axes = np.eye(n_features)[list(features)]
+        origin = np.median(sample, axis=0) * ~axes.any(axis=0)
+        titles = tuple(rows.feature_names[feature] for feature in features)
+        note = f"A slice: the other {n_features - 2} features are held at their medians."
+        box = _box(sample @ axes.T, axes @ scale)
+        return InputPlane(origin, axes, *box, X @ axes.T, titles, note if n_features > 2 else "")
+
+    Z = standardise(X)
+    _, strengths, directions = np.linalg.svd(Z, full_matrices=False)
+    kept = np.sum(strengths[:2] ** 2) / np.sum(strengths**2)
+    shadows = Z @ directions[:2].T
+    note = (
+        f"A slice through the mean; it keeps {kept:.0%} of the variance of {n_features} "
+        "standardised features."
+    )
+    titles = ("principal axis 1", "principal axis 2")
+    box = _box(shadows, np.ones(2))
+    return InputPlane(standardise.mean, directions[:2] * scale, *box, shadows, titles, note)
+
+
+def _box(points: Floats, units: Floats) -> tuple[Floats, Floats]:
+    """A box of the canvas's shape around the points, with one unit as long on both axes."""
+    low, high = points.min(axis=0), points.max(axis=0)
+    half = CANVAS * units * max(0.54 * np.max((high - low) / (CANVAS * units)), 0.1)
+    return (low + high) / 2 - half, (low + high) / 2 + half
+
+
+def code_plane(code: Floats) -> Floats:
+    """Two orthonormal axes, (2, l), on which long words fall as near to a regular ring as they can.
+
+    Principal axes alone will not do: a simplex has none, and its words would land on each other.
+    """
+    centred = code - code.mean(axis=0)
+    ring = around_circle(np.linalg.svd(centred, full_matrices=False)[0][:, :2])
+    left, _, right = np.linalg.svd(ring.T @ centred, full_matrices=False)
+    return left @ right

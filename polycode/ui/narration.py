@@ -1,0 +1,115 @@
+"""One plain sentence for each step, with its formula and its numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from polycode.arrays import Floats
+from polycode.solver.steps import Source, Step, StepKind, StopReason
+from polycode.ui.run_tree import Node
+
+_EDITS = {
+    "moved": "You moved a code word while f stayed as it was, so",
+    "pinned": "You changed which words are pinned. Nothing has moved, and",
+    "data": "The rows changed while code and f stayed as they were, so",
+    "code": "The embedding step is cut short here, so that the code step comes next.",
+}
+_SEARCHES = {
+    Source.EXHAUSTIVE: "Of all hypotheses, the best is",
+    Source.DIRECTION: "The weak learner answered with",
+    Source.RESTARTS: "After restarts from other directions, the weak learner found",
+}
+
+
+def narrate(node: Node, feature_names: Sequence[str]) -> str:
+    step = node.step
+    if step.kind is StepKind.START or node.parent is None:
+        if node.edit:
+            return f"{_EDITS[node.edit]} {_sum(step)}."
+        return (
+            f"Nothing is learned yet: f(x) = 0 puts every row at the origin of code space, and "
+            f"{_sum(step)}. Press Play, or drag a code word."
+        )
+
+    before = node.parent.step
+    change = _change(before, step)
+    match step.kind:
+        case StepKind.COLUMN:
+            return _column(step, feature_names, change)
+        case StepKind.REWEIGHTED:
+            return (
+                "A new embedding step begins: the hypotheses in use get the weights α that suit "
+                f"this code best, and {change}."
+            )
+        case StepKind.EMBEDDING:
+            return _embedding(step)
+        case StepKind.CODE:
+            moved = np.linalg.norm(step.model.code - before.model.code, axis=1).max()
+            if moved < 0.005:
+                return f"Code step: with f fixed, no word can do better by moving, so {change}."
+            return (
+                "Code step: with f fixed, the words move to minimise Σ‖t‖² + C Σξ, the farthest "
+                f"by {moved:.2f}, and {change}."
+            )
+        case StepKind.RESCALED:
+            scale = (step.objective.code / before.objective.code) ** 0.5
+            return (
+                f"Rescaling: the words are multiplied by s = (Σα / 2Σ‖t‖²)^⅓ = {scale:.2f} and f is "
+                f"divided by it. Every margin stays the same, and {change}."
+            )
+    return f"Stopped at J = {step.objective.total:.2f}. {_reason(step)}"
+
+
+def _column(step: Step, feature_names: Sequence[str], change: str) -> str:
+    column = step.column
+    assert column is not None
+    name = column.hypothesis.describe(0, feature_names)
+    evidence = f"u = {_vector(column.direction)} its edge Σ h(xᵢ) Mᵢ·u = {column.edge:.3f} exceeds 1"
+    if column.source is Source.KNOWN:
+        return f"A hypothesis in use, {name}, is turned: with {evidence}, and {change}."
+    turned = f" ({step.turned} in use turned too)" if step.turned else ""
+    return f"{_SEARCHES[column.source]} {name}. With {evidence}, so it joins f{turned}, and {change}."
+
+
+def _embedding(step: Step) -> str:
+    assert step.column is not None
+    if step.reason in (StopReason.COLLAPSED, StopReason.COLUMN_BUDGET):
+        return f"The embedding step ends at J = {step.objective.total:.2f}. {_reason(step)}"
+    edge, count = f"{step.column.edge:.3f}", len(step.model.weights)
+    if step.bound is None:
+        return (
+            f"Embedding step done, with {count} hypotheses: the best edge that the greedy search "
+            f"found is {edge}, which proves nothing about the rest. {_sum(step)}."
+        )
+    return (
+        f"Embedding solved, with {count} hypotheses: the largest edge left is {edge}, so for this "
+        f"code no f has J below {step.bound:.2f}. {_sum(step)}."
+    )
+
+
+def _reason(step: Step) -> str:
+    assert step.reason is not None
+    if step.reason in (StopReason.COLUMN_BUDGET, StopReason.ROUND_BUDGET):
+        # The library's advice names settings that the page does not have.
+        return step.reason.explanation.partition(". ")[0] + "."
+    return step.reason.explanation
+
+
+def _sum(step: Step) -> str:
+    parts = step.objective
+    return (
+        f"J = Σα + Σ‖t‖² + C Σξ = {parts.embedding:.2f} + {parts.code:.2f} + {parts.slack:.2f} "
+        f"= {parts.total:.2f}"
+    )
+
+
+def _change(before: Step, after: Step) -> str:
+    old, new = f"{before.objective.total:.2f}", f"{after.objective.total:.2f}"
+    return f"J stays at {new}" if old == new else f"J falls from {old} to {new}"
+
+
+def _vector(vector: Floats) -> str:
+    shown = [f"{value:z.2f}".replace("-", "−") for value in vector[:4]]
+    return f"({', '.join(shown)}{', …' if len(vector) > 4 else ''})"

@@ -1,0 +1,89 @@
+"""A run and its branches: a tree of steps that grows only when asked."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import count
+
+from polycode.solver.problem import SolverError
+from polycode.solver.steps import Step, StepKind
+
+MAX_BRANCHES = 8
+
+_ids = count()
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """A step in its place. Ids rise with time. `edit` names what the user did, if anything."""
+
+    id: int
+    parent: Node | None
+    step: Step
+    round: int
+    column: int
+    pins: tuple[int, ...]
+    edit: str = ""
+
+
+@dataclass(eq=False)
+class Branch:
+    """`steps` is the paused solver, or None once it has finished or failed."""
+
+    id: int
+    label: str
+    tip: Node
+    steps: Iterator[Step] | None
+    rounds_before: int
+    error: str = ""
+
+    def grow(self) -> None:
+        """Take one more step from the solver."""
+        if self.steps is None:
+            return
+        try:
+            step = next(self.steps)
+        except SolverError as error:
+            self.steps, self.error = None, str(error)
+            return
+        tip, round_ = self.tip, self.rounds_before + step.round
+        column = (tip.column if round_ == tip.round else 0) + (step.kind is StepKind.COLUMN)
+        self.tip = Node(next(_ids), tip, step, round_, column, tip.pins)
+        if step.kind is StepKind.STOPPED:
+            self.steps = None
+
+
+class RunTree:
+    def __init__(self) -> None:
+        self.branches: list[Branch] = []
+
+    def fork(
+        self, parent: Node | None, steps: Iterator[Step], pins: tuple[int, ...], edit: str, label: str
+    ) -> Branch:
+        """Start a branch from a solver's first step. Past the limit, an old branch is dropped."""
+        rounds = parent.round if parent else 0
+        first = Node(next(_ids), parent, next(steps), rounds, 0, pins, edit)
+        self.branches.append(Branch(first.id, label, first, steps, rounds))
+        if len(self.branches) > MAX_BRANCHES:
+            # The first run is what everything else is compared with, so it stays.
+            del self.branches[1]
+        return self.branches[-1]
+
+    def nodes(self, wanted: Callable[[Node], bool] = lambda node: True) -> list[Node]:
+        """The steps of all branches, oldest first."""
+        found: dict[int, Node] = {}
+        for branch in self.branches:
+            node: Node | None = branch.tip
+            while node is not None and node.id not in found:
+                found[node.id] = node
+                node = node.parent
+        return [found[key] for key in sorted(found) if wanted(found[key])]
+
+    def node(self, node_id: int | None) -> Node:
+        """That step, or the newest if it is gone."""
+        return next(iter(self.nodes(lambda node: node.id == node_id)), self.branches[-1].tip)
+
+    def branch(self, branch_id: int | None) -> Branch:
+        """That branch, or the newest if it is gone."""
+        return next((b for b in self.branches if b.id == branch_id), self.branches[-1])

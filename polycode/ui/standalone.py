@@ -1,0 +1,56 @@
+"""The stage's files, and a run as one HTML page that needs no server."""
+
+from __future__ import annotations
+
+import base64
+import json
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+WEB = Path(__file__).parent / "web"
+
+_PAGE = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>A polycode run</title>
+<link rel="icon" href="data:,">
+<style>{style}</style>
+<body class="pc-standalone"><main id="stage"></main>
+<script>{plotly}</script>
+<script type="importmap">{imports}</script>
+<script type="application/json" id="run">{run}</script>
+<script type="module">
+import {{ Stage }} from "polycode/stage.js";
+const run = JSON.parse(document.getElementById("run").textContent);
+new Stage(document.getElementById("stage"), window.Plotly, null).receive(run);
+</script>
+</body>
+</html>
+"""
+
+
+def plotly_folder() -> Path:
+    """Where the Plotly package keeps plotly.min.js. Finding it does not import Plotly."""
+    spec = find_spec("plotly")
+    assert spec is not None
+    assert spec.origin is not None
+    return Path(spec.origin).parent / "package_data"
+
+
+def standalone_page(run: dict[str, Any]) -> str:
+    imports = {f"polycode/{path.name}": _data_url(path) for path in sorted(WEB.glob("*.js"))}
+    return _PAGE.format(
+        style=(WEB / "stage.css").read_text(encoding="utf-8"),
+        plotly=(plotly_folder() / "plotly.min.js").read_text(encoding="utf-8"),
+        imports=json.dumps({"imports": imports}),
+        # A class called "</script>" must not end the element.
+        run=json.dumps(run).replace("<", "\\u003c"),
+    )
+
+
+def _data_url(module: Path) -> str:
+    # A module in a data URL has no folder, so its neighbours are named through the import map.
+    source = module.read_bytes().replace(b'from "./', b'from "polycode/')
+    return "data:text/javascript;base64," + base64.b64encode(source).decode()
