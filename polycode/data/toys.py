@@ -60,7 +60,9 @@ def _lattice(labels: Ints, k: int, rng: np.random.Generator) -> tuple[Floats, fl
     columns = int(np.ceil(np.sqrt(1.3 * k)))
     lines = int(np.ceil(k / columns))
     gap = min(7.5 / columns, 5.2 / lines)
-    place = np.column_stack([labels % columns - (columns - 1) / 2, (lines - 1) / 2 - labels // columns])
+    place = np.column_stack(
+        [labels % columns - (columns - 1) / 2, (lines - 1) / 2 - labels // columns]
+    )
     return gap * place, 0.55 * gap
 
 
@@ -75,9 +77,11 @@ def _blank(labels: Ints, k: int, rng: np.random.Generator) -> tuple[Floats, floa
 
 
 TOYS = {
-    "blobs": Toy("Blobs", "Each class is one cloud. f carries each cloud into its word's cell.", _blobs),
+    "blobs": Toy(
+        "Blobs", "Each class is one cloud. f carries each cloud into its word's cell.", _blobs
+    ),
     "neighbours": Toy(
-        "Neighbours (Figure 1)",
+        "Paper's Figure 1",
         "The words start on a ring. Play, and they become a map of which classes are neighbours.",
         _neighbours,
         {"classes": 5, "learner": "linear", "distance": "euclidean"},
@@ -119,7 +123,9 @@ TOYS = {
         _lattice,
         {"classes": 12, "width": 0.4, "C": 3.0},
     ),
-    "blank": Toy("Blank canvas", "Choose a class, then paint or spray its rows.", _blank, {"classes": 3}),
+    "blank": Toy(
+        "Blank canvas", "Choose a class, then paint or spray its rows.", _blank, {"classes": 3}
+    ),
 }
 
 

@@ -50,7 +50,7 @@ def input_plane(rows: LabelledRows, features: tuple[int, int] | None = None) -> 
         axes = np.eye(n_features)[list(features)]
         origin = np.median(sample, axis=0) * ~axes.any(axis=0)
         titles = tuple(rows.feature_names[feature] for feature in features)
-        note = f"A slice: the other {n_features - 2} features are held at their medians."
+        note = f"A slice, with {n_features - 2} features at their medians; rows lie off it."
         box = _box(sample @ axes.T, axes @ scale)
         return InputPlane(origin, axes, *box, X @ axes.T, titles, note if n_features > 2 else "")
 
@@ -58,10 +58,7 @@ def input_plane(rows: LabelledRows, features: tuple[int, int] | None = None) -> 
     _, strengths, directions = np.linalg.svd(Z, full_matrices=False)
     kept = np.sum(strengths[:2] ** 2) / np.sum(strengths**2)
     shadows = Z @ directions[:2].T
-    note = (
-        f"A slice through the mean; it keeps {kept:.0%} of the variance of {n_features} "
-        "standardised features."
-    )
+    note = f"A slice through the mean, keeping {kept:.0%} of the variance; rows lie off it."
     titles = ("principal axis 1", "principal axis 2")
     box = _box(shadows, np.ones(2))
     return InputPlane(standardise.mean, directions[:2] * scale, *box, shadows, titles, note)

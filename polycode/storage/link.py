@@ -54,7 +54,9 @@ def read_link(link: Mapping[str, str]) -> tuple[Scene, list[str]]:
     if "words" in link:
         numbers, length = [_value(part) for part in link["words"].split("_")], scene.options.length
         with complaining():
-            scene = scene.with_words([numbers[i : i + length] for i in range(0, len(numbers), length)])
+            scene = scene.with_words(
+                [numbers[i : i + length] for i in range(0, len(numbers), length)]
+            )
     if "pins" in link:
         with complaining():
             scene = scene.with_pins([_value(part) for part in link["pins"].split("_")])

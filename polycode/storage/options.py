@@ -51,7 +51,7 @@ class Options:
 
     @classmethod
     def suggested_for(cls, data: str) -> Options:
-        suggests = TOYS[data].suggests if data in TOYS else {"learner": "stumps"}
+        suggests = TOYS[data].suggests if data in TOYS else {"C": 3.0}
         return cls(data=data).changed(suggests)
 
     def changed(self, values: Mapping[str, Any]) -> Options:

@@ -35,7 +35,9 @@ class Scene:
     @classmethod
     def preset(cls, options: Options) -> Scene:
         if options.data in TOYS:
-            rows = make_toy(options.data, options.rows, options.classes, options.noise, options.seed)
+            rows = make_toy(
+                options.data, options.rows, options.classes, options.noise, options.seed
+            )
         else:
             rows = load_sample(options.data, options.seed)
         return cls(options, rows).with_possible_length()
@@ -76,13 +78,17 @@ class Scene:
             if len(X) == 0:
                 X, labels = np.zeros((1, self.rows.X.shape[1])), np.zeros(1, dtype=int)
             grades = np.eye(self.rows.n_classes)[labels]
-            code = starting_code(options.code, options.length, X, grades, np.ones(len(X)), options.seed)
+            code = starting_code(
+                options.code, options.length, X, grades, np.ones(len(X)), options.seed
+            )
         return Model.start(code, float(options.norm), options.distance)
 
     def problem(self) -> Problem:
         options, training = self.options, self.rows.keeping(~self.rows.held_out)
         weights = np.ones(len(training.X))
-        preferences = multiclass_preferences(training.labels, training.n_classes, options.C * weights)
+        preferences = multiclass_preferences(
+            training.labels, training.n_classes, options.C * weights
+        )
         learners = {**LEARNERS, "rbf": RBF(options.width), "trees": Trees(options.depth)}
         return Problem(training.X, preferences, learners[options.learner], weights, options.seed)
 

@@ -87,7 +87,9 @@ def _rows(content: dict[str, Any]) -> LabelledRows:
     records = _entry(content, "rows", list)
     for number, record in enumerate(records, start=1):
         complete = isinstance(record, list) and len(record) == len(features)
-        if not complete or not all(type(v) in (int, float) and abs(v) <= _MAX_VALUE for v in record):
+        if not complete or not all(
+            type(v) in (int, float) and abs(v) <= _MAX_VALUE for v in record
+        ):
             raise DataError(f"Row {number} must be {len(features)} numbers within ±{_MAX_VALUE:g}.")
     labels = _indices(content, "labels", len(classes))
     styles = _indices(content, "styles", MAX_CLASSES)

@@ -51,7 +51,10 @@ class Controls:
                 part()
 
     def _data(self) -> None:
-        titles = {name: TOYS[name].title if name in TOYS else f"{name.title()} (real)" for name in (*TOYS, *SAMPLES)}
+        titles = {
+            name: TOYS[name].title if name in TOYS else f"{name.title()} (real)"
+            for name in (*TOYS, *SAMPLES)
+        }
         own = f"{titles[self._options.data]}, edited" if self._scene.edited else None
         self._select("data", "Data", titles, "Toys that you can paint on, and real data sets.", own)
 
@@ -60,17 +63,25 @@ class Controls:
             if self._options.data in TOYS:
                 self._slider("rows", "Rows", 10, "A quarter of them are held out from training.")
                 self._slider("classes", "Classes (k)", 1, "Each class gets one code word.")
-                self._slider("noise", "Noise", 0.05, "How far rows scatter from their class's shape.")
-            seed_help = "Draws the rows, the held-out quarter, and all that is random in the solver."
+                self._slider(
+                    "noise", "Noise", 0.05, "How far rows scatter from their class's shape."
+                )
+            seed_help = (
+                "Draws the rows, the held-out quarter, and all that is random in the solver."
+            )
             self._bound(st.number_input, "seed", "Seed", seed_help, **_limits("seed"))
             features = self._scene.rows.feature_names
             if len(features) > 2:
                 names = dict(enumerate(["Principal axis", *features]))
-                slice_help = "Choose two different features to slice along. The run is not affected."
+                slice_help = (
+                    "Choose two different features to slice along. The run is not affected."
+                )
                 self._select("across", "Input space, across", names, slice_help)
                 self._select("up", "Input space, up", names, slice_help)
             if self._scene.edited:
-                st.caption("These sliders draw new rows in place of your edits. Undo brings them back.")
+                st.caption(
+                    "These sliders draw new rows in place of your edits. Undo brings them back."
+                )
 
     def _code(self) -> None:
         self._select(
@@ -123,14 +134,20 @@ class Controls:
             self._select(
                 "norm",
                 "Norm of directions (q)",
-                {"1": "1: along one axis", "2": "2: any direction", "inf": "∞: signs, as in the paper"},
+                {
+                    "1": "1: along one axis",
+                    "2": "2: any direction",
+                    "inf": "∞: signs, as in the paper",
+                },
                 "Each hypothesis pushes f in a direction u of length 1 in this norm.",
             )
             if self._options.learner == "rbf":
                 self._slider("width", "Width of bumps", 0.05, "In standard deviations, times √d.")
             if self._options.learner == "trees":
                 self._slider("depth", "Depth of trees", 1, "The most splits from root to leaf.")
-            self._bound(st.toggle, "learn_code", "Learn the code", "Off: the words stay where they are.")
+            self._bound(
+                st.toggle, "learn_code", "Learn the code", "Off: the words stay where they are."
+            )
             self._bound(
                 st.toggle,
                 "rescale",
@@ -145,13 +162,21 @@ class Controls:
         titles = {_OWN: own, **titles} if own else titles
         shown = _OWN if own else getattr(self._options, name)
         shown = shown if shown in titles else next(iter(titles))
-        self._bound(st.selectbox, name, label, help, shown, options=list(titles), format_func=titles.get)
+        self._bound(
+            st.selectbox, name, label, help, shown, options=list(titles), format_func=titles.get
+        )
 
     def _slider(self, name: str, label: str, step: float, help: str) -> None:
         self._bound(st.slider, name, label, help, step=step, **_limits(name))
 
     def _bound(
-        self, widget: Callable[..., Any], name: str, label: str, help: str, shown: Any = None, **more: Any
+        self,
+        widget: Callable[..., Any],
+        name: str,
+        label: str,
+        help: str,
+        shown: Any = None,
+        **more: Any,
     ) -> None:
         key, session = f"option-{name}", self._session
 

@@ -66,17 +66,21 @@ def _column(step: Step, feature_names: Sequence[str], change: str) -> str:
     column = step.column
     assert column is not None
     name = column.hypothesis.describe(0, feature_names)
-    evidence = f"u = {_vector(column.direction)} its edge Σ h(xᵢ) Mᵢ·u = {column.edge:.3f} exceeds 1"
+    evidence = (
+        f"u = {_vector(column.direction)} its edge Σ h(xᵢ) Mᵢ·u = {column.edge:.3f} exceeds 1"
+    )
     if column.source is Source.KNOWN:
         return f"A hypothesis in use, {name}, is turned: with {evidence}, and {change}."
-    turned = f" ({step.turned} in use turned too)" if step.turned else ""
-    return f"{_SEARCHES[column.source]} {name}. With {evidence}, so it joins f{turned}, and {change}."
+    turned = f" ({step.turned} others get a new u)" if step.turned else ""
+    return (
+        f"{_SEARCHES[column.source]} {name}. With {evidence}, so it joins f{turned}, and {change}."
+    )
 
 
 def _embedding(step: Step) -> str:
     assert step.column is not None
     if step.reason in (StopReason.COLLAPSED, StopReason.COLUMN_BUDGET):
-        return f"The embedding step ends at J = {step.objective.total:.2f}. {_reason(step)}"
+        return _reason(step)
     edge, count = f"{step.column.edge:.3f}", len(step.model.weights)
     if step.bound is None:
         return (
@@ -84,8 +88,8 @@ def _embedding(step: Step) -> str:
             f"found is {edge}, which proves nothing about the rest. {_sum(step)}."
         )
     return (
-        f"Embedding solved, with {count} hypotheses: the largest edge left is {edge}, so for this "
-        f"code no f has J below {step.bound:.2f}. {_sum(step)}."
+        f"Embedding solved with {count} hypotheses, at {_sum(step)}. The largest edge left is "
+        f"{edge}, so for this code no f goes below {step.bound:.2f}."
     )
 
 

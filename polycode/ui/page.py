@@ -13,7 +13,7 @@ _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 8px 20px 0; }
 [data-testid="stMainBlockContainer"] > [data-testid="stVerticalBlock"] { gap: 6px; }
 [data-testid="stHorizontalBlock"] { column-gap: 10px; }
-[data-testid="stHeader"] { background: none; height: 44px; min-height: 44px; left: auto; width: 70px; }
+[data-testid="stHeader"] { background: none; height: 40px; min-height: 40px; }
 [data-testid="stStatusWidget"] { display: none; }
 [data-testid="stWidgetLabel"] p { white-space: nowrap; }
 [data-stale="true"] { opacity: 1 !important; }

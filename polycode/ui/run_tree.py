@@ -59,7 +59,12 @@ class RunTree:
         self.branches: list[Branch] = []
 
     def fork(
-        self, parent: Node | None, steps: Iterator[Step], pins: tuple[int, ...], edit: str, label: str
+        self,
+        parent: Node | None,
+        steps: Iterator[Step],
+        pins: tuple[int, ...],
+        edit: str,
+        label: str,
     ) -> Branch:
         """Start a branch from a solver's first step. Past the limit, an old branch is dropped."""
         rounds = parent.round if parent else 0

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import threading
 import time
+import uuid
 from dataclasses import replace
 from typing import Any
 
@@ -33,8 +34,9 @@ class StageSession:
         self.playground = Playground(scene)
         # Streamlit starts a new run of the script without waiting for the last to end.
         self.lock = threading.RLock()
+        self._id = uuid.uuid4().hex
         self._client: str | None = None
-        self._answered = self._commands_done = self._n_events = self._view_number = 0
+        self._answered = self._commands_done = self._n_events = 0
         self._events: list[Json] = []
         self._view: tuple[object, ...] = ()
         self._go_to(self.playground.tree.branches[0], solve=scene.words is not None, play=autoplay)
@@ -52,6 +54,8 @@ class StageSession:
     def receive(self, request: Json) -> None:
         """Carry out a request's new commands, and give the solver its slice of time."""
         with self.lock:
+            if request["session"] != self._id:
+                return
             if request["client"] != self._client:
                 self._client, self._answered, self._commands_done = request["client"], 0, 0
             if request["number"] <= self._answered:
@@ -71,14 +75,17 @@ class StageSession:
             if moves and moves[-1]["solve"] and commands:
                 _advance(tree.branch(moves[-1]["branch"]), until_solved=True)
             elif request["solve"] and not moves:
-                _advance(tree.branch(request["branch"]), until_solved=request["solve"] == "embedding")
+                _advance(
+                    tree.branch(request["branch"]), until_solved=request["solve"] == "embedding"
+                )
 
     def reply(self, request: Json | None) -> Json:
         """Whatever the browser lacks, going by its last request."""
         with self.lock:
             self._refresh_view()
-            current = request is not None and request["view"] == self._view_number
+            current = request is not None and request["view"] == self._view_name
             return self._state(request["have"] if request and current else None) | {
+                "session": self._id,
                 "client": self._client,
                 "answers": self._answered,
                 "commandsDone": self._commands_done,
@@ -92,7 +99,7 @@ class StageSession:
         nodes = playground.tree.nodes()
         new = [node for node in nodes if node.id > newest]
         state = self._encoder.steps(new, held=nodes[: len(nodes) - len(new)])
-        state["view"] = self._view_number
+        state["view"] = self._view_name
         state["branches"] = [
             {"id": b.id, "label": b.label, "tip": b.tip.id, "done": not b.steps, "error": b.error}
             for b in playground.tree.branches
@@ -114,7 +121,7 @@ class StageSession:
             sliced = len({*features} & {*range(rows.X.shape[1])}) == 2
             plane = input_plane(rows, features if sliced else None)
             self._encoder = Encoder(rows, plane, playground.problem.preferences)
-            self._view, self._view_number = view, self._view_number + 1
+            self._view, self._view_name = view, uuid.uuid4().hex
 
     def _obey(self, command: Json) -> None:
         playground = self.playground
@@ -171,12 +178,20 @@ class StageSession:
         self._refresh_view()
         branch = self.playground.tree.branch(branch_id)
         start = {"id": 1, "type": "goto", "branch": branch.id, "node": None}
-        return standalone_page(self._state(None) | {"events": [start]})
+        state = self._state(None)
+        finished = [shown | {"done": True} for shown in state["branches"]]
+        return standalone_page(
+            state | {"session": self._id, "branches": finished, "events": [start]}
+        )
 
-    def _go_to(self, branch: Branch, *, solve: bool = False, play: bool = False, until: str = "") -> None:
+    def _go_to(
+        self, branch: Branch, *, solve: bool = False, play: bool = False, until: str = ""
+    ) -> None:
         """Put the cursor on the branch's newest step, and say where it should run to."""
         until = "embedding" if solve else until
-        self._emit("goto", branch=branch.id, node=branch.tip.id, solve=solve, until=until, play=play)
+        self._emit(
+            "goto", branch=branch.id, node=branch.tip.id, solve=solve, until=until, play=play
+        )
 
     def _emit(self, kind: str, **details: Any) -> None:
         self._n_events += 1

@@ -30,7 +30,9 @@ def stage(session: StageSession, key: str, after_request: Callable[[], None]) ->
     if request:
         session.receive(request)
         after_request()
-    base = "/".join(["", *filter(None, st.get_option("server.baseUrlPath").split("/")), "component/"])
+    base = "/".join(
+        ["", *filter(None, st.get_option("server.baseUrlPath").split("/")), "component/"]
+    )
     # Declaring a folder as a component is how Streamlit serves files from a package. Browsers
     # cache them for good, so the names change with the content.
     web = declare_component(f"web-{_fingerprint()}", path=WEB).name

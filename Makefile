@@ -1,0 +1,42 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+WEB := polycode/ui/web
+NODE_BIN := .ci/node_modules/.bin
+
+.PHONY: run test lint format
+
+# FLAGS go to Streamlit: make run FLAGS=--server.port=8600
+run: $(VENV)/.run
+	$(BIN)/python -m streamlit run app.py $(FLAGS)
+
+test: $(VENV)/.test
+	$(BIN)/python -m pytest --numprocesses=2 --dist=loadfile
+
+lint: $(VENV)/.lint $(NODE_BIN)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	$(NODE_BIN)/eslint --config .ci/eslint.config.mjs $(WEB)
+	$(NODE_BIN)/prettier --config .ci/prettier.json --check $(WEB)
+
+format: $(VENV)/.lint $(NODE_BIN)
+	$(BIN)/ruff format .
+	$(NODE_BIN)/prettier --config .ci/prettier.json --log-level warn --write $(WEB)
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "polycode needs Python 3.11 or later: make PYTHON=python3.11 ...")'
+	$(PYTHON) -m venv $(VENV) || { rm -f $@; exit 1; }
+
+$(VENV)/.run: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --editable .
+	touch $@
+
+$(VENV)/.test $(VENV)/.lint: $(VENV)/.%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --editable ".[$*]"
+	touch $@ $(VENV)/.run
+
+$(NODE_BIN): .ci/package.json
+	npm install --prefix .ci --no-package-lock --no-audit --no-fund
+	touch $@

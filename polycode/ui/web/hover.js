@@ -1,0 +1,71 @@
+// Pointing at a row marks it in both spaces. Pointing at empty input space shows where it lands.
+
+import { fixed, setText } from "./dom.js";
+import { decide, landing } from "./model.js";
+
+const REACH_PIXELS = 8;
+
+const vector = (values) =>
+  `(${Array.from(values.slice(0, 3), (value) => fixed(value)).join(", ")}${values.length > 3 ? ", …" : ""})`;
+
+function nearestRow(xy, { x, y }, [left, top]) {
+  let [row, least] = [undefined, REACH_PIXELS];
+  for (let i = 0; i < xy.length / 2; i++) {
+    const distance = Math.hypot(x(xy[2 * i]) - left, y(xy[2 * i + 1]) - top);
+    if (distance < least) [row, least] = [i, distance];
+  }
+  return row;
+}
+
+export class Hover {
+  constructor(stage) {
+    this.stage = stage;
+    for (const name of ["input", "code"]) {
+      const { canvas } = stage.plots[name];
+      canvas.addEventListener("pointermove", (event) => this.show(this.find(name, event), event));
+      canvas.addEventListener("pointerleave", (event) => this.show(null, event));
+    }
+  }
+
+  find(name, event) {
+    const { plots, pictures, frame, brush } = this.stage;
+    if (!pictures || event.buttons || (name === "input" && brush.tool !== "look")) return null;
+    const plot = plots[name];
+    const row = nearestRow(
+      name === "input" ? frame.setup.shadows : pictures.code.rows,
+      plot.scale,
+      plot.pixelOf(event),
+    );
+    if (row !== undefined) return { row };
+    return name === "input" ? { point: plot.pointOf(event) } : null;
+  }
+
+  show(hover, { clientX, clientY }) {
+    const { stage } = this;
+    if (!hover && !stage.look.hover) return;
+    stage.look.hover = hover;
+    const flipped = clientX > innerWidth - 380;
+    Object.assign(stage.ui.tip.style, {
+      left: `${clientX + (flipped ? -14 : 14)}px`,
+      top: `${clientY + 16}px`,
+      translate: flipped ? "-100%" : "0",
+    });
+    stage.changed();
+  }
+
+  draw(frame) {
+    const { hover } = this.stage.look;
+    setText(this.stage.ui.tip, hover ? describe(frame, hover) : "");
+  }
+}
+
+function describe(frame, { row, point }) {
+  const { classes, labels, heldOut, length } = frame.setup;
+  if (point) {
+    const lands = landing(frame, point);
+    const [winner] = decide(lands, frame.classes).winners;
+    return `lands at f = ${vector(lands)}: ${classes[winner]?.name ?? "a tie"}`;
+  }
+  const lands = frame.rows.subarray(row * length, (row + 1) * length);
+  return `${classes[labels[row]].name}${heldOut[row] ? ", held out" : ""} · f = ${vector(lands)} · margin ${fixed(frame.margins[row])}`;
+}

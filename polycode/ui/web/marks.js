@@ -1,0 +1,91 @@
+// A picture is a list of marks in data coordinates. canvas.js paints them on screen, and figure.js
+// turns the same marks into a Plotly figure for export. Sizes and widths are in pixels.
+
+export const polygon = (points, colour, alpha = 1) => ({ type: "polygon", points, colour, alpha });
+
+export const lines = (xy, colour, { width = 1, alpha = 1, dashed = false } = {}) => ({
+  type: "lines",
+  xy,
+  colour,
+  width,
+  alpha,
+  dashed,
+});
+
+/** `sizes` is one number, or one for each point. */
+export const points = (
+  xy,
+  { colour, marker = "circle" },
+  sizes,
+  { hollow = false, alpha = 1, outline = null } = {},
+) => ({ type: "points", xy, colour, marker, sizes, hollow, alpha, outline });
+
+export const label = (at, text, colour, { size = 13, bold = false } = {}) => ({
+  type: "label",
+  at,
+  text,
+  colour,
+  size,
+  bold,
+});
+
+export const rgb = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+
+/** A raster whose corner pixels are centred on the corners of `box`. Shade -1 is left clear. */
+export function raster([width, height], box, colours, shadeAt, alphaAt) {
+  const palette = colours.map(rgb);
+  const pixels = new ImageData(width, height);
+  const { data } = pixels;
+  for (let j = 0; j < height; j++) {
+    for (let i = 0, at = 4 * (height - 1 - j) * width; i < width; i++, at += 4) {
+      const colour = palette[shadeAt(j * width + i)];
+      if (!colour) continue;
+      data[at] = colour[0];
+      data[at + 1] = colour[1];
+      data[at + 2] = colour[2];
+      data[at + 3] = 255 * alphaAt(j * width + i);
+    }
+  }
+  const half = [width, height].map((count, axis) => (box.high[axis] - box.low[axis]) / (2 * count - 2));
+  const low = box.low.map((value, axis) => value - half[axis]);
+  return { type: "raster", pixels, low, high: box.high.map((value, axis) => value + half[axis]) };
+}
+
+/** Regions in their classes' colours, fading from full at margin 1 to faint at a boundary. */
+export const regionRaster = (grid, box, classes, { winners, leads }) =>
+  raster(
+    grid,
+    box,
+    classes.map(({ colour }) => colour),
+    (i) => winners[i],
+    (i) => 0.07 + 0.27 * Math.min(leads[i], 1),
+  );
+
+/** `pixel` is the length of one pixel in data units. */
+export function arrow(from, to, colour, pixel, width = 2) {
+  const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
+  const length = Math.hypot(dx, dy);
+  if (length < 4 * pixel) return [];
+  const [ux, uy] = [dx, dy].map((value) => (value / length) * Math.min(10 * pixel, length));
+  const neck = [to[0] - ux, to[1] - uy];
+  const head = [to, [neck[0] - 0.45 * uy, neck[1] + 0.45 * ux], [neck[0] + 0.45 * uy, neck[1] - 0.45 * ux]];
+  return [lines([...from, ...neck], colour, { width }), polygon(head, colour)];
+}
+
+/** The rows of each class: held-out ones hollow, the others sized by dual weight if asked. */
+export function rowMarks({ setup, node, edited }, xy, look) {
+  const { labels, heldOut, classes } = setup;
+  const plain = labels.length > 2000 ? 4 : labels.length > 700 ? 5.5 : 7;
+  const duals = look.duals && !edited ? node.evidence?.duals : null;
+  const groups = [...classes, ...classes].map(() => ({ xy: [], sizes: [] }));
+  labels.forEach((c, i) => {
+    const group = groups[heldOut[i] ? c : c + classes.length];
+    group.xy.push(xy[2 * i], xy[2 * i + 1]);
+    group.sizes.push(duals ? plain * (heldOut[i] ? 0.8 : 0.7 + 0.85 * Math.sqrt(duals[i] / 127)) : plain);
+  });
+  return groups.map((group, g) =>
+    points(group.xy, classes[g % classes.length], group.sizes, { hollow: g < classes.length }),
+  );
+}
+
+export const ring = (at, colour, size = 20) => points(at, { colour }, size, { hollow: true });

@@ -1,0 +1,129 @@
+// The little mathematics that must keep up with the hand: f from its fields, scores, margins, J.
+// Arrays of points are flat, one point after another.
+
+/** Scores this close are a tie. It is well above the rounding of the samples sent. */
+export const TIE = 1e-5;
+
+export const dot = (a, b) => a.reduce((sum, value, i) => sum + value * b[i], 0);
+export const minus = (a, b) => a.map((value, i) => value - b[i]);
+export const size = (a) => Math.hypot(...a);
+
+/** f on the "rows" or on the "grid". */
+export function embed(node, where, count, length) {
+  const embedded = new Float64Array(count * length);
+  node.fields.forEach((field, j) => {
+    const values = field[where];
+    const unit = where === "grid" ? field.unit : 1;
+    for (let axis = 0; axis < length; axis++) {
+      const weight = node.weights[j * length + axis] * unit;
+      for (let i = 0, at = axis; i < count; i++, at += length) embedded[at] += weight * values[i];
+    }
+  });
+  return embedded;
+}
+
+/** Each class's score as slope . f + offset, less a term that all classes share. */
+export function affine(code, distance) {
+  return code.map((word) =>
+    distance === "dot"
+      ? { slope: word, offset: 0 }
+      : { slope: word.map((value) => 2 * value), offset: -dot(word, word) },
+  );
+}
+
+/** All scores, the winner of each point (-1 in a tie), and its lead over the runner-up. */
+export function decide(embedded, classes) {
+  const k = classes.length;
+  const length = classes[0].slope.length;
+  const count = embedded.length / length;
+  const slopes = Float64Array.from(classes.flatMap(({ slope }) => slope));
+  const offsets = Float64Array.from(classes, ({ offset }) => offset);
+  const scores = new Float64Array(count * k);
+  const winners = new Int8Array(count);
+  const leads = new Float64Array(count);
+  for (let i = 0; i < count; i++) {
+    let best = -Infinity;
+    let second = -Infinity;
+    for (let c = 0; c < k; c++) {
+      let score = offsets[c];
+      for (let axis = 0; axis < length; axis++)
+        score += slopes[c * length + axis] * embedded[i * length + axis];
+      scores[i * k + c] = score;
+      if (score > best) {
+        second = best;
+        best = score;
+        winners[i] = c;
+      } else if (score > second) second = score;
+    }
+    leads[i] = best - second;
+    if (leads[i] <= TIE) winners[i] = -1;
+  }
+  return { scores, winners, leads, k };
+}
+
+/** The margin (2) at point i for class c: its score less the best other. */
+export function margin({ scores, winners, leads, k }, i, c) {
+  if (winners[i] === c) return leads[i];
+  let best = -Infinity;
+  for (let other = 0; other < k; other++) best = Math.max(best, scores[i * k + other]);
+  return scores[i * k + c] - best;
+}
+
+const embeddings = { node: null };
+
+/** Everything that the pictures show of one step, with this code in place of its own. */
+export function frameOf(setup, node, code) {
+  const { labels, heldOut, costs, length, grid } = setup;
+  if (embeddings.node !== node) {
+    embeddings.node = node;
+    embeddings.rows = embed(node, "rows", labels.length, length);
+    embeddings.grid = embed(node, "grid", grid[0] * grid[1], length);
+  }
+  const classes = affine(code, setup.distance);
+  const onRows = decide(embeddings.rows, classes);
+  const margins = Float64Array.from(labels, (label, i) => margin(onRows, i, label));
+  const [training, held] = [
+    { wrong: 0, count: 0 },
+    { wrong: 0, count: 0 },
+  ];
+  let slack = 0;
+  margins.forEach((value, i) => {
+    const tally = heldOut[i] ? held : training;
+    tally.count++;
+    if (value <= TIE) tally.wrong++;
+    slack += costs[i] * Math.max(0, 1 - value);
+  });
+  const edited = code !== node.code;
+  const squares = code.reduce((sum, word) => sum + dot(word, word), 0);
+  const objective = edited ? [node.objective[0], squares, slack] : node.objective;
+  return {
+    setup,
+    node,
+    code,
+    classes,
+    margins,
+    training,
+    held,
+    edited,
+    objective,
+    total: objective[0] + objective[1] + objective[2],
+    rows: embeddings.rows,
+    grid: embeddings.grid,
+    regions: decide(embeddings.grid, classes),
+  };
+}
+
+/** f at a point of input space, interpolated from the grid. */
+export function landing({ setup, grid }, point) {
+  const { box, length } = setup;
+  const [[i, s], [j, t]] = point.map((value, axis) => {
+    const last = setup.grid[axis] - 1;
+    const place = ((value - box.low[axis]) / (box.high[axis] - box.low[axis])) * last;
+    const cell = Math.min(Math.max(Math.floor(place), 0), last - 1);
+    return [cell, place - cell];
+  });
+  return Array.from({ length }, (_, axis) => {
+    const at = (di, dj) => grid[((j + dj) * setup.grid[0] + i + di) * length + axis];
+    return (1 - t) * ((1 - s) * at(0, 0) + s * at(1, 0)) + t * ((1 - s) * at(0, 1) + s * at(1, 1));
+  });
+}

@@ -1,0 +1,26 @@
+// Puts a stage in a Streamlit component, and hands it each reply from the server.
+
+import { Stage } from "./stage.js";
+
+const stages = new WeakMap();
+let assets;
+
+function load(tag, attributes) {
+  return new Promise((resolve, reject) => {
+    const element = Object.assign(document.createElement(tag), attributes);
+    element.onload = resolve;
+    element.onerror = reject;
+    document.head.append(element);
+  });
+}
+
+export async function mount(parent, plotlyUrl, send, reply) {
+  // Keep our own reference: st.plotly_chart would replace window.Plotly.
+  assets ??= Promise.all([
+    load("script", { src: plotlyUrl }).then(() => window.Plotly),
+    load("link", { rel: "stylesheet", href: new URL("stage.css", import.meta.url).href }),
+  ]);
+  const [plotly] = await assets;
+  if (!stages.has(parent)) stages.set(parent, new Stage(parent, plotly, send));
+  stages.get(parent).receive(reply, send);
+}

@@ -1,0 +1,70 @@
+// J in its three parts over the steps, with other branches as faint curves.
+
+import { lines, points, polygon } from "./marks.js";
+
+export const PARTS = [
+  { name: "embedding Σα", colour: "#5f7c99" },
+  { name: "code Σ‖t‖²", colour: "#d9a441" },
+  { name: "errors CΣξ", colour: "#d98a82" },
+];
+
+function roundedUp(value) {
+  const decade = 10 ** Math.floor(Math.log10(value));
+  return decade * [1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10].find((step) => step * decade >= value);
+}
+
+export function objectivePicture(run, player, frame, theme) {
+  const { branch, index } = player;
+  const others = run.branches.filter(({ id }) => id !== branch.id);
+  const last = roundedUp(Math.max(10, ...run.branches.map(({ path }) => path.length - 1)));
+  const totals = branch.path.map(({ total }) => total);
+  const firstSolved = branch.path.find(({ reason }) => reason)?.total ?? Infinity;
+  // With a large C the first steps would flatten all the others, so they may run off the top.
+  const top = roundedUp(
+    Math.max(1.05 * Math.min(Math.max(...totals), Math.max(5 * totals.at(-1), 1.5 * firstSolved)), 1e-6),
+  );
+  const [left, right] = [-0.008 * last, 1.008 * last];
+
+  const traces = () => [
+    ...PARTS.map(({ name, colour }, part) => ({
+      name,
+      y: branch.path.map(({ objective }) => objective[part]),
+      stackgroup: "J",
+      mode: "none",
+      fillcolor: colour,
+    })),
+    ...others.map(({ path }) => ({
+      name: "other branch",
+      y: path.map(({ total }) => total),
+      mode: "lines",
+      line: { color: theme.text, width: 1.3, dash: "dot" },
+      opacity: 0.75,
+    })),
+    { name: "J", y: totals, mode: "lines", line: { color: theme.text, width: 1.5 } },
+  ];
+  const ticks = branch.path.flatMap((node, i) =>
+    node.kind === "code" || node.edit ? [i, 0, i, top, NaN, NaN] : [],
+  );
+  const marks = [
+    lines(ticks, theme.text, { alpha: 0.25 }),
+    polygon(
+      [
+        [index, 0],
+        [right, 0],
+        [right, top],
+        [index, top],
+      ],
+      theme.background,
+      0.5,
+    ),
+    lines([index, 0, index, top], theme.text, { width: 2 }),
+    points([index, Math.min(frame.total, top)], { colour: theme.text }, 9),
+  ];
+  const version = [run.view, branch.id, ...run.branches.map(({ tip }) => tip)].join();
+  const axes = {
+    low: [left, 0],
+    high: [right, top],
+    titles: ["step (drag to scrub; thin lines mark code steps and edits)", "J"],
+  };
+  return { axes, marks, traces, version, caption: "The objective J and its three parts over the steps" };
+}

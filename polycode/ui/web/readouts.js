@@ -1,0 +1,74 @@
+// The stage's words and numbers.
+
+import { element, fixed, setText } from "./dom.js";
+import { PARTS } from "./objective-picture.js";
+import { warningsOf } from "./warnings.js";
+
+const KINDS = {
+  reweighted: "new weights",
+  embedding: "f solved",
+  code: "code step",
+  rescaled: "rescaled",
+  stopped: "stopped",
+};
+
+function place({ kind, edit, round, column }) {
+  if (kind === "start") return edit ? "Your edit" : "Start";
+  return `Round ${round}, ${kind === "column" ? `column ${column}` : KINDS[kind]}`;
+}
+
+export class Readouts {
+  constructor(stage) {
+    this.stage = stage;
+    this.parts = PARTS.map(({ colour }) => element("span", { style: `--colour: ${colour}` }));
+    stage.ui.parts.append(...this.parts);
+    stage.ui.message.onclick = () => stage.say("");
+  }
+
+  draw(frame) {
+    const { ui, player, pictures, channel, root } = this.stage;
+    const { node, objective, total, edited } = frame;
+    const { branch } = player;
+    setText(ui.total, `J = ${fixed(total)}`);
+    this.parts.forEach((part, i) => setText(part, `${PARTS[i].name} ${fixed(objective[i], 1)}`));
+    for (const [name, marker] of [
+      ["training", "filled"],
+      ["held", "hollow"],
+    ]) {
+      const { wrong, count } = frame[name];
+      setText(ui[`${name}Error`], count ? `${fixed((100 * wrong) / count, 1)}%` : "–");
+      setText(ui[`${name}Count`], `${wrong}/${count} ${marker}`);
+    }
+    setText(ui.inputCaption, pictures.input.caption);
+    setText(ui.codeCaption, pictures.code.caption);
+    if (frame !== this.warnedOf || branch !== this.warnedOn) {
+      [this.warnedOf, this.warnedOn] = [frame, branch];
+      setText(
+        ui.warnings,
+        [...warningsOf(frame), ...(branch.error && player.atTip ? [branch.error] : [])].join("\n"),
+      );
+    }
+
+    const edge = edited ? undefined : node.evidence?.edge;
+    ui.gauge.hidden = edge === undefined;
+    if (edge !== undefined) {
+      setText(
+        ui.edge,
+        node.kind === "column" ? `Edge ${fixed(edge, 3)} against 1` : `Best edge left: ${fixed(edge, 3)}`,
+      );
+      ui.edgeBar.style.width = `${Math.min(Math.max(25 + 37.5 * Math.log10(edge), 0), 100)}%`;
+    }
+
+    const solving = Boolean(player.goal || channel?.commands.length);
+    root.ariaBusy = solving;
+    const progress = solving ? ", solving…" : ` of ${branch.path.length - 1}${branch.done ? "" : " so far"}`;
+    setText(ui.status, `Step ${player.index}${progress}\n${edited ? "Moving a word" : place(node)}`);
+    const sum = `${objective.map((part) => fixed(part)).join(" + ")} = ${fixed(total)}`;
+    setText(
+      ui.sentence,
+      edited
+        ? `With f held fixed, these words give J = Σα + Σ‖t‖² + C Σξ = ${sum}, against ${fixed(node.total)} before.`
+        : node.sentence,
+    );
+  }
+}

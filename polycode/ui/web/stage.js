@@ -1,0 +1,216 @@
+// The stage: holds what is on show, draws it once a frame, and lets its parts change it.
+
+import { Brush } from "./brush.js";
+import { Camera } from "./camera.js";
+import { Channel } from "./channel.js";
+import { Classes } from "./classes.js";
+import { codePicture } from "./code-picture.js";
+import { element, setText, themeOf } from "./dom.js";
+import { Files } from "./files.js";
+import { Hover } from "./hover.js";
+import { inputPicture } from "./input-picture.js";
+import { marginPicture } from "./margin-picture.js";
+import { MARKUP } from "./markup.js";
+import { frameOf } from "./model.js";
+import { objectivePicture } from "./objective-picture.js";
+import { isSolved, Player } from "./player.js";
+import { Plot } from "./plot.js";
+import { Readouts } from "./readouts.js";
+import { Run } from "./run.js";
+import { Transport } from "./transport.js";
+import { Views } from "./views.js";
+import { readFields, readSetup } from "./wire.js";
+import { Words } from "./words.js";
+
+export class Stage {
+  /** Without `send` there is no server: the run can be played but not edited. */
+  constructor(parent, plotly, send) {
+    this.plotly = plotly;
+    this.root = element("div", { className: "pc-stage", innerHTML: MARKUP, stage: this });
+    parent.append(this.root);
+    this.ui = Object.fromEntries(
+      [...this.root.querySelectorAll("[data-part]")].map((part) => [part.dataset.part, part]),
+    );
+    this.plots = Object.fromEntries(
+      ["input", "code", "objective", "margins"].map((name) => [
+        name,
+        new Plot(this.ui[name], plotly, name === "input" ? 1.5 : null),
+      ]),
+    );
+    this.theme = themeOf(this.root);
+    this.look = { show: "regions", duals: true, bend: false, hover: null };
+    this.selected = 0;
+    this.seen = 0;
+    // While a word is in hand, or the server has yet to hear of its move: { node, code }.
+    this.draft = null;
+    this.handBusy = false;
+    this.player = new Player(() => this.changed());
+    this.channel =
+      send &&
+      new Channel(
+        send,
+        () => this.describe(),
+        () => this.root.isConnected,
+      );
+    this.inbox = Promise.resolve();
+    this.brush = new Brush(this);
+    this.files = new Files(this);
+    this.parts = [
+      this.files,
+      this.brush,
+      ...[Transport, Views, Classes, Words, Hover, Readouts].map((Part) => new Part(this)),
+    ];
+
+    const resizes = new ResizeObserver(() => {
+      for (const plot of Object.values(this.plots)) plot.measure();
+      this.changed();
+    });
+    for (const plot of Object.values(this.plots)) resizes.observe(plot.container);
+    this.root.addEventListener("transitionend", () => {
+      this.theme = themeOf(this.root);
+      this.changed();
+    });
+  }
+
+  /** Replies are decoded off the main thread, so they queue to stay in order. */
+  receive(reply, send) {
+    if (send) this.channel.send = send;
+    this.inbox = this.inbox.then(() => this.absorb(reply)).catch(reportError);
+  }
+
+  async absorb(reply) {
+    const { player, channel } = this;
+    // After a restart the server knows nothing of this tab, and counts from 0 again.
+    if (reply.session !== this.session) {
+      Object.assign(this, { session: reply.session, seen: 0, stale: true });
+      channel?.forget();
+    }
+    let { run } = this;
+    if (reply.setup && (this.stale || reply.view !== run.view))
+      run = new Run(reply.view, readSetup(reply.setup));
+    if (run?.view !== reply.view || (this.stale && !reply.setup)) return channel.post();
+    const fields = await readFields(reply, run.setup);
+
+    run.absorb(reply, fields);
+    const isNew = run !== this.run;
+    Object.assign(this, { run, stale: false, canUndo: reply.canUndo, canRedo: reply.canRedo });
+    if (player.branch) player.update(run.branch(player.branch.id));
+    else player.enter(run.branches[0]);
+    if (isNew) this.adopt(run);
+    const spent = channel?.settle(reply) ?? 0;
+    player.lookAhead -= spent;
+    for (const event of reply.events.filter(({ id }) => id > this.seen)) {
+      this.seen = event.id;
+      this.obey(event);
+    }
+    if (!this.handBusy && !channel?.commands.length) {
+      this.draft = null;
+      this.brush.clear();
+    }
+    this.mustAcknowledge = reply.events.length > 0 || Boolean(reply.setup);
+    this.changed();
+  }
+
+  adopt({ setup, branches }) {
+    const [first] = branches[0].path;
+    // Painting or renaming carries on from the same code, so the view should not jump.
+    if (this.camera && (first.edit || first.id === this.firstId)) this.camera.setup = setup;
+    else this.camera = new Camera(setup, first.code);
+    if (this.draft?.code.length !== first.code.length || this.draft?.code[0].length !== setup.length)
+      this.draft = null;
+    this.firstId = first.id;
+    this.selected = Math.min(this.selected, setup.classes.length - 1);
+    this.look.hover = null;
+    for (const part of this.parts) part.adopt?.(setup);
+  }
+
+  obey(event) {
+    const { player } = this;
+    if (event.type === "message") this.say(event.text);
+    if (event.type === "file") this.files.download(event.name, event.text);
+    if (event.type === "select") this.selected = event.label;
+    if (event.type !== "goto") return;
+    player.enter(this.run.branch(event.branch), event.node);
+    if (event.until)
+      player.forward(event.until === "embedding" ? isSolved : ({ kind }) => kind === event.until);
+    if (event.play && !matchMedia("(prefers-reduced-motion)").matches) player.play();
+  }
+
+  describe() {
+    const { run, player, seen, session } = this;
+    if (!run || this.stale) return { view: null, have: null, branch: null, solve: false, seen, session };
+    return {
+      view: run.view,
+      have: run.newest,
+      branch: player.branch.id,
+      solve: player.wanted,
+      seen,
+      session,
+    };
+  }
+
+  /** Ask the server for an edit at the step on show. */
+  command(type, details = {}) {
+    const { player } = this;
+    player.pause();
+    this.say("");
+    const node = (this.draft?.node ?? player.node).id;
+    this.channel?.command({
+      type,
+      node,
+      branch: player.branch.id,
+      solve: this.ui.resolve.checked,
+      ...details,
+    });
+  }
+
+  say(text) {
+    setText(this.ui.message, text);
+    clearTimeout(this.messageTimer);
+    this.messageTimer = setTimeout(() => setText(this.ui.message, ""), 4000 + 60 * text.length);
+  }
+
+  changed() {
+    if (!this.run) return;
+    this.pending ??= requestAnimationFrame(() => this.draw());
+    // While the hand is busy the line is kept free, so that its release is answered at once.
+    queueMicrotask(() => {
+      const { channel } = this;
+      if (!channel || channel.waiting) return;
+      if (channel.commands.length || (!this.handBusy && (this.player.wanted || this.mustAcknowledge)))
+        channel.post();
+    });
+  }
+
+  /** The axes hold still, unless that would lose a word, or most rows after a jump to a solution. */
+  keepInView() {
+    const { camera, frame, player } = this;
+    const { high } = camera.box(this.plots.code);
+    const outside = (value, i) => Math.abs(value) > high[i % 2];
+    const lostWord = frame.code.some((word, c) => camera.word(word, c).some(outside));
+    const lostRows = () => camera.points(frame.rows).filter(outside).length > 0.3 * frame.margins.length;
+    const arrived = camera.automatic && player.arrived && frame.node.reason;
+    if (!this.handBusy && (lostWord || (arrived && lostRows()))) camera.fit(frame);
+  }
+
+  draw() {
+    this.pending = null;
+    const { run, player, draft, look, theme, plots, camera } = this;
+    const node = draft?.node ?? player.node;
+    const code = draft?.code ?? node.code;
+    if (this.frame?.node !== node || this.frame.code !== code) {
+      this.frame = frameOf(run.setup, node, code);
+      this.keepInView();
+    }
+    const { frame } = this;
+    this.pictures = {
+      input: inputPicture(frame, look, theme),
+      code: codePicture(frame, camera, plots.code, look, theme),
+      objective: objectivePicture(run, player, frame, theme),
+      margins: marginPicture(frame, theme),
+    };
+    this.pictures.input.marks.push(...this.brush.marks());
+    for (const [name, picture] of Object.entries(this.pictures)) plots[name].draw(picture, theme);
+    for (const part of this.parts) part.draw?.(frame);
+  }
+}

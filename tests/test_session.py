@@ -1,0 +1,124 @@
+"""The conversation with the stage, without a browser."""
+
+import json
+
+import pytest
+
+from polycode.solver.master import Master
+from polycode.solver.problem import SolverError
+from polycode.storage.link import read_link
+from polycode.ui.run_tree import MAX_BRANCHES
+from polycode.ui.session import StageSession
+
+WORDS = [[1, 0], [0, 1], [-1, 0], [0, -2]]
+
+
+class Client:
+    def __init__(self, **link):
+        self.session = StageSession(read_link({"data": "blobs", "rows": "60"} | link)[0])
+        self.playground = self.session.playground
+        self.request = {"client": "a", "number": 0, "have": None, "seen": 0, "branch": None}
+        self.fields, self.n_commands = set(), 0
+        self.take(self.session.reply(None))
+
+    def take(self, reply):
+        self.reply = reply = json.loads(json.dumps(reply, allow_nan=False))
+        self.fields |= {field["id"] for field in reply["fields"]}
+        self.request |= {"session": reply["session"], "view": reply["view"]}
+        for node in reply["nodes"]:
+            assert set(node["fields"]) <= self.fields
+            self.request["have"] = node["id"]
+        for event in reply["events"]:
+            self.request["seen"] = event["id"]
+        return reply
+
+    def ask(self, kind=None, solve=False, **details):
+        self.n_commands += 1
+        command = {"type": kind, "number": self.n_commands, "node": None, "solve": False, **details}
+        self.request |= {"number": self.request["number"] + 1, "solve": solve}
+        self.request["commands"] = [command] if kind else []
+        self.session.receive(self.request)
+        return self.take(self.session.reply(self.request))
+
+
+def test_step_0_is_sent_before_any_solver_runs(monkeypatch):
+    monkeypatch.delattr(Master, "solve")
+    assert [node["kind"] for node in Client().reply["nodes"]] == ["start"]
+
+
+def test_the_solver_runs_only_when_asked_and_nothing_is_sent_twice():
+    client = Client()
+    assert client.ask()["nodes"] == []
+    sent = []
+    while not client.reply["branches"][0]["done"]:
+        sent += [field["id"] for field in client.ask(solve=True)["fields"]]
+    assert len(sent) == len(set(sent)) > 5
+    assert "setup" not in client.reply
+
+
+def test_a_repeated_request_is_obeyed_once():
+    client = Client()
+    client.ask("add class")
+    client.session.receive(client.request)
+    client.session.receive(client.request | {"number": 99})
+    assert client.playground.scene.rows.n_classes == 5
+
+
+def test_old_branches_are_dropped_but_the_first_stays():
+    client = Client()
+    for _ in range(MAX_BRANCHES + 3):
+        client.ask("move", words=WORDS)
+        client.ask(solve="embedding")
+    labels = [branch["label"] for branch in client.reply["branches"]]
+    assert labels == ["First run"] + ["Moved A"] * (MAX_BRANCHES - 1)
+
+
+@pytest.mark.parametrize(
+    ("kind", "details", "message"),
+    [
+        ("move", {"words": [[1, 0]]}, "4 words of 2 numbers"),
+        ("paint", {"points": [[0, 0]] * 10_000}, "at most 10,000 rows"),
+        ("rename", {"name": " "}, "1 to 40"),
+        ("remove class", {"label": 7}, "no longer exists"),
+    ],
+)
+def test_a_bad_command_is_explained_and_changes_nothing(kind, details, message):
+    client = Client()
+    scene = client.playground.scene
+    assert message in client.ask(kind, **details)["events"][0]["text"]
+    assert client.playground.scene is scene
+
+
+def test_a_failed_program_ends_the_branch_with_its_message(monkeypatch):
+    def fail(self):
+        raise SolverError("The program", "no luck")
+
+    monkeypatch.setattr(Master, "solve", fail)
+    (branch,) = Client().ask(solve=True)["branches"]
+    assert branch["done"]
+    assert "no luck" in branch["error"]
+
+
+def test_settings_keep_the_users_work_and_undo_restores_what_they_replace():
+    client = Client()
+    playground = client.playground
+    client.ask("move", words=WORDS)
+    client.ask("paint", points=[[0, 0], [9, 9]])
+    for values in ({"C": 3.0}, {"learner": "linear"}, {"seed": 5}):
+        client.session.set_options(values)
+    assert (len(playground.scene.rows.X), playground.scene.words.tolist()) == (61, WORDS)
+    client.session.set_options({"data": "iris"})
+    assert playground.scene.words is None
+    assert playground.scene.options.learner == "linear"
+    client.ask("undo")
+    assert (len(playground.scene.rows.X), playground.scene.words.tolist()) == (61, WORDS)
+
+
+def test_another_slice_keeps_the_run():
+    client = Client(data="iris")
+    client.ask(solve="embedding")
+    tip = client.reply["branches"][0]["tip"]
+    client.session.set_options({"across": 3, "up": 4})
+    reply = client.ask()
+    assert reply["setup"]["titles"] == ["petal length (cm)", "petal width (cm)"]
+    assert reply["nodes"][-1]["id"] == tip
