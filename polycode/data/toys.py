@@ -100,13 +100,13 @@ TOYS = {
     ),
     "xor": Toy(
         "XOR",
-        "Each class is two opposite clouds. Bumps and trees learn that; stumps can only memorise it.",
+        "A class is two opposite clouds. Bumps and trees learn that; stumps only memorise it.",
         _xor,
         {"classes": 2},
     ),
     "stripes": Toy(
         "Ordered stripes",
-        "Ordered classes fit on a line, but only with Euclidean scores. Try dot scores in Settings.",
+        "Ordered classes fit on a line, but only with Euclidean scores. Try dot, in Settings.",
         _stripes,
         {"classes": 5, "length": 1, "distance": "euclidean", "learner": "linear"},
     ),

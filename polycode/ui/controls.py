@@ -152,7 +152,7 @@ class Controls:
                 st.toggle,
                 "rescale",
                 "Rescale after each code step",
-                "Trade the size of the words against that of f. The paper lacks this step. It needs "
+                "Trade the size of the words against that of f. It is not in the paper, and needs "
                 "dot scores and no pinned words.",
             )
 

@@ -56,8 +56,8 @@ def narrate(node: Node, feature_names: Sequence[str]) -> str:
         case StepKind.RESCALED:
             scale = (step.objective.code / before.objective.code) ** 0.5
             return (
-                f"Rescaling: the words are multiplied by s = (Σα / 2Σ‖t‖²)^⅓ = {scale:.2f} and f is "
-                f"divided by it. Every margin stays the same, and {change}."
+                f"Rescaling: the words are multiplied by s = (Σα / 2Σ‖t‖²)^⅓ = {scale:.2f} and "
+                f"f is divided by it. Every margin stays the same, and {change}."
             )
     return f"Stopped at J = {step.objective.total:.2f}. {_reason(step)}"
 

@@ -17,7 +17,8 @@ _STYLE = """<style>
 [data-testid="stStatusWidget"] { display: none; }
 [data-testid="stWidgetLabel"] p { white-space: nowrap; }
 [data-stale="true"] { opacity: 1 !important; }
-.pc-title { display: flex; align-items: baseline; gap: 14px; padding-right: 44px; line-height: 1.2; }
+.pc-title { display: flex; align-items: baseline; gap: 14px; padding-right: 44px; }
+.pc-title * { line-height: 1.2; }
 .pc-title h1 { font-size: 24px; padding: 0; margin: 0; }
 .pc-title p { font-size: 15px; margin: 0; }
 </style>"""

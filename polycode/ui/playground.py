@@ -27,6 +27,8 @@ _VIEW_OPTIONS = {"across", "up"}
 
 
 class Playground:
+    scene: Scene
+
     def __init__(self, scene: Scene) -> None:
         self.past: deque[Scene] = deque(maxlen=_UNDO_DEPTH)
         self.future: list[Scene] = []

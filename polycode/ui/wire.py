@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import base64
 import zlib
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -36,7 +36,7 @@ class Encoder:
         self._rows, self._plane, self._preferences = rows, plane, preferences
         self._points = np.vstack([rows.X, plane.grid()])
         self._ids = count()
-        self._field_ids: WeakKeyDictionary[Hashable, list[int]] = WeakKeyDictionary()
+        self._field_ids: WeakKeyDictionary[Model | Hypotheses, list[int]] = WeakKeyDictionary()
 
     def setup(self, start: Model) -> Json:
         """What stays the same through the run."""
@@ -89,6 +89,7 @@ class Encoder:
 
     def _node(self, node: Node) -> Json:
         step, model = node.step, node.step.model
+        weights: Floats
         if _sent_whole(model):
             fields, weights = self._fields(model), np.eye(model.code.shape[1])
         else:
@@ -117,7 +118,7 @@ class Encoder:
                 "field": self._fields(step.column.hypothesis)[0],
                 "direction": step.column.direction.tolist(),
                 "edge": step.column.edge,
-                "duals": self._shares(duals),
+                "duals": self._shares(duals.astype(float)),
                 "targets": self._shares(step.duals.pull @ step.column.asked),
             }
         return encoded
@@ -130,7 +131,7 @@ class Encoder:
 
 
 def _sent_whole(model: Model) -> bool:
-    """Wide batches are seldom shared between steps, so f's own coordinates are the cheaper fields."""
+    """Steps seldom share wide batches, so f's own coordinates are the cheaper fields."""
     return any(len(batch) > 1 for batch in model.batches)
 
 

@@ -1,5 +1,6 @@
 import json
 import time
+from xml.etree import ElementTree
 
 import psutil
 from playwright.sync_api import expect
@@ -61,7 +62,7 @@ def test_exports_hold_the_words_and_play_offline(app, new_tab, tmp_path):
     assert app.download("Export PNG", tmp_path).read_bytes().startswith(b"\x89PNG")
     drawing = app.download("Export SVG", tmp_path).read_text(encoding="utf-8")
     # Once in the legend and once beside its word.
-    assert drawing.count(">&lt;/script&gt;&lt;i&gt;x<") == 2
+    assert list(ElementTree.fromstring(drawing).itertext()).count(name) == 2
     assert "<image" in drawing
 
     offline = new_tab(app.download("Export run as HTML", tmp_path).as_uri()).open("")

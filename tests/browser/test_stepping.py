@@ -58,8 +58,8 @@ def test_the_browser_agrees_with_the_python_model(app, query):
 
     scores = step.model.scores(input_plane(scene.rows).grid())
     lead = margins(scores, scores.argmax(axis=1))
-    # The grid travels as 16-bit numbers, so a lead below a thousandth may go either way.
-    clear = lead > 1e-3
+    # The grid travels as 16-bit numbers, so a tiny lead may go either way.
+    clear = lead > 1e-4
     assert clear.mean() > 0.9
     winners = np.array(app.read("[...stage.frame.regions.winners]"))
     np.testing.assert_array_equal(winners[clear], scores.argmax(axis=1)[clear])

@@ -66,6 +66,7 @@ export class Brush {
   finish() {
     const { tool, label, points: made } = this.stroke;
     clearInterval(this.timer);
+    if (tool === "erase" && this.pointer) made.push(this.pointer);
     this.stage.handBusy = false;
     this.stage.command(tool === "erase" ? "erase" : "paint", { label, points: made, radius: RADIUS });
   }

@@ -1,0 +1,109 @@
+"""How fast the Playground answers, measured in headless Chromium.
+
+python -m benchmarks.browser
+"""
+
+from __future__ import annotations
+
+import time
+
+import numpy as np
+from playwright.sync_api import Browser, sync_playwright
+
+from tests.browser.driver import QUIET, App, find_chromium, serve
+
+SCENES = {
+    "300 rows, 4 classes": "data=blobs",
+    "the same, with stumps": "data=blobs&learner=stumps",
+    "5,000 rows, 4 classes": "data=blobs&rows=5000",
+    "300 rows, 26 classes": "data=twelve&classes=26&distance=euclidean",
+    "5,000 rows, 26 classes": "data=twelve&classes=26&distance=euclidean&rows=5000",
+}
+
+# One pointer move for each animation frame, so the gaps between frames include all drawing.
+FRAMES = """async ([target, x, y, dx, dy]) => {
+  const gaps = [];
+  for (let i = 0, last = await new Promise(requestAnimationFrame); i < 60; i++) {
+    const swing = Math.abs((i % 20) - 10) / 10;
+    const at = { pointerId: 1, clientX: x + dx * swing, clientY: y + dy * swing, buttons: 1 };
+    target.dispatchEvent(new PointerEvent("pointermove", at));
+    const now = await new Promise(requestAnimationFrame);
+    gaps.push(now - last);
+    last = now;
+  }
+  return gaps;
+}"""
+
+# The peer: Plotly redrawing the same rows in both spaces as ordinary traces, with no regions.
+PLAIN_PLOTLY = """async (count) => {
+  const { plotly } = document.querySelector(".pc-stage").stage;
+  const place = (chart) => Object.assign(chart, { style: "position: fixed; top: 0; width: 650px" });
+  const charts = [0, 1].map(() => place(document.body.appendChild(document.createElement("div"))));
+  const random = (scale) => Array.from({ length: count }, () => scale * Math.random());
+  const gaps = [];
+  for (let i = 0, last = await new Promise(requestAnimationFrame); i < 15; i++) {
+    for (const chart of charts) {
+      const trace = { x: random(1), y: random(1), mode: "markers", marker: { size: random(10) } };
+      plotly.react(chart, [trace], { xaxis: { range: [0, 1] }, yaxis: { range: [0, 1] } });
+    }
+    const now = await new Promise(requestAnimationFrame);
+    gaps.push(now - last);
+    last = now;
+  }
+  return gaps;
+}"""
+
+
+def new_tab(browser: Browser, url: str) -> App:
+    return App(browser.new_page(viewport={"width": 1440, "height": 900}), url)
+
+
+def median_frame(app: App, target: object, start: list[float], reach: list[float]) -> float:
+    app.page.mouse.move(*start)
+    app.page.mouse.down()
+    return float(np.median(app.page.evaluate(FRAMES, [target, *start, *reach])))
+
+
+def measure(app: App, query: str) -> list[str]:
+    app.open(query).click("Embedding step")
+    start, end = app.pixel("objective", 2, 0), app.pixel("objective", app.index, 0)
+    curve = app.part("objective").locator(".pc-area").element_handle()
+    scrub = median_frame(app, curve, [start[0], start[1] - 3], [end[0] - start[0], 0])
+    app.page.mouse.up()
+    app.click("Embedding step")
+
+    drags, releases = [], []
+    for name, reach in (("A", [30, -20]), ("B", [-25, 25]), ("C", [20, 30])):
+        drags.append(median_frame(app, app.handle(name).element_handle(), app.centre(name), reach))
+        began = time.perf_counter()
+        app.page.mouse.up()
+        app.settle()
+        releases.append(time.perf_counter() - began)
+
+    app.click("Reset").click("Play")
+    began = time.perf_counter()
+    app.click("Pause")
+    pause = time.perf_counter() - began
+    peer = np.median(app.page.evaluate(PLAIN_PLOTLY, app.read("stage.frame.margins.length")))
+    frames = [f"{ms:.0f} ms" for ms in (np.median(drags), scrub, peer)]
+    return [*frames, f"{np.median(releases):.2f} s", f"{pause:.2f} s"]
+
+
+def main() -> None:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
+        began = time.perf_counter()
+        with serve() as (_, url):
+            first = new_tab(browser, url).open("")
+            print(f"Launch to first chart: {time.perf_counter() - began:.1f} s\n")
+            first.page.close()
+            print("| scene | drag frame | scrub frame | plain Plotly frame | release to solved | pause |")
+            print("|---" * 6 + "|")
+            for name, query in SCENES.items():
+                app = new_tab(browser, url)
+                print(f"| {name} | {' | '.join(measure(app, query))} |", flush=True)
+                app.page.close()
+
+
+if __name__ == "__main__":
+    main()
