@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
+from scipy import sparse
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
+# The values of hypotheses on rows: a NumPy array, or a SciPy sparse array for tree leaves.
+Table: TypeAlias = Any
 Seed: TypeAlias = "int | np.random.Generator | np.random.RandomState | None"
 
 
@@ -19,6 +23,22 @@ def frozen(values: ArrayLike, dtype: DTypeLike = np.float64) -> NDArray[Any]:
     array = np.array(values, dtype=dtype)
     array.flags.writeable = False
     return array
+
+
+def row_blocks(n_rows: int) -> list[slice]:
+    """Work is done in blocks, so that its temporary arrays do not grow with the rows."""
+    return [slice(first, first + 4096) for first in range(0, n_rows, 4096)]
+
+
+def blockwise(values: Callable[[Floats], Table], X: Floats, dtype: DTypeLike) -> Table:
+    blocks = [values(X[block]).astype(dtype, copy=False) for block in row_blocks(len(X))]
+    if len(blocks) == 1:
+        return blocks[0]
+    return sparse.vstack(blocks, format="csr") if sparse.issparse(blocks[0]) else np.vstack(blocks)
+
+
+def dense(table: Table) -> Floats:
+    return table.toarray().astype(float) if sparse.issparse(table) else table
 
 
 def generator(seed: Seed) -> np.random.Generator:

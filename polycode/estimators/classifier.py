@@ -16,6 +16,8 @@ from polycode.checks import require_choice, require_count, require_flag, require
 from polycode.codes.start import starting_code
 from polycode.estimators.base import CodeClassifier
 from polycode.estimators.probability import fit_temperature
+from polycode.estimators.drain import drain
+from polycode.solver.joint import descend_jointly
 from polycode.learners import as_learner
 from polycode.solver.alternation import alternate
 from polycode.solver.model import Distance, Model
@@ -24,7 +26,7 @@ from polycode.solver.preferences import multiclass_preferences
 from polycode.solver.problem import Problem, Settings
 from polycode.solver.steps import StopReason
 
-_WARNED = (StopReason.COLLAPSED, StopReason.COLUMN_BUDGET, StopReason.ROUND_BUDGET)
+_WARNED = (StopReason.COLLAPSED, StopReason.COLUMN_BUDGET, StopReason.ROUND_BUDGET, StopReason.TIME_BUDGET, StopReason.INTERRUPTED)
 
 
 class PolycodeClassifier(CodeClassifier):
@@ -44,24 +46,33 @@ class PolycodeClassifier(CodeClassifier):
         The starting code: "data", a kind of `design_code`, or words in the order of `classes_`.
     learn_code : bool, default=True
         If False, the code stays as it starts.
-    learner : str, learner or classifier, default="rbf"
+    learner : str, learner or classifier, default="trees"
         "stumps", "trees", "linear", "rbf", "ridges"; one of these with settings, such as
         `polycode.learners.RBF(width=0.4)`; or a scikit-learn classifier with `sample_weight`.
-    solver : {"auto", "alternating"}, default="auto"
-        "alternating" is the paper's solver.
+    solver : {"auto", "joint", "alternating"}, default="auto"
+        "alternating" is the paper's solver. "joint" moves code and embedding together, is much
+        faster, and needs norm=2. "auto" takes it where it applies.
     norm : {1, 2, math.inf}, default=2
         The q in ||u_j||_q = 1.
     distance : {"dot", "euclidean"}, default="dot"
         The score of class c: t_c . f(x), or -||t_c - f(x)||^2.
     tol : float, default=1e-3
-        Columns are added while an edge exceeds 1 + tol, and rounds go on while they lower J
-        by more than this share.
+        The alternation adds columns while an edge exceeds 1 + tol, and goes on while a round
+        lowers J by more than this share. Joint descent lowers its smoothing to 3 tol.
     rescale : bool, default=True
         Trade the size of the code against that of f after each code step (dot scores only).
     max_columns : int, default=2000
-        The budget of columns in one embedding step.
+        The budget of columns: added in one embedding step, or in use in joint descent (where
+        the leaves of trees do not count).
     max_rounds : int, default=20
-        The budget of embedding steps.
+        The alternation's budget of embedding steps.
+    early_stopping : bool or "auto", default="auto"
+        Stop joint descent at its coarsest smoothing. That is quick and predicts well, but leaves
+        J high. "auto" does so for "trees", where a lower J predicts worse.
+    max_time : float, optional
+        Seconds after which the fit ends with the step under way. Ctrl-C also leaves a model.
+    verbose : bool, default=False
+        Report each step on standard error.
     class_weight : dict or "balanced", optional
         Multiplies C for the rows of each class.
     random_state : int, Generator or RandomState, optional
@@ -99,7 +110,7 @@ class PolycodeClassifier(CodeClassifier):
         code_length: int | None = None,
         code: str | ArrayLike = "data",
         learn_code: bool = True,
-        learner: Any = "rbf",
+        learner: Any = "trees",
         solver: str = "auto",
         norm: float = 2,
         distance: str = "dot",
@@ -107,6 +118,9 @@ class PolycodeClassifier(CodeClassifier):
         rescale: bool = True,
         max_columns: int = 2000,
         max_rounds: int = 20,
+        early_stopping: bool | str = "auto",
+        max_time: float | None = None,
+        verbose: bool = False,
         class_weight: dict[Any, float] | str | None = None,
         random_state: Seed = None,
     ) -> None:
@@ -122,6 +136,9 @@ class PolycodeClassifier(CodeClassifier):
         self.rescale = rescale
         self.max_columns = max_columns
         self.max_rounds = max_rounds
+        self.early_stopping = early_stopping
+        self.max_time = max_time
+        self.verbose = verbose
         self.class_weight = class_weight
         self.random_state = random_state
 
@@ -137,8 +154,10 @@ class PolycodeClassifier(CodeClassifier):
         grades = np.eye(n_classes)[labels]
         code = starting_code(self.code, self.code_length, rows, grades, weights, seed)
 
-        steps = alternate(problem, Model.start(code, self.norm, self.distance), settings)
-        self.trace_ = tuple(replace(step, duals=None) for step in steps)
+        joint = self.solver == "joint" or (self.solver == "auto" and self.norm == 2)
+        solve = descend_jointly if joint else alternate
+        steps = solve(problem, Model.start(code, self.norm, self.distance), settings)
+        self.trace_ = drain(steps, self.max_time, self.verbose)
         last = self.trace_[-1]
         self.model_ = last.model
         self.objective_ = last.objective.total
@@ -163,7 +182,11 @@ class PolycodeClassifier(CodeClassifier):
         require_count("max_rounds", self.max_rounds)
         require_flag("learn_code", self.learn_code)
         require_flag("rescale", self.rescale)
-        require_choice("solver", self.solver, ("auto", "alternating"))
+        if self.early_stopping != "auto":
+            require_flag("early_stopping", self.early_stopping)
+        if self.max_time is not None:
+            require_positive("max_time", self.max_time)
+        require_choice("solver", self.solver, ("auto", "joint", "alternating"))
         require_choice("norm", self.norm, NORMS)
         require_choice("distance", self.distance, [distance.value for distance in Distance])
         return Settings(
@@ -172,4 +195,5 @@ class PolycodeClassifier(CodeClassifier):
             tol=self.tol,
             max_columns=self.max_columns,
             max_rounds=self.max_rounds,
+            early_stopping=None if self.early_stopping == "auto" else bool(self.early_stopping),
         )

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import numpy as np
 
-from polycode.arrays import Floats, Ints
+from polycode.arrays import Floats, Ints, blockwise
 from polycode.learners.protocol import Hypotheses, Rows
 
 
 class DictionarySearch:
     def __init__(self, hypotheses: Hypotheses, rows: Rows) -> None:
         self.hypotheses = hypotheses
-        self._table = hypotheses.values(rows.X)
+        # A large table is priced at the speed of memory, and no proof at that size needs 16 digits.
+        large = len(rows.X) * len(hypotheses) > 10**7
+        self._table = blockwise(hypotheses.values, rows.X, np.float32 if large else np.float64)
 
     def correlations(self, pull: Floats) -> Floats:
-        return self._table.T @ pull
+        return self._table.T @ pull.astype(self._table.dtype, copy=False)
 
 
 def sample_rows(rows: Rows, count: int) -> Ints:

@@ -8,7 +8,7 @@ from typing import Protocol, Self, runtime_checkable
 
 import numpy as np
 
-from polycode.arrays import Floats, Ints
+from polycode.arrays import Floats, Ints, Table
 
 
 class Hypotheses(Protocol):
@@ -16,7 +16,7 @@ class Hypotheses(Protocol):
 
     def __len__(self) -> int: ...
 
-    def values(self, X: Floats) -> Floats:
+    def values(self, X: Floats) -> Table:
         """Evaluate every function on raw rows: (m, d) to (m, n)."""
 
     def take(self, indices: Ints) -> Hypotheses:
@@ -61,6 +61,17 @@ class GreedySearch(Protocol):
 
     def train(self, targets: Floats) -> Hypotheses:
         """Fit one h to labels sign(targets) with weights |targets|; both signs occur."""
+
+
+@runtime_checkable
+class PartitionSearch(Protocol):
+    """A greedy search that can also offer joint descent many disjoint 0/1 columns at once."""
+
+    def partition(self, pull: Floats, mass: Floats) -> tuple[Hypotheses, Table]:
+        """Group rows of like pull / mass. Return the groups' indicators, and their values."""
+
+    def join(self, batches: Sequence[Hypotheses]) -> Hypotheses:
+        """Several of those batches as one, which is faster to evaluate."""
 
 
 Search = ExhaustiveSearch | GreedySearch

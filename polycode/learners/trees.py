@@ -9,16 +9,23 @@ import numpy as np
 
 from polycode.arrays import Floats, Ints, Standardiser
 from polycode.checks import require_count
+from polycode.learners.leaves import LeafGrower, as_float32
 from polycode.learners.protocol import Rows, SingleHypothesis
 
 
 @dataclass(frozen=True)
 class Trees:
-    """CART trees of at most `max_depth` levels."""
+    """Two-class CART trees of at most `max_depth` levels.
 
-    max_depth: int = 3
+    With no `max_depth`, the alternation takes 3, and joint descent grows larger trees with a
+    vector in each leaf.
+    """
+
+    max_depth: int | None = None
 
     def prepare(self, rows: Rows) -> TreeSearch:
+        if self.max_depth is None:
+            return TreeOrLeafSearch(rows)
         require_count("max_depth", self.max_depth)
         return TreeSearch(self.max_depth, rows)
 
@@ -52,7 +59,7 @@ class TreeSearch:
         self._rng = rows.rng
         # scikit-learn's trees work in float32, which would flatten a feature with a large offset.
         self._standardise = Standardiser.fit(rows.X, rows.weights)
-        self._Z = self._standardise(rows.X).astype(np.float32)
+        self._Z = as_float32(self._standardise(rows.X))
 
     def train(self, targets: Floats) -> Tree:
         from sklearn.tree import DecisionTreeClassifier
@@ -69,3 +76,9 @@ class TreeSearch:
             answer=2.0 * tree.value[:, 0].argmax(axis=1) - 1,
             depth=tree.max_depth,
         )
+
+
+class TreeOrLeafSearch(TreeSearch, LeafGrower):
+    def __init__(self, rows: Rows) -> None:
+        TreeSearch.__init__(self, 3, rows)
+        LeafGrower.__init__(self, self._standardise, self._Z, rows.rng)

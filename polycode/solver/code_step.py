@@ -87,7 +87,11 @@ def can_rescale(model: Model, settings: Settings) -> bool:
     )
 
 
+def best_scale(model: Model) -> float:
+    """T -> s T and alpha -> alpha / s keep every margin; this s gives the least J."""
+    return float(model.alpha.sum() / (2 * np.sum(model.code**2))) ** (1 / 3)
+
+
 def rescaled(model: Model) -> Model:
-    """T -> s T and alpha -> alpha / s keep every margin; take the s that gives the least J."""
-    scale = (model.alpha.sum() / (2 * np.sum(model.code**2))) ** (1 / 3)
+    scale = best_scale(model)
     return replace(model, code=model.code * scale, weights=model.weights / scale)

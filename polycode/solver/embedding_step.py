@@ -11,7 +11,7 @@ import numpy as np
 from polycode.arrays import Floats, frozen
 from polycode.learners.protocol import Hypotheses
 from polycode.solver.master import PROGRAM, TOLERANCE, Master, MasterSolution
-from polycode.solver.model import Model
+from polycode.solver.model import Model, is_collapsed
 from polycode.solver.norms import lengths
 from polycode.solver.pricing import Pricer
 from polycode.solver.problem import Objective, Problem, Settings, SolverError
@@ -66,12 +66,6 @@ def embedding_step(
     )
     yield solved
     return solved
-
-
-def is_collapsed(model: Model, embedded: Floats) -> bool:
-    """Whether all rows get the same differences of scores, to a millionth of the unit margin."""
-    scores = embedded @ (model.code - model.code[0]).T
-    return bool(np.ptp(scores, axis=0).max() < 1e-6)
 
 
 class _WorkingSet:

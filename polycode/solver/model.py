@@ -8,12 +8,9 @@ from enum import StrEnum
 
 import numpy as np
 
-from polycode.arrays import Floats, Ints, frozen
+from polycode.arrays import Floats, Ints, frozen, row_blocks
 from polycode.learners.protocol import Hypotheses
 from polycode.solver.norms import lengths
-
-# Rows are embedded in blocks of this size, so memory does not grow with rows x hypotheses.
-_BLOCK_ROWS = 4096
 
 
 class Distance(StrEnum):
@@ -28,7 +25,7 @@ class Distance(StrEnum):
         -||t - f||^2 = 2 t . f - ||t||^2 - ||f||^2, and the last term is the same for all classes.
         """
         if self is Distance.DOT:
-            return code, np.zeros(len(code))
+            return code, np.zeros(len(code), code.dtype)
         return 2 * code, -np.sum(code**2, axis=1)
 
     def scores(self, embedded: Floats, code: Floats) -> Floats:
@@ -75,8 +72,7 @@ class Model:
     def embed(self, X: Floats) -> Floats:
         """f(x) of each row, (m, l)."""
         embedded = np.zeros((len(X), self.code.shape[1]))
-        for first in range(0, len(X), _BLOCK_ROWS):
-            block = slice(first, first + _BLOCK_ROWS)
+        for block in row_blocks(len(X)):
             for batch, weights in self.terms():
                 embedded[block] += batch.values(X[block]) @ weights
         return embedded
@@ -96,6 +92,12 @@ class Model:
         return replace(
             self, batches=tuple(sums), weights=np.vstack([self.weights[:0], *sums.values()])
         )
+
+
+def is_collapsed(model: Model, embedded: Floats) -> bool:
+    """Whether all rows get the same differences of scores, to a millionth of the unit margin."""
+    scores = embedded @ (model.code - model.code[0]).T
+    return bool(np.ptp(scores, axis=0).max() < 1e-6)
 
 
 def margins(scores: Floats, labels: Ints) -> Floats:

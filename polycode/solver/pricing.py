@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from polycode.arrays import Floats, frozen
+from polycode.arrays import Floats, dense, frozen
 from polycode.learners.constant import Constant
 from polycode.learners.protocol import ExhaustiveSearch, GreedySearch, Hypotheses
 from polycode.solver.norms import best_direction, edges
@@ -33,7 +33,7 @@ class Pricer:
     def remember(self, hypothesis: Hypotheses) -> None:
         """Count a single hypothesis as in use."""
         if hypothesis not in self.values:
-            values = hypothesis.values(self._rows.X)[:, 0]
+            values = dense(hypothesis.values(self._rows.X))[:, 0]
             self.values[hypothesis] = values
             self._by_values.setdefault(values.tobytes(), hypothesis)
 
@@ -100,7 +100,7 @@ class Pricer:
         return (best_direction(start, self._norm) for start in (*principal, *random))
 
     def _evaluate(self, hypothesis: Hypotheses, pull: Floats, source: Source) -> Column:
-        values = hypothesis.values(self._rows.X)[:, 0]
+        values = dense(hypothesis.values(self._rows.X))[:, 0]
         # On the training rows it may be a hypothesis in use, or its mirror image.
         for signed in (values, -values):
             if (twin := self._by_values.get(signed.tobytes())) is not None:

@@ -69,7 +69,10 @@ class Problem:
 
 @dataclass(frozen=True)
 class Settings:
-    """How to run. `pinned` lists the classes whose words stay where they are."""
+    """How to run. `pinned` lists the classes whose words stay where they are.
+
+    `early_stopping` is for joint descent; None means only with trees that have a vector per leaf.
+    """
 
     learn_code: bool = True
     pinned: tuple[int, ...] = ()
@@ -77,6 +80,7 @@ class Settings:
     tol: float = 1e-3
     max_columns: int = 2000
     max_rounds: int = 20
+    early_stopping: bool | None = None
 
     def free_words(self, n_classes: int) -> Bools:
         return ~np.isin(np.arange(n_classes), self.pinned) & self.learn_code

@@ -18,6 +18,7 @@ class StepKind(StrEnum):
     EMBEDDING = "embedding"
     CODE = "code"
     RESCALED = "rescaled"
+    JOINT = "joint"
     STOPPED = "stopped"
 
 
@@ -30,6 +31,10 @@ class StopReason(StrEnum):
     COLUMN_BUDGET = "column_budget"
     ROUND_BUDGET = "round_budget"
     COLLAPSED = "collapsed"
+    SETTLED = "settled"
+    EARLY = "early_stop"
+    TIME_BUDGET = "time_budget"
+    INTERRUPTED = "interrupted"
 
     @property
     def explanation(self) -> str:
@@ -56,6 +61,16 @@ _EXPLANATIONS = {
     StopReason.ROUND_BUDGET: (
         "The budget of rounds was spent while J was still falling. Raise max_rounds or tol."
     ),
+    StopReason.SETTLED: (
+        "Joint descent has settled at its finest smoothing. That is near a local minimum, but "
+        "nothing is proven."
+    ),
+    StopReason.EARLY: (
+        "Joint descent stopped on purpose at its coarsest smoothing, which predicts well. For the "
+        "least J, set early_stopping=False."
+    ),
+    StopReason.TIME_BUDGET: "The time was up, so this is the model of the last step. Raise max_time.",
+    StopReason.INTERRUPTED: "The fit was interrupted, so this is the model of the last step.",
     StopReason.COLLAPSED: (
         "The embedding collapsed: f is zero or constant, so every row gets the same class. With "
         "this code, no hypothesis saves more in errors than its weight costs. Try a larger C, a "
@@ -96,6 +111,16 @@ class Duals:
     pull: Floats
 
 
+@dataclass(frozen=True)
+class JointPass:
+    """The smoothing of a pass, the columns that it added and kept, and the top edge that it saw."""
+
+    mu: float
+    added: int
+    in_use: int
+    edge: float
+
+
 @dataclass(frozen=True, eq=False)
 class Step:
     """A model, its true J, and the evidence for how it came about.
@@ -114,3 +139,4 @@ class Step:
     duals: Duals | None = None
     bound: float | None = None
     reason: StopReason | None = None
+    joint: JointPass | None = None

@@ -1,0 +1,32 @@
+"""Runs a solver to its end, or until time is up or the user interrupts."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+
+from polycode.solver.steps import Step, StepKind, StopReason
+
+
+def drain(steps: Iterator[Step], max_time: float | None, verbose: bool) -> tuple[Step, ...]:
+    """The steps without their duals. The last is always STOPPED, with a reason."""
+    began = time.monotonic()
+    trace = [next(steps)]
+    try:
+        for step in steps:
+            trace.append(replace(step, duals=None))
+            elapsed = time.monotonic() - began
+            if verbose:
+                report = f"{elapsed:7.2f} s  {step.kind:<10} J = {step.objective.total:.6g}"
+                print(f"{report}  {len(step.model.weights)} columns", file=sys.stderr)
+            if max_time is not None and elapsed > max_time:
+                break
+        reason = StopReason.TIME_BUDGET
+    except KeyboardInterrupt:
+        reason = StopReason.INTERRUPTED
+    last = trace[-1]
+    if last.kind is not StepKind.STOPPED:
+        trace.append(Step(StepKind.STOPPED, last.model, last.objective, last.round, reason=reason))
+    return tuple(trace)

@@ -1,0 +1,104 @@
+"""Trees with a vector in each leaf: the 0/1 indicator of a leaf is a column with its own u."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from polycode.arrays import Floats, Ints, Standardiser
+
+# Splits are chosen on a few random mixtures of f's coordinates, and on a sample of the rows.
+# The leaves' vectors are then set from all coordinates and all rows.
+_SKETCH = 4
+_SAMPLE = 4000
+_ROWS_PER_LEAF = 16
+_MAX_LEAVES = 512
+
+
+@dataclass(frozen=True, eq=False)
+class Leaves:
+    """Indicators of leaves of scikit-learn trees. `nodes` numbers them through all the trees."""
+
+    standardise: Standardiser
+    trees: tuple[Any, ...]
+    nodes: Ints
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+    def values(self, X: Floats) -> sparse.csr_array:
+        return self.of_standardised(as_float32(self.standardise(X)))
+
+    def of_standardised(self, Z: Floats) -> sparse.csr_array:
+        columns = np.empty((len(Z), len(self.trees)), dtype=np.int32)
+        for place, (tree, column_of) in enumerate(zip(self.trees, self._columns, strict=True)):
+            columns[:, place] = column_of[tree.apply(Z)]
+        # A leaf that is not in use becomes a stored zero, which is cheaper than leaving it out.
+        entries = (columns >= 0).astype(np.float32).ravel()
+        starts = np.arange(len(Z) + 1, dtype=np.int32) * len(self.trees)
+        shape = (len(Z), len(self))
+        return sparse.csr_array((entries, np.maximum(columns, 0).ravel(), starts), shape=shape)
+
+    def take(self, indices: Ints) -> Leaves:
+        return Leaves(self.standardise, self.trees, self.nodes[indices])
+
+    def describe(self, index: int, feature_names: Sequence[str]) -> str:
+        return "one leaf of a tree"
+
+    @cached_property
+    def _columns(self) -> list[Ints]:
+        """For each tree, the column of each node, or -1."""
+        ends = np.cumsum([tree.node_count for tree in self.trees])
+        columns = np.full(ends[-1], -1, dtype=np.int32)
+        columns[self.nodes] = np.arange(len(self))
+        return list(np.split(columns, ends[:-1]))
+
+
+def as_float32(Z: Floats) -> Floats:
+    """What scikit-learn's trees read. A value too large for it lies beyond every threshold."""
+    return np.clip(Z, -1e30, 1e30).astype(np.float32, order="C")
+
+
+class LeafGrower:
+    """Grows regression trees on the pull, with random thresholds and about 2 sqrt(m) leaves."""
+
+    def __init__(self, standardise: Standardiser, Z: Floats, rng: np.random.Generator) -> None:
+        self._standardise, self._Z, self._rng = standardise, Z, rng
+        self._n_leaves = int(np.clip(2 * len(Z) ** 0.5, 8, _MAX_LEAVES))
+
+    def partition(self, pull: Floats, mass: Floats) -> tuple[Leaves, sparse.csr_array]:
+        from sklearn import config_context
+        from sklearn.tree import DecisionTreeRegressor
+
+        rng, n_rows = self._rng, len(self._Z)
+        # Rows far beyond their margin have almost no mass, and are seldom drawn.
+        wanted = min(n_rows, max(_SAMPLE, _ROWS_PER_LEAF * self._n_leaves))
+        chances = np.minimum(mass * (wanted / mass.sum()), 1)
+        rows = np.flatnonzero(rng.random(n_rows) < chances)
+        targets = pull[rows] / mass[rows, None]
+        if targets.shape[1] > _SKETCH:
+            targets = targets @ rng.standard_normal((targets.shape[1], _SKETCH))
+        learner = DecisionTreeRegressor(
+            splitter="random",
+            max_features=0.5,
+            max_leaf_nodes=self._n_leaves,
+            random_state=int(rng.integers(2**31)),
+        )
+        weights = (mass[rows] / chances[rows]).astype(float)
+        with config_context(skip_parameter_validation=True, assume_finite=True):
+            tree = learner.fit(self._Z[rows], targets, weights, check_input=False).tree_
+        leaves = Leaves(self._standardise, (tree,), np.flatnonzero(tree.children_left < 0))
+        return leaves, leaves.of_standardised(self._Z)
+
+    def join(self, batches: Sequence[Any]) -> Leaves:
+        trees, nodes, first = [], [], 0
+        for batch in batches:
+            trees += batch.trees
+            nodes.append(batch.nodes + first)
+            first += sum(tree.node_count for tree in batch.trees)
+        return Leaves(self._standardise, tuple(trees), np.concatenate(nodes))

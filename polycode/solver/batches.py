@@ -1,0 +1,142 @@
+"""How joint descent adds many columns at once, for each kind of search."""
+
+from __future__ import annotations
+
+from typing import Protocol
+
+import numpy as np
+
+from polycode.arrays import Bools, Floats, Ints, Table
+from polycode.learners.constant import Constant
+from polycode.learners.protocol import (
+    ExhaustiveSearch,
+    GreedySearch,
+    Hypotheses,
+    PartitionSearch,
+    Rows,
+    Search,
+)
+from polycode.solver.iterate import Iterate
+from polycode.solver.smooth_objective import stiffness
+
+_DICTIONARY_BATCH = 100
+# The dense table of columns in use stays below this many entries: 1 GB in float32.
+_MAX_TABLE = 2.5e8
+_TRAINED_BATCH = 8
+# A tree takes this share of its Newton step, so that many trees share the work.
+_SHRINKAGE = 0.25
+
+
+class Adder(Protocol):
+    def add(self, iterate: Iterate, mu: float, room: int) -> float:
+        """Add columns whose edge exceeds 1, from at most `room` hypotheses. Return the top edge."""
+
+    def keep(self, kept: Bools) -> None:
+        """Hear which columns have survived."""
+
+
+def adder_for(search: Search, rows: Rows, iterate: Iterate, n_trees: int) -> Adder:
+    if isinstance(search, ExhaustiveSearch):
+        return BestOfDictionary(search, rows, iterate)
+    if isinstance(search, PartitionSearch):
+        return StagewiseTrees(search, n_trees)
+    return TrainedInTurn(search, rows.rng)
+
+
+class BestOfDictionary:
+    def __init__(self, search: ExhaustiveSearch, rows: Rows, iterate: Iterate) -> None:
+        self._search = search
+        # Inherited columns are recognised in the dictionary by their sums against random rows.
+        probe = rows.rng.standard_normal((len(rows.X), 1))
+        place = {round(mark, 7): j for j, mark in enumerate(search.correlations(probe)[:, 0].tolist())}
+        marks = np.concatenate([batch.values(rows.X).T @ probe[:, 0] for batch in iterate.batches])
+        self._in_use: Ints = np.array([place.get(round(mark, 7), -1) for mark in marks.tolist()])
+
+    def add(self, iterate: Iterate, mu: float, room: int) -> float:
+        _, pull, mass = iterate.pulls(mu)
+        correlations = self._search.correlations(pull)
+        edges = np.linalg.norm(correlations, axis=1)
+        top = float(edges.max(initial=0))
+        wanted = edges > 1
+        if len(edges) > _DICTIONARY_BATCH:
+            # Neighbouring stumps are near copies, so only the peaks are worth adding together.
+            wanted &= (edges >= np.r_[0, edges[:-1]]) & (edges > np.r_[edges[1:], 0])
+        wanted[self._in_use[self._in_use >= 0]] = False
+        room = min(room, _DICTIONARY_BATCH, int(_MAX_TABLE / len(pull)) - len(self._in_use))
+        new = np.flatnonzero(wanted)
+        new = new[np.argsort(-edges[new], kind="stable")[: max(room, 0)]]
+        if len(new):
+            batch = self._search.hypotheses.take(new)
+            table = iterate.table_of(batch)
+            # These columns overlap, so they share one step. L-BFGS soon sorts them out.
+            weights = _newton_step(iterate, table, correlations[new], mass, mu) / len(new) ** 0.5
+            iterate.embedded += table @ weights
+            iterate.add(batch, weights, table)
+            self._in_use = np.r_[self._in_use, new]
+        return top
+
+    def keep(self, kept: Bools) -> None:
+        self._in_use = self._in_use[kept]
+
+
+class StagewiseTrees:
+    """Each tree is grown on the pull that the last one left, as in gradient boosting."""
+
+    def __init__(self, search: PartitionSearch, n_trees: int) -> None:
+        self._search, self._n_trees = search, n_trees
+
+    def add(self, iterate: Iterate, mu: float, room: int) -> float:
+        batches: list[Hypotheses] = []
+        steps, top = [], 0.0
+        for _ in range(self._n_trees):
+            _, pull, mass = iterate.pulls(mu)
+            leaves, table = self._search.partition(pull, mass)
+            correlations = table.T @ pull
+            edges = np.linalg.norm(correlations, axis=1)
+            top = max(top, float(edges.max()))
+            if len(worthwhile := np.flatnonzero(edges > 1)):
+                weights = _SHRINKAGE * _newton_step(iterate, table, correlations, mass, mu)
+                iterate.embedded += table @ weights
+                batches.append(leaves.take(worthwhile))
+                steps.append(weights[worthwhile])
+        if batches:
+            iterate.add(self._search.join(batches), np.vstack(steps))
+        return top
+
+    def keep(self, kept: Bools) -> None:
+        pass
+
+
+class TrainedInTurn:
+    """Each two-class problem looks along a random direction, drawn to follow the pull."""
+
+    def __init__(self, search: GreedySearch, rng: np.random.Generator) -> None:
+        self._search, self._rng = search, rng
+
+    def add(self, iterate: Iterate, mu: float, room: int) -> float:
+        top = 0.0
+        for _ in range(min(room, _TRAINED_BATCH)):
+            _, pull, mass = iterate.pulls(mu)
+            direction = pull.T @ (pull @ self._rng.standard_normal(pull.shape[1]))
+            targets = pull @ direction
+            two_sided = targets.min() < 0 < targets.max()
+            hypothesis = self._search.train(targets / np.abs(targets).max()) if two_sided else Constant()
+            table = iterate.table_of(hypothesis)
+            correlations = table.T @ pull
+            edge = float(np.linalg.norm(correlations))
+            top = max(top, edge)
+            if edge > 1 and two_sided:
+                weights = _newton_step(iterate, table, correlations, mass, mu) / 2
+                iterate.embedded += table @ weights
+                iterate.add(hypothesis, weights, table)
+        return top
+
+    def keep(self, kept: Bools) -> None:
+        pass
+
+
+def _newton_step(iterate: Iterate, table: Table, correlations: Floats, mass: Floats, mu: float) -> Floats:
+    """For each column alone: u = g / ||g||, and alpha = (edge - 1) / curvature, or 0."""
+    edges = np.maximum(np.linalg.norm(correlations, axis=1), 1)
+    lengths = (1 - 1 / edges) / stiffness(table, mass, iterate.code, iterate.distance, mu)
+    return (correlations * lengths[:, None]).astype(iterate.dtype)

@@ -1,0 +1,109 @@
+"""The model that joint descent is working on, held as arrays that can change."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+
+from polycode.arrays import Bools, Floats, Table, blockwise
+from polycode.learners.constant import Constant
+from polycode.learners.protocol import Hypotheses
+from polycode.solver.lbfgs import descend
+from polycode.solver.model import Model
+from polycode.solver.problem import Problem
+from polycode.solver.smooth_objective import SmoothObjective, slack_and_pulls
+from polycode.solver.smoothing import smooth_slack
+
+
+class Iterate:
+    """Column 0 is always the constant. `embedded` is f on the rows."""
+
+    def __init__(self, problem: Problem, model: Model, free: Bools, dtype: type) -> None:
+        self._X, self._start, self._free, self.dtype = problem.X, model, free, dtype
+        self._slack = smooth_slack(problem.preferences, dtype)
+        self.distance = model.distance
+        terms = {Constant(): np.zeros((1, model.code.shape[1]))} | dict(model.merged().terms())
+        self.batches: list[Hypotheses] = list(terms)
+        self.weights: Floats = np.vstack(list(terms.values())).astype(dtype)
+        self.code: Floats = model.code.astype(dtype)
+        self.embedded: Floats = model.embed(problem.X).astype(dtype)
+        self._table: Table | None = None
+
+    def model(self) -> Model:
+        # A word that may not move must not even be rounded to float32.
+        code = np.where(self._free[:, None], self.code, self._start.code)
+        return replace(self._start, code=code, batches=tuple(self.batches), weights=self.weights)
+
+    def pulls(self, mu: float) -> tuple[float, Floats, Floats]:
+        """The smoothed J, the pull M on each row, and the sum of each row's duals."""
+        value, on_scores, pull = slack_and_pulls(self._slack, self.embedded, self.code, self.distance, mu)
+        value += float(np.linalg.norm(self.weights, axis=1).sum() + np.sum(self.code**2))
+        return value, pull, np.abs(on_scores, out=on_scores).sum(axis=0) / 2 + 1e-20
+
+    def table_of(self, batch: Hypotheses) -> Table:
+        return blockwise(batch.values, self._X, self.dtype)
+
+    @property
+    def table(self) -> Table:
+        """The values of all columns on the rows. It is built only if something needs it."""
+        if self._table is None:
+            self._table = _side_by_side([self.table_of(batch) for batch in self.batches])
+        return self._table
+
+    def add(self, batch: Hypotheses, weights: Floats, table: Table | None = None) -> None:
+        """Record new columns. The caller has added them to `embedded`."""
+        self.batches.append(batch)
+        self.weights = np.vstack([self.weights, weights.astype(self.dtype)])
+        if self._table is not None:
+            self._table = _side_by_side([self._table, self.table_of(batch) if table is None else table])
+
+    def move_all(self, mu: float, n_steps: int, *, hold_code: bool) -> None:
+        """L-BFGS on all the weights and the free words."""
+        # a = b = 0 is a stationary point, which the constant must be able to leave.
+        if np.linalg.norm(self.weights[0]) < 1e-4:
+            self.weights[0] = 1e-3 * np.sign(self.pulls(mu)[1].sum(axis=0))
+        self.weights, self.code = self._descend(self.table, self.weights, self._free & (not hold_code), mu, n_steps)
+        self.embedded = self.table @ self.weights
+
+    def move_code(self, mu: float, n_steps: int) -> None:
+        """L-BFGS on the free words alone."""
+        if self._free.any():
+            self.code = self._descend(None, self.embedded, self._free, mu, n_steps)[1]
+
+    def rescale(self, scale: float) -> None:
+        self.code, self.weights, self.embedded = self.code * scale, self.weights / scale, self.embedded / scale
+
+    def drop_dead(self, mu: float) -> Bools:
+        """Drop the columns that have shrunk to nothing and would not grow back. Return who stays."""
+        alpha = np.linalg.norm(self.weights, axis=1)
+        edges = np.linalg.norm(self.table.T @ self.pulls(mu)[1], axis=1)
+        kept = (alpha > 1e-2 * mu * max(alpha.mean(), 1e-3)) | (edges > 1)
+        kept[0] = True
+        if not kept.all():
+            parts = np.split(kept, np.cumsum([len(batch) for batch in self.batches])[:-1])
+            self.batches = [
+                batch if part.all() else batch.take(np.flatnonzero(part))
+                for batch, part in zip(self.batches, parts, strict=True)
+                if part.any()
+            ]
+            self._table, self.weights = self.table[:, kept], self.weights[kept]
+            self.embedded = self.table @ self.weights
+        return kept
+
+    def _descend(
+        self, table: Table | None, weights: Floats, free: Bools, mu: float, n_steps: int
+    ) -> tuple[Floats, Floats]:
+        objective = SmoothObjective(
+            table, weights, self.code, free=free, slack=self._slack, distance=self.distance, mu=mu
+        )
+        return objective.model_at(descend(objective, objective.start, n_steps))
+
+
+def _side_by_side(tables: list[Table]) -> Table:
+    if not any(map(sparse.issparse, tables)):
+        return np.hstack(tables)
+    joined = sparse.hstack([sparse.csr_array(table) for table in tables], format="csr")
+    joined.eliminate_zeros()
+    return joined

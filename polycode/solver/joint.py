@@ -1,0 +1,132 @@
+"""Joint descent: lower a smoothed J in code and embedding together, and sharpen it by degrees."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from polycode.learners.protocol import PartitionSearch
+from polycode.solver.batches import adder_for
+from polycode.solver.code_step import best_scale, can_rescale
+from polycode.solver.iterate import Iterate
+from polycode.solver.model import Model, is_collapsed
+from polycode.solver.problem import Problem, Settings
+from polycode.solver.steps import JointPass, Step, StepKind, StopReason
+
+# The first mu. From a fitted model, 1 would undo most of what it has learned.
+_COLD_MU, _WARM_MU = 1.0, 0.3
+_MU_FACTOR = 0.6
+_PASSES_PER_MU = 10
+_LBFGS_STEPS = 40
+_TREES_PER_PASS = 30
+
+
+def descend_jointly(problem: Problem, model: Model, settings: Settings) -> Iterator[Step]:
+    """Yield START, a JOINT step for each pass, then STOPPED. Every step has the true J.
+
+    A pass adds a batch of columns and runs L-BFGS. When passes stop helping, mu is lowered, down
+    to 3 tol. Each step holds the best model so far, so J never rises.
+
+    With early stopping the run ends before mu is first lowered, and each step holds the pass's
+    own model. That predicts well, but its J is far from the least, and may rise between passes.
+    """
+    if model.norm != 2:
+        raise ValueError("Joint descent needs norm=2. Other norms need solver='alternating'.")
+    best = Step(StepKind.START, model, problem.objective(model), round=0)
+    yield best
+    descent = _Descent(problem, model, settings)
+    for mu in _levels(_WARM_MU if model.batches else _COLD_MU, settings.tol):
+        for evidence in descent.passes(mu):
+            latest, embedded = descent.iterate.model(), descent.iterate.embedded.astype(float)
+            objective = problem.objective(latest, embedded)
+            better = descent.stops_early or objective.total < best.objective.total
+            # T = 0 with f = 0 has a lower J than the start, but it would lose the code.
+            if better and not is_collapsed(latest, embedded):
+                best = Step(StepKind.JOINT, latest, objective, round=1)
+            yield replace(best, kind=StepKind.JOINT, round=1, joint=evidence)
+        if descent.stops_early:
+            break
+
+    embedded = best.model.embed(problem.X)
+    if is_collapsed(best.model, embedded):
+        reason = StopReason.COLLAPSED
+    elif descent.out_of_columns:
+        reason = StopReason.COLUMN_BUDGET
+    else:
+        reason = StopReason.EARLY if descent.stops_early else StopReason.SETTLED
+    yield Step(StepKind.STOPPED, best.model, problem.objective(best.model, embedded), 1, reason=reason)
+
+
+def _levels(mu: float, tol: float) -> Iterator[float]:
+    last = max(3 * tol, 1e-7)
+    while mu > last:
+        yield mu
+        mu *= _MU_FACTOR
+    yield last
+
+
+class _Descent:
+    def __init__(self, problem: Problem, model: Model, settings: Settings) -> None:
+        self._settings = settings
+        rows = problem.rows()
+        search = problem.learner.prepare(rows)
+        has_leaves = isinstance(search, PartitionSearch)
+        self.stops_early = has_leaves if settings.early_stopping is None else settings.early_stopping
+        # Refitting all leaves lowers J, but makes f sparse, and it then predicts worse.
+        self._stagewise = has_leaves and self.stops_early
+        free = settings.free_words(len(model.code))
+        self._may_lift = bool(free.all())
+        # float32 resolves the smoothed J while mu is large, and costs are of ordinary size.
+        ordinary = 1e-6 < problem.preferences.cost.max() < 1e6
+        dtype = np.float32 if self.stops_early and ordinary else np.float64
+        self.iterate = Iterate(problem, model, free, dtype)
+        n_trees = _TREES_PER_PASS if self._stagewise else _TREES_PER_PASS // 6
+        self._adder = adder_for(search, rows, self.iterate, n_trees)
+        self._counts_columns = not has_leaves
+        self.out_of_columns = False
+
+    def passes(self, mu: float) -> Iterator[JointPass]:
+        """Passes at one mu, until one gains little."""
+        iterate, tol = self.iterate, self._settings.tol
+        value = iterate.pulls(mu)[0]
+        for _ in range(_PASSES_PER_MU):
+            starting = not iterate.weights[1:].any()
+            before = len(iterate.weights)
+            edge = self._add(mu, starting)
+            added = len(iterate.weights) - before
+            self._move(mu, starting)
+            yield JointPass(mu, added, len(iterate.weights), edge)
+            last, value = value, iterate.pulls(mu)[0]
+            gained = last - value > (tol if self._stagewise else 10 * tol) * value
+            if not gained and not (starting and added):
+                return
+
+    def _add(self, mu: float, starting: bool) -> float:
+        iterate = self.iterate
+        room = self._settings.max_columns - len(iterate.weights) + 1
+        edge = self._adder.add(iterate, mu, room)
+        if starting and self._may_lift and 1e-3 < edge < 2:
+            # Edges grow with the words. Longer ones let f get started, and shrink again later.
+            iterate.code *= 4 / edge
+            edge = self._adder.add(iterate, mu, room)
+        self.out_of_columns = self._counts_columns and room <= 0 and edge > 1
+        return edge
+
+    def _move(self, mu: float, starting: bool) -> None:
+        iterate = self.iterate
+        if self._stagewise:
+            if iterate.weights.any():
+                self._rescale()
+                iterate.move_code(mu, n_steps=3)
+        else:
+            # While f is still near 0, the words would only shrink to meet it.
+            iterate.move_all(mu, _LBFGS_STEPS, hold_code=starting)
+            self._adder.keep(iterate.drop_dead(mu))
+        self._rescale()
+
+    def _rescale(self) -> None:
+        model = self.iterate.model()
+        if self._settings.rescale and can_rescale(model, self._settings) and model.weights[1:].any():
+            self.iterate.rescale(best_scale(model))

@@ -1,0 +1,55 @@
+"""A fixed number of L-BFGS steps.
+
+SciPy's L-BFGS-B handles bounds and works in float64. Its own bookkeeping then costs more than
+our gradient does, on small problems and on large ones alike.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable
+
+from scipy.linalg import get_blas_funcs
+
+from polycode.arrays import Floats
+
+_MEMORY = 6
+_MAX_HALVINGS = 12
+
+
+def descend(
+    function: Callable[[Floats], tuple[float, Floats]], point: Floats, n_steps: int
+) -> Floats:
+    """Lower a function that gives its value and gradient, and whose curvature is about 1."""
+    axpy, dot = get_blas_funcs(("axpy", "dot"), (point,))
+    history: deque[tuple[Floats, Floats, float]] = deque(maxlen=_MEMORY)
+    value, gradient = function(point)
+    scale = 1.0
+    for _ in range(n_steps):
+        move, shares = -gradient, []
+        for step, change, inverse in reversed(history):
+            shares.append(inverse * dot(step, move))
+            move = axpy(change, move, a=-shares[-1])
+        move *= scale
+        for step, change, inverse in history:
+            move = axpy(step, move, a=shares.pop() - inverse * dot(change, move))
+
+        slope = dot(gradient, move)
+        for _ in range(_MAX_HALVINGS):
+            trial = point + move
+            trial_value, trial_gradient = function(trial)
+            if trial_value < value + 1e-4 * min(slope, 0):
+                break
+            move *= 0.3
+            slope *= 0.3
+        else:
+            return point
+
+        change = trial_gradient - gradient
+        curvature = dot(move, change)
+        # The function is not convex, and a pair that bends the wrong way would spoil the others.
+        if curvature > 1e-12:
+            history.append((move, change, 1 / curvature))
+            scale = curvature / dot(change, change)
+        point, value, gradient = trial, trial_value, trial_gradient
+    return point

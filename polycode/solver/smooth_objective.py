@@ -1,0 +1,105 @@
+"""J made smooth in all its unknowns at once, for q = 2.
+
+Write w_j = a_j b_j, a scalar times a vector. The least (a_j^2 + ||b_j||^2) / 2 for a given w_j is
+||w_j||, so this replaces alpha_j and has no kink at 0. The slack is smoothed in `smoothing.py`.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy import sparse
+
+from polycode.arrays import Bools, Floats, Table
+from polycode.solver.model import Distance
+from polycode.solver.smoothing import SmoothSlack
+
+
+def slack_and_pulls(
+    slack: SmoothSlack, embedded: Floats, code: Floats, distance: Distance, mu: float
+) -> tuple[float, Floats, Floats]:
+    """The smoothed slack, the pull on the scores, (k, m), and the pull M on the rows, (m, l)."""
+    slopes, offsets = distance.affine(code)
+    scores = slopes @ embedded.T
+    if distance is Distance.EUCLIDEAN:
+        scores += offsets[:, None]
+    value, on_scores = slack(scores, mu)
+    return value, on_scores, on_scores.T @ slopes
+
+
+def stiffness(table: Table, mass: Floats, code: Floats, distance: Distance, mu: float) -> Floats:
+    """An estimate from above of the slack's second derivative along each column's best direction.
+
+    `mass` is the sum of each row's duals.
+    """
+    slopes = distance.affine(code - code.mean(axis=0))[0]
+    squares = table.power(2).T @ mass if sparse.issparse(table) else np.einsum("ij,ij,i->j", table, table, mass)
+    return squares * (np.mean(np.sum(slopes**2, axis=1)) / mu) + 1e-12
+
+
+class SmoothObjective:
+    """The smoothed J as a function of one vector z, which is 0 at the given model.
+
+    z holds the changes of (a, b, T), each in units that make its curvature about 1.
+    With no `table`, `weights` stands for f on the rows, and only the code moves.
+    """
+
+    def __init__(
+        self,
+        table: Table | None,
+        weights: Floats,
+        code: Floats,
+        *,
+        free: Bools,
+        slack: SmoothSlack,
+        distance: Distance,
+        mu: float,
+    ) -> None:
+        self._table, self._slack, self._distance, self._mu = table, slack, distance, mu
+        self._embedded = embedded = weights if table is None else table @ weights
+        weights = weights[:0] if table is None else weights
+        self._shape, length = weights.shape, code.shape[1]
+        duals = np.abs(slack_and_pulls(slack, embedded, code, distance, mu)[1])
+
+        alpha = np.linalg.norm(weights, axis=1)
+        curvature = np.ones_like(alpha)
+        if table is not None:
+            self._transposed = table.T
+            curvature += alpha * stiffness(table, duals.sum(axis=0) / 2, code, distance, mu) / length
+        reach = duals @ embedded**2
+        if distance is Distance.EUCLIDEAN:
+            reach = 4 * (reach - 2 * code * (duals @ embedded) + code**2 * duals.sum(axis=1)[:, None])
+        code_units = free[:, None] / np.sqrt(2 + np.abs(reach) / mu)
+        units = curvature**-0.5
+        self._units = np.r_[units, np.repeat(units, length), code_units.ravel()].astype(code.dtype)
+        a = np.sqrt(alpha)
+        self._origin = np.r_[a, (weights / np.maximum(a, 1e-15)[:, None]).ravel(), code.ravel()]
+        self.start = np.zeros_like(self._origin)
+
+    def model_at(self, z: Floats) -> tuple[Floats, Floats]:
+        """The weights and the code."""
+        a, b, code = self._split(self._origin + self._units * z)
+        return a[:, None] * b, code
+
+    def __call__(self, z: Floats) -> tuple[float, Floats]:
+        point = self._origin + self._units * z
+        a, b, code = self._split(point)
+        embedded = self._embedded if self._table is None else self._table @ (a[:, None] * b)
+        value, on_scores, pull = slack_and_pulls(self._slack, embedded, code, self._distance, self._mu)
+
+        gradient = point.copy()
+        by_a, by_b, by_code = self._split(gradient)
+        on_code = on_scores @ embedded
+        if self._distance is Distance.EUCLIDEAN:
+            on_code = 2 * (on_code - on_scores.sum(axis=1)[:, None] * code)
+        by_code += code - on_code
+        if self._table is not None:
+            correlations = self._transposed @ pull
+            by_a -= np.einsum("ij,ij->i", correlations, b)
+            by_b -= a[:, None] * correlations
+        gradient *= self._units
+        return value + float(point @ point + np.vdot(code, code)) / 2, gradient
+
+    def _split(self, point: Floats) -> tuple[Floats, Floats, Floats]:
+        n, length = self._shape
+        vectors = point[n:].reshape(-1, length)
+        return point[:n], vectors[:n], vectors[n:]
