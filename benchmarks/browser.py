@@ -10,6 +10,7 @@ import time
 import numpy as np
 from playwright.sync_api import Browser, sync_playwright
 
+from benchmarks.report import header, row
 from tests.browser.driver import QUIET, App, find_chromium, serve
 
 SCENES = {
@@ -95,13 +96,12 @@ def main() -> None:
         began = time.perf_counter()
         with serve() as (_, url):
             first = new_tab(browser, url).open("")
-            print(f"Launch to first chart: {time.perf_counter() - began:.1f} s\n")
+            print(f"Launch to first chart: {time.perf_counter() - began:.1f} s")
             first.page.close()
-            print("| scene | drag frame | scrub frame | plain Plotly frame | release to solved | pause |")
-            print("|---" * 6 + "|")
+            header("scene", "drag frame", "scrub frame", "Plotly frame", "release", "pause")
             for name, query in SCENES.items():
                 app = new_tab(browser, url)
-                print(f"| {name} | {' | '.join(measure(app, query))} |", flush=True)
+                row(name, *measure(app, query))
                 app.page.close()
 
 

@@ -5,11 +5,9 @@ python -m benchmarks.warm_master
 
 from __future__ import annotations
 
-import resource
-import sys
-import time
 from unittest.mock import patch
 
+from benchmarks.report import header, peak_megabytes, row, timed
 from polycode import PolycodeClassifier
 from polycode.data.samples import load_sample
 from polycode.solver.master import Master, MasterSolution
@@ -25,7 +23,7 @@ class ColdMaster(Master):
 
 def main() -> None:
     glass = load_sample("glass")
-    print("| code length | master | columns | J | seconds | times the warm |\n" + "|---" * 6 + "|")
+    header("l", "master", "columns", "J", "seconds", "times the warm")
     for length in (2, 5):
         seconds = []
         for name, master in (("warm", Master), ("afresh", ColdMaster)):
@@ -37,17 +35,11 @@ def main() -> None:
                 random_state=0,
             )
             with patch("polycode.solver.embedding_step.Master", master):
-                began = time.perf_counter()
-                model.fit(glass.X, glass.labels)
-                seconds.append(time.perf_counter() - began)
+                seconds.append(timed(model.fit, glass.X, glass.labels)[1])
             columns = sum(step.kind == "column" for step in model.trace_)
-            print(
-                f"| {length} | {name} | {columns} | {model.objective_:.2f} | {seconds[-1]:.1f} "
-                f"| {seconds[-1] / seconds[0]:.1f} |"
-            )
-    unit = 1 if sys.platform == "darwin" else 1024
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
-    print(f"\nPeak memory of the whole process: {peak / 1e6:.0f} MB")
+            times = f"{seconds[-1]:.1f}", f"{seconds[-1] / seconds[0]:.1f}"
+            row(length, name, columns, f"{model.objective_:.2f}", *times)
+    print(f"\nPeak memory of the whole process: {peak_megabytes():.0f} MB")
 
 
 if __name__ == "__main__":

@@ -8,14 +8,16 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from polycode.codes.designs import design_code
     from polycode.estimators.classifier import PolycodeClassifier
+    from polycode.estimators.classifier_cv import PolycodeClassifierCV
     from polycode.solver.problem import SolverError
 
 __version__ = "0.1.0"
-__all__ = ["PolycodeClassifier", "SolverError", "design_code"]
+__all__ = ["PolycodeClassifier", "PolycodeClassifierCV", "SolverError", "design_code"]
 
 # Loaded on first use, so that the app draws its first chart without waiting for scikit-learn.
 _HOMES = {
     "PolycodeClassifier": "polycode.estimators.classifier",
+    "PolycodeClassifierCV": "polycode.estimators.classifier_cv",
     "SolverError": "polycode.solver.problem",
     "design_code": "polycode.codes.designs",
 }

@@ -3,7 +3,7 @@
 import numpy as np
 
 from polycode.learners import as_learner
-from polycode.solver.preferences import multiclass_preferences
+from polycode.solver.preferences import Preferences, multiclass_preferences
 from polycode.solver.problem import Problem
 
 
@@ -22,3 +22,15 @@ def multiclass_problem(X, y, cost=1.0, learner="stumps"):
 
 def random_words(seed, n_classes, length):
     return np.random.default_rng(1000 + seed).standard_normal((n_classes, length))
+
+
+def mixed_preferences():
+    """Over 15 rows and 4 classes, with mixed margins and mixed groups; and as tuples."""
+    rng = np.random.default_rng(0)
+    tuples = [
+        (rng.integers(15), *rng.choice(4, 2, replace=False), rng.uniform(0.2, 2), p // 2)
+        for p in range(40)
+    ]
+    return Preferences(
+        *map(np.array, zip(*tuples, strict=True)), rng.uniform(0.5, 3, 20), 15, 4
+    ), tuples

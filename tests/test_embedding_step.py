@@ -10,10 +10,9 @@ from polycode.learners import RBF, Stumps, Trees
 from polycode.solver.alternation import alternate
 from polycode.solver.master import Master
 from polycode.solver.model import Model
-from polycode.solver.preferences import Preferences
 from polycode.solver.problem import Problem, Settings
 from tests import oracle
-from tests.problems import clusters, multiclass_problem, random_words
+from tests.problems import clusters, mixed_preferences, multiclass_problem, random_words
 
 EXACT = Settings(learn_code=False, tol=1e-8)
 NORMS = [1, 2, math.inf]
@@ -54,16 +53,9 @@ def test_dictionaries_reach_the_enumerated_optimum(learner, table, norm):
 
 def test_any_preferences_will_do():
     """Mixed margins, and groups that are not rows: the solver does not know the task."""
-    rng = np.random.default_rng(0)
-    X, _ = clusters(0, n_rows=15)
-    tuples = [
-        (rng.integers(15), *rng.choice(4, 2, replace=False), rng.uniform(0.2, 2), p // 2)
-        for p in range(40)
-    ]
-    cost, code = rng.uniform(0.5, 3, 20), random_words(0, 4, 2)
-    preferences = Preferences(*map(np.array, zip(*tuples, strict=True)), cost, 15, 4)
+    (preferences, tuples), X, code = mixed_preferences(), clusters(0, 15)[0], random_words(0, 4, 2)
     last = solve(Problem(X, preferences, Stumps(), np.ones(15)), code)[-1]
-    optimum = oracle.embedding_optimum(oracle.all_stumps(X), tuples, cost, code)
+    optimum = oracle.embedding_optimum(oracle.all_stumps(X), tuples, preferences.cost, code)
     assert last.objective.total == pytest.approx(optimum, rel=1e-6)
 
 

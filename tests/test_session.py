@@ -17,7 +17,14 @@ class Client:
     def __init__(self, **link):
         self.session = StageSession(read_link({"data": "blobs", "rows": "60"} | link)[0])
         self.playground = self.session.playground
-        self.request = {"client": "a", "number": 0, "have": None, "seen": 0, "branch": None}
+        self.request = {
+            "client": "a",
+            "number": 0,
+            "have": None,
+            "seen": 0,
+            "branch": None,
+            "node": None,
+        }
         self.fields, self.n_commands = set(), 0
         self.take(self.session.reply(None))
 
@@ -34,7 +41,14 @@ class Client:
 
     def ask(self, kind=None, solve=False, **details):
         self.n_commands += 1
-        command = {"type": kind, "number": self.n_commands, "node": None, "solve": False, **details}
+        command = {
+            "type": kind,
+            "number": self.n_commands,
+            "node": None,
+            "branch": None,
+            "solve": False,
+            **details,
+        }
         self.request |= {"number": self.request["number"] + 1, "solve": solve}
         self.request["commands"] = [command] if kind else []
         self.session.receive(self.request)
@@ -118,7 +132,9 @@ def test_another_slice_keeps_the_run():
     client = Client(data="iris")
     client.ask(solve="embedding")
     tip = client.reply["branches"][0]["tip"]
-    client.session.set_options({"across": 3, "up": 4})
+    client.session.set_options({"across": 3})
+    assert client.ask()["setup"]["titles"] == ["petal length (cm)", "sepal length (cm)"]
+    client.session.set_options({"up": 4})
     reply = client.ask()
     assert reply["setup"]["titles"] == ["petal length (cm)", "petal width (cm)"]
     assert reply["nodes"][-1]["id"] == tip

@@ -14,6 +14,11 @@ SAMPLES = {
     "iris": "Fisher's irises: one species stands apart, two touch. The paper's other data set.",
     "wine": "Wines of three cultivars, by their chemistry. A linear embedding is enough.",
 }
+SAMPLE_SETTINGS: dict[str, dict[str, object]] = {
+    "glass": {"C": 3.0},
+    "iris": {},
+    "wine": {"learner": "linear"},
+}
 
 
 def load_sample(name: str, seed: int = 0) -> LabelledRows:

@@ -82,7 +82,7 @@ TOYS = {
     ),
     "neighbours": Toy(
         "Paper's Figure 1",
-        "The words start on a ring. Play, and they become a map of which classes are neighbours.",
+        "The words start on a ring, and end as a map of which classes are neighbours.",
         _neighbours,
         {"classes": 5, "learner": "linear", "distance": "euclidean"},
     ),
@@ -94,7 +94,7 @@ TOYS = {
     ),
     "spirals": Toy(
         "Spirals",
-        "f has to unwind the arms. Turn on the bent grid to see how.",
+        "The arms need many narrow bumps. Step by column, and watch each one land.",
         _spirals,
         {"classes": 3, "width": 0.3, "C": 3.0},
     ),

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -15,18 +14,24 @@ from polycode.arrays import Seed, generator
 from polycode.checks import require_choice, require_count, require_flag, require_positive
 from polycode.codes.start import starting_code
 from polycode.estimators.base import CodeClassifier
-from polycode.estimators.probability import fit_temperature
 from polycode.estimators.drain import drain
-from polycode.solver.joint import descend_jointly
+from polycode.estimators.probability import fit_temperature
 from polycode.learners import as_learner
 from polycode.solver.alternation import alternate
+from polycode.solver.joint import descend_jointly
 from polycode.solver.model import Distance, Model
 from polycode.solver.norms import NORMS
 from polycode.solver.preferences import multiclass_preferences
 from polycode.solver.problem import Problem, Settings
 from polycode.solver.steps import StopReason
 
-_WARNED = (StopReason.COLLAPSED, StopReason.COLUMN_BUDGET, StopReason.ROUND_BUDGET, StopReason.TIME_BUDGET, StopReason.INTERRUPTED)
+_WARNED = (
+    StopReason.COLLAPSED,
+    StopReason.COLUMN_BUDGET,
+    StopReason.ROUND_BUDGET,
+    StopReason.TIME_BUDGET,
+    StopReason.INTERRUPTED,
+)
 
 
 class PolycodeClassifier(CodeClassifier):
@@ -58,7 +63,7 @@ class PolycodeClassifier(CodeClassifier):
         The score of class c: t_c . f(x), or -||t_c - f(x)||^2.
     tol : float, default=1e-3
         The alternation adds columns while an edge exceeds 1 + tol, and goes on while a round
-        lowers J by more than this share. Joint descent lowers its smoothing to 3 tol.
+        lowers J by more than this share. Joint descent lowers its smoothing to tol.
     rescale : bool, default=True
         Trade the size of the code against that of f after each code step (dot scores only).
     max_columns : int, default=2000

@@ -27,7 +27,7 @@ def alternate(
     pricer = Pricer(problem, model.norm)
     learns_code = settings.free_words(len(model.code)).any()
     if code_first and learns_code:
-        step = yield from _move_code(problem, step, settings)
+        step = yield from move_code(problem, step, settings)
 
     last_total = math.inf
     while True:
@@ -44,13 +44,14 @@ def alternate(
             reason = reason if reason is StopReason.COLUMN_BUDGET else StopReason.ROUND_BUDGET
             break
         last_total = total
-        step = yield from _move_code(problem, step, settings)
+        step = yield from move_code(problem, step, settings)
     yield Step(
         StepKind.STOPPED, step.model, step.objective, step.round, bound=step.bound, reason=reason
     )
 
 
-def _move_code(problem: Problem, step: Step, settings: Settings) -> Generator[Step, None, Step]:
+def move_code(problem: Problem, step: Step, settings: Settings) -> Generator[Step, None, Step]:
+    """Yield the code step and, where it applies, the rescaling. Return the last of them."""
     model = code_step(problem, step.model, settings)
     step = Step(StepKind.CODE, model, problem.objective(model), step.round)
     yield step

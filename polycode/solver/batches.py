@@ -48,7 +48,9 @@ class BestOfDictionary:
         self._search = search
         # Inherited columns are recognised in the dictionary by their sums against random rows.
         probe = rows.rng.standard_normal((len(rows.X), 1))
-        place = {round(mark, 7): j for j, mark in enumerate(search.correlations(probe)[:, 0].tolist())}
+        place = {
+            round(mark, 7): j for j, mark in enumerate(search.correlations(probe)[:, 0].tolist())
+        }
         marks = np.concatenate([batch.values(rows.X).T @ probe[:, 0] for batch in iterate.batches])
         self._in_use: Ints = np.array([place.get(round(mark, 7), -1) for mark in marks.tolist()])
 
@@ -120,7 +122,9 @@ class TrainedInTurn:
             direction = pull.T @ (pull @ self._rng.standard_normal(pull.shape[1]))
             targets = pull @ direction
             two_sided = targets.min() < 0 < targets.max()
-            hypothesis = self._search.train(targets / np.abs(targets).max()) if two_sided else Constant()
+            hypothesis = (
+                self._search.train(targets / np.abs(targets).max()) if two_sided else Constant()
+            )
             table = iterate.table_of(hypothesis)
             correlations = table.T @ pull
             edge = float(np.linalg.norm(correlations))
@@ -135,7 +139,9 @@ class TrainedInTurn:
         pass
 
 
-def _newton_step(iterate: Iterate, table: Table, correlations: Floats, mass: Floats, mu: float) -> Floats:
+def _newton_step(
+    iterate: Iterate, table: Table, correlations: Floats, mass: Floats, mu: float
+) -> Floats:
     """For each column alone: u = g / ||g||, and alpha = (edge - 1) / curvature, or 0."""
     edges = np.maximum(np.linalg.norm(correlations, axis=1), 1)
     lengths = (1 - 1 / edges) / stiffness(table, mass, iterate.code, iterate.distance, mu)

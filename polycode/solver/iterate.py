@@ -38,7 +38,9 @@ class Iterate:
 
     def pulls(self, mu: float) -> tuple[float, Floats, Floats]:
         """The smoothed J, the pull M on each row, and the sum of each row's duals."""
-        value, on_scores, pull = slack_and_pulls(self._slack, self.embedded, self.code, self.distance, mu)
+        value, on_scores, pull = slack_and_pulls(
+            self._slack, self.embedded, self.code, self.distance, mu
+        )
         value += float(np.linalg.norm(self.weights, axis=1).sum() + np.sum(self.code**2))
         return value, pull, np.abs(on_scores, out=on_scores).sum(axis=0) / 2 + 1e-20
 
@@ -57,14 +59,18 @@ class Iterate:
         self.batches.append(batch)
         self.weights = np.vstack([self.weights, weights.astype(self.dtype)])
         if self._table is not None:
-            self._table = _side_by_side([self._table, self.table_of(batch) if table is None else table])
+            self._table = _side_by_side(
+                [self._table, self.table_of(batch) if table is None else table]
+            )
 
     def move_all(self, mu: float, n_steps: int, *, hold_code: bool) -> None:
         """L-BFGS on all the weights and the free words."""
         # a = b = 0 is a stationary point, which the constant must be able to leave.
         if np.linalg.norm(self.weights[0]) < 1e-4:
             self.weights[0] = 1e-3 * np.sign(self.pulls(mu)[1].sum(axis=0))
-        self.weights, self.code = self._descend(self.table, self.weights, self._free & (not hold_code), mu, n_steps)
+        self.weights, self.code = self._descend(
+            self.table, self.weights, self._free & (not hold_code), mu, n_steps
+        )
         self.embedded = self.table @ self.weights
 
     def move_code(self, mu: float, n_steps: int) -> None:
@@ -73,10 +79,14 @@ class Iterate:
             self.code = self._descend(None, self.embedded, self._free, mu, n_steps)[1]
 
     def rescale(self, scale: float) -> None:
-        self.code, self.weights, self.embedded = self.code * scale, self.weights / scale, self.embedded / scale
+        self.code, self.weights, self.embedded = (
+            self.code * scale,
+            self.weights / scale,
+            self.embedded / scale,
+        )
 
     def drop_dead(self, mu: float) -> Bools:
-        """Drop the columns that have shrunk to nothing and would not grow back. Return who stays."""
+        """Drop the columns that have shrunk to nothing and would not regrow. Return who stays."""
         alpha = np.linalg.norm(self.weights, axis=1)
         edges = np.linalg.norm(self.table.T @ self.pulls(mu)[1], axis=1)
         kept = (alpha > 1e-2 * mu * max(alpha.mean(), 1e-3)) | (edges > 1)

@@ -19,7 +19,7 @@ from polycode.solver.steps import JointPass, Step, StepKind, StopReason
 _COLD_MU, _WARM_MU = 1.0, 0.3
 _MU_FACTOR = 0.6
 _PASSES_PER_MU = 10
-_LBFGS_STEPS = 40
+_LBFGS_STEPS, _EARLY_LBFGS_STEPS = 60, 30
 _TREES_PER_PASS = 30
 
 
@@ -27,7 +27,7 @@ def descend_jointly(problem: Problem, model: Model, settings: Settings) -> Itera
     """Yield START, a JOINT step for each pass, then STOPPED. Every step has the true J.
 
     A pass adds a batch of columns and runs L-BFGS. When passes stop helping, mu is lowered, down
-    to 3 tol. Each step holds the best model so far, so J never rises.
+    to tol. Each step holds the best model so far, so J never rises.
 
     With early stopping the run ends before mu is first lowered, and each step holds the pass's
     own model. That predicts well, but its J is far from the least, and may rise between passes.
@@ -37,7 +37,8 @@ def descend_jointly(problem: Problem, model: Model, settings: Settings) -> Itera
     best = Step(StepKind.START, model, problem.objective(model), round=0)
     yield best
     descent = _Descent(problem, model, settings)
-    for mu in _levels(_WARM_MU if model.batches else _COLD_MU, settings.tol):
+    refining = bool(model.batches) and not descent.stops_early
+    for mu in _levels(_WARM_MU if refining else _COLD_MU, settings.tol):
         for evidence in descent.passes(mu):
             latest, embedded = descent.iterate.model(), descent.iterate.embedded.astype(float)
             objective = problem.objective(latest, embedded)
@@ -56,11 +57,13 @@ def descend_jointly(problem: Problem, model: Model, settings: Settings) -> Itera
         reason = StopReason.COLUMN_BUDGET
     else:
         reason = StopReason.EARLY if descent.stops_early else StopReason.SETTLED
-    yield Step(StepKind.STOPPED, best.model, problem.objective(best.model, embedded), 1, reason=reason)
+    yield Step(
+        StepKind.STOPPED, best.model, problem.objective(best.model, embedded), 1, reason=reason
+    )
 
 
 def _levels(mu: float, tol: float) -> Iterator[float]:
-    last = max(3 * tol, 1e-7)
+    last = max(tol, 1e-7)
     while mu > last:
         yield mu
         mu *= _MU_FACTOR
@@ -73,11 +76,14 @@ class _Descent:
         rows = problem.rows()
         search = problem.learner.prepare(rows)
         has_leaves = isinstance(search, PartitionSearch)
-        self.stops_early = has_leaves if settings.early_stopping is None else settings.early_stopping
+        self.stops_early = (
+            has_leaves if settings.early_stopping is None else settings.early_stopping
+        )
         # Refitting all leaves lowers J, but makes f sparse, and it then predicts worse.
         self._stagewise = has_leaves and self.stops_early
         free = settings.free_words(len(model.code))
-        self._may_lift = bool(free.all())
+        self._may_lift = bool(free.all() and model.code.any())
+        self._cost_of_giving_up = problem.objective(Model.start(model.code)).slack
         # float32 resolves the smoothed J while mu is large, and costs are of ordinary size.
         ordinary = 1e-6 < problem.preferences.cost.max() < 1e6
         dtype = np.float32 if self.stops_early and ordinary else np.float64
@@ -105,14 +111,19 @@ class _Descent:
 
     def _add(self, mu: float, starting: bool) -> float:
         iterate = self.iterate
-        room = self._settings.max_columns - len(iterate.weights) + 1
-        edge = self._adder.add(iterate, mu, room)
-        if starting and self._may_lift and 1e-3 < edge < 2:
+        edge = self._adder.add(iterate, mu, self._room())
+        if starting and self._may_lift and 0 < edge < 2:
             # Edges grow with the words. Longer ones let f get started, and shrink again later.
-            iterate.code *= 4 / edge
-            edge = self._adder.add(iterate, mu, room)
-        self.out_of_columns = self._counts_columns and room <= 0 and edge > 1
+            # But words that cost more than giving up on every row cannot be the answer.
+            lift = min(4 / edge, (self._cost_of_giving_up / float(np.sum(iterate.code**2))) ** 0.5)
+            if lift > 1:
+                iterate.code *= lift
+                edge = self._adder.add(iterate, mu, self._room())
+        self.out_of_columns = self._counts_columns and self._room() <= 0 and edge > 1
         return edge
+
+    def _room(self) -> int:
+        return self._settings.max_columns - (len(self.iterate.weights) - 1)
 
     def _move(self, mu: float, starting: bool) -> None:
         iterate = self.iterate
@@ -122,11 +133,16 @@ class _Descent:
                 iterate.move_code(mu, n_steps=3)
         else:
             # While f is still near 0, the words would only shrink to meet it.
-            iterate.move_all(mu, _LBFGS_STEPS, hold_code=starting)
+            n_steps = _EARLY_LBFGS_STEPS if self.stops_early else _LBFGS_STEPS
+            iterate.move_all(mu, n_steps, hold_code=starting)
             self._adder.keep(iterate.drop_dead(mu))
         self._rescale()
 
     def _rescale(self) -> None:
         model = self.iterate.model()
-        if self._settings.rescale and can_rescale(model, self._settings) and model.weights[1:].any():
+        if (
+            self._settings.rescale
+            and can_rescale(model, self._settings)
+            and model.weights[1:].any()
+        ):
             self.iterate.rescale(best_scale(model))

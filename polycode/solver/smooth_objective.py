@@ -32,7 +32,11 @@ def stiffness(table: Table, mass: Floats, code: Floats, distance: Distance, mu: 
     `mass` is the sum of each row's duals.
     """
     slopes = distance.affine(code - code.mean(axis=0))[0]
-    squares = table.power(2).T @ mass if sparse.issparse(table) else np.einsum("ij,ij,i->j", table, table, mass)
+    squares = (
+        table.power(2).T @ mass
+        if sparse.issparse(table)
+        else np.einsum("ij,ij,i->j", table, table, mass)
+    )
     return squares * (np.mean(np.sum(slopes**2, axis=1)) / mu) + 1e-12
 
 
@@ -64,10 +68,14 @@ class SmoothObjective:
         curvature = np.ones_like(alpha)
         if table is not None:
             self._transposed = table.T
-            curvature += alpha * stiffness(table, duals.sum(axis=0) / 2, code, distance, mu) / length
+            curvature += (
+                alpha * stiffness(table, duals.sum(axis=0) / 2, code, distance, mu) / length
+            )
         reach = duals @ embedded**2
         if distance is Distance.EUCLIDEAN:
-            reach = 4 * (reach - 2 * code * (duals @ embedded) + code**2 * duals.sum(axis=1)[:, None])
+            reach = 4 * (
+                reach - 2 * code * (duals @ embedded) + code**2 * duals.sum(axis=1)[:, None]
+            )
         code_units = free[:, None] / np.sqrt(2 + np.abs(reach) / mu)
         units = curvature**-0.5
         self._units = np.r_[units, np.repeat(units, length), code_units.ravel()].astype(code.dtype)
@@ -84,7 +92,9 @@ class SmoothObjective:
         point = self._origin + self._units * z
         a, b, code = self._split(point)
         embedded = self._embedded if self._table is None else self._table @ (a[:, None] * b)
-        value, on_scores, pull = slack_and_pulls(self._slack, embedded, code, self._distance, self._mu)
+        value, on_scores, pull = slack_and_pulls(
+            self._slack, embedded, code, self._distance, self._mu
+        )
 
         gradient = point.copy()
         by_a, by_b, by_code = self._split(gradient)

@@ -69,7 +69,7 @@ _EXPLANATIONS = {
         "Joint descent stopped on purpose at its coarsest smoothing, which predicts well. For the "
         "least J, set early_stopping=False."
     ),
-    StopReason.TIME_BUDGET: "The time was up, so this is the model of the last step. Raise max_time.",
+    StopReason.TIME_BUDGET: "Time was up, so this is the last step's model. Raise max_time.",
     StopReason.INTERRUPTED: "The fit was interrupted, so this is the model of the last step.",
     StopReason.COLLAPSED: (
         "The embedding collapsed: f is zero or constant, so every row gets the same class. With "

@@ -23,7 +23,9 @@ def write_link(scene: Scene) -> dict[str, str]:
         for name, value in asdict(options).items()
         if value != usual[name]
     }
-    if not scene.edited:
+    if scene.edited:
+        link["edited"] = "true"
+    else:
         if scene.words is not None and scene.words.size <= _MAX_COORDINATES:
             link["words"] = "_".join(map(repr, scene.words.ravel().tolist()))
         if scene.pins:

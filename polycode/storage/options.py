@@ -8,7 +8,7 @@ from typing import Any
 
 from polycode.codes.start import STARTS
 from polycode.data.dataset import MAX_CLASSES, DataError
-from polycode.data.samples import SAMPLES
+from polycode.data.samples import SAMPLE_SETTINGS, SAMPLES
 from polycode.data.toys import TOYS
 from polycode.learners import LEARNERS
 
@@ -31,7 +31,7 @@ class Options:
     `across` and `up` number the features of the slice from 1; 0 asks for the principal plane.
     """
 
-    data: str = "spirals"
+    data: str = "neighbours"
     rows: int = 300
     classes: int = 4
     noise: float = 0.4
@@ -46,12 +46,13 @@ class Options:
     distance: str = "dot"
     learn_code: bool = True
     rescale: bool = True
+    solver: str = "auto"
     across: int = 0
     up: int = 0
 
     @classmethod
     def suggested_for(cls, data: str) -> Options:
-        suggests = TOYS[data].suggests if data in TOYS else {"C": 3.0}
+        suggests = TOYS[data].suggests if data in TOYS else SAMPLE_SETTINGS[data]
         return cls(data=data).changed(suggests)
 
     def changed(self, values: Mapping[str, Any]) -> Options:
@@ -65,6 +66,18 @@ class Options:
         for name in ("classes", "across", "up"):
             chosen.pop(name, None)
         return Options.suggested_for(data).changed(chosen)
+
+    def with_whole_slice(self, chosen: str) -> Options:
+        """A slice needs two different features, or none: suit the other axis to the chosen one."""
+        other = "up" if chosen == "across" else "across"
+        feature = getattr(self, chosen)
+        if feature == 0:
+            return self.changed({other: 0})
+        return (
+            self.changed({other: 2 if feature == 1 else 1})
+            if getattr(self, other) in (0, feature)
+            else self
+        )
 
 
 ALLOWED: dict[str, Between | Sequence[Any]] = {
@@ -83,6 +96,7 @@ ALLOWED: dict[str, Between | Sequence[Any]] = {
     "distance": ("dot", "euclidean"),
     "learn_code": (True, False),
     "rescale": (True, False),
+    "solver": ("auto", "alternating", "joint"),
     "across": Between(0, MAX_FEATURES),
     "up": Between(0, MAX_FEATURES),
 }

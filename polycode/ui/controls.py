@@ -73,15 +73,11 @@ class Controls:
             features = self._scene.rows.feature_names
             if len(features) > 2:
                 names = dict(enumerate(["Principal axis", *features]))
-                slice_help = (
-                    "Choose two different features to slice along. The run is not affected."
-                )
+                slice_help = "The plane through input space that is drawn. The run is not affected."
                 self._select("across", "Input space, across", names, slice_help)
                 self._select("up", "Input space, up", names, slice_help)
             if self._scene.edited:
-                st.caption(
-                    "These sliders draw new rows in place of your edits. Undo brings them back."
-                )
+                st.caption("Sliders replace your edits; Undo restores them.")
 
     def _code(self) -> None:
         self._select(
@@ -140,6 +136,18 @@ class Controls:
                     "inf": "∞: signs, as in the paper",
                 },
                 "Each hypothesis pushes f in a direction u of length 1 in this norm.",
+            )
+            self._select(
+                "solver",
+                "Solver",
+                {
+                    "auto": "Automatic",
+                    "alternating": "Alternation (the paper's)",
+                    "joint": "Joint descent",
+                },
+                "Automatic is the paper's alternation, except where that would keep you waiting: "
+                "large scenes, and solving again after a drag with stumps or trees. Joint descent "
+                "needs q = 2.",
             )
             if self._options.learner == "rbf":
                 self._slider("width", "Width of bumps", 0.05, "In standard deviations, times √d.")

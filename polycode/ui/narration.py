@@ -13,8 +13,8 @@ from polycode.ui.run_tree import Node
 _EDITS = {
     "moved": "You moved a code word while f stayed as it was, so",
     "pinned": "You changed which words are pinned. Nothing has moved, and",
-    "data": "The rows changed while code and f stayed as they were, so",
-    "code": "The embedding step is cut short here, so that the code step comes next.",
+    "refine": "Joint descent takes over from here, moving code and f together, at",
+    "code": "You asked for a code step here, at",
 }
 _SEARCHES = {
     Source.EXHAUSTIVE: "Of all hypotheses, the best is",
@@ -30,19 +30,23 @@ def narrate(node: Node, feature_names: Sequence[str]) -> str:
             return f"{_EDITS[node.edit]} {_sum(step)}."
         return (
             f"Nothing is learned yet: f(x) = 0 puts every row at the origin of code space, and "
-            f"{_sum(step)}. Press Play, or drag a code word."
+            f"{_sum(step)}."
         )
 
     before = node.parent.step
     change = _change(before, step)
     match step.kind:
         case StepKind.COLUMN:
-            return _column(step, feature_names, change)
+            gained = before.objective.total - step.objective.total
+            note = "" if gained > 1e-9 else ": alone it cannot help, but the duals move on"
+            return _column(step, feature_names, change + note)
         case StepKind.REWEIGHTED:
             return (
                 "A new embedding step begins: the hypotheses in use get the weights α that suit "
                 f"this code best, and {change}."
             )
+        case StepKind.JOINT:
+            return _joint_pass(before, step)
         case StepKind.EMBEDDING:
             return _embedding(step)
         case StepKind.CODE:
@@ -77,10 +81,24 @@ def _column(step: Step, feature_names: Sequence[str], change: str) -> str:
     )
 
 
+def _joint_pass(before: Step, step: Step) -> str:
+    assert step.joint is not None
+    columns = f"{step.joint.added} columns join, " if step.joint.added else ""
+    moved = "f" if np.array_equal(before.model.code, step.model.code) else "f and the words"
+    start = (
+        "Joint descent, with each slack smoothed to μ log(1 + Σ exp(shortfall / μ)) "
+        f"at μ = {step.joint.mu:.2g}"
+    )
+    if step.model is before.model:
+        return f"{start}: no better model yet, so the true {_change(before, step)}."
+    return f"{start}: {columns}L-BFGS moves {moved}, and the true {_change(before, step)}."
+
+
 def _embedding(step: Step) -> str:
-    assert step.column is not None
     if step.reason in (StopReason.COLLAPSED, StopReason.COLUMN_BUDGET):
         return _reason(step)
+    if step.column is None:
+        return f"Joint descent, the quicker solver, has fitted f to these words: {_sum(step)}."
     edge, count = f"{step.column.edge:.3f}", len(step.model.weights)
     if step.bound is None:
         return (

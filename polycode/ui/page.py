@@ -9,18 +9,23 @@ import streamlit as st
 from polycode.storage.link import read_link, write_link
 from polycode.ui.session import StageSession
 
+_PURPOSE = (
+    "Each class gets a code word. A map f carries each row into code space, where the best "
+    "word wins. Both are learned."
+)
 _STYLE = """<style>
-[data-testid="stMainBlockContainer"] { padding: 8px 20px 0; }
+[data-testid="stMainBlockContainer"] { padding: 5px 20px 0; }
 [data-testid="stMainBlockContainer"] > [data-testid="stVerticalBlock"] { gap: 6px; }
 [data-testid="stHorizontalBlock"] { column-gap: 10px; }
 [data-testid="stHeader"] { background: none; height: 40px; min-height: 40px; }
 [data-testid="stStatusWidget"] { display: none; }
 [data-testid="stWidgetLabel"] p { white-space: nowrap; }
 [data-stale="true"] { opacity: 1 !important; }
-.pc-title { display: flex; align-items: baseline; gap: 14px; padding-right: 44px; }
+.pc-title { display: flex; align-items: center; gap: 14px; padding-right: 44px; }
 .pc-title * { line-height: 1.2; }
 .pc-title h1 { font-size: 24px; padding: 0; margin: 0; }
-.pc-title p { font-size: 15px; margin: 0; }
+.pc-title p { font-size: 14px; margin: 0; }
+.pc-title b { font-weight: 600; }
 </style>"""
 
 
@@ -30,7 +35,8 @@ def set_up_page() -> None:
 
 
 def heading(lesson: str) -> None:
-    st.html(f'<div class="pc-title"><h1>polycode</h1><p>{html.escape(lesson)}</p></div>')
+    text = f"{_PURPOSE}<br><b>{html.escape(lesson)}</b>"
+    st.html(f'<div class="pc-title"><h1>polycode</h1><p>{text}</p></div>')
 
 
 def playground_session() -> StageSession:
@@ -39,6 +45,8 @@ def playground_session() -> StageSession:
         link = st.query_params.to_dict()
         scene, complaints = read_link(link)
         session = StageSession(scene, autoplay=not link)
+        if "edited" in link:
+            session.restore()
         if complaints:
             session.complain("Part of this link was ignored. " + " ".join(complaints))
         st.session_state.playground = session

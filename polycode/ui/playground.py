@@ -1,37 +1,47 @@
-"""The Playground's state: a scene, its history of edits, and the run that grows from it.
+"""The Playground's state: a scene, the run that grows from it, and the history of both.
 
 Nothing here knows Streamlit or the browser.
 """
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from polycode.data.dataset import LabelledRows
-from polycode.solver.alternation import alternate
+from polycode.data.dataset import DataError, LabelledRows
 from polycode.solver.model import Model
-from polycode.solver.steps import Step
 from polycode.storage.scene import Scene
+from polycode.ui.plans import plan
 from polycode.ui.run_tree import Branch, Node, RunTree
 
 _UNDO_DEPTH = 50
+# Runs hold paused solvers, so only the latest are kept. Older scenes are solved again.
+_RUNS_KEPT = 5
 _DATA_OPTIONS = {"data", "rows", "classes", "noise"}
 _CODE_OPTIONS = {"code", "length"}
-_VIEW_OPTIONS = {"across", "up"}
+
+
+@dataclass(frozen=True)
+class _Memory:
+    scene: Scene
+    run: tuple[RunTree, Branch, Node] | None
 
 
 class Playground:
+    """`branch` and `node` are where the user is, as far as the server has heard."""
+
     scene: Scene
+    tree: RunTree
+    branch: Branch
+    node: Node
 
     def __init__(self, scene: Scene) -> None:
-        self.past: deque[Scene] = deque(maxlen=_UNDO_DEPTH)
-        self.future: list[Scene] = []
+        self.past: list[_Memory] = []
+        self.future: list[_Memory] = []
         self._restart(scene)
 
     @property
@@ -39,29 +49,32 @@ class Playground:
         rows = self.scene.rows
         return len(np.unique(rows.labels[~rows.held_out])) > 1
 
-    def open(self, scene: Scene, warm: Model | None = None) -> None:
+    def visit(self, branch_id: int | None, node_id: int | None) -> None:
+        """Follow the user's cursor. Each branch has its own placed words and pins."""
+        branch, self.node = self.tree.branch(branch_id), self.tree.node(node_id)
+        if branch is not self.branch:
+            self.branch = branch
+            self.scene = replace(self.scene, words=branch.words, pins=branch.tip.pins)
+
+    def open(self, scene: Scene) -> None:
         """Start a new run on this scene, in a way that can be undone."""
         self._remember()
-        self._restart(scene, warm)
+        self._restart(scene)
 
     def undo(self) -> None:
-        if self.past:
-            self.future.append(self.scene)
-            self._restart(self.past.pop())
+        self._travel(self.past, self.future)
 
     def redo(self) -> None:
-        if self.future:
-            self.past.append(self.scene)
-            self._restart(self.future.pop())
+        self._travel(self.future, self.past)
 
     def set_options(self, values: Mapping[str, Any]) -> None:
         """Apply controls. Placed words and painted rows stay unless a control replaces them."""
         scene, options = self.scene, self.scene.options.changed(values)
+        if values.keys() <= {"across", "up"}:
+            self.scene = replace(scene, options=options.with_whole_slice(next(iter(values))))
+            return
         if "data" in values:
             options = scene.options.with_data(options.data).changed(values)
-        if values.keys() <= _VIEW_OPTIONS:
-            self.scene = replace(scene, options=options)
-            return
         if values.keys() & _DATA_OPTIONS or ("seed" in values and not scene.edited):
             fresh = Scene.preset(options)
             if not values.keys() & {"data", "classes"} and fresh.rows.styles == scene.rows.styles:
@@ -73,65 +86,78 @@ class Playground:
             scene = replace(scene, words=None, pins=())
         self.open(scene.with_possible_length())
 
-    def scene_at(self, node: Node) -> Scene:
-        """The scene with the words and pins of this step."""
+    def scene_here(self) -> Scene:
+        """The scene with the words and pins of the step on show."""
+        node = self.node
+        if node.parent is None:
+            return replace(self.scene, words=self.tree.branches[0].words, pins=node.pins)
         return self.scene.with_words(node.step.model.code).with_pins(node.pins)
 
-    def move_words(self, node: Node, words: ArrayLike, label: str) -> Branch:
-        scene = self.scene.with_words(words).with_pins(node.pins)
+    def move_words(self, words: ArrayLike, label: str) -> None:
+        scene = self.scene_here().with_words(words)
         assert scene.words is not None
-        self._remember()
-        self.scene = scene
-        return self._fork(node, node.step.model.with_code(scene.words), node.pins, "moved", label)
+        self._edit(scene, self.node.step.model.with_code(scene.words), "moved", label)
 
-    def pin(self, node: Node, pins: object, label: str) -> Branch:
-        scene = self.scene_at(node).with_pins(pins)
-        self._remember()
-        self.scene = scene
-        return self._fork(node, node.step.model, scene.pins, "pinned", label)
+    def toggle_pin(self, label: int) -> None:
+        scene = self.scene_here().with_pins([*{*self.node.pins} ^ {label}])
+        verb = "Pinned" if label in scene.pins else "Unpinned"
+        self._edit(scene, self.node.step.model, "pinned", f"{verb} {scene.rows.class_names[label]}")
 
-    def code_step(self, node: Node) -> Branch:
-        return self._fork(node, node.step.model, node.pins, "code", "Early code step")
+    def code_step(self) -> None:
+        self._edit(self.scene.with_pins(self.node.pins), self.node.step.model, "code", "Code step")
 
-    def edit_rows(self, node: Node, rows: LabelledRows) -> None:
-        """Change the rows, and carry on from this step's code and f."""
-        model = node.step.model
-        # Rows on a blank canvas would otherwise be fitted with scalings from the first stroke.
-        warm = model if self.can_learn else None
-        self.open(replace(self.scene_at(node), rows=rows, edited=True), warm)
+    def refine(self) -> None:
+        if self.node.step.model.norm != 2:
+            raise DataError(
+                "Joint descent needs directions of norm q = 2. Change that in Settings."
+            )
+        scene = self.scene.with_pins(self.node.pins)
+        self._edit(scene, self.node.step.model, "refine", "Joint descent")
+
+    def edit_rows(self, rows: LabelledRows) -> None:
+        """Other rows start a new run. Other classes also need another code."""
+        scene = replace(self.scene, rows=rows, edited=True)
+        if rows.styles != self.scene.rows.styles:
+            scene = replace(scene, words=None, pins=()).with_possible_length()
+        self.open(scene)
 
     def rename_class(self, label: int, name: str) -> None:
         rows = self.scene.rows.with_name(label, name)
         self._remember()
         self.scene = replace(self.scene, rows=rows, edited=True)
 
-    def add_class(self) -> None:
-        self._open_classes(replace(self.scene, rows=self.scene.rows.with_new_class()))
-
-    def remove_class(self, label: int) -> None:
-        self._open_classes(replace(self.scene, rows=self.scene.rows.without_class(label)))
-
-    def _open_classes(self, scene: Scene) -> None:
-        """Other classes need another code, so the starting code is designed again."""
-        self.open(replace(scene, words=None, pins=(), edited=True).with_possible_length())
+    def _edit(self, scene: Scene, model: Model, edit: str, label: str) -> None:
+        self._remember()
+        self.scene = scene
+        self._fork(self.node, model, edit, label)
 
     def _remember(self) -> None:
-        self.past.append(self.scene)
+        self._push(self.past)
         self.future.clear()
 
-    def _restart(self, scene: Scene, warm: Model | None = None) -> None:
-        self.scene, self.problem, self.tree = scene, scene.problem(), RunTree()
-        self.start = warm or scene.start()
-        self._fork(None, self.start, scene.pins, "data" if warm else "", "First run")
+    def _push(self, stack: list[_Memory]) -> None:
+        stack.append(_Memory(self.scene, (self.tree.copy(), self.branch, self.node)))
+        del stack[:-_UNDO_DEPTH]
+        stack[:-_RUNS_KEPT] = [_Memory(memory.scene, None) for memory in stack[:-_RUNS_KEPT]]
 
-    def _fork(
-        self, parent: Node | None, model: Model, pins: tuple[int, ...], edit: str, label: str
-    ) -> Branch:
-        branch = self.tree.fork(parent, self._solver(model, pins, edit), pins, edit, label)
+    def _travel(self, source: list[_Memory], other: list[_Memory]) -> None:
+        if not source:
+            return
+        self._push(other)
+        memory = source.pop()
+        if memory.run is None:
+            self._restart(memory.scene)
+        else:
+            self.scene, (self.tree, self.branch, self.node) = memory.scene, memory.run
+
+    def _restart(self, scene: Scene) -> None:
+        self.scene, self.tree = scene, RunTree(scene.problem(), scene.start())
+        self._fork(None, self.tree.start, "", "First run")
+
+    def _fork(self, parent: Node | None, model: Model, edit: str, label: str) -> None:
+        scene = self.scene
+        steps = plan(self.tree.problem, model, scene.settings(), scene.options, edit)
+        self.branch = self.tree.fork(parent, steps, scene, edit, label)
+        self.node = self.branch.tip
         if not self.can_learn:
-            branch.steps = None
-        return branch
-
-    def _solver(self, model: Model, pins: tuple[int, ...], edit: str) -> Iterator[Step]:
-        settings = replace(self.scene.settings(), pinned=pins)
-        return alternate(self.problem, model, settings, code_first=edit == "code")
+            self.branch.steps = None

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import count
 
-from polycode.solver.problem import SolverError
+from polycode.arrays import Floats
+from polycode.solver.model import Model
+from polycode.solver.problem import Problem, SolverError
 from polycode.solver.steps import Step, StepKind
+from polycode.storage.scene import Scene
 
 MAX_BRANCHES = 8
 
@@ -29,10 +32,11 @@ class Node:
 
 @dataclass(eq=False)
 class Branch:
-    """`steps` is the paused solver, or None once it has finished or failed."""
+    """`words` were placed by the user. `steps` is the paused solver, or None once it has ended."""
 
     id: int
     label: str
+    words: Floats | None
     tip: Node
     steps: Iterator[Step] | None
     rounds_before: int
@@ -48,28 +52,31 @@ class Branch:
             self.steps, self.error = None, str(error)
             return
         tip, round_ = self.tip, self.rounds_before + step.round
-        column = (tip.column if round_ == tip.round else 0) + (step.kind is StepKind.COLUMN)
+        column = (tip.column if round_ == tip.round else 0) + (
+            step.kind in (StepKind.COLUMN, StepKind.JOINT)
+        )
         self.tip = Node(next(_ids), tip, step, round_, column, tip.pins)
         if step.kind is StepKind.STOPPED:
             self.steps = None
 
 
+@dataclass(eq=False)
 class RunTree:
-    def __init__(self) -> None:
-        self.branches: list[Branch] = []
+    problem: Problem
+    start: Model
+    branches: list[Branch] = field(default_factory=list)
+
+    def copy(self) -> RunTree:
+        """The same branches in a list of its own, which later forks leave alone."""
+        return replace(self, branches=[*self.branches])
 
     def fork(
-        self,
-        parent: Node | None,
-        steps: Iterator[Step],
-        pins: tuple[int, ...],
-        edit: str,
-        label: str,
+        self, parent: Node | None, steps: Iterator[Step], scene: Scene, edit: str, label: str
     ) -> Branch:
         """Start a branch from a solver's first step. Past the limit, an old branch is dropped."""
         rounds = parent.round if parent else 0
-        first = Node(next(_ids), parent, next(steps), rounds, 0, pins, edit)
-        self.branches.append(Branch(first.id, label, first, steps, rounds))
+        first = Node(next(_ids), parent, next(steps), rounds, 0, scene.pins, edit)
+        self.branches.append(Branch(first.id, label, scene.words, first, steps, rounds))
         if len(self.branches) > MAX_BRANCHES:
             # The first run is what everything else is compared with, so it stays.
             del self.branches[1]

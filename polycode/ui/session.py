@@ -11,18 +11,17 @@ from __future__ import annotations
 import threading
 import time
 import uuid
-from dataclasses import replace
 from typing import Any
 
-from polycode.data.brush import erased, painted
 from polycode.data.dataset import DataError
 from polycode.data.toys import on_canvas
 from polycode.figures.planes import input_plane
 from polycode.solver.steps import StepKind
 from polycode.storage.scene import Scene
-from polycode.storage.scene_file import read_scene, write_scene
+from polycode.storage.scene_file import write_scene
+from polycode.ui.commands import apply_command
 from polycode.ui.playground import Playground
-from polycode.ui.run_tree import Branch, Node
+from polycode.ui.run_tree import Branch
 from polycode.ui.standalone import standalone_page
 from polycode.ui.wire import Encoder, Json
 
@@ -33,27 +32,32 @@ class StageSession:
     def __init__(self, scene: Scene, *, autoplay: bool = False) -> None:
         self.playground = Playground(scene)
         # Streamlit starts a new run of the script without waiting for the last to end.
-        self.lock = threading.RLock()
+        self._lock = threading.RLock()
         self._id = uuid.uuid4().hex
         self._client: str | None = None
         self._answered = self._commands_done = self._n_events = 0
         self._events: list[Json] = []
         self._view: tuple[object, ...] = ()
-        self._go_to(self.playground.tree.branches[0], solve=scene.words is not None, play=autoplay)
+        self._kept: Scene | None = None
+        self._send_cursor("embedding" if scene.words is not None else "", play=autoplay)
 
     def set_options(self, values: dict[str, Any]) -> None:
-        with self.lock:
+        with self._lock:
             tree = self.playground.tree
             self.playground.set_options(values)
             if self.playground.tree is not tree:
-                self._go_to(self.playground.tree.branches[0])
+                self._send_cursor("" if values.keys() & {"data", "code", "length"} else "resume")
+
+    def restore(self) -> None:
+        """Ask the tab for the edited scene that it kept before it was reloaded."""
+        self._emit("restore")
 
     def complain(self, message: str) -> None:
         self._emit("message", text=message)
 
     def receive(self, request: Json) -> None:
         """Carry out a request's new commands, and give the solver its slice of time."""
-        with self.lock:
+        with self._lock:
             if request["session"] != self._id:
                 return
             if request["client"] != self._client:
@@ -70,19 +74,25 @@ class StageSession:
                 except DataError as error:
                     self.complain(str(error))
 
-            tree = self.playground.tree
-            moves = [event for event in self._events if event["type"] == "goto"]
-            if moves and moves[-1]["solve"] and commands:
-                _advance(tree.branch(moves[-1]["branch"]), until_solved=True)
-            elif request["solve"] and not moves:
-                _advance(
-                    tree.branch(request["branch"]), until_solved=request["solve"] == "embedding"
+            wanted = request["solve"]
+            if self._cursor_is_ahead():
+                # Solving now, unasked, saves a round trip after a word is dropped.
+                wanted = (
+                    any(event.get("until") == "embedding" for event in self._events) and "embedding"
                 )
+            else:
+                self.playground.visit(request["branch"], request["node"])
+            if wanted:
+                _advance(self.playground.branch, until_solved=wanted == "embedding")
 
     def reply(self, request: Json | None) -> Json:
         """Whatever the browser lacks, going by its last request."""
-        with self.lock:
+        with self._lock:
             self._refresh_view()
+            scene = self.playground.scene
+            if scene.edited and scene is not self._kept:
+                self._kept = scene
+                self._emit("keep", text=write_scene(scene))
             current = request is not None and request["view"] == self._view_name
             return self._state(request["have"] if request and current else None) | {
                 "session": self._id,
@@ -105,7 +115,7 @@ class StageSession:
             for b in playground.tree.branches
         ]
         if have is None:
-            state["setup"] = self._encoder.setup(playground.start) | {
+            state["setup"] = self._encoder.setup(playground.tree.start) | {
                 "paintable": on_canvas(playground.scene.rows),
                 "canLearn": playground.can_learn,
                 "learnCode": playground.scene.options.learn_code,
@@ -120,78 +130,41 @@ class StageSession:
             features = (options.across - 1, options.up - 1)
             sliced = len({*features} & {*range(rows.X.shape[1])}) == 2
             plane = input_plane(rows, features if sliced else None)
-            self._encoder = Encoder(rows, plane, playground.problem.preferences)
+            self._encoder = Encoder(rows, plane, playground.tree.problem.preferences)
             self._view, self._view_name = view, uuid.uuid4().hex
 
     def _obey(self, command: Json) -> None:
         playground = self.playground
-        tree, rows = playground.tree, playground.scene.rows
-        node, solve = tree.node(command["node"]), command["solve"]
-        label = command.get("label", 0)
-        if label not in range(rows.n_classes):
-            raise DataError("That class no longer exists.")
-        name, branch = rows.class_names[label], None
-        match command["type"]:
-            case "move":
-                branch = playground.move_words(node, command["words"], f"Moved {name}")
-            case "pin":
-                pinned = label not in node.pins
-                verb = "Pinned" if pinned else "Unpinned"
-                branch = playground.pin(node, [*{*node.pins} ^ {label}], f"{verb} {name}")
-                solve = False
-            case "code step":
-                self._go_to(playground.code_step(node), solve=False, until="code")
-            case "paint":
-                playground.edit_rows(node, painted(rows, command["points"], label))
-            case "erase":
-                rest = erased(rows, command["points"], command["radius"])
-                if len(rest.X) < len(rows.X):
-                    playground.edit_rows(node, rest)
-            case "add class":
-                playground.add_class()
-                self._emit("select", label=rows.n_classes)
-            case "remove class":
-                playground.remove_class(label)
-            case "rename":
-                playground.rename_class(label, command["name"])
-            case "undo":
-                playground.undo()
-            case "redo":
-                playground.redo()
-            case "open":
-                playground.open(read_scene(command["bytes"].encode("latin-1")))
-            case "save":
-                self._emit("file", name="polycode-scene.json", text=write_scene(self._saved(node)))
-            case "export":
-                self._emit("file", name="polycode-run.html", text=self._page(command["branch"]))
-        if playground.tree is not tree:
-            branch = playground.tree.branches[0]
-        if branch is not None:
-            self._go_to(branch, solve=solve)
+        if not self._cursor_is_ahead():
+            playground.visit(command["branch"], command["node"])
+        if command["type"] == "save":
+            self._emit(
+                "file", name="polycode-scene.json", text=write_scene(playground.scene_here())
+            )
+        elif command["type"] == "export":
+            self._emit("file", name="polycode-run.html", text=self._page())
+        else:
+            before = (playground.tree, playground.branch)
+            until = apply_command(playground, command)
+            if (playground.tree, playground.branch) != before:
+                self._send_cursor(until)
+            if command["type"] == "add class":
+                self._emit("select", label=playground.scene.rows.n_classes - 1)
 
-    def _saved(self, node: Node) -> Scene:
-        scene = self.playground.scene_at(node)
-        untouched = self.playground.scene.words is None and node.round == 0 and not node.edit
-        return replace(scene, words=None) if untouched else scene
+    def _cursor_is_ahead(self) -> bool:
+        """Whether the browser has yet to follow a move of the cursor."""
+        return any(event["type"] == "goto" for event in self._events)
 
-    def _page(self, branch_id: int) -> str:
+    def _page(self) -> str:
         self._refresh_view()
-        branch = self.playground.tree.branch(branch_id)
-        start = {"id": 1, "type": "goto", "branch": branch.id, "node": None}
-        state = self._state(None)
-        finished = [shown | {"done": True} for shown in state["branches"]]
-        return standalone_page(
-            state | {"session": self._id, "branches": finished, "events": [start]}
-        )
+        state, playground = self._state(None), self.playground
+        state["branches"] = [branch | {"done": True} for branch in state["branches"]]
+        state["events"] = [{"id": 1, "type": "goto", "branch": playground.branch.id, "node": None}]
+        return standalone_page(state | {"session": self._id}, playground.scene.options)
 
-    def _go_to(
-        self, branch: Branch, *, solve: bool = False, play: bool = False, until: str = ""
-    ) -> None:
-        """Put the cursor on the branch's newest step, and say where it should run to."""
-        until = "embedding" if solve else until
-        self._emit(
-            "goto", branch=branch.id, node=branch.tip.id, solve=solve, until=until, play=play
-        )
+    def _send_cursor(self, until: str, *, play: bool = False) -> None:
+        branch, node = self.playground.branch, self.playground.node
+        self._emit("goto", branch=branch.id, node=node.id, until=until, play=play)
 
     def _emit(self, kind: str, **details: Any) -> None:
         self._n_events += 1

@@ -8,6 +8,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from polycode.storage.options import Options
+
+_SHOWN_SETTINGS = ("data", "seed", "learner", "C", "length", "distance", "norm")
 WEB = Path(__file__).parent / "web"
 
 _PAGE = """<!doctype html>
@@ -17,7 +20,7 @@ _PAGE = """<!doctype html>
 <title>A polycode run</title>
 <link rel="icon" href="data:,">
 <style>{style}</style>
-<body class="pc-standalone"><main id="stage"></main>
+<body class="pc-standalone"><p><b>A polycode run.</b> {settings}</p><main id="stage"></main>
 <script>{plotly}</script>
 <script type="importmap">{imports}</script>
 <script type="application/json" id="run">{run}</script>
@@ -39,9 +42,10 @@ def plotly_folder() -> Path:
     return Path(spec.origin).parent / "package_data"
 
 
-def standalone_page(run: dict[str, Any]) -> str:
+def standalone_page(run: dict[str, Any], options: Options) -> str:
     imports = {f"polycode/{path.name}": _data_url(path) for path in sorted(WEB.glob("*.js"))}
     return _PAGE.format(
+        settings=", ".join(f"{name}: {getattr(options, name)}" for name in _SHOWN_SETTINGS),
         style=(WEB / "stage.css").read_text(encoding="utf-8"),
         plotly=(plotly_folder() / "plotly.min.js").read_text(encoding="utf-8"),
         imports=json.dumps({"imports": imports}),

@@ -70,7 +70,9 @@ class Encoder:
         blob = bytearray()
         for source in needed:
             sample = source.embed if isinstance(source, Model) else source.values
-            for field_id, values in zip(self._fields(source), dense(sample(self._points)).T, strict=True):
+            for field_id, values in zip(
+                self._fields(source), dense(sample(self._points)).T, strict=True
+            ):
                 on_rows, on_grid = np.split(values, [len(self._rows.X)])
                 unit = float(np.abs(on_grid).max()) / 32767 or 1.0
                 fields.append({"id": field_id, "unit": unit})

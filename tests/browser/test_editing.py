@@ -103,7 +103,7 @@ def test_an_edit_branches_and_the_old_branch_can_be_returned_to(app):
 
     app.page.mouse.click(*app.pixel("objective", len(first) - 1, end["total"]))
     assert app.settle().node == end
-    app.part("branches").select_option(label="2. Moved A")
+    app.part("branches").select_option(index=1)
     assert app.settle().read("stage.player.node.id") not in first
 
 
@@ -145,3 +145,43 @@ def test_classes_are_added_renamed_and_removed_and_keep_their_colours(app):
     app.click("Class B").click("Remove class")
     assert app.read("stage.run.setup.classes") == before[:1] + before[2:]
     assert app.read("stage.run.setup.labels.length") == 225
+
+
+def test_undo_takes_back_one_edit_and_keeps_the_other_branches(app):
+    app.open().click("Embedding step")
+    app.drag(app.centre("A"), app.pixel("code", 0.5, 1.5))
+    before = app.node
+    app.drag(app.centre("B"), app.pixel("code", -1.5, 0.5))
+    after = app.node
+    assert app.click("Undo").node == before
+    assert app.read("stage.run.branches.length") == 2
+    assert app.click("Redo").node == after
+    app.part("branches").select_option(index=0)
+    app.page.wait_for_url(lambda url: "words" not in url)
+
+
+def test_a_changed_setting_is_solved_as_far_as_before_and_leaves_the_keys_working(app):
+    app.open().click("Embedding step").choose("Penalty for errors", "10")
+    assert app.node["kind"] == "embedding"
+    app.page.keyboard.press("Home")
+    assert app.settle().index == 0
+
+
+def test_refining_jointly_goes_below_the_stall_and_shows_both_curves(app):
+    stalled = app.open("data=glass").click("Run to end").node
+    refined = app.click("Refine jointly").node
+    assert (stalled["reason"], refined["reason"]) == ("stalled", "settled")
+    assert refined["total"] < stalled["total"]
+    expect(app.part("branches")).to_contain_text(f"First run, J = {stalled['total']:.2f}")
+    assert "other branch" in app.read("stage.plots.objective.chart.data.map(({ name }) => name)")
+    expect(app.click("Back").part("status")).to_contain_text("Joint descent")
+
+
+@pytest.mark.parametrize("query", ["data=blobs&learner=stumps", "data=blobs&rows=2000"])
+def test_joint_descent_answers_a_drag_where_it_is_quicker_and_says_so(app, query):
+    app.open(query)
+    app.drag(app.centre("A"), app.pixel("code", 0.5, 1.5))
+    expect(app.part("sentence")).to_contain_text("Joint descent")
+    np.testing.assert_allclose(app.node["code"][0], [0.5, 1.5], atol=0.02)
+    assert app.click("Code step").node["kind"] == "code"
+    assert app.click("Embedding step").node["kind"] == "embedding"

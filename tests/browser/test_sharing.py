@@ -81,3 +81,13 @@ def test_a_closed_tab_leaves_nothing_running(new_tab):
         server = psutil.Process(process.pid)
         time.sleep(2)
         assert server.cpu_percent(interval=1) < 20
+
+
+def test_painted_rows_survive_a_reload_and_a_link_says_that_it_lacks_them(app, new_tab):
+    app.open().click("Paint").drag(app.pixel("input", 3, 2), app.pixel("input", 4, 2))
+    shown = app.read(SHOWN)
+    app.page.wait_for_url("**edited=true")
+    query = app.page.url.partition("?")[2]
+    app.open(query).until("stage.run.setup.labels.length > 300")
+    assert app.settle().read(SHOWN) == shown
+    expect(new_tab(app.url).open(query).part("message")).to_contain_text("links cannot carry")

@@ -5,9 +5,9 @@ import pytest
 from playwright.sync_api import expect
 
 from polycode.figures.planes import input_plane
-from polycode.solver.alternation import alternate
 from polycode.solver.model import margins
 from polycode.storage.link import read_link
+from polycode.ui.plans import plan
 
 
 def test_a_first_visit_plays_by_itself_and_pauses(app):
@@ -46,13 +46,14 @@ def test_stepping_through_glass(app):
         "data=blobs&rows=100&learner=stumps&norm=inf",
         "data=xor&learner=trees&length=3",
         "data=stripes",
+        "data=rings&solver=joint",
         "data=wine&learner=ridges&length=5&distance=euclidean",
     ],
 )
 def test_the_browser_agrees_with_the_python_model(app, query):
     app.open(query).click("Embedding step")
     scene, _ = read_link(dict(parse_qsl(query)))
-    steps = alternate(scene.problem(), scene.start(), scene.settings())
+    steps = plan(scene.problem(), scene.start(), scene.settings(), scene.options, edit="")
     step = next(step for step in steps if step.kind == "embedding")
     assert app.node["total"] == pytest.approx(step.objective.total)
 

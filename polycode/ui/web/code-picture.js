@@ -184,6 +184,7 @@ export function codePicture(frame, camera, area, look, theme) {
     ["projected axis 1", "projected axis 2"],
   ][Math.min(length, 4) - 1];
   const axes = { low: box.low, high: box.high, titles, bare: [length === 3, length === 3 || length === 1] };
-  const caption = explanation(frame, camera) + (hidden ? ` ${hidden} beyond the frame, drawn on it.` : "");
+  const caption =
+    explanation(frame, camera) + (hidden ? ` ${hidden} out of view, drawn on the frame: see Fit.` : "");
   return { title: "Code space", axes, marks, caption, rows, spots };
 }

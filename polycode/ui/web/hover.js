@@ -64,8 +64,8 @@ function describe(frame, { row, point }) {
   if (point) {
     const lands = landing(frame, point);
     const [winner] = decide(lands, frame.classes).winners;
-    return `lands at f = ${vector(lands)}: ${classes[winner]?.name ?? "a tie"}`;
+    return `lands at f = ${vector(lands)}: ${winner < 0 ? "a tie" : `${classes[winner].name} wins`}`;
   }
   const lands = frame.rows.subarray(row * length, (row + 1) * length);
-  return `${classes[labels[row]].name}${heldOut[row] ? ", held out" : ""} · f = ${vector(lands)} · margin ${fixed(frame.margins[row])}`;
+  return `${heldOut[row] ? "Held-out row" : "Row"} of ${classes[labels[row]].name}: f = ${vector(lands)}, margin ${fixed(frame.margins[row])}`;
 }

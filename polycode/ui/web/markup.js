@@ -16,6 +16,7 @@ export const MARKUP = `
   <span class="pc-gap"></span>
   <button data-part="embeddingStep" title="Hold the code fixed, and solve for f (E)">Embedding step</button>
   <button data-part="codeStep" title="Hold f fixed, and move the code words (C)">Code step</button>
+  <button data-part="refine" class="pc-edit" title="Move code and f together from this step, which gets past the alternation's stall (J)">Refine jointly</button>
   <span class="pc-fill"></span>
   <details data-part="files" class="pc-menu"><summary title="Save, open and export">File</summary><div>
     <button data-part="save" class="pc-edit" title="Data, settings, and this step's words and pins">Save scene</button>
@@ -29,17 +30,19 @@ export const MARKUP = `
     <p>Each class has a <b>code word</b> t, the large marker on the right. The <b>embedding</b> f carries each row from
     input space into code space, where the word with the top score wins.</p>
     <p>The solver lowers <b>J</b> = Σα + Σ‖t‖² + C Σξ by turns. The <b>embedding step</b> adds <b>columns</b> to f: a simple
-    hypothesis h(x), times a direction u, times a weight α. The <b>code step</b> then moves the words. Each is a half-step; both make a round.</p>
+    hypothesis h(x), times a direction u, times a weight α. The <b>code step</b> then moves the words. Each is a half-step; both make a round.
+    This <b>alternation</b> soon stalls. <b>Refine jointly</b> moves both at once, and usually gets lower.</p>
     <p>A row's <b>margin</b> is its own score less the best other. Below 1 it pays <b>slack</b> ξ. Its <b>dual weight</b> says how much
     it matters now, and Mᵢ is the way it would like to move. A column's <b>edge</b> is what it saves per unit of α, so it pays only above 1.</p>
     <p><kbd>Space</kbd> play · <kbd>←</kbd> <kbd>→</kbd> step, with <kbd>Shift</kbd> by half-step · <kbd>PgUp</kbd> <kbd>PgDn</kbd> by round ·
-    <kbd>Home</kbd> <kbd>End</kbd> · <kbd>E</kbd> embedding step · <kbd>C</kbd> code step · <kbd>Ctrl Z</kbd> undo, with <kbd>Shift</kbd> redo.
-    On a code word, the arrows move it, <kbd>P</kbd> pins it and <kbd>Esc</kbd> lets go.</p>
+    <kbd>Home</kbd> <kbd>End</kbd> · <kbd>E</kbd> embedding step · <kbd>C</kbd> code step · <kbd>J</kbd> refine jointly · <kbd>Ctrl Z</kbd> undo, with <kbd>Shift</kbd> redo.
+    Click or tab to a code word, and the arrows move it, <kbd>P</kbd> pins it and <kbd>Esc</kbd> lets go.</p>
   </div></details>
 </div>
 <div class="pc-bar pc-wrap">
   <span data-part="chips" class="pc-chips" role="group" aria-label="Classes"></span>
   <button data-part="addClass" class="pc-edit" title="Add a class to paint with" aria-label="Add class">+ Class</button>
+  <span class="pc-note" title="Held-out rows are never used for fitting">hollow: held out</span>
   <span class="pc-fill"></span>
   <span class="pc-bar pc-edit" role="group" aria-label="Selected class">
     <label title="Rename the selected class">Name <input data-part="name" aria-label="Class name" maxlength="40"></label>
@@ -79,7 +82,8 @@ export const MARKUP = `
         <button data-part="fit" title="Bring the words and rows into view">Fit</button>
       </span>
     </div>
-    <div data-part="code" class="pc-plot"><p data-part="warnings" class="pc-warnings" role="status"></p></div>
+    <div data-part="code" class="pc-plot"></div>
+    <p data-part="warnings" class="pc-warnings" role="status"></p>
     <p data-part="codeCaption" class="pc-caption"></p>
   </section>
 </div>
@@ -94,7 +98,7 @@ export const MARKUP = `
     <div class="pc-bar"><h2>Training margins</h2></div>
     <div data-part="margins" class="pc-plot"></div>
   </section>
-  <section class="pc-errors" aria-label="Errors" title="A tie counts as an error. Held-out rows are never used for fitting.">
+  <section class="pc-errors" aria-label="Errors" title="A tie counts as an error. Held-out rows, drawn hollow, are never used for fitting.">
     <div><h2>Training error</h2><b data-part="trainingError"></b><span data-part="trainingCount"></span></div>
     <div><h2>Held-out error</h2><b data-part="heldError"></b><span data-part="heldCount"></span></div>
     <div data-part="gauge" class="pc-gauge" title="A column pays for itself when its edge exceeds 1. The scale is logarithmic.">

@@ -1,6 +1,6 @@
 // J in its three parts over the steps, with other branches as faint curves.
 
-import { lines, points, polygon } from "./marks.js";
+import { label, lines, points, polygon } from "./marks.js";
 
 export const PARTS = [
   { name: "embedding Σα", colour: "#5f7c99" },
@@ -45,6 +45,10 @@ export function objectivePicture(run, player, frame, theme) {
   const ticks = branch.path.flatMap((node, i) =>
     node.kind === "code" || node.edit ? [i, 0, i, top, NaN, NaN] : [],
   );
+  const note = (at, text) =>
+    label([Math.min(Math.max(at, 0.11 * last), 0.89 * last), 0.85 * top], text, theme.text, { size: 12 });
+  const joint = branch.path.flatMap((node, i) => (node.kind === "joint" ? [i] : []));
+  const notes = joint.length ? [note((joint[0] + joint.at(-1)) / 2, "joint descent")] : [];
   const marks = [
     lines(ticks, theme.text, { alpha: 0.25 }),
     polygon(
@@ -57,6 +61,7 @@ export function objectivePicture(run, player, frame, theme) {
       theme.background,
       0.5,
     ),
+    ...notes,
     lines([index, 0, index, top], theme.text, { width: 2 }),
     points([index, Math.min(frame.total, top)], { colour: theme.text }, 9),
   ];

@@ -7,7 +7,7 @@ export const isSolved = (node) => node.kind === "embedding";
 /** Where a move of each size comes to rest. */
 export const STOPS = {
   column: () => true,
-  "half-step": (node) => !["column", "reweighted"].includes(node.kind),
+  "half-step": (node) => !["column", "reweighted", "joint"].includes(node.kind),
   round: (node) => ["start", "embedding", "stopped"].includes(node.kind),
 };
 

@@ -14,6 +14,7 @@ const KINDS = {
 
 function place({ kind, edit, round, column }) {
   if (kind === "start") return edit ? "Your edit" : "Start";
+  if (kind === "joint") return `Joint descent, pass ${column}`;
   return `Round ${round}, ${kind === "column" ? `column ${column}` : KINDS[kind]}`;
 }
 
@@ -31,13 +32,10 @@ export class Readouts {
     const { branch } = player;
     setText(ui.total, `J = ${fixed(total)}`);
     this.parts.forEach((part, i) => setText(part, `${PARTS[i].name} ${fixed(objective[i], 1)}`));
-    for (const [name, marker] of [
-      ["training", "filled"],
-      ["held", "hollow"],
-    ]) {
+    for (const name of ["training", "held"]) {
       const { wrong, count } = frame[name];
       setText(ui[`${name}Error`], count ? `${fixed((100 * wrong) / count, 1)}%` : "–");
-      setText(ui[`${name}Count`], `${wrong}/${count} ${marker}`);
+      setText(ui[`${name}Count`], `${wrong} of ${count} rows`);
     }
     setText(ui.inputCaption, pictures.input.caption);
     setText(ui.codeCaption, pictures.code.caption);

@@ -93,6 +93,7 @@ export class Stage {
 
     run.absorb(reply, fields);
     const isNew = run !== this.run;
+    const progress = this.progress();
     Object.assign(this, { run, stale: false, canUndo: reply.canUndo, canRedo: reply.canRedo });
     if (player.branch) player.update(run.branch(player.branch.id));
     else player.enter(run.branches[0]);
@@ -101,20 +102,20 @@ export class Stage {
     player.lookAhead -= spent;
     for (const event of reply.events.filter(({ id }) => id > this.seen)) {
       this.seen = event.id;
-      this.obey(event);
+      this.obey(event, progress);
     }
     if (!this.handBusy && !channel?.commands.length) {
       this.draft = null;
       this.brush.clear();
     }
-    this.mustAcknowledge = reply.events.length > 0 || Boolean(reply.setup);
+    this.mustReport = reply.events.length > 0 || Boolean(reply.setup);
     this.changed();
   }
 
   adopt({ setup, branches }) {
     const [first] = branches[0].path;
-    // Painting or renaming carries on from the same code, so the view should not jump.
-    if (this.camera && (first.edit || first.id === this.firstId)) this.camera.setup = setup;
+    // Renaming, slicing and undoing can return to the same run, and the view should not jump.
+    if (this.camera && first.id === this.firstId) this.camera.setup = setup;
     else this.camera = new Camera(setup, first.code);
     if (this.draft?.code.length !== first.code.length || this.draft?.code[0].length !== setup.length)
       this.draft = null;
@@ -124,25 +125,37 @@ export class Stage {
     for (const part of this.parts) part.adopt?.(setup);
   }
 
-  obey(event) {
+  /** How far a new run should go by itself, to show about as much as is on show now. */
+  progress() {
+    const { player } = this;
+    if (!player.branch || player.playing || !this.ui.resolve.checked) return "";
+    if (player.atEnd && player.index > 0) return "stopped";
+    return player.index > 0 || player.goal ? "embedding" : "";
+  }
+
+  obey(event, progress) {
     const { player } = this;
     if (event.type === "message") this.say(event.text);
     if (event.type === "file") this.files.download(event.name, event.text);
+    if (event.type === "keep") this.files.keep(event.text);
+    if (event.type === "restore") this.files.restore();
     if (event.type === "select") this.selected = event.label;
     if (event.type !== "goto") return;
     player.enter(this.run.branch(event.branch), event.node);
-    if (event.until)
-      player.forward(event.until === "embedding" ? isSolved : ({ kind }) => kind === event.until);
+    const until = event.until === "resume" ? progress : event.until;
+    if (until) player.forward(until === "embedding" ? isSolved : ({ kind }) => kind === until);
     if (event.play && !matchMedia("(prefers-reduced-motion)").matches) player.play();
   }
 
   describe() {
     const { run, player, seen, session } = this;
-    if (!run || this.stale) return { view: null, have: null, branch: null, solve: false, seen, session };
+    if (!run || this.stale)
+      return { view: null, have: null, branch: null, node: null, solve: false, seen, session };
     return {
       view: run.view,
       have: run.newest,
       branch: player.branch.id,
+      node: player.node.id,
       solve: player.wanted,
       seen,
       session,
@@ -177,7 +190,7 @@ export class Stage {
     queueMicrotask(() => {
       const { channel } = this;
       if (!channel || channel.waiting) return;
-      if (channel.commands.length || (!this.handBusy && (this.player.wanted || this.mustAcknowledge)))
+      if (channel.commands.length || (!this.handBusy && (this.player.wanted || this.mustReport)))
         channel.post();
     });
   }

@@ -1,6 +1,6 @@
 // Buttons, keys and the J curve that move the cursor.
 
-import { onDrag, setOptions, setText } from "./dom.js";
+import { fixed, onDrag, setOptions, setText } from "./dom.js";
 import { isSolved, STOPS } from "./player.js";
 
 export class Transport {
@@ -16,6 +16,7 @@ export class Transport {
     ui.run.onclick = toEnd;
     ui.embeddingStep.onclick = () => this.embeddingStep();
     ui.codeStep.onclick = () => this.codeStep();
+    ui.refine.onclick = () => stage.command("refine");
     ui.speed.onchange = () => (player.stepsPerSecond = Number(ui.speed.value));
     ui.stride.onchange = () => {
       player.stride = ui.stride.value;
@@ -32,9 +33,24 @@ export class Transport {
       End: toEnd,
       e: () => this.embeddingStep(),
       c: () => this.codeStep(),
+      j: () => ui.refine.click(),
     };
     document.addEventListener("keydown", (event) => this.press(event));
+    document.addEventListener("pointerdown", () => (this.byPointer = true), true);
+    document.addEventListener("keyup", ({ key }) => key === "Tab" && (this.byPointer = false));
+    stage.root.addEventListener("change", () => this.takeKeysBack());
     this.listenToCurve(stage.plots.objective);
+  }
+
+  /** A list chosen from with the mouse keeps the focus, and would swallow Space and the arrows. */
+  takeKeysBack() {
+    const focused = document.activeElement;
+    if (this.byPointer && focused.matches("select, [role=combobox]:not([aria-expanded=true])"))
+      focused.blur();
+  }
+
+  adopt() {
+    this.takeKeysBack();
   }
 
   press(event) {
@@ -52,8 +68,8 @@ export class Transport {
       if (key === "z" || key === "y") stage.ui[key === "y" || event.shiftKey ? "redo" : "undo"].click();
       return;
     }
-    // Space presses a button reached by keyboard, but not one that a click left focused.
-    const pressable = target.matches("button:not(.pc-handle), summary, input") && target !== this.clicked;
+    // Space presses a button reached by keyboard, but not one that a click left in focus.
+    const pressable = target.matches("button:not(.pc-handle), summary, input") && !this.byPointer;
     if (!this.keys[key] || (key === " " && pressable)) return;
     event.preventDefault();
     this.keys[key](event);
@@ -80,7 +96,7 @@ export class Transport {
       );
     else if (["code", "rescaled"].includes(node.kind))
       stage.say("The words are already the best for this f. Take an embedding step.");
-    else if (next ? isCode(next) : isSolved(node) && !player.atEnd) player.forward(isCode);
+    else if (next ? isCode(next) : isSolved(node) && node.evidence && !player.atEnd) player.forward(isCode);
     else if (stage.channel) stage.command("code step");
     else player.forward(isCode);
   }
@@ -89,13 +105,12 @@ export class Transport {
     const { player } = this.stage;
     player.pause();
     player.enter(branch);
+    this.stage.mustReport = true;
     player.jump(index);
   }
 
   listenToCurve(plot) {
     const { stage } = this;
-    stage.root.addEventListener("pointerdown", ({ target }) => (this.clicked = target.closest("button")));
-    stage.root.addEventListener("keyup", ({ key }) => key === "Tab" && (this.clicked = null));
     const indexAt = (event) => Math.round(plot.pointOf(event)[0]);
     const scrub = (event) => stage.player.jump(indexAt(event));
     onDrag(plot.area, {
@@ -126,13 +141,17 @@ export class Transport {
     setText(ui.next, `Next ${player.stride}`);
     ui.reset.disabled = ui.back.disabled = player.index === 0 && !player.busy;
     ui.next.disabled = ui.run.disabled = player.atEnd;
-    ui.play.disabled = ui.embeddingStep.disabled = ui.codeStep.disabled = !run.setup.canLearn;
+    ui.play.disabled =
+      ui.embeddingStep.disabled =
+      ui.codeStep.disabled =
+      ui.refine.disabled =
+        !run.setup.canLearn;
     ui.branches.hidden = run.branches.length < 2;
-    setOptions(
-      ui.branches,
-      run.branches.map(({ id, label }, i) => [id, `${i + 1}. ${label}`]),
-      player.branch.id,
-    );
+    const named = ({ id, label, done, path }, i) => [
+      id,
+      `${i + 1}. ${label}${done ? `, J = ${fixed(path.at(-1).total)}` : ""}`,
+    ];
+    setOptions(ui.branches, run.branches.map(named), player.branch.id);
     Object.assign(plots.objective.area, {
       ariaValueNow: player.index,
       ariaValueMax: player.branch.path.length - 1,

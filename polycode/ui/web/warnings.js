@@ -3,7 +3,7 @@
 import { inHull } from "./geometry.js";
 import { minus, size } from "./model.js";
 
-// Words this close, as a share of the longest, overlap on screen.
+// Words this close, as a share of the median length, overlap on screen.
 const COINCIDE = 0.03;
 
 export const listed = (names) =>
@@ -20,7 +20,7 @@ export function warningsOf({ setup, node, code, edited }) {
       "The embedding has collapsed: f is the same for every row. Raise C, or change the code or the learner.",
     );
   }
-  const near = COINCIDE * Math.max(...code.map(size));
+  const near = COINCIDE * code.map(size).sort((a, b) => a - b)[Math.floor(code.length / 2)];
   const twins = code.map((word, a) => code.some((other, b) => a !== b && size(minus(word, other)) <= near));
   if (twins.includes(true)) {
     warnings.push(

@@ -53,7 +53,12 @@ export class Words {
         grip.moved ||= Math.hypot(event.clientX - grip.event.clientX, event.clientY - grip.event.clientY) > 2;
         if (grip.moved) this.hold(c, this.placed(grip.word, c, minus(plot.pointOf(event), grip.offset)));
       },
-      end: () => grip.moved && this.release(c),
+      end: () => {
+        if (!grip.moved) return;
+        // After a drag the arrows should step through the run again, not move the word.
+        handle.blur();
+        this.release(c);
+      },
     });
     handle.onkeydown = (event) => this.press(event, c);
     return handle;
@@ -135,6 +140,7 @@ export class Words {
     });
     if (document.activeElement !== ui.coordinates)
       ui.coordinates.value = code[selected].map((value) => Number(value.toFixed(3))).join(", ");
+    ui.coordinates.title = ui.coordinates.value;
     if (!channel?.commands.length) ui.pin.checked = node.pins.includes(selected);
   }
 }

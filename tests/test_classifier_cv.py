@@ -1,0 +1,84 @@
+import numpy as np
+import pytest
+from scipy.special import softmax
+from sklearn.metrics import log_loss
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from polycode import PolycodeClassifierCV
+from polycode.estimators.tuning import assign_folds
+from polycode.solver.blend import blend
+from polycode.solver.joint import descend_jointly
+from polycode.solver.model import Model
+from polycode.solver.problem import Settings
+from tests.problems import clusters, multiclass_problem, random_words
+
+
+@parametrize_with_checks([PolycodeClassifierCV()])
+def test_scikit_learns_checks(estimator, check):
+    check(estimator)
+
+
+def test_a_blend_is_one_model_with_the_summed_scores():
+    X, y = clusters(0, 40, 4)
+    models = []
+    for length, learner in [(2, "stumps"), (3, "trees"), (5, "rbf")]:
+        start, settings = (
+            Model.start(random_words(length, 4, length)),
+            Settings(early_stopping=True),
+        )
+        models.append(
+            list(descend_jointly(multiclass_problem(X, y, 1, learner), start, settings))[-1].model
+        )
+    weights = [0.2, 1.5, 0.7]
+    blended = blend(models, weights)
+    expected = sum(weight * model.scores(X) for weight, model in zip(weights, models, strict=True))
+    assert blended.code.shape == (4, 3)
+    np.testing.assert_allclose(
+        blended.scores(X), expected - expected.mean(axis=1, keepdims=True), atol=1e-9
+    )
+
+
+def test_every_fold_trains_on_every_class():
+    labels = np.repeat(np.arange(5), [1, 2, 2, 3, 10])
+    folds = assign_folds(labels, np.random.default_rng(0))
+    for fold in range(3):
+        assert set(labels[folds != fold]) == set(range(5))
+    assert (folds < 0).tolist() == [True] + [False] * 17
+
+
+@pytest.mark.parametrize("counts", [[1, 1], [1, 1, 1], [2, 1], [2, 2], [1, 2, 20, 20]])
+def test_classes_of_one_or_two_rows(counts):
+    y = np.repeat(np.arange(len(counts)), counts)
+    X = 4 * np.eye(len(counts))[y] + 0.1 * np.random.default_rng(0).standard_normal(
+        (len(y), len(counts))
+    )
+    model = PolycodeClassifierCV(random_state=0).fit(X, y)
+    assert model.predict_proba(X).shape == (len(y), len(counts))
+    assert np.isfinite(model.predict_proba(X)).all()
+    np.testing.assert_array_equal(model.predict(X), y)
+
+
+def test_probabilities_come_close_to_the_true_ones():
+    rng = np.random.default_rng(0)
+    X = rng.standard_normal((5600, 4))
+    true = softmax(1.5 * X[:, :3], axis=1)
+    y = (true.cumsum(axis=1) < rng.random((len(X), 1))).sum(axis=1)
+    model = PolycodeClassifierCV(random_state=0).fit(X[:600], y[:600])
+    found = model.predict_proba(X[600:])
+    assert log_loss(y[600:], found) < 1.05 * log_loss(y[600:], true[600:])
+    assert found.max(axis=1).mean() == pytest.approx(model.score(X[600:], y[600:]), abs=0.04)
+
+
+def test_the_family_that_suits_the_data_gets_the_weight():
+    X = np.random.default_rng(0).uniform(-1, 1, (400, 6))
+    families = (
+        PolycodeClassifierCV(random_state=0).fit(X, (X[:, 0] > 0) ^ (X[:, 1] > 0.3)).families_
+    )
+    assert families["trees"]["weight"] > 0.5 > families["linear"]["weight"]
+    assert families["trees"]["log_loss"] < families["linear"]["log_loss"]
+
+
+def test_parallel_jobs_give_the_same_model():
+    X, y = clusters(0, 60)
+    one, two = (PolycodeClassifierCV(random_state=0, n_jobs=n).fit(X, y) for n in (1, 2))
+    np.testing.assert_array_equal(one.predict_proba(X), two.predict_proba(X))
