@@ -50,9 +50,8 @@ def main() -> None:
                 )
                 fixed, learned = np.transpose(Parallel(n_jobs=-1)(jobs))
                 gain = fixed - learned
-                cells.append(
-                    f"{fixed.mean():.1f} → {learned.mean():.1f} ({gain.mean():+.1f} ± {gain.std(ddof=1):.1f})"
-                )
+                means = f"{fixed.mean():.1f} → {learned.mean():.1f}"
+                cells.append(f"{means} ({gain.mean():+.1f} ± {gain.std(ddof=1):.1f})")
             row(f"{name}, k = {y.max() + 1}", *cells)
 
 

@@ -117,7 +117,7 @@ class TrainedInTurn:
 
     def add(self, iterate: Iterate, mu: float, room: int) -> float:
         top = 0.0
-        for _ in range(min(room, _TRAINED_BATCH)):
+        for n_tried in range(_TRAINED_BATCH):
             _, pull, mass = iterate.pulls(mu)
             direction = pull.T @ (pull @ self._rng.standard_normal(pull.shape[1]))
             targets = pull @ direction
@@ -129,6 +129,8 @@ class TrainedInTurn:
             correlations = table.T @ pull
             edge = float(np.linalg.norm(correlations))
             top = max(top, edge)
+            if n_tried >= room:
+                break
             if edge > 1 and two_sided:
                 weights = _newton_step(iterate, table, correlations, mass, mu) / 2
                 iterate.embedded += table @ weights

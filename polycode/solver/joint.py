@@ -19,7 +19,7 @@ from polycode.solver.steps import JointPass, Step, StepKind, StopReason
 _COLD_MU, _WARM_MU = 1.0, 0.3
 _MU_FACTOR = 0.6
 _PASSES_PER_MU = 10
-_LBFGS_STEPS, _EARLY_LBFGS_STEPS = 60, 30
+_LBFGS_STEPS = 60
 _TREES_PER_PASS = 30
 
 
@@ -91,6 +91,10 @@ class _Descent:
         n_trees = _TREES_PER_PASS if self._stagewise else _TREES_PER_PASS // 6
         self._adder = adder_for(search, rows, self.iterate, n_trees)
         self._counts_columns = not has_leaves
+        # A small mu cannot mend what a large one left unconverged, so a fine tol lengthens passes.
+        effort = 0.5 if self.stops_early else np.clip((1e-3 / settings.tol) ** 0.5, 1, 10)
+        self._n_steps = int(_LBFGS_STEPS * effort)
+        self._fitted_mu: float | None = None
         self.out_of_columns = False
 
     def passes(self, mu: float) -> Iterator[JointPass]:
@@ -100,7 +104,9 @@ class _Descent:
         for _ in range(_PASSES_PER_MU):
             starting = not iterate.weights[1:].any()
             before = len(iterate.weights)
-            edge = self._add(mu, starting)
+            # The duals mean most at the mu that the model was last fitted to.
+            edge = self._add(self._fitted_mu or mu, starting)
+            self._fitted_mu = mu
             added = len(iterate.weights) - before
             self._move(mu, starting)
             yield JointPass(mu, added, len(iterate.weights), edge)
@@ -133,8 +139,7 @@ class _Descent:
                 iterate.move_code(mu, n_steps=3)
         else:
             # While f is still near 0, the words would only shrink to meet it.
-            n_steps = _EARLY_LBFGS_STEPS if self.stops_early else _LBFGS_STEPS
-            iterate.move_all(mu, n_steps, hold_code=starting)
+            iterate.move_all(mu, self._n_steps, hold_code=starting)
             self._adder.keep(iterate.drop_dead(mu))
         self._rescale()
 

@@ -48,7 +48,7 @@ def descend(
         change = trial_gradient - gradient
         curvature = dot(move, change)
         # The function is not convex, and a pair that bends the wrong way would spoil the others.
-        if curvature > 1e-12:
+        if curvature > 1e-20:
             history.append((move, change, 1 / curvature))
             scale = curvature / dot(change, change)
         point, value, gradient = trial, trial_value, trial_gradient

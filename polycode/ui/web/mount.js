@@ -1,7 +1,5 @@
 // Puts a stage in a Streamlit component, and hands it each reply from the server.
 
-import { Stage } from "./stage.js";
-
 const stages = new WeakMap();
 let assets;
 
@@ -20,6 +18,8 @@ export async function mount(parent, plotlyUrl, send, reply) {
     load("script", { src: plotlyUrl }).then(() => window.Plotly),
     load("link", { rel: "stylesheet", href: new URL("stage.css", import.meta.url).href }),
   ]);
+  // Imported only now, so that the modules and Plotly load side by side.
+  const { Stage } = await import("./stage.js");
   const [plotly] = await assets;
   if (!stages.has(parent)) stages.set(parent, new Stage(parent, plotly, send));
   stages.get(parent).receive(reply, send);
