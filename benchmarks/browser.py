@@ -75,7 +75,10 @@ def measure(app: App, query: str) -> list[str]:
 
     drags, releases = [], []
     for name, reach in (("A", [30, -20]), ("B", [-25, 25]), ("C", [20, 30])):
+        app.handle(name).focus()
+        app.settle()
         drags.append(median_frame(app, app.handle(name).element_handle(), app.centre(name), reach))
+        assert app.read("stage.frame.edited"), "The word was not picked up."
         began = time.perf_counter()
         app.page.mouse.up()
         app.settle()
@@ -93,9 +96,11 @@ def measure(app: App, query: str) -> list[str]:
 def main() -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
+        first = new_tab(browser, "")
         began = time.perf_counter()
         with serve() as (_, url):
-            first = new_tab(browser, url).open("")
+            first.page.goto(url, wait_until="commit")
+            first.page.wait_for_function("document.querySelector('.pc-chart .xtick')")
             print(f"Launch to first chart: {time.perf_counter() - began:.1f} s")
             first.page.close()
             header("scene", "drag frame", "scrub frame", "Plotly frame", "release", "pause")

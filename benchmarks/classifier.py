@@ -96,6 +96,12 @@ def suite(folder: Path, threads: int) -> None:
             for c, model in enumerate(contenders(X.shape[1], threads).values()):
                 results[d, c, f, 2] = timed(model.fit, X[train], y[train])[1]
                 results[d, c, f, 0] = 100 * (1 - model.score(X[test], y[test]))
+                if isinstance(model, GridSearchCV):
+                    # Platt scaling gives the SVC a log loss. It is left out of the SVC's time.
+                    model = model.best_estimator_.set_params(
+                        svc__probability=True, svc__random_state=0
+                    )
+                    model.fit(X[train], y[train])
                 if hasattr(model, "predict_proba"):
                     found = model.predict_proba(X[test])
                     results[d, c, f, 1] = log_loss(y[test], found, labels=model.classes_)

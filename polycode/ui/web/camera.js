@@ -2,6 +2,9 @@
 
 import { dot, size } from "./model.js";
 
+// k words on a ring can still be picked up one by one while the view is this / k times its radius.
+const CROWDING = 55;
+
 export class Camera {
   constructor(setup, code) {
     Object.assign(this, { setup, yaw: 0.5, pitch: 0.4 });
@@ -9,7 +12,7 @@ export class Camera {
     this.automatic = true;
     // Many words need a long f to reach margin 1, but they also need room to be picked up.
     const k = code.length;
-    const room = Math.min(Math.max(2.6, 0.6 * k), 55 / k);
+    const room = Math.min(Math.max(2.6, 0.6 * k), CROWDING / k);
     this.radius = room * (Math.max(...code.map((word) => size(this.points(word)))) || 1);
   }
 
@@ -81,12 +84,14 @@ export class Camera {
     this.automatic = false;
   }
 
-  /** Zoom so that all words and nearly all rows are in view. */
-  fit({ code, rows }) {
+  /** Zoom to all words and nearly all rows. With `forHand`, not so far that the words crowd. */
+  fit({ code, rows }, forHand = false) {
     const reach = this.points(rows).map(Math.abs).sort();
+    const longest = Math.max(...code.map(size));
+    const wanted = 1.12 * (reach[Math.floor(0.99 * reach.length)] ?? 0);
     this.radius = Math.max(
-      1.4 * Math.max(...code.map(size)),
-      1.12 * (reach[Math.floor(0.99 * reach.length)] ?? 0),
+      1.4 * longest,
+      Math.min(wanted, forHand ? (CROWDING / code.length) * longest : Infinity),
       1e-3,
     );
   }

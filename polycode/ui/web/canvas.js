@@ -101,7 +101,12 @@ const PAINTERS = {
 
   label(context, { at, text, size, bold }, { x, y }, theme) {
     context.font = `${bold ? 600 : 400} ${size}px ${theme.font}`;
-    Object.assign(context, { textAlign: "center", textBaseline: "middle", lineJoin: "round", lineWidth: 3 });
+    Object.assign(context, {
+      textAlign: "center",
+      textBaseline: "middle",
+      lineJoin: "round",
+      lineWidth: 4.5,
+    });
     context.strokeStyle = theme.background;
     context.setLineDash([]);
     context.strokeText(text, x(at[0]), y(at[1]));

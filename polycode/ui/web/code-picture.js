@@ -11,8 +11,10 @@ const BOWL_GRID = 120;
 function cells({ classes, setup }, camera, box, theme) {
   const [across, up] = camera.axes;
   const flat = classes.map(({ slope, offset }) => ({ slope: [dot(slope, across), dot(slope, up)], offset }));
+  // Cut beyond the frame, so that no outline runs along it.
+  const beyond = { low: box.low.map((value) => 1.1 * value), high: box.high.map((value) => 1.1 * value) };
   return setup.classes.flatMap(({ colour }, c) => {
-    const [whole, safe] = [cell(flat, c, 0, box), cell(flat, c, 1, box)];
+    const [whole, safe] = [cell(flat, c, 0, beyond), cell(flat, c, 1, beyond)];
     return [
       polygon(whole, colour, 0.1),
       polygon(safe, colour, 0.2),

@@ -49,6 +49,10 @@ export function objectivePicture(run, player, frame, theme) {
     label([Math.min(Math.max(at, 0.11 * last), 0.89 * last), 0.85 * top], text, theme.text, { size: 12 });
   const joint = branch.path.flatMap((node, i) => (node.kind === "joint" ? [i] : []));
   const notes = joint.length ? [note((joint[0] + joint.at(-1)) / 2, "joint descent")] : [];
+  // Where another branch ended, carried on so that this one can be held against it.
+  const levels = others.flatMap(({ done, path }) =>
+    done ? [path.length - 1, path.at(-1).total, right, path.at(-1).total, NaN, NaN] : [],
+  );
   const marks = [
     lines(ticks, theme.text, { alpha: 0.25 }),
     polygon(
@@ -61,6 +65,7 @@ export function objectivePicture(run, player, frame, theme) {
       theme.background,
       0.5,
     ),
+    lines(levels, theme.text, { alpha: 0.45, dashed: true }),
     ...notes,
     lines([index, 0, index, top], theme.text, { width: 2 }),
     points([index, Math.min(frame.total, top)], { colour: theme.text }, 9),

@@ -203,7 +203,7 @@ export class Stage {
     const lostWord = frame.code.some((word, c) => camera.word(word, c).some(outside));
     const lostRows = () => camera.points(frame.rows).filter(outside).length > 0.3 * frame.margins.length;
     const arrived = camera.automatic && player.arrived && frame.node.reason;
-    if (!this.handBusy && (lostWord || (arrived && lostRows()))) camera.fit(frame);
+    if (!this.handBusy && (lostWord || (arrived && lostRows()))) camera.fit(frame, true);
   }
 
   draw() {

@@ -135,7 +135,12 @@ export class Words {
     const { x, y, width, height } = plots.code.scale;
     this.handles.forEach((handle, c) => {
       const [left, top] = [x(pictures.code.spots[c][0]), y(pictures.code.spots[c][1])];
-      Object.assign(handle.style, { left: `${left}px`, top: `${top}px`, zIndex: c === selected ? 1 : 0 });
+      Object.assign(handle.style, {
+        left: `${left}px`,
+        top: `${top}px`,
+        zIndex: c === selected ? 1 : 0,
+        scale: code.length > 14 ? 0.7 : 1,
+      });
       handle.hidden = left < -1 || top < -1 || left > width + 1 || top > height + 1;
     });
     if (document.activeElement !== ui.coordinates)
