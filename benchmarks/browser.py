@@ -100,8 +100,9 @@ def main() -> None:
         began = time.perf_counter()
         with serve() as (_, url):
             first.page.goto(url, wait_until="commit")
-            first.page.wait_for_function("document.querySelector('.pc-chart .xtick')")
-            print(f"Launch to first chart: {time.perf_counter() - began:.1f} s")
+            for what, selector in (("rows and words", ".pc-handle[style]"), ("axes", ".xtick")):
+                first.page.wait_for_function(f"document.querySelector('{selector}')")
+                print(f"Launch to {what} drawn: {time.perf_counter() - began:.1f} s")
             first.page.close()
             header("scene", "drag frame", "scrub frame", "Plotly frame", "release", "pause")
             for name, query in SCENES.items():

@@ -12,6 +12,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import ExtraTreeClassifier
 from sklearn.utils.estimator_checks import parametrize_with_checks
+from threadpoolctl import threadpool_limits
 
 from polycode import PolycodeClassifier
 from polycode.estimators.probability import probabilities
@@ -177,3 +178,13 @@ def test_a_failed_refit_does_not_answer_with_the_old_model():
         model.fit(X, y > 0)
     with pytest.raises(NotFittedError):
         model.predict(X)
+
+
+def test_the_number_of_threads_does_not_change_the_model():
+    rows, labels = clusters(0, n_rows=400, n_classes=8, n_features=5, noise=2)
+    books = []
+    for threads in (1, 2):
+        with threadpool_limits(threads):
+            model = PolycodeClassifier(learner="ridges", early_stopping=True, random_state=0)
+            books.append(model.fit(rows, labels).code_book_)
+    np.testing.assert_array_equal(*books)

@@ -164,6 +164,8 @@ def test_a_file_saved_again_by_an_editor_reads_the_same(encoding):
         ({"words": [[1, 0]]}, "3 words of 2 numbers"),
         ({"classes": ["a", "a", "b"]}, "already a class"),
         ({"settings": {"C": 0}}, "“C” must be"),
+        ({"settings": {"rows": 300.5}}, "“rows” must be a whole number"),
+        ({"settings": {"C": 1}}, "“data” is missing"),
     ],
 )
 def test_a_damaged_file_names_the_cause(change, message):
@@ -176,7 +178,7 @@ def test_any_damage_gives_a_scene_or_a_data_error():
     junk = [None, True, -1, 10**400, 0.5, "x", [], {}, [[]], [None], [[1, "a"]], {"a": []}]
     files = [json.dumps(content | {key: value}).encode() for key in content for value in junk]
     files += [
-        json.dumps(content | {"settings": {key: value}}).encode()
+        json.dumps(content | {"settings": content["settings"] | {key: value}}).encode()
         for key in content["settings"]
         for value in junk
     ]

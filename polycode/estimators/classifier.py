@@ -16,6 +16,7 @@ from polycode.codes.start import starting_code
 from polycode.estimators.base import CodeClassifier
 from polycode.estimators.drain import drain
 from polycode.estimators.probability import fit_temperature
+from polycode.estimators.threads import threads_for
 from polycode.learners import as_learner
 from polycode.solver.alternation import alternate
 from polycode.solver.joint import descend_jointly
@@ -162,7 +163,8 @@ class PolycodeClassifier(CodeClassifier):
         joint = self.solver == "joint" or (self.solver == "auto" and self.norm == 2)
         solve = descend_jointly if joint else alternate
         steps = solve(problem, Model.start(code, self.norm, self.distance), settings)
-        self.trace_ = drain(steps, self.max_time, self.verbose)
+        with threads_for(len(rows)):
+            self.trace_ = drain(steps, self.max_time, self.verbose)
         last = self.trace_[-1]
         self.model_ = last.model
         self.objective_ = last.objective.total

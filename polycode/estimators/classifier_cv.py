@@ -9,10 +9,10 @@ from typing import Any, Self
 import numpy as np
 from joblib import Parallel, delayed
 from numpy.typing import ArrayLike
-from threadpoolctl import threadpool_limits
 
 from polycode.arrays import Seed, generator
 from polycode.estimators.base import CodeClassifier
+from polycode.estimators.threads import one_thread
 from polycode.estimators.tuning import (
     FAMILIES,
     Sample,
@@ -130,6 +130,5 @@ def _cross_validate(
 
 @delayed
 def _job(function: Callable[..., Any], *arguments: Any) -> Any:
-    # BLAS adds in another order with more threads, and descent would magnify the difference.
-    with threadpool_limits(1):
+    with one_thread():
         return function(*arguments)

@@ -106,8 +106,8 @@ def _checked(name: str, value: Any) -> Any:
     if name not in ALLOWED:
         raise DataError(f"There is no setting called “{name[:40]}”.")
     allowed, kind = ALLOWED[name], type(getattr(Options, name))
-    right_kind = type(value) is kind or (kind is float and type(value) is int)
-    if right_kind and value in allowed:
+    numeric = kind in (int, float) and type(value) in (int, float)
+    if (numeric or type(value) is kind) and value in allowed and kind(value) == value:
         return kind(value)
     if isinstance(allowed, Between):
         number = "a whole number" if kind is int else "a number"

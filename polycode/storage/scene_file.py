@@ -54,7 +54,10 @@ def read_scene(raw: bytes) -> Scene:
     try:
         if version != VERSION:
             raise DataError("Its version is missing or unknown.")
-        options = Options().changed(_entry(content, "settings", dict))
+        settings = _entry(content, "settings", dict)
+        options = Options().changed(settings)
+        if missing := [name for name in asdict(options) if name not in settings]:
+            raise DataError(f"The setting “{missing[0]}” is missing.")
         scene = Scene(options, _rows(content), edited=_entry(content, "edited", bool))
         if content.get("words") is not None:
             scene = scene.with_words(content["words"])

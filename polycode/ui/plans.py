@@ -57,9 +57,9 @@ def _embed_jointly(
     problem: Problem, model: Model, settings: Settings
 ) -> Generator[Step, None, Step]:
     """An embedding step by joint descent: the words stay exactly where they are."""
-    for step in islice(
-        descend_jointly(problem, model, replace(settings, learn_code=False)), 1, None
-    ):
+    # The user is waiting, and a finer tol would change nothing that can be seen.
+    quick = replace(settings, learn_code=False, tol=1e-2)
+    for step in islice(descend_jointly(problem, model, quick), 1, None):
         if step.kind is StepKind.STOPPED:
             step = replace(step, kind=StepKind.EMBEDDING)
         yield step

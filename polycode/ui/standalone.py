@@ -27,7 +27,9 @@ _PAGE = """<!doctype html>
 <script type="module">
 import {{ Stage }} from "polycode/stage.js";
 const run = JSON.parse(document.getElementById("run").textContent);
-new Stage(document.getElementById("stage"), window.Plotly, null).receive(run);
+const stage = new Stage(document.getElementById("stage"), null);
+stage.usePlotly(window.Plotly);
+stage.receive(run);
 </script>
 </body>
 </html>

@@ -76,7 +76,7 @@ class App:
     def settle(self):
         """Wait until every edit is answered and drawn."""
         self.until(
-            "!stage.channel?.commands.length && !stage.player.goal && !stage.pending && !stage.handBusy"
+            "stage.plotly && !stage.channel?.commands.length && !stage.player.goal && !stage.pending && !stage.handBusy"
         )
         return self
 

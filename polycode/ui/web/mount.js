@@ -1,7 +1,9 @@
 // Puts a stage in a Streamlit component, and hands it each reply from the server.
 
+import { Stage } from "./stage.js";
+
 const stages = new WeakMap();
-let assets;
+let style, plotly;
 
 function load(tag, attributes) {
   return new Promise((resolve, reject) => {
@@ -12,15 +14,16 @@ function load(tag, attributes) {
   });
 }
 
+const nextFrame = () => new Promise(requestAnimationFrame);
+
 export async function mount(parent, plotlyUrl, send, reply) {
-  // Keep our own reference: st.plotly_chart would replace window.Plotly.
-  assets ??= Promise.all([
-    load("script", { src: plotlyUrl }).then(() => window.Plotly),
-    load("link", { rel: "stylesheet", href: new URL("stage.css", import.meta.url).href }),
-  ]);
-  // Imported only now, so that the modules and Plotly load side by side.
-  const { Stage } = await import("./stage.js");
-  const [plotly] = await assets;
-  if (!stages.has(parent)) stages.set(parent, new Stage(parent, plotly, send));
-  stages.get(parent).receive(reply, send);
+  await (style ??= load("link", { rel: "stylesheet", href: new URL("stage.css", import.meta.url).href }));
+  if (!stages.has(parent)) stages.set(parent, new Stage(parent, send));
+  const stage = stages.get(parent);
+  await stage.receive(reply, send);
+  if (stage.plotly) return;
+  // Plotly takes a second or more to start, so the rows and words are shown first.
+  await nextFrame();
+  // We keep our own reference, because st.plotly_chart would replace window.Plotly.
+  stage.usePlotly(await (plotly ??= load("script", { src: plotlyUrl }).then(() => window.Plotly)));
 }

@@ -9,8 +9,8 @@ const MARGIN = { l: 46, r: 8, t: 3, b: 35 };
 
 export class Plot {
   /** With `aspect`, the plot area keeps that ratio of width to height. */
-  constructor(container, plotly, aspect = null) {
-    Object.assign(this, { container, plotly, aspect });
+  constructor(container, aspect = null) {
+    Object.assign(this, { container, aspect });
     this.chart = element("div", { className: "pc-chart" });
     this.canvas = element("canvas", { role: "img" });
     this.area = element("div", { className: "pc-area" }, this.canvas);
@@ -36,11 +36,11 @@ export class Plot {
   }
 
   /** `traces` is called only when `version` or the axes change. */
-  draw({ axes, marks, caption, traces = () => [], version = "" }, theme) {
+  draw({ axes, marks, caption, traces = () => [], version = "" }, theme, plotly) {
     const { width, height } = this;
     const { low, high } = (this.axes = axes);
     const key = JSON.stringify([axes, width, height, theme, version]);
-    if (key !== this.key) {
+    if (plotly && key !== this.key) {
       this.key = key;
       const layout = {
         ...plainLayout(theme),
@@ -50,7 +50,7 @@ export class Plot {
         xaxis: axis(axes, 0, theme),
         yaxis: axis(axes, 1, theme),
       };
-      this.plotly.react(this.chart, traces(), layout, { staticPlot: true, showSendToCloud: false });
+      plotly.react(this.chart, traces(), layout, { staticPlot: true, showSendToCloud: false });
     }
     const [perX, perY] = [width / (high[0] - low[0]), height / (high[1] - low[1])];
     this.scale = {

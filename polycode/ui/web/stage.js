@@ -24,8 +24,7 @@ import { Words } from "./words.js";
 
 export class Stage {
   /** Without `send` there is no server: the run can be played but not edited. */
-  constructor(parent, plotly, send) {
-    this.plotly = plotly;
+  constructor(parent, send) {
     this.root = element("div", { className: "pc-stage", innerHTML: MARKUP, stage: this });
     parent.append(this.root);
     this.ui = Object.fromEntries(
@@ -34,7 +33,7 @@ export class Stage {
     this.plots = Object.fromEntries(
       ["input", "code", "objective", "margins"].map((name) => [
         name,
-        new Plot(this.ui[name], plotly, name === "input" ? 1.5 : null),
+        new Plot(this.ui[name], name === "input" ? 1.5 : null),
       ]),
     );
     this.theme = themeOf(this.root);
@@ -75,7 +74,12 @@ export class Stage {
   /** Replies are decoded off the main thread, so they queue to stay in order. */
   receive(reply, send) {
     if (send) this.channel.send = send;
-    this.inbox = this.inbox.then(() => this.absorb(reply)).catch(reportError);
+    return (this.inbox = this.inbox.then(() => this.absorb(reply)).catch(reportError));
+  }
+
+  usePlotly(plotly) {
+    this.plotly = plotly;
+    this.changed();
   }
 
   async absorb(reply) {
@@ -223,7 +227,8 @@ export class Stage {
       margins: marginPicture(frame, theme),
     };
     this.pictures.input.marks.push(...this.brush.marks());
-    for (const [name, picture] of Object.entries(this.pictures)) plots[name].draw(picture, theme);
+    for (const [name, picture] of Object.entries(this.pictures))
+      plots[name].draw(picture, theme, this.plotly);
     for (const part of this.parts) part.draw?.(frame);
   }
 }
