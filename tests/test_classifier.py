@@ -188,3 +188,25 @@ def test_the_number_of_threads_does_not_change_the_model():
             model = PolycodeClassifier(learner="ridges", early_stopping=True, random_state=0)
             books.append(model.fit(rows, labels).code_book_)
     np.testing.assert_array_equal(*books)
+
+
+@pytest.mark.parametrize("extreme", [2**31 - 1, -1e200])
+def test_one_extreme_cell_does_not_spoil_trees(extreme):
+    rows = np.random.default_rng(0).standard_normal((600, 5))
+    labels = rows[:, 0] > 0
+    rows[0, 0] = extreme
+    model = PolycodeClassifier(random_state=0).fit(rows[:300], labels[:300])
+    assert model.score(rows[300:], labels[300:]) > 0.97
+
+
+@pytest.mark.parametrize("solver", ["joint", "alternating"])
+@pytest.mark.parametrize("learner", ["trees", "linear"])
+def test_constant_features_give_the_commonest_class(learner, solver):
+    with pytest.warns(ConvergenceWarning, match="collapsed"):
+        model = PolycodeClassifier(learner=learner, solver=solver).fit(0 * X, y > 0)
+    assert model.predict(X).all()
+
+
+def test_length_one_with_dot_scores_warns():
+    with pytest.warns(UserWarning, match="only two classes"):
+        PolycodeClassifier(code_length=1).fit(X, y)

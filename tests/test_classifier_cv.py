@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
 from scipy.special import softmax
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import log_loss
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from polycode import PolycodeClassifierCV
-from polycode.estimators.tuning import assign_folds
+from polycode.estimators.rows import Sample
+from polycode.estimators.tuning import fold_shares
 from polycode.solver.blend import blend
 from polycode.solver.joint import descend_jointly
 from polycode.solver.model import Model
@@ -13,6 +15,7 @@ from polycode.solver.problem import Settings
 from tests.problems import clusters, multiclass_problem, random_words
 
 
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @parametrize_with_checks([PolycodeClassifierCV()])
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
@@ -40,10 +43,37 @@ def test_a_blend_is_one_model_with_the_summed_scores():
 
 def test_every_fold_trains_on_every_class():
     labels = np.repeat(np.arange(5), [1, 2, 2, 3, 10])
-    folds = assign_folds(labels, np.random.default_rng(0))
-    for fold in range(3):
-        assert set(labels[folds != fold]) == set(range(5))
-    assert (folds < 0).tolist() == [True] + [False] * 17
+    copies = np.r_[np.ones(17, dtype=int), 7]
+    folds = fold_shares(
+        Sample(np.zeros((18, 1)), labels, copies * 1.0, copies, 5), np.random.default_rng(0)
+    )
+    for held_out in folds:
+        assert set(labels[held_out < 1]) == set(range(5))
+    np.testing.assert_allclose(sum(folds), [0] + [1] * 17)
+    assert sorted(7 * held_out[-1] for held_out in folds) == pytest.approx([2, 2, 3])
+
+
+@pytest.mark.parametrize("weight", [None, 1e-4])
+def test_repeated_rows_with_noisy_labels_are_calibrated(weight):
+    rng = np.random.default_rng(0)
+    X = rng.integers(0, 2, (3000, 4))
+    y = X[:, 0] ^ X[:, 1] ^ (rng.random(3000) < 0.1)
+    found = PolycodeClassifierCV(random_state=0).fit(X, y, weight).predict_proba(X)
+    assert found.max(axis=1).mean() == pytest.approx(0.9, abs=0.02)
+
+
+def test_only_the_ratios_of_weights_matter():
+    X, y = clusters(0, 60)
+    plain, light = (
+        PolycodeClassifierCV(random_state=0).fit(X, y, weight) for weight in (None, 2.0**-12)
+    )
+    np.testing.assert_array_equal(plain.predict_proba(X), light.predict_proba(X))
+
+
+def test_features_that_say_nothing_give_a_warning_and_the_commonest_class():
+    X, y = np.zeros((60, 2)), np.arange(60) % 3 > 0
+    with pytest.warns(ConvergenceWarning, match="says nothing"):
+        assert PolycodeClassifierCV(random_state=0).fit(X, y).predict(X).all()
 
 
 @pytest.mark.parametrize("counts", [[1, 1], [1, 1, 1], [2, 1], [2, 2], [1, 2, 20, 20]])

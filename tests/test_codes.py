@@ -59,7 +59,7 @@ def test_the_start_from_data_keeps_neighbours_together():
 
 @pytest.mark.parametrize("length", range(1, 10))
 @pytest.mark.parametrize("X", [np.zeros((12, 1)), np.arange(12.0)[:, None] % 3])
-def test_the_start_from_data_has_distinct_words_even_if_classes_coincide_or_are_empty(X, length):
+def test_the_start_from_data_spreads_its_words_even_if_classes_coincide_or_are_empty(X, length):
     code = from_data(X, np.arange(12) % 6, 8, length)
     assert code.shape == (8, length)
-    assert pdist(code).min() > 1e-3
+    assert pdist(code).min() > (0.25 if length == 1 else 0.75)

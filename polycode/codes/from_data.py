@@ -14,8 +14,8 @@ def code_from_data(
     """Lay the classes out along the leading axes of their mean standardised features.
 
     `grades` is (m, k) and says how much each row belongs to each class, so this serves any task.
-    Lengths 1 and 2 keep only the classes' order and space the words evenly, because crowded
-    words invite a collapse. From length k - 1 on, the result is a regular simplex.
+    The words are then spaced evenly, because crowded words invite a collapse.
+    From length k - 1 on, the result is a regular simplex.
     """
     n_classes = grades.shape[1]
     require_size(n_classes, length)
@@ -36,7 +36,21 @@ def code_from_data(
     if length == 2:
         return around_circle(axes)
     axes += 0.05 * axes.std() * rng.standard_normal(axes.shape)
-    return axes / np.linalg.norm(axes, axis=1, keepdims=True)
+    return _spread(axes)
+
+
+def _spread(points: Floats) -> Floats:
+    """Unit words, each nudged away from its nearest neighbours until they are evenly spaced."""
+    words = points / np.linalg.norm(points, axis=1, keepdims=True)
+    for stride in np.geomspace(0.2, 0.01, 60):
+        squared = np.maximum(2 - 2 * words @ words.T, 1e-12)
+        np.fill_diagonal(squared, np.inf)
+        forces = (squared.min(axis=1, keepdims=True) / squared) ** 3
+        push = -forces @ words
+        push -= words * np.sum(push * words, axis=1, keepdims=True)
+        words += stride * push / np.maximum(np.linalg.norm(push, axis=1, keepdims=True), 1e-12)
+        words /= np.linalg.norm(words, axis=1, keepdims=True)
+    return words
 
 
 def around_circle(points: Floats) -> Floats:

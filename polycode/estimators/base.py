@@ -15,9 +15,9 @@ from sklearn.base import (
 from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from polycode.arrays import Floats, Ints
+from polycode.arrays import Floats
 from polycode.estimators.probability import probabilities
-from polycode.estimators.rows import checked_weights, merged_rows, numbered_labels
+from polycode.estimators.rows import Sample, checked_weights, merged_rows, numbered_labels
 from polycode.solver.model import Model
 
 
@@ -74,7 +74,7 @@ class CodeClassifier(
 
     def _training_rows(
         self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None, class_weight: Any
-    ) -> tuple[Floats, Ints, Floats]:
+    ) -> Sample:
         """Set `classes_`, and return the merged rows with their class numbers and weights."""
         # If this fit fails, an earlier model must not answer with the new classes' names.
         if hasattr(self, "model_"):
@@ -84,16 +84,15 @@ class CodeClassifier(
         rows, targets, weights = rows[weights > 0], targets[weights > 0], weights[weights > 0]
         self.classes_, labels = numbered_labels(targets)
 
+        factors = np.ones(len(self.classes_))
         if class_weight is not None:
             factors = compute_class_weight(
                 class_weight, classes=self.classes_, y=targets, sample_weight=weights
             )
             if not np.isfinite(factors).all() or (factors < 0).any():
                 raise ValueError("class_weight must be finite and not negative.")
-            weights = weights * factors[labels]
-        used = weights > 0
-        if len(np.unique(labels[used])) < 2:
+        if np.count_nonzero(factors) < 2:
             raise ValueError(
                 "y has only one class among the rows with weight; at least two classes are needed."
             )
-        return merged_rows(rows[used], labels[used], weights[used])
+        return merged_rows(rows, labels, weights, factors)

@@ -152,13 +152,20 @@ class PolycodeClassifier(CodeClassifier):
         """Fit to rows X, (m, d), and labels y, (m,). A weight of n counts a row n times."""
         settings = self._settings()
         learner = as_learner(self.learner)
-        rows, labels, weights = self._training_rows(X, y, sample_weight, self.class_weight)
+        sample = self._training_rows(X, y, sample_weight, self.class_weight)
+        rows, labels, weights = sample.X, sample.labels, sample.weights
         n_classes = len(self.classes_)
         seed = int(generator(self.random_state).integers(2**31))
         preferences = multiclass_preferences(labels, n_classes, self.C * weights)
         problem = Problem(rows, preferences, learner, weights, seed)
         grades = np.eye(n_classes)[labels]
         code = starting_code(self.code, self.code_length, rows, grades, weights, seed)
+
+        if code.shape[1] == 1 and n_classes > 2 and self.distance == "dot":
+            advice = "Use distance='euclidean', or a longer code."
+            warnings.warn(
+                f"At code length 1, dot scores can predict only two classes. {advice}", stacklevel=2
+            )
 
         joint = self.solver == "joint" or (self.solver == "auto" and self.norm == 2)
         solve = descend_jointly if joint else alternate

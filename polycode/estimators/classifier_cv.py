@@ -2,28 +2,32 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import product
 from typing import Any, Self
 
 import numpy as np
 from joblib import Parallel, delayed
 from numpy.typing import ArrayLike
+from sklearn.exceptions import ConvergenceWarning
 
 from polycode.arrays import Seed, generator
 from polycode.estimators.base import CodeClassifier
+from polycode.estimators.rows import Sample
 from polycode.estimators.threads import one_thread
 from polycode.estimators.tuning import (
     FAMILIES,
-    Sample,
     Trial,
-    assign_folds,
     best_trial,
     blend_weights,
     fit_path,
     fold_scores,
+    fold_shares,
 )
 from polycode.solver.blend import blend
+from polycode.solver.model import is_collapsed
 
 
 class PolycodeClassifierCV(CodeClassifier):
@@ -73,9 +77,16 @@ class PolycodeClassifierCV(CodeClassifier):
         self.class_weight = class_weight
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Fit to rows X, (m, d), and labels y, (m,). A weight of n counts a row n times."""
-        rows = self._training_rows(X, y, sample_weight, self.class_weight)
-        sample = Sample(*rows, n_classes=len(self.classes_))
+        """Fit to rows X, (m, d), and labels y, (m,).
+
+        Only the ratios of weights matter. Whole numbers count as copies of a row, and copies can
+        fall in different folds. To stress a class, use `class_weight`.
+        """
+        sample = self._training_rows(X, y, sample_weight, self.class_weight)
+        # The values of C that are tried suit weights of about 1 for each observation.
+        sample = replace(
+            sample, weights=sample.weights * (sample.copies.sum() / sample.weights.sum())
+        )
         rng = generator(self.random_state)
         seed = int(rng.integers(2**31))
 
@@ -89,6 +100,9 @@ class PolycodeClassifierCV(CodeClassifier):
         shares = [weights[name] / trials[name].temperature for name in chosen]
         self.model_ = blend([path[-1] for path in paths], shares)
         self.temperature_ = 1.0
+        if is_collapsed(self.model_, self.model_.embed(sample.X)):
+            message = "No learner family beat chance on held-out rows: the model says nothing."
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
         self.families_ = {
             name: {
                 "C": FAMILIES[name].penalties[trial.n_penalties - 1],
@@ -103,8 +117,8 @@ class PolycodeClassifierCV(CodeClassifier):
 def _cross_validate(
     sample: Sample, rng: np.random.Generator, seed: int, parallel: Parallel
 ) -> tuple[dict[str, Trial], dict[str, float]]:
-    folds = assign_folds(sample.labels, rng)
-    if folds.max() < 0:
+    folds = fold_shares(sample, rng)
+    if not folds:
         # Every class has one row, so nothing can be held out: fit closely, and blend evenly.
         untested = {
             name: Trial(len(family.penalties), 1.0, np.zeros(0), np.nan)
@@ -112,19 +126,19 @@ def _cross_validate(
         }
         return untested, dict.fromkeys(FAMILIES, 1 / len(FAMILIES))
 
-    tasks = list(product(FAMILIES, np.unique(folds[folds >= 0])))
-    results = parallel(
-        _job(fold_scores, sample, FAMILIES[name], folds == fold, seed) for name, fold in tasks
+    tasks = product(FAMILIES.values(), folds)
+    results = iter(
+        parallel(_job(fold_scores, sample, family, fold, seed) for family, fold in tasks)
     )
-    tested = sample.keeping(folds >= 0)
-    scores = {
-        name: np.zeros((len(family.penalties), len(tested.X), sample.n_classes))
-        for name, family in FAMILIES.items()
+    tested = [sample.scaled(fold) for fold in folds]
+    truth = (
+        np.concatenate([part.labels for part in tested]),
+        np.concatenate([part.weights for part in tested]),
+    )
+    trials = {
+        name: best_trial(np.hstack([next(results) for _ in folds]), *truth) for name in FAMILIES
     }
-    for (name, fold), result in zip(tasks, results, strict=True):
-        scores[name][:, folds[folds >= 0] == fold] = result
-    trials = {name: best_trial(scores[name], tested) for name in FAMILIES}
-    weights = blend_weights(list(trials.values()), tested)
+    weights = blend_weights(list(trials.values()), *truth)
     return trials, dict(zip(FAMILIES, weights.tolist(), strict=True))
 
 

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections import deque
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from polycode.arrays import Bools, Floats, Ints
+from polycode.arrays import Floats, Ints
 from polycode.codes.designs import design_code
 from polycode.estimators.probability import fit_temperature
+from polycode.estimators.rows import Sample
 from polycode.learners import RBF, Learner, Linear, Ridges, Trees
 from polycode.solver.joint import descend_jointly
 from polycode.solver.model import Model
@@ -42,17 +43,6 @@ FAMILIES = {
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
-    X: Floats
-    labels: Ints
-    weights: Floats
-    n_classes: int
-
-    def keeping(self, kept: Bools) -> Sample:
-        return replace(self, X=self.X[kept], labels=self.labels[kept], weights=self.weights[kept])
-
-
-@dataclass(frozen=True, eq=False)
 class Trial:
     """A family at its best C, with calibrated scores of rows that each fit had not seen."""
 
@@ -62,12 +52,22 @@ class Trial:
     log_loss: float
 
 
-def assign_folds(labels: Ints, rng: np.random.Generator) -> Ints:
-    """Deal each class's rows to the folds in turn. A class's only row is in none (-1)."""
-    order = np.lexsort([rng.random(len(labels)), labels])
-    folds = np.empty(len(labels), dtype=int)
-    folds[order] = np.arange(len(labels)) % N_FOLDS
-    return np.where(np.bincount(labels)[labels] > 1, folds, -1)
+def fold_shares(sample: Sample, rng: np.random.Generator) -> list[Floats]:
+    """For each fold, the share of each row's weight that it holds out.
+
+    Each class's observations are dealt to the folds in turn. Copies of a row are dealt singly:
+    holding out all of them, while the same x with another label stays in, would teach the
+    opposite of the truth. A class's only observation is never held out.
+    """
+    order = np.lexsort([rng.random(len(sample.labels)), sample.labels])
+    ends = np.empty_like(sample.copies)
+    ends[order] = np.cumsum(sample.copies[order])
+    testable = np.bincount(sample.labels, sample.copies)[sample.labels] > 1
+    dealt = [
+        (ends + fold) // N_FOLDS - (ends - sample.copies + fold) // N_FOLDS
+        for fold in range(N_FOLDS)
+    ]
+    return [share for count in dealt if (share := testable * count / sample.copies).any()]
 
 
 def fit_path(sample: Sample, family: Family, n_penalties: int, seed: int) -> list[Model]:
@@ -81,37 +81,37 @@ def fit_path(sample: Sample, family: Family, n_penalties: int, seed: int) -> lis
     return models[1:]
 
 
-def fold_scores(sample: Sample, family: Family, unseen: Bools, seed: int) -> Floats:
-    """Scores of the unseen rows at each C, (n_penalties, rows, k), from a fit to the others."""
-    models = fit_path(sample.keeping(~unseen), family, len(family.penalties), seed)
-    return np.array([model.scores(sample.X[unseen]) for model in models])
+def fold_scores(sample: Sample, family: Family, held_out: Floats, seed: int) -> Floats:
+    """Scores of the held-out rows at each C, (n_penalties, rows, k), from a fit to the rest."""
+    models = fit_path(sample.scaled(1 - held_out), family, len(family.penalties), seed)
+    return np.array([model.scores(sample.X[held_out > 0]) for model in models])
 
 
-def best_trial(scores_by_penalty: Floats, sample: Sample) -> Trial:
+def best_trial(scores_by_penalty: Floats, labels: Ints, weights: Floats) -> Trial:
     trials = []
     for place, scores in enumerate(scores_by_penalty):
-        temperature = fit_temperature(scores, sample.labels, sample.weights)
-        own = log_softmax(scores / temperature, axis=1)[np.arange(len(scores)), sample.labels]
-        loss = -float(np.average(own, weights=sample.weights))
+        temperature = fit_temperature(scores, labels, weights)
+        own = log_softmax(scores / temperature, axis=1)[np.arange(len(scores)), labels]
+        loss = -float(np.average(own, weights=weights))
         trials.append(Trial(place + 1, temperature, scores / temperature, loss))
     return min(trials, key=lambda trial: trial.log_loss)
 
 
-def blend_weights(trials: list[Trial], sample: Sample) -> Floats:
+def blend_weights(trials: list[Trial], labels: Ints, row_weights: Floats) -> Floats:
     """Weights of at least 0 whose sum of scores has the least log loss. That calibrates it too."""
     scores = np.array([trial.scores for trial in trials])
     # One imagined error keeps the weights finite when every row is classified correctly.
-    doubt = 1 / (sample.weights.sum() + 2)
-    own = sample.labels[:, None] == np.arange(sample.n_classes)
-    targets = np.where(own, 1 - doubt, doubt / (sample.n_classes - 1))
+    doubt = 1 / (row_weights.sum() + 2)
+    own = labels[:, None] == np.arange(scores.shape[2])
+    targets = np.where(own, 1 - doubt, doubt / (scores.shape[2] - 1))
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         logs, spread = (
             log_softmax(np.tensordot(weights, scores, 1), axis=1),
             weights - weights.mean(),
         )
-        value = -sample.weights @ np.sum(targets * logs, axis=1) + _EVENNESS * spread @ spread
-        residuals = (np.exp(logs) - targets) * sample.weights[:, None]
+        value = -row_weights @ np.sum(targets * logs, axis=1) + _EVENNESS * spread @ spread
+        residuals = (np.exp(logs) - targets) * row_weights[:, None]
         return float(value), np.tensordot(scores, residuals, 2) + 2 * _EVENNESS * spread
 
     even = np.full(len(trials), 1 / len(trials))

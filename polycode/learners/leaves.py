@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from polycode.arrays import Floats, Ints, Standardiser
+from polycode.arrays import Floats, Ints
+from polycode.learners.squashing import Squasher
 
 # Splits are chosen on a few random mixtures of f's coordinates, and on a sample of the rows.
 # The leaves' vectors are then set from all coordinates and all rows.
@@ -24,7 +25,7 @@ _MAX_LEAVES = 512
 class Leaves:
     """Indicators of leaves of scikit-learn trees. `nodes` numbers them through all the trees."""
 
-    standardise: Standardiser
+    squash: Squasher
     trees: tuple[Any, ...]
     nodes: Ints
 
@@ -32,9 +33,9 @@ class Leaves:
         return len(self.nodes)
 
     def values(self, X: Floats) -> sparse.csr_array:
-        return self.of_standardised(as_float32(self.standardise(X)))
+        return self.of_squashed(self.squash(X))
 
-    def of_standardised(self, Z: Floats) -> sparse.csr_array:
+    def of_squashed(self, Z: Floats) -> sparse.csr_array:
         columns = np.empty((len(Z), len(self.trees)), dtype=np.int32)
         for place, (tree, column_of) in enumerate(zip(self.trees, self._columns, strict=True)):
             columns[:, place] = column_of[tree.apply(Z)]
@@ -45,7 +46,7 @@ class Leaves:
         return sparse.csr_array((entries, np.maximum(columns, 0).ravel(), starts), shape=shape)
 
     def take(self, indices: Ints) -> Leaves:
-        return Leaves(self.standardise, self.trees, self.nodes[indices])
+        return Leaves(self.squash, self.trees, self.nodes[indices])
 
     def describe(self, index: int, feature_names: Sequence[str]) -> str:
         return "one leaf of a tree"
@@ -59,16 +60,11 @@ class Leaves:
         return list(np.split(columns, ends[:-1]))
 
 
-def as_float32(Z: Floats) -> Floats:
-    """What scikit-learn's trees read. A value too large for it lies beyond every threshold."""
-    return np.clip(Z, -1e30, 1e30).astype(np.float32, order="C")
-
-
 class LeafGrower:
     """Grows regression trees on the pull, with random thresholds and about 2 sqrt(m) leaves."""
 
-    def __init__(self, standardise: Standardiser, Z: Floats, rng: np.random.Generator) -> None:
-        self._standardise, self._Z, self._rng = standardise, Z, rng
+    def __init__(self, squash: Squasher, Z: Floats, rng: np.random.Generator) -> None:
+        self._squash, self._Z, self._rng = squash, Z, rng
         self._n_leaves = int(np.clip(2 * len(Z) ** 0.5, 8, _MAX_LEAVES))
 
     def partition(self, pull: Floats, mass: Floats) -> tuple[Leaves, sparse.csr_array]:
@@ -92,8 +88,8 @@ class LeafGrower:
         weights = (mass[rows] / chances[rows]).astype(float)
         with config_context(skip_parameter_validation=True, assume_finite=True):
             tree = learner.fit(self._Z[rows], targets, weights, check_input=False).tree_
-        leaves = Leaves(self._standardise, (tree,), np.flatnonzero(tree.children_left < 0))
-        return leaves, leaves.of_standardised(self._Z)
+        leaves = Leaves(self._squash, (tree,), np.flatnonzero(tree.children_left < 0))
+        return leaves, leaves.of_squashed(self._Z)
 
     def join(self, batches: Sequence[Any]) -> Leaves:
         trees, nodes, first = [], [], 0
@@ -101,4 +97,4 @@ class LeafGrower:
             trees += batch.trees
             nodes.append(batch.nodes + first)
             first += sum(tree.node_count for tree in batch.trees)
-        return Leaves(self._standardise, tuple(trees), np.concatenate(nodes))
+        return Leaves(self._squash, tuple(trees), np.concatenate(nodes))

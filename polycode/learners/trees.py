@@ -7,10 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from polycode.arrays import Floats, Ints, Standardiser
+from polycode.arrays import Floats, Ints
 from polycode.checks import require_count
-from polycode.learners.leaves import LeafGrower, as_float32
+from polycode.learners.leaves import LeafGrower
 from polycode.learners.protocol import Rows, SingleHypothesis
+from polycode.learners.squashing import Squasher
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Trees:
 class Tree(SingleHypothesis):
     """A tree as plain arrays, by node. Both children of a leaf are the leaf itself."""
 
-    standardise: Standardiser
+    squash: Squasher
     feature: Ints
     threshold: Floats
     children: Ints
@@ -42,7 +43,7 @@ class Tree(SingleHypothesis):
     depth: int
 
     def values(self, X: Floats) -> Floats:
-        Z, row = self.standardise(X), np.arange(len(X))
+        Z, row = self.squash(X), np.arange(len(X))
         node: Ints = np.zeros(len(X), dtype=np.intp)
         for _ in range(self.depth):
             goes_right = Z[row, self.feature[node]] > self.threshold[node]
@@ -57,9 +58,8 @@ class TreeSearch:
     def __init__(self, max_depth: int, rows: Rows) -> None:
         self._max_depth = max_depth
         self._rng = rows.rng
-        # scikit-learn's trees work in float32, which would flatten a feature with a large offset.
-        self._standardise = Standardiser.fit(rows.X, rows.weights)
-        self._Z = as_float32(self._standardise(rows.X))
+        self._squash = Squasher.fit(rows.X, rows.weights)
+        self._Z = self._squash(rows.X)
 
     def train(self, targets: Floats) -> Tree:
         from sklearn.tree import DecisionTreeClassifier
@@ -69,7 +69,7 @@ class TreeSearch:
         tree = learner.fit(self._Z, targets > 0, sample_weight=np.abs(targets)).tree_
         children = np.column_stack([tree.children_left, tree.children_right])
         return Tree(
-            self._standardise,
+            self._squash,
             feature=np.maximum(tree.feature, 0),
             threshold=tree.threshold.copy(),
             children=np.where(children < 0, np.arange(tree.node_count)[:, None], children),
@@ -81,4 +81,4 @@ class TreeSearch:
 class TreeOrLeafSearch(TreeSearch, LeafGrower):
     def __init__(self, rows: Rows) -> None:
         TreeSearch.__init__(self, 3, rows)
-        LeafGrower.__init__(self, self._standardise, self._Z, rows.rng)
+        LeafGrower.__init__(self, self._squash, self._Z, rows.rng)

@@ -44,7 +44,8 @@ def descend_jointly(problem: Problem, model: Model, settings: Settings) -> Itera
             objective = problem.objective(latest, embedded)
             better = descent.stops_early or objective.total < best.objective.total
             # T = 0 with f = 0 has a lower J than the start, but it would lose the code.
-            if better and not is_collapsed(latest, embedded):
+            undecided = np.ptp(latest.distance.scores(embedded[:1], latest.code)) < 1e-3
+            if better and not (undecided and is_collapsed(latest, embedded)):
                 best = Step(StepKind.JOINT, latest, objective, round=1)
             yield replace(best, kind=StepKind.JOINT, round=1, joint=evidence)
         if descent.stops_early:

@@ -95,9 +95,9 @@ class Model:
 
 
 def is_collapsed(model: Model, embedded: Floats) -> bool:
-    """Whether all rows get the same differences of scores, to a millionth of the unit margin."""
+    """Whether all rows get the same differences of scores, to a thousandth of the unit margin."""
     scores = embedded @ (model.code - model.code[0]).T
-    return bool(np.ptp(scores, axis=0).max() < 1e-6)
+    return bool(np.ptp(scores, axis=0).max() < 1e-3)
 
 
 def margins(scores: Floats, labels: Ints) -> Floats:

@@ -73,8 +73,8 @@ _EXPLANATIONS = {
     StopReason.INTERRUPTED: "The fit was interrupted, so this is the model of the last step.",
     StopReason.COLLAPSED: (
         "The embedding collapsed: f is zero or constant, so every row gets the same class. With "
-        "this code, no hypothesis saves more in errors than its weight costs. Try a larger C, a "
-        "longer code, another learner, or words placed so that similar classes are neighbours."
+        "this code, no hypothesis saves more in errors than its weight costs. Try a larger C (or "
+        "sample weights), a longer code, another learner, or similar classes' words side by side."
     ),
 }
 

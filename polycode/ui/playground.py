@@ -112,7 +112,7 @@ class Playground:
                 "Joint descent needs directions of norm q = 2. Change that in Settings."
             )
         scene = self.scene.with_pins(self.node.pins)
-        self._edit(scene, self.node.step.model, "refine", "Joint descent")
+        self._edit(scene, self.node.step.model, "refine", "Joint")
 
     def edit_rows(self, rows: LabelledRows) -> None:
         """Other rows start a new run. Other classes also need another code."""

@@ -185,3 +185,18 @@ def test_joint_descent_answers_a_drag_where_it_is_quicker_and_says_so(app, query
     np.testing.assert_allclose(app.node["code"][0], [0.5, 1.5], atol=0.02)
     assert app.click("Code step").node["kind"] == "code"
     assert app.click("Embedding step").node["kind"] == "embedding"
+
+
+def test_the_folded_settings_reach_the_scene(app):
+    app.open().page.get_by_role("button", name="Adjust data").click()
+    app.page.get_by_role("slider", name="Classes").press("ArrowRight")
+    app.until("stage.run.setup.classes.length === 5")
+    assert app.page.get_by_role("slider", name="Noise").is_visible()
+    app.page.keyboard.press("Escape")
+    app.page.get_by_role("button", name="Settings").click()
+    app.page.get_by_text("Learn the code").click()
+    app.until("!stage.run.setup.learnCode")
+    app.choose("Score of a class", "Euclidean, −‖t − f‖²").page.mouse.click(600, 20)
+    assert app.click("Run to end").node["reason"] == "optimal"
+    expect(app.click("Code step").part("message")).to_contain_text("held fixed")
+    assert app.page.url.endswith("data=blobs&classes=5&distance=euclidean&learn_code=false")

@@ -21,7 +21,7 @@ export function objectivePicture(run, player, frame, theme) {
   const firstSolved = branch.path.find(({ reason }) => reason)?.total ?? Infinity;
   // With a large C the first steps would flatten all the others, so they may run off the top.
   const top = roundedUp(
-    Math.max(1.05 * Math.min(Math.max(...totals), Math.max(5 * totals.at(-1), 1.5 * firstSolved)), 1e-6),
+    Math.max(1.05 * Math.min(Math.max(...totals), Math.max(5 * totals.at(-1), 2.5 * firstSolved)), 1e-6),
   );
   const [left, right] = [-0.008 * last, 1.008 * last];
 
