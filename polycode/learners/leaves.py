@@ -65,6 +65,8 @@ class LeafGrower:
 
     def __init__(self, squash: Squasher, Z: Floats, rng: np.random.Generator) -> None:
         self._squash, self._Z, self._rng = squash, Z, rng
+        # Seeding a stream for each tree shows in the profile of a small fit.
+        self._tree_seeds = np.random.RandomState(rng.integers(2**31))
         self._n_leaves = int(np.clip(2 * len(Z) ** 0.5, 8, _MAX_LEAVES))
 
     def partition(self, pull: Floats, mass: Floats) -> tuple[Leaves, sparse.csr_array]:
@@ -83,7 +85,7 @@ class LeafGrower:
             splitter="random",
             max_features=0.5,
             max_leaf_nodes=self._n_leaves,
-            random_state=int(rng.integers(2**31)),
+            random_state=self._tree_seeds,
         )
         weights = (mass[rows] / chances[rows]).astype(float)
         with config_context(skip_parameter_validation=True, assume_finite=True):
