@@ -187,3 +187,10 @@ def test_an_interrupt_leaves_the_last_model(monkeypatch):
         model = PolycodeClassifier(learner="stumps", random_state=0).fit(X, y)
     assert model.stop_reason_ == "interrupted"
     np.testing.assert_array_equal(model.transform(X), whole.trace_[2].model.embed(X))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_moving_a_short_code_under_trees_gives_up_no_class(seed):
+    X, y = clusters(seed, n_rows=500, n_classes=20, n_features=8, noise=1.0)
+    model = PolycodeClassifier(code_length=2, random_state=seed).fit(X, y)
+    assert len(set(model.predict(X))) == 20

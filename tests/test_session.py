@@ -2,11 +2,13 @@
 
 import json
 
+import numpy as np
 import pytest
 
 from polycode.solver.master import Master
 from polycode.solver.problem import SolverError
 from polycode.storage.link import read_link
+from polycode.storage.options import ALLOWED, Between
 from polycode.ui.run_tree import MAX_BRANCHES
 from polycode.ui.session import StageSession
 
@@ -138,3 +140,52 @@ def test_another_slice_keeps_the_run():
     reply = client.ask()
     assert reply["setup"]["titles"] == ["petal length (cm)", "petal width (cm)"]
     assert reply["nodes"][-1]["id"] == tip
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_any_walk_through_the_controls_gives_a_reply(seed, monkeypatch):
+    monkeypatch.setattr("polycode.ui.session.SLICE_SECONDS", 0.03)
+    rng = np.random.default_rng(seed)
+    client = Client(rows="40")
+
+    def pick(choices):
+        return choices[rng.integers(len(choices))]
+
+    for _ in range(40):
+        scene, tree = client.playground.scene, client.playground.tree
+        shape = (scene.rows.n_classes, scene.options.length)
+        branch = pick(tree.branches)
+        place = {"branch": branch.id, "node": pick([branch.id, branch.tip.id])}
+        if rng.random() < 0.3:
+            name = pick([name for name in ALLOWED if name not in ("rows", "classes", "length")])
+            allowed = ALLOWED[name]
+            ends = (allowed.low, allowed.high) if isinstance(allowed, Between) else allowed
+            client.session.set_options({name: pick(ends)})
+        else:
+            client.ask(
+                pick(
+                    [
+                        "move",
+                        "move",
+                        "pin",
+                        "code step",
+                        "refine",
+                        "paint",
+                        "erase",
+                        "add class",
+                        "remove class",
+                        "undo",
+                        "redo",
+                        "save",
+                    ]
+                ),
+                words=(pick([0, 1e-6, 1, 1, 300]) * rng.uniform(-3, 3, shape)).tolist(),
+                points=rng.uniform(-4, 4, (5, 2)).tolist(),
+                radius=pick([0.5, 9]),
+                label=int(rng.integers(shape[0])),
+                **place,
+            )
+        client.ask()
+        client.request |= {"branch": client.playground.branch.id}
+        branches = client.ask(solve=True)["branches"]
+        assert 1 <= len(branches) <= MAX_BRANCHES

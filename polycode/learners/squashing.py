@@ -9,7 +9,7 @@ import numpy as np
 from polycode.arrays import Floats
 
 # Values within about this many median deviations keep their spacing.
-_LINEAR_RANGE = 4
+_LINEAR_RANGE = 50
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,6 +22,7 @@ class Iterate:
 
     def __init__(self, problem: Problem, model: Model, free: Bools, dtype: type) -> None:
         self._X, self._start, self._free, self.dtype = problem.X, model, free, dtype
+        self._preferences = problem.preferences
         self._slack = smooth_slack(problem.preferences, dtype)
         self.distance = model.distance
         terms = {Constant(): np.zeros((1, model.code.shape[1]))} | dict(model.merged().terms())
@@ -74,9 +75,16 @@ class Iterate:
         self.embedded = self.table @ self.weights
 
     def move_code(self, mu: float, n_steps: int) -> None:
-        """L-BFGS on the free words alone."""
+        """L-BFGS on the free words alone, unless that gets more groups' order wrong.
+
+        While f is unfinished, J can fall by giving a hard class no cell. Later columns cannot
+        win that class back.
+        """
         if self._free.any():
-            self.code = self._descend(None, self.embedded, self._free, mu, n_steps)[1]
+            code = self._descend(None, self.embedded, self._free, mu, n_steps)[1]
+            old, new = (self.distance.scores(self.embedded, words) for words in (self.code, code))
+            if self._preferences.cost_of_errors(new) <= self._preferences.cost_of_errors(old):
+                self.code = code
 
     def rescale(self, scale: float) -> None:
         self.code, self.weights, self.embedded = (

@@ -48,6 +48,11 @@ class Preferences:
         """The least xi of each group that meets all its preferences."""
         return np.maximum(np.maximum.reduceat(self.shortfalls(scores), self.starts), 0)
 
+    def cost_of_errors(self, scores: Floats) -> float:
+        """The cost of the groups in which some better class fails to beat the worse."""
+        wrong = self.shortfalls(scores) >= self.margin
+        return float(self.cost @ np.logical_or.reduceat(wrong, self.starts))
+
     def class_pull(self, duals: Floats) -> Floats:
         """The (m, k) derivative of sum_p duals_p (s_better - s_worse) by the scores."""
         size, first = self.n_rows * self.n_classes, self.row * self.n_classes

@@ -121,8 +121,10 @@ export class Stage {
     // Renaming, slicing and undoing can return to the same run, and the view should not jump.
     if (this.camera && first.id === this.firstId) this.camera.setup = setup;
     else this.camera = new Camera(setup, first.code);
-    if (this.draft?.code.length !== first.code.length || this.draft?.code[0].length !== setup.length)
-      this.draft = null;
+    // A word in hand stays in hand, but the f under it must be the new run's.
+    const code = this.draft?.code;
+    const fits = code?.length === first.code.length && code[0].length === setup.length;
+    this.draft = fits ? { node: first, code } : null;
     this.firstId = first.id;
     this.selected = Math.min(this.selected, setup.classes.length - 1);
     this.look.hover = null;
@@ -193,7 +195,8 @@ export class Stage {
     // While the hand is busy the line is kept free, so that its release is answered at once.
     queueMicrotask(() => {
       const { channel } = this;
-      if (!channel || channel.waiting) return;
+      // Until Plotly has started, the solver would only compete with it for the processor.
+      if (!channel || channel.waiting || !this.plotly) return;
       if (channel.commands.length || (!this.handBusy && (this.player.wanted || this.mustReport)))
         channel.post();
     });
