@@ -1,7 +1,7 @@
 """A fixed number of L-BFGS steps.
 
-SciPy's L-BFGS-B handles bounds and works in float64. Its own bookkeeping then costs more than
-our gradient does, on small problems and on large ones alike.
+SciPy's L-BFGS-B would do, but it works only in float64, and early-stopped fits use float32. Even
+in float64, whole fits with it took a sixth to a third longer.
 """
 
 from __future__ import annotations
