@@ -22,7 +22,7 @@ def alternate(
     `model` may come from any earlier step, with its code edited. J never rises. A run ends on
     an embedding step, so that what it says about the embedding holds for the final code.
     """
-    step = Step(StepKind.START, model, problem.objective(model), round=0)
+    step = Step.start(problem, model)
     yield step
     pricer = Pricer(problem, model.norm)
     learns_code = settings.free_words(len(model.code)).any()

@@ -34,7 +34,7 @@ def descend_jointly(problem: Problem, model: Model, settings: Settings) -> Itera
     """
     if model.norm != 2:
         raise ValueError("Joint descent needs norm=2. Other norms need solver='alternating'.")
-    best = Step(StepKind.START, model, problem.objective(model), round=0)
+    best = Step.start(problem, model)
     yield best
     descent = _Descent(problem, model, settings)
     refining = bool(model.batches) and not descent.stops_early

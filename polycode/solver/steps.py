@@ -8,7 +8,7 @@ from enum import StrEnum
 from polycode.arrays import Floats
 from polycode.learners.protocol import Hypotheses
 from polycode.solver.model import Model
-from polycode.solver.problem import Objective
+from polycode.solver.problem import Objective, Problem
 
 
 class StepKind(StrEnum):
@@ -140,3 +140,7 @@ class Step:
     bound: float | None = None
     reason: StopReason | None = None
     joint: JointPass | None = None
+
+    @classmethod
+    def start(cls, problem: Problem, model: Model) -> Step:
+        return cls(StepKind.START, model, problem.objective(model), round=0)

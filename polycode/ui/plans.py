@@ -35,7 +35,7 @@ def plan(
 
 
 def _jointly(problem: Problem, model: Model, settings: Settings, edit: str) -> Iterator[Step]:
-    step = Step(StepKind.START, model, problem.objective(model), round=0)
+    step = Step.start(problem, model)
     yield step
     if edit == "code":
         step = yield from move_code(problem, step, settings)
@@ -47,7 +47,7 @@ def _jointly(problem: Problem, model: Model, settings: Settings, edit: str) -> I
 
 
 def _quick_answer(problem: Problem, model: Model, settings: Settings) -> Iterator[Step]:
-    yield Step(StepKind.START, model, problem.objective(model), round=0)
+    yield Step.start(problem, model)
     step = yield from _embed_jointly(problem, model, settings)
     code_first = bool(step.model.batches[1:])
     yield from _next_round(alternate(problem, step.model, settings, code_first=code_first))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import count
 
@@ -82,7 +82,7 @@ class RunTree:
             del self.branches[1]
         return self.branches[-1]
 
-    def nodes(self, wanted: Callable[[Node], bool] = lambda node: True) -> list[Node]:
+    def nodes(self) -> list[Node]:
         """The steps of all branches, oldest first."""
         found: dict[int, Node] = {}
         for branch in self.branches:
@@ -90,11 +90,11 @@ class RunTree:
             while node is not None and node.id not in found:
                 found[node.id] = node
                 node = node.parent
-        return [found[key] for key in sorted(found) if wanted(found[key])]
+        return [found[key] for key in sorted(found)]
 
     def node(self, node_id: int | None) -> Node:
         """That step, or the newest if it is gone."""
-        return next(iter(self.nodes(lambda node: node.id == node_id)), self.branches[-1].tip)
+        return next((node for node in self.nodes() if node.id == node_id), self.branches[-1].tip)
 
     def branch(self, branch_id: int | None) -> Branch:
         """That branch, or the newest if it is gone."""

@@ -45,25 +45,23 @@ export class Player {
     return this.busy || this.lookAhead > 0;
   }
 
-  /** Move to a branch, at the given step if it lies on it, else at the start. */
-  enter(branch, nodeId) {
+  /** Put the cursor on the given step if it lies on the branch, else at the start. */
+  place(branch, nodeId) {
+    const found = branch.path.findIndex((node) => node.id === nodeId);
     this.branch = branch;
-    this.index = Math.max(
-      0,
-      branch.path.findIndex((node) => node.id === nodeId),
-    );
+    this.index = Math.max(found, 0);
+  }
+
+  /** Move to another branch. */
+  enter(branch, nodeId) {
+    this.place(branch, nodeId);
     this.goal = null;
     this.lookAhead = LOOK_AHEAD_MS;
   }
 
   /** The branch has grown. */
   update(branch) {
-    const { id } = this.node;
-    this.branch = branch;
-    this.index = Math.max(
-      0,
-      branch.path.findIndex((node) => node.id === id),
-    );
+    this.place(branch, this.node.id);
     if (this.goal) this.seek(this.goal);
   }
 
