@@ -1,23 +1,19 @@
 """The Playground. Start it with `streamlit run app.py`."""
 
-import streamlit as st
-
-from polycode.ui.controls import Controls, lesson
-from polycode.ui.page import heading, playground_session, set_up_page, show_in_url
+from polycode.storage.link import write_link
+from polycode.ui.page import lead, set_up_page, show_in_url
+from polycode.ui.playground_controls import PlaygroundControls, lesson
 from polycode.ui.stage import stage
+from polycode.ui.state import playground_session
 
-set_up_page()
+set_up_page("Playground")
 session = playground_session()
-show_in_url(session)
-heading(lesson(session))
-Controls(session).draw()
-shown = session.playground.scene
-
-
-def follow_the_stage() -> None:
-    """An edit on the stage changes the scene, which the controls and the URL must show too."""
-    if session.playground.scene is not shown:
-        st.rerun()
-
-
-stage(session, key="stage", after_request=follow_the_stage)
+scene = session.playground.scene
+show_in_url(write_link(scene))
+lead(
+    "Each class gets a code word. A map f carries each row into code space, where the best word "
+    "wins. Both are learned.",
+    lesson(session),
+)
+PlaygroundControls(session).draw()
+stage(session, scene)

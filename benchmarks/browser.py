@@ -1,4 +1,4 @@
-"""How fast the Playground answers, measured in headless Chromium.
+"""How fast the stages answer, measured in headless Chromium.
 
 python -m benchmarks.browser
 """
@@ -20,6 +20,24 @@ SCENES = {
     "300 rows, 26 classes": "data=twelve&classes=26&distance=euclidean",
     "5,000 rows, 26 classes": "data=twelve&classes=26&distance=euclidean&rows=5000",
 }
+MISSING_SCENES = {
+    "Figure 2": "",
+    "the same, with ridges": "learner=ridges",
+    "the same, with stumps": "learner=stumps",
+    "the same, with trees": "learner=trees",
+    "the 3 × 3 grid": "layout=grid",
+}
+
+# The peer: a request that the server answers with no work.
+ROUND_TRIP = """async () => {
+  const { channel } = document.querySelector(".pc-stage").stage;
+  const answer = async () => { while (channel.waiting) await new Promise(requestAnimationFrame); };
+  await answer();
+  const began = performance.now();
+  channel.post();
+  await answer();
+  return (performance.now() - began) / 1000;
+}"""
 
 # One pointer move for each animation frame, so the gaps between frames include all drawing.
 FRAMES = """async ([target, x, y, dx, dy]) => {
@@ -93,6 +111,41 @@ def measure(app: App, query: str) -> list[str]:
     return [*frames, f"{np.median(releases):.2f} s", f"{pause:.2f} s"]
 
 
+# From the event that changes a control until the frame that shows the solved run.
+CHANGE_TO_PICTURE = """() => {
+  const { stage } = document.querySelector(".pc-stage");
+  const { view } = stage.run;
+  let changed;
+  const note = () => (changed = performance.now());
+  for (const type of ["pointerup", "keydown"]) document.addEventListener(type, note, true);
+  window.answered = (async () => {
+    const solved = ({ setup, node }) => setup === stage.run.setup && node.kind === "stopped";
+    while (stage.run.view === view || !solved(stage.frame))
+      await new Promise(requestAnimationFrame);
+    await new Promise(requestAnimationFrame);
+    return (performance.now() - changed) / 1000;
+  })();
+}"""
+
+
+def missing_class_page(browser: Browser, url: str) -> None:
+    header("scene", "a changed control", "a dropped centre", "Streamlit's rerun alone")
+    for name, query in MISSING_SCENES.items():
+        app = new_tab(browser, url).open(query, page="missing_class")
+        controls, drops, reruns = [], [], []
+        for turn, C in enumerate(["3", "0.3", "1", "3", "1"]):
+            app.page.evaluate(CHANGE_TO_PICTURE)
+            app.choose("Penalty for errors (C)", C)
+            controls.append(app.page.evaluate("answered"))
+            app.page.evaluate(CHANGE_TO_PICTURE)
+            x, y = app.centre("B", "Centre of")
+            app.drag([x, y], [x + 6 * (-1) ** turn, y])
+            drops.append(app.page.evaluate("answered"))
+            reruns.append(app.page.evaluate(ROUND_TRIP))
+        row(name, *(f"{np.median(times):.2f} s" for times in (controls, drops, reruns)))
+        app.page.close()
+
+
 def main() -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
@@ -109,6 +162,7 @@ def main() -> None:
                 app = new_tab(browser, url)
                 row(name, *measure(app, query))
                 app.page.close()
+            missing_class_page(browser, url)
 
 
 if __name__ == "__main__":

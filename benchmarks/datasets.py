@@ -17,3 +17,10 @@ def load(folder: Path, name: str) -> tuple[np.ndarray, np.ndarray]:
     features = pd.get_dummies(table.iloc[:, :-1], dtype=float)
     labels = np.unique(table.iloc[:, -1].to_numpy(), return_inverse=True)[1]
     return features.fillna(features.median()).to_numpy(dtype=float), labels
+
+
+def load_several(folder: Path, name: str) -> tuple[np.ndarray, np.ndarray]:
+    """For files whose targets are the columns called `label:...` or `rank:...`."""
+    table = pd.read_csv(folder / f"{name}.csv")
+    is_target = table.columns.str.match("label:|rank:")
+    return table.loc[:, ~is_target].to_numpy(float), table.loc[:, is_target].to_numpy(float)

@@ -9,15 +9,31 @@ if TYPE_CHECKING:
     from polycode.codes.designs import design_code
     from polycode.estimators.classifier import PolycodeClassifier
     from polycode.estimators.classifier_cv import PolycodeClassifierCV
+    from polycode.estimators.grades import grades_from_levels, grades_from_ranks
+    from polycode.estimators.ranker import PolycodeRanker
+    from polycode.estimators.ranker_cv import PolycodeRankerCV
     from polycode.solver.problem import SolverError
 
 __version__ = "0.1.0"
-__all__ = ["PolycodeClassifier", "PolycodeClassifierCV", "SolverError", "design_code"]
+__all__ = [
+    "PolycodeClassifier",
+    "PolycodeClassifierCV",
+    "PolycodeRanker",
+    "PolycodeRankerCV",
+    "SolverError",
+    "design_code",
+    "grades_from_levels",
+    "grades_from_ranks",
+]
 
 # Loaded on first use, so that the app draws its first chart without waiting for scikit-learn.
 _HOMES = {
     "PolycodeClassifier": "polycode.estimators.classifier",
     "PolycodeClassifierCV": "polycode.estimators.classifier_cv",
+    "PolycodeRanker": "polycode.estimators.ranker",
+    "PolycodeRankerCV": "polycode.estimators.ranker_cv",
+    "grades_from_levels": "polycode.estimators.grades",
+    "grades_from_ranks": "polycode.estimators.grades",
     "SolverError": "polycode.solver.problem",
     "design_code": "polycode.codes.designs",
 }

@@ -25,9 +25,9 @@ def frozen(values: ArrayLike, dtype: DTypeLike = np.float64) -> NDArray[Any]:
     return array
 
 
-def row_blocks(n_rows: int) -> list[slice]:
+def row_blocks(n_rows: int, size: int = 4096) -> list[slice]:
     """Work is done in blocks, so that its temporary arrays do not grow with the rows."""
-    return [slice(first, first + 4096) for first in range(0, n_rows, 4096)]
+    return [slice(first, first + size) for first in range(0, n_rows, size)]
 
 
 def blockwise(values: Callable[[Floats], Table], X: Floats, dtype: DTypeLike) -> Table:

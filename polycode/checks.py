@@ -28,3 +28,11 @@ def require_choice(name: str, value: object, choices: Iterable[object]) -> None:
 def require_flag(name: str, value: object) -> None:
     if not isinstance(value, bool | np.bool_):
         raise ValueError(f"{name} must be True or False; got {value!r}.")
+
+
+def listed(names: Iterable[str], most: int = 5) -> str:
+    """Names for a message: "a, b and c", or the first few and a count of the rest."""
+    names = list(names)
+    if len(names) > most:
+        names[most - 1 :] = [f"{len(names) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -51,3 +51,17 @@ def embedding_optimum(H, tuples, cost, T, norm=2, distance="dot"):
         lead = 2 * lead - (T[a] ** 2).sum(axis=1) + (T[b] ** 2).sum(axis=1)
     J = cp.sum(cp.norm(W, norm, axis=1)) + (T**2).sum() + cp.sum(cp.multiply(cost, xi))
     return cp.Problem(cp.Minimize(J), [lead >= margin - xi[group]]).solve(**PRECISE)
+
+
+def problem_nine(S, grades, C, rho, weights):
+    """The slack term of (9) as a CVXPY expression in the scores S."""
+    total = 0
+    for i, row in enumerate(grades):
+        relevant, irrelevant = np.flatnonzero(row > 0), np.flatnonzero(row == 0)
+        across = [1 - S[i, a] + S[i, b] for a in relevant for b in irrelevant]
+        within = [rho - S[i, a] + S[i, b] for a in relevant for b in relevant if row[a] > row[b]]
+        if across:
+            total += C * weights[i] * cp.pos(cp.max(cp.hstack(across)))
+        if within:
+            total += C * weights[i] * cp.sum(cp.pos(cp.hstack(within))) / len(within)
+    return total

@@ -6,7 +6,7 @@ from sklearn.metrics import log_loss
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from polycode import PolycodeClassifierCV
-from polycode.estimators.rows import Sample
+from polycode.estimators.samples import LabelledSample
 from polycode.estimators.tuning import fold_shares
 from polycode.solver.blend import blend
 from polycode.solver.joint import descend_jointly
@@ -45,7 +45,7 @@ def test_every_fold_trains_on_every_class():
     labels = np.repeat(np.arange(5), [1, 2, 2, 3, 10])
     copies = np.r_[np.ones(17, dtype=int), 7]
     folds = fold_shares(
-        Sample(np.zeros((18, 1)), labels, copies * 1.0, copies, 5), np.random.default_rng(0)
+        LabelledSample(np.zeros((18, 1)), labels, copies * 1.0, copies, 5), np.random.default_rng(0)
     )
     for held_out in folds:
         assert set(labels[held_out < 1]) == set(range(5))

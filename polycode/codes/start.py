@@ -11,6 +11,8 @@ from polycode.codes.designs import DESIGNS, design_code
 from polycode.codes.from_data import code_from_data
 
 STARTS = ("data", *DESIGNS)
+# With hundreds of classes, a longer code costs time and lets them share less.
+_LONGEST_USUAL = 64
 
 
 def starting_code(
@@ -23,7 +25,8 @@ def starting_code(
     require_choice("code", code, STARTS)
     rng = np.random.default_rng(seed)
     if code == "data":
-        return code_from_data(X, grades, weights, n_classes - 1 if length is None else length, rng)
+        usual = min(n_classes - 1, _LONGEST_USUAL)
+        return code_from_data(X, grades, weights, usual if length is None else length, rng)
     return design_code(code, n_classes, length, rng)
 
 

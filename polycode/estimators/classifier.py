@@ -1,41 +1,18 @@
-"""PolycodeClassifier: settings in, a solver drained, a fitted model out."""
+"""PolycodeClassifier."""
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterator
 from typing import Any, Self
 
-import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.exceptions import ConvergenceWarning
 
-from polycode.arrays import Seed, generator
-from polycode.checks import require_choice, require_count, require_flag, require_positive
-from polycode.codes.start import starting_code
-from polycode.estimators.base import CodeClassifier
-from polycode.estimators.drain import drain
-from polycode.estimators.probability import fit_temperature
-from polycode.estimators.threads import threads_for
-from polycode.learners import as_learner
-from polycode.solver.alternation import alternate
-from polycode.solver.joint import descend_jointly
-from polycode.solver.model import Distance, Model
-from polycode.solver.norms import NORMS
-from polycode.solver.preferences import multiclass_preferences
-from polycode.solver.problem import Problem, Settings
-from polycode.solver.steps import StopReason
-
-_WARNED = (
-    StopReason.COLLAPSED,
-    StopReason.COLUMN_BUDGET,
-    StopReason.ROUND_BUDGET,
-    StopReason.TIME_BUDGET,
-    StopReason.INTERRUPTED,
-)
+from polycode.arrays import Seed
+from polycode.estimators.classifying import CodeClassifier
+from polycode.estimators.one_run import OneRun
 
 
-class PolycodeClassifier(CodeClassifier):
+class PolycodeClassifier(OneRun, CodeClassifier):
     """A multi-class classifier that learns the classes' code words and the embedding f.
 
     It minimises J = sum_j alpha_j + sum_c ||t_c||^2 + C sum_i xi_i, where
@@ -47,7 +24,7 @@ class PolycodeClassifier(CodeClassifier):
     C : float, default=1.0
         The price of a unit of slack. Larger values fit the training rows more closely.
     code_length : int, optional
-        The dimension l of code space. By default the code's own, which is k - 1 for "data".
+        The dimension l of code space. By default the code's own: for "data", k - 1 up to 64.
     code : str or array of shape (n_classes, code_length), default="data"
         The starting code: "data", a kind of `design_code`, or words in the order of `classes_`.
     learn_code : bool, default=True
@@ -150,35 +127,9 @@ class PolycodeClassifier(CodeClassifier):
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Fit to rows X, (m, d), and labels y, (m,). A weight of n counts a row n times."""
-        settings = self._settings()
-        learner = as_learner(self.learner)
         sample = self._training_rows(X, y, sample_weight, self.class_weight)
-        rows, labels, weights = sample.X, sample.labels, sample.weights
-        n_classes = len(self.classes_)
-        seed = int(generator(self.random_state).integers(2**31))
-        preferences = multiclass_preferences(labels, n_classes, self.C * weights)
-        problem = Problem(rows, preferences, learner, weights, seed)
-        grades = np.eye(n_classes)[labels]
-        code = starting_code(self.code, self.code_length, rows, grades, weights, seed)
-
-        if code.shape[1] == 1 and n_classes > 2 and self.distance == "dot":
-            advice = "Use distance='euclidean', or a longer code."
-            warnings.warn(
-                f"At code length 1, dot scores can predict only two classes. {advice}", stacklevel=2
-            )
-
-        joint = self.solver == "joint" or (self.solver == "auto" and self.norm == 2)
-        solve = descend_jointly if joint else alternate
-        steps = solve(problem, Model.start(code, self.norm, self.distance), settings)
-        with threads_for(len(rows)):
-            self.trace_ = drain(steps, self.max_time, self.verbose)
-        last = self.trace_[-1]
-        self.model_ = last.model
-        self.objective_ = last.objective.total
-        self.stop_reason_ = last.reason
-        self.temperature_ = fit_temperature(last.model.scores(rows), labels, weights)
-        if last.reason in _WARNED:
-            warnings.warn(last.reason.explanation, ConvergenceWarning, stacklevel=2)
+        self._solve(sample)
+        self.temperature_ = sample.truth().temperature(self.model_.scores(sample.X))
         return self
 
     def staged_predict(self, X: ArrayLike) -> Iterator[NDArray[Any]]:
@@ -186,28 +137,3 @@ class PolycodeClassifier(CodeClassifier):
         rows = self._new_rows(X)
         for step in self.trace_:
             yield self.classes_[step.model.scores(rows).argmax(axis=1)]
-
-    def _settings(self) -> Settings:
-        require_positive("C", self.C)
-        require_positive("tol", self.tol)
-        if self.code_length is not None:
-            require_count("code_length", self.code_length)
-        require_count("max_columns", self.max_columns)
-        require_count("max_rounds", self.max_rounds)
-        require_flag("learn_code", self.learn_code)
-        require_flag("rescale", self.rescale)
-        if self.early_stopping != "auto":
-            require_flag("early_stopping", self.early_stopping)
-        if self.max_time is not None:
-            require_positive("max_time", self.max_time)
-        require_choice("solver", self.solver, ("auto", "joint", "alternating"))
-        require_choice("norm", self.norm, NORMS)
-        require_choice("distance", self.distance, [distance.value for distance in Distance])
-        return Settings(
-            learn_code=self.learn_code,
-            rescale=self.rescale,
-            tol=self.tol,
-            max_columns=self.max_columns,
-            max_rounds=self.max_rounds,
-            early_stopping=None if self.early_stopping == "auto" else bool(self.early_stopping),
-        )

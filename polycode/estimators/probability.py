@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax, softmax
@@ -20,10 +22,14 @@ def fit_temperature(scores: Floats, labels: Ints, weights: Floats) -> float:
     own = labels[:, None] == np.arange(n_classes)
     targets = np.where(own, 1 - doubt, doubt / (n_classes - 1)) * weights[:, None]
 
-    def loss(log_temperature: float) -> float:
-        return -float(np.sum(targets * log_softmax(scores / np.exp(log_temperature), axis=1)))
+    return best_temperature(
+        lambda divisor: -float(np.sum(targets * log_softmax(scores / divisor, axis=1)))
+    )
 
-    return float(np.exp(minimize_scalar(loss, bounds=(-5, 5), method="bounded").x))
+
+def best_temperature(loss: Callable[[float], float]) -> float:
+    found = minimize_scalar(lambda log: loss(np.exp(log)), bounds=(-5, 5), method="bounded")
+    return float(np.exp(found.x))
 
 
 def probabilities(scores: Floats, temperature: float) -> Floats:

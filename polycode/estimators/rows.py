@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
@@ -48,40 +47,20 @@ def numbered_labels(y: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
     return np.fromiter(distinct, dtype=object), np.array([place[label] for label in y])
 
 
-@dataclass(frozen=True, eq=False)
-class Sample:
-    """Distinct training rows. `copies` counts the observations that each one stands for."""
-
-    X: Floats
-    labels: Ints
-    weights: Floats
-    copies: Ints
-    n_classes: int
-
-    def scaled(self, shares: Floats) -> Sample:
-        """With these shares of the weights, and without the rows whose share is 0."""
-        kept = shares > 0
-        weights = (self.weights * shares)[kept]
-        return Sample(self.X[kept], self.labels[kept], weights, self.copies[kept], self.n_classes)
-
-
-def merged_rows(X: Floats, labels: Ints, weights: Floats, class_factors: Floats) -> Sample:
-    """Sort the rows and merge duplicates.
+def merged_rows(
+    X: Floats, targets: NDArray[Any], weights: Floats
+) -> tuple[Floats, NDArray[Any], Floats, Ints]:
+    """Sort the rows and merge duplicates. Return X, targets, weights and counts of copies.
 
     After this, row order cannot affect a fit, and a weight of n is exactly n copies of a row.
     """
-    table = np.column_stack([X, labels])
+    # Grades are negated so that one-hot rows sort as their labels do.
+    keys = targets if targets.ndim == 1 else np.nan_to_num(-targets, nan=1.0)
+    table = np.column_stack([X, keys])
     order = np.lexsort(table.T[::-1])
     table, weights = table[order], weights[order]
     first = np.flatnonzero(np.r_[True, (table[1:] != table[:-1]).any(axis=1)])
     whole = np.all(weights == np.rint(weights)) and weights.sum() < 2**53
     copies = np.add.reduceat(weights.astype(int) if whole else np.ones(len(X), dtype=int), first)
-    labels = labels[order[first]]
-    merged = Sample(
-        X[order[first]],
-        labels,
-        np.add.reduceat(weights, first),
-        copies // np.gcd.reduce(copies),
-        len(class_factors),
-    )
-    return merged.scaled(class_factors[labels])
+    kept = order[first]
+    return X[kept], targets[kept], np.add.reduceat(weights, first), copies // np.gcd.reduce(copies)

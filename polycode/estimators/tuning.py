@@ -7,17 +7,15 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import log_softmax
 
-from polycode.arrays import Floats, Ints
-from polycode.codes.designs import design_code
-from polycode.estimators.probability import fit_temperature
-from polycode.estimators.rows import Sample
+from polycode.arrays import Floats
+from polycode.estimators.samples import Sample
+from polycode.estimators.truth import Truth, one_imagined_error
+from polycode.estimators.watching import watched
 from polycode.learners import RBF, Learner, Linear, Ridges, Trees
 from polycode.solver.joint import descend_jointly
 from polycode.solver.model import Model
-from polycode.solver.preferences import multiclass_preferences
-from polycode.solver.problem import Problem, Settings
+from polycode.solver.problem import Settings
 
 N_FOLDS = 3
 # Pulls the families' weights towards each other. It is worth about this many rows of evidence.
@@ -59,10 +57,10 @@ def fold_shares(sample: Sample, rng: np.random.Generator) -> list[Floats]:
     holding out all of them, while the same x with another label stays in, would teach the
     opposite of the truth. A class's only observation is never held out.
     """
-    order = np.lexsort([rng.random(len(sample.labels)), sample.labels])
+    order = np.lexsort([rng.random(len(sample.strata)), sample.strata])
     ends = np.empty_like(sample.copies)
     ends[order] = np.cumsum(sample.copies[order])
-    testable = np.bincount(sample.labels, sample.copies)[sample.labels] > 1
+    testable = np.bincount(sample.strata, sample.copies)[sample.strata] > 1
     dealt = [
         (ends + fold) // N_FOLDS - (ends - sample.copies + fold) // N_FOLDS
         for fold in range(N_FOLDS)
@@ -72,12 +70,12 @@ def fold_shares(sample: Sample, rng: np.random.Generator) -> list[Floats]:
 
 def fit_path(sample: Sample, family: Family, n_penalties: int, seed: int) -> list[Model]:
     """A model for each of the family's first values of C, each started from the last."""
-    models = [Model.start(design_code("simplex", sample.n_classes))]
+    models = [Model.start(sample.starting_code("data", None, seed))]
     settings = Settings(early_stopping=True, tol=family.tol)
     for C in family.penalties[:n_penalties]:
-        preferences = multiclass_preferences(sample.labels, sample.n_classes, C * sample.weights)
-        problem = Problem(sample.X, preferences, family.learner, sample.weights, seed)
-        models.append(deque(descend_jointly(problem, models[-1], settings), maxlen=1)[0].model)
+        problem = sample.problem(C, family.learner, seed)
+        steps = watched(descend_jointly(problem, models[-1], settings))
+        models.append(deque(steps, maxlen=1)[0].model)
     return models[1:]
 
 
@@ -87,32 +85,24 @@ def fold_scores(sample: Sample, family: Family, held_out: Floats, seed: int) -> 
     return np.array([model.scores(sample.X[held_out > 0]) for model in models])
 
 
-def best_trial(scores_by_penalty: Floats, labels: Ints, weights: Floats) -> Trial:
+def best_trial(scores_by_penalty: Floats, truth: Truth) -> Trial:
     trials = []
     for place, scores in enumerate(scores_by_penalty):
-        temperature = fit_temperature(scores, labels, weights)
-        own = log_softmax(scores / temperature, axis=1)[np.arange(len(scores)), labels]
-        loss = -float(np.average(own, weights=weights))
+        temperature = truth.temperature(scores)
+        loss = truth.summed_loss(scores / temperature, 0)[0] / float(truth.weights.sum())
         trials.append(Trial(place + 1, temperature, scores / temperature, loss))
     return min(trials, key=lambda trial: trial.log_loss)
 
 
-def blend_weights(trials: list[Trial], labels: Ints, row_weights: Floats) -> Floats:
+def blend_weights(trials: list[Trial], truth: Truth) -> Floats:
     """Weights of at least 0 whose sum of scores has the least log loss. That calibrates it too."""
-    scores = np.array([trial.scores for trial in trials])
-    # One imagined error keeps the weights finite when every row is classified correctly.
-    doubt = 1 / (row_weights.sum() + 2)
-    own = labels[:, None] == np.arange(scores.shape[2])
-    targets = np.where(own, 1 - doubt, doubt / (scores.shape[2] - 1))
+    scores, doubt = np.array([trial.scores for trial in trials]), one_imagined_error(truth)
 
     def loss(weights: Floats) -> tuple[float, Floats]:
-        logs, spread = (
-            log_softmax(np.tensordot(weights, scores, 1), axis=1),
-            weights - weights.mean(),
-        )
-        value = -row_weights @ np.sum(targets * logs, axis=1) + _EVENNESS * spread @ spread
-        residuals = (np.exp(logs) - targets) * row_weights[:, None]
-        return float(value), np.tensordot(scores, residuals, 2) + 2 * _EVENNESS * spread
+        value, slopes = truth.summed_loss(np.tensordot(weights, scores, 1), doubt)
+        spread = weights - weights.mean()
+        value += _EVENNESS * float(spread @ spread)
+        return value, np.tensordot(scores, slopes, 2) + 2 * _EVENNESS * spread
 
     even = np.full(len(trials), 1 / len(trials))
     weights = minimize(loss, even, jac=True, bounds=[(0, None)] * len(trials)).x

@@ -7,8 +7,20 @@ _COLOURS = (
     "#d55e00", "#8c8c8c", "#aa4499", "#999933", "#7766dd",
 )  # fmt: skip
 _MARKERS = ("circle", "square", "triangle-up", "diamond", "triangle-down", "cross", "pentagon")
+NEUTRAL = "#9aa0a8"
 
 
 def class_style(number: int) -> dict[str, str]:
     """A colour, and the name of a Plotly marker."""
     return {"colour": _COLOURS[number % len(_COLOURS)], "marker": _MARKERS[number % len(_MARKERS)]}
+
+
+def series_style(number: int) -> dict[str, str]:
+    """For things that are not classes. It starts from the end, which few classes reach."""
+    colour = _COLOURS[(9, 5, 8, 7, 4, 6)[number % 6]]
+    return {"colour": colour, "marker": _MARKERS[number % len(_MARKERS)]}
+
+
+def translucent(colour: str, alpha: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{alpha})"

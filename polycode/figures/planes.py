@@ -28,10 +28,11 @@ class InputPlane:
     shadows: Floats
     titles: tuple[str, ...]
     note: str = ""
+    shape: tuple[int, int] = GRID
 
     def grid(self) -> Floats:
         """The points at which regions are computed, line by line from the bottom left."""
-        a, b = np.meshgrid(*map(np.linspace, self.low, self.high, GRID))
+        a, b = np.meshgrid(*map(np.linspace, self.low, self.high, self.shape))
         return self.origin + np.column_stack([a.ravel(), b.ravel()]) @ self.axes
 
 
@@ -62,6 +63,14 @@ def input_plane(rows: LabelledRows, features: tuple[int, int] | None = None) -> 
     titles = ("principal axis 1", "principal axis 2")
     box = _box(shadows, np.ones(2))
     return InputPlane(standardise.mean, directions[:2] * scale, *box, shadows, titles, note)
+
+
+def plane_around(rows: LabelledRows, points: Floats, room: float) -> InputPlane:
+    """Two features as they are, in a nearly square box that leaves `room` around the points."""
+    low, high, aspect = points.min(axis=0) - room, points.max(axis=0) + room, np.array([1.1, 1])
+    middle, half = (low + high) / 2, aspect * np.max((high - low) / (2 * aspect))
+    box = middle - half, middle + half
+    return InputPlane(np.zeros(2), np.eye(2), *box, rows.X, rows.feature_names, shape=(111, 101))
 
 
 def _box(points: Floats, units: Floats) -> tuple[Floats, Floats]:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from polycode.arrays import Floats, Ints
+from polycode.arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +39,21 @@ class Preferences:
     def starts(self) -> Ints:
         """The first preference of each group."""
         return np.flatnonzero(np.diff(self.group, prepend=-1))
+
+    def of_groups(self, kept: Bools) -> Preferences:
+        """The preferences of the groups that are marked."""
+        if kept.all():
+            return self
+        inside = kept[self.group]
+        return replace(
+            self,
+            row=self.row[inside],
+            better=self.better[inside],
+            worse=self.worse[inside],
+            margin=self.margin[inside],
+            group=(np.cumsum(kept) - 1)[self.group[inside]],
+            cost=self.cost[kept],
+        )
 
     def shortfalls(self, scores: Floats) -> Floats:
         """How far each preference falls short of its margin, given (m, k) scores."""

@@ -9,8 +9,10 @@ from typing import Protocol
 
 import numpy as np
 from numpy.typing import DTypeLike
+from scipy import sparse
+from scipy.special import expit
 
-from polycode.arrays import Floats
+from polycode.arrays import Bools, Floats
 from polycode.solver.preferences import Preferences
 
 # exp of this is nothing beside 1, and still far from the subnormal numbers that slow a processor.
@@ -26,7 +28,24 @@ def smooth_slack(preferences: Preferences, dtype: DTypeLike) -> SmoothSlack:
     """The fastest form that fits the preferences' shape."""
     if _one_winner_each(preferences):
         return OneWinnerSlack(preferences, dtype)
-    return GroupSlack(preferences)
+    single = np.diff(preferences.starts, append=len(preferences)) == 1
+    parts: list[SmoothSlack] = []
+    if single.any():
+        parts.append(PairSlack(preferences.of_groups(single), dtype))
+    if not single.all():
+        rest = preferences.of_groups(~single)
+        parts.append(TwoSetSlack(rest, dtype) if _two_sets_each(rest) else GroupSlack(rest))
+    return parts[0] if len(parts) == 1 else SummedSlack(*parts)
+
+
+class SummedSlack:
+    def __init__(self, first: SmoothSlack, second: SmoothSlack) -> None:
+        self._first, self._second = first, second
+
+    def __call__(self, scores: Floats, mu: float) -> tuple[float, Floats]:
+        value, pull = self._first(scores.copy(), mu)
+        more_value, more_pull = self._second(scores, mu)
+        return value + more_value, pull + more_pull
 
 
 class GroupSlack:
@@ -44,6 +63,68 @@ class GroupSlack:
         sums = np.add.reduceat(terms, starts) + np.exp(-top)
         pull = preferences.class_pull(terms * (cost / sums)[group])
         return float(mu * cost @ (top + np.log(sums))), pull.T.astype(scores.dtype)
+
+
+class PairSlack:
+    """For preferences that each have a slack of their own: a softplus of a sparse product."""
+
+    def __init__(self, preferences: Preferences, dtype: DTypeLike) -> None:
+        n_rows, count = preferences.n_rows, len(preferences)
+        places = np.column_stack([preferences.better, preferences.worse]) * n_rows
+        places += preferences.row[:, None]
+        signs = np.tile(np.array([1, -1], dtype), count)
+        self._leads = sparse.csr_array(
+            (signs, places.ravel(), np.arange(0, 2 * count + 1, 2)),
+            shape=(count, preferences.n_classes * n_rows),
+        )
+        self._pulls = self._leads.T
+        self._margin, self._cost = preferences.margin.astype(dtype), preferences.cost.astype(dtype)
+
+    def __call__(self, scores: Floats, mu: float) -> tuple[float, Floats]:
+        shortfalls = (self._margin - self._leads @ scores.reshape(-1)) / mu
+        capped = np.clip(shortfalls, _FLOOR, -_FLOOR)
+        terms = np.exp(capped)
+        value = self._cost @ (np.log1p(terms) + np.maximum(shortfalls - capped, 0))
+        pull = self._pulls @ (self._cost * terms / (1 + terms))
+        return mu * float(value), pull.reshape(scores.shape)
+
+
+class TwoSetSlack:
+    """For rows that each prefer every class of one set to every class of another.
+
+    The sum over pairs is then a product of two sums over classes, so its cost is k and not k^2.
+    """
+
+    def __init__(self, preferences: Preferences, dtype: DTypeLike) -> None:
+        rows = preferences.row[preferences.starts]
+        self._margin = float(preferences.margin[0])
+        self._cost = np.zeros(preferences.n_rows, dtype)
+        self._cost[rows] = preferences.cost
+        sets = _sets(preferences)
+        # A row with no preferences has no cost, but its sums must still be finite.
+        sets[:, 0, ~sets[0].any(axis=0)] = True
+        self._inside = sets.astype(dtype)
+        self._outside = np.where(sets, 0, -np.inf).astype(dtype)
+
+    def __call__(self, scores: Floats, mu: float) -> tuple[float, Floats]:
+        scores *= 1 / mu
+        up, log_up = self._softmax(-scores, 0)
+        down, log_down = self._softmax(scores, 1)
+        shortfalls = self._margin / mu + log_up + log_down
+        up -= down
+        up *= self._cost * expit(np.maximum(shortfalls, _FLOOR))
+        return mu * float(self._cost @ np.logaddexp(0, shortfalls)), up
+
+    def _softmax(self, values: Floats, side: int) -> tuple[Floats, Floats]:
+        """Over one of each row's sets, in place: the shares, and the logarithm of the sum."""
+        values += self._outside[side]
+        top = values.max(axis=0)
+        values -= top
+        np.exp(np.maximum(values, _FLOOR, out=values), out=values)
+        values *= self._inside[side]
+        sums = values.sum(axis=0)
+        values /= sums
+        return values, top + np.log(sums)
 
 
 class OneWinnerSlack:
@@ -66,6 +147,22 @@ class OneWinnerSlack:
         scores *= -self._cost / sums
         flat[self._winner] += self._cost
         return mu * float(self._cost @ (np.log(sums) - own)), scores
+
+
+def _sets(preferences: Preferences) -> Bools:
+    """(2, k, m): whether a class is ever the better one in a row, and whether ever the worse."""
+    sets = np.zeros((2, preferences.n_classes, preferences.n_rows), dtype=bool)
+    sets[0, preferences.better, preferences.row] = True
+    sets[1, preferences.worse, preferences.row] = True
+    return sets
+
+
+def _two_sets_each(preferences: Preferences) -> bool:
+    row, k, rows = preferences.row, preferences.n_classes, preferences.row[preferences.starts]
+    distinct = np.all(np.diff((row * k + preferences.better) * k + preferences.worse) > 0)
+    one_group_each = np.all(np.diff(rows) > 0) and np.all(rows[preferences.group] == row)
+    complete = _sets(preferences).sum(axis=1).prod(axis=0).sum() == len(preferences)
+    return bool(distinct and one_group_each and complete and np.ptp(preferences.margin) == 0)
 
 
 def _one_winner_each(preferences: Preferences) -> bool:

@@ -15,13 +15,20 @@ from polycode.storage.scene import Scene
 _MAX_COORDINATES = 80
 
 
+class Complaints(list[str]):
+    @contextmanager
+    def collecting(self) -> Iterator[None]:
+        try:
+            yield
+        except DataError as error:
+            self.append(str(error))
+
+
 def write_link(scene: Scene) -> dict[str, str]:
     options = scene.options
     usual = asdict(Options.suggested_for(options.data)) | {"data": Options.data}
     link = {
-        name: value if isinstance(value, str) else json.dumps(value)
-        for name, value in asdict(options).items()
-        if value != usual[name]
+        name: link_text(value) for name, value in asdict(options).items() if value != usual[name]
     }
     if scene.edited:
         link["edited"] = "true"
@@ -35,37 +42,36 @@ def write_link(scene: Scene) -> dict[str, str]:
 
 def read_link(link: Mapping[str, str]) -> tuple[Scene, list[str]]:
     """Return the scene, and a complaint for each parameter that had to be ignored."""
-    complaints: list[str] = []
-
-    @contextmanager
-    def complaining() -> Iterator[None]:
-        try:
-            yield
-        except DataError as error:
-            complaints.append(str(error))
-
+    complaints = Complaints()
     options = Options.suggested_for(Options.data)
     for name in ALLOWED:
         if name in link:
-            with complaining():
+            with complaints.collecting():
                 is_text = isinstance(getattr(options, name), str)
-                options = options.changed({name: link[name] if is_text else _value(link[name])})
+                options = options.changed({name: link[name] if is_text else link_value(link[name])})
                 if name == "data":
                     options = Options.suggested_for(options.data)
     scene = Scene.preset(options)
     if "words" in link:
-        numbers, length = [_value(part) for part in link["words"].split("_")], scene.options.length
-        with complaining():
+        numbers, length = (
+            [link_value(part) for part in link["words"].split("_")],
+            scene.options.length,
+        )
+        with complaints.collecting():
             scene = scene.with_words(
                 [numbers[i : i + length] for i in range(0, len(numbers), length)]
             )
     if "pins" in link:
-        with complaining():
-            scene = scene.with_pins([_value(part) for part in link["pins"].split("_")])
+        with complaints.collecting():
+            scene = scene.with_pins([link_value(part) for part in link["pins"].split("_")])
     return scene, complaints
 
 
-def _value(text: str) -> Any:
+def link_text(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def link_value(text: str) -> Any:
     for parse in (int, float):
         with suppress(ValueError):
             return parse(text)

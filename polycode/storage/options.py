@@ -105,7 +105,10 @@ ALLOWED: dict[str, Between | Sequence[Any]] = {
 def _checked(name: str, value: Any) -> Any:
     if name not in ALLOWED:
         raise DataError(f"There is no setting called “{name[:40]}”.")
-    allowed, kind = ALLOWED[name], type(getattr(Options, name))
+    return checked_value(name, value, ALLOWED[name], type(getattr(Options, name)))
+
+
+def checked_value(name: str, value: Any, allowed: Between | Sequence[Any], kind: type) -> Any:
     numeric = kind in (int, float) and type(value) in (int, float)
     if (numeric or type(value) is kind) and value in allowed and kind(value) == value:
         return kind(value)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,18 +15,23 @@ from polycode.codes.start import starting_code
 from polycode.data.dataset import DataError, LabelledRows
 from polycode.data.samples import load_sample
 from polycode.data.toys import TOYS, make_toy
-from polycode.learners import LEARNERS, RBF, Trees
+from polycode.learners import LEARNERS, RBF, Learner, Trees
 from polycode.solver.model import Model
-from polycode.solver.preferences import multiclass_preferences
+from polycode.solver.preferences import Preferences, multiclass_preferences
 from polycode.solver.problem import Problem, Settings
-from polycode.storage.options import Options
+from polycode.storage.options import ALLOWED, Between, Options
 
 MAX_COORDINATE = 1000
+_DATA_OPTIONS = {"data", "rows", "classes", "noise"}
+_CODE_OPTIONS = {"code", "length"}
 
 
 @dataclass(frozen=True, eq=False)
 class Scene:
     """`words`, if given, replace the starting code. `edited` rows no longer follow the options."""
+
+    allowed: ClassVar[Mapping[str, Between | Sequence[Any]]] = ALLOWED
+    opens_solved: ClassVar[bool] = False
 
     options: Options
     rows: LabelledRows
@@ -42,7 +49,24 @@ class Scene:
             rows = load_sample(options.data, options.seed)
         return cls(options, rows).with_possible_length()
 
-    def with_possible_length(self) -> Scene:
+    def value(self, name: str) -> Any:
+        return getattr(self.options, name)
+
+    def changed(self, values: Mapping[str, Any]) -> Scene:
+        """Apply controls. Placed words and painted rows stay unless a control replaces them."""
+        options = self.options.changed(values)
+        if "data" in values:
+            options = self.options.with_data(options.data).changed(values)
+        scene = replace(self, options=options)
+        if values.keys() & _DATA_OPTIONS or ("seed" in values and not self.edited):
+            scene = Scene.preset(options)
+            if not values.keys() & {"data", "classes"} and scene.rows.styles == self.rows.styles:
+                scene = replace(scene, words=self.words, pins=self.pins)
+        if values.keys() & _CODE_OPTIONS:
+            scene = replace(scene, words=None, pins=())
+        return scene.with_possible_length()
+
+    def with_possible_length(self) -> Self:
         """Move the code length to the nearest that the starting code can have."""
         length = self.options.length
         if self.words is not None:
@@ -52,7 +76,7 @@ class Scene:
             length = max(length, least) if design.may_be_longer else least
         return replace(self, options=self.options.changed({"length": length}))
 
-    def with_words(self, words: ArrayLike) -> Scene:
+    def with_words(self, words: ArrayLike) -> Self:
         shape = (self.rows.n_classes, self.options.length)
         try:
             placed = frozen(words)
@@ -65,32 +89,44 @@ class Scene:
             )
         return replace(self, words=placed)
 
-    def with_pins(self, pins: object) -> Scene:
+    def with_pins(self, pins: object) -> Self:
         classes = range(self.rows.n_classes)
         if not isinstance(pins, list | tuple) or any(pin not in classes for pin in pins):
             raise DataError(f"Pins must be class numbers from 0 to {classes[-1]}.")
         return replace(self, pins=tuple(label for label in classes if label in pins))
 
+    def membership(self) -> Floats:
+        """How much each training row belongs to each class."""
+        return np.eye(self.rows.n_classes)[self.rows.labels[~self.rows.held_out]]
+
+    def preferences(self) -> Preferences:
+        labels = self.rows.labels[~self.rows.held_out]
+        cost = np.full(len(labels), self.options.C)
+        return multiclass_preferences(labels, self.rows.n_classes, cost)
+
+    def learner(self) -> Learner:
+        options = self.options
+        learners = {**LEARNERS, "rbf": RBF(options.width), "trees": Trees(options.depth)}
+        return learners[options.learner]
+
     def start(self) -> Model:
         options, code = self.options, self.words
         if code is None:
-            X, labels = self.rows.X[~self.rows.held_out], self.rows.labels[~self.rows.held_out]
+            X, grades = self.rows.X[~self.rows.held_out], self.membership()
             if len(X) == 0:
-                X, labels = np.zeros((1, self.rows.X.shape[1])), np.zeros(1, dtype=int)
-            grades = np.eye(self.rows.n_classes)[labels]
+                X, grades = np.zeros((1, X.shape[1])), np.eye(1, self.rows.n_classes)
             code = starting_code(
                 options.code, options.length, X, grades, np.ones(len(X)), options.seed
             )
         return Model.start(code, float(options.norm), options.distance)
 
     def problem(self) -> Problem:
-        options, training = self.options, self.rows.keeping(~self.rows.held_out)
-        weights = np.ones(len(training.X))
-        preferences = multiclass_preferences(
-            training.labels, training.n_classes, options.C * weights
-        )
-        learners = {**LEARNERS, "rbf": RBF(options.width), "trees": Trees(options.depth)}
-        return Problem(training.X, preferences, learners[options.learner], weights, options.seed)
+        X = self.rows.X[~self.rows.held_out]
+        return Problem(X, self.preferences(), self.learner(), np.ones(len(X)), self.options.seed)
+
+    def summary(self) -> str:
+        names = ("data", "seed", "learner", "C", "length", "distance", "norm")
+        return ", ".join(f"{name}: {self.value(name)}" for name in names)
 
     def settings(self) -> Settings:
         return Settings(self.options.learn_code, self.pins, self.options.rescale)

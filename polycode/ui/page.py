@@ -1,59 +1,32 @@
-"""What every page sets up, and the Playground's link to its URL."""
+"""What every page sets up: its style, its title, and the links to the others."""
 
 from __future__ import annotations
 
 import html
+from pathlib import Path
 
 import streamlit as st
 
-from polycode.storage.link import read_link, write_link
-from polycode.ui.session import StageSession
-
-_PURPOSE = (
-    "Each class gets a code word. A map f carries each row into code space, where the best "
-    "word wins. Both are learned."
-)
-_STYLE = """<style>
-[data-testid="stMainBlockContainer"] { padding: 5px 20px 0; }
-[data-testid="stMainBlockContainer"] > [data-testid="stVerticalBlock"] { gap: 6px; }
-[data-testid="stHorizontalBlock"] { column-gap: 10px; }
-[data-testid="stHeader"] { background: none; height: 40px; min-height: 40px; }
-[data-testid="stStatusWidget"] { display: none; }
-[data-testid="stWidgetLabel"] p { white-space: nowrap; }
-[data-stale="true"] { opacity: 1 !important; }
-.pc-title { display: flex; align-items: center; gap: 14px; padding-right: 44px; }
-.pc-title * { line-height: 1.2; }
-.pc-title h1 { font-size: 24px; padding: 0; margin: 0; }
-.pc-title p { font-size: 14px; margin: 0; }
-.pc-title b { font-weight: 600; }
-</style>"""
+_PAGES = {
+    "Playground": "app.py",
+    "Missing class": "pages/missing_class.py",
+}
 
 
-def set_up_page() -> None:
-    st.set_page_config(page_title="polycode", page_icon="🧭", layout="wide")
-    st.html(_STYLE)
+def set_up_page(title: str) -> None:
+    """Any page can be the server's first request, so each one calls this."""
+    st.set_page_config(page_title=f"{title} · polycode", page_icon="🧭", layout="wide")
+    st.html(Path(__file__).with_name("page.css"))
+    with st.container(horizontal=True, vertical_alignment="center", key="pages"):
+        st.html('<h1 class="pc-name">polycode</h1>', width="content")
+        for name, script in _PAGES.items():
+            st.page_link(script, label=f"**{name}**" if name == title else name)
 
 
-def heading(lesson: str) -> None:
-    text = f"{_PURPOSE}<br><b>{html.escape(lesson)}</b>"
-    st.html(f'<div class="pc-title"><h1>polycode</h1><p>{text}</p></div>')
+def lead(purpose: str, lesson: str = "") -> None:
+    st.html(f'<p class="pc-lead">{html.escape(purpose)} <b>{html.escape(lesson)}</b></p>')
 
 
-def playground_session() -> StageSession:
-    """This tab's session. The first run of the script makes it from the URL."""
-    if "playground" not in st.session_state:
-        link = st.query_params.to_dict()
-        scene, complaints = read_link(link)
-        session = StageSession(scene, autoplay=not link)
-        if "edited" in link:
-            session.restore()
-        if complaints:
-            session.complain("Part of this link was ignored. " + " ".join(complaints))
-        st.session_state.playground = session
-    return st.session_state.playground
-
-
-def show_in_url(session: StageSession) -> None:
-    link = write_link(session.playground.scene)
+def show_in_url(link: dict[str, str]) -> None:
     if link != st.query_params.to_dict():
         st.query_params.from_dict(link)

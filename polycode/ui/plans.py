@@ -11,7 +11,7 @@ from polycode.solver.joint import descend_jointly
 from polycode.solver.model import Model
 from polycode.solver.problem import Problem, Settings
 from polycode.solver.steps import Step, StepKind
-from polycode.storage.options import Options
+from polycode.storage.scene import Scene
 
 # Past this many preferences, the alternation's linear programs take longer than a second or so.
 _MANY_PREFERENCES = 3000
@@ -19,12 +19,15 @@ _MANY_PREFERENCES = 3000
 _SLOW_LEARNERS = ("stumps", "trees")
 
 
-def plan(
-    problem: Problem, model: Model, settings: Settings, options: Options, edit: str
-) -> Iterator[Step]:
+def plan(problem: Problem, model: Model, scene: Scene, edit: str) -> Iterator[Step]:
     """The steps that follow an edit. "auto" is the paper's solver unless that would mean a wait."""
+    options, settings = scene.options, scene.settings()
     automatic = options.solver == "auto" and model.norm == 2
     large = len(problem.preferences) > _MANY_PREFERENCES
+    if scene.opens_solved:
+        # The user waits for the whole run, which only the simplest model finishes at once.
+        simplest = (options.learner, options.distance) == ("linear", "dot")
+        large = not simplest or len(problem.preferences) > _MANY_PREFERENCES / 3
     if edit == "refine":
         return descend_jointly(problem, model, settings)
     if (options.solver == "joint" and model.norm == 2) or (automatic and large):

@@ -21,8 +21,6 @@ from polycode.ui.run_tree import Branch, Node, RunTree
 _UNDO_DEPTH = 50
 # Runs hold paused solvers, so only the latest are kept. Older scenes are solved again.
 _RUNS_KEPT = 5
-_DATA_OPTIONS = {"data", "rows", "classes", "noise"}
-_CODE_OPTIONS = {"code", "length"}
 
 
 @dataclass(frozen=True)
@@ -68,23 +66,11 @@ class Playground:
         self._travel(self.future, self.past)
 
     def set_options(self, values: Mapping[str, Any]) -> None:
-        """Apply controls. Placed words and painted rows stay unless a control replaces them."""
-        scene, options = self.scene, self.scene.options.changed(values)
         if values.keys() <= {"across", "up"}:
-            self.scene = replace(scene, options=options.with_whole_slice(next(iter(values))))
-            return
-        if "data" in values:
-            options = scene.options.with_data(options.data).changed(values)
-        if values.keys() & _DATA_OPTIONS or ("seed" in values and not scene.edited):
-            fresh = Scene.preset(options)
-            if not values.keys() & {"data", "classes"} and fresh.rows.styles == scene.rows.styles:
-                fresh = replace(fresh, words=scene.words, pins=scene.pins)
-            scene = fresh
+            options = self.scene.options.changed(values).with_whole_slice(next(iter(values)))
+            self.scene = replace(self.scene, options=options)
         else:
-            scene = replace(scene, options=options)
-        if values.keys() & _CODE_OPTIONS:
-            scene = replace(scene, words=None, pins=())
-        self.open(scene.with_possible_length())
+            self.open(self.scene.changed(values))
 
     def scene_here(self) -> Scene:
         """The scene with the words and pins of the step on show."""
@@ -156,7 +142,7 @@ class Playground:
 
     def _fork(self, parent: Node | None, model: Model, edit: str, label: str) -> None:
         scene = self.scene
-        steps = plan(self.tree.problem, model, scene.settings(), scene.options, edit)
+        steps = plan(self.tree.problem, model, scene, edit)
         self.branch = self.tree.fork(parent, steps, scene, edit, label)
         self.node = self.branch.tip
         if not self.can_learn:

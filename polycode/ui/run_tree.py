@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import count
@@ -41,6 +42,14 @@ class Branch:
     steps: Iterator[Step] | None
     rounds_before: int
     error: str = ""
+
+    def advance(self, seconds: float, until: StepKind | None = None) -> None:
+        """Grow for about this long, or until a step of this kind."""
+        deadline = time.monotonic() + seconds
+        while self.steps is not None and time.monotonic() < deadline:
+            self.grow()
+            if self.tip.step.kind is until:
+                break
 
     def grow(self) -> None:
         """Take one more step from the solver."""

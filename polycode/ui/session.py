@@ -9,19 +9,17 @@ browser holds, and answering the same request twice does no harm.
 from __future__ import annotations
 
 import threading
-import time
 import uuid
 from typing import Any
 
 from polycode.data.dataset import DataError
 from polycode.data.toys import on_canvas
-from polycode.figures.planes import input_plane
+from polycode.figures.planes import InputPlane, input_plane
 from polycode.solver.steps import StepKind
 from polycode.storage.scene import Scene
 from polycode.storage.scene_file import write_scene
 from polycode.ui.commands import apply_command
 from polycode.ui.playground import Playground
-from polycode.ui.run_tree import Branch
 from polycode.ui.standalone import standalone_page
 from polycode.ui.wire import Encoder, Json
 
@@ -29,6 +27,9 @@ SLICE_SECONDS = 0.3
 
 
 class StageSession:
+    # Which of the arrangements in web/stage.js the stage takes.
+    layout = "playground"
+
     def __init__(self, scene: Scene, *, autoplay: bool = False) -> None:
         self.playground = Playground(scene)
         # Streamlit starts a new run of the script without waiting for the last to end.
@@ -46,7 +47,10 @@ class StageSession:
             tree = self.playground.tree
             self.playground.set_options(values)
             if self.playground.tree is not tree:
-                self._send_cursor("" if values.keys() & {"data", "code", "length"} else "resume")
+                self._follow_new_run(values)
+
+    def _follow_new_run(self, values: dict[str, Any]) -> None:
+        self._send_cursor("" if values.keys() & {"data", "code", "length"} else "resume")
 
     def restore(self) -> None:
         """Ask the tab for the edited scene that it kept before it was reloaded."""
@@ -83,7 +87,8 @@ class StageSession:
             else:
                 self.playground.visit(request["branch"], request["node"])
             if wanted:
-                _advance(self.playground.branch, until_solved=wanted == "embedding")
+                until = StepKind.EMBEDDING if wanted == "embedding" else None
+                self.playground.branch.advance(SLICE_SECONDS, until)
 
     def reply(self, request: Json | None) -> Json:
         """Whatever the browser lacks, going by its last request."""
@@ -109,28 +114,37 @@ class StageSession:
         nodes = playground.tree.nodes()
         new = [node for node in nodes if node.id > newest]
         state = self._encoder.steps(new, held=nodes[: len(nodes) - len(new)])
-        state["view"] = self._view_name
+        state |= {"view": self._view_name, "layout": self.layout}
         state["branches"] = [
             {"id": b.id, "label": b.label, "tip": b.tip.id, "done": not b.steps, "error": b.error}
             for b in playground.tree.branches
         ]
         if have is None:
-            state["setup"] = self._encoder.setup(playground.tree.start) | {
-                "paintable": on_canvas(playground.scene.rows),
-                "canLearn": playground.can_learn,
-                "learnCode": playground.scene.options.learn_code,
-            }
+            state["setup"] = self._setup()
+            # A stage that is mounted anew, after a visit to another page, resumes from here.
+            state["cursor"] = {"branch": playground.branch.id, "node": playground.node.id}
         return state
+
+    def _setup(self) -> Json:
+        playground = self.playground
+        return self._encoder.setup(playground.tree.start) | {
+            "paintable": on_canvas(playground.scene.rows),
+            "canLearn": playground.can_learn,
+            "learnCode": playground.scene.options.learn_code,
+        }
+
+    def _plane(self) -> InputPlane:
+        rows, options = self.playground.scene.rows, self.playground.scene.options
+        features = (options.across - 1, options.up - 1)
+        sliced = len({*features} & {*range(rows.X.shape[1])}) == 2
+        return input_plane(rows, features if sliced else None)
 
     def _refresh_view(self) -> None:
         playground = self.playground
         rows, options = playground.scene.rows, playground.scene.options
         view = (playground.tree, rows, options.across, options.up)
         if view != self._view:
-            features = (options.across - 1, options.up - 1)
-            sliced = len({*features} & {*range(rows.X.shape[1])}) == 2
-            plane = input_plane(rows, features if sliced else None)
-            self._encoder = Encoder(rows, plane, playground.tree.problem.preferences)
+            self._encoder = Encoder(rows, self._plane(), playground.tree.problem.preferences)
             self._view, self._view_name = view, uuid.uuid4().hex
 
     def _obey(self, command: Json) -> None:
@@ -142,7 +156,7 @@ class StageSession:
                 "file", name="polycode-scene.json", text=write_scene(playground.scene_here())
             )
         elif command["type"] == "export":
-            self._emit("file", name="polycode-run.html", text=self._page())
+            self._emit("file", name="polycode-run.html", text=self.page())
         else:
             before = (playground.tree, playground.branch)
             until = apply_command(playground, command)
@@ -155,12 +169,16 @@ class StageSession:
         """Whether the browser has yet to follow a move of the cursor."""
         return any(event["type"] == "goto" for event in self._events)
 
-    def _page(self) -> str:
-        self._refresh_view()
-        state, playground = self._state(None), self.playground
-        state["branches"] = [branch | {"done": True} for branch in state["branches"]]
-        state["events"] = [{"id": 1, "type": "goto", "branch": playground.branch.id, "node": None}]
-        return standalone_page(state | {"session": self._id}, playground.scene.options)
+    def page(self, title: str = "A polycode run", appendix: str = "") -> str:
+        """The steps so far as a page that needs no server. `appendix` is trusted HTML."""
+        with self._lock:
+            self._refresh_view()
+            state, scene = self._state(None), self.playground.scene
+            state["branches"] = [branch | {"done": True} for branch in state["branches"]]
+            until = "stopped" if scene.opens_solved else ""
+            goto = {"id": 1, "type": "goto", "branch": self.playground.branch.id, "until": until}
+            state |= {"session": self._id, "events": [goto]}
+            return standalone_page(state, title, scene.summary(), appendix)
 
     def _send_cursor(self, until: str, *, play: bool = False) -> None:
         branch, node = self.playground.branch, self.playground.node
@@ -169,11 +187,3 @@ class StageSession:
     def _emit(self, kind: str, **details: Any) -> None:
         self._n_events += 1
         self._events = [*self._events, {"id": self._n_events, "type": kind, **details}]
-
-
-def _advance(branch: Branch, *, until_solved: bool) -> None:
-    deadline = time.monotonic() + SLICE_SECONDS
-    while branch.steps is not None and time.monotonic() < deadline:
-        branch.grow()
-        if until_solved and branch.tip.step.kind is StepKind.EMBEDDING:
-            break

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable
 from functools import cache
 from importlib.metadata import version
 
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
+from polycode.storage.scene import Scene
 from polycode.ui.session import StageSession
 from polycode.ui.standalone import WEB, plotly_folder
 
@@ -24,12 +24,17 @@ export default function ({ data, parentElement, setStateValue }) {
 
 
 @st.fragment
-def stage(session: StageSession, key: str, after_request: Callable[[], None]) -> None:
-    """A fragment, so that the stage's requests do not rerun the page around it."""
+def stage(session: StageSession, shown: Scene) -> None:
+    """A fragment, so that the stage's requests do not rerun the page around it.
+
+    `shown` is the scene that the page's controls and URL were drawn for.
+    """
+    key = f"{session.layout}-stage"
     request = (st.session_state.get(key) or {}).get("request")
     if request:
         session.receive(request)
-        after_request()
+        if session.playground.scene is not shown:
+            st.rerun()
     base = "/".join(
         ["", *filter(None, st.get_option("server.baseUrlPath").split("/")), "component/"]
     )

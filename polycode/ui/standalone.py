@@ -3,31 +3,30 @@
 from __future__ import annotations
 
 import base64
+import html
 import json
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from polycode.storage.options import Options
-
-_SHOWN_SETTINGS = ("data", "seed", "learner", "C", "length", "distance", "norm")
 WEB = Path(__file__).parent / "web"
 
 _PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>A polycode run</title>
+<title>{title}</title>
 <link rel="icon" href="data:,">
 <style>{style}</style>
-<body class="pc-standalone"><p><b>A polycode run.</b> {settings}</p><main id="stage"></main>
+<body class="pc-standalone"><p><b>{title}.</b> {settings}</p><main id="stage"></main>
+<article>{appendix}</article>
 <script>{plotly}</script>
 <script type="importmap">{imports}</script>
 <script type="application/json" id="run">{run}</script>
 <script type="module">
 import {{ Stage }} from "polycode/stage.js";
 const run = JSON.parse(document.getElementById("run").textContent);
-const stage = new Stage(document.getElementById("stage"), null);
+const stage = new Stage(document.getElementById("stage"), null, run.layout);
 stage.usePlotly(window.Plotly);
 stage.receive(run);
 </script>
@@ -44,10 +43,12 @@ def plotly_folder() -> Path:
     return Path(spec.origin).parent / "package_data"
 
 
-def standalone_page(run: dict[str, Any], options: Options) -> str:
+def standalone_page(run: dict[str, Any], title: str, settings: str, appendix: str) -> str:
     imports = {f"polycode/{path.name}": _data_url(path) for path in sorted(WEB.glob("*.js"))}
     return _PAGE.format(
-        settings=", ".join(f"{name}: {getattr(options, name)}" for name in _SHOWN_SETTINGS),
+        title=html.escape(title),
+        settings=html.escape(settings),
+        appendix=appendix,
         style=(WEB / "stage.css").read_text(encoding="utf-8"),
         plotly=(plotly_folder() / "plotly.min.js").read_text(encoding="utf-8"),
         imports=json.dumps({"imports": imports}),

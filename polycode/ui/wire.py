@@ -19,7 +19,7 @@ from numpy.typing import ArrayLike
 from polycode.arrays import Floats, dense
 from polycode.data.dataset import LabelledRows
 from polycode.figures.palette import class_style
-from polycode.figures.planes import GRID, InputPlane, code_plane
+from polycode.figures.planes import InputPlane, code_plane
 from polycode.learners.protocol import Hypotheses
 from polycode.solver.model import Model
 from polycode.solver.preferences import Preferences
@@ -40,21 +40,21 @@ class Encoder:
 
     def setup(self, start: Model) -> Json:
         """What stays the same through the run."""
-        rows, plane = self._rows, self._plane
+        rows, plane, preferences = self._rows, self._plane, self._preferences
         length = start.code.shape[1]
         costs = np.zeros(len(rows.X))
-        costs[~rows.held_out] = self._preferences.cost
+        costs[~rows.held_out] = np.bincount(preferences.row[preferences.starts], preferences.cost)
         return {
             "classes": [
                 {"name": name, **class_style(style)}
                 for name, style in zip(rows.class_names, rows.styles, strict=True)
             ],
-            "labels": _pack(rows.labels, "u1"),
-            "heldOut": _pack(rows.held_out, "u1"),
-            "costs": _pack(costs, "<f8"),
-            "shadows": _pack(plane.shadows, "<f8"),
+            "labels": pack(rows.labels, "u1"),
+            "heldOut": pack(rows.held_out, "u1"),
+            "costs": pack(costs, "<f8"),
+            "shadows": pack(plane.shadows, "<f8"),
             "box": {"low": plane.low.tolist(), "high": plane.high.tolist()},
-            "grid": list(GRID),
+            "grid": list(plane.shape),
             "titles": list(plane.titles),
             "note": plane.note,
             "length": length,
@@ -66,6 +66,14 @@ class Encoder:
         """The `new` steps, with the fields that they need and that the `held` steps did not."""
         sent = {source for node in held for source in _sources(node)}
         needed = dict.fromkeys(s for node in new for s in _sources(node) if s not in sent)
+        return {"nodes": [self._node(node) for node in new], **self._samples(needed)}
+
+    def aside(self, model: Model) -> Json:
+        """A model that is no step of the run, with its fields."""
+        weights = pack(np.eye(model.code.shape[1]), "<f8")
+        return {"code": model.code.tolist(), "weights": weights, **self._samples([model])}
+
+    def _samples(self, needed: Iterable[Model | Hypotheses]) -> Json:
         fields: list[Json] = []
         blob = bytearray()
         for source in needed:
@@ -78,7 +86,6 @@ class Encoder:
                 fields.append({"id": field_id, "unit": unit})
                 blob += on_rows.astype("<f4").tobytes() + _second_differences(on_grid / unit)
         return {
-            "nodes": [self._node(node) for node in new],
             "fields": fields,
             "samples": base64.b64encode(zlib.compress(blob, 1)).decode(),
         }
@@ -110,7 +117,7 @@ class Encoder:
             "objective": [step.objective.embedding, step.objective.code, step.objective.slack],
             "code": model.code.tolist(),
             "fields": fields,
-            "weights": _pack(weights, "<f8"),
+            "weights": pack(weights, "<f8"),
             "sentence": narrate(node, self._rows.feature_names),
         }
         if step.column and step.duals:
@@ -129,7 +136,7 @@ class Encoder:
         """Values in 127ths of the largest: enough to size a marker."""
         shares = np.zeros(len(self._rows.X))
         shares[~self._rows.held_out] = of_training_rows / (np.abs(of_training_rows).max() or 1)
-        return _pack(np.rint(127 * shares), "i1")
+        return pack(np.rint(127 * shares), "i1")
 
 
 def _sent_whole(model: Model) -> bool:
@@ -149,5 +156,5 @@ def _second_differences(values: Floats) -> bytes:
     return np.diff(rounded, n=2).tobytes()
 
 
-def _pack(values: ArrayLike, dtype: str) -> str:
+def pack(values: ArrayLike, dtype: str) -> str:
     return base64.b64encode(np.ascontiguousarray(values, dtype=dtype).tobytes()).decode()

@@ -58,10 +58,15 @@ class App:
         page.on("pageerror", lambda error: self.errors.append(error.stack))
         page.on("request", lambda request: self.requests.append(request.url))
 
-    def open(self, query="data=blobs"):
-        self.page.goto(f"{self.url}?{query}" if query else self.url)
+    def open(self, query="data=blobs", page=""):
+        self.page.goto(self.url + page + (f"?{query}" if query else ""))
         expect(self.part("status")).to_contain_text("Step")
         return self.settle()
+
+    def go_to(self, page):
+        self.page.get_by_role("link", name=page).click()
+        expect(self.page).to_have_title(f"{page} · polycode")
+        return self
 
     def part(self, name):
         return self.page.locator(f"[data-part={name}]")
@@ -93,8 +98,8 @@ class App:
         self.until(f"stage.run.view !== '{view}'")
         return self.settle()
 
-    def handle(self, name):
-        return self.page.get_by_role("button", name=f"Code word {name}", exact=True)
+    def handle(self, name, kind="Code word"):
+        return self.page.get_by_role("button", name=f"{kind} {name}", exact=True)
 
     def pixel(self, plot, x, y):
         """Where a point lies on the page, going by the axes that Plotly itself drew."""
@@ -106,8 +111,8 @@ class App:
             }})()"""
         )
 
-    def centre(self, name):
-        box = self.handle(name).bounding_box()
+    def centre(self, name, kind="Code word"):
+        box = self.handle(name, kind).bounding_box()
         return [box["x"] + box["width"] / 2, box["y"] + box["height"] / 2]
 
     def drag(self, start, end, release=True):

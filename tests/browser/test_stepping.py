@@ -53,7 +53,7 @@ def test_stepping_through_glass(app):
 def test_the_browser_agrees_with_the_python_model(app, query):
     app.open(query).click("Embedding step")
     scene, _ = read_link(dict(parse_qsl(query)))
-    steps = plan(scene.problem(), scene.start(), scene.settings(), scene.options, edit="")
+    steps = plan(scene.problem(), scene.start(), scene, edit="")
     step = next(step for step in steps if step.kind == "embedding")
     assert app.node["total"] == pytest.approx(step.objective.total)
 

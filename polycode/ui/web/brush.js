@@ -71,7 +71,7 @@ export class Brush {
     this.stage.command(tool === "erase" ? "erase" : "paint", { label, points: made, radius: RADIUS });
   }
 
-  clear() {
+  settled() {
     this.strokes = [];
   }
 

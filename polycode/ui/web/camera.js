@@ -88,7 +88,8 @@ export class Camera {
   fit({ code, rows }, forHand = false) {
     const reach = this.points(rows).map(Math.abs).sort();
     const longest = Math.max(...code.map(size));
-    const wanted = 1.12 * (reach[Math.floor(0.99 * reach.length)] ?? 0);
+    const most = reach[Math.floor(0.99 * reach.length)] ?? 0;
+    const wanted = Math.min(1.05 * (reach.at(-1) ?? 0), 1.4 * most);
     this.radius = Math.max(
       1.4 * longest,
       Math.min(wanted, forHand ? (CROWDING / code.length) * longest : Infinity),

@@ -1,9 +1,9 @@
-// The legend, which is also where a class is selected, added, renamed or removed. And undo.
+// The legend, which is also where a class is selected, added, renamed or removed.
 
 import { SHAPES } from "./canvas.js";
-import { element } from "./dom.js";
+import { element, leaveOnEnter } from "./dom.js";
 
-function swatch({ colour, marker }) {
+export function swatch({ colour, marker }) {
   const outline = SHAPES[marker].map(([x, y]) => `${50 + 36 * x}% ${50 + 36 * y}%`).join();
   return element("i", {
     style: `width: 15px; height: 15px; background: ${colour}; clip-path: polygon(${outline})`,
@@ -17,12 +17,11 @@ export class Classes {
     ui.addClass.onclick = () => stage.command("add class");
     ui.removeClass.onclick = () => stage.command("remove class", { label: stage.selected });
     ui.name.onchange = () => stage.command("rename", { label: stage.selected, name: ui.name.value });
-    ui.undo.onclick = () => stage.command("undo");
-    ui.redo.onclick = () => stage.command("redo");
-    for (const input of [ui.name, ui.coordinates]) {
-      input.onkeydown = ({ key }) => key === "Enter" && input.blur();
-      input.onblur = () => stage.changed();
-    }
+    leaveOnEnter(ui.name, () => stage.changed());
+  }
+
+  obey(event) {
+    if (event.type === "select") this.stage.selected = event.label;
   }
 
   adopt({ classes, paintable }) {
@@ -45,12 +44,10 @@ export class Classes {
   }
 
   draw({ setup }) {
-    const { ui, selected, canUndo, canRedo, channel } = this.stage;
+    const { ui, selected, channel } = this.stage;
     [...ui.chips.children].forEach((chip, c) => (chip.ariaPressed = c === selected));
     const renaming =
       document.activeElement === ui.name || channel?.commands.some(({ type }) => type === "rename");
     if (!renaming) ui.name.value = setup.classes[selected].name;
-    ui.undo.disabled = !canUndo;
-    ui.redo.disabled = !canRedo;
   }
 }

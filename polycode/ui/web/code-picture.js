@@ -2,7 +2,7 @@
 
 import { boundaries, cell, closed } from "./geometry.js";
 import { coordinateName, gridLines } from "./input-picture.js";
-import { arrow, label, lines, points, polygon, regionRaster, ring, rowMarks } from "./marks.js";
+import { arrow, label, lines, markedRows, points, polygon, regionRaster, ring, rowMarks } from "./marks.js";
 import { decide, dot, landing, minus, size } from "./model.js";
 
 const BOWL_GRID = 120;
@@ -147,7 +147,7 @@ export function codePicture(frame, camera, area, look, theme) {
   let hidden = 0;
   for (let i = 0; i < rows.length; i += 2) {
     const beyond = Math.max(Math.abs(rows[i]) / box.high[0], Math.abs(rows[i + 1]) / box.high[1]);
-    if (beyond <= 1) continue;
+    if (beyond <= 1 || look.shown?.[i / 2] === 0) continue;
     hidden++;
     rows[i] /= beyond;
     if (length > 1) rows[i + 1] /= beyond;
@@ -167,14 +167,18 @@ export function codePicture(frame, camera, area, look, theme) {
   }
   const spots = code.map((word, c) => camera.word(word, c));
   const wordSize = code.length > 14 ? 14 : 19;
-  const texts = setup.classes.map(({ name }, c) => (node.pins.includes(c) ? `${name} (pinned)` : name));
+  const missing = setup.toy?.missing ?? [];
+  const texts = setup.classes.map(
+    ({ name }, c) =>
+      name + (missing.includes(c) ? " (missing)" : "") + (node.pins.includes(c) ? " (pinned)" : ""),
+  );
   marks.push(
+    ...missing.map((c) => ring(spots[c], setup.classes[c].colour, wordSize + 13)),
     ...spots.map((spot, c) => points(spot, setup.classes[c], wordSize, { outline: theme.text })),
     ...names(spots, texts, box, theme),
   );
 
-  if (look.hover?.row !== undefined)
-    marks.push(ring(rows.subarray(2 * look.hover.row, 2 * look.hover.row + 2), theme.text));
+  marks.push(...markedRows(rows, look, theme));
   if (look.hover?.point) {
     const lands = camera.points(landing(frame, look.hover.point));
     marks.push(ring(lands, theme.text), points(lands, { colour: theme.text }, 6));

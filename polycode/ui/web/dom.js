@@ -10,6 +10,11 @@ export function setText(target, text) {
   if (target.textContent !== text) target.textContent = text;
 }
 
+export function leaveOnEnter(input, left) {
+  input.onkeydown = ({ key }) => key === "Enter" && input.blur();
+  input.onblur = left;
+}
+
 /** Fill a select from [value, text] pairs, unless it has just these already. */
 export function setOptions(select, options, value) {
   const key = JSON.stringify(options);

@@ -1,20 +1,12 @@
-// The File menu: scenes, pictures, and the run as a page.
+// The File menu: pictures, and the run as a page.
 
 import { element } from "./dom.js";
 import { exportFigure } from "./figure.js";
-
-// One byte past the server's limit, which it then refuses without our sending more.
-const MOST_BYTES = 5_000_001;
-
-const KEPT = "polycode-scene";
 
 export class Files {
   constructor(stage) {
     this.stage = stage;
     const { ui, root } = stage;
-    ui.save.onclick = () => stage.command("save");
-    ui.open.onclick = () => ui.file.click();
-    ui.file.onchange = () => this.open(ui.file.files[0]);
     ui.png.onclick = () => this.picture("png");
     ui.svg.onclick = () => this.picture("svg");
     ui.html.onclick = () => {
@@ -23,46 +15,25 @@ export class Files {
     };
     const closeMenus = (keep) =>
       root.querySelectorAll("details[open]").forEach((menu) => (menu.open = keep(menu)));
-    document.addEventListener("click", ({ target }) =>
+    stage.listen("click", ({ target }) =>
       closeMenus((menu) => menu.contains(target) && !target.matches("button")),
     );
-    document.addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus(() => false));
+    stage.listen("keydown", ({ key }) => key === "Escape" && closeMenus(() => false));
   }
 
-  async open(file) {
-    if (!file) return;
-    const bytes = new Uint8Array(await file.slice(0, MOST_BYTES).arrayBuffer());
-    this.stage.ui.file.value = "";
-    this.send(bytes);
-  }
-
-  send(bytes) {
-    // One character for each byte: the server works out the encoding.
-    this.stage.command("open", { bytes: Array.from(bytes, (byte) => String.fromCharCode(byte)).join("") });
-  }
-
-  /** Painted rows do not fit in the URL, so the tab keeps them in case it is reloaded. */
-  keep(text) {
-    try {
-      sessionStorage.setItem(KEPT, text);
-    } catch {
-      this.stage.say("This browser cannot keep your edits over a reload. Use File, Save scene.");
-    }
-  }
-
-  restore() {
-    const text = sessionStorage.getItem(KEPT);
-    if (text) this.send(new TextEncoder().encode(text));
-    else
-      this.stage.say(
-        "This link came from edited data, which links cannot carry. Open its scene file to see the edits.",
-      );
+  obey(event) {
+    if (event.type === "file") this.download(event.name, event.text);
   }
 
   async picture(format) {
-    const { pictures, plots, run, ui, theme, plotly } = this.stage;
-    const spaces = ["input", "code"].map((name) => ({ ...pictures[name], scale: plots[name].scale }));
-    const figure = exportFigure(spaces, run.setup.classes, ui.sentence.textContent, theme);
+    const { pictures, plots, run, ui, theme, plotly, layout } = this.stage;
+    const spaces = layout.spaces.map((name) => ({ ...pictures[name], scale: plots[name].scale }));
+    const figure = exportFigure(
+      spaces,
+      run.setup.classes,
+      layout.exportedText?.(this.stage) ?? ui.sentence.textContent,
+      theme,
+    );
     const { width, height } = figure.layout;
     const href = await plotly.toImage(figure, { format, width, height, scale: format === "png" ? 2 : 1 });
     element("a", { href, download: `polycode.${format}` }).click();

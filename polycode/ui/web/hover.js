@@ -8,11 +8,11 @@ const REACH_PIXELS = 8;
 const vector = (values) =>
   `(${Array.from(values.slice(0, 3), (value) => fixed(value)).join(", ")}${values.length > 3 ? ", …" : ""})`;
 
-function nearestRow(xy, { x, y }, [left, top]) {
+function nearestRow(xy, { x, y }, [left, top], shown) {
   let [row, least] = [undefined, REACH_PIXELS];
   for (let i = 0; i < xy.length / 2; i++) {
     const distance = Math.hypot(x(xy[2 * i]) - left, y(xy[2 * i + 1]) - top);
-    if (distance < least) [row, least] = [i, distance];
+    if (distance < least && shown?.[i] !== 0) [row, least] = [i, distance];
   }
   return row;
 }
@@ -28,13 +28,15 @@ export class Hover {
   }
 
   find(name, event) {
-    const { plots, pictures, frame, brush } = this.stage;
-    if (!pictures || event.buttons || (name === "input" && brush.tool !== "look")) return null;
+    const { plots, pictures, frame, parts, look } = this.stage;
+    if (!pictures || event.buttons || (name === "input" && (parts.brush?.tool ?? "look") !== "look"))
+      return null;
     const plot = plots[name];
     const row = nearestRow(
       name === "input" ? frame.setup.shadows : pictures.code.rows,
       plot.scale,
       plot.pixelOf(event),
+      look.shown,
     );
     if (row !== undefined) return { row };
     return name === "input" ? { point: plot.pointOf(event) } : null;

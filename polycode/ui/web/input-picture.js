@@ -2,7 +2,7 @@
 
 import { fixed } from "./dom.js";
 import { boundaries, contour } from "./geometry.js";
-import { lines, points, raster, regionRaster, ring, rowMarks } from "./marks.js";
+import { lines, markedRows, points, raster, regionRaster, rowMarks } from "./marks.js";
 import { margin } from "./model.js";
 import { listed } from "./warnings.js";
 
@@ -28,7 +28,7 @@ export function gridLines([width, height]) {
   ];
 }
 
-function extent(values) {
+export function extent(values) {
   let [least, most] = [Infinity, -Infinity];
   for (const value of values) [least, most] = [Math.min(least, value), Math.max(most, value)];
   return [least, most];
@@ -128,10 +128,11 @@ const VIEWS = {
   },
 };
 
-export function inputPicture(frame, look, theme) {
+/** `views` adds a layout's own ways to look. */
+export function inputPicture(frame, look, theme, views = {}) {
   const { box, grid, titles, note, shadows } = frame.setup;
   const [view, which] = look.show.split(" ");
-  const { marks, caption } = VIEWS[view](frame, look, theme, Number(which));
+  const { marks, caption } = (views[view] ?? VIEWS[view])(frame, look, theme, Number(which));
   if (look.bend) {
     const along = (axis, place) =>
       box.low[axis] + (place / (grid[axis] - 1)) * (box.high[axis] - box.low[axis]);
@@ -139,8 +140,7 @@ export function inputPicture(frame, look, theme) {
     const xy = gridLines(grid).flatMap((line) => [...at(line[0]), ...at(line.at(-1)), NaN, NaN]);
     marks.splice(1, 0, lines(xy, theme.text, { alpha: 0.22 }));
   }
-  if (look.hover?.row !== undefined)
-    marks.push(ring(shadows.subarray(2 * look.hover.row, 2 * look.hover.row + 2), theme.text));
+  marks.push(...markedRows(shadows, look, theme));
   const slice = note && `${note} `;
   return { title: "Input space", axes: { ...box, titles }, marks, caption: slice + caption };
 }

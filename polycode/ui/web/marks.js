@@ -72,16 +72,19 @@ export function arrow(from, to, colour, pixel, width = 2) {
   return [lines([...from, ...neck], colour, { width }), polygon(head, colour)];
 }
 
-/** The rows of each class: held-out ones hollow, the others sized by dual weight if asked. */
+/** The rows that `look.shown` allows: held-out ones hollow, the others sized by dual weight if asked. */
 export function rowMarks({ setup, node, edited }, xy, look) {
   const { labels, heldOut, classes } = setup;
-  const plain = labels.length > 2000 ? 4 : labels.length > 700 ? 5.5 : 7;
+  const count = look.shown?.reduce((sum, shown) => sum + shown, 0) ?? labels.length;
+  const plain = count > 2000 ? 4 : count > 700 ? 5.5 : 7;
   const duals = look.duals && !edited ? node.evidence?.duals : null;
   const groups = [...classes, ...classes].map(() => ({ xy: [], sizes: [] }));
   labels.forEach((c, i) => {
+    if (look.shown?.[i] === 0) return;
     const group = groups[heldOut[i] ? c : c + classes.length];
     group.xy.push(xy[2 * i], xy[2 * i + 1]);
-    group.sizes.push(duals ? plain * (heldOut[i] ? 0.8 : 0.7 + 0.85 * Math.sqrt(duals[i] / 127)) : plain);
+    if (heldOut[i]) group.sizes.push(plain * (look.shown ? 0.7 : duals ? 0.8 : 1));
+    else group.sizes.push(duals ? plain * (0.7 + 0.85 * Math.sqrt(duals[i] / 127)) : plain);
   });
   return groups.map((group, g) =>
     points(group.xy, classes[g % classes.length], group.sizes, { hollow: g < classes.length }),
@@ -89,3 +92,9 @@ export function rowMarks({ setup, node, edited }, xy, look) {
 }
 
 export const ring = (at, colour, size = 20) => points(at, { colour }, size, { hollow: true });
+
+/** Rings around the row under the pointer, and the one that was clicked. */
+export const markedRows = (xy, { hover, picked }, theme) =>
+  [hover?.row, picked]
+    .filter((row) => row !== undefined)
+    .map((row) => ring(xy.subarray(2 * row, 2 * row + 2), theme.text));

@@ -1,6 +1,6 @@
-// The stage's fixed HTML. Parts find their elements by `data-part`; `pc-edit` needs a server.
+// The fixed HTML that every stage has. Parts find their elements by `data-part`; `pc-edit` needs a server.
 
-export const MARKUP = `
+export const transport = (fileItems = "") => `
 <div class="pc-bar" role="group" aria-label="Playback">
   <button data-part="reset" title="Go back to step 0 (Home)">Reset</button>
   <button data-part="back" title="One step back (←)">Back</button>
@@ -19,12 +19,9 @@ export const MARKUP = `
   <button data-part="refine" class="pc-edit" title="Move code and f together from this step, which gets past the alternation's stall (J)">Refine jointly</button>
   <span class="pc-fill"></span>
   <details data-part="files" class="pc-menu"><summary title="Save, open and export">File</summary><div>
-    <button data-part="save" class="pc-edit" title="Data, settings, and this step's words and pins">Save scene</button>
-    <button data-part="open" class="pc-edit" title="Open a saved scene in place of this one">Open scene…</button>
-    <button data-part="png" title="Both spaces as they are now">Export PNG</button>
-    <button data-part="svg" title="Both spaces as they are now">Export SVG</button>
+${fileItems}    <button data-part="png" title="The pictures as they are now">Export PNG</button>
+    <button data-part="svg" title="The pictures as they are now">Export SVG</button>
     <button data-part="html" class="pc-edit" title="Solve to the end, and save one file that plays offline">Export run as HTML</button>
-    <input data-part="file" type="file" accept=".json,application/json" aria-label="Scene file" hidden>
   </div></details>
   <details class="pc-menu pc-help"><summary title="How to read this page, and its keys">Help</summary><div>
     <p>Each class has a <b>code word</b> t, the large marker on the right. The <b>embedding</b> f carries each row from
@@ -39,36 +36,20 @@ export const MARKUP = `
     Click or tab to a code word, and the arrows move it, <kbd>P</kbd> pins it and <kbd>Esc</kbd> lets go.</p>
   </div></details>
 </div>
-<div class="pc-bar pc-wrap">
-  <span data-part="chips" class="pc-chips" role="group" aria-label="Classes"></span>
-  <button data-part="addClass" class="pc-edit" title="Add a class to paint with" aria-label="Add class">+ Class</button>
-  <span class="pc-note" title="Held-out rows are never used for fitting">hollow: held out</span>
-  <span class="pc-fill"></span>
-  <span class="pc-bar pc-edit" role="group" aria-label="Selected class">
-    <label title="Rename the selected class">Name <input data-part="name" aria-label="Class name" maxlength="40"></label>
+`;
+
+export const WORD = `
     <label title="Type the selected word's coordinates, with commas between">Word <input data-part="coordinates" aria-label="Word coordinates"></label>
     <label title="The code step leaves a pinned word where it is"><input data-part="pin" type="checkbox"> Pin</label>
-    <button data-part="removeClass" title="Remove the selected class and its rows" aria-label="Remove class">Remove</button>
+`;
+
+export const UNDO = `
     <span class="pc-gap"></span>
     <button data-part="undo" title="Undo the last change to data, words or settings (Ctrl Z)">Undo</button>
     <button data-part="redo" title="Redo (Ctrl Shift Z)">Redo</button>
-  </span>
-</div>
-<div class="pc-spaces">
-  <section aria-label="Input space">
-    <div class="pc-bar"><h2>Input space</h2>
-      <select data-part="show" aria-label="Show in input space" title="What the shading shows"></select>
-      <span class="pc-fill"></span>
-      <span data-part="tools" class="pc-tools pc-edit" role="group" aria-label="Tool">
-        <button value="look" title="Point at a row, or at empty space, to see where f takes it">Look</button>
-        <button value="paint" title="Click or drag to add rows of the selected class">Paint</button>
-        <button value="spray" title="Hold to spray rows of the selected class">Spray</button>
-        <button value="erase" title="Drag over rows to remove them">Erase</button>
-      </span>
-    </div>
-    <div data-part="input" class="pc-plot"></div>
-    <p data-part="inputCaption" class="pc-caption"></p>
-  </section>
+`;
+
+export const CODE_SPACE = `
   <section aria-label="Code space">
     <div class="pc-bar"><h2>Code space</h2>
       <label title="Size rows by their dual weight: how much each matters to this step"><input data-part="duals" type="checkbox" checked> Dual sizes</label>
@@ -86,26 +67,18 @@ export const MARKUP = `
     <p data-part="warnings" class="pc-warnings" role="status"></p>
     <p data-part="codeCaption" class="pc-caption"></p>
   </section>
-</div>
-<div class="pc-below">
+`;
+
+export const OBJECTIVE = `
   <section aria-label="Objective">
     <div class="pc-bar"><h2 data-part="total"></h2><span data-part="parts" class="pc-parts"></span><span class="pc-fill"></span>
       <select data-part="branches" aria-label="Branch" title="Each edit starts a branch. Return to an earlier one here, or click its dotted curve."></select>
     </div>
     <div data-part="objective" class="pc-plot"></div>
   </section>
-  <section aria-label="Margins">
-    <div class="pc-bar"><h2>Training margins</h2></div>
-    <div data-part="margins" class="pc-plot"></div>
-  </section>
-  <section class="pc-errors" aria-label="Errors" title="A tie counts as an error. Held-out rows, drawn hollow, are never used for fitting.">
-    <div><h2>Training error</h2><b data-part="trainingError"></b><span data-part="trainingCount"></span></div>
-    <div><h2>Held-out error</h2><b data-part="heldError"></b><span data-part="heldCount"></span></div>
-    <div data-part="gauge" class="pc-gauge" title="A column pays for itself when its edge exceeds 1. The scale is logarithmic.">
-      <span data-part="edge"></span><i><i data-part="edgeBar"></i></i>
-    </div>
-  </section>
-</div>
+`;
+
+export const STORY = `
 <div class="pc-story"><b data-part="status"></b><p data-part="sentence"></p></div>
 <p data-part="message" class="pc-message" role="alert"></p>
 <p data-part="tip" class="pc-tip"></p>`;

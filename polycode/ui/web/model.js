@@ -69,6 +69,17 @@ export function margin({ scores, winners, leads, k }, i, c) {
   return scores[i * k + c] - best;
 }
 
+/** By how much preference p's better class leads its worse one. Training rows come first. */
+export const leadOf = ({ row, better, worse }, { scores, k }, p) =>
+  scores[row[p] * k + better[p]] - scores[row[p] * k + worse[p]];
+
+function slackOf(preferences, onRows) {
+  const { group, margin, cost } = preferences;
+  const slacks = new Float64Array(cost.length);
+  group.forEach((g, p) => (slacks[g] = Math.max(slacks[g], margin[p] - leadOf(preferences, onRows, p))));
+  return dot(slacks, cost);
+}
+
 const embeddings = { node: null };
 
 /** Everything that the pictures show of one step, with this code in place of its own. */
@@ -93,6 +104,7 @@ export function frameOf(setup, node, code) {
     if (value <= TIE) tally.wrong++;
     slack += costs[i] * Math.max(0, 1 - value);
   });
+  if (setup.preferences) slack = slackOf(setup.preferences, onRows);
   const edited = code !== node.code;
   const squares = code.reduce((sum, word) => sum + dot(word, word), 0);
   const objective = edited ? [node.objective[0], squares, slack] : node.objective;
@@ -101,6 +113,7 @@ export function frameOf(setup, node, code) {
     node,
     code,
     classes,
+    onRows,
     margins,
     training,
     held,

@@ -2,7 +2,7 @@
 
 import { Stage } from "./stage.js";
 
-const stages = new WeakMap();
+const stages = new Map();
 let style, plotly;
 
 function load(tag, attributes) {
@@ -18,7 +18,11 @@ const nextFrame = () => new Promise(requestAnimationFrame);
 
 export async function mount(parent, plotlyUrl, send, reply) {
   await (style ??= load("link", { rel: "stylesheet", href: new URL("stage.css", import.meta.url).href }));
-  if (!stages.has(parent)) stages.set(parent, new Stage(parent, send));
+  if (!stages.has(parent)) {
+    // A change of page leaves the last stage behind.
+    for (const [old, { retired }] of stages) if (!old.isConnected && stages.delete(old)) retired.abort();
+    stages.set(parent, new Stage(parent, send, reply.layout));
+  }
   const stage = stages.get(parent);
   await stage.receive(reply, send);
   if (stage.plotly) return;

@@ -27,34 +27,18 @@ export class Readouts {
   }
 
   draw(frame) {
-    const { ui, player, pictures, channel, root } = this.stage;
+    const { ui, player, pictures, channel, root, layout } = this.stage;
     const { node, objective, total, edited } = frame;
     const { branch } = player;
     setText(ui.total, `J = ${fixed(total)}`);
     this.parts.forEach((part, i) => setText(part, `${PARTS[i].name} ${fixed(objective[i], 1)}`));
-    for (const name of ["training", "held"]) {
-      const { wrong, count } = frame[name];
-      setText(ui[`${name}Error`], count ? `${fixed((100 * wrong) / count, 1)}%` : "–");
-      setText(ui[`${name}Count`], `${wrong} of ${count} rows`);
-    }
-    setText(ui.inputCaption, pictures.input.caption);
-    setText(ui.codeCaption, pictures.code.caption);
+    for (const name of layout.spaces) setText(ui[`${name}Caption`], pictures[name].caption);
     if (frame !== this.warnedOf || branch !== this.warnedOn) {
       [this.warnedOf, this.warnedOn] = [frame, branch];
       setText(
         ui.warnings,
         [...warningsOf(frame), ...(branch.error && player.atTip ? [branch.error] : [])].join("\n"),
       );
-    }
-
-    const edge = edited ? undefined : node.evidence?.edge;
-    ui.gauge.hidden = edge === undefined;
-    if (edge !== undefined) {
-      setText(
-        ui.edge,
-        node.kind === "column" ? `Edge ${fixed(edge, 3)} against 1` : `Best edge left: ${fixed(edge, 3)}`,
-      );
-      ui.edgeBar.style.width = `${Math.min(Math.max(25 + 37.5 * Math.log10(edge), 0), 100)}%`;
     }
 
     const solving = Boolean(player.goal || channel?.commands.length);
@@ -66,7 +50,7 @@ export class Readouts {
       ui.sentence,
       edited
         ? `With f held fixed, these words give J = Σα + Σ‖t‖² + C Σξ = ${sum}, against ${fixed(node.total)} before.`
-        : node.sentence,
+        : (layout.sentence?.(this.stage) ?? node.sentence),
     );
   }
 }

@@ -1,19 +1,16 @@
 // The stage: holds what is on show, draws it once a frame, and lets its parts change it.
 
-import { Brush } from "./brush.js";
 import { Camera } from "./camera.js";
 import { Channel } from "./channel.js";
-import { Classes } from "./classes.js";
 import { codePicture } from "./code-picture.js";
 import { element, setText, themeOf } from "./dom.js";
 import { Files } from "./files.js";
 import { Hover } from "./hover.js";
-import { inputPicture } from "./input-picture.js";
-import { marginPicture } from "./margin-picture.js";
-import { MARKUP } from "./markup.js";
+import { missing } from "./missing-layout.js";
 import { frameOf } from "./model.js";
 import { objectivePicture } from "./objective-picture.js";
 import { isSolved, Player } from "./player.js";
+import { playground } from "./playground-layout.js";
 import { Plot } from "./plot.js";
 import { Readouts } from "./readouts.js";
 import { Run } from "./run.js";
@@ -22,22 +19,36 @@ import { Views } from "./views.js";
 import { readFields, readSetup } from "./wire.js";
 import { Words } from "./words.js";
 
+// A layout gives the markup, the plots, and the parts and pictures beyond those of every stage.
+const LAYOUTS = { playground, missing };
+const PARTS = {
+  files: Files,
+  transport: Transport,
+  views: Views,
+  words: Words,
+  hover: Hover,
+  readouts: Readouts,
+};
+
 export class Stage {
   /** Without `send` there is no server: the run can be played but not edited. */
-  constructor(parent, send) {
-    this.root = element("div", { className: "pc-stage", innerHTML: MARKUP, stage: this });
+  constructor(parent, send, layoutName) {
+    const layout = (this.layout = LAYOUTS[layoutName]);
+    this.retired = new AbortController();
+    this.root = element("div", {
+      className: `pc-stage pc-${layoutName}`,
+      innerHTML: layout.markup,
+      stage: this,
+    });
     parent.append(this.root);
     this.ui = Object.fromEntries(
       [...this.root.querySelectorAll("[data-part]")].map((part) => [part.dataset.part, part]),
     );
     this.plots = Object.fromEntries(
-      ["input", "code", "objective", "margins"].map((name) => [
-        name,
-        new Plot(this.ui[name], name === "input" ? 1.5 : null),
-      ]),
+      Object.entries(layout.plots).map(([name, aspect]) => [name, new Plot(this.ui[name], aspect)]),
     );
     this.theme = themeOf(this.root);
-    this.look = { show: "regions", duals: true, bend: false, hover: null };
+    this.look = { show: layout.show, duals: true, bend: false, hover: null, shown: null };
     this.selected = 0;
     this.seen = 0;
     // While a word is in hand, or the server has yet to hear of its move: { node, code }.
@@ -52,13 +63,9 @@ export class Stage {
         () => this.root.isConnected,
       );
     this.inbox = Promise.resolve();
-    this.brush = new Brush(this);
-    this.files = new Files(this);
-    this.parts = [
-      this.files,
-      this.brush,
-      ...[Transport, Views, Classes, Words, Hover, Readouts].map((Part) => new Part(this)),
-    ];
+    this.parts = Object.fromEntries(
+      Object.entries({ ...PARTS, ...layout.parts }).map(([name, Part]) => [name, new Part(this)]),
+    );
 
     const resizes = new ResizeObserver(() => {
       for (const plot of Object.values(this.plots)) plot.measure();
@@ -69,6 +76,16 @@ export class Stage {
       this.theme = themeOf(this.root);
       this.changed();
     });
+  }
+
+  /** Listen on the whole page, until this stage is retired. */
+  listen(type, listener, options = {}) {
+    document.addEventListener(type, listener, { ...options, signal: this.retired.signal });
+  }
+
+  /** Call a method on every part that has it. */
+  tell(method, argument) {
+    for (const part of Object.values(this.parts)) part[method]?.(argument);
   }
 
   /** Replies are decoded off the main thread, so they queue to stay in order. */
@@ -91,7 +108,7 @@ export class Stage {
     }
     let { run } = this;
     if (reply.setup && (this.stale || reply.view !== run.view))
-      run = new Run(reply.view, readSetup(reply.setup));
+      run = new Run(reply.view, await readSetup(reply.setup));
     if (run?.view !== reply.view || (this.stale && !reply.setup)) return channel.post();
     const fields = await readFields(reply, run.setup);
 
@@ -100,7 +117,7 @@ export class Stage {
     const progress = this.progress();
     Object.assign(this, { run, stale: false, canUndo: reply.canUndo, canRedo: reply.canRedo });
     if (player.branch) player.update(run.branch(player.branch.id));
-    else player.enter(run.branches[0]);
+    else player.enter(run.branch(reply.cursor.branch), reply.cursor.node);
     if (isNew) this.adopt(run);
     const spent = channel?.settle(reply) ?? 0;
     player.lookAhead -= spent;
@@ -110,9 +127,9 @@ export class Stage {
     }
     if (!this.handBusy && !channel?.commands.length) {
       this.draft = null;
-      this.brush.clear();
+      this.tell("settled");
     }
-    this.mustReport = reply.events.length > 0 || Boolean(reply.setup);
+    this.mustReport ||= reply.events.length > 0 || Boolean(reply.setup);
     this.changed();
   }
 
@@ -128,7 +145,7 @@ export class Stage {
     this.firstId = first.id;
     this.selected = Math.min(this.selected, setup.classes.length - 1);
     this.look.hover = null;
-    for (const part of this.parts) part.adopt?.(setup);
+    this.tell("adopt", setup);
   }
 
   /** How far a new run should go by itself, to show about as much as is on show now. */
@@ -142,10 +159,7 @@ export class Stage {
   obey(event, progress) {
     const { player } = this;
     if (event.type === "message") this.say(event.text);
-    if (event.type === "file") this.files.download(event.name, event.text);
-    if (event.type === "keep") this.files.keep(event.text);
-    if (event.type === "restore") this.files.restore();
-    if (event.type === "select") this.selected = event.label;
+    this.tell("obey", event);
     if (event.type !== "goto") return;
     player.enter(this.run.branch(event.branch), event.node);
     const until = event.until === "resume" ? progress : event.until;
@@ -155,6 +169,7 @@ export class Stage {
 
   describe() {
     const { run, player, seen, session } = this;
+    this.mustReport = false;
     if (!run || this.stale)
       return { view: null, have: null, branch: null, node: null, solve: false, seen, session };
     return {
@@ -210,7 +225,8 @@ export class Stage {
     const lostWord = frame.code.some((word, c) => camera.word(word, c).some(outside));
     const lostRows = () => camera.points(frame.rows).filter(outside).length > 0.3 * frame.margins.length;
     const arrived = camera.automatic && player.arrived && frame.node.reason;
-    if (!this.handBusy && (lostWord || (arrived && lostRows()))) camera.fit(frame, true);
+    if (!this.handBusy && (lostWord || (arrived && (this.layout.fitsOnArrival || lostRows()))))
+      camera.fit(frame, true);
   }
 
   draw() {
@@ -224,14 +240,12 @@ export class Stage {
     }
     const { frame } = this;
     this.pictures = {
-      input: inputPicture(frame, look, theme),
+      ...this.layout.pictures(this),
       code: codePicture(frame, camera, plots.code, look, theme),
       objective: objectivePicture(run, player, frame, theme),
-      margins: marginPicture(frame, theme),
     };
-    this.pictures.input.marks.push(...this.brush.marks());
     for (const [name, picture] of Object.entries(this.pictures))
       plots[name].draw(picture, theme, this.plotly);
-    for (const part of this.parts) part.draw?.(frame);
+    this.tell("draw", frame);
   }
 }

@@ -17,6 +17,8 @@ export class Transport {
     ui.embeddingStep.onclick = () => this.embeddingStep();
     ui.codeStep.onclick = () => this.codeStep();
     ui.refine.onclick = () => stage.command("refine");
+    ui.undo.onclick = () => stage.command("undo");
+    ui.redo.onclick = () => stage.command("redo");
     ui.speed.onchange = () => (player.stepsPerSecond = Number(ui.speed.value));
     ui.stride.onchange = () => {
       player.stride = ui.stride.value;
@@ -35,9 +37,9 @@ export class Transport {
       c: () => this.codeStep(),
       j: () => ui.refine.click(),
     };
-    document.addEventListener("keydown", (event) => this.press(event));
-    document.addEventListener("pointerdown", () => (this.byPointer = true), true);
-    document.addEventListener("keyup", ({ key }) => key === "Tab" && (this.byPointer = false));
+    stage.listen("keydown", (event) => this.press(event));
+    stage.listen("pointerdown", () => (this.byPointer = true), { capture: true });
+    stage.listen("keyup", ({ key }) => key === "Tab" && (this.byPointer = false));
     stage.root.addEventListener("change", () => this.takeKeysBack());
     this.listenToCurve(stage.plots.objective);
   }
@@ -136,7 +138,9 @@ export class Transport {
   }
 
   draw() {
-    const { ui, player, run, plots } = this.stage;
+    const { ui, player, run, plots, canUndo, canRedo } = this.stage;
+    ui.undo.disabled = !canUndo;
+    ui.redo.disabled = !canRedo;
     setText(ui.play, player.busy ? "Pause" : "Play");
     setText(ui.next, `Next ${player.stride}`);
     ui.reset.disabled = ui.back.disabled = player.index === 0 && !player.busy;

@@ -38,9 +38,9 @@ export class Views {
   }
 
   adopt(setup) {
-    const { ui, look } = this.stage;
-    const views = inputViews(setup);
-    if (!views.some(([value]) => value === look.show)) look.show = "regions";
+    const { ui, look, layout } = this.stage;
+    const views = [...(layout.views ?? []), ...inputViews(setup)];
+    if (!views.some(([value]) => value === look.show)) look.show = layout.show;
     setOptions(ui.show, views, look.show);
     ui.turn.hidden = setup.length !== 3;
     ui.bend.parentElement.hidden = setup.length === 1;

@@ -7,14 +7,27 @@ function unpack(text, Type) {
   return new Type(bytes.buffer);
 }
 
-export function readSetup(setup) {
-  return {
-    ...setup,
-    labels: unpack(setup.labels, Uint8Array),
-    heldOut: unpack(setup.heldOut, Uint8Array),
-    costs: unpack(setup.costs, Float64Array),
-    shadows: unpack(setup.shadows, Float64Array),
+export async function readSetup(sent) {
+  const setup = {
+    ...sent,
+    labels: unpack(sent.labels, Uint8Array),
+    heldOut: unpack(sent.heldOut, Uint8Array),
+    costs: unpack(sent.costs, Float64Array),
+    shadows: unpack(sent.shadows, Float64Array),
   };
+  const { preferences, twin } = sent;
+  if (preferences) {
+    const read = ([name, text]) => [
+      name,
+      unpack(text, ["margin", "cost"].includes(name) ? Float64Array : Uint32Array),
+    ];
+    setup.preferences = Object.fromEntries(Object.entries(preferences).map(read));
+  }
+  if (twin) {
+    const fields = await readFields(twin, setup);
+    setup.twin = { code: twin.code, weights: unpack(twin.weights, Float64Array), fields, objective: [] };
+  }
+  return setup;
 }
 
 /** Each field's values: `rows` as they are, `grid` in multiples of `unit`. */

@@ -1,10 +1,10 @@
 // Moving code words: handles for pointer and arrow keys, and typed coordinates.
 
-import { element, onDrag } from "./dom.js";
+import { element, leaveOnEnter, onDrag } from "./dom.js";
 import { minus } from "./model.js";
 
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
-const KEYS_REST_MS = 400;
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+export const KEYS_REST_MS = 400;
 
 export class Words {
   constructor(stage) {
@@ -12,6 +12,7 @@ export class Words {
     this.handles = [];
     const { ui } = stage;
     ui.coordinates.onchange = () => this.typed(ui.coordinates.value);
+    leaveOnEnter(ui.coordinates, () => stage.changed());
     ui.pin.onchange = () => stage.command("pin", { label: stage.selected });
   }
 

@@ -1,0 +1,98 @@
+"""The fit of the estimators with settings: settings in, one solver drained, a model out."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from numpy.typing import ArrayLike
+from sklearn.exceptions import ConvergenceWarning
+
+from polycode.arrays import Seed, generator
+from polycode.checks import require_choice, require_count, require_flag, require_positive
+from polycode.estimators.drain import drain
+from polycode.estimators.samples import Sample
+from polycode.estimators.threads import threads_for
+from polycode.estimators.watching import warn, watched
+from polycode.learners import as_learner
+from polycode.solver.alternation import alternate
+from polycode.solver.joint import descend_jointly
+from polycode.solver.model import Distance, Model
+from polycode.solver.norms import NORMS
+from polycode.solver.problem import Settings
+from polycode.solver.steps import StopReason
+
+_WARNED = (
+    StopReason.COLLAPSED,
+    StopReason.COLUMN_BUDGET,
+    StopReason.ROUND_BUDGET,
+    StopReason.TIME_BUDGET,
+    StopReason.INTERRUPTED,
+)
+
+
+class OneRun:
+    """A mixin for estimators that have these settings. `PolycodeClassifier` describes them."""
+
+    C: float
+    code_length: int | None
+    code: str | ArrayLike
+    learn_code: bool
+    learner: Any
+    solver: str
+    norm: float
+    distance: str
+    tol: float
+    rescale: bool
+    max_columns: int
+    max_rounds: int
+    early_stopping: bool | str
+    max_time: float | None
+    verbose: bool
+    random_state: Seed
+
+    def _solve(self, sample: Sample) -> None:
+        """Set `model_`, `trace_`, `objective_` and `stop_reason_`."""
+        settings, learner = self._settings(), as_learner(self.learner)
+        seed = int(generator(self.random_state).integers(2**31))
+        problem = sample.problem(self.C, learner, seed)
+        code = sample.starting_code(self.code, self.code_length, seed)
+        if code.shape[1] == 1 and len(code) > 2 and self.distance == "dot":
+            advice = "Use distance='euclidean', or a longer code."
+            warn(f"At code length 1, dot scores can predict only two classes. {advice}")
+
+        joint = self.solver == "joint" or (self.solver == "auto" and self.norm == 2)
+        solve = descend_jointly if joint else alternate
+        steps = solve(problem, Model.start(code, self.norm, self.distance), settings)
+        with threads_for(len(sample.X)):
+            self.trace_ = drain(watched(steps), self.max_time, self.verbose)
+        last = self.trace_[-1]
+        self.model_ = last.model
+        self.objective_ = last.objective.total
+        self.stop_reason_ = last.reason
+        if last.reason in _WARNED:
+            warn(last.reason.explanation, ConvergenceWarning)
+
+    def _settings(self) -> Settings:
+        require_positive("C", self.C)
+        require_positive("tol", self.tol)
+        if self.code_length is not None:
+            require_count("code_length", self.code_length)
+        require_count("max_columns", self.max_columns)
+        require_count("max_rounds", self.max_rounds)
+        require_flag("learn_code", self.learn_code)
+        require_flag("rescale", self.rescale)
+        if self.early_stopping != "auto":
+            require_flag("early_stopping", self.early_stopping)
+        if self.max_time is not None:
+            require_positive("max_time", self.max_time)
+        require_choice("solver", self.solver, ("auto", "joint", "alternating"))
+        require_choice("norm", self.norm, NORMS)
+        require_choice("distance", self.distance, [distance.value for distance in Distance])
+        return Settings(
+            learn_code=self.learn_code,
+            rescale=self.rescale,
+            tol=self.tol,
+            max_columns=self.max_columns,
+            max_rounds=self.max_rounds,
+            early_stopping=None if self.early_stopping == "auto" else bool(self.early_stopping),
+        )

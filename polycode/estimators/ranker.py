@@ -1,0 +1,109 @@
+"""PolycodeRanker."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, Self
+
+from numpy.typing import ArrayLike
+
+from polycode.arrays import Floats, Seed
+from polycode.estimators.one_run import OneRun
+from polycode.estimators.ranking import CodeRanker
+
+
+class PolycodeRanker(OneRun, CodeRanker):
+    """Learns to order the classes for each row, from grades: the paper's problem (9).
+
+    It minimises J = sum_j alpha_j + sum_c ||t_c||^2 + C sum_i (xi_i + mean_p xi_ip). Here xi_i is
+    how far row i's relevant classes fall short of beating its irrelevant ones by 1, and xi_ip is
+    how far one pair p of its relevant classes falls short of being in order by rho.
+
+    That covers label sets, graded relevance, rankings and ordered classes. A class can be learned
+    although it is no row's best, from the rows to which it is relevant.
+
+    Parameters
+    ----------
+    C : float, default=1.0
+        The price of a unit of slack. Larger values fit the training rows more closely.
+    rho : float, default=0.5
+        The margin between relevant classes of different grades.
+    code_length, code, learn_code, learner, solver, norm, distance, tol, rescale, max_columns, \
+max_rounds, early_stopping, max_time, verbose, random_state
+        As in `PolycodeClassifier`. For a class that is no row's best, take a learner that can
+        extrapolate, such as "linear".
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The column names of the grades, or else 0 to n_classes - 1.
+    code_book_, alpha_, objective_, trace_, stop_reason_
+        As in `PolycodeClassifier`.
+
+    Examples
+    --------
+    >>> X = [[0], [1], [2], [3], [4], [5]]
+    >>> grades = [[2, 1, 0]] * 2 + [[0, 1, 0]] * 2 + [[0, 1, 2]] * 2
+    >>> model = PolycodeRanker(C=10, learner="linear", random_state=0).fit(X, grades)
+    >>> model.predict_ranks([[0], [5]])
+    array([[1, 2, 3],
+           [3, 2, 1]])
+    >>> model.predict([[0], [5]])
+    array([[1, 1, 0],
+           [0, 1, 1]])
+    """
+
+    def __init__(
+        self,
+        C: float = 1.0,
+        *,
+        rho: float = 0.5,
+        code_length: int | None = None,
+        code: str | ArrayLike = "data",
+        learn_code: bool = True,
+        learner: Any = "trees",
+        solver: str = "auto",
+        norm: float = 2,
+        distance: str = "dot",
+        tol: float = 1e-3,
+        rescale: bool = True,
+        max_columns: int = 2000,
+        max_rounds: int = 20,
+        early_stopping: bool | str = "auto",
+        max_time: float | None = None,
+        verbose: bool = False,
+        random_state: Seed = None,
+    ) -> None:
+        self.C = C
+        self.rho = rho
+        self.code_length = code_length
+        self.code = code
+        self.learn_code = learn_code
+        self.learner = learner
+        self.solver = solver
+        self.norm = norm
+        self.distance = distance
+        self.tol = tol
+        self.rescale = rescale
+        self.max_columns = max_columns
+        self.max_rounds = max_rounds
+        self.early_stopping = early_stopping
+        self.max_time = max_time
+        self.verbose = verbose
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Fit to rows X, (m, d), and grades y, (m, k): 0 irrelevant, higher better, NaN unknown.
+
+        Only the order of a row's grades matters. A weight of n counts a row n times.
+        """
+        sample = self._training_rows(X, y, sample_weight, self.rho)
+        self._solve(sample)
+        self._fit_cutoff(sample, self.model_.scores(sample.X))
+        return self
+
+    def staged_decision_function(self, X: ArrayLike) -> Iterator[Floats]:
+        """Yield the scores of each step in `trace_`. The last are those of `decision_function`."""
+        rows = self._new_rows(X)
+        for step in self.trace_:
+            yield step.model.scores(rows)

@@ -1,0 +1,60 @@
+"""PolycodeRankerCV."""
+
+from __future__ import annotations
+
+from typing import Self
+
+from numpy.typing import ArrayLike
+
+from polycode.arrays import Seed
+from polycode.estimators.blending import tuned_blend
+from polycode.estimators.ranking import CodeRanker
+
+
+class PolycodeRankerCV(CodeRanker):
+    """A ranker with no settings to tune.
+
+    It tunes and blends the learner families as `PolycodeClassifierCV` does. Its log loss is that
+    of each ordered pair of classes, so expit(s_a - s_b) estimates the chance that a is graded
+    above b, given that their grades differ.
+
+    Parameters
+    ----------
+    random_state, n_jobs
+        As in `PolycodeClassifierCV`.
+    rho : float, default=0.5
+        The margin between relevant classes of different grades.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The column names of the grades, or else 0 to n_classes - 1.
+    code_book_, alpha_, families_
+        As in `PolycodeClassifierCV`.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_multilabel_classification
+    >>> X, Y = make_multilabel_classification(n_classes=3, n_labels=1, random_state=0)
+    >>> some = Y.any(axis=1) & ~Y.all(axis=1)
+    >>> PolycodeRankerCV(random_state=0).fit(X[some], Y[some]).predict(X).shape
+    (100, 3)
+    """
+
+    def __init__(
+        self, random_state: Seed = None, n_jobs: int | None = None, *, rho: float = 0.5
+    ) -> None:
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.rho = rho
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Fit to rows X, (m, d), and grades y, (m, k): 0 irrelevant, higher better, NaN unknown.
+
+        Only the ratios of weights matter.
+        """
+        sample = self._training_rows(X, y, sample_weight, self.rho)
+        blend = tuned_blend(sample, self.random_state, self.n_jobs)
+        self.model_, self.families_ = blend.model, blend.families
+        self._fit_cutoff(blend.tested, blend.scores)
+        return self

@@ -1,0 +1,107 @@
+"""Training rows with their task: all that fitting and tuning need to know of it."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from polycode.arrays import Floats, Ints
+from polycode.codes.start import starting_code
+from polycode.estimators.truth import TrueLabels, TrueOrder, Truth
+from polycode.learners import Learner
+from polycode.solver.graded import graded_preferences, membership
+from polycode.solver.preferences import Preferences, multiclass_preferences
+from polycode.solver.problem import Problem
+
+
+@dataclass(frozen=True, eq=False)
+class Sample(ABC):
+    """Distinct training rows. `copies` counts the observations that each one stands for."""
+
+    X: Floats
+    targets: NDArray[Any]
+    weights: Floats
+    copies: Ints
+
+    @property
+    @abstractmethod
+    def membership(self) -> Floats:
+        """How much each row belongs to each class, (m, k)."""
+
+    @property
+    @abstractmethod
+    def strata(self) -> Ints:
+        """Rows with the same number are spread evenly over folds."""
+
+    @abstractmethod
+    def preferences(self, cost: Floats) -> Preferences: ...
+
+    @abstractmethod
+    def truth(self) -> Truth:
+        """What scores of these rows are judged against."""
+
+    def problem(self, C: float, learner: Learner, seed: int) -> Problem:
+        return Problem(self.X, self.preferences(C * self.weights), learner, self.weights, seed)
+
+    def starting_code(self, code: str | ArrayLike, length: int | None, seed: int) -> Floats:
+        return starting_code(code, length, self.X, self.membership, self.weights, seed)
+
+    def scaled(self, *shares: Floats) -> Self:
+        """The rows with these shares of their weights, and without those whose share is 0.
+
+        Given several arrays of shares, the results follow one another.
+        """
+        which, rows = np.nonzero(shares)
+        return replace(
+            self,
+            X=self.X[rows],
+            targets=self.targets[rows],
+            weights=self.weights[rows] * np.array(shares)[which, rows],
+            copies=self.copies[rows],
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class LabelledSample(Sample):
+    """`targets` are class numbers, (m,)."""
+
+    n_classes: int
+
+    @property
+    def membership(self) -> Floats:
+        return np.eye(self.n_classes)[self.targets]
+
+    @property
+    def strata(self) -> Ints:
+        return self.targets
+
+    def preferences(self, cost: Floats) -> Preferences:
+        return multiclass_preferences(self.targets, self.n_classes, cost)
+
+    def truth(self) -> Truth:
+        return TrueLabels(self.targets, self.weights)
+
+
+@dataclass(frozen=True, eq=False)
+class GradedSample(Sample):
+    """`targets` are grades, (m, k). Every row orders at least one pair of classes."""
+
+    rho: float
+
+    @property
+    def membership(self) -> Floats:
+        return membership(self.targets)
+
+    @property
+    def strata(self) -> Ints:
+        return np.zeros(len(self.X), dtype=int)
+
+    def preferences(self, cost: Floats) -> Preferences:
+        return graded_preferences(self.targets, cost, self.rho)
+
+    def truth(self) -> Truth:
+        return TrueOrder(self.targets, self.weights)

@@ -1,0 +1,1 @@
+"""Judging models: measures, baselines, and the paper's experiments."""

@@ -1,0 +1,73 @@
+"""The Missing class page's conversation with its stage."""
+
+from __future__ import annotations
+
+from collections import deque
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from polycode.evaluation.missing_class import bayes_recall
+from polycode.figures.planes import InputPlane, plane_around
+from polycode.solver.joint import descend_jointly
+from polycode.storage.missing_scene import CENTRE_RANGE, LAYOUTS, TEST_ROWS, MissingScene
+from polycode.ui.session import StageSession
+from polycode.ui.wire import Json, pack
+
+# Most scenes are solved within this, and so reach the browser whole.
+_FIRST_SLICE_SECONDS = 0.6
+
+
+class MissingSession(StageSession):
+    """Every change is solved to the end. The stage also gets a fit without the grades."""
+
+    layout = "missing"
+
+    def __init__(self, scene: MissingScene) -> None:
+        super().__init__(scene)
+        self._show_solution()
+
+    @property
+    def scene(self) -> MissingScene:
+        scene = self.playground.scene
+        assert isinstance(scene, MissingScene)
+        return scene
+
+    def _follow_new_run(self, values: dict[str, Any]) -> None:
+        self._show_solution()
+
+    def _show_solution(self) -> None:
+        self.playground.branch.advance(_FIRST_SLICE_SECONDS)
+        self._send_cursor("stopped")
+
+    def _obey(self, command: Json) -> None:
+        if command["type"] == "centres":
+            self.playground.open(self.scene.with_centres(command["centres"]))
+        elif command["type"] == "missing":
+            missing = {*self.scene.toy.missing} ^ {command["label"]}
+            self.playground.open(self.scene.with_missing([*missing]))
+        else:
+            return super()._obey(command)
+        return self._show_solution()
+
+    def _plane(self) -> InputPlane:
+        toy, usual = self.scene.toy, LAYOUTS[self.scene.layout].toy
+        centres = np.array([*toy.centres, *usual.centres])
+        return plane_around(self.scene.rows, centres, max(3.4 * toy.noise, 0.85))
+
+    def _setup(self) -> Json:
+        scene, preferences = self.scene, self.playground.tree.problem.preferences
+        toy, twin = scene.toy, scene.without_grades()
+        twin_run = descend_jointly(twin.problem(), twin.start(), twin.settings())
+        bayes = asdict(bayes_recall(toy, scene.options.seed, TEST_ROWS))
+        indices = ("row", "better", "worse", "group")
+        return super()._setup() | {
+            "paintable": False,
+            "toy": asdict(toy) | {"range": [CENTRE_RANGE.low, CENTRE_RANGE.high]},
+            "grades": scene.grades().tolist(),
+            "preferences": {name: pack(getattr(preferences, name), "<u4") for name in indices}
+            | {name: pack(getattr(preferences, name), "<f8") for name in ("margin", "cost")},
+            "twin": self._encoder.aside(deque(twin_run, maxlen=1)[0].model),
+            "bayes": {name: None if np.isnan(value) else value for name, value in bayes.items()},
+        }

@@ -1,0 +1,34 @@
+"""The stages' sessions of this tab. They outlive a change of page, and start from the URL."""
+
+from __future__ import annotations
+
+import streamlit as st
+
+from polycode.storage.link import read_link
+from polycode.storage.missing_scene import read_missing_link
+from polycode.ui.missing_session import MissingSession
+from polycode.ui.session import StageSession
+
+
+def playground_session() -> StageSession:
+    if "playground" not in st.session_state:
+        link = st.query_params.to_dict()
+        scene, complaints = read_link(link)
+        st.session_state.playground = session = StageSession(scene, autoplay=not link)
+        if "edited" in link:
+            session.restore()
+        _pass_on(session, complaints)
+    return st.session_state.playground
+
+
+def missing_session() -> MissingSession:
+    if "missing" not in st.session_state:
+        scene, complaints = read_missing_link(st.query_params.to_dict())
+        st.session_state.missing = MissingSession(scene)
+        _pass_on(st.session_state.missing, complaints)
+    return st.session_state.missing
+
+
+def _pass_on(session: StageSession, complaints: list[str]) -> None:
+    if complaints:
+        session.complain("Part of this link was ignored. " + " ".join(complaints))

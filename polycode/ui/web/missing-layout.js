@@ -1,0 +1,75 @@
+// The Missing class page's stage: the fit with grades, its code space, and the fit without grades.
+
+import { Centres } from "./centres.js";
+import { Grades } from "./grades.js";
+import { inputPicture } from "./input-picture.js";
+import { CODE_SPACE, OBJECTIVE, STORY, transport, UNDO, WORD } from "./markup.js";
+import { bandWidth, bayesMarks, centreMarks, missingView } from "./missing-picture.js";
+import { Recalls } from "./recalls.js";
+
+const VIEWS = { missing: missingView };
+
+export const missing = {
+  markup: `${transport()}
+<div class="pc-bar pc-wrap">
+  <b>Missing:</b><span data-part="chips" class="pc-chips" role="group" aria-label="Missing classes"></span>
+  <span class="pc-gap"></span>
+  <button data-part="reveal" aria-pressed="false" title="Show the missing classes' test rows, and the best possible boundary">Reveal hidden rows</button>
+  <span class="pc-fill"></span>
+  <span class="pc-bar pc-edit" role="group" aria-label="Selected code word">${WORD}${UNDO}</span>
+</div>
+<div class="pc-spaces">
+  <section aria-label="With grades">
+    <div class="pc-bar"><h2>With grades</h2>
+      <select data-part="show" aria-label="Show in input space" title="What the shading shows"></select>
+    </div>
+    <div data-part="input" class="pc-plot"></div>
+    <p data-part="inputCaption" class="pc-caption"></p>
+  </section>
+  ${CODE_SPACE}
+  <section aria-label="Without grades">
+    <div class="pc-bar"><h2>Without grades</h2><span class="pc-note">the same rows, solved to the end</span></div>
+    <div data-part="twin" class="pc-plot"></div>
+    <p data-part="twinCaption" class="pc-caption"></p>
+  </section>
+</div>
+<div class="pc-below">
+  <section aria-label="Grades of one row">
+    <div class="pc-bar"><h2 data-part="rowTitle"></h2><span class="pc-fill"></span>
+      <button data-part="lastRow" aria-label="Previous row" title="Previous row">‹</button>
+      <button data-part="nextRow" aria-label="Next row" title="Next row, or click one in a picture">›</button>
+    </div>
+    <div data-part="grades" class="pc-grades" tabindex="0"></div>
+  </section>
+  ${OBJECTIVE}
+  <section aria-label="Recall" class="pc-recalls" title="The share of a class's test rows that it wins. Test rows are never used for fitting.">
+    <table><thead><tr><th>Test recall</th><th>Missing</th><th>Seen</th></tr></thead><tbody data-part="recalls"></tbody></table>
+  </section>
+</div>
+${STORY}`,
+  plots: { input: 1.1, code: null, twin: 1.1, objective: null },
+  spaces: ["input", "code", "twin"],
+  show: "missing",
+  views: [["missing", "Confidence in the missing class"]],
+  parts: { centres: Centres, grades: Grades, recalls: Recalls },
+  fitsOnArrival: true,
+
+  pictures({ frame, look: chosen, theme, parts, plots }) {
+    const look = { ...chosen, bandWidth: bandWidth(frame) };
+    const { centres, moved } = parts.centres.draft(frame.setup);
+    const twinLook = { ...look, show: /^(regions|confidence)/.test(look.show) ? look.show : "missing" };
+    const input = inputPicture({ ...frame, setup: moved }, look, theme, VIEWS);
+    const twin = inputPicture({ ...parts.recalls.twin, setup: moved }, twinLook, theme, VIEWS);
+    const pixel = (moved.box.high[0] - moved.box.low[0]) / plots.input.width;
+    input.marks.push(...centreMarks(moved, centres, look, theme, pixel));
+    if (moved.toy.missing.length) input.caption += " Rows inside a dashed circle are near its class.";
+    if (look.revealed) {
+      for (const picture of [input, twin]) picture.marks.push(...bayesMarks(moved, centres, theme));
+      twin.caption += " Hollow: hidden rows. Dashed: the Bayes boundary.";
+    }
+    return { input: { ...input, title: "With grades" }, twin: { ...twin, title: "Without grades" } };
+  },
+
+  exportedText: ({ parts }) => parts.recalls.listing(),
+  sentence: ({ parts, frame }) => parts.recalls.verdict(frame),
+};

@@ -1,0 +1,70 @@
+// The Playground's stage: input space beside code space, with tools to edit the rows and classes.
+
+import { Brush } from "./brush.js";
+import { Classes } from "./classes.js";
+import { Errors } from "./errors.js";
+import { inputPicture } from "./input-picture.js";
+import { marginPicture } from "./margin-picture.js";
+import { CODE_SPACE, OBJECTIVE, STORY, transport, UNDO, WORD } from "./markup.js";
+import { SceneFiles } from "./scene-files.js";
+
+const FILE_ITEMS = `
+    <button data-part="save" class="pc-edit" title="Data, settings, and this step's words and pins">Save scene</button>
+    <button data-part="open" class="pc-edit" title="Open a saved scene in place of this one">Open scene…</button>
+    <input data-part="file" type="file" accept=".json,application/json" aria-label="Scene file" hidden>
+`;
+
+export const playground = {
+  markup: `${transport(FILE_ITEMS)}
+<div class="pc-bar pc-wrap">
+  <span data-part="chips" class="pc-chips" role="group" aria-label="Classes"></span>
+  <button data-part="addClass" class="pc-edit" title="Add a class to paint with" aria-label="Add class">+ Class</button>
+  <span class="pc-note" title="Held-out rows are never used for fitting">hollow: held out</span>
+  <span class="pc-fill"></span>
+  <span class="pc-bar pc-edit" role="group" aria-label="Selected class">
+    <label title="Rename the selected class">Name <input data-part="name" aria-label="Class name" maxlength="40"></label>
+${WORD}    <button data-part="removeClass" title="Remove the selected class and its rows" aria-label="Remove class">Remove</button>
+${UNDO}  </span>
+</div>
+<div class="pc-spaces">
+  <section aria-label="Input space">
+    <div class="pc-bar"><h2>Input space</h2>
+      <select data-part="show" aria-label="Show in input space" title="What the shading shows"></select>
+      <span class="pc-fill"></span>
+      <span data-part="tools" class="pc-tools pc-edit" role="group" aria-label="Tool">
+        <button value="look" title="Point at a row, or at empty space, to see where f takes it">Look</button>
+        <button value="paint" title="Click or drag to add rows of the selected class">Paint</button>
+        <button value="spray" title="Hold to spray rows of the selected class">Spray</button>
+        <button value="erase" title="Drag over rows to remove them">Erase</button>
+      </span>
+    </div>
+    <div data-part="input" class="pc-plot"></div>
+    <p data-part="inputCaption" class="pc-caption"></p>
+  </section>
+${CODE_SPACE}</div>
+<div class="pc-below">
+${OBJECTIVE}  <section aria-label="Margins">
+    <div class="pc-bar"><h2>Training margins</h2></div>
+    <div data-part="margins" class="pc-plot"></div>
+  </section>
+  <section class="pc-errors" aria-label="Errors" title="A tie counts as an error. Held-out rows, drawn hollow, are never used for fitting.">
+    <div><h2>Training error</h2><b data-part="trainingError"></b><span data-part="trainingCount"></span></div>
+    <div><h2>Held-out error</h2><b data-part="heldError"></b><span data-part="heldCount"></span></div>
+    <div data-part="gauge" class="pc-gauge" title="A column pays for itself when its edge exceeds 1. The scale is logarithmic.">
+      <span data-part="edge"></span><i><i data-part="edgeBar"></i></i>
+    </div>
+  </section>
+</div>
+${STORY}`,
+  // Each plot's ratio of width to height, if it has one.
+  plots: { input: 1.5, code: null, objective: null, margins: null },
+  spaces: ["input", "code"],
+  show: "regions",
+  parts: { brush: Brush, classes: Classes, errors: Errors, scenes: SceneFiles },
+
+  pictures({ frame, look, theme, parts }) {
+    const input = inputPicture(frame, look, theme);
+    input.marks.push(...parts.brush.marks());
+    return { input, margins: marginPicture(frame, theme) };
+  },
+};

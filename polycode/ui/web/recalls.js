@@ -1,0 +1,78 @@
+// Recall on the hidden test rows, and revealing those rows.
+
+import { element, fixed, setText } from "./dom.js";
+import { frameOf, TIE } from "./model.js";
+import { listed } from "./warnings.js";
+
+const MODELS = ["With grades", "Without grades", "Bayes, knowing all"];
+
+const percent = (share) => (Number.isFinite(share) ? `${fixed(100 * share, 1)}%` : "–");
+
+/** Every class has as many test rows, so these are also means over classes. */
+function recallOf({ setup: { labels, heldOut, toy }, margins }) {
+  const share = (isMissing) => {
+    const tested = margins.filter((_, i) => heldOut[i] && toy.missing.includes(labels[i]) === isMissing);
+    return tested.filter((value) => value > TIE).length / tested.length;
+  };
+  return { missing: share(true), seen: share(false) };
+}
+
+export class Recalls {
+  constructor(stage) {
+    this.stage = stage;
+    const { ui, look } = stage;
+    this.cells = MODELS.map(() => [element("td"), element("td")]);
+    ui.recalls.append(
+      ...MODELS.map((name, i) => element("tr", {}, element("th", {}, name), ...this.cells[i])),
+    );
+    ui.reveal.onclick = () => {
+      ui.reveal.ariaPressed = look.revealed = !look.revealed;
+      this.showRows(stage.run.setup);
+      stage.changed();
+    };
+  }
+
+  showRows({ heldOut, labels, toy }) {
+    const { look } = this.stage;
+    look.shown = heldOut.map((held, i) => !held || Boolean(look.revealed && toy.missing.includes(labels[i])));
+  }
+
+  adopt(setup) {
+    this.twin = frameOf(setup, setup.twin, setup.twin.code);
+    this.showRows(setup);
+  }
+
+  of(frame) {
+    return [recallOf(frame), recallOf(this.twin), frame.setup.bayes];
+  }
+
+  listing() {
+    const each = this.of(this.stage.frame).map(
+      ({ missing, seen }, i) => `${MODELS[i]}: ${percent(missing)} and ${percent(seen)}.`,
+    );
+    return `Recall of missing and of seen classes on test rows. ${each.join(" ")}`;
+  }
+
+  /** What a finished run shows. Any other step speaks for itself. */
+  verdict(frame) {
+    const { setup, node } = frame;
+    const { missing } = setup.toy;
+    if (node.kind !== "stopped" || node.reason === "collapsed" || !missing.length) return undefined;
+    const names = listed(missing.map((c) => setup.classes[c].name));
+    const near = setup.grades.filter((row) => missing.some((c) => row[c] > 0)).length;
+    const [graded, plain] = this.of(frame).map((recall) => percent(recall.missing));
+    const [has, it, wins] =
+      missing.length > 1 ? ["have", "one of them", "they win"] : ["has", "it", "it wins"];
+    return (
+      `${names} ${has} no training rows, and ${near} of the other ${setup.grades.length} rows give ${it} grade 1. ` +
+      `With problem (9), ${wins} ${graded} of the hidden test rows, against ${plain} without the grades. Press Play to see how.`
+    );
+  }
+
+  draw(frame) {
+    this.of(frame).forEach(({ missing, seen }, i) => {
+      setText(this.cells[i][0], percent(missing));
+      setText(this.cells[i][1], percent(seen));
+    });
+  }
+}

@@ -1,0 +1,55 @@
+"""Widgets that several pages use: charts, users' text, and a job's progress."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from polycode.ui.jobs import Job, State
+
+
+def plain(text: object) -> str:
+    """Text that Markdown shows as it is. The word joiner stops links and emoji from forming."""
+    return re.sub(r"([!-/:-@\[-`{-~])", "\\\\\\1\u2060", str(text))
+
+
+def chart(figure: Any, key: str) -> None:
+    config = {
+        "showSendToCloud": False,
+        "displaylogo": False,
+        "modeBarButtonsToRemove": ["select2d", "lasso2d", "autoScale2d"],
+        "toImageButtonOptions": {"filename": f"polycode-{key}", "scale": 2},
+    }
+    st.plotly_chart(figure, key=key, config=config)
+
+
+def follow(job: Job[Any], key: str, draw: Callable[[list[Any]], None], unit: str = "fits") -> None:
+    """Show a job's progress, with a way to cancel it, and draw its results as they arrive."""
+    busy = job.busy
+    # Inside the fragment, a click on this could wait behind the fragment's own reruns.
+    with st.container():
+        if busy:
+            st.button("Cancel", key=f"{key}-cancel", on_click=job.cancel)
+
+    @st.fragment(run_every=0.8 if busy else None)
+    def view() -> None:
+        if busy and not job.busy:
+            st.rerun()
+        results = list(job.progress.results)
+        count = f"{len(results)} of {job.total} {unit}"
+        with st.container():
+            if job.state is State.WAITING:
+                st.progress(0, "Waiting for other fits on this server to end…")
+            elif job.state is State.RUNNING:
+                st.progress(len(results) / job.total, f"Working: {count} done")
+            elif job.state is State.CANCELLED:
+                st.info(f"Cancelled after {count}.")
+            elif job.state is State.FAILED:
+                st.error(plain(job.progress.error))
+        if results:
+            draw(results)
+
+    view()
