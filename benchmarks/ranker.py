@@ -6,6 +6,7 @@ python -m benchmarks.ranker DATA_FOLDER [--only figure rankings labels levels ma
 from __future__ import annotations
 
 import argparse
+import warnings
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from multiprocessing import get_context
@@ -121,10 +122,14 @@ def levels(folder: Path) -> None:
         return f"{np.abs(predicted - y).mean():.3f}"
 
     header("mean absolute error", "ranker on levels", "classifier")
-    for learner in ("trees", "linear", "ridges"):
+    for name, settings in {
+        "trees (the default)": {},
+        "ridges": {"learner": "ridges"},
+        "linear": {"learner": "linear"},
+        "linear, stopped early": {"learner": "linear", "early_stopping": True},
+    }.items():
         kinds = PolycodeRanker, PolycodeClassifier
-        settings = {"learner": learner, "early_stopping": True, "random_state": 0}
-        row(learner, *(error(kind(**settings)) for kind in kinds))
+        row(name, *(error(kind(random_state=0, **settings)) for kind in kinds))
     row("tuned", error(PolycodeRankerCV(0)), "")
     row("forest", "", error(RandomForestClassifier(300, random_state=0)))
 
@@ -132,6 +137,7 @@ def levels(folder: Path) -> None:
 def thousand_classes(model: object) -> tuple[float, float, float]:
     """Each row lies by one of 1,000 centres in ten dimensions, and grades its five nearest."""
     threadpool_limits(1)
+    warnings.filterwarnings("ignore", "No row in use")
     rng = np.random.default_rng(0)
     centres = rng.standard_normal((1000, 10))
     X = centres[rng.integers(1000, size=4000)] + 0.3 * rng.standard_normal((4000, 10))
@@ -146,7 +152,8 @@ def thousand_classes(model: object) -> tuple[float, float, float]:
 
 def many(folder: Path) -> None:
     header("model", "top-10 hit rate", "fit, s", "peak MB")
-    models = rankers() | {"linear learner": PolycodeRanker(learner="linear", early_stopping=True)}
+    linear = PolycodeRanker(learner="linear", early_stopping=True, random_state=0)
+    models = rankers() | {"linear, stopped early": linear}
     for count in (1, 3, 5, 10):
         models[f"{count} nearest rows"] = KNeighborsRegressor(count, weights="distance")
     for name, model in models.items():

@@ -20,6 +20,9 @@ from polycode.solver.problem import Settings
 N_FOLDS = 3
 # Pulls the families' weights towards each other. It is worth about this many rows of evidence.
 _EVENNESS = 10.0
+# A larger C must lower the log loss by this share. A tie can mean that the folds' fits hardly moved
+# at that C, and the fit to all rows may then move far.
+_CLEAR_GAIN = 0.01
 
 
 @dataclass(frozen=True)
@@ -91,7 +94,8 @@ def best_trial(scores_by_penalty: Floats, truth: Truth) -> Trial:
         temperature = truth.temperature(scores)
         loss = truth.summed_loss(scores / temperature, 0)[0] / float(truth.weights.sum())
         trials.append(Trial(place + 1, temperature, scores / temperature, loss))
-    return min(trials, key=lambda trial: trial.log_loss)
+    least = min(trial.log_loss for trial in trials)
+    return next(trial for trial in trials if trial.log_loss <= (1 + _CLEAR_GAIN) * least)
 
 
 def blend_weights(trials: list[Trial], truth: Truth) -> Floats:
