@@ -7,27 +7,41 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from polycode.codes.designs import design_code
+    from polycode.data.errors import DataError
+    from polycode.data.read import read_dataset
     from polycode.estimators.classifier import PolycodeClassifier
     from polycode.estimators.classifier_cv import PolycodeClassifierCV
+    from polycode.estimators.encoder import TableEncoder
     from polycode.estimators.grades import grades_from_levels, grades_from_ranks
     from polycode.estimators.ranker import PolycodeRanker
     from polycode.estimators.ranker_cv import PolycodeRankerCV
     from polycode.solver.problem import SolverError
+    from polycode.storage.model_file import load_model, save_model
 
 __version__ = "0.1.0"
 __all__ = [
+    "DataError",
     "PolycodeClassifier",
     "PolycodeClassifierCV",
     "PolycodeRanker",
     "PolycodeRankerCV",
     "SolverError",
+    "TableEncoder",
     "design_code",
     "grades_from_levels",
     "grades_from_ranks",
+    "load_model",
+    "read_dataset",
+    "save_model",
 ]
 
 # Loaded on first use, so that the app draws its first chart without waiting for scikit-learn.
 _HOMES = {
+    "DataError": "polycode.data.errors",
+    "TableEncoder": "polycode.estimators.encoder",
+    "read_dataset": "polycode.data.read",
+    "load_model": "polycode.storage.model_file",
+    "save_model": "polycode.storage.model_file",
     "PolycodeClassifier": "polycode.estimators.classifier",
     "PolycodeClassifierCV": "polycode.estimators.classifier_cv",
     "PolycodeRanker": "polycode.estimators.ranker",

@@ -1,6 +1,10 @@
 """Small seeded problems."""
 
+import os
+from pathlib import Path
+
 import numpy as np
+import pytest
 
 from polycode.learners import as_learner
 from polycode.solver.preferences import Preferences, multiclass_preferences
@@ -34,3 +38,13 @@ def mixed_preferences():
     return Preferences(
         *map(np.array, zip(*tuples, strict=True)), rng.uniform(0.5, 3, 20), 15, 4
     ), tuples
+
+
+def outside_file(name):
+    """A file that may not be bundled. The test is skipped where it is absent."""
+    path = (
+        Path(os.environ.get("POLYCODE_DATA", Path(__file__).parents[2] / "shared" / "data")) / name
+    )
+    if not path.exists():
+        pytest.skip(f"{name} is not in the folder that $POLYCODE_DATA names.")
+    return path

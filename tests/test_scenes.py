@@ -6,7 +6,7 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from polycode import design_code
-from polycode.data.dataset import DataError
+from polycode.data.errors import DataError
 from polycode.data.samples import load_sample
 from polycode.data.toys import TOYS, make_toy, on_canvas
 from polycode.figures.palette import class_style

@@ -3,18 +3,26 @@
 from __future__ import annotations
 
 import argparse
+import io
+import os
 import runpy
 import sys
 from collections.abc import Sequence
 
 from polycode import __version__
-from polycode.cli import reproduce
+from polycode.cli import evaluate, fit, inspect, predict, reproduce
+from polycode.cli.terminal import printable
 from polycode.data.bundle import BUNDLE
+from polycode.solver.problem import SolverError
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = argparse.ArgumentParser(
-        prog="polycode", description="Learn code words and an embedding together."
+        prog="polycode",
+        description="Learn code words and an embedding together.",
+        epilog="Exit codes: 0 done, 1 bad file or failed fit, 2 wrong usage, 130 interrupted.",
     )
     parser.add_argument("--version", action="version", version=f"polycode {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
@@ -24,7 +32,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         description="Serve the app on this computer only. Other flags are passed on to "
         "`streamlit run`, for example --server.port=8600 or --server.headless=true.",
     )
-    reproduce.add_command(commands)
+    for command in (inspect, fit, evaluate, predict, reproduce):
+        command.add_command(commands)
     known, flags = parser.parse_known_args(arguments)
     if known.command == "app":
         _serve(flags)
@@ -32,8 +41,17 @@ def main(arguments: Sequence[str] | None = None) -> None:
     options = parser.parse_args(arguments)
     try:
         options.run(options)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would complain again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
     except OSError as error:
-        sys.exit(f"polycode: {error.filename}: {error.strerror}.")
+        sys.exit(printable(f"polycode: {error.filename or 'output'}: {error.strerror}."))
+    except (ValueError, SolverError) as error:
+        sys.exit(printable(f"polycode: {str(error).splitlines()[0]}"))
+    except MemoryError:
+        sys.exit("polycode: There is not enough memory for this.")
     except KeyboardInterrupt:
         sys.exit(130)
 

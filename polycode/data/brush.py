@@ -5,7 +5,8 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from polycode.data.dataset import DataError, LabelledRows
+from polycode.data.errors import DataError
+from polycode.data.labelled_rows import LabelledRows
 from polycode.data.toys import CANVAS, on_canvas
 
 

@@ -1,103 +1,286 @@
-"""An immutable table of labelled rows, some held out from training."""
+"""A file's table with its roles settled: features, labels, and the reasons for every guess."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import count
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from numbers import Integral
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pandas as pd
 
-from polycode.arrays import Bools, Floats, Ints, frozen
+from polycode.arrays import Bools
+from polycode.checks import listed
+from polycode.data.errors import DataError, Note, counted, quoted
+from polycode.data.inspection import few, notes_on_categories, notes_on_leaks, notes_on_numbers
+from polycode.data.label_guess import LabelGuess, continuous, guess_label, is_continuous
+from polycode.data.reading.column import tidy
+from polycode.data.reading.limits import MAX_CLASSES
+from polycode.data.reading.table import Table
+from polycode.data.roles import Guess, Role, guess_role
+from polycode.data.targets import (
+    Task,
+    class_names,
+    grades_of,
+    guess_task,
+    in_natural_order,
+    lookalikes,
+    notes_on_classes,
+    unlabelled_note,
+)
 
-MAX_ROWS = 10_000
-MAX_CLASSES = 26
-MAX_NAME_LENGTH = 40
-HELD_OUT_EVERY = 4
+if TYPE_CHECKING:
+    from polycode.estimators.encoder import TableEncoder
+
+ColumnName = str | int
 
 
-class DataError(ValueError):
-    """Data, or an edit to them, cannot be used. The message names the cause."""
+@dataclass(frozen=True)
+class Choices:
+    """What the user has settled about a table's meaning. `read_dataset` describes each."""
+
+    label: ColumnName | Sequence[ColumnName] | None = None
+    roles: Mapping[Any, str] = field(default_factory=dict)
+    task: str | None = None
+    merge: Mapping[str, str] = field(default_factory=dict)
+    no_label: Collection[str] | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class LabelledRows:
-    """`labels` index `class_names`. `styles` gives each class its lasting colour and marker."""
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    """What `read_dataset` gives.
 
-    X: Floats
-    labels: Ints
-    held_out: Bools
-    feature_names: tuple[str, ...]
-    class_names: tuple[str, ...]
-    styles: tuple[int, ...]
+    Attributes
+    ----------
+    X : DataFrame
+        The features in use: floats with NaN for gaps, and categories.
+    y : Series, DataFrame or None
+        Class names as text, or a ranker's grades. None for a file of new rows with no labels.
+    task : {"classes", "labels", "grades", "ranks"}
+    columns : dict
+        For each column of the file, its `role` and the `reason` for it.
+    notes : tuple
+        The other guesses, each with its `text`. `warnings` has those that need checking.
+    ids : DataFrame
+        Each row's line in the file, and its identifier columns.
+    """
 
-    def __post_init__(self) -> None:
-        for name, dtype in (("X", float), ("labels", np.intp), ("held_out", bool)):
-            object.__setattr__(self, name, frozen(getattr(self, name), dtype))
-        if len(self.X) > MAX_ROWS:
-            raise DataError(f"A scene holds at most {MAX_ROWS:,} rows.")
-        if not 2 <= len(self.class_names) <= MAX_CLASSES:
-            raise DataError(f"A scene needs from 2 to {MAX_CLASSES} classes.")
-        for place, name in enumerate(self.class_names):
-            if not name.strip() or len(name) > MAX_NAME_LENGTH or not name.isprintable():
-                raise DataError(f"A class name needs 1 to {MAX_NAME_LENGTH} printable characters.")
-            if name in self.class_names[:place]:
-                raise DataError(f"There is already a class called “{name}”.")
-
-    @classmethod
-    def split(
-        cls,
-        X: Floats,
-        labels: Ints,
-        feature_names: Sequence[str],
-        class_names: Sequence[str],
-        rng: np.random.Generator,
-    ) -> LabelledRows:
-        """Hold out a random quarter of each class."""
-        order = rng.permutation(len(X))
-        held_out = np.empty(len(X), dtype=bool)
-        held_out[order] = _every_fourth(labels[order])
-        styles = tuple(range(len(class_names)))
-        return cls(X, labels, held_out, tuple(feature_names), tuple(class_names), styles)
+    X: pd.DataFrame
+    y: Any
+    task: Task
+    columns: dict[str, Guess]
+    notes: tuple[Note, ...]
+    ids: pd.DataFrame
+    choices: Choices
+    has_names: bool
 
     @property
-    def n_classes(self) -> int:
-        return len(self.class_names)
+    def warnings(self) -> list[str]:
+        return [note.text for note in self.notes if note.doubt]
 
-    def keeping(self, kept: Bools) -> LabelledRows:
-        return replace(self, X=self.X[kept], labels=self.labels[kept], held_out=self.held_out[kept])
+    @property
+    def label_columns(self) -> list[str]:
+        return [name for name, guess in self.columns.items() if guess.role is Role.LABEL]
 
-    def with_rows(self, X: Floats, label: int) -> LabelledRows:
-        """Add rows of one class, of which every fourth is held out."""
-        labels = np.r_[self.labels, np.full(len(X), label)]
-        held_out = np.r_[self.held_out, _every_fourth(labels)[len(self.X) :]]
-        return replace(self, X=np.vstack([self.X, X]), labels=labels, held_out=held_out)
+    @property
+    def class_counts(self) -> pd.Series:
+        """The rows of each class. For grades, the rows to which it is relevant, or else best."""
+        if self.task is Task.CLASSES:
+            counts = self.y.value_counts()
+            return counts[in_natural_order(counts.index)]
+        best = self.y.eq(self.y.max(axis=1), axis=0)
+        return (best if self.task is Task.RANKS else self.y > 0).sum()
 
-    def with_new_class(self) -> LabelledRows:
-        name = next(name for name in map(letter_name, count()) if name not in self.class_names)
-        style = next(style for style in count() if style not in self.styles)
-        return replace(self, class_names=(*self.class_names, name), styles=(*self.styles, style))
+    @property
+    def lookalikes(self) -> list[tuple[str, ...]]:
+        """Groups of class names that may be one class typed in several ways."""
+        return lookalikes(self.class_counts) if self.task is Task.CLASSES else []
 
-    def without_class(self, label: int) -> LabelledRows:
-        rest = self.keeping(self.labels != label)
-        return replace(
-            rest,
-            labels=rest.labels - (rest.labels > label),
-            class_names=self.class_names[:label] + self.class_names[label + 1 :],
-            styles=self.styles[:label] + self.styles[label + 1 :],
+    def encoder(self) -> TableEncoder:
+        """A first step for a pipeline, which also lets `read_dataset` match new files to it."""
+        from polycode.estimators.encoder import TableEncoder
+
+        no_label = self.choices.no_label
+        return TableEncoder(
+            source={
+                "columns": list(self.columns),
+                "has_names": self.has_names,
+                "labels": self.label_columns,
+                "task": self.task.value,
+                "merge": dict(self.choices.merge),
+                "no_label": None if no_label is None else sorted(no_label),
+            }
         )
 
-    def with_name(self, label: int, name: str) -> LabelledRows:
-        names = (*self.class_names[:label], name.strip(), *self.class_names[label + 1 :])
-        return replace(self, class_names=names)
+    @property
+    def size(self) -> str:
+        parts = [counted(len(self.X), "row"), counted(self.X.shape[1], "feature")]
+        if self.y is not None:
+            parts.append(counted(len(self.class_counts), "class"))
+        return listed(parts)
+
+    def __repr__(self) -> str:
+        return f"<Dataset of {self.size}, with {counted(len(self.warnings), 'warning')}>"
 
 
-def letter_name(number: int) -> str:
-    return chr(ord("A") + number)
+def interpret(table: Table, choices: Choices) -> Dataset:
+    """Give every column a role, and check that the result can be learned from."""
+    if len(table.columns) < 2:
+        raise DataError(
+            "Only one column was found, and a table needs features and a label. If the file has "
+            "more, set the separator."
+        )
+    guesses = [guess_role(table, place) for place in range(len(table.columns))]
+    chosen = {place_of(table, name): _role(role) for name, role in choices.roles.items()}
+    for place, role in chosen.items():
+        guesses[place] = Guess(role, "you chose it")
+    label = _label(table, choices, guesses, chosen)
+    for place in label.places:
+        guesses[place] = Guess(Role.LABEL, label.reason, bool(label.doubt))
+    if not any(guess.role.is_feature for guess in guesses):
+        raise DataError("No feature is left: every other column is an identifier or ignored.")
+
+    columns = dict(zip(table.names, guesses, strict=True))
+    task, notes = _task(table, label, choices.task)
+    if task is Task.CLASSES and is_continuous(table.columns[label.places[0]]):
+        raise continuous(table.columns[label.places[0]])
+    y, labelled = targets(table, label.places, task, choices)
+    notes += unlabelled_note(table, labelled)
+    X, ids = features(table, columns, labelled, notes)
+    if task is Task.CLASSES:
+        counts = y.value_counts()
+        _require_classes(table, label.places[0], counts)
+        notes += notes_on_classes(counts, lookalikes(counts))
+        notes += notes_on_leaks(X, pd.factorize(y)[0])
+    elif not (y.max(axis=1) > y.min(axis=1)).any():
+        raise DataError("No row has two different values in the label columns: nothing to learn.")
+    notes += few(
+        [
+            f"{quoted(name)} is {_FATES[guess.role]}, because {guess.reason}."
+            for name, guess in columns.items()
+            if guess.doubt and guess.role is not Role.LABEL
+        ]
+    )
+    notes += notes_on_categories(X)
+    return Dataset(X, y, task, columns, (*table.notes, *notes), ids, choices, table.has_names)
 
 
-def _every_fourth(labels: Ints) -> Bools:
-    marked = np.zeros(len(labels), dtype=bool)
-    for label in np.unique(labels):
-        marked[np.flatnonzero(labels == label)[HELD_OUT_EVERY - 1 :: HELD_OUT_EVERY]] = True
-    return marked
+_FATES = {
+    Role.IDENTIFIER: "taken for an identifier and left out",
+    Role.IGNORED: "left out",
+    Role.CATEGORICAL: "read as categories",
+}
+
+
+def place_of(table: Table, name: ColumnName) -> int:
+    """A column by its name, in any case, or by its position from 0."""
+    count = len(table.names)
+    if isinstance(name, Integral) and not isinstance(name, bool):
+        if not -count <= int(name) < count:
+            raise DataError(f"There is no such column: the table has only {count}.")
+        return int(name) % count
+    for spelled in (tidy, lambda text: tidy(text).casefold()):
+        names = [spelled(known) for known in table.names]
+        if spelled(str(name)) in names:
+            return names.index(spelled(str(name)))
+    known = listed(map(quoted, table.names), 12)
+    raise DataError(f"There is no column called {quoted(name)}. The columns are {known}.")
+
+
+def targets(table: Table, places: Sequence[int], task: Task, choices: Choices) -> tuple[Any, Bools]:
+    """The y of the rows that have a label, and which rows those are."""
+    columns = [table.columns[place] for place in places]
+    if task is not Task.CLASSES:
+        grades = grades_of(table, columns, task)
+        labelled = grades.notna().any(axis=1).to_numpy()
+        return grades[labelled].reset_index(drop=True), labelled
+    names = class_names(columns[0], choices.merge, choices.no_label)
+    labelled = names.codes >= 0
+    return pd.Series(names.categories.take(names.codes[labelled]), name=columns[0].name), labelled
+
+
+def features(
+    table: Table, roles: Mapping[str, Guess], kept: Bools, notes: list[Note]
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """X and the identifiers of the kept rows."""
+    values: dict[str, Any] = {}
+    ids: dict[str, Any] = {"line": table.lines}
+    numeric = []
+    for column in table.columns:
+        role = roles[column.name].role
+        if role is Role.NUMERIC:
+            if column.parsed[1].any() and not len(column.finite):
+                row = int(column.parsed[1].argmax())
+                raise DataError(
+                    f"{quoted(column.name)} should hold numbers, but has none: "
+                    f"{table.place(row)} has {quoted(column.cell(row))}."
+                )
+            values[column.name] = column.as_numbers()
+            numeric.append(column)
+        elif role is Role.CATEGORICAL:
+            values[column.name] = column.as_categories()
+        elif role is Role.IDENTIFIER:
+            cells = column.cells
+            name = column.name + " (in the file)" * (column.name == "line")
+            ids[name] = cells if isinstance(cells, np.ndarray) else cells.to_pandas().str.strip()
+    notes += notes_on_numbers(table, numeric)
+    X, identifiers = pd.DataFrame(values), pd.DataFrame(ids)
+    if kept.all():
+        return X, identifiers
+    return X[kept].reset_index(drop=True), identifiers[kept].reset_index(drop=True)
+
+
+def _role(name: str) -> Role:
+    if name not in list(Role):
+        raise DataError(f"A role must be one of {', '.join(Role)}; got {quoted(name)}.")
+    return Role(name)
+
+
+def _label(
+    table: Table, choices: Choices, guesses: list[Guess], chosen: dict[int, Role]
+) -> LabelGuess:
+    given: Any = (
+        [] if choices.label is None else np.atleast_1d(np.array(choices.label, dtype=object))
+    )
+    places = [place_of(table, name) for name in given]
+    places += [place for place, role in chosen.items() if role is Role.LABEL]
+    if places:
+        return LabelGuess(tuple(dict.fromkeys(places)), "you chose it")
+    for place, column in enumerate(table.columns):
+        if column.n_distinct == 0 and column.name.lower() in ("class", "label", "target"):
+            return LabelGuess((place,), "its name says so")
+    usable = [place for place, guess in enumerate(guesses) if guess.role.is_feature]
+    return guess_label(table, [place for place in usable if place not in chosen])
+
+
+def _task(table: Table, label: LabelGuess, given: str | None) -> tuple[Task, list[Note]]:
+    if given is not None and given not in list(Task):
+        raise DataError(f"The task must be one of {', '.join(Task)}; got {quoted(given)}.")
+    columns = [table.columns[place] for place in label.places]
+    task, unsure = (Task(given), False) if given else guess_task(columns)
+    if (task is Task.CLASSES) != (len(columns) == 1):
+        needs = "one label column" if task is Task.CLASSES else "a label column for each class"
+        raise DataError(f"The task “{task}” needs {needs}, but there are {len(columns)}.")
+    if len(columns) > MAX_CLASSES:
+        raise DataError(f"There are more label columns than the limit of {MAX_CLASSES:,} classes.")
+    names = listed(quoted(column.name) for column in columns)
+    verb = "label is" if len(columns) == 1 else "labels are"
+    notes = [
+        Note(
+            f"The {verb} {names}, because {label.reason}. {label.doubt}".strip(), bool(label.doubt)
+        )
+    ]
+    if task is not Task.CLASSES:
+        other = " If a higher number is better, set the task to grades." * unsure
+        notes.append(Note(f"They are read as {task.description}.{other}", unsure))
+    return task, notes
+
+
+def _require_classes(table: Table, place: int, counts: pd.Series) -> None:
+    label = f"The label, {quoted(table.names[place])},"
+    if len(counts) < 2:
+        held = f"only one class, {quoted(counts.index[0])}" if len(counts) else "no values"
+        raise DataError(f"{label} has {held}. At least two classes are needed.")
+    if len(counts) > MAX_CLASSES:
+        raise DataError(f"{label} has {len(counts):,} classes, past the limit of {MAX_CLASSES:,}.")

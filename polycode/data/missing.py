@@ -8,7 +8,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from polycode.arrays import Floats, Ints
-from polycode.data.dataset import LabelledRows, letter_name
+from polycode.data.labelled_rows import LabelledRows, letter_name
 
 OWN_GRADE, NEAR_GRADE = 2, 1
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from polycode.arrays import Floats, Ints
-from polycode.data.dataset import LabelledRows, letter_name
+from polycode.data.labelled_rows import LabelledRows, letter_name
 
 # Toys and painted rows lie within +-CANVAS.
 CANVAS = np.array([4.5, 3.0])

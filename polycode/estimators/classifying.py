@@ -13,7 +13,7 @@ from sklearn.utils.validation import validate_data
 from polycode.arrays import Floats
 from polycode.estimators.base import CodeEstimator
 from polycode.estimators.probability import probabilities
-from polycode.estimators.rows import checked_weights, merged_rows, numbered_labels
+from polycode.estimators.rows import advice_on_tables, checked_weights, merged_rows, numbered_labels
 from polycode.estimators.samples import LabelledSample
 
 
@@ -41,7 +41,8 @@ class CodeClassifier(ClassifierMixin, CodeEstimator):
     ) -> LabelledSample:
         """Set `classes_`, and return the merged rows with their class numbers and weights."""
         self._forget_model()
-        rows, targets = validate_data(self, X, y, dtype=np.float64)
+        with advice_on_tables(X):
+            rows, targets = validate_data(self, X, y, dtype=np.float64)
         weights = checked_weights(sample_weight, len(rows))
         rows, targets, weights = rows[weights > 0], targets[weights > 0], weights[weights > 0]
         self.classes_, labels = numbered_labels(targets)

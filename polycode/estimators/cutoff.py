@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from polycode.arrays import Floats, Ints
+from polycode.arrays import Bools, Floats
+from polycode.estimators.order import ranks_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +37,9 @@ class Cutoff:
         )
         return cls(fitted.coef_[0], float(fitted.intercept_[0]), fewest, most)
 
-    def sizes(self, scores: Floats) -> Ints:
+    def sets(self, scores: Floats) -> Bools:
         likely = _features(scores) @ self.slopes + self.intercept > 0
-        return np.clip(likely.sum(axis=1), self.fewest, self.most)
+        return ranks_of(scores) <= np.clip(likely.sum(axis=1), self.fewest, self.most)[:, None]
 
 
 def _features(scores: Floats) -> Floats:

@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import replace
 
+from polycode.estimators.watching import is_watched
 from polycode.solver.steps import Step, StepKind, StopReason
 
 
@@ -25,6 +26,9 @@ def drain(steps: Iterator[Step], max_time: float | None, verbose: bool) -> tuple
                 break
         reason = StopReason.TIME_BUDGET
     except KeyboardInterrupt:
+        # Whoever watches a fit wants all of it or none.
+        if is_watched():
+            raise
         reason = StopReason.INTERRUPTED
     last = trace[-1]
     if last.kind is not StepKind.STOPPED:

@@ -13,10 +13,10 @@ def ranks_of(scores: Floats) -> Ints:
     return np.argsort(-scores, axis=1, kind="stable").argsort(axis=1) + 1
 
 
-def share_in_order(grades: Floats, scores: Floats, weights: Floats | None = None) -> float:
-    """The mean over rows of the share of their ordered pairs that the scores get right.
+def shares_in_order(grades: Floats, scores: Floats) -> Floats:
+    """The share of each row's ordered pairs that the scores get right: NaN if it has none.
 
-    A tie counts half. Rows that order no pair are left out; with no others, the result is NaN.
+    A tie counts half.
     """
     right, counts = np.zeros((2, len(grades)))
     for block in row_blocks(len(grades), 1 + 10**7 // grades.shape[1] ** 2):
@@ -25,7 +25,4 @@ def share_in_order(grades: Floats, scores: Floats, weights: Floats | None = None
         credit = (1 + np.sign(part[row, better] - part[row, worse])) / 2
         right[block] = np.bincount(row, credit, len(part))
         counts[block] = np.bincount(row, minlength=len(part))
-    weights = (counts > 0) * (np.ones(len(grades)) if weights is None else weights)
-    if not weights.any():
-        return np.nan
-    return float(np.average(right / np.maximum(counts, 1), weights=weights))
+    return right / np.where(counts > 0, counts, np.nan)

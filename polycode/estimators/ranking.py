@@ -14,8 +14,8 @@ from polycode.checks import listed, require_positive
 from polycode.estimators.base import CodeEstimator
 from polycode.estimators.cutoff import Cutoff
 from polycode.estimators.grades import checked_grades, column_names
-from polycode.estimators.order import ranks_of, share_in_order
-from polycode.estimators.rows import checked_weights, merged_rows
+from polycode.estimators.order import ranks_of, shares_in_order
+from polycode.estimators.rows import advice_on_tables, checked_weights, merged_rows
 from polycode.estimators.samples import GradedSample, Sample
 from polycode.estimators.watching import warn
 from polycode.solver.graded import pair_counts
@@ -42,7 +42,7 @@ class CodeRanker(CodeEstimator):
     def predict(self, X: ArrayLike) -> Ints:
         """The label sets as 0 and 1, (m, n_classes). Each is the top of its row's ranking."""
         scores = self._scores(X)
-        return (ranks_of(scores) <= self.cutoff_.sizes(scores)[:, None]).astype(int)
+        return self.cutoff_.sets(scores).astype(int)
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """The share of a row's differently graded pairs that are in order, averaged over rows.
@@ -56,7 +56,11 @@ class CodeRanker(CodeEstimator):
         names, classes = column_names(y), list(self.classes_)
         if names is not None and set(names) == set(classes):
             grades = grades[:, [list(names).index(name) for name in classes]]
-        return share_in_order(grades, scores, checked_weights(sample_weight, len(scores)))
+        shares = shares_in_order(grades, scores)
+        weights = checked_weights(sample_weight, len(scores)) * ~np.isnan(shares)
+        return (
+            float(np.average(np.nan_to_num(shares), weights=weights)) if weights.any() else np.nan
+        )
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -74,7 +78,8 @@ class CodeRanker(CodeEstimator):
         """Set `classes_`, and return the merged rows that order some pair of classes."""
         self._forget_model()
         require_positive("rho", rho)
-        rows = validate_data(self, X, dtype=np.float64)
+        with advice_on_tables(X):
+            rows = validate_data(self, X, dtype=np.float64)
         grades, names = checked_grades(y, len(rows)), column_names(y)
         weights = checked_weights(sample_weight, len(rows))
         self.classes_ = np.arange(grades.shape[1]) if names is None else names

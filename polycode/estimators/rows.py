@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from numbers import Real
 from typing import Any
 
@@ -10,6 +13,17 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.utils.multiclass import check_classification_targets
 
 from polycode.arrays import Floats, Ints
+
+
+@contextmanager
+def advice_on_tables(X: object) -> Iterator[None]:
+    """scikit-learn's errors for text and gaps do not know of our encoder."""
+    try:
+        yield
+    except ValueError as error:
+        if hasattr(X, "columns") and re.search("X contains NaN|to float", str(error)):
+            error.add_note("For text or gaps, use make_pipeline(polycode.TableEncoder(), model).")
+        raise
 
 
 def checked_weights(sample_weight: ArrayLike | None, n_rows: int) -> Floats:

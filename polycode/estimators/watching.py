@@ -36,6 +36,10 @@ def without_warnings() -> AbstractContextManager[None]:
     return watching(Watcher(outer.on_step if outer else lambda: None, lambda message: None))
 
 
+def is_watched() -> bool:
+    return _watcher.get() is not None
+
+
 def checkpoint() -> None:
     if watcher := _watcher.get():
         watcher.on_step()

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from polycode.arrays import Floats, Ints, Standardiser
-from polycode.data.dataset import LabelledRows
+from polycode.data.labelled_rows import LabelledRows
 from polycode.data.missing import MissingToy, own_and_near
 
 # Fixed before any recall was measured: the library's C and rho, and a code that can be drawn.

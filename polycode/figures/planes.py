@@ -8,7 +8,7 @@ import numpy as np
 
 from polycode.arrays import Floats, Standardiser
 from polycode.codes.from_data import around_circle
-from polycode.data.dataset import LabelledRows
+from polycode.data.labelled_rows import LabelledRows
 from polycode.data.toys import CANVAS, on_canvas
 
 GRID = (181, 121)

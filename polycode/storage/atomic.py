@@ -6,11 +6,14 @@ import errno
 import os
 import shutil
 import uuid
+from collections.abc import Iterable
 from pathlib import Path
 
 
-def require_writable(path: Path) -> None:
+def require_writable(path: Path, inputs: Iterable[str] = ()) -> None:
     """Raise OSError now, before long work, if the result could not be written."""
+    if path.is_file() and any(Path(name).exists() and path.samefile(name) for name in inputs):
+        raise FileExistsError(errno.EEXIST, "This is an input, and would be lost", str(path))
     if path.is_dir():
         raise IsADirectoryError(errno.EISDIR, "This is a folder; name a file", str(path))
     if not path.parent.is_dir():

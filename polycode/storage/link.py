@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from typing import Any
 
-from polycode.data.dataset import DataError
+from polycode.data.errors import DataError
 from polycode.storage.options import ALLOWED, Options
 from polycode.storage.scene import Scene
 

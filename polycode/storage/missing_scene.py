@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from polycode.arrays import Floats
-from polycode.data.dataset import DataError
+from polycode.data.errors import DataError
 from polycode.data.missing import MissingToy
 from polycode.solver.graded import graded_preferences, membership
 from polycode.solver.preferences import Preferences

@@ -7,12 +7,15 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from polycode.codes.start import STARTS
-from polycode.data.dataset import MAX_CLASSES, DataError
+from polycode.data.errors import DataError
+from polycode.data.labelled_rows import MAX_CLASSES
 from polycode.data.samples import SAMPLE_SETTINGS, SAMPLES
 from polycode.data.toys import TOYS
 from polycode.learners import LEARNERS
 
-MAX_FEATURES = 100
+MAX_FEATURES = 500
+# The value of `data` for rows that came from the Your data page.
+OWN_DATA = "own"
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,7 @@ class Options:
 
     @classmethod
     def suggested_for(cls, data: str) -> Options:
-        suggests = TOYS[data].suggests if data in TOYS else SAMPLE_SETTINGS[data]
+        suggests = TOYS[data].suggests if data in TOYS else SAMPLE_SETTINGS.get(data, {})
         return cls(data=data).changed(suggests)
 
     def changed(self, values: Mapping[str, Any]) -> Options:
@@ -81,7 +84,7 @@ class Options:
 
 
 ALLOWED: dict[str, Between | Sequence[Any]] = {
-    "data": (*TOYS, *SAMPLES),
+    "data": (*TOYS, *SAMPLES, OWN_DATA),
     "rows": Between(30, 5000),
     "classes": Between(2, MAX_CLASSES),
     "noise": Between(0.0, 1.0),

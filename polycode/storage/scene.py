@@ -12,8 +12,9 @@ from numpy.typing import ArrayLike
 from polycode.arrays import Floats, frozen
 from polycode.codes.designs import DESIGNS
 from polycode.codes.start import starting_code
-from polycode.data.dataset import DataError, LabelledRows
-from polycode.data.samples import load_sample
+from polycode.data.errors import DataError
+from polycode.data.labelled_rows import LabelledRows
+from polycode.data.samples import SAMPLES, load_sample
 from polycode.data.toys import TOYS, make_toy
 from polycode.learners import LEARNERS, RBF, Learner, Trees
 from polycode.solver.model import Model
@@ -28,7 +29,10 @@ _CODE_OPTIONS = {"code", "length"}
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """`words`, if given, replace the starting code. `edited` rows no longer follow the options."""
+    """`words`, if given, replace the starting code. `edited` rows no longer follow the options.
+
+    A run starts from the `fitted` model, if there is one, until the rows or the options change.
+    """
 
     allowed: ClassVar[Mapping[str, Between | Sequence[Any]]] = ALLOWED
     opens_solved: ClassVar[bool] = False
@@ -38,13 +42,14 @@ class Scene:
     words: Floats | None = None
     pins: tuple[int, ...] = ()
     edited: bool = False
+    fitted: Model | None = None
 
     @classmethod
     def preset(cls, options: Options) -> Scene:
-        if options.data in TOYS:
-            rows = make_toy(
-                options.data, options.rows, options.classes, options.noise, options.seed
-            )
+        if options.data not in SAMPLES:
+            # A link cannot carry a user's own rows, so it starts with none.
+            toy = options.data if options.data in TOYS else "blank"
+            rows = make_toy(toy, options.rows, options.classes, options.noise, options.seed)
         else:
             rows = load_sample(options.data, options.seed)
         return cls(options, rows).with_possible_length()
@@ -57,7 +62,7 @@ class Scene:
         options = self.options.changed(values)
         if "data" in values:
             options = self.options.with_data(options.data).changed(values)
-        scene = replace(self, options=options)
+        scene = replace(self, options=options, fitted=None)
         if values.keys() & _DATA_OPTIONS or ("seed" in values and not self.edited):
             scene = Scene.preset(options)
             if not values.keys() & {"data", "classes"} and scene.rows.styles == self.rows.styles:
@@ -111,6 +116,8 @@ class Scene:
 
     def start(self) -> Model:
         options, code = self.options, self.words
+        if self.fitted is not None:
+            return self.fitted if code is None else self.fitted.with_code(code)
         if code is None:
             X, grades = self.rows.X[~self.rows.held_out], self.membership()
             if len(X) == 0:

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from polycode.data.dataset import MAX_CLASSES, DataError, LabelledRows
+from polycode.data.errors import DataError
+from polycode.data.labelled_rows import MAX_CLASSES, LabelledRows
 from polycode.storage.options import MAX_FEATURES, Options
 from polycode.storage.scene import Scene
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from polycode.data.brush import erased, painted
-from polycode.data.dataset import DataError
+from polycode.data.errors import DataError
 from polycode.storage.scene_file import read_scene
 from polycode.ui.playground import Playground
 

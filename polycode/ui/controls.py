@@ -12,7 +12,7 @@ from polycode.storage.options import Between
 from polycode.ui.session import StageSession
 
 # Shown in place of a choice that the user's own edits have overtaken.
-_OWN = "own"
+_OWN = "overtaken"
 LEARNER_TITLES = {name: name for name in LEARNERS} | {
     "stumps": "Stumps",
     "trees": "Trees",

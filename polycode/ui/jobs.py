@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import os
 import threading
+import time
 import weakref
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -51,7 +52,7 @@ class Job(Generic[Result]):
     def __init__(self, work: Callable[[], Iterable[Result]], total: int, about: Any = None) -> None:
         self.total, self.about = total, about
         self.progress: Progress[Result] = Progress()
-        self._stop = threading.Event()
+        self._stop, self._began = threading.Event(), time.monotonic()
         weakref.finalize(self, self._stop.set)
         threading.Thread(target=_run, args=(work, self.progress, self._stop), daemon=True).start()
 
@@ -64,6 +65,10 @@ class Job(Generic[Result]):
     @property
     def busy(self) -> bool:
         return self.state in (State.WAITING, State.RUNNING)
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self._began
 
     def cancel(self) -> None:
         self._stop.set()

@@ -6,7 +6,7 @@ from functools import partial
 
 import streamlit as st
 
-from polycode.data.samples import SAMPLES, load_sample
+from polycode.data.samples import NUMERIC, load_sample
 from polycode.evaluation.missing_class import (
     RADII,
     Recall,
@@ -112,9 +112,9 @@ def real_data_panel() -> None:
         first, second, third, fourth = st.columns(4)
         name = first.selectbox(
             "Data",
-            sorted(SAMPLES, key=lambda name: name != "wine"),
+            sorted(NUMERIC, key=lambda name: name != "wine"),
             format_func=str.title,
-            help="The bundled data sets.",
+            help="The bundled data sets whose features are all numbers.",
             key="real-data",
             persist_state="session",
         )

@@ -11,7 +11,10 @@ import numpy as np
 from polycode.evaluation.missing_class import bayes_recall
 from polycode.figures.planes import InputPlane, plane_around
 from polycode.solver.joint import descend_jointly
+from polycode.solver.model import Model
+from polycode.solver.problem import Settings
 from polycode.storage.missing_scene import CENTRE_RANGE, LAYOUTS, TEST_ROWS, MissingScene
+from polycode.ui.plans import VISIBLE_TOL
 from polycode.ui.session import StageSession
 from polycode.ui.wire import Json, pack
 
@@ -26,6 +29,7 @@ class MissingSession(StageSession):
 
     def __init__(self, scene: MissingScene) -> None:
         super().__init__(scene)
+        self._twins: dict[object, Model] = {}
         self._show_solution()
 
     @property
@@ -56,10 +60,17 @@ class MissingSession(StageSession):
         centres = np.array([*toy.centres, *usual.centres])
         return plane_around(self.scene.rows, centres, max(3.4 * toy.noise, 0.85))
 
+    def _twin(self) -> Model:
+        """The fit without grades, which a new radius or rho leaves as it is."""
+        twin = self.scene.without_grades()
+        if (key := (twin.toy, twin.options)) not in self._twins:
+            steps = descend_jointly(twin.problem(), twin.start(), Settings(tol=VISIBLE_TOL))
+            self._twins = {key: deque(steps, maxlen=1)[0].model}
+        return self._twins[key]
+
     def _setup(self) -> Json:
         scene, preferences = self.scene, self.playground.tree.problem.preferences
-        toy, twin = scene.toy, scene.without_grades()
-        twin_run = descend_jointly(twin.problem(), twin.start(), twin.settings())
+        toy = scene.toy
         bayes = asdict(bayes_recall(toy, scene.options.seed, TEST_ROWS))
         indices = ("row", "better", "worse", "group")
         return super()._setup() | {
@@ -68,6 +79,6 @@ class MissingSession(StageSession):
             "grades": scene.grades().tolist(),
             "preferences": {name: pack(getattr(preferences, name), "<u4") for name in indices}
             | {name: pack(getattr(preferences, name), "<f8") for name in ("margin", "cost")},
-            "twin": self._encoder.aside(deque(twin_run, maxlen=1)[0].model),
+            "twin": self._encoder.aside(self._twin()),
             "bayes": {name: None if np.isnan(value) else value for name, value in bayes.items()},
         }

@@ -28,6 +28,11 @@ def narrate(node: Node, feature_names: Sequence[str]) -> str:
     if step.kind is StepKind.START or node.parent is None:
         if node.edit:
             return f"{_EDITS[node.edit]} {_sum(step)}."
+        if step.model.batches:
+            return (
+                "This is the model from Your data. Drag a word, or press Play to carry on from it "
+                f"with this page's learner and C. At that C, {_sum(step)}."
+            )
         return (
             f"Nothing is learned yet: f(x) = 0 puts every row at the origin of code space, and "
             f"{_sum(step)}."

@@ -10,6 +10,7 @@ import streamlit as st
 _PAGES = {
     "Playground": "app.py",
     "Missing class": "pages/missing_class.py",
+    "Your data": "pages/your_data.py",
 }
 
 

@@ -17,6 +17,8 @@ from polycode.storage.scene import Scene
 _MANY_PREFERENCES = 3000
 # These need hundreds of columns, and so hundreds of linear programs, for any number of rows.
 _SLOW_LEARNERS = ("stumps", "trees")
+# For when the user is waiting: a finer tol would change nothing that can be seen.
+VISIBLE_TOL = 2e-2
 
 
 def plan(problem: Problem, model: Model, scene: Scene, edit: str) -> Iterator[Step]:
@@ -31,7 +33,8 @@ def plan(problem: Problem, model: Model, scene: Scene, edit: str) -> Iterator[St
     if edit == "refine":
         return descend_jointly(problem, model, settings)
     if (options.solver == "joint" and model.norm == 2) or (automatic and large):
-        return _jointly(problem, model, settings, edit)
+        waited_for = replace(settings, tol=VISIBLE_TOL) if scene.opens_solved else settings
+        return _jointly(problem, model, waited_for, edit)
     if automatic and edit == "moved" and options.learner in _SLOW_LEARNERS:
         return _quick_answer(problem, model, settings)
     return alternate(problem, model, settings, code_first=edit == "code")
@@ -60,8 +63,7 @@ def _embed_jointly(
     problem: Problem, model: Model, settings: Settings
 ) -> Generator[Step, None, Step]:
     """An embedding step by joint descent: the words stay exactly where they are."""
-    # The user is waiting, and a finer tol would change nothing that can be seen.
-    quick = replace(settings, learn_code=False, tol=1e-2)
+    quick = replace(settings, learn_code=False, tol=VISIBLE_TOL)
     for step in islice(descend_jointly(problem, model, quick), 1, None):
         if step.kind is StepKind.STOPPED:
             step = replace(step, kind=StepKind.EMBEDDING)

@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from polycode.data.dataset import DataError, LabelledRows
+from polycode.data.errors import DataError
+from polycode.data.labelled_rows import LabelledRows
 from polycode.solver.model import Model
 from polycode.storage.scene import Scene
 from polycode.ui.plans import plan
@@ -102,7 +103,7 @@ class Playground:
 
     def edit_rows(self, rows: LabelledRows) -> None:
         """Other rows start a new run. Other classes also need another code."""
-        scene = replace(self.scene, rows=rows, edited=True)
+        scene = replace(self.scene, rows=rows, edited=True, fitted=None)
         if rows.styles != self.scene.rows.styles:
             scene = replace(scene, words=None, pins=()).with_possible_length()
         self.open(scene)

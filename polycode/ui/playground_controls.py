@@ -8,6 +8,7 @@ from polycode.codes.designs import DESIGNS
 from polycode.codes.start import STARTS
 from polycode.data.samples import SAMPLES
 from polycode.data.toys import TOYS
+from polycode.storage.options import OWN_DATA
 from polycode.ui.controls import Controls
 from polycode.ui.session import StageSession
 
@@ -22,6 +23,8 @@ _CODES = {
 
 def lesson(session: StageSession) -> str:
     data = session.playground.scene.options.data
+    if data == OWN_DATA:
+        return "These are the rows from Your data."
     return TOYS[data].lesson if data in TOYS else SAMPLES[data]
 
 
@@ -44,7 +47,8 @@ class PlaygroundControls(Controls):
             name: TOYS[name].title if name in TOYS else f"{name.title()} (real)"
             for name in (*TOYS, *SAMPLES)
         }
-        own = f"{titles[self._options.data]}, edited" if self._scene.edited else None
+        data = self._options.data
+        own = "Your data" if data == OWN_DATA else f"{titles[data]}, edited" * self._scene.edited
         self._select("data", "Data", titles, "Toys that you can paint on, and real data sets.", own)
 
     def _data_settings(self) -> None:
@@ -64,7 +68,7 @@ class PlaygroundControls(Controls):
                 slice_help = "The plane through input space that is drawn. The run is not affected."
                 self._select("across", "Input space, across", names, slice_help)
                 self._select("up", "Input space, up", names, slice_help)
-            if self._scene.edited:
+            if self._scene.edited and self._options.data in TOYS:
                 st.caption("Sliders replace your edits; Undo restores them.")
 
     def _code(self) -> None:

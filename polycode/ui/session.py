@@ -12,7 +12,7 @@ import threading
 import uuid
 from typing import Any
 
-from polycode.data.dataset import DataError
+from polycode.data.errors import DataError
 from polycode.data.toys import on_canvas
 from polycode.figures.planes import InputPlane, input_plane
 from polycode.solver.steps import StepKind
@@ -51,6 +51,11 @@ class StageSession:
 
     def _follow_new_run(self, values: dict[str, Any]) -> None:
         self._send_cursor("" if values.keys() & {"data", "code", "length"} else "resume")
+
+    def open(self, scene: Scene) -> None:
+        with self._lock:
+            self.playground.open(scene)
+            self._send_cursor("")
 
     def restore(self) -> None:
         """Ask the tab for the edited scene that it kept before it was reloaded."""

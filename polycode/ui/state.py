@@ -6,6 +6,7 @@ import streamlit as st
 
 from polycode.storage.link import read_link
 from polycode.storage.missing_scene import read_missing_link
+from polycode.storage.scene import Scene
 from polycode.ui.missing_session import MissingSession
 from polycode.ui.session import StageSession
 
@@ -19,6 +20,15 @@ def playground_session() -> StageSession:
             session.restore()
         _pass_on(session, complaints)
     return st.session_state.playground
+
+
+def open_in_playground(scene: Scene) -> None:
+    """Go there. Its Undo brings back what it showed before."""
+    if "playground" in st.session_state:
+        st.session_state.playground.open(scene)
+    else:
+        st.session_state.playground = StageSession(scene)
+    st.switch_page("app.py")
 
 
 def missing_session() -> MissingSession:

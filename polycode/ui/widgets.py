@@ -26,7 +26,22 @@ def chart(figure: Any, key: str) -> None:
     st.plotly_chart(figure, key=key, config=config)
 
 
-def follow(job: Job[Any], key: str, draw: Callable[[list[Any]], None], unit: str = "fits") -> None:
+def new_upload(
+    label: str, key: str, help: str, *, labelled: bool = True
+) -> tuple[str, bytes] | None:
+    """A file's name and content, once, when it arrives. A change of page empties the widget."""
+    file = st.file_uploader(
+        label, key=key, help=help, label_visibility="visible" if labelled else "collapsed"
+    )
+    if file is None or st.session_state.get(f"{key}-seen") == file.file_id:
+        return None
+    st.session_state[f"{key}-seen"] = file.file_id
+    return file.name, file.getvalue()
+
+
+def follow(
+    job: Job[Any], key: str, draw: Callable[[list[Any]], None] | None = None, unit: str = "fits"
+) -> None:
     """Show a job's progress, with a way to cancel it, and draw its results as they arrive."""
     busy = job.busy
     # Inside the fragment, a click on this could wait behind the fragment's own reruns.
@@ -44,12 +59,12 @@ def follow(job: Job[Any], key: str, draw: Callable[[list[Any]], None], unit: str
             if job.state is State.WAITING:
                 st.progress(0, "Waiting for other fits on this server to end…")
             elif job.state is State.RUNNING:
-                st.progress(len(results) / job.total, f"Working: {count} done")
+                st.progress(len(results) / job.total, f"Working: {count} done, {job.seconds:.0f} s")
             elif job.state is State.CANCELLED:
                 st.info(f"Cancelled after {count}.")
             elif job.state is State.FAILED:
                 st.error(plain(job.progress.error))
-        if results:
+        if results and draw:
             draw(results)
 
     view()

@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from polycode.arrays import Floats, dense
-from polycode.data.dataset import LabelledRows
+from polycode.data.labelled_rows import LabelledRows
 from polycode.figures.palette import class_style
 from polycode.figures.planes import InputPlane, code_plane
 from polycode.learners.protocol import Hypotheses

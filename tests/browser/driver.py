@@ -89,12 +89,16 @@ class App:
         self.page.get_by_role("button", name=name, exact=True).click()
         return self.settle()
 
-    def choose(self, label, option):
-        view = self.read("stage.run.view")
+    def select(self, label, option):
         self.page.get_by_role("combobox", name=label).first.click()
         self.page.keyboard.press("Control+a")
         self.page.keyboard.type(option)
         self.page.get_by_role("option", name=option, exact=True).click()
+
+    def choose(self, label, option):
+        """Select, and wait for the stage's new run."""
+        view = self.read("stage.run.view")
+        self.select(label, option)
         self.until(f"stage.run.view !== '{view}'")
         return self.settle()
 

@@ -100,7 +100,7 @@ function names(spots, texts, box, theme) {
       (area, axis) => area * Math.max(0, a.half[axis] + b.half[axis] - Math.abs(a.at[axis] - b.at[axis])),
       1,
     );
-  return spots.map((spot, c) => {
+  return spots.flatMap((spot, c) => {
     const half = [(3.7 * texts[c].length + 2) * box.pixel, 8 * box.pixel];
     const candidates = [0, 1, -1, 2, -2, 3, -3, 4].map((eighths) => {
       const angle = Math.atan2(spot[1], spot[0]) + (eighths * Math.PI) / 4;
@@ -114,7 +114,10 @@ function names(spots, texts, box, theme) {
       );
       return { at, half, crowding: taken.reduce((sum, other) => sum + overlap({ at, half }, other), 0) };
     });
-    taken.push(candidates.reduce((best, next) => (next.crowding < best.crowding - 1e-12 ? next : best)));
+    const best = candidates.reduce((least, next) => (next.crowding < least.crowding - 1e-12 ? next : least));
+    // A long name with no room is left out. Its marker and its handle's tip still tell the class.
+    if (texts[c].length > 2 && spots.length > 9 && best.crowding > 0.6 * half[0] * half[1]) return [];
+    taken.push(best);
     return label(taken.at(-1).at, texts[c], theme.text, { size: 14, bold: true });
   });
 }

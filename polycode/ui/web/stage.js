@@ -224,7 +224,8 @@ export class Stage {
     const outside = (value, i) => Math.abs(value) > high[i % 2];
     const lostWord = frame.code.some((word, c) => camera.word(word, c).some(outside));
     const lostRows = () => camera.points(frame.rows).filter(outside).length > 0.3 * frame.margins.length;
-    const arrived = camera.automatic && player.arrived && frame.node.reason;
+    const opensFitted = !frame.node.parent && frame.node.fields.length > 0;
+    const arrived = camera.automatic && (opensFitted || (player.arrived && frame.node.reason));
     if (!this.handBusy && (lostWord || (arrived && (this.layout.fitsOnArrival || lostRows()))))
       camera.fit(frame, true);
   }

@@ -22,6 +22,7 @@ export class Words {
     while (handles.length < classes.length) handles.push(this.handle(handles.length));
     classes.forEach(({ name }, c) => {
       handles[c].ariaLabel = `Code word ${name}`;
+      handles[c].title = `${name}: drag this code word, or move it with the arrow keys`;
       if (!handles[c].isConnected) stage.plots.code.area.append(handles[c]);
     });
   }
@@ -31,7 +32,6 @@ export class Words {
     const plot = stage.plots.code;
     const handle = element("button", {
       className: "pc-handle pc-edit",
-      title: "Drag this code word, or move it with the arrow keys",
     });
     handle.onfocus = () => {
       stage.selected = c;

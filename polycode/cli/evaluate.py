@@ -1,0 +1,123 @@
+"""`polycode evaluate`: how well a recipe, or a saved model, does on rows that it has not seen."""
+
+from __future__ import annotations
+
+import argparse
+from dataclasses import asdict, replace
+from typing import TYPE_CHECKING, Any
+
+from polycode.cli import flags
+from polycode.cli.terminal import print_json, print_table, print_warnings, status, whole_number
+
+if TYPE_CHECKING:
+    from polycode.data.dataset import Dataset
+
+
+def add_command(commands: Any) -> None:
+    help = "measure a fit on rows that it has not seen, beside a random forest"
+    parser = flags.new_command(commands, "evaluate", _run, help, "sat.trn --test sat.tst")
+    way = parser.add_mutually_exclusive_group()
+    way.add_argument(
+        "--folds",
+        type=whole_number(1, 100),
+        metavar="N",
+        help="cross-validate; 1 holds out a fifth (default: 5, or 1 above 5,000 rows)",
+    )
+    way.add_argument("--test", metavar="FILE", help="fit to all rows, and measure on this file")
+    way.add_argument(
+        "--model", metavar="MODEL", help="fit nothing: measure this saved model on the file"
+    )
+    flags.add_file(parser)
+    flags.add_roles(parser)
+    flags.add_recipe(parser)
+
+
+def _run(options: argparse.Namespace) -> None:
+    from polycode.data.matching import read_like
+    from polycode.evaluation import breakdown
+    from polycode.evaluation.assessment import Assessment, Trial
+
+    if options.model:
+        return _saved_model(options)
+    data, test = flags.dataset_of(options), None
+    if options.test:
+        form = replace(flags.format_of(options), member=None, sheet=None)
+        test = read_like(flags.source_of(options.test), form, data, labelled_only=True)
+    warnings = data.warnings + [
+        f"In the test file: {text}" for text in (test.warnings if test else [])
+    ]
+    print_warnings(warnings)
+    trial, folds = Trial(data, flags.recipe_of(options), test, options.folds), []
+    with status(f"Fit 1 of {len(trial.splits)}") as line:
+        for fold in trial.folds():
+            folds.append(fold)
+            line.say(f"Fit {min(len(folds) + 1, len(trial.splits))} of {len(trial.splits)}")
+    print_warnings(line.warnings)
+
+    assessment = Assessment(trial, folds)
+    classes = breakdown.per_class(assessment)
+    if not options.json:
+        print(f"{trial.recipe.describe(data)} on {data.size}.")
+        print(f"Measured on {trial.method}. ± is the standard error.\n")
+        print_table(assessment.summary())
+        print()
+        return print_table([list(classes), *classes.round(3).fillna("–").itertuples(index=False)])
+    measures = {
+        _key(one.measure.name): {
+            name: value for name, value in asdict(one).items() if name != "measure"
+        }
+        for one in assessment.comparisons
+    }
+    content = {
+        "estimator": trial.recipe.describe(data),
+        "measured_on": trial.method,
+        "measures": measures,
+    }
+    return print_json(
+        content | {"classes": classes.to_dict("records"), "warnings": warnings + line.warnings}
+    )
+
+
+def _saved_model(options: argparse.Namespace) -> None:
+    from polycode.evaluation.answers import answers_of
+    from polycode.evaluation.measures import MEASURES, Estimate
+    from polycode.storage.model_file import load_model
+
+    unused = [
+        "task",
+        "numeric",
+        "categorical",
+        "id",
+        "ignore",
+        "merge",
+        "no_label",
+        "learner",
+        "C",
+        "code_length",
+        "distance",
+        "balanced",
+    ]
+    for name in unused:
+        if getattr(options, name) != options.parser.get_default(name):
+            options.parser.error(f"--{name.replace('_', '-')} does not apply to a saved model")
+    model = load_model(options.model)
+    data = _labelled(options, model)
+    print_warnings(data.warnings)
+    answers = answers_of(model, data.X)
+    found = {one: Estimate.of(one.of_rows(data.y, answers)) for one in MEASURES[data.task]}
+    if options.json:
+        measures = {_key(one.name): {"polycode": asdict(value)} for one, value in found.items()}
+        return print_json({"rows": len(data.X), "measures": measures, "warnings": data.warnings})
+    print(f"Measured on {len(data.X):,} rows. That is fair only if they are new to the model.\n")
+    return print_table([[one.name, one.show_spread(value)] for one, value in found.items()])
+
+
+def _labelled(options: argparse.Namespace, model: Any) -> Dataset:
+    from polycode.data.matching import read_like
+
+    source, form = flags.source_of(options.file), flags.format_of(options)
+    return read_like(source, form, model, labelled_only=True, label=options.label)
+
+
+def _key(name: str) -> str:
+    return name.lower().replace(" ", "_")

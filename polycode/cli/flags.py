@@ -1,0 +1,150 @@
+"""The flags that several commands share: how to read a file, and how to fit it."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from polycode.cli.terminal import whole_number
+
+if TYPE_CHECKING:
+    from polycode.data.dataset import Dataset
+    from polycode.data.reading.table import Format, Table
+    from polycode.evaluation.recipe import Recipe
+
+_SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "spaces": " "}
+_ROLES = {
+    "numeric": "numeric",
+    "categorical": "categorical",
+    "id": "identifier",
+    "ignore": "ignored",
+}
+
+
+def new_command(
+    commands: Any, name: str, run: Callable[[argparse.Namespace], None], help: str, example: str
+) -> argparse.ArgumentParser:
+    parser: argparse.ArgumentParser = commands.add_parser(
+        name,
+        help=help,
+        description=f"{help[0].upper()}{help[1:]}.",
+        epilog=f"Example: polycode {name} {example}",
+    )
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    parser.set_defaults(run=run, parser=parser)
+    return parser
+
+
+def add_file(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file", help="delimited text, ARFF, libsvm or xlsx, plain or packed; - for standard input"
+    )
+    group = parser.add_argument_group("format (worked out from the file unless given)")
+    group.add_argument("--member", metavar="NAME", help="the file to take from a zip archive")
+    group.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
+    group.add_argument("--encoding", help="such as utf-8 or cp1250")
+    group.add_argument("--separator", help="one character, tab or space")
+    group.add_argument(
+        "--header", action=argparse.BooleanOptionalAction, help="whether the columns have names"
+    )
+    group.add_argument(
+        "--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,"
+    )
+
+
+def add_roles(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group(
+        "columns (worked out from the file unless given)",
+        "A COLUMN is a name, or a number from 1. Repeat a flag for several.",
+    )
+    repeated: dict[str, Any] = {"action": "append", "default": []}
+    group.add_argument(
+        "--label", metavar="COLUMN", help="what to predict; several for a ranker", **repeated
+    )
+    group.add_argument(
+        "--task",
+        choices=["classes", "labels", "grades", "ranks"],
+        help="what the label columns hold",
+    )
+    for flag, role in _ROLES.items():
+        group.add_argument(
+            f"--{flag}", metavar="COLUMN", help=f"give it the role {role}", **repeated
+        )
+    group.add_argument(
+        "--merge", nargs=2, metavar=("CLASS", "INTO"), help="count one class as another", **repeated
+    )
+    group.add_argument(
+        "--no-label", metavar="CLASS", help="leave out this class's rows", **repeated
+    )
+
+
+def add_recipe(parser: argparse.ArgumentParser) -> None:
+    from polycode.learners import LEARNERS
+
+    group = parser.add_argument_group("model")
+    group.add_argument(
+        "--learner",
+        choices=["auto", "tuned", *LEARNERS],
+        default="auto",
+        help="tuned blends several families; auto (the default) takes that for small data, and "
+        "otherwise trees",
+    )
+    group.add_argument("-C", "--C", type=float, help="the penalty for errors (default: 1)")
+    group.add_argument(
+        "--code-length",
+        type=whole_number(1, 2000),
+        metavar="L",
+        help="default: classes - 1, up to 64",
+    )
+    group.add_argument("--distance", choices=["dot", "euclidean"], help="default: dot")
+    group.add_argument("--balanced", action="store_true", help="give each class the same weight")
+    group.add_argument("--seed", type=whole_number(0, 2**31), default=0, help="default: 0")
+
+
+def recipe_of(options: argparse.Namespace) -> Recipe:
+    from polycode.evaluation.recipe import Recipe
+
+    return Recipe(
+        options.learner,
+        options.C,
+        options.code_length,
+        options.distance,
+        options.balanced,
+        options.seed,
+    )
+
+
+def format_of(options: argparse.Namespace) -> Format:
+    from polycode.data.reading.table import Format
+
+    separator = _SEPARATORS.get(options.separator, options.separator)
+    return Format(
+        options.member, options.sheet, options.encoding, separator, options.header, options.decimal
+    )
+
+
+def source_of(name: str) -> Any:
+    return sys.stdin.buffer if name == "-" else name
+
+
+def dataset_of(options: argparse.Namespace) -> Dataset:
+    from polycode.data.dataset import Choices, interpret
+    from polycode.data.reading.files import read_table
+
+    table = read_table(source_of(options.file), format_of(options))
+    roles = {
+        _column(table, name): role
+        for flag, role in _ROLES.items()
+        for name in getattr(options, flag)
+    }
+    label = [_column(table, name) for name in options.label]
+    return interpret(
+        table, Choices(label, roles, options.task, dict(options.merge), options.no_label or None)
+    )
+
+
+def _column(table: Table, given: str) -> str | int:
+    is_number = given.isdecimal() and given not in table.names and 0 < len(given.lstrip("0")) < 9
+    return int(given) - 1 if is_number else given

@@ -1,0 +1,42 @@
+"""`polycode predict`: a saved model's answers for new rows."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from pathlib import Path
+from typing import Any
+
+from polycode.cli.flags import add_file, format_of, new_command, source_of
+from polycode.cli.terminal import print_warnings, status
+from polycode.storage.atomic import require_writable, write_atomically
+
+
+def add_command(commands: Any) -> None:
+    help = "predict the rows of a table with a saved model, and write them as CSV"
+    parser = new_command(commands, "predict", _run, help, "glass.polycode new.csv -o predicted.csv")
+    parser.add_argument("model", help="a file from `polycode fit`, the app or save_model")
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="FILE", help="default: standard output"
+    )
+    add_file(parser)
+
+
+def _run(options: argparse.Namespace) -> None:
+    from polycode.data.matching import read_like
+    from polycode.evaluation.breakdown import predictions
+    from polycode.storage.model_file import load_model
+    from polycode.storage.sheets import csv_bytes
+
+    if options.output:
+        require_writable(options.output, inputs=[options.file, options.model])
+    model = load_model(options.model)
+    data = read_like(source_of(options.file), format_of(options), model)
+    print_warnings(data.warnings)
+    with status("Predicting"):
+        table = predictions(model, data)
+    content = f"{table.to_json(orient='records')}\n".encode() if options.json else csv_bytes(table)
+    if options.output:
+        write_atomically(options.output, content)
+    else:
+        sys.stdout.buffer.write(content)

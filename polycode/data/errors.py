@@ -1,0 +1,27 @@
+"""What is said about data: errors, which stop the work, and notes, which do not."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+class DataError(ValueError):
+    """Data, or an edit to them, cannot be used. The message names the cause."""
+
+
+@dataclass(frozen=True)
+class Note:
+    """A guess with its reason. A `doubt` is one that the user should check."""
+
+    text: str
+    doubt: bool = False
+
+
+def quoted(text: object) -> str:
+    """A user's text for a message: short, and on one line."""
+    shown = "".join(sign if sign.isprintable() else " " for sign in str(text)[:61])
+    return f"“{shown if len(shown) <= 60 else shown[:57] + '…'}”"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"

@@ -1,0 +1,87 @@
+"""Things in the features that could make a result wrong, or look better than it is."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from polycode.arrays import Ints
+from polycode.checks import listed
+from polycode.data.errors import Note, counted, quoted
+from polycode.data.reading.column import Column
+from polycode.data.reading.table import Table
+from polycode.data.targets import lookalikes
+
+_SAMPLE_ROWS, _SAMPLE_CELLS = 3000, 2_000_000
+_MOST_NOTES = 5
+
+
+def notes_on_numbers(table: Table, columns: Iterable[Column]) -> list[Note]:
+    notes = []
+    for column in columns:
+        values, odd = column.parsed
+        if column.finite is not values and (bad := odd | np.isinf(values)).any():
+            row, count = int(bad.argmax()), int(bad.sum())
+            notes.append(
+                f"{quoted(column.name)} holds numbers, but has {quoted(column.cell(row))} on "
+                f"{table.place(row)}. It counts as missing"
+                + (f", and so do {counted(count - 1, 'more cell')}." if count > 1 else ".")
+            )
+    return few(notes)
+
+
+def notes_on_categories(X: pd.DataFrame) -> list[Note]:
+    notes = []
+    for name, values in X.select_dtypes("category").items():
+        if len(values.cat.categories) <= 1000 and (groups := lookalikes(values.value_counts())):
+            names = listed(map(quoted, groups[0]))
+            notes.append(f"In {quoted(name)}, {names} count as different categories.")
+    return few(notes)
+
+
+def few(doubts: Sequence[str]) -> list[Note]:
+    rest = len(doubts) - _MOST_NOTES
+    more = [f"There is a like doubt about {counted(rest, 'more column')}."] if rest > 0 else []
+    return [Note(text, doubt=True) for text in (*doubts[:_MOST_NOTES], *more)]
+
+
+def notes_on_leaks(X: pd.DataFrame, labels: Ints) -> list[Note]:
+    """A feature that alone gives nearly every row's class; and rows that are there twice."""
+    if len(X) < 30:
+        return []
+    count = min(len(X), max(200, min(_SAMPLE_ROWS, _SAMPLE_CELLS // X.shape[1])))
+    rows = np.sort(np.random.default_rng(0).choice(len(X), count, replace=False))
+    sample, labels = X.iloc[rows], np.unique(labels[rows], return_inverse=True)[1]
+    leaks = [quoted(name) for name, values in sample.items() if _gives_away(values, labels)]
+    notes = []
+    if leaks:
+        notes.append(
+            f"A likely leak: {listed(leaks)} alone can tell the class of nearly every row. If that "
+            "will not be known for new rows, set it to be ignored."
+        )
+    # Among few distinct values, equal rows are to be expected.
+    head = X.iloc[:count]
+    if head.iloc[:, :50].nunique().max() > 50 and (twice := head.duplicated().mean()) >= 0.05:
+        notes.append(
+            f"About {twice:.0%} of the rows repeat another. Copies can fall on both sides of a "
+            "split, which flatters every model."
+        )
+    return [Note(text, doubt=True) for text in notes]
+
+
+def _gives_away(values: pd.Series, labels: Ints) -> bool:
+    k, is_text = labels.max() + 1, isinstance(values.dtype, pd.CategoricalDtype)
+    groups = np.unique(values.cat.codes if is_text else values, return_inverse=True)[1]
+    pairs, counts = np.unique(groups * k + labels, return_counts=True)
+    order = np.lexsort([counts, pairs // k])
+    commonest = order[np.r_[np.diff(pairs[order] // k) > 0, True]]
+    errors, by_chance = (
+        len(labels) - counts[commonest].sum(),
+        len(labels) - np.bincount(labels).max(),
+    )
+    if errors > 0.02 * by_chance or by_chance < 10:
+        return False
+    pieces = len(commonest) if is_text else 1 + np.count_nonzero(np.diff(pairs[commonest] % k))
+    return bool(pieces <= (len(labels) / 4 if is_text else min(2 * k, len(labels) / 4)))

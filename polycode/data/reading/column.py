@@ -1,0 +1,133 @@
+"""One column of cells, seen as numbers or as text."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from polycode.arrays import Bools, Floats
+from polycode.data.reading.numbers import MISSING, is_no_number, is_number, parse_numbers
+
+_SAMPLE = 40
+_WITH_UNIT = re.compile(r"-?\d++(?:[.,]\d++ ?| )((?:[^\W\d]|[°/]){1,8})")
+
+
+def tidy(cell: str) -> str:
+    """Without padding, and with one spelling of each accent. Nothing visible changes."""
+    return cell.strip() if cell.isascii() else unicodedata.normalize("NFC", cell.strip())
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """`cells` are text as typed, or numbers from a format that has no other kind.
+
+    `nominal` is what the file itself declares, if anything.
+    """
+
+    name: str
+    cells: pa.ChunkedArray | Floats
+    decimal: str = "."
+    nominal: bool | None = None
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def cell(self, row: int) -> str:
+        value = self.cells[int(row)]
+        return _written(value) if isinstance(self.cells, np.ndarray) else tidy(value.as_py())
+
+    @cached_property
+    def parsed(self) -> tuple[Floats, Bools]:
+        """The numbers, and which cells are neither a number nor a mark for a missing one."""
+        if isinstance(self.cells, np.ndarray):
+            return self.cells, np.zeros(len(self), dtype=bool)
+        cells = self.cells
+        if self.unit:
+            cells = pc.replace_substring_regex(cells, rf"\s*{self.unit}\s*$", "")
+        return parse_numbers(cells, self.decimal)
+
+    @cached_property
+    def unit(self) -> str:
+        """The unit that follows every number, as in "39.1 mm", if there is one."""
+        matches = [_WITH_UNIT.fullmatch(cell) for cell in self.sample]
+        units = {match[1] if match else "" for match in matches}
+        return units.pop() if len(units) == 1 else ""
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """Cells from all over the column, without the missing ones."""
+        rows = np.unique(np.linspace(0, len(self) - 1, _SAMPLE).astype(int))
+        if isinstance(self.cells, np.ndarray):
+            return [_written(value) for value in self.cells[rows] if not np.isnan(value)]
+        cells = map(tidy, self.cells.take(rows).to_pylist())
+        return [cell for cell in cells if not is_no_number(cell)]
+
+    @cached_property
+    def numeric_share(self) -> float:
+        """Of the cells that are not missing."""
+        if not self.unit and sum(map(is_number, self.sample)) < 0.3 * len(self.sample):
+            return 0.0
+        values, odd = self.parsed
+        n_numbers, n_odd = int(np.count_nonzero(~np.isnan(values))), int(np.count_nonzero(odd))
+        return n_numbers / max(n_numbers + n_odd, 1)
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        if self.nominal is not None:
+            return not self.nominal
+        if self.numeric_share in (0, 1):
+            return self.numeric_share == 1
+        # A few codes such as 2, 3, 4 and "5 or more" are categories. A stray word is a slip.
+        odd = self.parsed[1]
+        repeats = np.count_nonzero(odd) > 2 * len(np.unique(self.text.codes[odd]))
+        return self.numeric_share >= 0.75 and not (repeats and len(self.text.categories) <= 12)
+
+    @cached_property
+    def finite(self) -> Floats:
+        values = self.parsed[0]
+        known = np.isfinite(values)
+        return values if known.all() else values[known]
+
+    @cached_property
+    def is_whole(self) -> bool:
+        return self.is_numeric and bool(np.all(self.finite == np.rint(self.finite)))
+
+    @cached_property
+    def n_distinct(self) -> int:
+        """Exact, but for fractional numbers, of which only the first 10,000 are counted."""
+        if self.is_numeric:
+            return len(pd.unique(self.finite if self.is_whole else self.finite[:10_000]))
+        if len(self) > 10_000 and (raw := pc.count_distinct(self.cells).as_py()) > 10_000:
+            return int(raw)
+        return sum(name not in ("", "?") for name in self.text.categories)
+
+    @cached_property
+    def text(self) -> pd.Categorical:
+        """Every cell as typed, the empty ones too."""
+        if isinstance(self.cells, np.ndarray):
+            values, codes = np.unique(self.cells, return_inverse=True)
+            typed = [_written(value) for value in values]
+        else:
+            encoded = pc.dictionary_encode(self.cells.combine_chunks())
+            typed = [tidy(cell) for cell in encoded.dictionary.to_pylist()]
+            codes = np.asarray(encoded.indices)
+        merged, names = pd.factorize(np.array(typed, dtype=object), sort=True)
+        return pd.Categorical.from_codes(merged[codes], names)
+
+    def as_numbers(self) -> Floats:
+        values = self.parsed[0]
+        return values if self.finite is values else np.where(np.isfinite(values), values, np.nan)
+
+    def as_categories(self) -> pd.Categorical:
+        return self.text.remove_categories(self.text.categories.intersection(list(MISSING)))
+
+
+def _written(value: float) -> str:
+    return "" if np.isnan(value) else repr(float(value)).removesuffix(".0")

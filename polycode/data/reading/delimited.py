@@ -1,0 +1,214 @@
+"""Text with a separator between fields: CSV and its relatives."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv as arrow_csv
+
+from polycode.arrays import Ints
+from polycode.data.errors import DataError, Note, counted, quoted
+from polycode.data.reading.grid import table_of
+from polycode.data.reading.layout import (
+    Layout,
+    find_layout,
+    is_blank,
+    is_comment,
+    ragged,
+    usual_width,
+)
+from polycode.data.reading.limits import MAX_ROWS, require_shape
+from polycode.data.reading.numbers import is_number
+from polycode.data.reading.table import Format, Record, Table, gathered
+
+# In order of preference. A space stands for any run of spaces and tabs, and two for a wider gap.
+SEPARATORS = {
+    "\t": "tabs",
+    ";": "semicolons",
+    "|": "bars",
+    ",": "commas",
+    " ": "spaces",
+    "  ": "two or more spaces",
+    ":": "colons",
+}
+_HEAD_LINES, _HEAD_BYTES = 1000, 300_000
+_LONGEST_LINE = 4_000_000
+
+
+def read_delimited(text: bytes, form: Format) -> Table:
+    head = _head(text)
+    declared = re.match(r'(?i)"?sep=(.)"?\s*$', head[0])
+    if declared:
+        head[0] = "\n"
+    separator = form.separator or (declared[1] if declared else _likeliest_separator(head))
+    if separator not in SEPARATORS and not re.fullmatch(r"[!#-~]", separator):
+        raise DataError(f"The separator must be one ASCII character; got {quoted(separator)}.")
+    records = list(_records(head, separator))
+    width = _width([cells for _, cells in records])[0]
+    require_shape(0, width)
+    layout = find_layout(records, width, form)
+
+    stream = io.BytesIO(text)
+    start = sum(map(len, islice(stream, layout.first_line - 1)))
+    notes = [Note(f"Fields are separated by {SEPARATORS.get(separator, quoted(separator))}.")]
+    cells, lines = _regular_body(text, start, separator, layout) or gathered(
+        _checked(_records(_lines(stream), separator, layout.first_line), separator, layout, notes),
+        width,
+    )
+    table = table_of(cells, lines, layout, form.decimal, separator)
+    return table.after(notes if width > 1 else [])
+
+
+def _lines(stream: io.BytesIO) -> Iterator[str]:
+    while line := stream.readline(_LONGEST_LINE):
+        if len(line) == _LONGEST_LINE:
+            raise DataError(f"A line is longer than the limit of {_LONGEST_LINE // 10**6} MB.")
+        yield line.decode()
+
+
+def _head(text: bytes) -> list[str]:
+    head: list[str] = []
+    size = count = 0
+    for line in islice(_lines(io.BytesIO(text)), 20 * _HEAD_LINES):
+        head.append(line)
+        size, count = size + len(line), count + (not line.isspace() and not is_comment([line]))
+        if count >= _HEAD_LINES or (count >= 12 and size > _HEAD_BYTES) or size > 50 * _HEAD_BYTES:
+            break
+    return head
+
+
+def _records(lines: Iterable[str], separator: str, first_line: int = 1) -> Iterator[Record]:
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip() for line in lines)
+    elif separator == "  ":
+        lines, separator = (re.sub(r"\s\s+|\t", "\t", line.strip()) for line in lines), "\t"
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    line = first_line
+    try:
+        for cells in reader:
+            yield line, cells
+            line = first_line + reader.line_num
+    except csv.Error as error:
+        raise DataError(
+            f"A field on line {line} is longer than the limit of {csv.field_size_limit():,} "
+            "characters. A quote there may never be closed."
+        ) from error
+
+
+def _width(rows: list[list[str]]) -> tuple[int, float]:
+    """The usual number of fields, and the share of rows that have it."""
+    rows = [cells for cells in rows if not is_blank(cells)]
+    rows = [cells for cells in rows if not is_comment(cells)][1:] or rows
+    width, count = usual_width(rows)
+    return width, count / max(len(rows), 1)
+
+
+def _likeliest_separator(head: list[str]) -> str:
+    """The one that gives rows of equal length, whole numbers, and no other separator left over."""
+    merits = {}
+    for rank, separator in enumerate(SEPARATORS):
+        rows: list[list[str]] = []
+        with suppress(DataError):
+            if any(separator in line for line in head):
+                rows.extend(cells for _, cells in _records(head, separator))
+        width, share = _width(rows)
+        sample = [cells for cells in rows if len(cells) == width][-30:]
+        cells = [cell.strip() for row in sample for cell in row[:30]]
+        if width > 1:
+            numbers = sum(map(is_number, cells))
+            joined = sum(bool(re.search("[,;\t]", cell)) and not is_number(cell) for cell in cells)
+            merits[separator] = 3 * share + (numbers - joined) / len(cells) - 0.03 * rank
+    tail = "".join(head[-10:])
+    if "," in merits and len(merits) > 1 and not re.search(r"\D,|,\D", tail):
+        # Commas that stand only between digits are more likely decimal marks.
+        merits[","] -= 0.8
+    return max(merits, key=merits.__getitem__, default=",")
+
+
+def _regular_body(
+    text: bytes, start: int, separator: str, layout: Layout
+) -> tuple[list[pa.ChunkedArray], Ints] | None:
+    """Arrow is several times faster than the csv module, where every line is one whole row."""
+    end = len(text) - (len(tail := text[-4096:]) - len(tail.rstrip(b"\n")))
+    n_lines = text.count(b"\n", start, end) + 1
+    # Blank lines are no rows, so this is a first, generous check.
+    require_shape(n_lines // 2 if n_lines > MAX_ROWS else 0, 1)
+    if separator.startswith(" ") or (b'"' in text and f'{separator} "'.encode() in text):
+        return None
+    names = [str(place) for place in range(layout.width)]
+    try:
+        batches = arrow_csv.open_csv(
+            pa.py_buffer(text).slice(start, end - start),
+            arrow_csv.ReadOptions(column_names=names, block_size=2 * _LONGEST_LINE),
+            arrow_csv.ParseOptions(delimiter=separator),
+            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+        )
+        read, n_rows = [], 0
+        for batch in batches:
+            read.append(batch)
+            n_rows += len(batch)
+            require_shape(n_rows, layout.width)
+    except pa.ArrowInvalid:
+        return None
+    if n_rows != n_lines:
+        return None
+    return pa.Table.from_batches(read).columns, layout.first_line + np.arange(n_lines)
+
+
+def _checked(
+    records: Iterable[Record], separator: str, layout: Layout, notes: list[Note]
+) -> Iterator[Record]:
+    """The rows of full width. Comments are passed over, as are a few notes at the end."""
+    width, n_comments = layout.width, 0
+    strays: list[Record] = []
+    for line, cells in records:
+        if "\n" in "".join(cells):
+            _require_closed_quotes(line, cells, separator, width)
+        if is_blank(cells):
+            continue
+        if len(cells) != width:
+            if is_comment(cells):
+                n_comments += 1
+                continue
+            if len(cells) < layout.needed or not is_blank(cells[width:]):
+                strays.append((line, cells))
+                if (
+                    len(strays) < 8
+                    and not any(map(is_number, cells))
+                    and _is_note(cells, separator)
+                ):
+                    continue
+            cells = cells[:width] + [""] * (width - len(cells))
+        if strays:
+            raise ragged(strays[0][0], len(strays[0][1]), width)
+        yield line, cells
+    if n_comments:
+        notes.append(Note(f"Skipped {counted(n_comments, 'comment')} among the data."))
+    if strays:
+        line, cells = strays[0]
+        notes.append(
+            Note(f"Skipped the text below the data, from line {line}: {quoted(cells[0])}.", True)
+        )
+
+
+def _is_note(cells: list[str], separator: str) -> bool:
+    return len(cells) == 1 or separator == " " or all(" " in cell.strip() for cell in cells[:1])
+
+
+def _require_closed_quotes(line: int, cells: list[str], separator: str, width: int) -> None:
+    """A stray quote swallows the rows after it, and in the last column nothing else shows that."""
+    for cell in cells:
+        swallowed = cell.rstrip("\n").split("\n")[1:]
+        if (
+            swallowed
+            and width > 1
+            and all(row.count(separator) >= width - 1 for row in swallowed[:-1] or swallowed)
+        ):
+            raise DataError(f"A quote on line {line} is not closed on that line.")

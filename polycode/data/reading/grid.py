@@ -1,0 +1,122 @@
+"""From the cells under a header to a table. Delimited text and spreadsheets share this."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from polycode.arrays import Bools, Ints
+from polycode.data.errors import DataError, Note, counted, quoted
+from polycode.data.reading.column import Column, tidy
+from polycode.data.reading.layout import Layout
+from polycode.data.reading.numbers import decimal_votes, is_number
+from polycode.data.reading.table import Table, distinct_names
+
+_SUMMARY = re.compile(r"(?i)(grand |sub)?(totals?|sum|summe|gesamt|mean|average|count)\b.{0,12}")
+
+
+def table_of(
+    cells: list[pa.ChunkedArray], lines: Ints, layout: Layout, decimal: str | None, separator: str
+) -> Table:
+    kept, notes = _data_rows(cells, lines, layout)
+    if not kept.any():
+        raise DataError("The file has no rows of data.")
+    if not kept.all():
+        cells, lines = [column.filter(kept) for column in cells], lines[kept]
+    given = layout.names or [""] * layout.width
+    # Separators at the ends of lines leave columns with no name and no content.
+    used = [place for place, name in enumerate(given) if name or not _is_empty(cells[place])]
+    cells, names = (
+        [cells[place] for place in used],
+        distinct_names([given[place] for place in used]),
+    )
+    if decimal is None:
+        decimal = _decimal_mark(cells, separator, notes)
+    columns = tuple(
+        Column(name, column, decimal) for name, column in zip(names, cells, strict=True)
+    )
+    return Table(columns, lines, layout.names is not None, (*layout.notes, *notes))
+
+
+def _is_empty(cells: pa.ChunkedArray) -> bool:
+    return not tidy(cells[0].as_py()) and pc.all(_blank(cells)).as_py()
+
+
+def _blank(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    return pc.equal(pc.utf8_trim_whitespace(cells), "")
+
+
+def _data_rows(
+    cells: list[pa.ChunkedArray], lines: Ints, layout: Layout
+) -> tuple[Bools, list[Note]]:
+    def rows_where(test: Callable[[int, pa.ChunkedArray], pa.ChunkedArray]) -> Ints:
+        rows = np.flatnonzero(test(0, cells[0]))
+        for place, column in enumerate(cells[1:], start=1):
+            if len(rows):
+                rows = rows[np.asarray(test(place, column.take(rows)))]
+        return rows
+
+    kept, notes = np.ones(len(lines), dtype=bool), []
+    kept[rows_where(lambda place, column: _blank(column))] = False
+    skipped = {"as comments": _comments(cells[0])}
+    if names := layout.names:
+        skipped["as repeats of the header"] = rows_where(
+            lambda place, column: pc.equal(pc.utf8_trim(column, " \t\ufeff"), names[place])
+        )
+    skipped["below the data, as totals or notes"] = _footer(cells, np.flatnonzero(kept)[1:][-8:])
+    for why, rows in skipped.items():
+        if len(rows):
+            kept[rows] = False
+            text = f"Skipped {counted(len(rows), 'line')} {why}, from line {lines[min(rows)]}."
+            notes.append(Note(text, doubt=why.startswith("below")))
+    return kept, notes
+
+
+def _comments(first: pa.ChunkedArray) -> Ints:
+    """In a column of text, "#1" or "#ff0000" is a value."""
+    marked = np.asarray(pc.starts_with(first, "#"))
+    if not marked.any():
+        return np.flatnonzero(marked)
+    others = [tidy(cell) for cell in first.filter(~marked).slice(0, 50).to_pylist()]
+    among_numbers = 2 * sum(map(is_number, others)) > len(others)
+    pattern = r"^#([^A-Z]|$)" if among_numbers else "^# "
+    return np.flatnonzero(pc.match_substring_regex(first, pattern))
+
+
+def _footer(cells: list[pa.ChunkedArray], last_rows: Ints) -> Ints:
+    found = []
+    for row in last_rows[::-1].tolist():
+        filled = [(column, text) for column in cells[:50] if (text := tidy(column[row].as_py()))]
+        if not filled:
+            break
+        words = [(column, text) for column, text in filled if not is_number(text)]
+        lone = len(filled) == len(words) == 1 and len(cells) > 2
+        if not (words and (lone or _SUMMARY.fullmatch(words[0][1]))):
+            break
+        column, text = words[0]
+        if pc.sum(pc.equal(pc.utf8_trim_whitespace(column), text)).as_py() > 1:
+            break
+        found.append(row)
+    return np.array(found, dtype=int)
+
+
+def _decimal_mark(cells: list[pa.ChunkedArray], separator: str, notes: list[Note]) -> str:
+    rows = np.unique(np.linspace(0, len(cells[0]) - 1, max(5, 5000 // len(cells))).astype(int))
+    votes = decimal_votes(tidy(cell) for column in cells for cell in column.take(rows).to_pylist())
+    points, commas, unclear = votes["."], votes[","], votes[""]
+    if len(commas) > len(points):
+        notes.append(Note(f"Commas are decimal marks, as in {quoted(commas[0])}."))
+        return ","
+    with_comma = [cell for cell in unclear if "," in cell]
+    if points or not (with_comma or (unclear and separator == ";")):
+        return "."
+    decimal = "," if with_comma and separator != "," and with_comma == unclear else "."
+    example = (with_comma or unclear)[0]
+    meaning = "a fraction" if decimal in example else "thousands"
+    text = f"{quoted(example)} could be a fraction or thousands, and was read as {meaning}."
+    notes.append(Note(f"{text} If that is wrong, set the decimal mark.", doubt=True))
+    return decimal

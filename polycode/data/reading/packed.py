@@ -1,0 +1,128 @@
+"""Unpacks gzip, bzip2, xz and zip, and picks the data out of an archive."""
+
+from __future__ import annotations
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+import zipfile
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+from typing import Any
+
+from polycode.checks import listed
+from polycode.data.errors import DataError, Note, quoted
+from polycode.data.reading.limits import read_within_limit, require_bytes
+
+_STREAMS: dict[bytes, Callable[[io.BytesIO], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh91AY": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+}
+_DATA = re.compile(
+    r"(?i)\.(csv|tsv|data|dat|arff|xlsx|trn|tra|train|tst|tes|test|scale|libsvm|svm)\b"
+)
+_NOT_DATA = re.compile(
+    r"(?i)(^|/)(__macosx/|\.|~\$|index$|readme|licen[cs]e)|/$|\.(names?|info|docx?|pdf|md|xml|html?|png|jpe?g|z)$"
+)
+_MOST_LAYERS = 4
+# What the decompressors raise for damaged input.
+DAMAGE = (
+    OSError,
+    EOFError,
+    ValueError,
+    RuntimeError,
+    zlib.error,
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+)
+
+
+@dataclass(frozen=True)
+class Unpacked:
+    """`label_file` is an XML file that lay beside the data, as Mulan's lists of labels do."""
+
+    content: bytes
+    label_file: bytes | None = None
+    is_workbook: bool = False
+    members: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
+
+
+def unpack(file: Unpacked, member: str | None) -> Unpacked:
+    try:
+        for _ in range(_MOST_LAYERS):
+            content = file.content
+            magic = b"BZh91AY" if re.match(rb"BZh\d1AY", content) else content[:8]
+            if opener := next(
+                (o for start, o in _STREAMS.items() if magic.startswith(start)), None
+            ):
+                file = replace(file, content=read_within_limit(opener(io.BytesIO(content))))
+            elif content.startswith((b"PK\x03\x04", b"PK\x05\x06")) and not file.is_workbook:
+                file = _from_zip(file, None if file.members else member)
+            else:
+                return file
+    except DataError:
+        raise
+    except DAMAGE as error:
+        raise DataError(
+            "This packed file is damaged or cut short, and cannot be unpacked."
+        ) from error
+    raise DataError("This file is packed too many times over. Unpack it first.")
+
+
+def _from_zip(file: Unpacked, member: str | None) -> Unpacked:
+    archive = zipfile.ZipFile(io.BytesIO(file.content))
+    entries = {entry.filename: entry for entry in archive.infolist()}
+    if any(entry.flag_bits & 1 for entry in entries.values()):
+        raise DataError("This archive needs a password. Unpack it first.")
+    if "xl/workbook.xml" in entries:
+        # zipfile never unpacks more than the size that an entry declares.
+        require_bytes(sum(entry.file_size for entry in entries.values()))
+        return replace(file, is_workbook=True)
+    if "[Content_Types].xml" in entries or "mimetype" in entries:
+        raise DataError("This is an office document, but not xlsx. Save the table as xlsx or CSV.")
+
+    described = {PurePosixPath(name).stem for name in entries if name.endswith(".names")}
+
+    def merit(name: str) -> tuple[bool, bool, bool, int]:
+        is_test = re.search(r"(?i)test|\.tst|\.tes$", name) is not None
+        has_notes = PurePosixPath(name).stem in described
+        return bool(_DATA.search(name)), not is_test, has_notes, entries[name].file_size
+
+    names = sorted(
+        (name for name in entries if not _NOT_DATA.search(name)), key=merit, reverse=True
+    )
+    if not names and member is None:
+        raise DataError("This archive holds no file of data.")
+    chosen = names[0] if member is None else _named(member, list(entries), names)
+    others = [name for name in names if name != chosen]
+    rivals = (
+        [name for name in others if merit(name)[0] == merit(chosen)[0]] if member is None else []
+    )
+    choice = (
+        f" It also holds {listed(map(quoted, rivals))}, which you can choose." if rivals else ""
+    )
+    note = Note(f"Read {quoted(chosen)} from the archive.{choice}", doubt=bool(rivals))
+    require_bytes(entries[chosen].file_size)
+    xml = next(
+        (e for name, e in entries.items() if name.endswith(".xml") and e.file_size < 10**7), None
+    )
+    return Unpacked(
+        read_within_limit(archive.open(chosen)),
+        archive.read(xml) if xml else None,
+        members=file.members or (chosen, *others),
+        notes=(*file.notes, note),
+    )
+
+
+def _named(member: str, entries: list[str], offered: list[str]) -> str:
+    matches = [name for name in entries if member in (name, PurePosixPath(name).name)]
+    if not matches:
+        held = listed(map(quoted, offered or entries), 10)
+        raise DataError(f"The archive has no file called {quoted(member)}. It holds {held}.")
+    return member if member in matches else matches[0]

@@ -1,0 +1,105 @@
+"""What every reader gives: named columns of cells, before any has a role."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain
+
+import numpy as np
+import pyarrow as pa
+
+from polycode.arrays import Ints
+from polycode.data.errors import Note
+from polycode.data.reading.column import Column
+from polycode.data.reading.limits import require_shape
+
+# A row's line in the file, and its cells.
+Record = tuple[int, list[str]]
+
+
+@dataclass(frozen=True)
+class Format:
+    """How a file is written. Whatever is None is worked out from the content.
+
+    `expected` holds column names that mark a row as the header.
+    """
+
+    member: str | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    header: bool | None = None
+    decimal: str | None = None
+    expected: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`lines` has each row's line in the file. `targets` are columns that the file calls labels.
+
+    In a table that `omits_zeros`, a column that never appears is zero throughout. `members` and
+    `sheets` are the choices that the file offers, with the one that was read first.
+    """
+
+    columns: tuple[Column, ...]
+    lines: Ints
+    has_names: bool
+    notes: tuple[Note, ...] = ()
+    targets: tuple[int, ...] = ()
+    why_targets: str = ""
+    omits_zeros: bool = False
+    members: tuple[str, ...] = ()
+    sheets: tuple[str, ...] = ()
+    names: list[str] = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "names", [column.name for column in self.columns])
+
+    def place(self, row: int) -> str:
+        return f"{'row' if self.sheets else 'line'} {self.lines[row]}"
+
+    def after(self, notes: Iterable[Note]) -> Table:
+        """With these notes first."""
+        return replace(self, notes=(*notes, *self.notes))
+
+
+def unnamed(place: int) -> str:
+    return f"column {place + 1}"
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    """Empty names become "column 3", and repeated ones "x (2)"."""
+    found: dict[str, None] = {}
+    copies: dict[str, int] = {}
+    for place, given in enumerate(names):
+        name = stem = given or unnamed(place)
+        while name in found:
+            copies[stem] = copies.get(stem, 1) + 1
+            name = f"{stem} ({copies[stem]})"
+        found[name] = None
+    return list(found)
+
+
+def gathered(records: Iterable[Record], width: int) -> tuple[list[pa.ChunkedArray], Ints]:
+    """Rows of exactly `width` cells as columns, and their lines. Few are Python objects at once."""
+    chunks: list[list[pa.Array]] = [[] for _ in range(width)]
+    lines: list[int] = []
+    waiting: list[list[str]] = []
+
+    def flush() -> None:
+        require_shape(len(lines), width)
+        cells = pa.array(list(chain.from_iterable(waiting)), pa.string())
+        by_column = cells.take(np.arange(len(cells)).reshape(-1, width).T.ravel())
+        for place, chunk in enumerate(chunks):
+            chunk.append(by_column.slice(place * len(waiting), len(waiting)))
+        waiting.clear()
+
+    batch = max(200, 200_000 // width)
+    for line, cells in records:
+        lines.append(line)
+        waiting.append(cells)
+        if len(waiting) == batch:
+            flush()
+    flush()
+    return [pa.chunked_array(chunk) for chunk in chunks], np.array(lines, dtype=np.int64)

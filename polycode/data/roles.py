@@ -1,0 +1,111 @@
+"""What each column is for, going by its content and its name."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from polycode.data.reading.column import Column
+from polycode.data.reading.table import Table, unnamed
+
+_ID_NAME = re.compile(
+    r"(?i:(.*[ _.-])?(id|uuid|key)|id[ _.-].*|index|idx|row([ _.-]?(number|no|names?|id))?"
+    r"|no\.?|nr\.?|#|unnamed: \d+|\.\.\.1"
+    r"|(sample|case|record|serial)[ _.-]?(code )?(number|no|nr)\.?)|.*[a-z](Id|ID)"
+)
+_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_DATE = re.compile(
+    r"(?i)(\d{4}([-/.])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3(\d\d){1,2}"
+    rf"|\d\d?[ -]{_MONTH}[ -]\d{{2,4}}|{_MONTH} \d\d?, \d{{4}})([ T]\d\d?:\d\d.*)?"
+    r"|\d\d?:\d\d:\d\d.*"
+)
+
+
+class Role(StrEnum):
+    LABEL = "label"
+    NUMERIC = "numeric"
+    CATEGORICAL = "categorical"
+    IDENTIFIER = "identifier"
+    IGNORED = "ignored"
+
+    @property
+    def is_feature(self) -> bool:
+        return self in (Role.NUMERIC, Role.CATEGORICAL)
+
+
+@dataclass(frozen=True)
+class Guess:
+    role: Role
+    reason: str
+    doubt: bool = False
+
+
+_DATES = Guess(Role.IGNORED, "it holds dates or times, which are not used as features", True)
+
+
+def guess_role(table: Table, place: int) -> Guess:
+    """Any role but that of the label."""
+    column = table.columns[place]
+    if column.n_distinct == 0:
+        return Guess(Role.IGNORED, "it has no values")
+    is_varied = column.n_distinct >= max(0.5 * len(column), 3)
+    if is_varied and _ID_NAME.fullmatch(column.name) and column.is_whole == column.is_numeric:
+        return Guess(Role.IDENTIFIER, "its name says so, and most rows have a value of their own")
+    if not column.is_numeric:
+        return _of_text(column, place)
+    if re.search(r"(?i)\bdate\b", column.name) and column.finite.min() > 20_000:
+        return _DATES
+    could_count = column.is_whole and not (table.omits_zeros or column.unit)
+    if could_count and (counter := _as_counter(column, place, column.name != unnamed(place))):
+        return counter
+    return Guess(Role.NUMERIC, "its values are numbers" + f", in {column.unit}" * bool(column.unit))
+
+
+def _of_text(column: Column, place: int) -> Guess:
+    if column.nominal:
+        if column.n_distinct == len(column) >= 20:
+            return Guess(Role.IDENTIFIER, "every row has a value of its own")
+        return Guess(Role.CATEGORICAL, "the file declares it nominal")
+    if not (column.sample or len(column.as_categories().categories)):
+        return Guess(Role.IGNORED, "it has no values")
+    if sum(bool(_DATE.fullmatch(cell)) for cell in column.sample) > 0.8 * len(column.sample):
+        return _DATES
+    mixed = column.numeric_share > 0.4
+    kind = "it mixes numbers and text" if mixed else "it is text"
+    if column.n_distinct >= max(0.9 * len(column), 5):
+        unsure = place > 0 or mixed or all(cell[0].isdigit() for cell in column.sample)
+        return Guess(Role.IDENTIFIER, f"{kind}, and nearly every row has its own value", unsure)
+    unsure = column.n_distinct > (6 if mixed else 100)
+    return Guess(Role.CATEGORICAL, f"{kind}, with {column.n_distinct:,} different values", unsure)
+
+
+def _as_counter(column: Column, place: int, is_named: bool) -> Guess | None:
+    values, count = column.finite, len(column.finite)
+    if column.n_distinct < 0.9 * count or count < 4:
+        return None
+    distinct, span = column.n_distinct == count, float(values.max()) - float(values.min()) + 1
+    leading = place == 0 and not is_named
+    if distinct and span == count and (count >= 20 or (place == 0 and values.min() in (0, 1))):
+        first, last = int(values.min()), int(values.max())
+        return Guess(Role.IDENTIFIER, f"it numbers the rows from {first} to {last}", is_named)
+    if (
+        count >= 20
+        and place == 0
+        and np.all(values[1:] > values[:-1])
+        and (leading or span < 3 * count)
+    ):
+        return Guess(Role.IDENTIFIER, "it rises with every row, like a row number with gaps", True)
+    if (
+        count >= 20
+        and leading
+        and (np.median(values) >= 10_000 or (distinct and span < 10 * count))
+    ):
+        return Guess(
+            Role.IDENTIFIER,
+            "it comes first, and has a whole number of its own for nearly every row",
+            True,
+        )
+    return None

@@ -1,0 +1,130 @@
+"""An assessment in detail, as tables: by class, by confidence, by row and by column."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from polycode.data.dataset import Dataset
+from polycode.data.reading.table import distinct_names
+from polycode.data.targets import Task, in_natural_order
+from polycode.estimators.order import ranks_of
+from polycode.evaluation.answers import Answers, answers_of, final_step
+from polycode.evaluation.assessment import Assessment
+from polycode.evaluation.measures import class_places, loss_of, own_probability
+
+
+def confusion(assessment: Assessment) -> pd.DataFrame:
+    """True classes down, predicted ones across. For a ranker: each row's best class."""
+    truth, predicted = assessment.truth, assessment.ours.best
+    names = list(assessment.ours.classes)
+    if assessment.task is Task.CLASSES:
+        names = in_natural_order({*names, *truth})
+    else:
+        truth = truth.idxmax(axis=1)
+    index, counts = pd.Index(names), np.zeros((len(names), len(names)), dtype=int)
+    np.add.at(counts, (index.get_indexer(truth), index.get_indexer(predicted)), 1)
+    return pd.DataFrame(counts, index, index)
+
+
+def per_class(assessment: Assessment) -> pd.DataFrame:
+    ours, truth = assessment.ours, assessment.truth
+    if assessment.task is Task.RANKS:
+        true, found = truth.rank(axis=1, ascending=False), ranks_of(ours.values)
+        table = {"mean rank": true.mean(), "predicted": found.mean(axis=0)}
+        return _named(table | {"mean miss, in places": (true - found).abs().mean()})
+    if assessment.task is Task.CLASSES:
+        counts = confusion(assessment)
+        actual, claimed, right = counts.sum(axis=1), counts.sum(), np.diag(counts)
+    else:
+        sets = truth.notna() & ours.sets
+        actual, claimed, right = truth.gt(0).sum(), sets.sum(), (sets & truth.gt(0)).sum()
+    shares = {
+        "recall": right / actual,
+        "precision": right / claimed,
+        "F1": 2 * right / (actual + claimed),
+    }
+    return _named({"test rows": actual, **shares})
+
+
+def _named(columns: dict[str, Any]) -> pd.DataFrame:
+    return pd.DataFrame(columns).rename_axis("class").reset_index()
+
+
+def calibration(y: pd.Series, answers: Answers) -> pd.DataFrame:
+    """Rows in groups of equal size by confidence: its mean, and the share that is right."""
+    confidence, right = (
+        answers.values.max(axis=1),
+        class_places(y, answers) == answers.values.argmax(axis=1),
+    )
+    groups = np.array_split(np.argsort(confidence, kind="stable"), np.clip(len(y) // 25, 1, 10))
+    lines = [(confidence[rows].mean(), right[rows].mean(), len(rows)) for rows in groups]
+    return pd.DataFrame(lines, columns=["confidence", "right", "rows"])
+
+
+def hardest_rows(assessment: Assessment, count: int = 25) -> pd.DataFrame:
+    ours, truth, tested = assessment.ours, assessment.truth, assessment.trial.tested
+    if assessment.task is Task.CLASSES:
+        own = own_probability(truth, ours)
+        worst = np.argsort(own, kind="stable")[:count]
+        told = {"true": truth.to_numpy()[worst], "predicted": ours.best[worst]}
+        told["probability of the true class"] = own[worst]
+    else:
+        loss = loss_of(assessment.task).of_rows(truth, ours)
+        worst = np.argsort(-loss, kind="stable")[:count]
+        told = {"ranking loss": loss[worst]}
+        told["true order"] = [_in_order(truth.iloc[row][truth.iloc[row] > 0]) for row in worst]
+        told["predicted order"] = [
+            _in_order(pd.Series(ours.values[row], ours.classes)) for row in worst
+        ]
+    rows = assessment.rows[worst]
+    return side_by_side(tested.ids.iloc[rows], pd.DataFrame(told), tested.X.iloc[rows, :50])
+
+
+def _in_order(values: pd.Series) -> str:
+    return ", ".join(values.sort_values(ascending=False, kind="stable").index[:8])
+
+
+def importance(assessment: Assessment) -> pd.DataFrame:
+    """Each column's mean rise in loss over folds, with the least and the most."""
+    rises = pd.DataFrame([fold.importance for fold in assessment.folds])
+    table = pd.DataFrame({"mean": rises.mean(), "least": rises.min(), "most": rises.max()})
+    return table.sort_values("mean", ascending=False)
+
+
+def held_out_predictions(assessment: Assessment) -> pd.DataFrame:
+    truth = assessment.truth
+    true = truth.to_frame("true") if truth.ndim == 1 else truth.add_prefix("true grade ")
+    ids = assessment.trial.tested.ids.iloc[assessment.rows]
+    return side_by_side(ids, true, assessment.ours.table(assessment.task))
+
+
+def predictions(model: Any, data: Dataset) -> pd.DataFrame:
+    task = data.task
+    if task is Task.CLASSES and hasattr(final_step(model), "cutoff_"):
+        task = Task.GRADES
+    return side_by_side(data.ids, answers_of(model, data.X).table(task))
+
+
+def embedding(model: Any, data: Dataset) -> pd.DataFrame:
+    labels = data.y.to_frame("class") if data.y.ndim == 1 else pd.DataFrame()
+    return side_by_side(data.ids, labels, _coordinates("f", model.transform(data.X)))
+
+
+def code_book(model: Any) -> pd.DataFrame:
+    estimator = final_step(model)
+    return side_by_side(
+        pd.DataFrame({"class": estimator.classes_}), _coordinates("t", estimator.code_book_)
+    )
+
+
+def _coordinates(letter: str, values: Any) -> pd.DataFrame:
+    return pd.DataFrame(values, columns=[f"{letter}{axis + 1}" for axis in range(values.shape[1])])
+
+
+def side_by_side(*tables: pd.DataFrame) -> pd.DataFrame:
+    """A user's column may have one of our names, so repeats are numbered."""
+    joined = pd.concat([table.reset_index(drop=True) for table in tables], axis=1)
+    return joined.set_axis(distinct_names(list(joined.columns)), axis=1)

@@ -1,0 +1,150 @@
+"""Measures of answers against the truth. Each is a mean over rows, so each has a standard error."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.stats import rankdata
+
+from polycode.arrays import Floats
+from polycode.data.targets import Task
+from polycode.estimators.order import shares_in_order
+from polycode.evaluation.answers import Answers
+
+# A forest can give the true class no vote at all, which would make its log loss infinite.
+_LEAST_PROBABILITY = 1e-4
+
+
+@dataclass(frozen=True)
+class Measure:
+    """`of_rows` gives a value for each row, or NaN where the measure does not apply."""
+
+    name: str
+    meaning: str
+    of_rows: Callable[[Any, Answers], Floats]
+    is_share: bool = False
+    lower_is_better: bool = True
+
+    def show(self, value: float) -> str:
+        if np.isnan(value):
+            return "–"
+        return f"{value:z.1%}" if self.is_share else f"{value:z.3f}"
+
+    def show_spread(self, estimate: Estimate) -> str:
+        return f"{self.show(estimate.mean)} ± {self.show(estimate.standard_error)}"
+
+
+@dataclass(frozen=True)
+class Estimate:
+    mean: float
+    standard_error: float
+
+    @classmethod
+    def of(cls, values: Floats) -> Estimate:
+        known = values[~np.isnan(values)]
+        mean = float(known.mean()) if len(known) else np.nan
+        return cls(mean, float(known.std(ddof=1) / len(known) ** 0.5) if len(known) > 1 else np.nan)
+
+
+def class_places(y: pd.Series, answers: Answers) -> Any:
+    """Each row's class among the model's, or -1 if the model does not know it."""
+    return pd.Index([str(name) for name in answers.classes]).get_indexer(y)
+
+
+def own_probability(y: pd.Series, answers: Answers) -> Floats:
+    places = class_places(y, answers)
+    return np.where(places < 0, 0, answers.values[np.arange(len(y)), places])
+
+
+def _wrong(y: pd.Series, answers: Answers) -> Floats:
+    return (class_places(y, answers) != answers.values.argmax(axis=1)).astype(float)
+
+
+def _wrong_by_class(y: pd.Series, answers: Answers) -> Floats:
+    codes = pd.factorize(y)[0]
+    counts = np.bincount(codes)
+    return _wrong(y, answers) * (counts.mean() / counts[codes])
+
+
+def _log_loss(y: pd.Series, answers: Answers) -> Floats:
+    return -np.log(np.maximum(own_probability(y, answers), _LEAST_PROBABILITY))
+
+
+def _out_of_order(y: pd.DataFrame, answers: Answers) -> Floats:
+    return 1 - shares_in_order(y.to_numpy(), answers.values)
+
+
+def _hamming(y: pd.DataFrame, answers: Answers) -> Floats:
+    return y.gt(0).ne(answers.sets).astype(float).where(y.notna()).mean(axis=1).to_numpy()
+
+
+def _precision(y: pd.DataFrame, answers: Answers) -> Floats:
+    def place_among(counted: pd.DataFrame) -> Floats:
+        return rankdata(np.where(counted, -answers.values, np.inf), "max", axis=1)
+
+    shares = pd.DataFrame(place_among(y > 0) / place_among(y.notna()))
+    return shares.where(y.gt(0).to_numpy()).mean(axis=1).to_numpy()
+
+
+def _top_is_best(y: pd.DataFrame, answers: Answers) -> Floats:
+    top = np.where(y.notna(), answers.values, -np.inf).argmax(axis=1)
+    right = y.to_numpy()[np.arange(len(y)), top] == y.max(axis=1)
+    return np.where(y.max(axis=1) > y.min(axis=1), right, np.nan)
+
+
+_ERROR = Measure("Error", "The share of rows given the wrong class.", _wrong, is_share=True)
+_BALANCED = Measure(
+    "Balanced error",
+    "The mean of the classes' errors, so that rare ones count as much.",
+    _wrong_by_class,
+    is_share=True,
+)
+_LOG_LOSS = Measure(
+    "Log loss",
+    "The mean of −log of the true class's probability, taken as at least 0.0001.",
+    _log_loss,
+)
+_RANKING_LOSS = Measure(
+    "Ranking loss",
+    "The share of a row's differently graded pairs that are out of order. A tie counts half.",
+    _out_of_order,
+)
+_HAMMING = Measure(
+    "Hamming loss", "The share of labels wrongly put in, or left out of, a row's set.", _hamming
+)
+_PRECISION = Measure(
+    "Average precision",
+    "For each relevant label, the share of relevant ones among those ranked as high.",
+    _precision,
+    lower_is_better=False,
+)
+_TAU = Measure(
+    "Kendall tau",
+    "1 if every pair is in order, 0 for chance, and −1 for the reverse order.",
+    lambda y, answers: 1 - 2 * _out_of_order(y, answers),
+    lower_is_better=False,
+)
+_TOP = Measure(
+    "Best class first",
+    "The share of rows whose top class has their highest grade.",
+    _top_is_best,
+    is_share=True,
+    lower_is_better=False,
+)
+
+# The first of each is the headline.
+MEASURES = {
+    Task.CLASSES: (_ERROR, _BALANCED, _LOG_LOSS),
+    Task.LABELS: (_RANKING_LOSS, _HAMMING, _PRECISION),
+    Task.GRADES: (_RANKING_LOSS, _TOP, _HAMMING),
+    Task.RANKS: (_TAU, _TOP),
+}
+
+
+def loss_of(task: Task) -> Measure:
+    """A fine-grained loss, for finding the hardest rows and the features that matter."""
+    return _LOG_LOSS if task is Task.CLASSES else _RANKING_LOSS

@@ -1,0 +1,57 @@
+"""How to fit a data set: the user's settings, and what is chosen when there are none."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from sklearn.pipeline import Pipeline, make_pipeline
+
+import polycode
+from polycode.data.dataset import Dataset
+from polycode.data.targets import Task
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """`learner` is a family's name, "tuned" for the blend of all, or "auto" to go by size.
+
+    The settings that may be None apply to a single family, and otherwise take their defaults.
+    """
+
+    learner: str = "auto"
+    C: float | None = None
+    code_length: int | None = None
+    distance: str | None = None
+    balanced: bool = False
+    seed: int = 0
+
+    def estimator_call(self, data: Dataset) -> tuple[str, dict[str, Any]]:
+        """The name of a public estimator, and its arguments."""
+        given = {"C": self.C, "code_length": self.code_length, "distance": self.distance}
+        settings = {name: value for name, value in given.items() if value is not None}
+        tuned = self.learner == "tuned" or (
+            self.learner == "auto" and not settings and is_small(data)
+        )
+        if tuned and settings:
+            raise ValueError("The tuned blend chooses C, the code length and the scores itself.")
+        if self.balanced and data.task is not Task.CLASSES:
+            raise ValueError("Classes can be balanced only when each row has one label.")
+        name = "PolycodeClassifier" if data.task is Task.CLASSES else "PolycodeRanker"
+        learner = {} if self.learner in ("auto", "tuned") else {"learner": self.learner}
+        weights = {"class_weight": "balanced"} if self.balanced else {}
+        return name + "CV" * tuned, {**learner, **settings, **weights, "random_state": self.seed}
+
+    def describe(self, data: Dataset) -> str:
+        name, arguments = self.estimator_call(data)
+        return f"{name}({', '.join(f'{key}={value!r}' for key, value in arguments.items())})"
+
+    def pipeline(self, data: Dataset) -> Pipeline:
+        name, arguments = self.estimator_call(data)
+        return make_pipeline(data.encoder(), getattr(polycode, name)(**arguments))
+
+
+def is_small(data: Dataset) -> bool:
+    """Whether tuning in each of five folds, and once more, takes about a minute or less."""
+    rows, classes, features = len(data.X), len(data.class_counts), data.X.shape[1]
+    return rows <= 2000 and rows * classes <= 14_000 and features <= 300

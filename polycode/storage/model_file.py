@@ -1,0 +1,233 @@
+"""Model files: a zip of JSON and numbers. `docs/formats.md` describes them."""
+
+from __future__ import annotations
+
+import io
+import json
+import os
+import zipfile
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from sklearn.pipeline import Pipeline
+from sklearn.utils.validation import check_is_fitted
+
+from polycode import __version__
+from polycode.data.errors import DataError, quoted
+from polycode.data.reading.packed import DAMAGE
+from polycode.estimators.classifier import PolycodeClassifier
+from polycode.estimators.classifier_cv import PolycodeClassifierCV
+from polycode.estimators.cutoff import Cutoff
+from polycode.estimators.encoder import TableEncoder
+from polycode.estimators.ranker import PolycodeRanker
+from polycode.estimators.ranker_cv import PolycodeRankerCV
+from polycode.learners import LEARNERS
+from polycode.solver.problem import Objective
+from polycode.solver.steps import Step, StepKind, StopReason
+from polycode.storage.atomic import write_atomically
+from polycode.storage.model_parts import pack_model, unpack_model
+from polycode.storage.packing import Packer, Unpacker, from_plain, plain
+
+FORMAT = "polycode-model"
+VERSION = 1
+_MAX_BYTES = {"model.json": 200_000_000, "arrays.bin": 2_000_000_000}
+
+# The fitted attributes that are stored as they are, beside `n_features_in_` and the feature names.
+_ATTRIBUTES = {
+    TableEncoder: ("columns_", "medians_", "categories_"),
+    PolycodeClassifier: ("classes_", "temperature_"),
+    PolycodeClassifierCV: ("classes_", "temperature_", "families_"),
+    PolycodeRanker: ("classes_",),
+    PolycodeRankerCV: ("classes_", "families_"),
+}
+_CLASSES = {kind.__name__: kind for kind in _ATTRIBUTES}
+_FAMILIES: dict[Any, str] = {type(learner): name for name, learner in LEARNERS.items()}
+
+
+def save_model(model: Any, path: str | os.PathLike[str]) -> None:
+    """Store a fitted polycode estimator, alone or in a pipeline after a `TableEncoder`.
+
+    The file is written whole or not at all. Of `trace_`, only the last step is kept.
+
+    Raises
+    ------
+    DataError
+        If the model holds something that only pickle could store, such as a foreign learner.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> model = PolycodeClassifier(C=10, learner="linear").fit([[0], [1], [2], [3]], [*"aabb"])
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     save_model(model, f"{folder}/model.polycode")
+    ...     print(load_model(f"{folder}/model.polycode").predict([[0], [3]]))
+    ['a' 'b']
+    """
+    write_atomically(Path(path).expanduser(), model_bytes(model))
+
+
+def load_model(path: str | os.PathLike[str] | bytes) -> Any:
+    """Open a file from `save_model`, or its bytes. No code in it is run.
+
+    Raises
+    ------
+    DataError
+        If the file is missing, damaged, not a model, or from a newer polycode.
+    """
+    try:
+        stream = io.BytesIO(path) if isinstance(path, bytes) else Path(path).expanduser().open("rb")
+    except OSError as error:
+        raise DataError(f"Cannot read {quoted(path)}: {error.strerror}.") from error
+    with stream:
+        content, block = _opened(stream)
+    try:
+        unpacker = Unpacker(block)
+        steps = [(step["name"], _restored(step, unpacker)) for step in content["steps"]]
+        _try_out([estimator for _, estimator in steps])
+        return Pipeline(steps) if content["pipeline"] else steps[-1][1]
+    except (
+        ValueError,
+        TypeError,
+        LookupError,
+        AttributeError,
+        OverflowError,
+        RecursionError,
+    ) as error:
+        raise DataError(f"This model file is damaged: {quoted(error)}.") from error
+
+
+def model_bytes(model: Any) -> bytes:
+    steps = model.steps if isinstance(model, Pipeline) else [("model", model)]
+    packer = Packer()
+    try:
+        for place, (_, step) in enumerate(steps):
+            if type(step) not in _ATTRIBUTES or isinstance(step, TableEncoder) == (
+                place == len(steps) - 1
+            ):
+                raise TypeError(f"a {type(step).__name__}")
+            check_is_fitted(step)
+        described = [{"name": name, **_described(step, packer)} for name, step in steps]
+    except TypeError as error:
+        raise DataError(
+            f"This model cannot be stored, because it holds {error}. A model file takes a polycode "
+            "estimator with a built-in learner, alone or after a TableEncoder. For anything else, "
+            "use joblib.dump, whose files can run code when they are loaded."
+        ) from error
+    content = {"format": FORMAT, "version": VERSION, "written_by": f"polycode {__version__}"}
+    content |= {"pipeline": isinstance(model, Pipeline), "steps": described}
+    parts: dict[str, Any] = {
+        "model.json": json.dumps(content, allow_nan=False).encode(),
+        "arrays.bin": packer.block,
+    }
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, part in parts.items():
+            if len(part) > _MAX_BYTES[name]:
+                raise DataError(
+                    f"This model is past the limit of {_MAX_BYTES[name] // 10**6:,} MB."
+                )
+            # With no date of its own, the same model always gives the same bytes.
+            archive.writestr(zipfile.ZipInfo(name), part, zipfile.ZIP_DEFLATED, 1)
+    return file.getvalue()
+
+
+def _opened(stream: Any) -> tuple[dict[str, Any], bytes]:
+    not_ours = DataError("This is not a polycode model file.")
+    if stream.read(2) != b"PK":
+        raise not_ours
+    try:
+        archive = zipfile.ZipFile(stream)
+        if "model.json" not in archive.namelist():
+            raise not_ours
+        for entry in archive.infolist():
+            if entry.file_size > _MAX_BYTES.get(entry.filename, entry.file_size):
+                raise DataError("This file is larger, unpacked, than a model can be.")
+        content = json.loads(archive.read("model.json"))
+        if not isinstance(content, dict) or content.get("format") != FORMAT:
+            raise not_ours
+        version = content.get("version")
+        if type(version) is int and version > VERSION:
+            raise DataError(
+                f"This model has format version {version}, from a newer polycode. This one reads "
+                f"up to version {VERSION}: update polycode to open it."
+            )
+        if version != VERSION:
+            raise DataError("This model file is damaged: its version is missing or unknown.")
+        return content, archive.read("arrays.bin")
+    except DataError:
+        raise
+    except (*DAMAGE, KeyError) as error:
+        raise DataError("This model file is damaged or cut short.") from error
+
+
+def _described(estimator: Any, packer: Packer) -> dict[str, Any]:
+    entry: dict[str, Any] = {"class": type(estimator).__name__}
+    if hasattr(estimator, "model_"):
+        entry["model"] = pack_model(estimator.model_, packer)
+    settings = estimator.get_params(deep=False)
+    if isinstance(settings.get("random_state"), np.random.Generator | np.random.RandomState):
+        settings["random_state"] = None
+    if not isinstance(settings.get("code", ""), str):
+        settings["code"] = np.asarray(settings["code"], dtype=float)
+    if not isinstance(learner := settings.get("learner", ""), str):
+        if type(learner) not in _FAMILIES:
+            raise TypeError(f"the learner {type(learner).__name__}")
+        settings["learner"] = [_FAMILIES[type(learner)], asdict(learner)]
+    entry["settings"] = {name: plain(value) for name, value in settings.items()}
+
+    names = [*_ATTRIBUTES[type(estimator)], "n_features_in_"]
+    names += ["feature_names_in_"] * hasattr(estimator, "feature_names_in_")
+    entry["fitted"] = {name: plain(getattr(estimator, name)) for name in names}
+    if hasattr(estimator, "cutoff_"):
+        entry["cutoff"] = {name: plain(value) for name, value in asdict(estimator.cutoff_).items()}
+    if hasattr(estimator, "trace_"):
+        last = estimator.trace_[-1]
+        entry["end"] = {
+            "objective": asdict(last.objective),
+            "round": last.round,
+            "reason": last.reason,
+        }
+    return entry
+
+
+def _restored(entry: dict[str, Any], unpacker: Unpacker) -> Any:
+    kind = _CLASSES[entry["class"]]
+    settings = {name: from_plain(value) for name, value in entry["settings"].items()}
+    if isinstance(settings.get("learner"), list):
+        family, own = settings["learner"]
+        settings["learner"] = type(LEARNERS[family])(**own)
+    estimator, fitted = kind(**settings), entry["fitted"]
+    for name in (*_ATTRIBUTES[kind], "n_features_in_", *{"feature_names_in_"} & {*fitted}):
+        setattr(estimator, name, from_plain(fitted[name]))
+    if kind is not TableEncoder:
+        estimator.model_ = unpack_model(entry["model"], unpacker, estimator.n_features_in_)
+    if kind in (PolycodeRanker, PolycodeRankerCV):
+        estimator.cutoff_ = Cutoff(**{name: from_plain(v) for name, v in entry["cutoff"].items()})
+    if kind in (PolycodeClassifier, PolycodeRanker):
+        end = entry["end"]
+        objective, reason = Objective(**end["objective"]), StopReason(end["reason"])
+        estimator.objective_, estimator.stop_reason_ = objective.total, reason
+        estimator.trace_ = (
+            Step(StepKind.STOPPED, estimator.model_, objective, end["round"], reason=reason),
+        )
+    return estimator
+
+
+def _try_out(steps: list[Any]) -> None:
+    """Parts that do not fit together should fail now, and not at the first prediction."""
+    *encoders, estimator = steps
+    width = estimator.n_features_in_
+    if not 0 < width <= 10**7 or len(estimator.classes_) != len(estimator.code_book_):
+        raise ValueError("Its classes or features do not match its code.")
+    for encoder in encoders:
+        if {*encoder.medians_, *encoder.categories_} != {*encoder.columns_}:
+            raise ValueError("Its encoder lacks a column.")
+    if encoders and sum(encoders[-1].sizes()) != width:
+        raise ValueError("Its encoder does not match its model.")
+    scores = estimator.model_.scores(np.zeros((2, width)))
+    if hasattr(estimator, "cutoff_"):
+        estimator.cutoff_.sets(scores)
+    elif not estimator.temperature_ > 0:
+        raise ValueError("Its temperature is not positive.")

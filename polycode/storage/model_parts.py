@@ -1,0 +1,142 @@
+"""A model's hypotheses and numbers, as they stand in a model file."""
+
+from __future__ import annotations
+
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+
+from polycode.arrays import Standardiser
+from polycode.learners.constant import Constant
+from polycode.learners.leaves import Leaves
+from polycode.learners.linear import Features
+from polycode.learners.rbf import Bumps
+from polycode.learners.ridges import SoftSteps
+from polycode.learners.scikit import FittedClassifier
+from polycode.learners.squashing import Squasher
+from polycode.learners.stumps import Thresholds
+from polycode.learners.trees import Tree
+from polycode.solver.model import Distance, Model
+from polycode.solver.norms import NORMS
+from polycode.storage.packing import Packer, Unpacker, from_plain, plain
+
+# These names, and the names of the classes' fields, are part of the format.
+_KINDS: dict[str, Any] = {
+    "constant": Constant,
+    "stumps": Thresholds,
+    "features": Features,
+    "bumps": Bumps,
+    "ridges": SoftSteps,
+    "tree": Tree,
+    "leaves": Leaves,
+    "standardiser": Standardiser,
+    "squasher": Squasher,
+}
+_NAMES = {kind: name for name, kind in _KINDS.items()}
+
+
+def pack_model(model: Model, packer: Packer) -> dict[str, Any]:
+    """Raises TypeError for hypotheses that are not built in."""
+    return {
+        "code": packer.array(model.code),
+        "weights": packer.array(model.weights),
+        "norm": plain(model.norm),
+        "distance": model.distance.value,
+        "hypotheses": [_pack(batch, packer) for batch in model.batches],
+    }
+
+
+def unpack_model(entry: dict[str, Any], unpacker: Unpacker, n_features: int) -> Model:
+    batches = tuple(_unpack(batch, unpacker, n_features) for batch in entry["hypotheses"])
+    code, weights = unpacker.array(entry["code"]), unpacker.array(entry["weights"])
+    model = Model(code, batches, weights, from_plain(entry["norm"]), Distance(entry["distance"]))
+    if model.norm not in NORMS or weights.shape != (sum(map(len, batches)), code.shape[1]):
+        raise ValueError("Its weights do not match its hypotheses.")
+    if not (np.isfinite(code).all() and np.isfinite(weights).all()):
+        raise ValueError("Its code or weights are not finite.")
+    return model
+
+
+def _pack(part: Any, packer: Packer) -> Any:
+    if isinstance(part, np.ndarray):
+        return packer.array(part)
+    if isinstance(part, int | float):
+        return part
+    if isinstance(part, tuple):
+        return _pack_trees(part, packer)
+    if type(part) not in _NAMES:
+        foreign = part.classifier if isinstance(part, FittedClassifier) else part
+        raise TypeError(f"the learner {type(foreign).__name__}")
+    packed = {field.name: _pack(getattr(part, field.name), packer) for field in fields(part)}
+    return {"kind": _NAMES[type(part)], **packed}
+
+
+def _unpack(entry: Any, unpacker: Unpacker, n_features: int) -> Any:
+    if isinstance(entry, int | float):
+        return entry
+    if "kind" not in entry:
+        return unpacker.array(entry)
+    parts = {
+        name: _unpack(part, unpacker, n_features) for name, part in entry.items() if name != "kind"
+    }
+    if entry["kind"] == "trees":
+        return _trees(n_features=n_features, **parts)
+    part = _KINDS[entry["kind"]](**parts)
+    if isinstance(part, Squasher) and not part.median.shape == part.scale.shape == (n_features,):
+        raise ValueError("Its trees are for another number of features.")
+    if isinstance(part, Leaves) and not isinstance(part.squash, Squasher):
+        raise ValueError("Its trees have no scale.")
+    if isinstance(part, Tree) and part.depth > len(part.feature):
+        raise ValueError("A tree is deeper than it has nodes.")
+    return part
+
+
+def _pack_trees(trees: tuple[Any, ...], packer: Packer) -> dict[str, Any]:
+    def joined(name: str, dtype: type) -> dict[str, Any]:
+        return packer.array(np.concatenate([getattr(tree, name) for tree in trees]).astype(dtype))
+
+    return {
+        "kind": "trees",
+        "sizes": packer.array(np.array([tree.node_count for tree in trees])),
+        "left": joined("children_left", np.int32),
+        "right": joined("children_right", np.int32),
+        "feature": joined("feature", np.int32),
+        "threshold": joined("threshold", np.float64),
+    }
+
+
+def _trees(
+    sizes: Any, left: Any, right: Any, feature: Any, threshold: Any, n_features: int
+) -> tuple[Any, ...]:
+    """scikit-learn's compiled trees, which trust their nodes: so every index is checked first.
+
+    It has no public way to build one. Its own walk is several times faster than NumPy's.
+    """
+    from sklearn.tree._tree import NODE_DTYPE
+    from sklearn.tree._tree import Tree as CompiledTree
+
+    whole = all(part.dtype.kind == "i" for part in (sizes, left, right, feature))
+    if not whole or sizes.min() < 1 or sum(sizes.tolist()) != len(left):
+        raise ValueError("Its trees do not match their nodes.")
+    nodes = np.zeros(len(left), NODE_DTYPE)
+    nodes["left_child"], nodes["right_child"] = left, right
+    nodes["feature"], nodes["threshold"] = feature, threshold
+    trees = []
+    for part in np.split(nodes, np.cumsum(sizes)[:-1]):
+        inner = np.flatnonzero(part["left_child"] != -1)
+        children, tested = (
+            np.array([part["left_child"], part["right_child"]])[:, inner],
+            part["feature"][inner],
+        )
+        if not (
+            np.all((inner < children) & (children < len(part)))
+            and np.all((tested >= 0) & (tested < n_features))
+        ):
+            raise ValueError("A tree's node points outside it.")
+        trees.append(CompiledTree(n_features, np.ones(1, dtype=np.intp), 1))
+        values = np.zeros((len(part), 1, 1))
+        trees[-1].__setstate__(
+            {"max_depth": len(part), "node_count": len(part), "nodes": part, "values": values}
+        )
+    return tuple(trees)

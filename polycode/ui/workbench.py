@@ -1,0 +1,174 @@
+"""The state of the Your data page. Nothing here knows Streamlit."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import nullcontext
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from itertools import count
+from typing import Any
+
+from polycode.data.dataset import Choices, Dataset, interpret
+from polycode.data.errors import DataError
+from polycode.data.matching import read_like
+from polycode.data.reading.files import read_table
+from polycode.data.reading.table import Format, Table
+from polycode.data.samples import sample_path
+from polycode.estimators.watching import without_warnings
+from polycode.evaluation.assessment import Assessment, Trial
+from polycode.evaluation.breakdown import predictions
+from polycode.evaluation.recipe import Recipe
+from polycode.figures.code_map import CodeMap, code_map
+from polycode.ui.jobs import Job, State
+
+_ids = count()
+
+
+@dataclass(frozen=True, eq=False)
+class Upload:
+    name: str
+    content: bytes
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """One attempt to read a file. It has `data` or an `error`, and perhaps a `table`."""
+
+    file: Upload
+    form: Format = field(default_factory=Format)
+    choices: Choices = field(default_factory=Choices)
+    table: Table | None = None
+    data: Dataset | None = None
+    error: str = ""
+    id: int = field(default_factory=_ids.__next__)
+
+    @classmethod
+    def of(cls, file: Upload, form: Format) -> Reading:
+        try:
+            return cls(file, form, table=read_table(file.content, form)).with_choices(Choices())
+        except DataError as error:
+            return cls(file, form, error=str(error))
+
+    def with_choices(self, choices: Choices) -> Reading:
+        assert self.table is not None
+        try:
+            return Reading(
+                self.file, self.form, choices, self.table, interpret(self.table, choices)
+            )
+        except DataError as error:
+            return Reading(self.file, self.form, choices, self.table, error=str(error))
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """A finished fit. `model` was fitted to all rows of the reading."""
+
+    reading: Reading
+    assessment: Assessment
+    model: Any
+    code_map: CodeMap
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Second:
+    """Another file, read in the terms of a data set or a model."""
+
+    file: Upload
+    like: Any
+    data: Dataset | None = None
+    error: str = ""
+
+    @classmethod
+    def of(cls, file: Upload, like: Any, first: Reading, *, labelled_only: bool) -> Second:
+        # A decimal mark that had to be set is likely to hold for the second file too.
+        form = Format(decimal=first.form.decimal)
+        try:
+            return cls(file, like, read_like(file.content, form, like, labelled_only=labelled_only))
+        except DataError as error:
+            return cls(file, like, error=str(error))
+
+    @cached_property
+    def predictions(self) -> Any:
+        assert self.data is not None
+        return predictions(self.like, self.data)
+
+
+class Workbench:
+    """`attempt` is the latest reading, and `good` the latest that worked."""
+
+    attempt: Reading
+    good: Reading
+
+    def __init__(self) -> None:
+        self.test: Second | None = None
+        self.new: Second | None = None
+        self.job: Job[Any] | None = None
+        self.outcome: Outcome | None = None
+        self.open_sample("penguins")
+
+    @property
+    def data(self) -> Dataset:
+        assert self.good.data is not None
+        return self.good.data
+
+    def open_sample(self, name: str) -> None:
+        self.open(Upload(f"{name}.csv", sample_path(name).read_bytes()))
+
+    def open(self, file: Upload) -> None:
+        self._take(Reading.of(file, Format()))
+
+    def set_format(self, **changes: Any) -> None:
+        self._take(Reading.of(self.attempt.file, replace(self.attempt.form, **changes)))
+
+    def choose(self, **changes: Any) -> None:
+        if "roles" in changes and self.attempt.data is not None:
+            # Otherwise the label would be guessed anew, from among other columns.
+            changes = {"label": self.attempt.data.label_columns} | changes
+        self._take(self.attempt.with_choices(replace(self.attempt.choices, **changes)))
+
+    def go_back(self) -> None:
+        self.attempt = self.good
+
+    def set_test(self, file: Upload) -> None:
+        self.test = Second.of(file, self.data, self.good, labelled_only=True)
+
+    def predict(self, file: Upload) -> Second:
+        assert self.outcome is not None
+        return Second.of(file, self.outcome.model, self.outcome.reading, labelled_only=False)
+
+    def fit(self, recipe: Recipe, n_folds: int | None) -> None:
+        """Raises ValueError at once for settings that cannot work."""
+        trial = Trial(self.data, recipe, self.test.data if self.test else None, n_folds)
+        recipe.estimator_call(self.data)
+        self.job = Job(partial(_work, trial, self.good), len(trial.splits) + 1)
+
+    def collect(self) -> bool:
+        """Take in a finished fit, and say whether there was one."""
+        if self.job is None or self.job.state is not State.DONE:
+            return False
+        progress, self.job = self.job.progress, None
+        self.outcome = replace(
+            progress.results[-1], warnings=tuple(dict.fromkeys(progress.warnings))
+        )
+        self.new = self.new and self.predict(self.new.file)
+        return True
+
+    def _take(self, reading: Reading) -> None:
+        self.attempt = reading
+        if reading.data is not None:
+            self.good = reading
+            if self.test:
+                self.set_test(self.test.file)
+
+
+def _work(trial: Trial, reading: Reading) -> Iterator[Any]:
+    folds = []
+    # The final fit would repeat the folds' warnings, with the user's own counts of rows.
+    with nullcontext() if trial.test else without_warnings():
+        for fold in trial.folds(with_importance=True):
+            folds.append(fold)
+            yield fold
+    model = trial.final_model(folds)
+    yield Outcome(reading, Assessment(trial, folds), model, code_map(model, trial.data))
