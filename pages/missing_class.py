@@ -5,7 +5,7 @@ import streamlit as st
 from polycode.ui.missing_controls import MissingControls
 from polycode.ui.missing_panels import real_data_panel, sweep_panel
 from polycode.ui.missing_story import SOURCES
-from polycode.ui.page import lead, set_up_page, show_in_url
+from polycode.ui.page import lead, open_tab, set_up_page, show_in_url
 from polycode.ui.stage import stage
 from polycode.ui.state import missing_session
 
@@ -21,11 +21,10 @@ MissingControls(session).draw()
 stage(session, scene)
 
 titles = ["What is the paper's, and what is ours", "Where it fails", "On real data"]
-sources, failures, real = st.tabs(titles, key="missing-tab", on_change="rerun")
-sources.html(SOURCES)
-if failures.open:
-    with failures:
+with open_tab(titles, "missing-tab") as title:
+    if title == "Where it fails":
         sweep_panel(scene)
-if real.open:
-    with real:
+    elif title == "On real data":
         real_data_panel()
+    else:
+        st.html(SOURCES)

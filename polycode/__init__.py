@@ -7,10 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from polycode.codes.designs import design_code
+    from polycode.codes.measures import CodeMeasures, align_codes
     from polycode.data.errors import DataError
     from polycode.data.read import read_dataset
+    from polycode.estimators.classic import ClassicCodeClassifier
     from polycode.estimators.classifier import PolycodeClassifier
     from polycode.estimators.classifier_cv import PolycodeClassifierCV
+    from polycode.estimators.code_only import CodeOnlyClassifier
     from polycode.estimators.encoder import TableEncoder
     from polycode.estimators.grades import grades_from_levels, grades_from_ranks
     from polycode.estimators.ranker import PolycodeRanker
@@ -20,6 +23,9 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
+    "ClassicCodeClassifier",
+    "CodeMeasures",
+    "CodeOnlyClassifier",
     "DataError",
     "PolycodeClassifier",
     "PolycodeClassifierCV",
@@ -27,6 +33,7 @@ __all__ = [
     "PolycodeRankerCV",
     "SolverError",
     "TableEncoder",
+    "align_codes",
     "design_code",
     "grades_from_levels",
     "grades_from_ranks",
@@ -37,6 +44,10 @@ __all__ = [
 
 # Loaded on first use, so that the app draws its first chart without waiting for scikit-learn.
 _HOMES = {
+    "ClassicCodeClassifier": "polycode.estimators.classic",
+    "CodeMeasures": "polycode.codes.measures",
+    "CodeOnlyClassifier": "polycode.estimators.code_only",
+    "align_codes": "polycode.codes.measures",
     "DataError": "polycode.data.errors",
     "TableEncoder": "polycode.estimators.encoder",
     "read_dataset": "polycode.data.read",

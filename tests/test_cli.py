@@ -71,7 +71,7 @@ def test_rankings_go_to_the_ranker(run):
     assert "Kendall tau" in run("evaluate", "r.csv", "--learner", "linear", "--folds", "2")
     run("fit", "r.csv", "--learner", "linear")
     predicted = pd.DataFrame(run("predict", "model.polycode", "r.csv", "--json"))
-    assert np.mean(predicted["rank rank:a"] == ranks["rank:a"]) > 0.85
+    assert np.mean(predicted["place of rank:a"] == ranks["rank:a"]) > 0.85
 
 
 def test_a_model_saved_from_python_with_no_encoder_predicts_too(run):

@@ -9,9 +9,10 @@ from sklearn.naive_bayes import GaussianNB
 from polycode import PolycodeClassifier
 from polycode.learners import LEARNERS, Trees
 from polycode.solver.alternation import alternate
+from polycode.solver.distances import Distance
 from polycode.solver.iterate import Iterate
 from polycode.solver.joint import descend_jointly
-from polycode.solver.model import Distance, Model
+from polycode.solver.model import Model
 from polycode.solver.problem import Problem, Settings
 from polycode.solver.smooth_objective import SmoothObjective
 from polycode.solver.smoothing import GroupSlack, OneWinnerSlack, smooth_slack

@@ -69,6 +69,8 @@ SAME_TABLE = {
     "pandas's index": each_line(lambda n, line: f"{n - 1 if n else ''},{line}"),
     "pandas's numbered columns": "0,1,2\n" + BODY,
     "numbers as names": "400,417,class\n" + BODY,
+    "irregular tabs": PLAIN.replace(",", "\t").replace("4.5\t", "4.5\t\t"),
+    "summary rows": PLAIN + "3.1,2.2,Mean\n1.5,0.7,SD\n",
     "NumPy's header": "# made today\n# width,height,kind\n" + BODY,
     "title": "Leaves, spring\n\n" + PLAIN,
     "title and no header": "Leaves, spring\n\n" + BODY,
@@ -258,6 +260,9 @@ def table(**columns):
 
 RNG = np.random.default_rng(0)
 SIZE, CODES = RNG.standard_normal(60).round(3), RNG.integers(1, 4, 60)
+FLAGS, PLACES = RNG.integers(0, 2, (3, 60)), RNG.random((3, 60)).argsort(axis=0) + 1
+TIED = np.c_[[1, 1, 3], PLACES[:, 1:]]
+ONE_HOT = np.eye(3, dtype=int)[CODES - 1].T
 
 
 @pytest.mark.parametrize(
@@ -269,6 +274,12 @@ SIZE, CODES = RNG.standard_normal(60).round(3), RNG.integers(1, 4, 60)
         ("", RNG.integers(10**5, 10**7, 60), "identifier"),
         ("patient_id", RNG.integers(99, 999, 60), "identifier"),
         ("name", [f"s{min(n, 58)}" for n in range(60)], "identifier"),
+        ("", RNG.choice(900, 60, replace=False), "identifier"),
+        ("", np.resize(np.arange(30), 60), "identifier"),
+        ("patientid", RNG.choice(10**6, 60, replace=False), "identifier"),
+        ("subject_id", np.repeat(np.arange(15), 4), "identifier"),
+        ("NO", RNG.integers(1, 90, 60), "numeric"),
+        ("visit_date", 20240100 + CODES, "ignored"),
         ("income", RNG.integers(10**4, 10**5, 60), "numeric"),
         ("acid", SIZE, "numeric"),
         ("depth", ["ca. 7", "#DIV/0!", *SIZE[2:]], "numeric"),
@@ -294,6 +305,9 @@ def test_roles_follow_from_the_content(name, values, role):
             "“a” could also",
         ),
         (table(a=SIZE, code=CODES * 10 + SIZE / 9, label=CODES), "leak: “code”"),
+        (table(x=SIZE, a=FLAGS[0], b=FLAGS[1]), "several labels, choose them"),
+        (table(x=SIZE, Class=np.resize([*"xyz"], 60), end=np.resize([*"uv"], 60)), "“end” could"),
+        (table(share=["77%", *SIZE[1:]], label=CODES), "% sign"),
         (zipped(red_csv=PLAIN, white_csv=BODY), "also holds “white.csv”"),
         (workbook(One=CELLS, Two=CELLS), "You can choose “Two”"),
     ],
@@ -320,12 +334,52 @@ def test_a_clean_file_raises_no_doubt_and_every_guess_can_be_overruled():
         read(text, "knd")
 
 
+@pytest.mark.parametrize(
+    ("columns", "label"),
+    [
+        ({"grade1": CODES, "grade2": PLACES[0], "x": SIZE, "done": FLAGS[0]}, "done"),
+        ({"x": SIZE, "status": FLAGS[0], "z": SIZE[::-1]}, "status"),
+        (
+            {
+                "a": CODES,
+                "b": np.arange(60) * 4 % 97,
+                "c": FLAGS[0] * 0,
+                "d": FLAGS[0] * 0,
+                "e": FLAGS[0] * 0,
+            },
+            "a",
+        ),
+        ({"a": np.resize([*"xy"], 60), "b": SIZE, "c": ["?", *np.resize([*"uv"], 59)]}, "a"),
+    ],
+)
+def test_the_label_is_found_where_it_is_not_last(columns, label):
+    assert read(table(**columns)).label_columns == [label]
+
+
+def test_a_first_row_of_numbers_is_a_header_only_if_they_count_evenly():
+    body = "".join(f"{n}.5,{n % 3}.25,{n % 4},{'ab'[n % 2]}\n" for n in range(9))
+    assert list(read("400.0,402.0,404.0,cultivar\n" + body).X) == ["400.0", "402.0", "404.0"]
+    assert len(read("5.1,<0.1,3,rare\n" + body).X) == 10
+
+
+def test_a_second_file_may_spell_things_in_its_own_way():
+    first = read("size;on;class\n1.200,5;TRUE;>50K\n3,5;FALSE;0\n2,5;TRUE;0\n")
+    second = read("size;on;class\n12.500;True;>50K.\n7;false;00\n", like=first)
+    assert second.X.to_dict("list") == {"size": [12500, 7], "on": ["TRUE", "FALSE"]}
+    assert second.y.tolist() == [">50K", "0"]
+    sets = read("0,1 1:1\n1 1:2\n")
+    assert read("1 1:1\n0 1:2\n", like=sets).y.to_numpy().tolist() == [[0, 1], [1, 0]]
+    words = read("low,x,p\nlow,y,q\nhigh,x,p\nhigh,y,q\n")
+    assert read("high,x\n", like=words).X.to_numpy().tolist() == [["high", "x"]]
+    centimetres = read(table(size=[f"{size} cm" for size in SIZE], label=CODES))
+    assert "in mm here" in read("size\n51.0 mm\n", like=centimetres).warnings[0]
+    archive = zipped(leaf_train=PLAIN, leaf_test="width,height\n7,7\n")
+    assert len(read(archive, like=read(archive)).X) == 1
+
+
 def test_a_table_of_only_text_finds_its_header_or_the_lack_of_one():
     body = "".join(f"{a},{b},{c}\n" for a in ("low", "high") for b in ("x", "y") for c in "pq")
     assert (list(read("cost,kind,class\n" + body).X), len(read(body).X)) == (["cost", "kind"], 8)
-
-
-FLAGS, PLACES = RNG.integers(0, 2, (3, 60)), RNG.random((3, 60)).argsort(axis=0) + 1
 
 
 def arff_of_flags(relation):
@@ -342,6 +396,15 @@ def arff_of_flags(relation):
         (table(label_a=FLAGS[0] > 0, label_b=FLAGS[1] > 0, x=SIZE), "labels", FLAGS[:2]),
         (table(x=SIZE, a=PLACES[0], b=PLACES[1], c=PLACES[2]), "ranks", 4 - PLACES),
         (table(x=SIZE, **{"grade:a": CODES, "grade:b": FLAGS[0]}), "grades", [CODES, FLAGS[0]]),
+        (table(a=TIED[0], b=TIED[1], c=TIED[2], x=SIZE), "ranks", 4 - TIED),
+        (table(x=SIZE, a=PLACES[0] - 1, b=PLACES[1] - 1, c=PLACES[2] - 1), "ranks", 4 - PLACES),
+        (
+            table(x=FLAGS[0], y=FLAGS[1], a=ONE_HOT[0], b=ONE_HOT[1], c=ONE_HOT[2]).replace(
+                "y", "z"
+            ),
+            "labels",
+            ONE_HOT,
+        ),
         (arff_of_flags("r: -C 2"), "labels", FLAGS[:2]),
         (
             zipped(r_arff=arff_of_flags("r"), r_xml='<label name="a"/><label name="c"/>'),
@@ -350,7 +413,18 @@ def arff_of_flags(relation):
         ),
         ("0,2 1:0.5\n1 1:0.7\n 1:0.9\n", "labels", [[1, 0, 0], [0, 1, 0], [1, 0, 0]]),
     ],
-    ids=["flags", "prefix", "ranks", "grades", "MEKA", "Mulan", "libsvm"],
+    ids=[
+        "flags",
+        "prefix",
+        "ranks",
+        "grades",
+        "tie",
+        "from 0",
+        "one-hot",
+        "MEKA",
+        "Mulan",
+        "libsvm",
+    ],
 )
 def test_several_label_columns_become_a_rankers_grades(text, task, grades):
     data = read(text)

@@ -27,6 +27,8 @@ def add_command(commands: Any) -> None:
     way.add_argument(
         "--model", metavar="MODEL", help="fit nothing: measure this saved model on the file"
     )
+    parser.add_argument("--test-member", metavar="NAME", help="the test file within a zip")
+    parser.add_argument("--test-sheet", metavar="NAME", help="the test sheet of a workbook")
     flags.add_file(parser)
     flags.add_roles(parser)
     flags.add_recipe(parser)
@@ -41,8 +43,10 @@ def _run(options: argparse.Namespace) -> None:
         return _saved_model(options)
     data, test = flags.dataset_of(options), None
     if options.test:
-        form = replace(flags.format_of(options), member=None, sheet=None)
-        test = read_like(flags.source_of(options.test), form, data, labelled_only=True)
+        form = replace(
+            flags.format_of(options), member=options.test_member, sheet=options.test_sheet
+        )
+        test = read_like(flags.source_of(options.test), form, data, is_test=True)
     warnings = data.warnings + [
         f"In the test file: {text}" for text in (test.warnings if test else [])
     ]
@@ -116,7 +120,7 @@ def _labelled(options: argparse.Namespace, model: Any) -> Dataset:
     from polycode.data.matching import read_like
 
     source, form = flags.source_of(options.file), flags.format_of(options)
-    return read_like(source, form, model, labelled_only=True, label=options.label)
+    return read_like(source, form, model, is_test=True, label=options.label)
 
 
 def _key(name: str) -> str:

@@ -7,10 +7,10 @@ from numpy.typing import ArrayLike
 
 from polycode.arrays import Floats
 from polycode.checks import require_choice
-from polycode.codes.designs import DESIGNS, design_code
+from polycode.codes.designs import DESIGNS, design_code, require_size
 from polycode.codes.from_data import code_from_data
 
-STARTS = ("data", *DESIGNS)
+STARTS = ("data", "identity", *DESIGNS)
 # With hundreds of classes, a longer code costs time and lets them share less.
 _LONGEST_USUAL = 64
 
@@ -18,7 +18,7 @@ _LONGEST_USUAL = 64
 def starting_code(
     code: str | ArrayLike, length: int | None, X: Floats, grades: Floats, weights: Floats, seed: int
 ) -> Floats:
-    """`code` is "data", a design's name, or a (k, l) array, which is used as given."""
+    """`code` is "data", "identity", a design's name, or a (k, l) array."""
     n_classes = grades.shape[1]
     if not isinstance(code, str):
         return checked_code(code, n_classes, length)
@@ -27,6 +27,9 @@ def starting_code(
     if code == "data":
         usual = min(n_classes - 1, _LONGEST_USUAL)
         return code_from_data(X, grades, weights, usual if length is None else length, rng)
+    if code == "identity":
+        require_size(n_classes, n_classes)
+        return checked_code(np.eye(n_classes), n_classes, length)
     return design_code(code, n_classes, length, rng)
 
 

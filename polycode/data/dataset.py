@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
@@ -19,13 +19,13 @@ from polycode.data.reading.column import tidy
 from polycode.data.reading.limits import MAX_CLASSES
 from polycode.data.reading.table import Table
 from polycode.data.roles import Guess, Role, guess_role
+from polycode.data.spelling import lookalikes
 from polycode.data.targets import (
     Task,
     class_names,
     grades_of,
     guess_task,
     in_natural_order,
-    lookalikes,
     notes_on_classes,
     unlabelled_note,
 )
@@ -45,6 +45,20 @@ class Choices:
     task: str | None = None
     merge: Mapping[str, str] = field(default_factory=dict)
     no_label: Collection[str] | None = None
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What a model keeps of its training file, to read others alike. It is part of a model file."""
+
+    columns: list[str]
+    has_names: bool
+    labels: list[str]
+    task: str
+    merge: dict[str, str] = field(default_factory=dict)
+    no_label: list[str] | None = None
+    decimal: str | None = None
+    units: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -73,7 +87,7 @@ class Dataset:
     notes: tuple[Note, ...]
     ids: pd.DataFrame
     choices: Choices
-    has_names: bool
+    origin: Origin
 
     @property
     def warnings(self) -> list[str]:
@@ -101,17 +115,7 @@ class Dataset:
         """A first step for a pipeline, which also lets `read_dataset` match new files to it."""
         from polycode.estimators.encoder import TableEncoder
 
-        no_label = self.choices.no_label
-        return TableEncoder(
-            source={
-                "columns": list(self.columns),
-                "has_names": self.has_names,
-                "labels": self.label_columns,
-                "task": self.task.value,
-                "merge": dict(self.choices.merge),
-                "no_label": None if no_label is None else sorted(no_label),
-            }
-        )
+        return TableEncoder(source=asdict(self.origin))
 
     @property
     def size(self) -> str:
@@ -157,18 +161,33 @@ def interpret(table: Table, choices: Choices) -> Dataset:
         raise DataError("No row has two different values in the label columns: nothing to learn.")
     notes += few(
         [
-            f"{quoted(name)} is {_FATES[guess.role]}, because {guess.reason}."
+            f"{quoted(name)} is {_FATES[guess.role]}: {guess.reason}."
             for name, guess in columns.items()
             if guess.doubt and guess.role is not Role.LABEL
         ]
     )
     notes += notes_on_categories(X)
-    return Dataset(X, y, task, columns, (*table.notes, *notes), ids, choices, table.has_names)
+    origin = _origin(table, columns, task, choices)
+    return Dataset(X, y, task, columns, (*table.notes, *notes), ids, choices, origin)
+
+
+def _origin(table: Table, roles: dict[str, Guess], task: Task, choices: Choices) -> Origin:
+    return Origin(
+        table.names,
+        table.has_names,
+        [name for name, guess in roles.items() if guess.role is Role.LABEL],
+        task.value,
+        dict(choices.merge),
+        None if choices.no_label is None else sorted(choices.no_label),
+        "," if table.columns[-1].decimal == "," else None,
+        {column.name: column.unit for column in table.columns if column.unit},
+    )
 
 
 _FATES = {
     Role.IDENTIFIER: "taken for an identifier and left out",
     Role.IGNORED: "left out",
+    Role.NUMERIC: "kept as a feature",
     Role.CATEGORICAL: "read as categories",
 }
 
@@ -272,7 +291,12 @@ def _task(table: Table, label: LabelGuess, given: str | None) -> tuple[Task, lis
         )
     ]
     if task is not Task.CLASSES:
-        other = " If a higher number is better, set the task to grades." * unsure
+        other = (
+            "higher number is better, set the task to grades"
+            if task is Task.RANKS
+            else "lower number is better, set the task to ranks"
+        )
+        other = f" If a {other}." * unsure
         notes.append(Note(f"They are read as {task.description}.{other}", unsure))
     return task, notes
 

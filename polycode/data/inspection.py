@@ -12,7 +12,7 @@ from polycode.checks import listed
 from polycode.data.errors import Note, counted, quoted
 from polycode.data.reading.column import Column
 from polycode.data.reading.table import Table
-from polycode.data.targets import lookalikes
+from polycode.data.spelling import lookalikes
 
 _SAMPLE_ROWS, _SAMPLE_CELLS = 3000, 2_000_000
 _MOST_NOTES = 5
@@ -22,6 +22,10 @@ def notes_on_numbers(table: Table, columns: Iterable[Column]) -> list[Note]:
     notes = []
     for column in columns:
         values, odd = column.parsed
+        if len({cell.endswith("%") for cell in column.sample}) > 1:
+            notes.append(
+                f"Only some numbers in {quoted(column.name)} have a % sign. It is ignored."
+            )
         if column.finite is not values and (bad := odd | np.isinf(values)).any():
             row, count = int(bad.argmax()), int(bad.sum())
             notes.append(
@@ -69,6 +73,16 @@ def notes_on_leaks(X: pd.DataFrame, labels: Ints) -> list[Note]:
             "split, which flatters every model."
         )
     return [Note(text, doubt=True) for text in notes]
+
+
+def notes_on_overlap(training: pd.DataFrame, test: pd.DataFrame) -> list[Note]:
+    seen, tested = (pd.util.hash_pandas_object(X, index=False) for X in (training, test))
+    # Some repeats are to be expected, if the training rows also repeat each other.
+    count = int(tested.isin(seen).sum())
+    if count <= (0.05 + 2 * seen.duplicated().mean()) * len(test):
+        return []
+    text = f"{count:,} of its {counted(len(test), 'row')} are in the training data too"
+    return [Note(f"{text}, which flatters every model.", doubt=True)]
 
 
 def _gives_away(values: pd.Series, labels: Ints) -> bool:

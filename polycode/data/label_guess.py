@@ -10,16 +10,16 @@ import numpy as np
 
 from polycode.checks import listed
 from polycode.data.errors import DataError, quoted
+from polycode.data.label_blocks import Block, find_block, is_flag
 from polycode.data.reading.body import LABEL_WORDS
 from polycode.data.reading.column import Column
 from polycode.data.reading.table import Table
 
 _LIKELY = re.compile(
-    r"(?i)y|(.*[ _.-])?(category|species|type|kind|variety|diagnosis|quality|result|response|group)"
+    r"(?i)y|(.*[ _.-])?(category|species|type|kind|variety|diagnosis|quality|result|response|group"
+    r"|status|survived|passed|churn|fraud|disease)"
 )
 _UNLIKELY = re.compile(r"(?i)sex|gender|age|year|month|day|split|set|fold|notes?|comments?|source")
-_PREFIXED = re.compile(r"(?i)(label|class|target|tag|rank|grade|relevance)[ _:.-]?(.+)")
-_TRUTHS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0, "": np.nan, "?": np.nan, "na": np.nan}
 
 
 @dataclass(frozen=True)
@@ -51,38 +51,71 @@ def guess_label(table: Table, usable: Sequence[int]) -> LabelGuess:
         return LabelGuess(table.targets, table.why_targets)
     if not usable:
         raise DataError("No column could be the label: each is an identifier or empty. Choose one.")
-    cases = sorted(_cases(table, usable), key=lambda case: (case.points, case.place), reverse=True)
-    if several := _several(table, usable, cases[0] if cases else None):
-        return several
+    # A constant number at an end, such as a border pixel, must not hide the column beside it.
+    columns = table.columns
+    varied = [
+        p
+        for p in usable
+        if columns[p].n_distinct > 1 or not columns[p].is_numeric or _is_named(columns[p])
+    ]
+    cases = sorted(_cases(table, varied), key=lambda case: (case.points, case.place), reverse=True)
+    block = find_block(table, varied)
+    if block and (rival := _strongest_outside(block, cases, table)) < block.points:
+        doubt = "" if block.points > 5 and rival < 3 else "If one column is the label, choose it."
+        return LabelGuess(block.places, block.reason, doubt)
     if not cases or cases[0].points < 1.5:
-        raise _no_label(table.columns[usable[-1]])
+        raise _no_label(table, usable)
+    doubts = _doubts(table, varied, cases)
+    return LabelGuess((cases[0].place,), listed(cases[0].reasons), " ".join(doubts))
 
+
+def _is_named(column: Column) -> bool:
+    return bool(LABEL_WORDS.fullmatch(column.name) or _LIKELY.fullmatch(column.name))
+
+
+def _strongest_outside(block: Block, cases: list[_Case], table: Table) -> float:
+    """A column inside the block speaks against it only by having a label's own name."""
+
+    def counts(case: _Case) -> bool:
+        return case.place not in block.places or (
+            _is_named(table.columns[case.place]) and block.points < 5
+        )
+
+    return max((case.points for case in cases if counts(case)), default=0)
+
+
+def _doubts(table: Table, usable: Sequence[int], cases: list[_Case]) -> list[str]:
     best, *others = cases
+    column, ends = table.columns[best.place], (usable[0], usable[-1])
+    is_named = bool(LABEL_WORDS.fullmatch(column.name))
+    is_sure = best.place in ends and (is_named or column.nominal)
     rivals = [
         quoted(table.names[case.place])
         for case in others
         if case.points >= best.points - 1.5
-        or (
-            case.points >= 2
-            and not table.columns[best.place].nominal
-            and not LABEL_WORDS.fullmatch(table.names[best.place])
-        )
+        or (not is_sure and (case.points >= 2 or (case.place in ends and best.place not in ends)))
     ]
-    doubt = f"{listed(rivals, 4)} could also be the label." if rivals else ""
-    if best.place not in (usable[0], usable[-1]) and best.points <= 3 and not doubt:
-        doubt = "It is neither first nor last, so check that it is what you want to predict."
-    column = table.columns[best.place]
-    if column.is_numeric and column.n_distinct > 12 and not LABEL_WORDS.fullmatch(column.name):
-        doubt = f"{doubt} Its numbers are taken as classes, but may be measurements.".strip()
-    return LabelGuess((best.place,), listed(best.reasons), doubt)
+    doubts = [f"{listed(rivals, 4)} could also be the label."] if rivals else []
+    if not rivals and best.points < (2.5 if best.place in ends else 3.5):
+        doubts.append("Check that it is what you want to predict.")
+    if column.is_numeric and column.n_distinct > 12 and not is_named:
+        doubts.append("Its numbers are taken as classes, but may be measurements.")
+    beside = [table.columns[place] for place in usable if abs(place - best.place) == 1]
+    if not _is_named(column) and is_flag(column) and any(map(is_flag, beside)):
+        doubts.append(
+            "The column beside it holds 0 and 1 too: if there are several labels, choose them."
+        )
+    return doubts
 
 
-def _no_label(last: Column) -> DataError:
-    opening = "No column looks like a label. The last, "
+def _no_label(table: Table, usable: Sequence[int]) -> DataError:
+    last, opening = table.columns[usable[-1]], "No column looks like a label. The last, "
     if last.n_distinct == 1:
         return DataError(f"{opening}{quoted(last.name)}, has only one class. Choose the label.")
     if is_continuous(last) or not last.is_whole or last.n_distinct > 8:
-        return continuous(last, opening)
+        few = [quoted(table.names[p]) for p in usable if _could_be_classes(table.columns[p])]
+        hint = f" Few values are in {listed(few)}." if few else ""
+        return DataError(f"{continuous(last, opening)}{hint}")
     return DataError(f"{opening}{quoted(last.name)}, hardly repeats a value. Choose the label.")
 
 
@@ -107,27 +140,6 @@ def is_continuous(column: Column) -> bool:
     return column.n_distinct > min(30, max(len(column) / 2, 2))
 
 
-def as_grades(column: Column) -> np.ndarray | None:
-    """Its numbers, with yes and no as 1 and 0. None if it holds anything else."""
-    if column.numeric_share == 1:
-        return column.as_numbers()
-    if column.n_distinct > len(_TRUTHS):
-        return None
-    words = [name.lower() for name in column.text.categories]
-    return (
-        np.array([_TRUTHS[w] for w in words])[column.text.codes] if {*words} <= {*_TRUTHS} else None
-    )
-
-
-def are_rankings(columns: Sequence[Column]) -> bool:
-    """Whether each row holds the places 1 to k once each."""
-    k = len(columns)
-    if not all(column.is_whole and 2 <= column.n_distinct <= k for column in columns):
-        return False
-    rows = np.column_stack([column.parsed[0][:1000] for column in columns])
-    return bool(np.all(np.sort(rows, axis=1) == np.arange(1, k + 1)))
-
-
 def _could_be_classes(column: Column) -> bool:
     count = column.n_distinct
     if not column.is_numeric:
@@ -148,16 +160,13 @@ def _share_used_once(column: Column) -> float:
 
 def _cases(table: Table, usable: Sequence[int]) -> list[_Case]:
     cases = []
-    ends = {usable[0]: usable[:2][-1], usable[-1]: usable[-2:][0]}
+    # Each end, and the column next to it.
+    ends = {usable[0]: usable[:2][-1], usable[-1]: usable[-2:][0]} if usable else {}
     for place in usable:
         column, case = table.columns[place], _Case(place)
         named = LABEL_WORDS.fullmatch(column.name)
         exact = named and named[1] is None
-        if (
-            column.is_numeric
-            and place not in ends
-            and not (named or _LIKELY.fullmatch(column.name))
-        ):
+        if column.is_numeric and place not in ends and not _is_named(column):
             continue
         if not (_could_be_classes(column) or exact):
             continue
@@ -169,53 +178,37 @@ def _cases(table: Table, usable: Sequence[int]) -> list[_Case]:
         # In ARFF, the last attribute is the class unless something says otherwise.
         case.add(place == usable[-1], 4 if column.nominal else 2.5, "it comes last")
         case.add(place == usable[0], 1.5, "it comes first")
-        if place in ends and column.is_numeric:
-            case.add(not _could_be_classes(table.columns[ends[place]]), 1.5)
-            case.add(not column.is_whole, -1.5)
-            case.add(column.n_distinct > 12, -1)
         case.add(column.n_distinct == 1, -3)
-        if column.n_distinct > 1 and len(column) >= 20 and case.points > 0:
-            values = column.parsed[0] if column.is_numeric else column.text.codes
-            runs = np.count_nonzero(values[1:] != values[:-1]) + 1
-            case.add(runs == column.n_distinct, 1, "the rows are grouped by it")
+        if place in ends:
+            _weigh_an_end(case, column, table.columns[ends[place]], table.has_names)
+        case.add(column.n_distinct > max(20, len(column) / 2) and not named, -3)
         cases.append(case)
     return cases
 
 
-def _several(table: Table, usable: Sequence[int], single: _Case | None) -> LabelGuess | None:
-    """Label sets, grades or rankings, unless one column is clearly the label."""
-    columns = table.columns
-    name = table.names[single.place] if single else ""
-    if (named := LABEL_WORDS.fullmatch(name)) and named[1] is None:
-        return None
-    families: dict[str, list[int]] = {}
-    for place in usable:
-        if (match := _PREFIXED.fullmatch(columns[place].name)) and as_grades(
-            columns[place]
-        ) is not None:
-            families.setdefault(match[1].lower(), []).append(place)
-    prefix, family = max(families.items(), key=lambda item: len(item[1]), default=("", []))
-    # Marks such as grade1 and grade2 are often features, beside a label that is text.
-    rival = single is not None and single.place not in family and single.points >= 3.5
-    if 2 <= len(family) < len(usable) and not (rival and ":" not in table.names[family[0]]):
-        return LabelGuess(tuple(family), f"their names all begin with {quoted(prefix)}")
-    if single and single.points >= 3.5 and single.place != usable[-1]:
-        return None
-
-    for count in range(3, min(len(usable), 60)):
-        if are_rankings([columns[place] for place in usable[-count:]]):
-            return LabelGuess(
-                tuple(usable[-count:]), f"each row holds 1 to {count} there once each"
-            )
-    count = next((i for i, place in enumerate(reversed(usable)) if not _is_flag(columns[place])), 0)
-    rest = [columns[place] for place in usable[: len(usable) - count]]
-    if named or _LIKELY.fullmatch(name) or count > max(len(rest), 8) or count < 3:
-        return None
-    doubt = "If only one of them is the label, choose it."
-    return LabelGuess(tuple(usable[-count:]), "they come last, and hold only 0 and 1", doubt)
+def _weigh_an_end(case: _Case, column: Column, neighbour: Column, has_names: bool) -> None:
+    values = _values(column)
+    if column.is_numeric:
+        case.add(not _could_be_classes(neighbour), 1.5)
+        case.add(not column.is_whole, -1.5)
+        case.add(column.n_distinct > 12, -1)
+        case.add(
+            column.n_distinct > 1 and np.mean(values == np.median(column.finite)) > 0.995, -1.5
+        )
+    # Features have gaps more often than labels do.
+    has_gaps = (
+        np.isnan(values).any() if column.is_numeric else {"", "?"} & {*column.text.categories}
+    )
+    case.add(has_gaps, -1.2)
+    if column.n_distinct > 1 and len(column) >= 20 and _runs(values) == column.n_distinct:
+        # A table that lists every combination is grouped by its first feature too.
+        is_product = _runs(_values(neighbour)) <= column.n_distinct * min(neighbour.n_distinct, 10)
+        case.add(True, 1 if has_names or is_product else 2.1, "the rows are grouped by it")
 
 
-def _is_flag(column: Column) -> bool:
-    if column.n_distinct > 2 or column.nominal is False or column.numeric_share < 1:
-        return False
-    return bool(np.isin(column.finite, (0, 1)).all())
+def _values(column: Column) -> np.ndarray:
+    return column.parsed[0] if column.is_numeric else column.text.codes
+
+
+def _runs(values: np.ndarray) -> int:
+    return int(np.count_nonzero(values[1:] != values[:-1])) + 1

@@ -12,10 +12,11 @@ from polycode.data.reading.column import Column
 from polycode.data.reading.table import Table, unnamed
 
 _ID_NAME = re.compile(
-    r"(?i:(.*[ _.-])?(id|uuid|key)|id[ _.-].*|index|idx|row([ _.-]?(number|no|names?|id))?"
-    r"|no\.?|nr\.?|#|unnamed: \d+|\.\.\.1"
+    r"(?i:(.*[ _.-])?(id|uuid)|id[ _.-].*|unnamed: [\d.]+|\.\.\.1"
     r"|(sample|case|record|serial)[ _.-]?(code )?(number|no|nr)\.?)|.*[a-z](Id|ID)"
 )
+# These can name measurements too, as NO does a gas.
+_MAYBE_ID_NAME = re.compile(r"(?i).*(id|key)|index|idx|row([ _.-]?(number|no|names?))?|n[or]\.?|#")
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DATE = re.compile(
     r"(?i)(\d{4}([-/.])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3(\d\d){1,2}"
@@ -49,19 +50,44 @@ _DATES = Guess(Role.IGNORED, "it holds dates or times, which are not used as fea
 def guess_role(table: Table, place: int) -> Guess:
     """Any role but that of the label."""
     column = table.columns[place]
+    is_named = column.name != unnamed(place)
     if column.n_distinct == 0:
-        return Guess(Role.IGNORED, "it has no values")
-    is_varied = column.n_distinct >= max(0.5 * len(column), 3)
-    if is_varied and _ID_NAME.fullmatch(column.name) and column.is_whole == column.is_numeric:
-        return Guess(Role.IDENTIFIER, "its name says so, and most rows have a value of their own")
+        return Guess(Role.IGNORED, "it has no values", is_named)
+    if column.is_whole == column.is_numeric and (by_name := _id_by_name(table, place)):
+        return by_name
     if not column.is_numeric:
         return _of_text(column, place)
-    if re.search(r"(?i)\bdate\b", column.name) and column.finite.min() > 20_000:
+    if re.search(r"(?i)(?<![a-z])date(?![a-z])", column.name) and column.finite.min() > 20_000:
         return _DATES
     could_count = column.is_whole and not (table.omits_zeros or column.unit)
-    if could_count and (counter := _as_counter(column, place, column.name != unnamed(place))):
+    if could_count and (counter := _as_counter(column, place, is_named)):
         return counter
     return Guess(Role.NUMERIC, "its values are numbers" + f", in {column.unit}" * bool(column.unit))
+
+
+def _id_by_name(table: Table, place: int) -> Guess | None:
+    column = table.columns[place]
+    count, share = column.n_distinct, column.n_distinct / len(column)
+    if _ID_NAME.fullmatch(column.name) and share >= 0.9:
+        return Guess(Role.IDENTIFIER, "its name says so, and nearly every row has its own value")
+    if _ID_NAME.fullmatch(column.name) and count > 12:
+        reason = "its name says so. Rows that share a value can fall on both sides of a split"
+        return Guess(Role.IDENTIFIER, reason, True)
+    if _MAYBE_ID_NAME.fullmatch(column.name) and count == len(column) > 2 and place == 0:
+        return Guess(Role.IDENTIFIER, "its name says so, and every row has its own value")
+    if (
+        place == 0
+        and table.has_names
+        and column.name == unnamed(0)
+        and share >= (0.2 if column.is_numeric else 0.9)
+        and count > 3
+    ):
+        return Guess(
+            Role.IDENTIFIER,
+            "it comes first and has no name, like row names from R or pandas",
+            share < 0.9,
+        )
+    return None
 
 
 def _of_text(column: Column, place: int) -> Guess:
@@ -91,21 +117,11 @@ def _as_counter(column: Column, place: int, is_named: bool) -> Guess | None:
     if distinct and span == count and (count >= 20 or (place == 0 and values.min() in (0, 1))):
         first, last = int(values.min()), int(values.max())
         return Guess(Role.IDENTIFIER, f"it numbers the rows from {first} to {last}", is_named)
-    if (
-        count >= 20
-        and place == 0
-        and np.all(values[1:] > values[:-1])
-        and (leading or span < 3 * count)
-    ):
+    if count < 20 or place > 0:
+        return None
+    if np.all(values[1:] > values[:-1]) and (leading or span < 3 * count):
         return Guess(Role.IDENTIFIER, "it rises with every row, like a row number with gaps", True)
-    if (
-        count >= 20
-        and leading
-        and (np.median(values) >= 10_000 or (distinct and span < 10 * count))
-    ):
-        return Guess(
-            Role.IDENTIFIER,
-            "it comes first, and has a whole number of its own for nearly every row",
-            True,
-        )
-    return None
+    own = "it comes first, and has its own whole number in nearly every row"
+    if leading and (np.median(values) >= 10_000 or (distinct and span < 10 * count)):
+        return Guess(Role.IDENTIFIER, own, True)
+    return Guess(Role.NUMERIC, f"but {own}, as an identifier would", True) if distinct else None

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum
 
 import numpy as np
 import pandas as pd
 
+from polycode.arrays import Floats
 from polycode.checks import listed
 from polycode.data.errors import DataError, Note, counted, quoted
-from polycode.data.label_guess import are_rankings, as_grades
+from polycode.data.label_blocks import as_grades, share_of_rankings
 from polycode.data.reading.column import Column
 from polycode.data.reading.numbers import MISSING, is_no_number
 from polycode.data.reading.table import Table
@@ -66,22 +66,6 @@ def in_natural_order(names: Collection[str]) -> list[str]:
     return sorted(names, key=lambda name: (key(name), name))
 
 
-def lookalikes(counts: pd.Series) -> list[tuple[str, ...]]:
-    """Names that differ only in case, accents, spacing or punctuation, commonest first."""
-    groups: dict[object, list[str]] = {}
-    for name in counts.sort_values(ascending=False, kind="stable").index:
-        groups.setdefault(_bare(name), []).append(name)
-    return [tuple(group) for group in groups.values() if len(group) > 1]
-
-
-def _bare(name: str) -> object:
-    if re.fullmatch(r"[-+]?[0-9]+(\.[0-9]*)?", name):
-        return float(name)
-    letters = unicodedata.normalize("NFKD", name.casefold())
-    # Signs at the end are kept, since A+ and A- are different grades.
-    return re.sub(r"[\s_.'\"\u0300-\u036f\u200b\ufeff]|(?<=\w)-(?=\w)", "", letters) or name
-
-
 def notes_on_classes(counts: pd.Series, groups: list[tuple[str, ...]]) -> list[Note]:
     notes = []
     if groups:
@@ -103,41 +87,46 @@ def guess_task(columns: Sequence[Column]) -> tuple[Task, bool]:
         return Task.CLASSES, False
     if all(re.match(r"(?i)rank", column.name) for column in columns):
         return Task.RANKS, False
-    if are_rankings(columns):
-        return (
-            (Task.GRADES, False)
-            if re.match("(?i)grade|relev", columns[0].name)
-            else (Task.RANKS, True)
-        )
     numbers = (as_grades(column) for column in columns)
-    binary = all(v is not None and np.isin(v[~np.isnan(v)], (0, 1)).all() for v in numbers)
-    return (Task.LABELS if binary else Task.GRADES), False
+    if all(v is not None and np.isin(v[~np.isnan(v)], (0, 1)).all() for v in numbers):
+        return Task.LABELS, False
+    if all(re.match("(?i)grade|relev", column.name) for column in columns):
+        return Task.GRADES, False
+    # Numbers alone cannot say whether high or low is better.
+    return Task.RANKS if share_of_rankings(columns) > 0.5 else Task.GRADES, True
 
 
 def grades_of(table: Table, columns: Sequence[Column], task: Task) -> pd.DataFrame:
     """In the form that a ranker takes: higher is better."""
-    least, rule = (
-        (1, "Ranks start at 1") if task is Task.RANKS else (0, "Grades cannot be negative")
-    )
-    values = {}
-    for column in columns:
-        numbers = as_grades(column)
-        bad = column.parsed[1] if numbers is None else numbers < least
-        if task is Task.LABELS and numbers is not None:
-            bad, rule = (
-                ~np.isnan(numbers) & ~np.isin(numbers, (0, 1)),
-                "Label sets hold only 0 and 1",
-            )
-        if bad.any():
-            row = int(bad.argmax())
-            why = "Several label columns must hold numbers" if numbers is None else rule
-            raise DataError(
-                f"{why}, but {quoted(column.name)} has {quoted(column.cell(row))} "
-                f"on {table.place(row)}."
-            )
-        values[column.name] = column.as_numbers() if numbers is None else numbers
-    grades = pd.DataFrame(values)
-    return grades_from_ranks(grades) if task is Task.RANKS else grades
+    grades = pd.DataFrame({column.name: _checked(table, column, task) for column in columns})
+    if task is not Task.RANKS:
+        return grades
+    if (with_zero := grades.eq(0).any(axis=1)).any() and with_zero.mean() < 0.9:
+        raise DataError(
+            f"Ranks start at 1, but {table.place(with_zero.argmax())} has a 0. Leave the cell of "
+            "a class that is not ranked empty."
+        )
+    return grades_from_ranks(grades + int(with_zero.any()))
+
+
+def _checked(table: Table, column: Column, task: Task) -> Floats:
+    numbers = as_grades(column)
+    if numbers is None:
+        numbers, bad, rule = (
+            column.as_numbers(),
+            column.parsed[1],
+            "Several label columns must hold numbers",
+        )
+    elif task is Task.LABELS:
+        bad, rule = ~np.isnan(numbers) & ~np.isin(numbers, (0, 1)), "Label sets hold only 0 and 1"
+    else:
+        bad, rule = numbers < 0, f"{task.capitalize()} cannot be negative"
+    if bad.any():
+        row = int(bad.argmax())
+        raise DataError(
+            f"{rule}, but {quoted(column.name)} has {quoted(column.cell(row))} on {table.place(row)}."
+        )
+    return numbers
 
 
 def unlabelled_note(table: Table, labelled: np.ndarray) -> list[Note]:

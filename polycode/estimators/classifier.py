@@ -8,6 +8,7 @@ from typing import Any, Self
 from numpy.typing import ArrayLike, NDArray
 
 from polycode.arrays import Seed
+from polycode.checks import require_positive
 from polycode.estimators.classifying import CodeClassifier
 from polycode.estimators.one_run import OneRun
 
@@ -23,10 +24,15 @@ class PolycodeClassifier(OneRun, CodeClassifier):
     ----------
     C : float, default=1.0
         The price of a unit of slack. Larger values fit the training rows more closely.
+    nu : float in (0, 1], optional
+        Use the nu form in place of C: maximise the margin r less sum_i xi_i / (nu m), with
+        sum alpha <= 1 and ||T||^2 <= k. If r > 0, at most a share nu of the rows fall short of r.
+        It needs dot scores and the alternation. Too small a nu leaves no model.
     code_length : int, optional
         The dimension l of code space. By default the code's own: for "data", k - 1 up to 64.
     code : str or array of shape (n_classes, code_length), default="data"
-        The starting code: "data", a kind of `design_code`, or words in the order of `classes_`.
+        The starting code: "data", "identity", a kind of `design_code`, or words in the order of
+        `classes_`.
     learn_code : bool, default=True
         If False, the code stays as it starts.
     learner : str, learner or classifier, default="trees"
@@ -37,8 +43,13 @@ class PolycodeClassifier(OneRun, CodeClassifier):
         faster, and needs norm=2. "auto" takes it where it applies.
     norm : {1, 2, math.inf}, default=2
         The q in ||u_j||_q = 1.
-    distance : {"dot", "euclidean"}, default="dot"
-        The score of class c: t_c . f(x), or -||t_c - f(x)||^2.
+    distance : {"dot", "euclidean", "mahalanobis"}, default="dot"
+        The score of class c: t_c . f(x), or -||t_c - f(x)||^2, or -(t_c - f(x))' M (t_c - f(x)).
+    metric : array of shape (code_length, code_length), optional
+        The matrix M of Mahalanobis scores: symmetric and positive semidefinite.
+    code_penalty : {"l2", "l1"}, default="l2"
+        "l1" puts the sum of the code's magnitudes in J, which makes it sparse. It needs the
+        alternation.
     tol : float, default=1e-3
         The alternation adds columns while an edge exceeds 1 + tol, and goes on while a round
         lowers J by more than this share. Joint descent lowers its smoothing to tol.
@@ -68,6 +79,8 @@ class PolycodeClassifier(OneRun, CodeClassifier):
     alpha_ : ndarray of shape (n_hypotheses,)
     objective_ : float
         The true J of the fitted model.
+    margin_ : float
+        The margin that rows are held to: 1, or the r of the nu form.
     trace_ : tuple of Step
         Every step of the fit, with its `kind`, `model` and `objective`, and without duals.
     stop_reason_ : StopReason
@@ -90,6 +103,7 @@ class PolycodeClassifier(OneRun, CodeClassifier):
         self,
         C: float = 1.0,
         *,
+        nu: float | None = None,
         code_length: int | None = None,
         code: str | ArrayLike = "data",
         learn_code: bool = True,
@@ -97,6 +111,8 @@ class PolycodeClassifier(OneRun, CodeClassifier):
         solver: str = "auto",
         norm: float = 2,
         distance: str = "dot",
+        metric: ArrayLike | None = None,
+        code_penalty: str = "l2",
         tol: float = 1e-3,
         rescale: bool = True,
         max_columns: int = 2000,
@@ -108,6 +124,7 @@ class PolycodeClassifier(OneRun, CodeClassifier):
         random_state: Seed = None,
     ) -> None:
         self.C = C
+        self.nu = nu
         self.code_length = code_length
         self.code = code
         self.learn_code = learn_code
@@ -115,6 +132,8 @@ class PolycodeClassifier(OneRun, CodeClassifier):
         self.solver = solver
         self.norm = norm
         self.distance = distance
+        self.metric = metric
+        self.code_penalty = code_penalty
         self.tol = tol
         self.rescale = rescale
         self.max_columns = max_columns
@@ -128,9 +147,22 @@ class PolycodeClassifier(OneRun, CodeClassifier):
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Fit to rows X, (m, d), and labels y, (m,). A weight of n counts a row n times."""
         sample = self._training_rows(X, y, sample_weight, self.class_weight)
-        self._solve(sample)
+        self._solve(sample, self._checked_nu())
         self.temperature_ = sample.truth().temperature(self.model_.scores(sample.X))
         return self
+
+    @property
+    def margin_(self) -> float:
+        return 1.0 if self.nu is None else self.trace_[-1].objective.margin
+
+    def _checked_nu(self) -> float | None:
+        if self.nu is not None:
+            require_positive("nu", self.nu)
+            if self.nu > 1:
+                raise ValueError(f"nu is a share of the rows, so it is at most 1; got {self.nu!r}.")
+            if (self.distance, self.code_penalty) != ("dot", "l2"):
+                raise ValueError("The nu form needs distance='dot' and code_penalty='l2'.")
+        return self.nu
 
     def staged_predict(self, X: ArrayLike) -> Iterator[NDArray[Any]]:
         """Yield the predictions of each step in `trace_`. The last are those of `predict`."""

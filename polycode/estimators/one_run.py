@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.exceptions import ConvergenceWarning
 
-from polycode.arrays import Seed, generator
+from polycode.arrays import Floats, Seed, generator
 from polycode.checks import require_choice, require_count, require_flag, require_positive
 from polycode.estimators.drain import drain
 from polycode.estimators.samples import Sample
@@ -15,10 +17,11 @@ from polycode.estimators.threads import threads_for
 from polycode.estimators.watching import warn, watched
 from polycode.learners import as_learner
 from polycode.solver.alternation import alternate
+from polycode.solver.distances import Mahalanobis
 from polycode.solver.joint import descend_jointly
-from polycode.solver.model import Distance, Model
+from polycode.solver.model import Model
 from polycode.solver.norms import NORMS
-from polycode.solver.problem import Settings
+from polycode.solver.problem import CODE_PENALTIES, Settings
 from polycode.solver.steps import StopReason
 
 _WARNED = (
@@ -41,6 +44,8 @@ class OneRun:
     solver: str
     norm: float
     distance: str
+    metric: ArrayLike | None
+    code_penalty: str
     tol: float
     rescale: bool
     max_columns: int
@@ -50,19 +55,28 @@ class OneRun:
     verbose: bool
     random_state: Seed
 
-    def _solve(self, sample: Sample) -> None:
+    def _solve(self, sample: Sample, nu: float | None = None) -> None:
         """Set `model_`, `trace_`, `objective_` and `stop_reason_`."""
         settings, learner = self._settings(), as_learner(self.learner)
         seed = int(generator(self.random_state).integers(2**31))
-        problem = sample.problem(self.C, learner, seed)
-        code = sample.starting_code(self.code, self.code_length, seed)
+        C = self.C if nu is None else 1 / (nu * float(sample.weights.sum()))
+        problem = replace(
+            sample.problem(C, learner, seed),
+            code_penalty=self.code_penalty,
+            free_margin=nu is not None,
+        )
+        distance = Mahalanobis.checked(self.metric) if self.metric is not None else self.distance
+        code = self._starting_code(sample, distance, seed)
+        if nu is not None and self.learn_code:
+            code = code * (len(code) / np.sum(code**2)) ** 0.5
         if code.shape[1] == 1 and len(code) > 2 and self.distance == "dot":
             advice = "Use distance='euclidean', or a longer code."
             warn(f"At code length 1, dot scores can predict only two classes. {advice}")
 
-        joint = self.solver == "joint" or (self.solver == "auto" and self.norm == 2)
+        smooth = self.norm == 2 and self.code_penalty == "l2" and nu is None
+        joint = self.solver == "joint" or (self.solver == "auto" and smooth)
         solve = descend_jointly if joint else alternate
-        steps = solve(problem, Model.start(code, self.norm, self.distance), settings)
+        steps = solve(problem, Model.start(code, self.norm, distance), settings)
         with threads_for(len(sample.X)):
             self.trace_ = drain(watched(steps), self.max_time, self.verbose)
         last = self.trace_[-1]
@@ -71,6 +85,16 @@ class OneRun:
         self.stop_reason_ = last.reason
         if last.reason in _WARNED:
             warn(last.reason.explanation, ConvergenceWarning)
+
+    def _starting_code(self, sample: Sample, distance: str | Mahalanobis, seed: int) -> Floats:
+        if not isinstance(distance, Mahalanobis):
+            return sample.starting_code(self.code, self.code_length, seed)
+        size = len(distance.matrix)
+        length = self.code_length or (size if isinstance(self.code, str) else None)
+        code = sample.starting_code(self.code, length, seed)
+        if code.shape[1] != size:
+            raise ValueError(f"metric is {size} by {size}, but the code length is {code.shape[1]}.")
+        return code
 
     def _settings(self) -> Settings:
         require_positive("C", self.C)
@@ -87,7 +111,12 @@ class OneRun:
             require_positive("max_time", self.max_time)
         require_choice("solver", self.solver, ("auto", "joint", "alternating"))
         require_choice("norm", self.norm, NORMS)
-        require_choice("distance", self.distance, [distance.value for distance in Distance])
+        require_choice("distance", self.distance, ("dot", "euclidean", "mahalanobis"))
+        if (self.metric is None) == (self.distance == "mahalanobis"):
+            raise ValueError(
+                "distance='mahalanobis' and metric, its matrix, must be given together."
+            )
+        require_choice("code_penalty", self.code_penalty, CODE_PENALTIES)
         return Settings(
             learn_code=self.learn_code,
             rescale=self.rescale,

@@ -28,8 +28,8 @@ class PolycodeRanker(OneRun, CodeRanker):
         The price of a unit of slack. Larger values fit the training rows more closely.
     rho : float, default=0.5
         The margin between relevant classes of different grades.
-    code_length, code, learn_code, learner, solver, norm, distance, tol, rescale, max_columns, \
-max_rounds, early_stopping, max_time, verbose, random_state
+    code_length, code, learn_code, learner, solver, norm, distance, metric, code_penalty, tol, \
+rescale, max_columns, max_rounds, early_stopping, max_time, verbose, random_state
         As in `PolycodeClassifier`. For a class that is no row's best, take a learner that can
         extrapolate, such as "linear".
 
@@ -65,6 +65,8 @@ max_rounds, early_stopping, max_time, verbose, random_state
         solver: str = "auto",
         norm: float = 2,
         distance: str = "dot",
+        metric: ArrayLike | None = None,
+        code_penalty: str = "l2",
         tol: float = 1e-3,
         rescale: bool = True,
         max_columns: int = 2000,
@@ -83,6 +85,8 @@ max_rounds, early_stopping, max_time, verbose, random_state
         self.solver = solver
         self.norm = norm
         self.distance = distance
+        self.metric = metric
+        self.code_penalty = code_penalty
         self.tol = tol
         self.rescale = rescale
         self.max_columns = max_columns

@@ -57,7 +57,7 @@ class Answers:
         else:
             parts = [pd.DataFrame({"best": self.best})]
             parts += [] if task is Task.RANKS else [wide("predicted", self.sets.astype(int))]
-            parts += [] if task is Task.LABELS else [wide("rank", ranks_of(self.values))]
+            parts += [] if task is Task.LABELS else [wide("place of", ranks_of(self.values))]
             parts.append(wide("score", self.values.round(6)))
         return pd.concat(parts, axis=1)
 

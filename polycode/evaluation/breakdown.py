@@ -97,6 +97,8 @@ def importance(assessment: Assessment) -> pd.DataFrame:
 def held_out_predictions(assessment: Assessment) -> pd.DataFrame:
     truth = assessment.truth
     true = truth.to_frame("true") if truth.ndim == 1 else truth.add_prefix("true grade ")
+    if assessment.task is Task.RANKS:
+        true = truth.rank(axis=1, ascending=False, method="min").add_prefix("true place of ")
     ids = assessment.trial.tested.ids.iloc[assessment.rows]
     return side_by_side(ids, true, assessment.ours.table(assessment.task))
 

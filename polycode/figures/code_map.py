@@ -11,9 +11,10 @@ import plotly.graph_objects as go
 
 from polycode.arrays import Floats, Ints
 from polycode.data.dataset import Dataset
+from polycode.figures.code_words import uncrowded
 from polycode.figures.palette import NEUTRAL, class_style
 from polycode.figures.text import shown
-from polycode.solver.model import Distance
+from polycode.solver.distances import Distance
 
 _MOST_ROWS = 2000
 _MOST_COLOURED = 30
@@ -113,18 +114,6 @@ def code_map_figure(chart: CodeMap) -> go.Figure:
 
 
 def _uncrowded(chart: CodeMap) -> list[str]:
-    """The names, but for those that would overlap an earlier one. Hovering shows them all."""
     spans = np.ptp(np.vstack([chart.words, chart.rows]), axis=0)
     pixel = spans / [450, 330] if chart.is_line else np.full(2, np.max(spans / [450, 330]))
-    spots, texts = (
-        chart.words / np.where(pixel > 0, pixel, 1),
-        [shown(name, 22) for name in chart.names],
-    )
-    taken: list[int] = []
-    for c in np.argsort(-np.linalg.norm(spots - spots.mean(axis=0), axis=1)):
-        reach = [[3.6 * (len(texts[c]) + len(texts[other])) + 4, 15] for other in taken]
-        if taken and np.all(np.abs(spots[taken] - spots[c]) < reach, axis=1).any():
-            texts[c] = ""
-        else:
-            taken.append(c)
-    return texts
+    return uncrowded(chart.names, chart.words / np.where(pixel > 0, pixel, 1))

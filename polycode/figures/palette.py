@@ -8,6 +8,8 @@ _COLOURS = (
 )  # fmt: skip
 _MARKERS = ("circle", "square", "triangle-up", "diamond", "triangle-down", "cross", "pentagon")
 NEUTRAL = "#9aa0a8"
+# For below and above zero. web/input-picture.js has the same two.
+SIGNS = ("#8c6d31", "#7b4fd6")
 
 
 def class_style(number: int) -> dict[str, str]:
@@ -24,3 +26,9 @@ def series_style(number: int) -> dict[str, str]:
 def translucent(colour: str, alpha: float) -> str:
     red, green, blue = bytes.fromhex(colour[1:])
     return f"rgba({red},{green},{blue},{alpha})"
+
+
+def tint(colour: str, share: float) -> str:
+    """Mixed with near white. Dark text reads on such cells in either theme."""
+    channels = (round(244 + share * (value - 244)) for value in bytes.fromhex(colour[1:]))
+    return f"#{bytes(channels).hex()}"

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from polycode.figures.palette import NEUTRAL, class_style, series_style, translucent
+from polycode.figures.frame import framed, named_ticks
+from polycode.figures.palette import NEUTRAL, class_style, series_style, tint
 from polycode.figures.text import shown
 
 MOST_CLASSES = 30
@@ -27,9 +27,9 @@ def class_counts_figure(counts: pd.Series) -> go.Figure:
         cliponaxis=False,
         hoverinfo="skip",
     )
-    figure = _figure([bars], height=max(70 + 21 * len(counts), 180))
+    figure = framed([bars], height=max(70 + 21 * len(counts), 180))
     figure.update_xaxes(title="rows", range=[0, 1.15 * counts.max()])
-    return figure.update_yaxes(_names(counts.index), autorange="reversed")
+    return figure.update_yaxes(named_ticks(counts.index), autorange="reversed")
 
 
 def confusion_figure(counts: pd.DataFrame) -> go.Figure:
@@ -44,13 +44,11 @@ def confusion_figure(counts: pd.DataFrame) -> go.Figure:
         zmin=0,
         zmax=1,
         # Steep at first, so that a few errors show beside a full diagonal.
-        colorscale=[
-            [at, translucent(colour, alpha)] for at, alpha in [(0, 0.03), (0.05, 0.2), (1, 0.75)]
-        ],
+        colorscale=[[at, tint(colour, alpha)] for at, alpha in [(0, 0), (0.05, 0.2), (1, 0.75)]],
         showscale=False,
         text=[[str(count or "") for count in line] for line in counts.to_numpy()],
         texttemplate="%{text}",
-        textfont={"size": 13 if len(names) <= 12 else 9},
+        textfont={"size": 13 if len(names) <= 12 else 9, "color": "#222"},
         hovertext=[
             [f"{counts.at[a, b]:,} of {shown(a, 60)} taken for {shown(b, 60)}" for b in names]
             for a in names
@@ -59,10 +57,10 @@ def confusion_figure(counts: pd.DataFrame) -> go.Figure:
         xgap=1,
         ygap=1,
     )
-    figure = _figure([cells], height=400 if len(names) <= 12 else 540)
-    figure.update_xaxes(_names(names, 16), title="predicted")
+    figure = framed([cells], height=400 if len(names) <= 12 else 540)
+    figure.update_xaxes(named_ticks(names, 16), title="predicted")
     return figure.update_yaxes(
-        _names(names, 22), title="true", autorange="reversed", showgrid=False
+        named_ticks(names, 22), title="true", autorange="reversed", showgrid=False
     )
 
 
@@ -94,9 +92,15 @@ def calibration_figure(curves: Mapping[str, pd.DataFrame]) -> go.Figure:
                 hovertemplate="said %{x:.0%}, and was right in %{y:.0%}",
             )
         )
-    figure = _figure(traces, height=400).update_layout(
+    figure = framed(traces, height=400).update_layout(
         showlegend=True,
-        legend={"x": 0.98, "y": 0.02, "xanchor": "right", "bgcolor": "rgba(0,0,0,0)"},
+        legend={
+            "x": 0.98,
+            "y": 0.02,
+            "xanchor": "right",
+            "orientation": "v",
+            "bgcolor": "rgba(0,0,0,0)",
+        },
     )
     scale = {"range": [least, 1.03], "tickformat": ".0%"}
     figure.update_xaxes(scale, title="probability given to the predicted class")
@@ -119,15 +123,5 @@ def importance_figure(rises: pd.DataFrame, loss: str) -> go.Figure:
         marker_color=series_style(0)["colour"],
         hovertemplate="%{x:.3f}<extra></extra>",
     )
-    figure = _figure([bars], height=400).update_xaxes(title=f"rise in {loss} when shuffled")
-    return figure.update_yaxes(_names(rises.index), autorange="reversed")
-
-
-def _names(names: Sequence[Any], most: int = 28) -> dict[str, Any]:
-    """Numbered ticks, since Plotly would take a name such as "2020-01" for a date."""
-    return {"tickvals": list(range(len(names))), "ticktext": [shown(name, most) for name in names]}
-
-
-def _figure(traces: list[Any], height: int) -> go.Figure:
-    layout = {"height": height, "margin": {"l": 0, "r": 10, "t": 20, "b": 0}, "showlegend": False}
-    return go.Figure(traces, layout)
+    figure = framed([bars], height=400).update_xaxes(title=f"rise in {loss} when shuffled")
+    return figure.update_yaxes(named_ticks(rises.index), autorange="reversed")

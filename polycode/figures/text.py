@@ -7,4 +7,7 @@ import html
 
 def shown(text: object, most: int = 28) -> str:
     line = " ".join(str(text).split())
-    return html.escape(line if len(line) <= most else line[: most - 1] + "…", quote=False)
+    # Long names most often differ at their ends, so it is the middle that goes.
+    if len(line) > most:
+        line = f"{line[: most // 2 - 1]}…{line[-(most // 2) :]}"
+    return html.escape(line, quote=False)

@@ -61,10 +61,7 @@ class ClassifierSearch:
     def train(self, targets: Floats) -> FittedClassifier:
         from sklearn.base import clone
 
-        classifier = clone(self._classifier)
-        for name, value in classifier.get_params().items():
-            if name.split("__")[-1] == "random_state" and value is None:
-                classifier.set_params(**{name: int(self._rng.integers(2**31))})
+        classifier = seeded(clone(self._classifier), int(self._rng.integers(2**31)))
         used = targets != 0
         weights = np.abs(targets[used])
         # Weights of mean 1 leave the classifier's own regularisation as the user set it.
@@ -74,3 +71,9 @@ class ClassifierSearch:
             sample_weight=weights / weights.mean(),
         )
         return FittedClassifier(self._standardise, classifier)
+
+
+def seeded(estimator: Any, seed: int) -> Any:
+    """Give this seed to each part of the estimator that has none."""
+    unseeded = [name for name, value in estimator.get_params().items() if value is None]
+    return estimator.set_params(**{n: seed for n in unseeded if n.endswith("random_state")})

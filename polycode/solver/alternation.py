@@ -37,7 +37,7 @@ def alternate(
         # After a collapse the code step would return T = 0, and lose the code that caused it.
         if reason is StopReason.COLLAPSED or not learns_code:
             break
-        if last_total - total <= settings.tol * total:
+        if last_total - total <= settings.tol * abs(total):
             reason = StopReason.STALLED if reason is StopReason.OPTIMAL else reason
             break
         if step.round == settings.max_rounds:
@@ -55,8 +55,8 @@ def move_code(problem: Problem, step: Step, settings: Settings) -> Generator[Ste
     model = code_step(problem, step.model, settings)
     step = Step(StepKind.CODE, model, problem.objective(model), step.round)
     yield step
-    if settings.rescale and can_rescale(model, settings):
-        model = rescaled(model)
+    if settings.rescale and not problem.free_margin and can_rescale(model, settings):
+        model = rescaled(model, problem.code_penalty)
         step = Step(StepKind.RESCALED, model, problem.objective(model), step.round)
         yield step
     return step

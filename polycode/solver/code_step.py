@@ -9,8 +9,8 @@ import numpy as np
 from scipy import sparse
 
 from polycode.arrays import Bools, Floats, Ints
-from polycode.solver.model import Distance, Model
-from polycode.solver.preferences import Preferences
+from polycode.solver.distances import Distance
+from polycode.solver.model import Model
 from polycode.solver.problem import Problem, Settings, SolverError
 
 _NAME = "The code step's quadratic program"
@@ -18,7 +18,7 @@ _MAX_LINEARISATIONS = 60
 
 
 def code_step(problem: Problem, model: Model, settings: Settings) -> Model:
-    """Minimise sum ||t_c||^2 + sum cost xi over the free words.
+    """Minimise sum ||t_c||^2 + sum cost xi over the free words, or its l1 or nu form.
 
     Dot scores need one quadratic program. Euclidean scores hold -||t_c||^2, which is not convex
     on the losing side of a preference. They need a sequence of programs, each with ||t_c||^2
@@ -30,11 +30,14 @@ def code_step(problem: Problem, model: Model, settings: Settings) -> Model:
     exact = model.distance is Distance.DOT
     damping = 0.0 if exact else float(problem.preferences.cost.mean())
     for _ in range(_MAX_LINEARISATIONS):
-        code, value = _solve(problem.preferences, embedded, model, free, damping)
+        code, value = _solve(problem, embedded, model, free, damping)
         moved = problem.objective(model.with_code(code), embedded)
-        promised, fall = objective.code + objective.slack - value, objective.total - moved.total
+        promised, fall = (
+            objective.total - objective.embedding - value,
+            objective.total - moved.total,
+        )
         # The current code is feasible, so a real rise can only be the solver's failure.
-        if not (fall if exact else promised) >= -1e-4 * objective.total - 1e-6:
+        if not (fall if exact else promised) >= -1e-4 * abs(objective.total) - 1e-6:
             raise SolverError(_NAME, "its solution is worse than the code it started from")
         if fall > 0:
             model, objective = model.with_code(code), moved
@@ -45,10 +48,11 @@ def code_step(problem: Problem, model: Model, settings: Settings) -> Model:
 
 
 def _solve(
-    preferences: Preferences, embedded: Floats, model: Model, free: Bools, damping: float
+    problem: Problem, embedded: Floats, model: Model, free: Bools, damping: float
 ) -> tuple[Floats, float]:
     import cvxpy as cp
 
+    preferences, is_sparse = problem.preferences, problem.code_penalty == "l1"
     n_classes, length = model.code.shape
     move = cp.Variable((int(free.sum()), length))
     moves = sparse.eye_array(n_classes, format="csc")[:, free] @ move
@@ -56,17 +60,21 @@ def _solve(
 
     def change_of_score(classes: Ints) -> cp.Expression:
         gradient = embedded[preferences.row]
-        if model.distance is Distance.EUCLIDEAN:
-            gradient = 2 * (gradient - model.code[classes])
+        if model.distance is not Distance.DOT:
+            gradient = 2 * model.distance.weighted(gradient - model.code[classes])
         return cp.sum(cp.multiply(gradient, moves[classes]), axis=1)
 
     gain = change_of_score(preferences.better) - change_of_score(preferences.worse)
     shortfalls = preferences.shortfalls(model.distance.scores(embedded, model.code))
-    cost = cp.sum_squares(model.code + moves) + preferences.cost @ slack
-    program = cp.Problem(
-        cp.Minimize(cost + damping * cp.sum_squares(move)),
-        [gain + slack[preferences.group] >= shortfalls],
-    )
+    words, leads = model.code + moves, gain + slack[preferences.group]
+    cost = preferences.cost @ slack + damping * cp.sum_squares(move)
+    if problem.free_margin:
+        margin = cp.Variable()
+        bounds = [leads >= shortfalls - 1 + margin, cp.norm(words, "fro") <= n_classes**0.5]
+        program = cp.Problem(cp.Minimize(cost - margin), bounds)
+    else:
+        penalty = cp.sum(cp.abs(words)) if is_sparse else cp.sum_squares(words)
+        program = cp.Problem(cp.Minimize(cost + penalty), [leads >= shortfalls])
     try:
         with warnings.catch_warnings():
             # "Inaccurate" is Clarabel's tolerance of 5e-5; the caller checks the true J anyway.
@@ -76,7 +84,11 @@ def _solve(
         raise SolverError(_NAME, "Clarabel gave up") from error
     if program.status not in (cp.OPTIMAL, cp.OPTIMAL_INACCURATE):
         raise SolverError(_NAME, f"Clarabel reports “{program.status}”")
-    return model.code + moves.value, float(program.value)
+    code = model.code + moves.value
+    if is_sparse:
+        # An interior-point method only comes near to the zeros.
+        code[free[:, None] & (np.abs(code) < 1e-7 * np.abs(code).max())] = 0
+    return code, float(program.value)
 
 
 def can_rescale(model: Model, settings: Settings) -> bool:
@@ -87,11 +99,13 @@ def can_rescale(model: Model, settings: Settings) -> bool:
     )
 
 
-def best_scale(model: Model) -> float:
+def best_scale(model: Model, code_penalty: str = "l2") -> float:
     """T -> s T and alpha -> alpha / s keep every margin; this s gives the least J."""
+    if code_penalty == "l1":
+        return float(model.alpha.sum() / np.abs(model.code).sum()) ** 0.5
     return float(model.alpha.sum() / (2 * np.sum(model.code**2))) ** (1 / 3)
 
 
-def rescaled(model: Model) -> Model:
-    scale = best_scale(model)
+def rescaled(model: Model, code_penalty: str = "l2") -> Model:
+    scale = best_scale(model, code_penalty)
     return replace(model, code=model.code * scale, weights=model.weights / scale)

@@ -26,14 +26,14 @@ def embedding_step(
     problem: Problem, start: Step, settings: Settings, pricer: Pricer
 ) -> Generator[Step, None, Step]:
     """Yield a step for each solve of the master, then yield and return the EMBEDDING step."""
-    # An edge within the master's own tolerance would be added again and again.
-    threshold = 1 + max(settings.tol, 10 * TOLERANCE)
     working = _WorkingSet(problem, start, pricer)
     if start.model.batches:
         yield Step(StepKind.REWEIGHTED, working.model, working.objective, start.round)
 
     for n_added in count():
-        duals = working.duals()
+        duals, price = working.duals(), working.solution.price
+        # An edge within the master's own tolerance would be added again and again.
+        threshold = price + max(settings.tol * price, 10 * TOLERANCE)
         best, others = pricer.price(duals.pull, threshold)
         if best.edge <= threshold or n_added == settings.max_columns:
             break
@@ -52,8 +52,11 @@ def embedding_step(
     else:
         reason = StopReason.OPTIMAL if pricer.exhaustive else StopReason.NOTHING_FOUND
     # Dividing the duals by the largest edge makes them feasible for the whole family.
-    largest_edge = max(1.0, *(column.edge for column in (best, *others)))
-    bound = working.objective.code + working.solution.value / largest_edge
+    largest_edge = max(price, *(column.edge for column in (best, *others)))
+    if problem.free_margin:
+        bound = -largest_edge
+    else:
+        bound = working.objective.code + working.solution.value / largest_edge
     solved = Step(
         StepKind.EMBEDDING,
         model,
@@ -78,7 +81,7 @@ class _WorkingSet:
         self.model: Model = start.model
         self.objective: Objective = start.objective
         self._slopes, offsets = self.model.distance.affine(self.model.code)
-        self._master = Master(problem.preferences, self._slopes, offsets)
+        self._master = Master(problem.preferences, self._slopes, offsets, problem.free_margin)
         self._columns: list[tuple[Hypotheses, Floats]] = []
         self._idle = np.zeros(0, dtype=int)
         self.add(
@@ -110,7 +113,7 @@ class _WorkingSet:
         # An equally good solution can look worse by rounding; J must never rise.
         if fall > 0:
             self.model, self.objective = model, objective
-        if fall > TOLERANCE * objective.total:
+        if fall > TOLERANCE * abs(objective.total):
             self._drop_idle()
 
     def _unpack(self) -> tuple[Model, Objective]:
@@ -123,7 +126,7 @@ class _WorkingSet:
         values = np.reshape([self._pricer.values[h] for h in batches], (-1, len(self._problem.X)))
         objective = self._problem.objective(model, values.T @ model.weights)
         claimed = self.solution.value + objective.code
-        if not abs(objective.total - claimed) <= 1e-4 * objective.total + 1e-6:
+        if not abs(objective.total - claimed) <= 1e-4 * abs(objective.total) + 1e-6:
             raise SolverError(
                 PROGRAM,
                 f"it claims J = {claimed:.6g}, but its solution has J = {objective.total:.6g}",
@@ -131,7 +134,9 @@ class _WorkingSet:
         return model, objective
 
     def _drop_idle(self) -> None:
-        self._idle = np.where(self.solution.edges < 1 - 1e-6, self._idle + 1, 0)
+        self._idle = np.where(
+            self.solution.edges < self.solution.price * (1 - 1e-6), self._idle + 1, 0
+        )
         keep = self._idle < _PATIENCE
         if not keep.all():
             self._master.drop_columns(np.flatnonzero(~keep))

@@ -34,6 +34,8 @@ def descend_jointly(problem: Problem, model: Model, settings: Settings) -> Itera
     """
     if model.norm != 2:
         raise ValueError("Joint descent needs norm=2. Other norms need solver='alternating'.")
+    if problem.free_margin or problem.code_penalty != "l2":
+        raise ValueError("The nu form and l1 codes need solver='alternating'.")
     best = Step.start(problem, model)
     yield best
     descent = _Descent(problem, model, settings)

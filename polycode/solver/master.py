@@ -10,6 +10,9 @@ D_p = slope_a - slope_b for the classes (a, b) of preference p. A column of (6) 
 row, which leaves the basis dual feasible, so the dual simplex method carries on from it. The
 median c_j of h_j is taken out and restored through z: for a stump or a tree that zeroes at least
 half the row, and the simplex method's time follows the number of non-zeros.
+
+In the nu form, the 1 that bounds the edges becomes a variable beta >= 0, which is minimised, and the
+gammas add up to 1.
 """
 
 from __future__ import annotations
@@ -29,7 +32,6 @@ PROGRAM = "The embedding step's linear program"
 _OPTIONS: dict[str, bool | str | float] = {
     "output_flag": False,
     "presolve": "off",
-    "solver": "simplex",
     "primal_feasibility_tolerance": TOLERANCE,
     "dual_feasibility_tolerance": TOLERANCE,
 }
@@ -37,20 +39,27 @@ _OPTIONS: dict[str, bool | str | float] = {
 
 @dataclass(frozen=True, eq=False)
 class MasterSolution:
-    """`value` is sum alpha + sum cost xi; `edges` are those of the master's own columns."""
+    """`value` is sum alpha + sum cost xi; `edges` are those of the master's own columns.
+
+    A column pays if its edge exceeds `price`. In the nu form, `value` is J and `price` is -J.
+    """
 
     value: float
     alpha: Floats
     gamma: Floats
     edges: Floats
+    price: float
 
 
 class Master:
-    def __init__(self, preferences: Preferences, slopes: Floats, offsets: Floats) -> None:
+    def __init__(
+        self, preferences: Preferences, slopes: Floats, offsets: Floats, free_margin: bool = False
+    ) -> None:
+        self._free_margin = free_margin
         self._row = preferences.row
         self._differences = slopes[preferences.better] - slopes[preferences.worse]
         n_preferences, length = self._differences.shape
-        self._first_column = len(preferences.cost) + length
+        self._first_column = len(preferences.cost) + length + free_margin
 
         self._highs = highspy.Highs()
         for option, value in _OPTIONS.items():
@@ -61,7 +70,11 @@ class Master:
         lower = np.r_[np.zeros(n_preferences), np.full(length, -np.inf)]
         _check(self._highs.addVars(size, lower, np.full(size, np.inf)), "adding the duals")
         gammas = np.arange(n_preferences, dtype=np.int32)
-        _check(self._highs.changeColsCost(n_preferences, gammas, -gain), "setting the margins")
+        if free_margin:
+            _check(self._highs.addCol(1.0, 0.0, np.inf, 0, gammas[:0], gain[:0]), "adding beta")
+            self._add_rows(sparse.csr_array(np.ones((1, n_preferences))), 1, 1)
+        else:
+            _check(self._highs.changeColsCost(n_preferences, gammas, -gain), "setting the margins")
         membership = sparse.csr_array((np.ones(n_preferences), (preferences.group, gammas)))
         self._add_rows(membership, -np.inf, preferences.cost)
         self._add_rows(sparse.csr_array(np.c_[self._differences.T, -np.eye(length)]), 0, 0)
@@ -70,7 +83,9 @@ class Master:
         """Add columns with these values on the rows, (n, m), and directions, (n, l)."""
         median = np.quantile(values, 0.5, axis=1, method="lower", keepdims=True)
         entries = (values - median)[:, self._row] * (directions @ self._differences.T)
-        self._add_rows(sparse.csr_array(np.c_[entries, median * directions]), -np.inf, 1)
+        beta = np.full((len(values), int(self._free_margin)), -1.0)
+        rows = sparse.csr_array(np.c_[entries, median * directions, beta])
+        self._add_rows(rows, -np.inf, 0 if self._free_margin else 1)
 
     def drop_columns(self, columns: Ints) -> None:
         """Remove columns whose edge is below 1. Their slacks are basic, so the basis survives."""
@@ -78,18 +93,22 @@ class Master:
         _check(self._highs.deleteRows(len(rows), rows), "dropping columns")
 
     def solve(self) -> MasterSolution:
-        if not self._run():
-            # A long chain of warm starts can leave a badly conditioned basis.
+        # A long chain of warm starts can leave a badly conditioned basis. And the simplex method
+        # can stall for minutes on a degenerate program, which the interior-point method cannot.
+        for method in ("simplex", "simplex", "ipm"):
+            if self._run(method):
+                break
             self.forget_basis()
-            if not self._run():
-                status = self._highs.modelStatusToString(self._highs.getModelStatus())
-                raise SolverError(PROGRAM, f"HiGHS reports “{status}”")
+        else:
+            raise SolverError(PROGRAM, f"HiGHS reports “{self._status}”")
         solution = self._highs.getSolution()
+        beta = solution.col_value[-1] if self._free_margin else 0.0
         return MasterSolution(
             value=-self._highs.getObjectiveValue(),
             alpha=np.maximum(-np.array(solution.row_dual[self._first_column :]), 0),
             gamma=np.maximum(solution.col_value[: len(self._row)], 0),
-            edges=np.array(solution.row_value[self._first_column :]),
+            edges=np.array(solution.row_value[self._first_column :]) + beta,
+            price=beta if self._free_margin else 1.0,
         )
 
     def forget_basis(self) -> None:
@@ -100,9 +119,15 @@ class Master:
         """The simplex iterations of the last solve."""
         return int(self._highs.getInfo().simplex_iteration_count)
 
-    def _run(self) -> bool:
-        ran = self._highs.run() != highspy.HighsStatus.kError
-        return ran and self._highs.getModelStatus() == highspy.HighsModelStatus.kOptimal
+    def _run(self, method: str) -> bool:
+        highs = self._highs
+        highs.setOptionValue("solver", method)
+        highs.setOptionValue(
+            "simplex_iteration_limit", 5 * (highs.getNumRow() + highs.getNumCol()) + 1000
+        )
+        ran = highs.run() != highspy.HighsStatus.kError
+        self._status = highs.modelStatusToString(highs.getModelStatus())
+        return ran and highs.getModelStatus() == highspy.HighsModelStatus.kOptimal
 
     def _add_rows(self, rows: sparse.csr_array, lower: float, upper: Floats | float) -> None:
         n = rows.shape[0]

@@ -4,36 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from enum import StrEnum
 
 import numpy as np
 
 from polycode.arrays import Floats, Ints, frozen, row_blocks
 from polycode.learners.protocol import Hypotheses
+from polycode.solver.distances import Distance, Mahalanobis, Scoring
 from polycode.solver.norms import lengths
-
-
-class Distance(StrEnum):
-    """How f(x) is scored against a code word: t . f, or -||t - f||^2."""
-
-    DOT = "dot"
-    EUCLIDEAN = "euclidean"
-
-    def affine(self, code: Floats) -> tuple[Floats, Floats]:
-        """Slopes (k, l) and offsets (k,) that give every difference of scores from f.
-
-        -||t - f||^2 = 2 t . f - ||t||^2 - ||f||^2, and the last term is the same for all classes.
-        """
-        if self is Distance.DOT:
-            return code, np.zeros(len(code), code.dtype)
-        return 2 * code, -np.sum(code**2, axis=1)
-
-    def scores(self, embedded: Floats, code: Floats) -> Floats:
-        slopes, offsets = self.affine(code)
-        scores = embedded @ slopes.T + offsets
-        if self is Distance.EUCLIDEAN:
-            scores -= np.sum(embedded**2, axis=1, keepdims=True)
-        return scores
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,16 +24,17 @@ class Model:
     batches: tuple[Hypotheses, ...]
     weights: Floats
     norm: float
-    distance: Distance
+    distance: Scoring
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "code", frozen(self.code))
         object.__setattr__(self, "weights", frozen(self.weights))
 
     @classmethod
-    def start(cls, code: Floats, norm: float = 2, distance: str = "dot") -> Model:
+    def start(cls, code: Floats, norm: float = 2, distance: str | Mahalanobis = "dot") -> Model:
         """The model with this code and f = 0."""
-        return cls(code, (), np.zeros((0, code.shape[1])), norm, Distance(distance))
+        scoring = Distance(distance) if isinstance(distance, str) else distance
+        return cls(code, (), np.zeros((0, code.shape[1])), norm, scoring)
 
     @property
     def alpha(self) -> Floats:
@@ -96,7 +74,7 @@ class Model:
 
 def is_collapsed(model: Model, embedded: Floats) -> bool:
     """Whether all rows get the same differences of scores, to a thousandth of the unit margin."""
-    scores = embedded @ (model.code - model.code[0]).T
+    scores = embedded @ model.distance.weighted(model.code - model.code[0]).T
     return bool(np.ptp(scores, axis=0).max() < 1e-3)
 
 

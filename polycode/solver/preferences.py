@@ -63,6 +63,14 @@ class Preferences:
         """The least xi of each group that meets all its preferences."""
         return np.maximum(np.maximum.reduceat(self.shortfalls(scores), self.starts), 0)
 
+    def best_margin(self, scores: Floats) -> tuple[float, float]:
+        """The r with the most r - sum cost xi, if r stood for each margin of 1; and that sum."""
+        leads = 1 - np.maximum.reduceat(self.shortfalls(scores), self.starts)
+        order = np.argsort(leads)
+        reached = int(np.searchsorted(np.cumsum(self.cost[order]), 1 - 1e-12))
+        r = float(leads[order[min(reached, len(order) - 1)]])
+        return r, float(self.cost @ np.maximum(r - leads, 0))
+
     def cost_of_errors(self, scores: Floats) -> float:
         """The cost of the groups in which some better class fails to beat the worse."""
         wrong = self.shortfalls(scores) >= self.margin

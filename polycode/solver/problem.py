@@ -11,6 +11,8 @@ from polycode.learners.protocol import Learner, Rows
 from polycode.solver.model import Model
 from polycode.solver.preferences import Preferences
 
+CODE_PENALTIES = ("l2", "l1")
+
 
 class SolverError(RuntimeError):
     """A linear or quadratic program failed. The message says what to try."""
@@ -27,15 +29,19 @@ class SolverError(RuntimeError):
 
 @dataclass(frozen=True)
 class Objective:
-    """J = sum_j alpha_j + sum_c ||t_c||^2 + sum_g cost_g xi_g, in those three parts."""
+    """J = sum_j alpha_j + sum_c ||t_c||^2 + sum_g cost_g xi_g, in those three parts.
+
+    In the nu form the first two are bounded and count as 0, and J is the slack less the `margin`.
+    """
 
     embedding: float
     code: float
     slack: float
+    margin: float = 0.0
 
     @property
     def total(self) -> float:
-        return self.embedding + self.code + self.slack
+        return self.embedding + self.code + self.slack - self.margin
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +49,9 @@ class Problem:
     """Rows, what is asked of their scores, and the family that f is built from.
 
     `row_weights` only guide the learner's scaling and sampling; costs are in the preferences.
+
+    With `free_margin`, this is the nu form: the margin r of all preferences is maximised, while
+    sum alpha <= 1 and ||T||^2 <= k. Their costs must add up to 1 / nu.
     """
 
     X: Floats
@@ -50,6 +59,8 @@ class Problem:
     learner: Learner
     row_weights: Floats
     seed: int = 0
+    code_penalty: str = "l2"
+    free_margin: bool = False
 
     def rows(self) -> Rows:
         """The rows with a fresh random stream, so that a run depends only on where it starts."""
@@ -59,11 +70,14 @@ class Problem:
         """The true J of a model. Pass `embedded` if f of the rows is at hand."""
         if embedded is None:
             embedded = model.embed(self.X)
-        slacks = self.preferences.slacks(model.distance.scores(embedded, model.code))
+        scores = model.distance.scores(embedded, model.code)
+        if self.free_margin:
+            margin, slack = self.preferences.best_margin(scores)
+            return Objective(0.0, 0.0, slack, margin)
         return Objective(
             embedding=float(model.alpha.sum()),
-            code=float(np.sum(model.code**2)),
-            slack=float(self.preferences.cost @ slacks),
+            code=float(np.sum(np.abs(model.code) if self.code_penalty == "l1" else model.code**2)),
+            slack=float(self.preferences.cost @ self.preferences.slacks(scores)),
         )
 
 

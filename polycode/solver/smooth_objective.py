@@ -10,23 +10,23 @@ import numpy as np
 from scipy import sparse
 
 from polycode.arrays import Bools, Floats, Table
-from polycode.solver.model import Distance
+from polycode.solver.distances import Distance, Scoring
 from polycode.solver.smoothing import SmoothSlack
 
 
 def slack_and_pulls(
-    slack: SmoothSlack, embedded: Floats, code: Floats, distance: Distance, mu: float
+    slack: SmoothSlack, embedded: Floats, code: Floats, distance: Scoring, mu: float
 ) -> tuple[float, Floats, Floats]:
     """The smoothed slack, the pull on the scores, (k, m), and the pull M on the rows, (m, l)."""
     slopes, offsets = distance.affine(code)
     scores = slopes @ embedded.T
-    if distance is Distance.EUCLIDEAN:
+    if distance is not Distance.DOT:
         scores += offsets[:, None]
     value, on_scores = slack(scores, mu)
     return value, on_scores, on_scores.T @ slopes
 
 
-def stiffness(table: Table, mass: Floats, code: Floats, distance: Distance, mu: float) -> Floats:
+def stiffness(table: Table, mass: Floats, code: Floats, distance: Scoring, mu: float) -> Floats:
     """An estimate from above of the slack's second derivative along each column's best direction.
 
     `mass` is the sum of each row's duals.
@@ -55,7 +55,7 @@ class SmoothObjective:
         *,
         free: Bools,
         slack: SmoothSlack,
-        distance: Distance,
+        distance: Scoring,
         mu: float,
     ) -> None:
         self._table, self._slack, self._distance, self._mu = table, slack, distance, mu
@@ -71,11 +71,10 @@ class SmoothObjective:
             curvature += (
                 alpha * stiffness(table, duals.sum(axis=0) / 2, code, distance, mu) / length
             )
-        reach = duals @ embedded**2
-        if distance is Distance.EUCLIDEAN:
-            reach = 4 * (
-                reach - 2 * code * (duals @ embedded) + code**2 * duals.sum(axis=1)[:, None]
-            )
+        at, words = distance.weighted(embedded), distance.weighted(code)
+        reach = duals @ at**2
+        if distance is not Distance.DOT:
+            reach = 4 * (reach - 2 * words * (duals @ at) + words**2 * duals.sum(axis=1)[:, None])
         code_units = free[:, None] / np.sqrt(2 + np.abs(reach) / mu)
         units = curvature**-0.5
         self._units = np.r_[units, np.repeat(units, length), code_units.ravel()].astype(code.dtype)
@@ -99,8 +98,8 @@ class SmoothObjective:
         gradient = point.copy()
         by_a, by_b, by_code = self._split(gradient)
         on_code = on_scores @ embedded
-        if self._distance is Distance.EUCLIDEAN:
-            on_code = 2 * (on_code - on_scores.sum(axis=1)[:, None] * code)
+        if self._distance is not Distance.DOT:
+            on_code = 2 * self._distance.weighted(on_code - on_scores.sum(axis=1)[:, None] * code)
         by_code += code - on_code
         if self._table is not None:
             correlations = self._transposed @ pull

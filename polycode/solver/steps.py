@@ -74,7 +74,7 @@ _EXPLANATIONS = {
     StopReason.COLLAPSED: (
         "The embedding collapsed: f is zero or constant, so every row gets the same class. With "
         "this code, no hypothesis saves more in errors than its weight costs. Try a larger C (or "
-        "sample weights), a longer code, another learner, or similar classes' words side by side."
+        "nu), a longer code, another learner, or similar classes' words side by side."
     ),
 }
 

@@ -6,13 +6,15 @@ import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
-from typing import Any
+from typing import Any, TypeVar
 
 from polycode.data.errors import DataError
 from polycode.storage.options import ALLOWED, Options
 from polycode.storage.scene import Scene
 
 _MAX_COORDINATES = 80
+
+AnyScene = TypeVar("AnyScene", bound=Scene)
 
 
 class Complaints(list[str]):
@@ -30,13 +32,15 @@ def write_link(scene: Scene) -> dict[str, str]:
     link = {
         name: link_text(value) for name, value in asdict(options).items() if value != usual[name]
     }
-    if scene.edited:
-        link["edited"] = "true"
-    else:
-        if scene.words is not None and scene.words.size <= _MAX_COORDINATES:
-            link["words"] = "_".join(map(repr, scene.words.ravel().tolist()))
-        if scene.pins:
-            link["pins"] = "_".join(map(str, scene.pins))
+    return link | ({"edited": "true"} if scene.edited else words_link(scene))
+
+
+def words_link(scene: Scene) -> dict[str, str]:
+    link = {}
+    if scene.words is not None and scene.words.size <= _MAX_COORDINATES:
+        link["words"] = "_".join(map(repr, scene.words.ravel().tolist()))
+    if scene.pins:
+        link["pins"] = "_".join(map(str, scene.pins))
     return link
 
 
@@ -51,7 +55,10 @@ def read_link(link: Mapping[str, str]) -> tuple[Scene, list[str]]:
                 options = options.changed({name: link[name] if is_text else link_value(link[name])})
                 if name == "data":
                     options = Options.suggested_for(options.data)
-    scene = Scene.preset(options)
+    return with_linked_words(Scene.preset(options), link, complaints), complaints
+
+
+def with_linked_words(scene: AnyScene, link: Mapping[str, str], complaints: Complaints) -> AnyScene:
     if "words" in link:
         numbers, length = (
             [link_value(part) for part in link["words"].split("_")],
@@ -64,7 +71,7 @@ def read_link(link: Mapping[str, str]) -> tuple[Scene, list[str]]:
     if "pins" in link:
         with complaints.collecting():
             scene = scene.with_pins([link_value(part) for part in link["pins"].split("_")])
-    return scene, complaints
+    return scene
 
 
 def link_text(value: Any) -> str:

@@ -13,7 +13,7 @@ from polycode.data.errors import DataError
 from polycode.data.missing import MissingToy
 from polycode.solver.graded import graded_preferences, membership
 from polycode.solver.preferences import Preferences
-from polycode.storage.link import Complaints, link_text, link_value
+from polycode.storage.link import Complaints, link_text, link_value, with_linked_words, words_link
 from polycode.storage.options import ALLOWED, Between, Options, checked_value
 from polycode.storage.scene import Scene
 
@@ -140,7 +140,7 @@ class MissingScene(Scene):
             )
         if self.toy.missing != usual.toy.missing:
             link["missing"] = "_".join(map(str, self.toy.missing)) or "none"
-        return link
+        return link | words_link(self)
 
     def _with_toy(self, toy: MissingToy) -> MissingScene:
         rows = toy.draw(self.options.seed, TEST_ROWS)
@@ -162,4 +162,4 @@ def read_missing_link(link: Mapping[str, str]) -> tuple[MissingScene, list[str]]
         parts = [] if link["missing"] == "none" else link["missing"].split("_")
         with complaints.collecting():
             scene = scene.with_missing([link_value(part) for part in parts])
-    return scene, complaints
+    return with_linked_words(scene, link, complaints), complaints

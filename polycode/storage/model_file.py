@@ -19,6 +19,7 @@ from polycode.data.errors import DataError, quoted
 from polycode.data.reading.packed import DAMAGE
 from polycode.estimators.classifier import PolycodeClassifier
 from polycode.estimators.classifier_cv import PolycodeClassifierCV
+from polycode.estimators.code_only import CodeOnlyClassifier
 from polycode.estimators.cutoff import Cutoff
 from polycode.estimators.encoder import TableEncoder
 from polycode.estimators.ranker import PolycodeRanker
@@ -39,6 +40,7 @@ _ATTRIBUTES = {
     TableEncoder: ("columns_", "medians_", "categories_"),
     PolycodeClassifier: ("classes_", "temperature_"),
     PolycodeClassifierCV: ("classes_", "temperature_", "families_"),
+    CodeOnlyClassifier: ("classes_", "temperature_", "objective_", "embedding_"),
     PolycodeRanker: ("classes_",),
     PolycodeRankerCV: ("classes_", "families_"),
 }
@@ -81,7 +83,7 @@ def load_model(path: str | os.PathLike[str] | bytes) -> Any:
     except OSError as error:
         raise DataError(f"Cannot read {quoted(path)}: {error.strerror}.") from error
     with stream:
-        content, block = _opened(stream)
+        content, block = _opened(stream, "This" if isinstance(path, bytes) else quoted(path))
     try:
         unpacker = Unpacker(block)
         steps = [(step["name"], _restored(step, unpacker)) for step in content["steps"]]
@@ -133,8 +135,8 @@ def model_bytes(model: Any) -> bytes:
     return file.getvalue()
 
 
-def _opened(stream: Any) -> tuple[dict[str, Any], bytes]:
-    not_ours = DataError("This is not a polycode model file.")
+def _opened(stream: Any, name: str) -> tuple[dict[str, Any], bytes]:
+    not_ours = DataError(f"{name} is not a polycode model file.")
     if stream.read(2) != b"PK":
         raise not_ours
     try:

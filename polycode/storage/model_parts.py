@@ -17,7 +17,8 @@ from polycode.learners.scikit import FittedClassifier
 from polycode.learners.squashing import Squasher
 from polycode.learners.stumps import Thresholds
 from polycode.learners.trees import Tree
-from polycode.solver.model import Distance, Model
+from polycode.solver.distances import Distance, Mahalanobis
+from polycode.solver.model import Model
 from polycode.solver.norms import NORMS
 from polycode.storage.packing import Packer, Unpacker, from_plain, plain
 
@@ -43,6 +44,9 @@ def pack_model(model: Model, packer: Packer) -> dict[str, Any]:
         "weights": packer.array(model.weights),
         "norm": plain(model.norm),
         "distance": model.distance.value,
+        "metric": packer.array(model.distance.matrix)
+        if isinstance(model.distance, Mahalanobis)
+        else None,
         "hypotheses": [_pack(batch, packer) for batch in model.batches],
     }
 
@@ -50,7 +54,11 @@ def pack_model(model: Model, packer: Packer) -> dict[str, Any]:
 def unpack_model(entry: dict[str, Any], unpacker: Unpacker, n_features: int) -> Model:
     batches = tuple(_unpack(batch, unpacker, n_features) for batch in entry["hypotheses"])
     code, weights = unpacker.array(entry["code"]), unpacker.array(entry["weights"])
-    model = Model(code, batches, weights, from_plain(entry["norm"]), Distance(entry["distance"]))
+    metric = entry.get("metric")
+    distance = (
+        Mahalanobis.checked(unpacker.array(metric)) if metric else Distance(entry["distance"])
+    )
+    model = Model(code, batches, weights, from_plain(entry["norm"]), distance)
     if model.norm not in NORMS or weights.shape != (sum(map(len, batches)), code.shape[1]):
         raise ValueError("Its weights do not match its hypotheses.")
     if not (np.isfinite(code).all() and np.isfinite(weights).all()):

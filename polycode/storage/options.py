@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from polycode.codes.start import STARTS
 from polycode.data.errors import DataError
 from polycode.data.labelled_rows import MAX_CLASSES
 from polycode.data.samples import SAMPLE_SETTINGS, SAMPLES
@@ -16,6 +15,8 @@ from polycode.learners import LEARNERS
 MAX_FEATURES = 500
 # The value of `data` for rows that came from the Your data page.
 OWN_DATA = "own"
+# The other designs are soon longer than the Playground can show.
+STARTING_CODES = ("data", "simplex", "one-vs-rest", "circle", "packing", "random", "ordinal")
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ ALLOWED: dict[str, Between | Sequence[Any]] = {
     "classes": Between(2, MAX_CLASSES),
     "noise": Between(0.0, 1.0),
     "seed": Between(0, 999_999),
-    "code": STARTS,
+    "code": STARTING_CODES,
     "length": Between(1, MAX_CLASSES),
     "learner": tuple(LEARNERS),
     "C": Between(0.001, 1000.0),

@@ -90,4 +90,4 @@ def _rows(
 
 def _fit_to_show(name: str) -> str:
     shown, most = "".join(sign if sign.isprintable() else " " for sign in name), MAX_NAME_LENGTH - 5
-    return shown.strip() if len(shown) <= most else shown[: most - 1] + "…"
+    return shown.strip() if len(shown) <= most else f"{shown[:17]}…{shown[-17:]}"

@@ -77,8 +77,8 @@ class Scene:
         if self.words is not None:
             length = self.words.shape[1]
         elif design := DESIGNS.get(self.options.code):
-            least = design.least_length(self.rows.n_classes)
-            length = max(length, least) if design.may_be_longer else least
+            possible = design.lengths(self.rows.n_classes)
+            length = length if length in possible else possible[0]
         return replace(self, options=self.options.changed({"length": length}))
 
     def with_words(self, words: ArrayLike) -> Self:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
 from typing import Any
 
 from polycode.data.reading.table import Format
@@ -40,11 +39,9 @@ def fit_script(trial: Trial, file_name: str, form: Format) -> str:
     }
     arguments["merge"] = dict(choices.merge)
     arguments["no_label"] = None if choices.no_label is None else list(choices.no_label)
-    given = {
-        name: value
-        for name, value in (arguments | asdict(form)).items()
-        if value not in (None, {}, ())
-    }
+    settings = ("member", "sheet", "encoding", "separator", "header", "decimal")
+    arguments |= {name: getattr(form, name) for name in settings}
+    given = {name: value for name, value in arguments.items() if value not in (None, {})}
     reading = ", ".join([repr(file_name), *(f"{name}={value!r}" for name, value in given.items())])
     estimator = trial.recipe.estimator_call(data)[0]
     return _SCRIPT.format(estimator=estimator, reading=reading, call=trial.recipe.describe(data))

@@ -51,12 +51,16 @@ def preview(bench: Workbench) -> None:
             playground_button(
                 "Open the data in the Playground", lambda: scene_of_data(data), obstacle(data)
             )
+        if reading.forgot_choices:
+            st.info(
+                "The columns have changed, so your choices of label, roles and classes were reset."
+            )
         if data.warnings:
             st.warning("\n".join(f"- {plain(warning)}" for warning in data.warnings))
         st.caption(plain(" ".join(note.text for note in data.notes if not note.doubt)))
     _format_controls(bench)
     if data is not None:
-        left, right = st.columns([3, 2], gap="medium")
+        left, right = st.columns([7, 4], gap="medium")
         with left:
             _columns(bench, data)
         with right:
@@ -73,12 +77,12 @@ def _format_controls(bench: Workbench) -> None:
     table = reading.table or (bench.good.table if bench.good.file is reading.file else None)
 
     def select(column: Any, name: str, label: str, titles: Mapping[Any, str], help: str) -> None:
-        titles, key = {"auto": "Automatic", **titles}, f"format-{name}-{reading.id}"
+        titles, key = {"": "Automatic", **titles}, f"format-{name}-{reading.id}"
         given = getattr(reading.form, name)
 
         def apply() -> None:
             bench.set_format(
-                **{name: None if st.session_state[key] == "auto" else st.session_state[key]}
+                **{name: None if st.session_state[key] == "" else st.session_state[key]}
             )
 
         place = 0 if given is None else list(titles).index(given)

@@ -73,6 +73,8 @@ def _measures(assessment: Assessment) -> None:
     folds = f" {headline.measure.name} ran from {least} to {most} between folds."
     st.caption(
         f"Measured on {trial.method}. ± is the standard error over rows."
+        + " It is 0 only because all rows agree: with few rows, that proves little."
+        * (headline.polycode.standard_error == 0)
         + folds * (len(headline.by_fold) > 1)
         + f" The random forest has {forest_size(n_rows)} trees"
         + f", each grown on at most {FOREST_ROWS:,} rows," * (n_rows > FOREST_ROWS)

@@ -108,6 +108,8 @@ def _label(bench: Workbench) -> None:
         key=f"several-{reading.id}",
         help="For label sets, grades or rankings.",
     )
+    if data and several != (len(chosen) > 1):
+        st.caption(f"Until you choose, the data stay as {data.task.description}.")
     if several and len(chosen) > 1:
         tasks, task_key = [task for task in Task if task is not Task.CLASSES], f"task-{reading.id}"
         st.selectbox(
@@ -219,7 +221,7 @@ def _test_status(bench: Workbench) -> None:
     if test.data is None:
         st.error(f"The test file {name} cannot be used. {plain(test.error)}")
     else:
-        st.caption(f"Judged on {name}: {len(test.data.X):,} rows.")
+        st.caption(f"The next fit is judged on {name}: {len(test.data.X):,} rows.")
         for warning in test.data.warnings:
             st.warning(f"In the test file: {plain(warning)}")
     st.button("Remove the test file", on_click=setattr, args=(bench, "test", None), type="tertiary")

@@ -99,7 +99,7 @@ def sweep_panel(scene: MissingScene) -> None:
 
 
 def _swept_settings(scene: MissingScene) -> dict[str, str]:
-    varied = ("radius", "learner", "seed", "solver")
+    varied = ("radius", "learner", "seed", "solver", "words", "pins")
     return {name: value for name, value in scene.link().items() if name not in varied}
 
 

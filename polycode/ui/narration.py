@@ -80,7 +80,7 @@ def _column(step: Step, feature_names: Sequence[str], change: str) -> str:
     )
     if column.source is Source.KNOWN:
         return f"A hypothesis in use, {name}, is turned: with {evidence}, and {change}."
-    turned = f" ({step.turned} others get a new u)" if step.turned else ""
+    turned = f" ({step.turned} in use turned too)" if step.turned else ""
     return (
         f"{_SEARCHES[column.source]} {name}. With {evidence}, so it joins f{turned}, and {change}."
     )

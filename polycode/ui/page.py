@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 import html
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
 _PAGES = {
     "Playground": "app.py",
     "Missing class": "pages/missing_class.py",
+    "Code geometry": "pages/code_geometry.py",
     "Your data": "pages/your_data.py",
+    "Compare": "pages/compare.py",
 }
 
 
@@ -31,3 +36,21 @@ def lead(purpose: str, lesson: str = "") -> None:
 def show_in_url(link: dict[str, str]) -> None:
     if link != st.query_params.to_dict():
         st.query_params.from_dict(link)
+
+
+def two_columns() -> Sequence[Any]:
+    """A narrow one for choices, and a wide one for what follows from them."""
+    return st.container(key="two-columns").columns([1, 3.4], gap="medium")
+
+
+@contextmanager
+def open_tab(titles: list[str], key: str) -> Iterator[str]:
+    """Draw into the tab that is open, and leave the others empty. Yields its title."""
+    # Unlike other widgets, tabs cannot be told to outlast a change of page.
+    if key not in st.session_state and f"{key}-last" in st.session_state:
+        st.session_state[key] = st.session_state[f"{key}-last"]
+    tabs = st.tabs(titles, key=key, on_change="rerun")
+    place = next((place for place, tab in enumerate(tabs) if tab.open), 0)
+    st.session_state[f"{key}-last"] = titles[place]
+    with tabs[place]:
+        yield titles[place]

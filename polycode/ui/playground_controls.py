@@ -5,19 +5,14 @@ from __future__ import annotations
 import streamlit as st
 
 from polycode.codes.designs import DESIGNS
-from polycode.codes.start import STARTS
 from polycode.data.samples import SAMPLES
 from polycode.data.toys import TOYS
-from polycode.storage.options import OWN_DATA
+from polycode.storage.options import OWN_DATA, STARTING_CODES
 from polycode.ui.controls import Controls
 from polycode.ui.session import StageSession
 
 _CODES = {
-    "data": "From the data",
-    "simplex": "Simplex",
-    "one-vs-rest": "One-vs-rest",
-    "circle": "Circle",
-    "random": "Random",
+    name: DESIGNS[name].title if name in DESIGNS else "From the data" for name in STARTING_CODES
 }
 
 
@@ -75,17 +70,19 @@ class PlaygroundControls(Controls):
         self._select(
             "code",
             "Starting code",
-            {name: _CODES.get(name, name) for name in STARTS},
+            _CODES,
             "Where the code words start. “From the data” gives similar classes neighbouring words. "
-            "Simplex, one-vs-rest and circle each set the code length that they need.",
+            "Some designs set the code length that they need.",
             "Placed by you" if self._scene.words is not None else None,
         )
 
     def _length(self) -> None:
         k, design = self._scene.rows.n_classes, DESIGNS.get(self._options.code)
-        least = design.least_length(k) if design else 1
-        most = least if design and not design.may_be_longer else max(k, 3)
-        lengths = sorted({*range(least, most + 1), self._options.length})
+        offered = range(1, max(k, 3) + 1)
+        possible = design.lengths(k) if design else offered
+        lengths = sorted(
+            {*(length for length in offered if length in possible), self._options.length}
+        )
         self._select(
             "length",
             "Code length (l)",

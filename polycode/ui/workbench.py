@@ -41,6 +41,7 @@ class Reading:
     table: Table | None = None
     data: Dataset | None = None
     error: str = ""
+    forgot_choices: bool = False
     id: int = field(default_factory=_ids.__next__)
 
     @classmethod
@@ -81,11 +82,9 @@ class Second:
     error: str = ""
 
     @classmethod
-    def of(cls, file: Upload, like: Any, first: Reading, *, labelled_only: bool) -> Second:
-        # A decimal mark that had to be set is likely to hold for the second file too.
-        form = Format(decimal=first.form.decimal)
+    def of(cls, file: Upload, like: Any, *, is_test: bool) -> Second:
         try:
-            return cls(file, like, read_like(file.content, form, like, labelled_only=labelled_only))
+            return cls(file, like, read_like(file.content, Format(), like, is_test=is_test))
         except DataError as error:
             return cls(file, like, error=str(error))
 
@@ -120,7 +119,17 @@ class Workbench:
         self._take(Reading.of(file, Format()))
 
     def set_format(self, **changes: Any) -> None:
-        self._take(Reading.of(self.attempt.file, replace(self.attempt.form, **changes)))
+        """Choices carry over to the same table if they still apply, and a note says if they do not."""
+        before = self.attempt
+        form = replace(before.form, **({"sheet": None} if "member" in changes else {}) | changes)
+        reading = Reading.of(before.file, form)
+        if reading.table is not None and before.choices != Choices():
+            kept = reading.with_choices(before.choices)
+            if kept.data is not None and before.table and before.table.names == reading.table.names:
+                reading = kept
+            else:
+                reading = replace(reading, forgot_choices=True)
+        self._take(reading)
 
     def choose(self, **changes: Any) -> None:
         if "roles" in changes and self.attempt.data is not None:
@@ -132,11 +141,11 @@ class Workbench:
         self.attempt = self.good
 
     def set_test(self, file: Upload) -> None:
-        self.test = Second.of(file, self.data, self.good, labelled_only=True)
+        self.test = Second.of(file, self.data, is_test=True)
 
     def predict(self, file: Upload) -> Second:
         assert self.outcome is not None
-        return Second.of(file, self.outcome.model, self.outcome.reading, labelled_only=False)
+        return Second.of(file, self.outcome.model, is_test=False)
 
     def fit(self, recipe: Recipe, n_folds: int | None) -> None:
         """Raises ValueError at once for settings that cannot work."""
@@ -161,6 +170,13 @@ class Workbench:
             self.good = reading
             if self.test:
                 self.set_test(self.test.file)
+
+
+def workbench_of(state: Any) -> Workbench:
+    """The one in a tab's state, which two pages share."""
+    if "workbench" not in state:
+        state["workbench"] = Workbench()
+    return state["workbench"]
 
 
 def _work(trial: Trial, reading: Reading) -> Iterator[Any]:

@@ -54,7 +54,7 @@ def test_from_uploading_glass_to_downloaded_predictions(app, page, tmp_path, sou
     fit(app, "Ridges")
     shown = page.get_by_test_id("stMetricValue").first.inner_text()
     for chart in ("code-space", "confusion", "importance", "calibration"):
-        expect(page.locator(f".st-key-{chart} .xtick").first).to_be_visible()
+        expect(page.locator(f".st-key-{chart} .xtick text").first).to_be_visible()
 
     page.get_by_role("tab", name="Use the model").click()
     held_out = pd.read_csv(download(page, "Held-out predictions", tmp_path))

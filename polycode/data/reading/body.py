@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from polycode.data.reading.numbers import is_no_number, is_number
+from polycode.data.reading.table import Format
 
 LABEL_WORDS = re.compile(r"(?i)(.*[ _.-])?(class|label|target|outcome)(es|s)?([ _.-]?(name|id))?")
 
@@ -20,10 +21,9 @@ def filled_length(cells: Sequence[str]) -> int:
 
 
 class Body:
-    """`expected` are names that are known to be in the header, if there is one."""
-
-    def __init__(self, rows: list[Cells], width: int, expected: Sequence[str]) -> None:
-        self.width, self._expected = width, {name.casefold() for name in expected}
+    def __init__(self, rows: list[Cells], width: int, form: Format) -> None:
+        self._known_values = form.known_values
+        self.width, self._expected = width, {name.casefold() for name in form.expected}
         full = [cells for cells in rows if len(cells) == width]
         self._later = later = full[len(full) // 2 :][-30:]
         self.filled_width = max(map(filled_length, later), default=width)
@@ -70,6 +70,7 @@ class Body:
         if self.is_expected(cells):
             return True
         familiar = sum(seen[cells[place]] > 1 for place, seen in self._repeating.items())
+        familiar += sum(cell in self._known_values for cell in cells)
         if not self._numeric:
             return not (below_names or self._expected) and 3 * familiar <= len(self._repeating)
         words, numbers = self._words_and_numbers(cells)
@@ -77,7 +78,7 @@ class Body:
             return words > 0 and not (numbers or familiar)
         if words:
             # One slip in a first row of data must not make it the header.
-            return not (numbers >= words and (familiar or self._numbers_wander(cells)))
+            return not (numbers >= words and (familiar or self._are_measurements(cells)))
         return not familiar and self._numbers_are_names(cells)
 
     def names_every_number(self, cells: Cells) -> bool:
@@ -102,24 +103,31 @@ class Body:
         numbers = sum(map(is_number, given))
         return len(given) - numbers, numbers
 
-    def _numbers_wander(self, cells: Cells) -> bool:
-        """Numbers that serve as names, such as years, rise or fall in order."""
+    def _plain_numbers(self, cells: Cells) -> list[float]:
         plain = (cells[place].replace(",", ".") for place in self._numeric)
-        values = [float(cell) for cell in plain if re.fullmatch(r"-?\d*\.?\d+", cell)]
-        return not (
-            all(a < b for a, b in pairwise(values)) or all(a > b for a, b in pairwise(values))
-        )
+        return [float(cell) for cell in plain if re.fullmatch(r"-?\d*\.?\d+", cell)]
+
+    def _are_measurements(self, cells: Cells) -> bool:
+        """Numbers that serve as names, such as years, are in order, and whole unless they are many."""
+        values = self._plain_numbers(cells)
+        in_order = len({(a < b) - (a > b) for a, b in pairwise(values)}) <= 1
+        return not in_order or (len(values) < 4 and not all(map(float.is_integer, values)))
 
     def _numbers_are_names(self, cells: Cells) -> bool:
-        """As in pandas's 0, 1, 2, or in years or wavelengths beside the name of a label."""
+        """As in pandas's 0, 1, 2, or in years or wavelengths beside a word that no other row has."""
         if any(LABEL_WORDS.fullmatch(cells[place]) for place in self._repeating):
             return True
-        numbers = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 10]
-        strides = {b - a for a, b in pairwise(numbers)}
-        if len(numbers) < max(3, len(self._numeric) - 1) or len(strides) > 1 or min(strides) < 1:
+        numbers = (
+            [float(cell) for cell in cells]
+            if all(map(str.isdecimal, cells))
+            else self._plain_numbers(cells)
+        )
+        strides = {round(b - a, 6) for a, b in pairwise(numbers)}
+        if len(numbers) < 3 or not (min(strides) > 0 or max(strides) < 0):
             return False
+        if self._repeating and (len(strides) == 1 or len(numbers) >= 10):
+            return True
         fractions = any(
             is_number(cell) and not cell.isdecimal() for row in self._later for cell in row
         )
-        counts_from_zero = numbers == list(range(len(numbers)))
-        return (fractions or len(numbers) > 5) and (counts_from_zero or bool(self._repeating))
+        return numbers == list(range(len(numbers))) and (fractions or len(numbers) > 5)

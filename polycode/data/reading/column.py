@@ -56,9 +56,13 @@ class Column:
     @cached_property
     def unit(self) -> str:
         """The unit that follows every number, as in "39.1 mm", if there is one."""
+        if isinstance(self.cells, np.ndarray) or not _WITH_UNIT.fullmatch((self.sample or [""])[0]):
+            return ""
         matches = [_WITH_UNIT.fullmatch(cell) for cell in self.sample]
         units = {match[1] if match else "" for match in matches}
-        return units.pop() if len(units) == 1 else ""
+        # A few values that repeat, such as "5 kg" and "10 kg", are more likely categories.
+        is_varied = len(set(self.sample)) > min(4, len(self) - 1)
+        return units.pop() if len(units) == 1 and is_varied else ""
 
     @cached_property
     def sample(self) -> list[str]:

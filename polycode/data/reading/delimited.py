@@ -62,7 +62,7 @@ def read_delimited(text: bytes, form: Format) -> Table:
         _checked(_records(_lines(stream), separator, layout.first_line), separator, layout, notes),
         width,
     )
-    table = table_of(cells, lines, layout, form.decimal, separator)
+    table = table_of(cells, lines, layout, form, separator)
     return table.after(notes if width > 1 else [])
 
 
@@ -116,7 +116,7 @@ def _likeliest_separator(head: list[str]) -> str:
     for rank, separator in enumerate(SEPARATORS):
         rows: list[list[str]] = []
         with suppress(DataError):
-            if any(separator in line for line in head):
+            if any(separator in line or (separator == " " and "\t" in line) for line in head):
                 rows.extend(cells for _, cells in _records(head, separator))
         width, share = _width(rows)
         sample = [cells for cells in rows if len(cells) == width][-30:]
@@ -124,7 +124,9 @@ def _likeliest_separator(head: list[str]) -> str:
         if width > 1:
             numbers = sum(map(is_number, cells))
             joined = sum(bool(re.search("[,;\t]", cell)) and not is_number(cell) for cell in cells)
-            merits[separator] = 3 * share + (numbers - joined) / len(cells) - 0.03 * rank
+            # Irregular tabs can mean that any run of spaces and tabs parts the fields.
+            evenness = 3 * share + 0.3 * (share == 1)
+            merits[separator] = evenness + (numbers - joined) / len(cells) - 0.03 * rank
     tail = "".join(head[-10:])
     if "," in merits and len(merits) > 1 and not re.search(r"\D,|,\D", tail):
         # Commas that stand only between digits are more likely decimal marks.

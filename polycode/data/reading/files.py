@@ -36,7 +36,7 @@ _OTHER_FORMATS = {
 def read_table(source: Source, form: Format) -> Table:
     if form.decimal not in (None, ".", ","):
         raise DataError(f"The decimal mark must be a point or a comma; got {quoted(form.decimal)}.")
-    file = unpack(_opened(source), form.member)
+    file = unpack(_opened(source), form.member, form.is_second)
     if form.member is not None and not file.members:
         raise DataError("A member was named, but this file is not a zip archive.")
     if file.is_workbook:
@@ -58,7 +58,7 @@ def _read_text(file: Unpacked, form: Format) -> Table:
     if is_arff(text):
         return read_arff(text, file.label_file).after(notes)
     if form.separator is None and is_libsvm(text):
-        return read_libsvm(text).after(notes)
+        return read_libsvm(text, form).after(notes)
     return read_delimited(text, form).after(notes)
 
 

@@ -14,13 +14,15 @@ from polycode.data.errors import DataError, Note, counted, quoted
 from polycode.data.reading.column import Column, tidy
 from polycode.data.reading.layout import Layout
 from polycode.data.reading.numbers import decimal_votes, is_number
-from polycode.data.reading.table import Table, distinct_names
+from polycode.data.reading.table import Format, Table, distinct_names
 
-_SUMMARY = re.compile(r"(?i)(grand |sub)?(totals?|sum|summe|gesamt|mean|average|count)\b.{0,12}")
+_SUMMARY = re.compile(
+    r"(?i)(grand |sub)?(totals?|sum|summe|gesamt|mean|average|median|count|sd|std|stdev|min|max)\b.{0,12}"
+)
 
 
 def table_of(
-    cells: list[pa.ChunkedArray], lines: Ints, layout: Layout, decimal: str | None, separator: str
+    cells: list[pa.ChunkedArray], lines: Ints, layout: Layout, form: Format, separator: str
 ) -> Table:
     kept, notes = _data_rows(cells, lines, layout)
     if not kept.any():
@@ -34,8 +36,7 @@ def table_of(
         [cells[place] for place in used],
         distinct_names([given[place] for place in used]),
     )
-    if decimal is None:
-        decimal = _decimal_mark(cells, separator, notes)
+    decimal = form.decimal or _decimal_mark(cells, separator, form.usual_decimal, notes)
     columns = tuple(
         Column(name, column, decimal) for name, column in zip(names, cells, strict=True)
     )
@@ -104,13 +105,17 @@ def _footer(cells: list[pa.ChunkedArray], last_rows: Ints) -> Ints:
     return np.array(found, dtype=int)
 
 
-def _decimal_mark(cells: list[pa.ChunkedArray], separator: str, notes: list[Note]) -> str:
+def _decimal_mark(
+    cells: list[pa.ChunkedArray], separator: str, usual: str | None, notes: list[Note]
+) -> str:
     rows = np.unique(np.linspace(0, len(cells[0]) - 1, max(5, 5000 // len(cells))).astype(int))
     votes = decimal_votes(tidy(cell) for column in cells for cell in column.take(rows).to_pylist())
     points, commas, unclear = votes["."], votes[","], votes[""]
     if len(commas) > len(points):
         notes.append(Note(f"Commas are decimal marks, as in {quoted(commas[0])}."))
         return ","
+    if usual and not points:
+        return usual
     with_comma = [cell for cell in unclear if "," in cell]
     if points or not (with_comma or (unclear and separator == ";")):
         return "."

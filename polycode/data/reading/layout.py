@@ -53,7 +53,7 @@ def find_layout(head: Sequence[Record], width: int, form: Format) -> Layout:
     records = [(line, list(map(tidy, cells))) for line, cells in head if not is_blank(cells)]
     if not records:
         raise DataError("The file is empty.")
-    body = Body([cells for _, cells in records], width, form.expected)
+    body = Body([cells for _, cells in records], width, form)
     start = _start_of_data(records, body)
     header = _header_among(records, start, body)
     if form.header is False and header:

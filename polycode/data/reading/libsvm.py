@@ -11,7 +11,7 @@ import pyarrow as pa
 from polycode.data.errors import DataError, Note, quoted
 from polycode.data.reading.column import Column
 from polycode.data.reading.limits import require_shape
-from polycode.data.reading.table import Table
+from polycode.data.reading.table import Format, Table
 
 _NUMBER = rb"[-+]?+(?:\d++\.?+\d*+|\.\d++)(?:[eE][-+]?+\d++)?+"
 _LINE = re.compile(
@@ -30,7 +30,7 @@ def is_libsvm(text: bytes) -> bool:
     return sum(map(bool, pairs)) > 0.8 * len(pairs) and not (times and one_each)
 
 
-def read_libsvm(text: bytes) -> Table:
+def read_libsvm(text: bytes, form: Format) -> Table:
     """scikit-learn parses the features. It would turn labels into floats, and names no line."""
     from sklearn.datasets import load_svmlight_file
 
@@ -55,7 +55,9 @@ def read_libsvm(text: bytes) -> Table:
 
     first = 0 if X[:, 0].nnz else 1
     dense = X.toarray(order="F")
-    targets = _label_columns(labels, X.shape[1])
+    targets = _label_columns(
+        labels, X.shape[1], any(name.startswith("label ") for name in form.expected)
+    )
     columns = [
         Column(f"feature {index}", dense[:, index], nominal=False)
         for index in range(first, X.shape[1])
@@ -67,8 +69,8 @@ def read_libsvm(text: bytes) -> Table:
     )
 
 
-def _label_columns(labels: list[str], n_features: int) -> list[Column]:
-    if not any("," in label for label in labels):
+def _label_columns(labels: list[str], n_features: int, as_sets: bool) -> list[Column]:
+    if not (as_sets or any("," in label for label in labels)):
         return [Column("label", pa.chunked_array([labels], pa.string()))]
     sets = [set(filter(None, label.split(","))) for label in labels]
     names = sorted(set().union(*sets), key=lambda name: (len(name), name))

@@ -53,7 +53,8 @@ class Unpacked:
     notes: tuple[Note, ...] = ()
 
 
-def unpack(file: Unpacked, member: str | None) -> Unpacked:
+def unpack(file: Unpacked, member: str | None, wants_test: bool) -> Unpacked:
+    """From a zip, take the training data, or with `wants_test` the test data, if it has both."""
     try:
         for _ in range(_MOST_LAYERS):
             content = file.content
@@ -63,7 +64,7 @@ def unpack(file: Unpacked, member: str | None) -> Unpacked:
             ):
                 file = replace(file, content=read_within_limit(opener(io.BytesIO(content))))
             elif content.startswith((b"PK\x03\x04", b"PK\x05\x06")) and not file.is_workbook:
-                file = _from_zip(file, None if file.members else member)
+                file = _from_zip(file, None if file.members else member, wants_test)
             else:
                 return file
     except DataError:
@@ -75,7 +76,7 @@ def unpack(file: Unpacked, member: str | None) -> Unpacked:
     raise DataError("This file is packed too many times over. Unpack it first.")
 
 
-def _from_zip(file: Unpacked, member: str | None) -> Unpacked:
+def _from_zip(file: Unpacked, member: str | None, wants_test: bool) -> Unpacked:
     archive = zipfile.ZipFile(io.BytesIO(file.content))
     entries = {entry.filename: entry for entry in archive.infolist()}
     if any(entry.flag_bits & 1 for entry in entries.values()):
@@ -92,7 +93,7 @@ def _from_zip(file: Unpacked, member: str | None) -> Unpacked:
     def merit(name: str) -> tuple[bool, bool, bool, int]:
         is_test = re.search(r"(?i)test|\.tst|\.tes$", name) is not None
         has_notes = PurePosixPath(name).stem in described
-        return bool(_DATA.search(name)), not is_test, has_notes, entries[name].file_size
+        return bool(_DATA.search(name)), is_test == wants_test, has_notes, entries[name].file_size
 
     names = sorted(
         (name for name in entries if not _NOT_DATA.search(name)), key=merit, reverse=True

@@ -22,7 +22,8 @@ Record = tuple[int, list[str]]
 class Format:
     """How a file is written. Whatever is None is worked out from the content.
 
-    `expected` holds column names that mark a row as the header.
+    The rest is for a second file: the first one's column names and categories, which tell a header
+    from data, and its decimal mark, for numbers that could be read either way.
     """
 
     member: str | None = None
@@ -32,6 +33,9 @@ class Format:
     header: bool | None = None
     decimal: str | None = None
     expected: tuple[str, ...] = ()
+    known_values: frozenset[str] = frozenset()
+    usual_decimal: str | None = None
+    is_second: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -43,7 +43,7 @@ def _read(book: Any, form: Format) -> Table:
         raise DataError(f"There is no sheet called {quoted(title)}. The workbook has {names}.")
     others = [name for name in sheets if name != title]
     if others and form.sheet is None:
-        text = f"Read the sheet {quoted(title)}, the first with a sizeable table."
+        text = f"Read the sheet {quoted(title)}, the first that is at least half as full as any."
         notes.append(Note(f"{text} You can choose {listed(map(quoted, others))}.", doubt=True))
 
     records = _records(sheets[title])
@@ -62,7 +62,7 @@ def _read(book: Any, form: Format) -> Table:
 
     layout = find_layout(list(padded(head)), width - margin, form)
     body = padded(record for record in chain(head, records) if record[0] >= layout.first_line)
-    table = table_of(*gathered(body, layout.width), layout, form.decimal, "")
+    table = table_of(*gathered(body, layout.width), layout, form, "")
     return replace(table, sheets=(title, *others)).after(notes)
 
 

@@ -1,11 +1,8 @@
 // Dragging the classes' centres, and choosing which classes are missing.
 
 import { swatch } from "./classes.js";
-import { element, onDrag } from "./dom.js";
-import { minus } from "./model.js";
-import { ARROWS, KEYS_REST_MS } from "./words.js";
-
-const KEY_STRIDE = 0.05;
+import { element } from "./dom.js";
+import { pointHandle } from "./handle.js";
 
 export class Centres {
   constructor(stage) {
@@ -35,34 +32,12 @@ export class Centres {
   }
 
   handle(name, c) {
-    const plot = this.stage.plots.input;
-    const handle = element("button", {
-      className: "pc-handle pc-edit",
-      ariaLabel: `Centre of ${name}`,
-      title: "Drag this centre, or move it with the arrow keys",
+    return pointHandle(this.stage.plots.input, `Centre of ${name}`, {
+      stride: 0.05,
+      point: () => this.centres[c],
+      move: (point) => this.hold(c, point),
+      release: () => this.release(),
     });
-    let offset;
-    onDrag(handle, {
-      start: (event) => {
-        offset = minus(plot.pointOf(event), this.centres[c]);
-      },
-      move: (event) => this.hold(c, minus(plot.pointOf(event), offset)),
-      end: () => {
-        if (this.stage.handBusy) handle.blur();
-        this.release();
-      },
-    });
-    handle.onkeydown = (event) => {
-      if (event.key === "Escape") handle.blur();
-      if (!ARROWS[event.key]) return;
-      event.preventDefault();
-      this.hold(
-        c,
-        this.centres[c].map((value, axis) => value + KEY_STRIDE * ARROWS[event.key][axis]),
-      );
-      this.timer = setTimeout(() => this.release(), KEYS_REST_MS);
-    };
-    return handle;
   }
 
   get centres() {
@@ -74,7 +49,6 @@ export class Centres {
     const { box, toy } = stage.run.setup;
     const inside = (value, axis) =>
       Math.min(Math.max(value, box.low[axis] + 0.05, toy.range[0]), box.high[axis] - 0.05, toy.range[1]);
-    clearTimeout(this.timer);
     this.held = this.centres.with(
       c,
       point.map((value, axis) => Number(inside(value, axis).toFixed(2))),

@@ -63,7 +63,7 @@ const TRACES = {
     ...split(mark.at),
     mode: "text",
     text: [escaped(mark.text)],
-    textfont: { color: mark.colour, size: mark.size, weight: mark.bold ? 600 : 400 },
+    textfont: { color: mark.colour, size: mark.size, weight: mark.bold ? 600 : 400, shadow: "auto" },
   }),
 };
 

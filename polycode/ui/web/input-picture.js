@@ -7,7 +7,7 @@ import { margin } from "./model.js";
 import { listed } from "./warnings.js";
 
 // Hues for "below" and "above" that are none of the first classes' colours.
-const SIGNS = ["#8c6d31", "#7b4fd6"];
+export const SIGNS = ["#8c6d31", "#7b4fd6"];
 
 const subscript = (number) => String(number).replace(/\d/g, (digit) => "₀₁₂₃₄₅₆₇₈₉"[digit]);
 export const coordinateName = (axis) => `f${subscript(axis + 1)}`;

@@ -1,6 +1,6 @@
 // The fixed HTML that every stage has. Parts find their elements by `data-part`; `pc-edit` needs a server.
 
-export const transport = (fileItems = "") => `
+export const transport = (fileItems = "", help = "") => `
 <div class="pc-bar" role="group" aria-label="Playback">
   <button data-part="reset" title="Go back to step 0 (Home)">Reset</button>
   <button data-part="back" title="One step back (←)">Back</button>
@@ -24,7 +24,7 @@ ${fileItems}    <button data-part="png" title="The pictures as they are now">Exp
     <button data-part="html" class="pc-edit" title="Solve to the end, and save one file that plays offline">Export run as HTML</button>
   </div></details>
   <details class="pc-menu pc-help"><summary title="How to read this page, and its keys">Help</summary><div>
-    <p>Each class has a <b>code word</b> t, the large marker on the right. The <b>embedding</b> f carries each row from
+    ${help}<p>Each class has a <b>code word</b> t, the large marker on the right. The <b>embedding</b> f carries each row from
     input space into code space, where the word with the top score wins.</p>
     <p>The solver lowers <b>J</b> = Σα + Σ‖t‖² + C Σξ by turns. The <b>embedding step</b> adds <b>columns</b> to f: a simple
     hypothesis h(x), times a direction u, times a weight α. The <b>code step</b> then moves the words. Each is a half-step; both make a round.

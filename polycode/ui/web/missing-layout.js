@@ -7,10 +7,12 @@ import { CODE_SPACE, OBJECTIVE, STORY, transport, UNDO, WORD } from "./markup.js
 import { bandWidth, bayesMarks, centreMarks, missingView } from "./missing-picture.js";
 import { Recalls } from "./recalls.js";
 
+const HELP = `<p>Here each row has <b>grades</b>: 2 for its own class, 1 for a class whose centre is near, and 0 for the rest.
+  Classes with a grade should beat the rest by 1, and grade 2 should beat grade 1 by <b>ρ</b>. That is the paper's problem (9).</p>`;
 const VIEWS = { missing: missingView };
 
 export const missing = {
-  markup: `${transport()}
+  markup: `${transport("", HELP)}
 <div class="pc-bar pc-wrap">
   <b>Missing:</b><span data-part="chips" class="pc-chips" role="group" aria-label="Missing classes"></span>
   <span class="pc-gap"></span>
@@ -28,7 +30,7 @@ export const missing = {
   </section>
   ${CODE_SPACE}
   <section aria-label="Without grades">
-    <div class="pc-bar"><h2>Without grades</h2><span class="pc-note">the same rows, solved to the end</span></div>
+    <div class="pc-bar"><h2>Without grades</h2><span class="pc-note">same rows, solved</span></div>
     <div data-part="twin" class="pc-plot"></div>
     <p data-part="twinCaption" class="pc-caption"></p>
   </section>
@@ -42,7 +44,7 @@ export const missing = {
     <div data-part="grades" class="pc-grades" tabindex="0"></div>
   </section>
   ${OBJECTIVE}
-  <section aria-label="Recall" class="pc-recalls" title="The share of a class's test rows that it wins. Test rows are never used for fitting.">
+  <section aria-label="Recall" class="pc-recalls" title="The share of a class's test rows that it wins. Test rows are never used for fitting. Bayes is best over all classes together: a model can beat it on one class by taking space from the others.">
     <table><thead><tr><th>Test recall</th><th>Missing</th><th>Seen</th></tr></thead><tbody data-part="recalls"></tbody></table>
   </section>
 </div>
@@ -62,7 +64,8 @@ ${STORY}`,
     const twin = inputPicture({ ...parts.recalls.twin, setup: moved }, twinLook, theme, VIEWS);
     const pixel = (moved.box.high[0] - moved.box.low[0]) / plots.input.width;
     input.marks.push(...centreMarks(moved, centres, look, theme, pixel));
-    if (moved.toy.missing.length) input.caption += " Rows inside a dashed circle are near its class.";
+    if (moved.toy.missing.length && moved.toy.radius)
+      input.caption += " Rows inside a dashed circle are near its class.";
     if (look.revealed) {
       for (const picture of [input, twin]) picture.marks.push(...bayesMarks(moved, centres, theme));
       twin.caption += " Hollow: hidden rows. Dashed: the Bayes boundary.";

@@ -18,7 +18,7 @@ function confidence({ setup, regions }) {
     let most = -Infinity;
     for (const c of missing) {
       const value = margin(regions, i, c);
-      if (value > most) [most, best[i]] = [value, c];
+      if (value > most + 0.01) [most, best[i]] = [value, c];
     }
     return most;
   });
@@ -88,6 +88,7 @@ export function missingView(frame, look, theme) {
   }));
   const named = (some) => listed(some.map((c) => classes[c].name));
   const absent = toy.missing.filter((c) => !present.has(c));
+  const tie = present.has(-1) && toy.missing.length > 1 ? " Where nothing wins, they tie." : "";
   const whose = toy.missing.length > 1 ? "the best missing class" : named(toy.missing);
   return {
     marks: [
@@ -97,7 +98,7 @@ export function missingView(frame, look, theme) {
       ...numbers(levels, box, theme),
     ],
     caption: absent.length
-      ? `No region here for ${named(absent)}. Bands: the margin of ${whose}.`
+      ? `No region here for ${named(absent)}.${tie} Bands: ${toy.missing.length > 1 ? "their best" : "its"} margin.`
       : `Bands: the margin of ${whose} (not a probability). Bold: the boundary.`,
   };
 }

@@ -74,7 +74,7 @@ export function objectivePicture(run, player, frame, theme) {
   const axes = {
     low: [left, 0],
     high: [right, top],
-    titles: ["step (drag to scrub; thin lines mark code steps and edits)", "J"],
+    titles: ["step (drag to scrub; thin lines: code steps, edits)", "J"],
   };
   return { axes, marks, traces, version, caption: "The objective J and its three parts over the steps" };
 }

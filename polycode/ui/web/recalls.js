@@ -17,6 +17,14 @@ function recallOf({ setup: { labels, heldOut, toy }, margins }) {
   return { missing: share(true), seen: share(false) };
 }
 
+function hint({ grades, length, distance }, near, recall) {
+  if (recall > 0.5) return "Press Play to see how.";
+  if (near === 0) return "No row is near: widen the radius.";
+  if (near > 0.95 * grades.length) return "Nearly every row is near: narrow the radius.";
+  if (length === 1 && distance === "dot") return "On a line, only two words can win.";
+  return "See “Where it fails”, below.";
+}
+
 export class Recalls {
   constructor(stage) {
     this.stage = stage;
@@ -65,7 +73,7 @@ export class Recalls {
       missing.length > 1 ? ["have", "one of them", "they win"] : ["has", "it", "it wins"];
     return (
       `${names} ${has} no training rows, and ${near} of the other ${setup.grades.length} rows give ${it} grade 1. ` +
-      `With problem (9), ${wins} ${graded} of the hidden test rows, against ${plain} without the grades. Press Play to see how.`
+      `With problem (9), ${wins} ${graded} of the hidden test rows, against ${plain} without the grades. ${hint(setup, near, this.of(frame)[0].missing)}`
     );
   }
 

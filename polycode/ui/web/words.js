@@ -1,10 +1,8 @@
 // Moving code words: handles for pointer and arrow keys, and typed coordinates.
 
 import { element, leaveOnEnter, onDrag } from "./dom.js";
+import { ARROWS, KEYS_REST_MS } from "./handle.js";
 import { minus } from "./model.js";
-
-export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
-export const KEYS_REST_MS = 400;
 
 export class Words {
   constructor(stage) {

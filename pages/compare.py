@@ -1,0 +1,25 @@
+"""Learned codes against classic ones and the usual peers, on the same splits."""
+
+import streamlit as st
+
+from polycode.ui.compare_panels import length_panel, methods_panel, paper_panel, path_panel
+from polycode.ui.compare_settings import chosen_entry
+from polycode.ui.page import lead, open_tab, set_up_page, two_columns
+
+set_up_page("Compare")
+lead(
+    "Learned codes against fixed and classic ones, and against the usual peers.",
+    "Every method gets the same splits, and is measured on rows that it has not seen.",
+)
+left, right = two_columns()
+with left:
+    entry = chosen_entry()
+
+panels = {"Methods": methods_panel, "Code length": length_panel, "Path over C or ν": path_panel}
+with right, open_tab([*panels, "The paper's section 4.1"], "compare-tab") as title:
+    if title not in panels:
+        paper_panel()
+    elif entry is None:
+        st.info("Choose data on the left.")
+    else:
+        panels[title](entry)

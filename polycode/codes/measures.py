@@ -1,0 +1,176 @@
+"""The geometry of a code, and of one code against another."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.linalg import orthogonal_procrustes
+from scipy.optimize import nnls
+from scipy.spatial.distance import pdist, squareform
+
+from polycode.arrays import Floats, Ints
+from polycode.checks import require_choice
+from polycode.codes.binary import opposed_counts
+
+
+class CodeMeasures:
+    """Measures of a code book of k words of length l. Each is computed when first asked for.
+
+    Parameters
+    ----------
+    code : array of shape (k, l)
+
+    Examples
+    --------
+    >>> from polycode import design_code
+    >>> measures = CodeMeasures(design_code("hadamard", 8))
+    >>> measures.smallest_hamming, measures.errors_corrected, round(measures.smallest_angle, 1)
+    (4, 1, 98.2)
+    >>> CodeMeasures([[-1], [0.2], [1]]).never_win()
+    array([1])
+    """
+
+    def __init__(self, code: ArrayLike) -> None:
+        self.code = _words(code)
+
+    @cached_property
+    def distances(self) -> Floats:
+        """Euclidean, (k, k)."""
+        return squareform(pdist(self.code))
+
+    @cached_property
+    def angles(self) -> Floats:
+        """In degrees, (k, k). NaN for a word of length 0."""
+        sizes = np.linalg.norm(self.code, axis=1, keepdims=True)
+        unit = self.code / np.where(sizes > 0, sizes, np.nan)
+        # Unlike the arccosine, this is accurate for words that nearly coincide.
+        return np.degrees(2 * np.arcsin(np.minimum(squareform(pdist(unit)) / 2, 1)))
+
+    @property
+    def smallest_distance(self) -> float:
+        return _least_between(self.distances)
+
+    @property
+    def smallest_angle(self) -> float:
+        return _least_between(self.angles)
+
+    @cached_property
+    def signs(self) -> Floats | None:
+        """The code as +1, -1 and 0 if it is binary or ternary. Bits of 0 and 1 become -1 and +1."""
+        if np.isin(self.code, (0, 1)).all():
+            return 2 * self.code - 1
+        return self.code if np.isin(self.code, (-1, 0, 1)).all() else None
+
+    @property
+    def is_binary(self) -> bool:
+        return self.signs is not None and bool(self.signs.all())
+
+    @property
+    def smallest_hamming(self) -> int | None:
+        """The fewest columns in which two words have opposite signs. None for real-valued words."""
+        return None if self.signs is None else int(_least_between(opposed_counts(self.signs)))
+
+    @property
+    def errors_corrected(self) -> int | None:
+        """How many wrong bits Hamming decoding always survives.
+
+        None unless the code is binary: where a word has 0, its learner can answer anything.
+        """
+        if not self.is_binary or not self.smallest_hamming:
+            return None
+        return (self.smallest_hamming - 1) // 2
+
+    @property
+    def column_balance(self) -> Floats:
+        """Each column's sum over its sum of magnitudes, (l,): 0 is even, and +-1 is one-sided."""
+        code = self.code if self.signs is None else self.signs
+        sizes = np.abs(code).sum(axis=0)
+        return code.sum(axis=0) / np.where(sizes > 0, sizes, np.nan)
+
+    @cached_property
+    def column_correlation(self) -> Floats:
+        """Over the words, (l, l). NaN for a constant column."""
+        centred = self.code - self.code.mean(axis=0)
+        varies = np.ptp(self.code, axis=0) > 0
+        unit = centred / np.where(varies, np.linalg.norm(centred, axis=0), np.nan)
+        return np.clip(unit.T @ unit, -1, 1)
+
+    @property
+    def singular_values(self) -> Floats:
+        """Of the code as it is, largest first. Those near 0 are dimensions that go unused."""
+        return np.linalg.svd(self.code, compute_uv=False)
+
+    def never_win(self, distance: str = "dot") -> Ints:
+        """The words that no f gives the top score alone.
+
+        With dot scores they lie in the convex hull of the others. With Euclidean ones, on another.
+        """
+        require_choice("distance", distance, ("dot", "euclidean", "mahalanobis"))
+        code, apart = self.code, self.distances + np.diag(np.full(len(self.code), np.inf))
+        lost = apart.min(axis=1) == 0
+        if distance == "dot":
+            # Most words win when f points at them, which saves the test of the hull.
+            scores = (code - code.mean(axis=0)) @ code.T
+            doubtful = (scores >= np.diag(scores)[:, None] - 1e-9 * np.ptp(scores)).sum(axis=1) > 1
+            for word in np.flatnonzero(doubtful & ~lost):
+                spokes = (np.delete(code, word, axis=0) - code[word]) / self.distances.max()
+                system = np.vstack([spokes.T, np.ones(len(spokes))])
+                lost[word] = nnls(system, np.eye(1, len(system), len(system) - 1)[0])[1] < 1e-9
+        return np.flatnonzero(lost)
+
+
+@dataclass(frozen=True, eq=False)
+class Alignment:
+    """Both codes, centred, of unit size and of one length, and the `distance` between them."""
+
+    reference: Floats
+    aligned: Floats
+    distance: float
+
+
+def align_codes(reference: ArrayLike, code: ArrayLike) -> Alignment:
+    """Turn and mirror `code` to lie as near to `reference` as it can (Procrustes).
+
+    Moving, scaling, turning or mirroring a code together with f changes no prediction, so all four
+    are taken out. The distance is 0 for codes of the same shape, and at most sqrt(2).
+
+    Examples
+    --------
+    >>> from polycode import design_code
+    >>> round(align_codes(design_code("simplex", 4), design_code("one-vs-rest", 4)).distance, 6)
+    0.0
+    """
+    codes = [_words(reference), _words(code)]
+    if len(codes[0]) != len(codes[1]):
+        raise ValueError(
+            f"The codes must have as many words; got {len(codes[0])} and {len(codes[1])}."
+        )
+    length = max(words.shape[1] for words in codes)
+    first, second = (_standard(words, length) for words in codes)
+    # Working within the span of the words keeps this quick for a long code.
+    axes = np.linalg.qr(np.vstack([first, second]).T)[0]
+    second = second @ axes @ orthogonal_procrustes(second @ axes, first @ axes)[0] @ axes.T
+    return Alignment(first, second, float(np.linalg.norm(first - second)))
+
+
+def _standard(words: Floats, length: int) -> Floats:
+    centred = np.pad(words - words.mean(axis=0), ((0, 0), (0, length - words.shape[1])))
+    return centred / (np.linalg.norm(centred) or 1)
+
+
+def _words(code: ArrayLike) -> Floats:
+    wanted = "A code must be a table of finite numbers, with a row for each of two or more classes"
+    try:
+        words = np.array(code, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{wanted}.") from error
+    if words.ndim != 2 or len(words) < 2 or words.size == 0 or not np.isfinite(words).all():
+        raise ValueError(f"{wanted}; got shape {words.shape}.")
+    return words
+
+
+def _least_between(matrix: Floats) -> float:
+    return float(np.fmin.reduce(matrix[np.triu_indices(len(matrix), 1)]))

@@ -1,0 +1,136 @@
+"""CodeOnlyClassifier: the code step alone, over an embedding that is given."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
+from sklearn.svm import LinearSVC
+from sklearn.utils.validation import check_is_fitted
+
+from polycode.arrays import Floats, Standardiser, dense
+from polycode.checks import require_choice, require_positive
+from polycode.estimators.classifying import CodeClassifier
+from polycode.estimators.rows import merged_rows
+from polycode.estimators.samples import LabelledSample
+from polycode.learners.linear import Features, Linear
+from polycode.solver.code_step import code_step
+from polycode.solver.distances import Distance
+from polycode.solver.model import Model
+from polycode.solver.problem import CODE_PENALTIES, Settings
+
+_OUTPUTS = ("transform", "decision_function", "predict_proba")
+# In preferences times code length. An interior-point method needs some seconds for this many.
+_LARGEST_PROGRAM = 100_000
+
+
+class CodeOnlyClassifier(CodeClassifier):
+    """Learns the code words for a fixed embedding f, as Crammer and Singer do: the paper's (5).
+
+    It minimises sum_c ||t_c||^2 + C sum_i xi_i, with the scores t_c . f(x). Nothing scales f or adds
+    a constant to it.
+
+    Parameters
+    ----------
+    embedding : estimator, optional
+        f is its `transform`, or else its `decision_function` or `predict_proba`. A fitted one is
+        used as it is, and any other is first fitted to the same rows. Cloning forgets a fit, so
+        for cross-validation wrap a fitted one in `FrozenEstimator`. By default f(x) = x.
+    C : float, default=1.0
+        The price of a unit of slack.
+    code_penalty : {"l2", "l1"}, default="l2"
+        "l1" takes the sum of the entries' magnitudes, which makes the code sparse.
+
+    Attributes
+    ----------
+    classes_, code_book_, embedding_, temperature_
+    objective_ : float
+        The code's penalty plus the cost of the slack.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from sklearn.naive_bayes import GaussianNB
+    >>> X, y = load_iris(return_X_y=True)
+    >>> CodeOnlyClassifier(GaussianNB().fit(X, y)).fit(X, y).code_book_.argmax(axis=1)
+    array([0, 1, 2])
+    """
+
+    def __init__(self, embedding: Any = None, *, C: float = 1.0, code_penalty: str = "l2") -> None:
+        self.embedding = embedding
+        self.C = C
+        self.code_penalty = code_penalty
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Fit to rows X, (m, d), and labels y, (m,). The weights apply to the code alone."""
+        require_positive("C", self.C)
+        require_choice("code_penalty", self.code_penalty, CODE_PENALTIES)
+        given = self._training_rows(X, y, sample_weight, None)
+        self.embedding_ = self._fitted_embedding(X, y)
+        rows = merged_rows(self._embedded(given.X), given.targets, given.weights)
+        sample = LabelledSample(*rows, given.n_classes)
+
+        length = sample.X.shape[1]
+        as_given = Features(Standardiser(np.zeros(length), np.ones(length)), np.arange(length))
+        model = Model(
+            np.zeros((sample.n_classes, length)), (as_given,), np.eye(length), 2, Distance.DOT
+        )
+        problem = replace(sample.problem(self.C, Linear(), 0), code_penalty=self.code_penalty)
+        if self.code_penalty == "l2" and len(problem.preferences) * length > _LARGEST_PROGRAM:
+            self.model_ = model.with_code(_by_liblinear(sample, self.C))
+        else:
+            self.model_ = code_step(problem, model, Settings())
+        parts = problem.objective(self.model_, sample.X)
+        self.objective_ = parts.code + parts.slack
+        self.temperature_ = sample.truth().temperature(self.model_.scores(sample.X))
+        return self
+
+    def _new_rows(self, X: ArrayLike) -> Floats:
+        return self._embedded(super()._new_rows(X))
+
+    def _fitted_embedding(self, X: ArrayLike, y: ArrayLike) -> Any:
+        if self.embedding is None:
+            return None
+        if not (
+            hasattr(self.embedding, "fit")
+            and any(hasattr(self.embedding, name) for name in _OUTPUTS)
+        ):
+            raise ValueError(f"embedding must be an estimator with one of {', '.join(_OUTPUTS)}.")
+        try:
+            check_is_fitted(self.embedding)
+        except NotFittedError:
+            return clone(self.embedding).fit(X, y)
+        return self.embedding
+
+    def _embedded(self, rows: Floats) -> Floats:
+        if self.embedding_ is None:
+            return rows
+        output = next(
+            getattr(self.embedding_, name) for name in _OUTPUTS if hasattr(self.embedding_, name)
+        )
+        names = getattr(self.embedding_, "feature_names_in_", None)
+        values = output(
+            rows
+            if names is None
+            else pd.DataFrame(rows, columns=getattr(self, "feature_names_in_", names))
+        )
+        return np.asarray(dense(values), dtype=float).reshape(len(rows), -1)
+
+
+def _by_liblinear(sample: LabelledSample, C: float) -> Floats:
+    """The same program but for a factor of 2: less exactly, and far sooner when it is large."""
+    machine = LinearSVC(
+        C=C / 2,
+        multi_class="crammer_singer",
+        fit_intercept=False,
+        tol=1e-3,
+        max_iter=100_000,
+        random_state=0,
+    )
+    words = machine.fit(sample.X, sample.targets, sample.weights).coef_
+    return np.vstack([-words, words]) / 2 if sample.n_classes == 2 else words

@@ -1,0 +1,111 @@
+"""The paper's first experiment: glass and iris, beside a multi-class tree and a polynomial SVM."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+from joblib import Parallel, delayed
+
+from polycode.data.read import read_dataset
+from polycode.data.samples import sample_path
+from polycode.estimators.classifier import PolycodeClassifier
+from polycode.evaluation.contenders import POLYNOMIAL, TREE, polynomial_svm, pruned_tree
+from polycode.evaluation.race import Contender, Course, Run, run_table, standings
+from polycode.learners import Trees
+
+PAPER = "The paper's method"
+DATA, N_SPLITS = ("iris", "glass"), 5
+N_RUNS = 3 * len(DATA) * N_SPLITS
+
+METHOD = (
+    "The paper's method is the alternation with two-class trees and q = ∞, with no rescaling. C is "
+    "chosen from 0.03, 0.1 and 0.3 by three folds within each training set, and the error is over "
+    "five folds. CART stands in for C4.5: of depth 3 as the weak learner, and pruned as the "
+    "multi-class tree. The code length k − 1, these values of C, and the limits (tol 0.01, four "
+    "rounds) are ours. The paper's error rates are unreadable in our copy, so none is quoted. It took "
+    "its SVM figures from another paper; ours are tuned on the same splits."
+)
+
+
+@dataclass(frozen=True)
+class Claim:
+    """That the paper's method has a lower error than the rival, or with `wins` false, a higher one."""
+
+    data: str
+    rival: str
+    wins: bool
+    text: str
+
+
+CLAIMS = (
+    Claim("glass", TREE, True, "On glass, it beats a multi-class tree"),
+    Claim("glass", POLYNOMIAL, True, "On glass, it beats a polynomial SVM"),
+    Claim("iris", TREE, True, "On iris, it is slightly better than the tree"),
+    Claim("iris", POLYNOMIAL, False, "On iris, the SVM beats it"),
+)
+
+Result = tuple[str, Run]
+
+
+def results(seed: int = 0, n_jobs: int = 1, data: Sequence[str] = DATA) -> Iterator[Result]:
+    ours = PolycodeClassifier(solver="alternating", learner=Trees(3), norm=math.inf, rescale=False)
+    ours.set_params(tol=0.01, max_rounds=4, random_state=seed)
+    grid = [{"C": C} for C in (0.03, 0.1, 0.3)]
+    contenders = pruned_tree(seed), polynomial_svm(), Contender(PAPER, ours, grid)
+    courses = {name: Course(read_dataset(sample_path(name)), N_SPLITS, seed) for name in data}
+    tasks = [(name, one, fold) for name in data for one in contenders for fold in range(N_SPLITS)]
+    jobs = (delayed(courses[name].run)(one, fold) for name, one, fold in tasks)
+    return zip(
+        (name for name, *_ in tasks), Parallel(n_jobs, return_as="generator")(jobs), strict=True
+    )
+
+
+def _standings(found: Sequence[Result], data: str) -> dict[str, dict[str, float]]:
+    table = standings([run for name, run in found if name == data], N_SPLITS, against=PAPER)
+    return table.set_index("method").to_dict("index") if len(table) else {}
+
+
+def error_table(found: Sequence[Result]) -> list[list[str]]:
+    """A header, then a line for each data set."""
+    lines = [["error, %", PAPER, TREE, POLYNOMIAL]]
+    for data in DATA:
+        done = _standings(found, data)
+        cells = (
+            _spread(done[name]["error"], done[name]["standard error"]) if name in done else "…"
+            for name in lines[0][1:]
+        )
+        lines.append([data, *cells])
+    return lines
+
+
+def claim_table(found: Sequence[Result]) -> list[list[str]]:
+    lines = [["the paper's claim", "lead, in points", "held here?"]]
+    for claim in CLAIMS:
+        done = _standings(found, claim.data)
+        if claim.rival not in done or PAPER not in done:
+            lines.append([claim.text, "…", "…"])
+            continue
+        lead = done[claim.rival]["difference"] * (1 if claim.wins else -1)
+        spread = done[claim.rival]["its standard error"]
+        lines.append([claim.text, _spread(lead, spread), verdict(lead, spread)])
+    return lines
+
+
+def verdict(lead: float, standard_error: float) -> str:
+    if abs(lead) < 1e-12:
+        return "no: a tie"
+    sureness = "clearly" if abs(lead) > 2 * standard_error else "but within the noise"
+    return f"{'yes' if lead > 0 else 'no'}, {sureness}"
+
+
+def all_runs(found: Sequence[Result]) -> pd.DataFrame:
+    table = run_table([run for _, run in found])
+    table.insert(0, "data", [name for name, _ in found])
+    return table
+
+
+def _spread(share: float, standard_error: float) -> str:
+    return f"{100 * share:z.1f} ± {100 * standard_error:.1f}"
