@@ -10,7 +10,7 @@ from polycode.arrays import Floats
 
 
 def union_bound(n_classes: int, length: int, degrees: Floats) -> Floats:
-    """At most this probability that some two words lie within each angle. The length is 2 or more."""
+    """At most this probability that some two words lie within each angle. For lengths from 2."""
     cap = betainc((length - 1) / 2, 0.5, np.sin(np.radians(degrees)) ** 2) / 2
     one_pair = np.where(degrees <= 90, cap, 1 - cap)
     return np.minimum(n_classes * (n_classes - 1) / 2 * one_pair, 1)

@@ -179,12 +179,14 @@ def design_code(
             else ""
         )
         raise ValueError(
-            f"The {kind} code for {k:,} classes is past the limit of {MAX_ENTRIES:,} entries.{advice}"
+            f"The {kind} code for {k:,} classes is past the limit of {MAX_ENTRIES:,} "
+            f"entries.{advice}"
         )
     length = design.usual_length(k) if length is None else int(length)
     if length not in lengths:
         raise ValueError(
-            f"The {kind} code for {k:,} classes needs a code length {_told(lengths)}; got {length:,}."
+            f"The {kind} code for {k:,} classes needs a code length {_told(lengths)}; got "
+            f"{length:,}."
         )
     return design.build(k, length, generator(random_state))
 

@@ -1,7 +1,7 @@
 """Unit words as far apart as they can be: a packing of the sphere, found by search.
 
-The largest cosine is smoothed to log(sum exp(beta cos)) / beta. Many starts descend it at once while
-beta rises, and the best few are then polished. The effort depends on the size alone, not on a clock.
+The largest cosine is smoothed to log(sum exp(beta cos)) / beta. Many starts descend it at once
+while beta rises, and the best few are then polished. The effort depends on the size alone.
 """
 
 from __future__ import annotations

@@ -47,7 +47,7 @@ def is_flag(column: Column) -> bool:
 
 
 def share_of_rankings(columns: Sequence[Column]) -> float:
-    """Of rows that hold the places 1 to n once each, with gaps for the rest. Places may start at 0."""
+    """Of rows that hold the places 1 to n once each, with gaps for the rest. Or 0 to n - 1."""
     if not all(column.is_whole and 2 <= column.n_distinct <= len(columns) for column in columns):
         return 0.0
     rows = np.sort(_first_rows(columns), axis=1)

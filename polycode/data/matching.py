@@ -62,7 +62,8 @@ def read_like(
             y = None
     if is_test and (absent or not kept.any()):
         raise DataError(
-            f"A test file needs its labels, but it has none in {listed(map(quoted, absent or origin.labels))}."
+            "A test file needs its labels, but it has none in "
+            f"{listed(map(quoted, absent or origin.labels))}."
         )
     if y is not None and task is Task.CLASSES:
         y = _known_classes(y, like, notes if is_test else [])
@@ -180,7 +181,8 @@ def _known_categories(X: pd.DataFrame, encoder: TableEncoder, notes: list[Note])
         if len(new := X[name].cat.categories.difference(known)):
             them = "it" if len(new) == 1 else "them"
             doubts.append(
-                f"In {quoted(name)}, the model does not know {listed(map(quoted, new))}, and treats {them} as missing."
+                f"In {quoted(name)}, the model does not know {listed(map(quoted, new))}, and "
+                f"treats {them} as missing."
             )
     notes += few(doubts)
     return X
@@ -195,7 +197,8 @@ def _told(spellings: dict[str, str]) -> str:
 def _notes_on_units(table: Table, origin: Origin, encoder: TableEncoder) -> list[Note]:
     return few(
         [
-            f"{quoted(column.name)} is in {column.unit} here, but was in {usual} in training. It was not converted."
+            f"{quoted(column.name)} is in {column.unit} here, but was in {usual} in training. It "
+            "was not converted."
             for column in table.columns
             if (usual := origin.units.get(column.name)) and column.unit not in ("", usual)
         ]

@@ -16,7 +16,7 @@ def lookalikes(counts: pd.Series) -> list[tuple[str, ...]]:
 
 
 def respelled(names: Iterable[str], known: Collection[str]) -> dict[str, str]:
-    """From each name that is not known to the one known name that it looks like, if there is one."""
+    """From each new name to the known one that it looks like, if there is just one."""
     groups, exact = _groups(known), set(known)
     alike = {name: groups.get(_bare(name), []) for name in names if name not in exact}
     return {name: group[0] for name, group in alike.items() if len(group) == 1}

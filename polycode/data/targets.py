@@ -124,7 +124,8 @@ def _checked(table: Table, column: Column, task: Task) -> Floats:
     if bad.any():
         row = int(bad.argmax())
         raise DataError(
-            f"{rule}, but {quoted(column.name)} has {quoted(column.cell(row))} on {table.place(row)}."
+            f"{rule}, but {quoted(column.name)} has {quoted(column.cell(row))} on "
+            f"{table.place(row)}."
         )
     return numbers
 

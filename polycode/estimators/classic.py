@@ -34,7 +34,7 @@ class ClassicCodeClassifier(
     """Trains one two-class learner for each column of a fixed code, and decodes their answers.
 
     Class c's loss is sum_j L(T_cj f_j(x)), where f_j is the margin of column j's learner. The
-    least loss wins. A tie goes to the greater confidence T_c . f(x), and then to the commoner class.
+    least loss wins. A tie goes to the greater confidence T_c . f(x), then to the commoner class.
 
     Parameters
     ----------
@@ -146,11 +146,13 @@ class ClassicCodeClassifier(
             code = checked_code(self.code, len(self.classes_), self.code_length)
         if not np.isin(code, (-1, 0, 1)).all():
             raise ValueError(
-                "Classic output coding needs a code of +1, -1 and 0. For real-valued words, use PolycodeClassifier."
+                "Classic output coding needs a code of +1, -1 and 0. For real-valued words, use "
+                "PolycodeClassifier."
             )
         if (one_sided := np.ptp(code, axis=0) < 2).any():
             raise ValueError(
-                f"Column {one_sided.argmax()} of the code lacks +1 or -1, so it has nothing to learn. For a code of 0 and 1, pass 2 * code - 1."
+                f"Column {one_sided.argmax()} of the code lacks +1 or -1, so it has nothing to "
+                "learn. For a code of 0 and 1, pass 2 * code - 1."
             )
         return code
 

@@ -32,8 +32,8 @@ _LARGEST_PROGRAM = 100_000
 class CodeOnlyClassifier(CodeClassifier):
     """Learns the code words for a fixed embedding f, as Crammer and Singer do: the paper's (5).
 
-    It minimises sum_c ||t_c||^2 + C sum_i xi_i, with the scores t_c . f(x). Nothing scales f or adds
-    a constant to it.
+    It minimises sum_c ||t_c||^2 + C sum_i xi_i, with the scores t_c . f(x). Nothing scales f or
+    adds a constant to it.
 
     Parameters
     ----------

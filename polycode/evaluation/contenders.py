@@ -29,7 +29,9 @@ DESCRIPTIONS = {
     LEARNED: "PolycodeClassifier with the settings on the left, stopped early. It is not tuned.",
     FIXED: "The same, but the words stay where they start. The start is laid out from the data.",
     "Tuned blend": "PolycodeClassifierCV, which tunes and blends four learners.",
-    "One-vs-rest": "Classic output coding, with a decision tree for each column and Hamming decoding.",
+    "One-vs-rest": (
+        "Classic output coding, with a decision tree for each column and Hamming decoding."
+    ),
     "All pairs": "Likewise, with a tree for each pair of classes.",
     "Dense random code": "Likewise, with up to 10 log₂ k columns.",
     "Sparse random code": "Likewise, with up to 15 log₂ k columns, half of them zeros.",
@@ -39,7 +41,9 @@ DESCRIPTIONS = {
     POLYNOMIAL: "On standardised features, with C and the degree (2 or 3) tuned.",
     "RBF SVM": "On standardised features, with C and the width tuned.",
     "Forest": "A random forest of 300 trees.",
-    "Gradient boosting": "HistGradientBoostingClassifier with its defaults, but never stopped early.",
+    "Gradient boosting": (
+        "HistGradientBoostingClassifier with its defaults, but never stopped early."
+    ),
 }
 
 
@@ -128,7 +132,7 @@ def by_penalty(setup: Setup) -> list[Contender]:
 
 
 def by_nu(setup: Setup) -> list[Contender]:
-    """The nu form needs the alternation. It gets loose limits, and the quick end of the path first."""
+    """The nu form needs the alternation. It gets loose limits, and the quick end comes first."""
     own = replace(setup, distance="dot")
     limits = {"tol": 0.03, "max_rounds": 3, "max_columns": 100}
     return [Contender(LEARNED, own.classifier(nu=nu, **limits), place=nu) for nu in SHARES[::-1]]

@@ -127,7 +127,7 @@ def _best_settings(contender: Contender, X: Floats, y: Ints, seed: int) -> Mappi
 
 
 def _kilobytes(model: Any) -> float:
-    """Pickled, so that all are measured alike. The record of a fit's steps is not needed to predict."""
+    """Pickled, so that all are measured alike. The record of a fit's steps is left out."""
     needed = {name: part for name, part in vars(model).items() if name != "trace_"}
     return len(pickle.dumps(needed)) / 1000
 

@@ -25,14 +25,15 @@ METHOD = (
     "chosen from 0.03, 0.1 and 0.3 by three folds within each training set, and the error is over "
     "five folds. CART stands in for C4.5: of depth 3 as the weak learner, and pruned as the "
     "multi-class tree. The code length k − 1, these values of C, and the limits (tol 0.01, four "
-    "rounds) are ours. The paper's error rates are unreadable in our copy, so none is quoted. It took "
+    "rounds) are ours. The paper's error rates are unreadable in our copy, so none is quoted. It "
+    "took "
     "its SVM figures from another paper; ours are tuned on the same splits."
 )
 
 
 @dataclass(frozen=True)
 class Claim:
-    """That the paper's method has a lower error than the rival, or with `wins` false, a higher one."""
+    """That the paper's method beats the rival, or with `wins` false, loses to it."""
 
     data: str
     rival: str

@@ -58,7 +58,9 @@ def apartness_figure(matrix: Floats, names: Sequence[str], digits: int) -> go.Fi
     colour = series_style(0)["colour"]
     cells = go.Heatmap(
         z=others,
-        colorscale=[[0, tint(colour, 0.7)], [1, tint(colour, 0.05)]],
+        zmin=0,
+        zmax=np.nanmax(others, initial=1e-9),
+        colorscale=[[0, tint(colour, 0.7)], [1, tint(colour, 0.1)]],
         colorbar={"thickness": 8, "outlinewidth": 0},
         text=[
             ["" if np.isnan(value) else f"{value:.{digits}f}" for value in line] for line in others

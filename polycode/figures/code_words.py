@@ -21,11 +21,17 @@ def plane_for(code: Floats) -> tuple[Floats, str]:
         return np.eye(2, length), ""
     centred = code - code.mean(axis=0)
     _, strengths, axes = np.linalg.svd(centred, full_matrices=False)
+    more = ""
     # With no leading axes, as in a simplex, words would fall on each other.
     if len(code) > 3 and strengths[2] > 0.9 * strengths[1]:
-        axes = code_plane(code)
+        axes, more = (
+            code_plane(code),
+            " No two axes lead, so neighbours here may not be so in the code.",
+        )
     kept = np.sum((centred @ axes[:2].T) ** 2) / (np.sum(centred**2) or 1)
-    return axes[:2], f"{length} dimensions are projected, keeping {kept:.0%} of the words' spread."
+    return axes[
+        :2
+    ], f"{length} dimensions are projected, keeping {kept:.0%} of the words' spread.{more}"
 
 
 def words_figure(
@@ -96,13 +102,14 @@ def words_figure(
             cliponaxis=False,
         )
     )
-    axis = {"range": [-reach, reach], "showgrid": False, "constrain": "domain"}
+    axis = {"range": [-reach, reach], "showgrid": False, "zeroline": False, "constrain": "domain"}
     return framed(traces, 380).update_xaxes(axis).update_yaxes(axis, scaleanchor="x")
 
 
 def _outwards(word: Floats) -> str:
     across, up = np.where(np.abs(word) > 0.4 * np.linalg.norm(word), np.sign(word), 0).astype(int)
-    return f"{('middle', 'top', 'bottom')[up or int(across == 0)]} {('center', 'right', 'left')[across]}"
+    height = ("middle", "top", "bottom")[up or int(across == 0)]
+    return f"{height} {('center', 'right', 'left')[across]}"
 
 
 def uncrowded(names: Sequence[str], spots: Floats) -> list[str]:

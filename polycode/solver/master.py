@@ -11,8 +11,8 @@ row, which leaves the basis dual feasible, so the dual simplex method carries on
 median c_j of h_j is taken out and restored through z: for a stump or a tree that zeroes at least
 half the row, and the simplex method's time follows the number of non-zeros.
 
-In the nu form, the 1 that bounds the edges becomes a variable beta >= 0, which is minimised, and the
-gammas add up to 1.
+In the nu form, the 1 that bounds the edges becomes a variable beta >= 0, which is minimised, and
+the gammas add up to 1.
 """
 
 from __future__ import annotations

@@ -38,7 +38,7 @@ class Entry:
             if len(course.rows) < len(course.data.X)
             else f"{len(course.rows):,}"
         )
-        length = setup.code_length or "usual"
+        length = setup.code_length or min(len(course.data.class_counts) - 1, 64)
         return (
             f"{self.name}, {part} rows, {len(course.folds)} folds, seed {setup.seed}. Ours: "
             f"{setup.learner}, {setup.distance} scores, C = {setup.C:g}, code length {length}."
@@ -99,8 +99,10 @@ def _draw_methods(runs: list[Run], entry: Entry, place: str) -> None:
     }
     st.table(pd.DataFrame(shown), border="horizontal", hide_index=True)
     st.caption(
-        "± and whiskers are standard errors over rows. A paired difference is taken row by row, and "
-        "is clear beyond twice its own. Among many methods, one can seem clear by chance. Time is for "
+        "± and whiskers are standard errors over rows. A paired difference is taken row by row, "
+        "and "
+        "is clear beyond twice its own. Among many methods, one can seem clear by chance. Time is "
+        "for "
         "one fold, with any tuning, and grows when the server is busy. Size is that of a pickle."
     )
 
@@ -111,7 +113,8 @@ def _with_spread(shares: pd.Series, spreads: pd.Series) -> pd.Series:
 
 def length_panel(entry: Entry) -> None:
     st.markdown(
-        "Does learning the code help, and at which lengths? A classic code of trees joins in from log₂ k."
+        "Does learning the code help, and at which lengths? A classic code of trees joins in from "
+        "log₂ k."
     )
     k = len(entry.course.data.class_counts)
     _race(
@@ -125,14 +128,19 @@ def length_panel(entry: Entry) -> None:
 
 
 def path_panel(entry: Entry) -> None:
-    help = "C prices each error. ν is the share of rows that may fall short of the margin, which then adapts."
+    help = (
+        "C prices each error. ν is the share of rows that may fall short of the margin, which "
+        "then adapts."
+    )
     form = st.radio(
         "Vary", ["C", "ν"], horizontal=True, help=help, key="compare-path", persist_state="session"
     )
     if form == "ν":
         st.markdown(
-            "The ν form needs the paper's solver, which is slow. It gets dot scores, at most 300 rows, "
-            "three rounds of 100 columns, and trees of depth 3. If ν is below the share of rows that "
+            "The ν form needs the paper's solver, which is slow. It gets dot scores, at most 300 "
+            "rows, "
+            "three rounds of 100 columns, and trees of depth 3. If ν is below the share of rows "
+            "that "
             "cannot be fitted, no margin is positive, and nothing is learned."
         )
         course = entry.course
@@ -157,7 +165,8 @@ def _draw_curves(runs: list[Run], entry: Entry, place: str) -> None:
             "curves",
         )
         st.caption(
-            f"Whiskers are standard errors over rows. The {place} is varied, whatever the settings say. "
+            f"Whiskers are standard errors over rows. The {place} is varied, whatever the settings "
+            "say. "
             "The lowest point flatters, since it is picked on the rows that measure it."
         )
 
@@ -197,11 +206,13 @@ def paper_panel() -> None:
         for header, *lines in (section_4_1.error_table(found), section_4_1.claim_table(found)):
             st.table(pd.DataFrame(lines, columns=header), border="horizontal", hide_index=True)
         st.caption(
-            "± is the standard error over rows. A lead is paired, and is clear beyond twice its own."
+            "± is the standard error over rows. A lead is paired, and is clear beyond twice its "
+            "own."
         )
 
     st.caption(
-        "It ignores the settings on the left, and takes several minutes, nearly all for glass. `polycode reproduce uci` uses every core."
+        "It ignores the settings on the left, and takes several minutes, nearly all for glass. "
+        "`polycode reproduce uci` uses every core."
     )
     if job := _job("paper", "Run the paper's experiment", start, section_4_1.all_runs):
         follow(job, "paper", show, "runs")

@@ -23,7 +23,8 @@ def correcting_errors(specimen: Specimen) -> None:
     if not specimen.measures.is_binary:
         k = len(specimen.code.names)
         st.info(
-            "The code on the left is not binary, so this tab takes a dense random code for its classes."
+            "The code on the left is not binary, so this tab takes a dense random code for its "
+            "classes."
         )
         words = designed("dense-random", k, min(2 ** (k - 1) - 1, 15))
         specimen = Specimen(NamedCode(specimen.code.names, words), specimen.styles)
@@ -36,7 +37,8 @@ def correcting_errors(specimen: Specimen) -> None:
         return
     length, guaranteed = code.shape[1], measures.errors_corrected
     st.markdown(
-        f"Each bit is one learner's answer. Any two words differ in at least {counted(measures.smallest_hamming or 0, 'bit')}, "
+        "Each bit is one learner's answer. Any two words differ in at least "
+        f"{counted(measures.smallest_hamming or 0, 'bit')}, "
         f"so decoding is sure to survive **{counted(guaranteed, 'wrong bit')}**."
     )
     tag = f"{hash(code.tobytes())}"
@@ -63,7 +65,8 @@ def correcting_errors(specimen: Specimen) -> None:
     elif sent in nearest:
         st.warning(
             plain(
-                f"With {wrong}, {winners} tie. The learners' confidence would decide, and then the prior."
+                f"With {wrong}, {winners} tie. The learners' confidence would decide, and then the "
+                "prior."
             )
         )
     else:
@@ -78,7 +81,8 @@ def correcting_errors(specimen: Specimen) -> None:
         shares = survival(code, min(length, max(length // 2 + 2, 3)), _DRAWS, seed=0)
         chart(survival_figure(shares, guaranteed, len(flipped)), "survival")
         st.caption(
-            f"Of {_DRAWS:,} random patterns of errors; a tie counts as wrong. Coloured: guaranteed. Real learners tend to err together, so they fare worse."
+            f"Of {_DRAWS:,} random patterns of errors; a tie counts as wrong. Coloured: "
+            "guaranteed. Real learners tend to err together, so they fare worse."
         )
 
 

@@ -33,7 +33,10 @@ def code_actions(specimen: Specimen) -> None:
         on_click="ignore",
         width="stretch",
     )
-    help = "As its starting words: on its present data if that has as many classes, and otherwise on blobs."
+    help = (
+        "As its starting words: on its present data if that has as many classes, and otherwise on "
+        "blobs."
+    )
     if st.button("Send to the Playground", help=help, width="stretch"):
         session = st.session_state.get("playground")
         try:
@@ -123,7 +126,8 @@ def _headlines(specimen: Specimen) -> None:
         (
             "Least Hamming",
             measures.smallest_hamming,
-            "The fewest columns in which two words have opposite signs. Only for codes of +1, −1 and 0.",
+            "The fewest columns in which two words have opposite signs. Only for codes of +1, −1 "
+            "and 0.",
         ),
         (
             "Errors corrected",

@@ -34,7 +34,10 @@ def two_codes(first: Specimen) -> None:
     own, other = both.reference @ axes.T, both.aligned @ axes.T
     reach = 1.25 * float(np.abs([own, other]).max())
     with pictures:
-        help = "After both are centred and given unit size, and one is turned and mirrored to fit. 0 for the same shape, and at most 1.41."
+        help = (
+            "After both are centred and given unit size, and one is turned and mirrored to fit. 0 "
+            "for the same shape, and at most 1.41."
+        )
         st.metric("Procrustes distance", f"{both.distance:.3f}", help=help)
         left, right = st.columns(2)
         with left:
@@ -44,7 +47,8 @@ def two_codes(first: Specimen) -> None:
             st.markdown("**This code, with the other one hollow**")
             chart(words_figure(own, names, first.styles, reach=reach, before=other), "aligned")
         st.caption(
-            f"Moving, scaling or turning a code along with f changes no prediction, so only shapes are compared. {note}"
+            "Moving, scaling or turning a code along with f changes no prediction, so only shapes "
+            f"are compared. {note}"
         )
 
 

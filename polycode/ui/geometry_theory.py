@@ -59,7 +59,8 @@ def random_codes() -> None:
     with st.spinner("Searching for packings…"):
         typical, bound, packed = _angles(k, length)
         st.markdown(
-            f"Among {k} random words of length {length}, the two nearest are typically **{typical:.1f}°** "
+            f"Among {k} random words of length {length}, the two nearest are typically "
+            f"**{typical:.1f}°** "
             f"apart. The union bound promises at least **{bound:.1f}°** half of the time. "
             f"Placed with care, they can be **{packed:.1f}°** apart."
         )
@@ -73,7 +74,8 @@ def random_codes() -> None:
     with right:
         chart(trend_figure(sizes, np.array(angles), varied), "trend")
     st.caption(
-        f"From {_DRAWS:,} random codes. Unit words at an angle a are 2 sin(a/2) apart. The bound adds up "
+        f"From {_DRAWS:,} random codes. Unit words at an angle a are 2 sin(a/2) apart. The bound "
+        "adds up "
         "the chance for each of the k(k − 1)/2 pairs, so it is tight for small angles, where the "
         "simulation can cross it by chance. The paper's own form of it is unreadable in our copy."
     )
@@ -82,7 +84,8 @@ def random_codes() -> None:
 def lemma() -> None:
     st.markdown(
         "A row of class t meets its margin where **g(f) = d(t, f) − d(t′, f)** is at most −margin. "
-        "The embedding step is convex only if g is convex in f for all words, and Lemma 1 says that "
+        "The embedding step is convex only if g is convex in f for all words, and Lemma 1 says "
+        "that "
         "only quadratic distances manage that. Drag the two words, and try each distance."
     )
     mount("mount-lemma.js", "lemma")

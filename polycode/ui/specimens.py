@@ -56,7 +56,9 @@ class Specimen:
         words = self.code.words
         labels = np.arange(max(120, 10 * len(words))) % len(words)
         noise = np.random.default_rng(0).standard_normal((len(labels), words.shape[1]))
-        return words[labels] + 0.2 * self.measures.smallest_distance * noise, labels
+        return words[labels] + 0.25 * self.measures.smallest_distance * noise / words.shape[
+            1
+        ] ** 0.5, labels
 
     def confusion(self) -> Floats | None:
         """None if there is no model, or it says nothing yet."""

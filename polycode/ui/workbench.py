@@ -119,9 +119,10 @@ class Workbench:
         self._take(Reading.of(file, Format()))
 
     def set_format(self, **changes: Any) -> None:
-        """Choices carry over to the same table if they still apply, and a note says if they do not."""
+        """Choices carry over if the columns are the same and they still apply."""
         before = self.attempt
-        form = replace(before.form, **({"sheet": None} if "member" in changes else {}) | changes)
+        form = replace(before.form, **changes)
+        form = replace(form, sheet=None) if "member" in changes else form
         reading = Reading.of(before.file, form)
         if reading.table is not None and before.choices != Choices():
             kept = reading.with_choices(before.choices)

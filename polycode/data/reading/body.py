@@ -108,13 +108,13 @@ class Body:
         return [float(cell) for cell in plain if re.fullmatch(r"-?\d*\.?\d+", cell)]
 
     def _are_measurements(self, cells: Cells) -> bool:
-        """Numbers that serve as names, such as years, are in order, and whole unless they are many."""
+        """Numbers that serve as names are in order, and whole unless they are many."""
         values = self._plain_numbers(cells)
         in_order = len({(a < b) - (a > b) for a, b in pairwise(values)}) <= 1
         return not in_order or (len(values) < 4 and not all(map(float.is_integer, values)))
 
     def _numbers_are_names(self, cells: Cells) -> bool:
-        """As in pandas's 0, 1, 2, or in years or wavelengths beside a word that no other row has."""
+        """As in pandas's 0, 1, 2, or in years beside a word that no other row has."""
         if any(LABEL_WORDS.fullmatch(cells[place]) for place in self._repeating):
             return True
         numbers = (

@@ -17,7 +17,8 @@ from polycode.data.reading.numbers import decimal_votes, is_number
 from polycode.data.reading.table import Format, Table, distinct_names
 
 _SUMMARY = re.compile(
-    r"(?i)(grand |sub)?(totals?|sum|summe|gesamt|mean|average|median|count|sd|std|stdev|min|max)\b.{0,12}"
+    r"(?i)(grand |sub)?(totals?|sum|summe|gesamt|mean|average|median"
+    r"|count|sd|std|stdev|min|max)\b.{0,12}"
 )
 
 
