@@ -20,6 +20,7 @@ from polycode.storage.own_scene import scene_of_data, scene_of_model
 from polycode.storage.scene_file import read_scene, write_scene
 from polycode.storage.script import fit_script
 from polycode.storage.sheets import csv_bytes
+from polycode.ui.workbench import Upload, Workbench
 
 RNG = np.random.default_rng(0)
 
@@ -146,3 +147,18 @@ def test_a_spreadsheet_gets_no_formula():
     back = pd.read_csv(io.BytesIO(csv_bytes(table, for_excel=True)))
     expected = ["'=1+1", "' @x", "'-2+3", "'+cmd", "-1", "+", "a=b"]
     assert back.to_dict("list") == {"'=name": expected, "kind": expected, "number": [-1.5] * 7}
+
+
+def test_a_test_file_of_training_rows_is_called_out():
+    bench, table = Workbench(), pd.read_csv(sample_path("penguins"))
+    bench.set_test(Upload("part.csv", table[::5].to_csv(index=False).encode()))
+    assert "69 of its 69 rows are in the training data" in bench.test.data.warnings[0]
+
+
+def test_choices_outlive_a_change_of_format_or_the_page_says_that_they_did_not():
+    bench = Workbench()
+    bench.choose(label=["island"], roles={"year": "ignored"})
+    bench.set_format(encoding="utf-8")
+    assert (bench.data.y.name, "year" in bench.data.X) == ("island", False)
+    bench.set_format(header=False)
+    assert bench.attempt.forgot_choices

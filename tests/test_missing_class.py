@@ -87,7 +87,9 @@ def test_the_page_poses_the_same_problem_as_the_ranker():
 def test_a_link_brings_back_the_scene():
     scene = MissingScene.figure_2().changed({"layout": "grid", "distance": "dot", "rho": 2})
     scene = scene.with_centres((np.array(scene.toy.centres) + 0.13).tolist()).with_missing([])
+    scene = scene.with_words(np.arange(18).reshape(9, 2)).with_pins([3])
     again, complaints = read_missing_link(scene.link())
+    assert (again.words.tolist(), again.pins) == (scene.words.tolist(), (3,))
     assert (again.toy, again.options, again.rho, complaints) == (scene.toy, scene.options, 2, [])
     assert MissingScene.figure_2().link() == {}
 

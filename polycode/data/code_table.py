@@ -49,7 +49,8 @@ def read_code(raw: bytes) -> NamedCode:
         raw = _bare_numbers(raw)
         table = read_table(raw, Format(header=False, separator=" ", decimal="."))
     else:
-        table = read_table(raw, Format())
+        is_packed_or_wide = b"\0" in raw
+        table = read_table(raw if is_packed_or_wide else _signs_as_ones(raw), Format())
     first, *rest = table.columns
     is_named = bool(rest) and (not first.is_numeric or first.name.lower() in ("class", "name"))
     columns = rest if is_named else table.columns
@@ -78,4 +79,8 @@ def _bare_numbers(raw: bytes) -> bytes:
     raw = re.sub(rb"[\[\],;]", b" ", raw)
     if re.fullmatch(rb"[-+0\s]*", raw) or re.fullmatch(rb"(\s*[01]{2,}[ \t]*(\r?\n|$))+", raw):
         raw = re.sub(rb"(\S)", rb"\1 ", raw)
-    return re.sub(rb"([-+])(?=\s|$)", rb"\g<1>1", raw)
+    return _signs_as_ones(raw)
+
+
+def _signs_as_ones(raw: bytes) -> bytes:
+    return re.sub(rb"(?<![^\s,;])([-+])(?=[,;]|\s+[-+\d]|[ \t\r]*(\n|$))", rb"\g<1>1", raw)
