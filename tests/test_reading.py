@@ -108,12 +108,31 @@ SAME_TABLE = {
 }
 
 
+@pytest.fixture(params=["as a small file", "as a large one"])
+def either_route(request, monkeypatch):
+    if "large" in request.param:
+        monkeypatch.setattr("polycode.data.reading.regular.LARGE_BYTES", 0)
+
+
+@pytest.mark.usefixtures("either_route")
+def test_numbers_keep_their_spelling_and_late_slips_are_found():
+    lines = [f"{i % 7}.5,0{i % 3}.50,{i * i % 11},{'ab'[i % 2]}" for i in range(90)]
+    text = "\n".join(["x,dose,y1,class", *lines[:60], ",,,", *lines[60:]])
+    assert sorted({*read(text, "dose").y}) == ["00.50", "01.50", "02.50"]
+    data = read(text, roles={"dose": "categorical"})
+    assert data.X["dose"].tolist() == [f"0{i % 3}.50" for i in range(90)]
+    assert "“oops” on line 93" in " ".join(read(f"{text}\n1.5,oops,3,a").warnings)
+    assert len(read(f"{text}\nTotal,135,400,").X) == 90
+
+
+@pytest.mark.usefixtures("either_route")
 @pytest.mark.parametrize("form", SAME_TABLE)
 def test_a_table_reads_the_same_in_every_form(form):
     data = read(SAME_TABLE[form])
     assert (data.X.to_numpy().tolist(), data.y.tolist()) == (X, [*"aabbcc"])
 
 
+@pytest.mark.usefixtures("either_route")
 @pytest.mark.parametrize("seed", range(150))
 def test_random_tables_in_random_forms_read_back(seed):
     rng = np.random.default_rng(seed)

@@ -240,7 +240,7 @@ def features(
         elif role is Role.CATEGORICAL:
             values[column.name] = column.as_categories()
         elif role is Role.IDENTIFIER:
-            cells = column.cells
+            cells = column.as_typed
             name = column.name + " (in the file)" * (column.name == "line")
             ids[name] = cells if isinstance(cells, np.ndarray) else cells.to_pandas().str.strip()
     notes += notes_on_numbers(table, numeric)

@@ -16,17 +16,19 @@ from polycode.data.spelling import lookalikes
 
 _SAMPLE_ROWS, _SAMPLE_CELLS = 3000, 2_000_000
 _MOST_NOTES = 5
+_LEAK_ERRORS = 0.02
 
 
 def notes_on_numbers(table: Table, columns: Iterable[Column]) -> list[Note]:
     notes = []
     for column in columns:
         values, odd = column.parsed
-        if len({cell.endswith("%") for cell in column.sample}) > 1:
+        is_text = not isinstance(column.cells, np.ndarray)
+        if is_text and len({cell.endswith("%") for cell in column.sample}) > 1:
             notes.append(
                 f"Only some numbers in {quoted(column.name)} have a % sign. It is ignored."
             )
-        if column.finite is not values and (bad := odd | np.isinf(values)).any():
+        if (bad := odd | np.isinf(values)).any():
             row, count = int(bad.argmax()), int(bad.sum())
             notes.append(
                 f"{quoted(column.name)} holds numbers, but has {quoted(column.cell(row))} on "
@@ -58,7 +60,8 @@ def notes_on_leaks(X: pd.DataFrame, labels: Ints) -> list[Note]:
     count = min(len(X), max(200, min(_SAMPLE_ROWS, _SAMPLE_CELLS // X.shape[1])))
     rows = np.sort(np.random.default_rng(0).choice(len(X), count, replace=False))
     sample, labels = X.iloc[rows], np.unique(labels[rows], return_inverse=True)[1]
-    leaks = [quoted(name) for name, values in sample.items() if _gives_away(values, labels)]
+    suspects = sample.drop(columns=_far_from_sorting(sample.select_dtypes(float), labels))
+    leaks = [quoted(name) for name, values in suspects.items() if _gives_away(values, labels)]
     notes = []
     if leaks:
         notes.append(
@@ -67,7 +70,9 @@ def notes_on_leaks(X: pd.DataFrame, labels: Ints) -> list[Note]:
         )
     # Among few distinct values, equal rows are to be expected.
     head = X.iloc[:count]
-    if head.iloc[:, :50].nunique().max() > 50 and (twice := head.duplicated().mean()) >= 0.05:
+    narrow = head.iloc[:, :50]
+    could_repeat = narrow.nunique().max() > 50 and narrow.duplicated().any()
+    if could_repeat and (twice := head.duplicated().mean()) >= 0.05:
         notes.append(
             f"About {twice:.0%} of the rows repeat another. Copies can fall on both sides of a "
             "split, which flatters every model."
@@ -85,6 +90,13 @@ def notes_on_overlap(training: pd.DataFrame, test: pd.DataFrame) -> list[Note]:
     return [Note(f"{text}, which flatters every model.", doubt=True)]
 
 
+def _far_from_sorting(numbers: pd.DataFrame, labels: Ints) -> pd.Index:
+    """A quick first test: along these columns, the class changes too often for a leak."""
+    in_order = labels[np.argsort(numbers.to_numpy(), axis=0)]
+    changes = np.count_nonzero(np.diff(in_order, axis=0), axis=0)
+    return numbers.columns[changes > 2 * (labels.max() + 1) + 2 * _LEAK_ERRORS * len(labels)]
+
+
 def _gives_away(values: pd.Series, labels: Ints) -> bool:
     k, is_text = labels.max() + 1, isinstance(values.dtype, pd.CategoricalDtype)
     groups = np.unique(values.cat.codes if is_text else values, return_inverse=True)[1]
@@ -95,7 +107,7 @@ def _gives_away(values: pd.Series, labels: Ints) -> bool:
         len(labels) - counts[commonest].sum(),
         len(labels) - np.bincount(labels).max(),
     )
-    if errors > 0.02 * by_chance or by_chance < 10:
+    if errors > _LEAK_ERRORS * by_chance or by_chance < 10:
         return False
     pieces = len(commonest) if is_text else 1 + np.count_nonzero(np.diff(pairs[commonest] % k))
     return bool(pieces <= (len(labels) / 4 if is_text else min(2 * k, len(labels) / 4)))

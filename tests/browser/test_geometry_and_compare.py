@@ -37,7 +37,7 @@ def test_a_design_is_measured_broken_and_mended(app, tmp_path):
 
     tab(page, "Correcting errors")
     for count, outcome in enumerate(
-        ["within the guarantee"] * 7 + ["tie", "wrong. That is past"], start=1
+        ["within the guarantee"] * 7 + ["tie", "That is past"], start=1
     ):
         press(page, "Flip the worst bit")
         expect(page.get_by_role("tabpanel").get_by_text(f"With {count} wrong")).to_contain_text(

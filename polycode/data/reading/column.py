@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from polycode.arrays import Bools, Floats
+from polycode.arrays import Bools, Floats, Ints
 from polycode.data.reading.numbers import MISSING, is_no_number, is_number, parse_numbers
 
 _SAMPLE = 40
@@ -28,20 +29,26 @@ def tidy(cell: str) -> str:
 class Column:
     """`cells` are text as typed, or numbers from a format that has no other kind.
 
-    `nominal` is what the file itself declares, if anything.
+    `nominal` is what the file itself declares, if anything. `typed` fetches the text of numbers
+    that were parsed as they were read.
     """
 
     name: str
     cells: pa.ChunkedArray | Floats
     decimal: str = "."
     nominal: bool | None = None
+    typed: Callable[[], pa.ChunkedArray] | None = None
 
     def __len__(self) -> int:
         return len(self.cells)
 
+    @cached_property
+    def as_typed(self) -> pa.ChunkedArray | Floats:
+        return self.typed() if self.typed else self.cells
+
     def cell(self, row: int) -> str:
-        value = self.cells[int(row)]
-        return _written(value) if isinstance(self.cells, np.ndarray) else tidy(value.as_py())
+        value = self.as_typed[int(row)]
+        return _written(value) if isinstance(self.as_typed, np.ndarray) else tidy(value.as_py())
 
     @cached_property
     def parsed(self) -> tuple[Floats, Bools]:
@@ -67,7 +74,7 @@ class Column:
     @cached_property
     def sample(self) -> list[str]:
         """Cells from all over the column, without the missing ones."""
-        rows = np.unique(np.linspace(0, len(self) - 1, _SAMPLE).astype(int))
+        rows = _spread_over(len(self))
         if isinstance(self.cells, np.ndarray):
             return [_written(value) for value in self.cells[rows] if not np.isnan(value)]
         cells = map(tidy, self.cells.take(rows).to_pylist())
@@ -76,6 +83,8 @@ class Column:
     @cached_property
     def numeric_share(self) -> float:
         """Of the cells that are not missing."""
+        if isinstance(self.cells, np.ndarray):
+            return float(not np.isnan(self.cells).all())
         if not self.unit and sum(map(is_number, self.sample)) < 0.3 * len(self.sample):
             return 0.0
         values, odd = self.parsed
@@ -99,15 +108,21 @@ class Column:
         known = np.isfinite(values)
         return values if known.all() else values[known]
 
+    def _first_finite(self, count: int) -> Floats:
+        """Spares most long columns a copy."""
+        first = self.parsed[0][: 2 * count]
+        known = first[np.isfinite(first)]
+        return (known if len(known) >= count or len(first) == len(self) else self.finite)[:count]
+
     @cached_property
     def is_whole(self) -> bool:
-        return self.is_numeric and bool(np.all(self.finite == np.rint(self.finite)))
+        return self.is_numeric and _all_whole(self._first_finite(100)) and _all_whole(self.finite)
 
     @cached_property
     def n_distinct(self) -> int:
         """Exact, but for fractional numbers, of which only the first 10,000 are counted."""
         if self.is_numeric:
-            return len(pd.unique(self.finite if self.is_whole else self.finite[:10_000]))
+            return len(np.unique(self.finite if self.is_whole else self._first_finite(10_000)))
         if len(self) > 10_000 and (raw := pc.count_distinct(self.cells).as_py()) > 10_000:
             return int(raw)
         return sum(name not in ("", "?") for name in self.text.categories)
@@ -115,11 +130,11 @@ class Column:
     @cached_property
     def text(self) -> pd.Categorical:
         """Every cell as typed, the empty ones too."""
-        if isinstance(self.cells, np.ndarray):
-            values, codes = np.unique(self.cells, return_inverse=True)
+        if isinstance(cells := self.as_typed, np.ndarray):
+            values, codes = np.unique(cells, return_inverse=True)
             typed = [_written(value) for value in values]
         else:
-            encoded = pc.dictionary_encode(self.cells.combine_chunks())
+            encoded = pc.dictionary_encode(cells.combine_chunks())
             typed = [tidy(cell) for cell in encoded.dictionary.to_pylist()]
             codes = np.asarray(encoded.indices)
         merged, names = pd.factorize(np.array(typed, dtype=object), sort=True)
@@ -127,10 +142,20 @@ class Column:
 
     def as_numbers(self) -> Floats:
         values = self.parsed[0]
-        return values if self.finite is values else np.where(np.isfinite(values), values, np.nan)
+        infinite = np.isinf(values)
+        return np.where(infinite, np.nan, values) if infinite.any() else values
 
     def as_categories(self) -> pd.Categorical:
         return self.text.remove_categories(self.text.categories.intersection(list(MISSING)))
+
+
+@lru_cache(maxsize=1)
+def _spread_over(n_rows: int) -> Ints:
+    return np.unique(np.linspace(0, n_rows - 1, _SAMPLE).astype(int))
+
+
+def _all_whole(values: Floats) -> bool:
+    return bool(np.all(values == np.rint(values)))
 
 
 def _written(value: float) -> str:

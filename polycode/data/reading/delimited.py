@@ -10,12 +10,10 @@ from contextlib import suppress
 from itertools import islice
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.csv as arrow_csv
 
 from polycode.arrays import Ints
 from polycode.data.errors import DataError, Note, counted, quoted
-from polycode.data.reading.grid import table_of
+from polycode.data.reading.grid import Parsed, table_of
 from polycode.data.reading.layout import (
     Layout,
     find_layout,
@@ -24,8 +22,9 @@ from polycode.data.reading.layout import (
     ragged,
     usual_width,
 )
-from polycode.data.reading.limits import MAX_ROWS, require_shape
+from polycode.data.reading.limits import LONGEST_LINE, require_shape
 from polycode.data.reading.numbers import is_number
+from polycode.data.reading.regular import RegularBody
 from polycode.data.reading.table import Format, Record, Table, gathered
 
 # In order of preference. A space stands for any run of spaces and tabs, and two for a wider gap.
@@ -39,7 +38,6 @@ SEPARATORS = {
     ":": "colons",
 }
 _HEAD_LINES, _HEAD_BYTES = 1000, 300_000
-_LONGEST_LINE = 4_000_000
 
 
 def read_delimited(text: bytes, form: Format) -> Table:
@@ -47,7 +45,7 @@ def read_delimited(text: bytes, form: Format) -> Table:
     declared = re.match(r'(?i)"?sep=(.)"?\s*$', head[0])
     if declared:
         head[0] = "\n"
-    separator = form.separator or (declared[1] if declared else _likeliest_separator(head))
+    separator = form.separator or (declared[1] if declared else _likeliest_separator(head, form))
     if separator not in SEPARATORS and not re.fullmatch(r"[!#-~]", separator):
         raise DataError(f"The separator must be one ASCII character; got {quoted(separator)}.")
     records = list(_records(head, separator))
@@ -58,18 +56,24 @@ def read_delimited(text: bytes, form: Format) -> Table:
     stream = io.BytesIO(text)
     start = sum(map(len, islice(stream, layout.first_line - 1)))
     notes = [Note(f"Fields are separated by {SEPARATORS.get(separator, quoted(separator))}.")]
-    cells, lines = _regular_body(text, start, separator, layout) or gathered(
-        _checked(_records(_lines(stream), separator, layout.first_line), separator, layout, notes),
-        width,
-    )
-    table = table_of(cells, lines, layout, form, separator)
+    body = RegularBody(text, start, separator, layout)
+    head_rows = [] if form.decimal else [row for line, row in records if line >= layout.first_line]
+    if regular := body.read(head_rows):
+        cells, decimal = regular
+        lines: Ints = layout.first_line + np.arange(len(cells[0]))
+        parsed = Parsed(decimal, body.as_typed()) if decimal else None
+        table = table_of(cells, lines, layout, form, separator, parsed)
+    else:
+        rest = _records(_lines(stream), separator, layout.first_line)
+        cells, lines = gathered(_checked(rest, separator, layout, notes), width)
+        table = table_of(cells, lines, layout, form, separator)
     return table.after(notes if width > 1 else [])
 
 
 def _lines(stream: io.BytesIO) -> Iterator[str]:
-    while line := stream.readline(_LONGEST_LINE):
-        if len(line) == _LONGEST_LINE:
-            raise DataError(f"A line is longer than the limit of {_LONGEST_LINE // 10**6} MB.")
+    while line := stream.readline(LONGEST_LINE):
+        if len(line) == LONGEST_LINE:
+            raise DataError(f"A line is longer than the limit of {LONGEST_LINE // 10**6} MB.")
         yield line.decode()
 
 
@@ -110,8 +114,11 @@ def _width(rows: list[list[str]]) -> tuple[int, float]:
     return width, count / max(len(rows), 1)
 
 
-def _likeliest_separator(head: list[str]) -> str:
+def _likeliest_separator(head: list[str], form: Format) -> str:
     """The one that gives rows of equal length, whole numbers, and no other separator left over."""
+    if head[0].strip() in form.expected:
+        # A known name alone heads one column, whatever spaces or commas its cells hold.
+        return "\t"
     merits = {}
     for rank, separator in enumerate(SEPARATORS):
         rows: list[list[str]] = []
@@ -132,36 +139,6 @@ def _likeliest_separator(head: list[str]) -> str:
         # Commas that stand only between digits are more likely decimal marks.
         merits[","] -= 0.8
     return max(merits, key=merits.__getitem__, default=",")
-
-
-def _regular_body(
-    text: bytes, start: int, separator: str, layout: Layout
-) -> tuple[list[pa.ChunkedArray], Ints] | None:
-    """Arrow is several times faster than the csv module, where every line is one whole row."""
-    end = len(text) - (len(tail := text[-4096:]) - len(tail.rstrip(b"\n")))
-    n_lines = text.count(b"\n", start, end) + 1
-    # Blank lines are no rows, so this is a first, generous check.
-    require_shape(n_lines // 2 if n_lines > MAX_ROWS else 0, 1)
-    if separator.startswith(" ") or (b'"' in text and f'{separator} "'.encode() in text):
-        return None
-    names = [str(place) for place in range(layout.width)]
-    try:
-        batches = arrow_csv.open_csv(
-            pa.py_buffer(text).slice(start, end - start),
-            arrow_csv.ReadOptions(column_names=names, block_size=2 * _LONGEST_LINE),
-            arrow_csv.ParseOptions(delimiter=separator),
-            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
-        )
-        read, n_rows = [], 0
-        for batch in batches:
-            read.append(batch)
-            n_rows += len(batch)
-            require_shape(n_rows, layout.width)
-    except pa.ArrowInvalid:
-        return None
-    if n_rows != n_lines:
-        return None
-    return pa.Table.from_batches(read).columns, layout.first_line + np.arange(n_lines)
 
 
 def _checked(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
@@ -22,8 +23,21 @@ _SUMMARY = re.compile(
 )
 
 
+@dataclass(frozen=True)
+class Parsed:
+    """For cells of which some columns are floats already: their mark, and all columns as typed."""
+
+    decimal: str
+    as_typed: Callable[[], list[pa.ChunkedArray]]
+
+
 def table_of(
-    cells: list[pa.ChunkedArray], lines: Ints, layout: Layout, form: Format, separator: str
+    cells: list[pa.ChunkedArray],
+    lines: Ints,
+    layout: Layout,
+    form: Format,
+    separator: str,
+    parsed: Parsed | None = None,
 ) -> Table:
     kept, notes = _data_rows(cells, lines, layout)
     if not kept.any():
@@ -33,19 +47,32 @@ def table_of(
     given = layout.names or [""] * layout.width
     # Separators at the ends of lines leave columns with no name and no content.
     used = [place for place, name in enumerate(given) if name or not _is_empty(cells[place])]
-    cells, names = (
-        [cells[place] for place in used],
-        distinct_names([given[place] for place in used]),
-    )
-    decimal = form.decimal or _decimal_mark(cells, separator, form.usual_decimal, notes)
-    columns = tuple(
-        Column(name, column, decimal) for name, column in zip(names, cells, strict=True)
-    )
+    if parsed:
+        decimal = parsed.decimal
+        notes += [Note("Commas are decimal marks.")] * (decimal == ",")
+    else:
+        in_use = [cells[place] for place in used]
+        decimal = form.decimal or _decimal_mark(in_use, separator, form.usual_decimal, notes)
+
+    def column(name: str, place: int) -> Column:
+        if not (parsed and pa.types.is_floating(cells[place].type)):
+            return Column(name, cells[place], decimal)
+        as_typed = parsed.as_typed
+        return Column(
+            name, cells[place].to_numpy(), decimal, typed=lambda: as_typed()[place].filter(kept)
+        )
+
+    columns = tuple(map(column, distinct_names([given[place] for place in used]), used))
     return Table(columns, lines, layout.names is not None, (*layout.notes, *notes))
 
 
+def _as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    return pc.fill_null(cells.cast(pa.string()), "")
+
+
 def _is_empty(cells: pa.ChunkedArray) -> bool:
-    return not tidy(cells[0].as_py()) and pc.all(_blank(cells)).as_py()
+    is_text = pa.types.is_string(cells.type)
+    return is_text and not tidy(cells[0].as_py()) and pc.all(_blank(cells)).as_py()
 
 
 def _blank(cells: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -59,7 +86,7 @@ def _data_rows(
         rows = np.flatnonzero(test(0, cells[0]))
         for place, column in enumerate(cells[1:], start=1):
             if len(rows):
-                rows = rows[np.asarray(test(place, column.take(rows)))]
+                rows = rows[np.asarray(test(place, _as_text(column.take(rows))))]
         return rows
 
     kept, notes = np.ones(len(lines), dtype=bool), []
@@ -92,7 +119,8 @@ def _comments(first: pa.ChunkedArray) -> Ints:
 def _footer(cells: list[pa.ChunkedArray], last_rows: Ints) -> Ints:
     found = []
     for row in last_rows[::-1].tolist():
-        filled = [(column, text) for column in cells[:50] if (text := tidy(column[row].as_py()))]
+        texts = (tidy(_as_text(column.slice(row, 1))[0].as_py()) for column in cells[:50])
+        filled = [(column, text) for column, text in zip(cells, texts, strict=False) if text]
         if not filled:
             break
         words = [(column, text) for column, text in filled if not is_number(text)]

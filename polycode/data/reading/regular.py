@@ -1,0 +1,96 @@
+"""The quick way through delimited text in which every line is one whole row."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from functools import cache
+
+import pyarrow as pa
+import pyarrow.csv as arrow_csv
+
+from polycode.data.reading.body import LABEL_WORDS
+from polycode.data.reading.layout import Layout
+from polycode.data.reading.limits import LONGEST_LINE, MAX_ROWS, require_shape
+from polycode.data.reading.numbers import MISSING, decimal_votes
+
+# From this size on, columns of plain numbers are parsed at once, and not first kept as text.
+LARGE_BYTES = 2_000_000
+_JUDGED_ROWS = 40
+
+
+class RegularBody:
+    """Arrow reads these several times faster than the csv module does."""
+
+    def __init__(self, text: bytes, start: int, separator: str, layout: Layout) -> None:
+        self._has_quotes = text.find(b'"', start) >= 0
+        if separator == " " and not self._has_quotes:
+            text, start = _single_spaced(text[start:]), 0
+        self._text, self._separator, self._layout = text, separator, layout
+        end = len(text) - (len(tail := text[-4096:]) - len(tail.rstrip(b"\n")))
+        self._body = pa.py_buffer(text).slice(start, max(end - start, 0))
+        self._n_lines = text.count(b"\n", start, end) + 1
+        # Blank lines are no rows, so this is a first, generous check.
+        require_shape(self._n_lines // 2 if self._n_lines > MAX_ROWS else 0, 1)
+
+    def read(self, head: Sequence[list[str]]) -> tuple[list[pa.ChunkedArray], str | None] | None:
+        """The columns, and the decimal mark of any that are floats. None if a line is irregular."""
+        separator = self._separator
+        if separator == "  " or (
+            self._has_quotes and (separator == " " or f'{separator} "'.encode() in self._text)
+        ):
+            return None
+        if self._body.size >= LARGE_BYTES:
+            numeric, decimal = self._plain_numbers(head[:_JUDGED_ROWS])
+            if numeric and (columns := self._columns(numeric, decimal)):
+                return columns, decimal
+        return (columns, None) if (columns := self._columns()) else None
+
+    def as_typed(self) -> Callable[[], list[pa.ChunkedArray]]:
+        """Reads every column again as text, the first time that a number's spelling is needed."""
+        return cache(self._columns)
+
+    def _plain_numbers(self, head: Sequence[list[str]]) -> tuple[set[int], str]:
+        """Labels, row names and notes stand in the end columns, so those stay text."""
+        width, names = self._layout.width, self._layout.names
+        head = [cells for cells in head if len(cells) == width]
+        votes = decimal_votes(cell for cells in head for cell in cells[:200])
+        marks = [mark for mark in ".," if votes[mark]] or ["."] * (self._separator == ",")
+        if len(marks) != 1 or marks[0] == self._separator:
+            return set(), "."
+        plain = re.compile(rf"-?\d+(?:[{marks[0]}]\d+)?(?:[eE][-+]?\d+)?")
+        numeric = set()
+        for place in range(1, width - 1):
+            given = [cells[place] for cells in head if cells[place] not in MISSING]
+            is_label = names and LABEL_WORDS.fullmatch(names[place])
+            if given and all(map(plain.fullmatch, given)) and not is_label:
+                numeric.add(place)
+        return numeric, marks[0]
+
+    def _columns(self, numeric: Collection[int] = (), decimal: str = ".") -> list[pa.ChunkedArray]:
+        width = self._layout.width
+        types = {str(at): pa.float64() if at in numeric else pa.string() for at in range(width)}
+        try:
+            batches = arrow_csv.open_csv(
+                self._body,
+                arrow_csv.ReadOptions(column_names=[*types], block_size=2 * LONGEST_LINE),
+                arrow_csv.ParseOptions(delimiter=self._separator),
+                arrow_csv.ConvertOptions(
+                    column_types=types, null_values=sorted(MISSING), decimal_point=decimal
+                ),
+            )
+            read, n_rows = [], 0
+            for batch in batches:
+                read.append(batch)
+                n_rows += len(batch)
+                require_shape(n_rows, width)
+        except pa.ArrowInvalid:
+            return []
+        return pa.Table.from_batches(read).columns if n_rows == self._n_lines else []
+
+
+def _single_spaced(text: bytes) -> bytes:
+    text = text.replace(b"\t", b" ")
+    while b"  " in text:
+        text = text.replace(b"  ", b" ")
+    return text.replace(b" \n", b"\n").replace(b"\n ", b"\n").strip(b" ")
