@@ -19,11 +19,11 @@ lint: $(VENV)/.lint $(NODE_BIN)
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	$(NODE_BIN)/eslint --config .ci/eslint.config.mjs $(WEB)
-	$(NODE_BIN)/prettier --config .ci/prettier.json --check $(WEB) polycode/ui/page.css
+	$(NODE_BIN)/prettier --config .ci/prettier.json --check $(WEB) polycode/ui/*.css
 
 format: $(VENV)/.lint $(NODE_BIN)
 	$(BIN)/ruff format .
-	$(NODE_BIN)/prettier --config .ci/prettier.json --log-level warn --write $(WEB) polycode/ui/page.css
+	$(NODE_BIN)/prettier --config .ci/prettier.json --log-level warn --write $(WEB) polycode/ui/*.css
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "polycode needs Python 3.11 or later: make PYTHON=python3.11 ...")'

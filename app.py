@@ -2,7 +2,7 @@
 
 from polycode.storage.link import write_link
 from polycode.ui.page import lead, set_up_page, show_in_url
-from polycode.ui.playground_controls import PlaygroundControls, lesson
+from polycode.ui.playground_controls import PlaygroundControls, caption
 from polycode.ui.stage import stage
 from polycode.ui.state import playground_session
 
@@ -13,7 +13,7 @@ show_in_url(write_link(scene))
 lead(
     "Each class gets a code word. A map f carries each row into code space, where the best word "
     "wins. Both are learned.",
-    lesson(session),
+    caption(session),
 )
 PlaygroundControls(session).draw()
 stage(session, scene)

@@ -5,9 +5,10 @@ from polycode.ui.geometry_overview import code_actions, overview
 from polycode.ui.geometry_pairs import turning, two_codes
 from polycode.ui.geometry_sources import Picker
 from polycode.ui.geometry_theory import lemma, random_codes
-from polycode.ui.page import lead, open_tab, set_up_page, two_columns
+from polycode.ui.page import lead, open_tab, set_up_page, show_in_url, two_columns
 
 set_up_page("Code geometry")
+show_in_url({})
 lead(
     "A code book has one word for each class.",
     "How far apart the words are, and in what pattern, decides which mistakes it can survive.",

@@ -4,9 +4,10 @@ import streamlit as st
 
 from polycode.ui.compare_panels import length_panel, methods_panel, paper_panel, path_panel
 from polycode.ui.compare_settings import chosen_entry
-from polycode.ui.page import lead, open_tab, set_up_page, two_columns
+from polycode.ui.page import lead, open_tab, set_up_page, show_in_url, two_columns
 
 set_up_page("Compare")
+show_in_url({})
 lead(
     "Learned codes against fixed and classic ones, and against the usual peers.",
     "Every method gets the same splits, and is measured on rows that it has not seen.",

@@ -6,10 +6,11 @@ from polycode.ui.data_preview import preview
 from polycode.ui.data_results import results
 from polycode.ui.data_sidebar import fit_panel, source_panel
 from polycode.ui.data_use import use_panel
-from polycode.ui.page import lead, open_tab, set_up_page, two_columns
+from polycode.ui.page import lead, open_tab, set_up_page, show_in_url, two_columns
 from polycode.ui.workbench import workbench_of
 
 set_up_page("Your data")
+show_in_url({})
 lead(
     "Open a table as it came from UCI, Weka, R or Excel. Check how it was read, then fit.",
     "Files stay on the computer that serves this page, until you reload it.",

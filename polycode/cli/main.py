@@ -11,6 +11,7 @@ from collections.abc import Sequence
 
 from polycode import __version__
 from polycode.cli import evaluate, fit, inspect, predict, reproduce
+from polycode.cli.classroom import classroom_flags
 from polycode.cli.terminal import printable
 from polycode.data.bundle import BUNDLE
 from polycode.solver.problem import SolverError
@@ -26,17 +27,22 @@ def main(arguments: Sequence[str] | None = None) -> None:
     )
     parser.add_argument("--version", action="version", version=f"polycode {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
-    commands.add_parser(
+    app = commands.add_parser(
         "app",
         help="open the app in a browser",
         description="Serve the app on this computer only. Other flags are passed on to "
         "`streamlit run`, for example --server.port=8600 or --server.headless=true.",
     )
+    app.add_argument(
+        "--classroom",
+        action="store_true",
+        help="serve everyone on this computer's network, with no login, and take smaller uploads",
+    )
     for command in (inspect, fit, evaluate, predict, reproduce):
         command.add_command(commands)
     known, flags = parser.parse_known_args(arguments)
     if known.command == "app":
-        _serve(flags)
+        _serve([*classroom_flags(flags), *flags] if known.classroom else flags)
         return
     options = parser.parse_args(arguments)
     try:

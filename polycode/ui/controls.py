@@ -9,6 +9,7 @@ import streamlit as st
 
 from polycode.learners import LEARNERS
 from polycode.storage.options import Between
+from polycode.ui.presenting import presentation
 from polycode.ui.session import StageSession
 
 # Shown in place of a choice that the user's own edits have overtaken.
@@ -32,12 +33,18 @@ class Controls:
         self._options = self._scene.options
 
     def _row(self, widths: Mapping[Callable[[], None], float]) -> None:
-        columns = st.container(key="controls").columns(
-            [*widths.values()], vertical_alignment="bottom"
-        )
+        row = st.container(key="controls")
+        if presentation().hides("settings"):
+            return
+        columns = row.columns([*widths.values()], vertical_alignment="bottom")
         for column, draw in zip(columns, widths, strict=True):
             with column:
                 draw()
+
+    def learn_code(self) -> None:
+        self._bound(
+            st.toggle, "learn_code", "Learn the code", "Off: the words stay where they are."
+        )
 
     def _learner(self) -> None:
         self._select(

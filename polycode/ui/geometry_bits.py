@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 import streamlit as st
 
-from polycode.arrays import Floats
-from polycode.checks import listed
-from polycode.codes.decoding import survival, word_losses
+from polycode.codes.decoding import survival
 from polycode.data.code_table import NamedCode
-from polycode.data.errors import counted, quoted
+from polycode.data.errors import counted
 from polycode.figures.decoding import distances_to_words, survival_figure
+from polycode.ui.bit_board import MOST_IN_TABLE, bit_board
 from polycode.ui.geometry_sources import designed
 from polycode.ui.specimens import Specimen
-from polycode.ui.widgets import chart, plain
+from polycode.ui.transmission import Transmission
+from polycode.ui.widgets import chart
 
-_MOST_BUTTONS = 64
 _DRAWS = 2000
 
 
@@ -37,97 +38,61 @@ def correcting_errors(specimen: Specimen) -> None:
         return
     length, guaranteed = code.shape[1], measures.errors_corrected
     st.markdown(
-        "Each bit is one learner's answer. Any two words differ in at least "
-        f"{counted(measures.smallest_hamming or 0, 'bit')}, "
+        f"Any two words differ in at least {counted(measures.smallest_hamming or 0, 'bit')}, "
         f"so decoding is sure to survive **{counted(guaranteed, 'wrong bit')}**."
     )
-    tag = f"{hash(code.tobytes())}"
-    line = st.container(horizontal=True, vertical_alignment="bottom")
-    sent = line.selectbox(
-        "True class",
-        range(len(names)),
-        format_func=names.__getitem__,
-        width=200,
-        help="Its word is what perfect learners would answer.",
-        key=f"sent-{tag}",
-    )
-    flipped = _flips(line, code, sent, f"flips-{tag}-{sent}")
-
-    received = code[sent] * np.where(np.isin(range(length), flipped), -1, 1)
-    distances = word_losses(code, received[None], "hamming")[0]
-    nearest = np.flatnonzero(distances == distances.min())
-    wrong, winners = counted(len(flipped), "wrong bit"), listed(quoted(names[c]) for c in nearest)
-    if list(nearest) == [sent]:
-        luck = (
-            "within the guarantee" if len(flipped) <= guaranteed else "past the guarantee, by luck"
-        )
-        st.success(plain(f"With {wrong}, decoding gives {winners}: right, {luck}."))
-    elif sent in nearest:
-        st.warning(
-            plain(
-                f"With {wrong}, {winners} tie. The learners' confidence would decide, and then the "
-                "prior."
-            )
-        )
-    else:
-        st.error(
-            plain(f"With {wrong}, decoding gives {winners}: wrong. That is past the guarantee.")
-        )
+    transmission = st.session_state.get("transmission")
+    if transmission is None or not np.array_equal(transmission.code, code):
+        st.session_state.transmission = transmission = Transmission(code)
+    _flipping(transmission, names)
+    bit_board(transmission, specimen)
 
     left, right = st.columns(2, gap="medium")
     with left:
-        chart(distances_to_words(distances, names, specimen.styles, length), "received")
-    with right:
         shares = survival(code, min(length, max(length // 2 + 2, 3)), _DRAWS, seed=0)
-        chart(survival_figure(shares, guaranteed, len(flipped)), "survival")
+        chart(survival_figure(shares, guaranteed, len(transmission.flipped)), "survival")
         st.caption(
             f"Of {_DRAWS:,} random patterns of errors; a tie counts as wrong. Coloured: "
             "guaranteed. Real learners tend to err together, so they fare worse."
         )
+    if length > MOST_IN_TABLE:
+        with right:
+            chart(
+                distances_to_words(transmission.distances, names, specimen.styles, length),
+                "received",
+            )
 
 
-def _flips(line: st.delta_generator.DeltaGenerator, code: Floats, sent: int, key: str) -> list[int]:
-    flipped: list[int] = st.session_state.setdefault(key, [])
-    intact = [bit for bit in range(code.shape[1]) if bit not in flipped]
+def _flipping(transmission: Transmission, names: Sequence[str]) -> None:
+    def send() -> None:
+        transmission.sent = st.session_state.sent
+        transmission.restore()
 
-    def show(bits: list[int]) -> None:
-        st.session_state[key] = bits
-
-    def flip_the_worst() -> None:
-        received = code[sent] * np.where(np.isin(range(code.shape[1]), flipped), -1, 1)
-        rival = np.where(np.arange(len(code)) == sent, -np.inf, code @ received).argmax()
-        show([*flipped, max(intact, key=lambda bit: code[rival, bit] != code[sent, bit])])
-
-    line.button(
-        "Flip a random bit",
-        disabled=not intact,
-        help="Any that is still right.",
-        on_click=lambda: show([*flipped, int(np.random.default_rng().choice(intact))]),
-    )
-    line.button(
-        "Flip the worst bit",
-        disabled=not intact,
-        help="One that moves towards the nearest other word.",
-        on_click=flip_the_worst,
-    )
-    line.button(
-        "Restore all",
-        disabled=not flipped,
-        help="Every learner is right again.",
-        on_click=show,
-        args=([],),
-    )
-    if code.shape[1] <= _MOST_BUTTONS:
-        with st.container(horizontal=True, gap="xxsmall", key="bits"):
-            for bit, sign in enumerate(code[sent]):
-                is_wrong = bit in flipped
-                text = "+1" if (sign > 0) != is_wrong else "−1"
-                st.button(
-                    text,
-                    key=f"bit-{bit}",
-                    type="primary" if is_wrong else "secondary",
-                    on_click=show,
-                    args=([*{*flipped} ^ {bit}],),
-                )
-        st.caption("The answers received. Click one to flip it; a filled one is wrong.")
-    return flipped
+    st.session_state.sent = transmission.sent
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        help = "Its word is what perfect learners would answer."
+        st.selectbox(
+            "True class",
+            range(len(names)),
+            format_func=names.__getitem__,
+            key="sent",
+            help=help,
+            on_change=send,
+            width=200,
+        )
+        for label, help, action in [
+            ("Flip a random bit", "Any that is still right.", transmission.flip_any),
+            (
+                "Flip the worst bit",
+                "One that moves towards the nearest other word.",
+                transmission.flip_the_worst,
+            ),
+        ]:
+            st.button(label, help=help, on_click=action, disabled=not transmission.intact)
+        help = "Every learner is right again."
+        st.button(
+            "Restore all",
+            help=help,
+            on_click=transmission.restore,
+            disabled=not transmission.flipped,
+        )

@@ -37,6 +37,16 @@ def histories() -> dict[str, History]:
     return found
 
 
+def open_in_geometry(tab: str, design: tuple[str, int] | None = None) -> None:
+    """Go to that tab, with a kind of design for so many classes."""
+    st.session_state["geometry-tab"] = tab
+    if design:
+        st.session_state.update(
+            {"code-source": DESIGN, "code-kind": design[0], "code-k": design[1]}
+        )
+    st.switch_page("pages/code_geometry.py")
+
+
 class Picker:
     """`like` is the first code, when a second is chosen to be set against it."""
 

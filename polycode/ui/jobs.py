@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import logging
-import os
 import threading
 import time
 import weakref
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, Generic, TypeVar
@@ -17,8 +17,40 @@ from polycode.solver.problem import SolverError
 
 Result = TypeVar("Result")
 
-# Shared by all visitors. More jobs at once would only slow each other, and every page.
-_TURNS = threading.BoundedSemaphore(max(2, (os.cpu_count() or 2) // 2))
+
+class _Line:
+    """First come, first served. More jobs at once would only slow each other, and every page."""
+
+    def __init__(self, turns: int) -> None:
+        self.turns = turns
+        self._members: list[threading.Event] = []
+        self._moved = threading.Condition()
+
+    def join(self, stop: threading.Event) -> None:
+        with self._moved:
+            self._members.append(stop)
+
+    def place(self, stop: threading.Event) -> int:
+        """1 for the next to be served, and 0 for one whose turn has come."""
+        with self._moved:
+            ahead = self._members.index(stop) if stop in self._members else 0
+            return max(ahead + 1 - self.turns, 0)
+
+    @contextmanager
+    def turn(self, stop: threading.Event) -> Iterator[None]:
+        try:
+            with self._moved:
+                while self.place(stop) and not stop.is_set():
+                    self._moved.wait(0.5)
+            yield
+        finally:
+            with self._moved:
+                self._members.remove(stop)
+                self._moved.notify_all()
+
+
+# Shared by all visitors.
+LINE = _Line(turns=2)
 
 
 class State(Enum):
@@ -54,6 +86,7 @@ class Job(Generic[Result]):
         self.progress: Progress[Result] = Progress()
         self._stop, self._began = threading.Event(), time.monotonic()
         weakref.finalize(self, self._stop.set)
+        LINE.join(self._stop)
         threading.Thread(target=_run, args=(work, self.progress, self._stop), daemon=True).start()
 
     @property
@@ -65,6 +98,10 @@ class Job(Generic[Result]):
     @property
     def busy(self) -> bool:
         return self.state in (State.WAITING, State.RUNNING)
+
+    @property
+    def place(self) -> int:
+        return max(LINE.place(self._stop), 1)
 
     @property
     def seconds(self) -> float:
@@ -80,7 +117,7 @@ def _run(work: Callable[[], Iterable[Any]], progress: Progress[Any], stop: threa
             raise _CancelledError
 
     try:
-        with _TURNS, watching(Watcher(check, progress.warnings.append)):
+        with LINE.turn(stop), watching(Watcher(check, progress.warnings.append)):
             check()
             progress.state = State.RUNNING
             for result in work():

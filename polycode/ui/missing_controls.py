@@ -17,7 +17,7 @@ class MissingControls(Controls):
         self._row(
             {
                 self._layout: 1.4,
-                self._radius: 1.25,
+                self.radius: 1.25,
                 self._noise: 1.1,
                 self._learner: 1.2,
                 self._penalty: 1.4,
@@ -38,7 +38,7 @@ class MissingControls(Controls):
             f"{layout.title}, edited" if edited else None,
         )
 
-    def _radius(self) -> None:
+    def radius(self) -> None:
         help = "A row gets grade 1 for each other class whose centre is nearer than this."
         self._slider("radius", "Radius of “near”", 0.05, help)
 

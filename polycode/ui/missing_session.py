@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import deque
 from dataclasses import asdict
-from typing import Any
 
 import numpy as np
 
@@ -18,9 +17,6 @@ from polycode.ui.plans import VISIBLE_TOL
 from polycode.ui.session import StageSession
 from polycode.ui.wire import Json, pack
 
-# Most scenes are solved within this, and so reach the browser whole.
-_FIRST_SLICE_SECONDS = 0.6
-
 
 class MissingSession(StageSession):
     """Every change is solved to the end. The stage also gets a fit without the grades."""
@@ -28,22 +24,14 @@ class MissingSession(StageSession):
     layout = "missing"
 
     def __init__(self, scene: MissingScene) -> None:
-        super().__init__(scene)
+        super().__init__(scene, solved=True)
         self._twins: dict[object, Model] = {}
-        self._show_solution()
 
     @property
     def scene(self) -> MissingScene:
         scene = self.playground.scene
         assert isinstance(scene, MissingScene)
         return scene
-
-    def _follow_new_run(self, values: dict[str, Any]) -> None:
-        self._show_solution()
-
-    def _show_solution(self) -> None:
-        self.playground.branch.advance(_FIRST_SLICE_SECONDS)
-        self._send_cursor("stopped")
 
     def _obey(self, command: Json) -> None:
         if command["type"] == "centres":

@@ -10,8 +10,12 @@ from typing import Any
 
 import streamlit as st
 
-_PAGES = {
+from polycode.ui.housekeeping import keep_house
+from polycode.ui.presenting import enlarge, presentation, presenter_switch
+
+PAGES = {
     "Playground": "app.py",
+    "Learn": "pages/learn.py",
     "Missing class": "pages/missing_class.py",
     "Code geometry": "pages/code_geometry.py",
     "Your data": "pages/your_data.py",
@@ -22,18 +26,26 @@ _PAGES = {
 def set_up_page(title: str) -> None:
     """Any page can be the server's first request, so each one calls this."""
     st.set_page_config(page_title=f"{title} · polycode", page_icon="🧭", layout="wide")
+    keep_house()
     st.html(Path(__file__).with_name("page.css"))
-    with st.container(horizontal=True, vertical_alignment="center", key="pages"):
-        st.html('<h1 class="pc-name">polycode</h1>', width="content")
-        for name, script in _PAGES.items():
-            st.page_link(script, label=f"**{name}**" if name == title else name)
+    if not presentation().hides("pages"):
+        with st.container(horizontal=True, vertical_alignment="center", key="pages"):
+            st.html('<h1 class="pc-name">polycode</h1>', width="content")
+            for name, script in PAGES.items():
+                st.page_link(script, label=f"**{name}**" if name == title else name)
+            presenter_switch()
+    enlarge()
 
 
 def lead(purpose: str, lesson: str = "") -> None:
-    st.html(f'<p class="pc-lead">{html.escape(purpose)} <b>{html.escape(lesson)}</b></p>')
+    # The container keeps what follows in its place, so that the stage is not mounted anew.
+    with st.container(key="lead"):
+        if not presentation().hides("intro"):
+            st.html(f'<p class="pc-lead">{html.escape(purpose)} <b>{html.escape(lesson)}</b></p>')
 
 
 def show_in_url(link: dict[str, str]) -> None:
+    link = link | presentation().link()
     if link != st.query_params.to_dict():
         st.query_params.from_dict(link)
 

@@ -16,7 +16,7 @@ _CODES = {
 }
 
 
-def lesson(session: StageSession) -> str:
+def caption(session: StageSession) -> str:
     data = session.playground.scene.options.data
     if data == OWN_DATA:
         return "These are the rows from Your data."
@@ -109,9 +109,7 @@ class PlaygroundControls(Controls):
                 "descent needs q = 2."
             )
             self._learner_settings()
-            self._bound(
-                st.toggle, "learn_code", "Learn the code", "Off: the words stay where they are."
-            )
+            self.learn_code()
             self._bound(
                 st.toggle,
                 "rescale",

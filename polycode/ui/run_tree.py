@@ -30,6 +30,13 @@ class Node:
     pins: tuple[int, ...]
     edit: str = ""
 
+    def path(self) -> list[Node]:
+        """The steps from the start of the run to this one."""
+        path = [self]
+        while path[-1].parent is not None:
+            path.append(path[-1].parent)
+        return path[::-1]
+
 
 @dataclass(eq=False)
 class Branch:

@@ -10,6 +10,8 @@ from __future__ import annotations
 
 import threading
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from polycode.data.errors import DataError
@@ -24,38 +26,62 @@ from polycode.ui.standalone import standalone_page
 from polycode.ui.wire import Encoder, Json
 
 SLICE_SECONDS = 0.3
+# Most scenes that open solved are done within this, and so reach the browser whole.
+_FIRST_SLICE_SECONDS = 0.6
 
 
 class StageSession:
+    """If `solved`, the stage opens at the end of the run, and again after each new setting."""
+
     # Which of the arrangements in web/stage.js the stage takes.
     layout = "playground"
 
-    def __init__(self, scene: Scene, *, autoplay: bool = False) -> None:
+    def __init__(
+        self, scene: Scene, *, until: str = "", autoplay: bool = False, solved: bool = False
+    ) -> None:
         self.playground = Playground(scene)
         # Streamlit starts a new run of the script without waiting for the last to end.
         self._lock = threading.RLock()
-        self._id = uuid.uuid4().hex
+        self.id = uuid.uuid4().hex
         self._client: str | None = None
         self._answered = self._commands_done = self._n_events = 0
         self._events: list[Json] = []
         self._view: tuple[object, ...] = ()
         self._kept: Scene | None = None
-        self._send_cursor("embedding" if scene.words is not None else "", play=autoplay)
+        self._solved = solved
+        if solved:
+            self._show_solution()
+        else:
+            self._send_cursor(until, play=autoplay)
 
     def set_options(self, values: dict[str, Any]) -> None:
         with self._lock:
             tree = self.playground.tree
             self.playground.set_options(values)
             if self.playground.tree is not tree:
-                self._follow_new_run(values)
+                self._follow_new_run("" if values.keys() & {"data", "code", "length"} else "resume")
 
-    def _follow_new_run(self, values: dict[str, Any]) -> None:
-        self._send_cursor("" if values.keys() & {"data", "code", "length"} else "resume")
-
-    def open(self, scene: Scene) -> None:
+    def open(self, scene: Scene, until: str = "") -> None:
         with self._lock:
             self.playground.open(scene)
-            self._send_cursor("")
+            self._follow_new_run(until)
+
+    def _follow_new_run(self, until: str) -> None:
+        if self._solved:
+            self._show_solution()
+        else:
+            self._send_cursor(until)
+
+    def _show_solution(self) -> None:
+        self.playground.branch.advance(_FIRST_SLICE_SECONDS)
+        self._send_cursor("stopped")
+
+    @contextmanager
+    def acting(self, until: str = "") -> Iterator[Playground]:
+        """Edit as the user would. The stage follows, and runs on as `apply_command` describes."""
+        with self._lock:
+            yield self.playground
+            self._send_cursor(until)
 
     def restore(self) -> None:
         """Ask the tab for the edited scene that it kept before it was reloaded."""
@@ -67,7 +93,7 @@ class StageSession:
     def receive(self, request: Json) -> None:
         """Carry out a request's new commands, and give the solver its slice of time."""
         with self._lock:
-            if request["session"] != self._id:
+            if request["session"] != self.id:
                 return
             if request["client"] != self._client:
                 self._client, self._answered, self._commands_done = request["client"], 0, 0
@@ -105,7 +131,7 @@ class StageSession:
                 self._emit("keep", text=write_scene(scene))
             current = request is not None and request["view"] == self._view_name
             return self._state(request["have"] if request and current else None) | {
-                "session": self._id,
+                "session": self.id,
                 "client": self._client,
                 "answers": self._answered,
                 "commandsDone": self._commands_done,
@@ -182,7 +208,7 @@ class StageSession:
             state["branches"] = [branch | {"done": True} for branch in state["branches"]]
             until = "stopped" if scene.opens_solved else ""
             goto = {"id": 1, "type": "goto", "branch": self.playground.branch.id, "until": until}
-            state |= {"session": self._id, "events": [goto]}
+            state |= {"session": self.id, "events": [goto]}
             return standalone_page(state, title, scene.summary(), appendix)
 
     def _send_cursor(self, until: str, *, play: bool = False) -> None:

@@ -79,11 +79,8 @@ class History:
 
 def history_of_stage(session: StageSession) -> History:
     """The branch that was last on show."""
-    rows, node = session.playground.scene.rows, session.playground.branch.tip
-    steps = [node.step]
-    while node.parent is not None:
-        node = node.parent
-        steps.insert(0, node.step)
+    rows = session.playground.scene.rows
+    steps = [node.step for node in session.playground.branch.tip.path()]
     held = rows.keeping(rows.held_out)
     evidence = Evidence(held.X, held.labels)
     return _history(

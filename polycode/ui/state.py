@@ -1,11 +1,11 @@
-"""The stages' sessions of this tab. They outlive a change of page, and start from the URL."""
+"""What this tab holds. It outlives a change of page, and starts from the URL."""
 
 from __future__ import annotations
 
 import streamlit as st
 
 from polycode.storage.link import read_link
-from polycode.storage.missing_scene import read_missing_link
+from polycode.storage.missing_scene import MissingScene, read_missing_link
 from polycode.storage.scene import Scene
 from polycode.ui.missing_session import MissingSession
 from polycode.ui.session import StageSession
@@ -15,19 +15,22 @@ def playground_session() -> StageSession:
     if "playground" not in st.session_state:
         link = st.query_params.to_dict()
         scene, complaints = read_link(link)
-        st.session_state.playground = session = StageSession(scene, autoplay=not link)
+        session = StageSession(
+            scene, until="embedding" * (scene.words is not None), autoplay=not link
+        )
+        st.session_state.playground = session
         if "edited" in link:
             session.restore()
         _pass_on(session, complaints)
     return st.session_state.playground
 
 
-def open_in_playground(scene: Scene) -> None:
+def open_in_playground(scene: Scene, until: str = "") -> None:
     """Go there. Its Undo brings back what it showed before."""
     if "playground" in st.session_state:
-        st.session_state.playground.open(scene)
+        st.session_state.playground.open(scene, until)
     else:
-        st.session_state.playground = StageSession(scene)
+        st.session_state.playground = StageSession(scene, until=until)
     st.switch_page("app.py")
 
 
@@ -37,6 +40,14 @@ def missing_session() -> MissingSession:
         st.session_state.missing = MissingSession(scene)
         _pass_on(st.session_state.missing, complaints)
     return st.session_state.missing
+
+
+def open_in_missing_class(scene: MissingScene) -> None:
+    if "missing" in st.session_state:
+        st.session_state.missing.open(scene)
+    else:
+        st.session_state.missing = MissingSession(scene)
+    st.switch_page("pages/missing_class.py")
 
 
 def _pass_on(session: StageSession, complaints: list[str]) -> None:

@@ -9,6 +9,7 @@ from typing import Any
 import streamlit as st
 
 from polycode.ui.jobs import Job, State
+from polycode.ui.presenting import presentation
 
 
 def plain(text: object) -> str:
@@ -23,6 +24,10 @@ def chart(figure: Any, key: str) -> None:
         "modeBarButtonsToRemove": ["select2d", "lasso2d", "autoScale2d"],
         "toImageButtonOptions": {"filename": f"polycode-{key}", "scale": 2},
     }
+    if presentation().on:
+        figure.update_layout(font_size=17, legend_font_size=17)
+        for update in (figure.update_xaxes, figure.update_yaxes):
+            update(tickfont_size=15, title_font_size=18)
     st.plotly_chart(figure, key=key, config=config)
 
 
@@ -57,7 +62,7 @@ def follow(
         count = f"{len(results)} of {job.total} {unit}"
         with st.container():
             if job.state is State.WAITING:
-                st.progress(0, "Waiting for other fits on this server to end…")
+                st.progress(0, f"Queued: number {job.place} in line for this server's fits.")
             elif job.state is State.RUNNING:
                 st.progress(len(results) / job.total, f"Working: {count} done, {job.seconds:.0f} s")
             elif job.state is State.CANCELLED:

@@ -1,5 +1,7 @@
 // Paints marks on a canvas. Plotly's own traces are too slow to redraw for each move of the hand.
 
+import { zoomOf } from "./dom.js";
+
 const regular = (sides, radius, turn) =>
   Array.from({ length: sides }, (_, i) => {
     const angle = 2 * Math.PI * (turn + i / sides);
@@ -115,7 +117,7 @@ const PAINTERS = {
 };
 
 export function paint(canvas, marks, scale, theme) {
-  const ratio = devicePixelRatio;
+  const ratio = devicePixelRatio * zoomOf(canvas);
   const [width, height] = [scale.width, scale.height].map((side) => Math.round(side * ratio));
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   const context = canvas.getContext("2d");

@@ -43,6 +43,20 @@ export function onDrag(target, { start, move, end = () => {} }) {
   }
 }
 
+/** How much larger than its own pixels an element is drawn. Presenter mode zooms the stage. */
+export const zoomOf = (target) => target.currentCSSZoom ?? 1;
+
+/** Keep --pc-above at the height of what stands above `root`, so that it can fill the window. */
+export function fillWindow(root, signal) {
+  const page = root.closest("[data-testid=stMainBlockContainer]") ?? document.documentElement;
+  const observer = new ResizeObserver(() => {
+    const above = root.getBoundingClientRect().top - page.getBoundingClientRect().top;
+    root.style.setProperty("--pc-above", `${Math.ceil(above)}px`);
+  });
+  observer.observe(page);
+  signal?.addEventListener("abort", () => observer.disconnect());
+}
+
 /** The page's colours, as the browser resolves them. */
 export function themeOf(root) {
   const style = getComputedStyle(root);

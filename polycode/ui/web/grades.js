@@ -8,6 +8,7 @@ const short = (value) => String(Number(value.toPrecision(2)));
 export class Grades {
   constructor(stage) {
     this.stage = stage;
+    stage.look.showsPicked = true;
     const { ui, plots, look } = stage;
     const turn = (by) => {
       const count = stage.run.setup.grades.length;
@@ -36,6 +37,10 @@ export class Grades {
     this.count = grades.length;
     const telling = grades.findIndex((row) => toy.missing.some((c) => row[c] > 0) && row.includes(0));
     this.stage.look.picked = this.chosen ?? Math.max(telling, 0);
+  }
+
+  behave({ hidden }) {
+    this.stage.look.showsPicked = !hidden.includes("oneRow");
   }
 
   draw(frame) {

@@ -13,6 +13,7 @@ export function pointHandle(plot, name, { stride, point, move, release = () => {
     ariaLabel: name,
     title: `${name}: drag it, or move it with the arrow keys`,
   });
+  handle.dataset.part = "point";
   let offset, moved, timer;
   onDrag(handle, {
     start: (event) => {

@@ -1,6 +1,6 @@
 // Pointing at a row marks it in both spaces. Pointing at empty input space shows where it lands.
 
-import { fixed, setText } from "./dom.js";
+import { fixed, setText, zoomOf } from "./dom.js";
 import { decide, landing } from "./model.js";
 
 const REACH_PIXELS = 8;
@@ -46,10 +46,11 @@ export class Hover {
     const { stage } = this;
     if (!hover && !stage.look.hover) return;
     stage.look.hover = hover;
-    const flipped = clientX > innerWidth - 380;
+    const [box, zoom] = [stage.root.getBoundingClientRect(), zoomOf(stage.root)];
+    const flipped = clientX > box.right - 380 * zoom;
     Object.assign(stage.ui.tip.style, {
-      left: `${clientX + (flipped ? -14 : 14)}px`,
-      top: `${clientY + 16}px`,
+      left: `${(clientX - box.left) / zoom + (flipped ? -14 : 14)}px`,
+      top: `${(clientY - box.top) / zoom + 16}px`,
       translate: flipped ? "-100%" : "0",
     });
     stage.changed();

@@ -87,5 +87,11 @@ export function lemmaPictures({ distance, words, margin, tests }, theme) {
       ...(proof ? [points([share, g(between(a, b, share))], { colour, marker: "diamond" }, 12)] : []),
     ],
   };
-  return { plane, profile, proof, ...verdicts(distance, underFunction, outOfSet, least > -margin) };
+  return {
+    plane,
+    profile,
+    proof,
+    underFunction,
+    ...verdicts(distance, underFunction, outOfSet, least > -margin),
+  };
 }

@@ -94,7 +94,7 @@ export function rowMarks({ setup, node, edited }, xy, look) {
 export const ring = (at, colour, size = 20) => points(at, { colour }, size, { hollow: true });
 
 /** Rings around the row under the pointer, and the one that was clicked. */
-export const markedRows = (xy, { hover, picked }, theme) =>
-  [hover?.row, picked]
+export const markedRows = (xy, { hover, picked, showsPicked }, theme) =>
+  [hover?.row, showsPicked ? picked : undefined]
     .filter((row) => row !== undefined)
     .map((row) => ring(xy.subarray(2 * row, 2 * row + 2), theme.text));

@@ -1,7 +1,7 @@
 // The fixed HTML that every stage has. Parts find their elements by `data-part`; `pc-edit` needs a server.
 
 export const transport = (fileItems = "", help = "") => `
-<div class="pc-bar" role="group" aria-label="Playback">
+<div data-part="transport" class="pc-bar" role="group" aria-label="Playback">
   <button data-part="reset" title="Go back to step 0 (Home)">Reset</button>
   <button data-part="back" title="One step back (←)">Back</button>
   <button data-part="play" class="pc-primary" title="Play or pause (Space)">Play</button>
@@ -13,7 +13,7 @@ export const transport = (fileItems = "", help = "") => `
   <select data-part="speed" aria-label="Speed" title="Steps a second">
     <option value="2">slow</option><option value="8" selected>normal</option><option value="40">fast</option>
   </select>
-  <span class="pc-gap"></span>
+  <span data-part="gap" class="pc-gap"></span>
   <button data-part="embeddingStep" title="Hold the code fixed, and solve for f (E)">Embedding step</button>
   <button data-part="codeStep" title="Hold f fixed, and move the code words (C)">Code step</button>
   <button data-part="refine" class="pc-edit" title="Move code and f together from this step, which gets past the alternation's stall (J)">Refine jointly</button>
@@ -23,7 +23,7 @@ ${fileItems}    <button data-part="png" title="The pictures as they are now">Exp
     <button data-part="svg" title="The pictures as they are now">Export SVG</button>
     <button data-part="html" class="pc-edit" title="Solve to the end, and save one file that plays offline">Export run as HTML</button>
   </div></details>
-  <details class="pc-menu pc-help"><summary title="How to read this page, and its keys">Help</summary><div>
+  <details data-part="help" class="pc-menu pc-help"><summary title="How to read this page, and its keys">Help</summary><div>
     ${help}<p>Each class has a <b>code word</b> t, the large marker on the right. The <b>embedding</b> f carries each row from
     input space into code space, where the word with the top score wins.</p>
     <p>The solver lowers <b>J</b> = Σα + Σ‖t‖² + C Σξ by turns. The <b>embedding step</b> adds <b>columns</b> to f: a simple
@@ -50,13 +50,13 @@ export const UNDO = `
 `;
 
 export const CODE_SPACE = `
-  <section aria-label="Code space">
+  <section data-part="codeSpace" aria-label="Code space">
     <div class="pc-bar"><h2>Code space</h2>
-      <label title="Size rows by their dual weight: how much each matters to this step"><input data-part="duals" type="checkbox" checked> Dual sizes</label>
-      <label title="Draw a grid on input space, and here as f bends it"><input data-part="bend" type="checkbox"> Bent grid</label>
-      <label class="pc-edit" title="Solve the embedding again as soon as you drop a word or paint"><input data-part="resolve" type="checkbox" checked> Re-solve</label>
+      <label data-part="dualsChoice" title="Size rows by their dual weight: how much each matters to this step"><input data-part="duals" type="checkbox" checked> Dual sizes</label>
+      <label data-part="bendChoice" title="Draw a grid on input space, and here as f bends it"><input data-part="bend" type="checkbox"> Bent grid</label>
+      <label data-part="resolveChoice" class="pc-edit" title="Solve the embedding again as soon as you drop a word or paint"><input data-part="resolve" type="checkbox" checked> Re-solve</label>
       <span class="pc-fill"></span>
-      <span class="pc-tools">
+      <span data-part="zoom" class="pc-tools">
         <button data-part="turn" aria-label="Turn the view" title="Turn the view">↻</button>
         <button data-part="zoomOut" aria-label="Zoom out" title="Zoom out">−</button>
         <button data-part="zoomIn" aria-label="Zoom in" title="Zoom in">+</button>
@@ -70,7 +70,7 @@ export const CODE_SPACE = `
 `;
 
 export const OBJECTIVE = `
-  <section aria-label="Objective">
+  <section data-part="curve" aria-label="Objective">
     <div class="pc-bar"><h2 data-part="total"></h2><span data-part="parts" class="pc-parts"></span><span class="pc-fill"></span>
       <select data-part="branches" aria-label="Branch" title="Each edit starts a branch. Return to an earlier one here, or click its dotted curve."></select>
     </div>
@@ -79,6 +79,6 @@ export const OBJECTIVE = `
 `;
 
 export const STORY = `
-<div class="pc-story"><b data-part="status"></b><p data-part="sentence"></p></div>
+<div data-part="story" class="pc-story"><b data-part="status"></b><p data-part="sentence"></p></div>
 <p data-part="message" class="pc-message" role="alert"></p>
 <p data-part="tip" class="pc-tip"></p>`;

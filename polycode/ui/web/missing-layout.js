@@ -14,11 +14,11 @@ const VIEWS = { missing: missingView };
 export const missing = {
   markup: `${transport("", HELP)}
 <div class="pc-bar pc-wrap">
-  <b>Missing:</b><span data-part="chips" class="pc-chips" role="group" aria-label="Missing classes"></span>
-  <span class="pc-gap"></span>
+  <span data-part="ticks" class="pc-chips"><b>Missing:</b><span data-part="chips" class="pc-chips" role="group" aria-label="Missing classes"></span>
+  <span class="pc-gap"></span></span>
   <button data-part="reveal" aria-pressed="false" title="Show the missing classes' test rows, and the best possible boundary">Reveal hidden rows</button>
   <span class="pc-fill"></span>
-  <span class="pc-bar pc-edit" role="group" aria-label="Selected code word">${WORD}${UNDO}</span>
+  <span data-part="edits" class="pc-bar pc-edit" role="group" aria-label="Selected code word">${WORD}${UNDO}</span>
 </div>
 <div class="pc-spaces">
   <section aria-label="With grades">
@@ -29,22 +29,22 @@ export const missing = {
     <p data-part="inputCaption" class="pc-caption"></p>
   </section>
   ${CODE_SPACE}
-  <section aria-label="Without grades">
+  <section data-part="twinSpace" aria-label="Without grades">
     <div class="pc-bar"><h2>Without grades</h2><span class="pc-note">same rows, solved</span></div>
     <div data-part="twin" class="pc-plot"></div>
     <p data-part="twinCaption" class="pc-caption"></p>
   </section>
 </div>
 <div class="pc-below">
-  <section aria-label="Grades of one row">
+  <section data-part="oneRow" aria-label="Grades of one row">
     <div class="pc-bar"><h2 data-part="rowTitle"></h2><span class="pc-fill"></span>
       <button data-part="lastRow" aria-label="Previous row" title="Previous row">‹</button>
       <button data-part="nextRow" aria-label="Next row" title="Next row, or click one in a picture">›</button>
     </div>
-    <div data-part="grades" class="pc-grades" tabindex="0"></div>
+    <div data-part="grades" class="pc-grades" tabindex="0" role="group" aria-label="Grades and preferences"></div>
   </section>
   ${OBJECTIVE}
-  <section aria-label="Recall" class="pc-recalls" title="The share of a class's test rows that it wins. Test rows are never used for fitting. Bayes is best over all classes together: a model can beat it on one class by taking space from the others.">
+  <section data-part="errors" aria-label="Recall" class="pc-recalls" title="The share of a class's test rows that it wins. Test rows are never used for fitting. Bayes is best over all classes together: a model can beat it on one class by taking space from the others.">
     <table><thead><tr><th>Test recall</th><th>Missing</th><th>Seen</th></tr></thead><tbody data-part="recalls"></tbody></table>
   </section>
 </div>

@@ -1,8 +1,8 @@
-// Lemma 1 with two words to drag. It needs no server.
+// Lemma 1 with two words to drag. The server only hears what is on show, and only in a lesson.
 
 import { loadPlotly, loadStyle } from "./assets.js";
-import { element, fixed, setOptions, setText, themeOf } from "./dom.js";
-import { pointHandle } from "./handle.js";
+import { element, fillWindow, fixed, setOptions, setText, themeOf } from "./dom.js";
+import { KEYS_REST_MS, pointHandle } from "./handle.js";
 import { lemmaPictures } from "./lemma-picture.js";
 import { DISTANCES, HALF } from "./lemma.js";
 import { Plot } from "./plot.js";
@@ -38,6 +38,7 @@ class Lemma {
   constructor(parent) {
     this.root = element("div", { className: "pc-stage pc-lemma", innerHTML: MARKUP, lemma: this });
     parent.append(this.root);
+    fillWindow(this.root);
     const ui = (this.ui = Object.fromEntries(
       [...this.root.querySelectorAll("[data-part]")].map((part) => [part.dataset.part, part]),
     ));
@@ -93,13 +94,31 @@ class Lemma {
       Object.assign(this.handles[c].style, { left: `${x(word[0])}px`, top: `${y(word[1])}px` }),
     );
     this.words = state.words;
+    clearTimeout(this.timer);
+    if (this.send) this.timer = setTimeout(() => this.report(), KEYS_REST_MS);
+  }
+
+  report() {
+    const chord = this.pictures.underFunction;
+    const shown = { order: this.order, distance: state.distance, excess: chord?.excess ?? null };
+    if (JSON.stringify(shown) !== this.reported && this.root.isConnected) this.send(shown);
+    this.reported = JSON.stringify(shown);
+  }
+
+  /** A lesson sets the distance, once for each of its orders. */
+  obey({ order, distance }, send) {
+    this.send = send;
+    if (order !== state.order) Object.assign(state, { order, distance, tests: "function" });
+    this.order = order;
+    for (const name of ["distance", "tests"]) this.ui[name].value = state[name];
+    this.changed();
   }
 }
 
-export async function mount(parent, plotlyUrl) {
+export async function mount(parent, plotlyUrl, send, reply) {
   await loadStyle();
-  if (parent.querySelector(".pc-lemma")) return;
-  const lemma = new Lemma(parent);
+  const lemma = parent.querySelector(".pc-lemma")?.lemma ?? new Lemma(parent);
+  if (reply) lemma.obey(reply, send);
   lemma.plotly = await loadPlotly(plotlyUrl);
   lemma.changed();
 }

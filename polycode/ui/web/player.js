@@ -20,6 +20,7 @@ export class Player {
     this.stride = "column";
     this.stepsPerSecond = 8;
     this.lookAhead = 0;
+    this.headStart = LOOK_AHEAD_MS;
   }
 
   get node() {
@@ -56,7 +57,7 @@ export class Player {
   enter(branch, nodeId) {
     this.place(branch, nodeId);
     this.goal = null;
-    this.lookAhead = LOOK_AHEAD_MS;
+    this.lookAhead = this.headStart;
   }
 
   /** The branch has grown. */

@@ -7,6 +7,7 @@ import { inputPicture } from "./input-picture.js";
 import { marginPicture } from "./margin-picture.js";
 import { CODE_SPACE, OBJECTIVE, STORY, transport, UNDO, WORD } from "./markup.js";
 import { SceneFiles } from "./scene-files.js";
+import { Tour, TOUR_BUTTON } from "./tour.js";
 
 const FILE_ITEMS = `
     <button data-part="save" class="pc-edit" title="Data, settings, and this step's words and pins">Save scene</button>
@@ -14,20 +15,30 @@ const FILE_ITEMS = `
     <input data-part="file" type="file" accept=".json,application/json" aria-label="Scene file" hidden>
 `;
 
+/** A lesson's stage is narrow and has no brush, so the canvas's empty sides are left out. */
+function trimToRows({ axes }, { shadows, box }, plot) {
+  const reach = Math.max(...shadows.filter((_, i) => i % 2 === 0).map(Math.abs));
+  const half = Math.min(Math.max(reach + 0.15, box.high[1]), box.high[0]);
+  Object.assign(axes, { low: [-half, box.low[1]], high: [half, box.high[1]] });
+  if (plot.aspect === half / box.high[1]) return;
+  plot.aspect = half / box.high[1];
+  plot.measure();
+}
+
 export const playground = {
-  markup: `${transport(FILE_ITEMS)}
+  markup: `${transport(FILE_ITEMS, TOUR_BUTTON)}
 <div class="pc-bar pc-wrap">
   <span data-part="chips" class="pc-chips" role="group" aria-label="Classes"></span>
   <button data-part="addClass" class="pc-edit" title="Add a class to paint with" aria-label="Add class">+ Class</button>
   <span class="pc-note" title="Held-out rows are never used for fitting">hollow: held out</span>
   <span class="pc-fill"></span>
-  <span class="pc-bar pc-edit" role="group" aria-label="Selected class">
+  <span data-part="edits" class="pc-bar pc-edit" role="group" aria-label="Selected class">
     <label title="Rename the selected class">Name <input data-part="name" aria-label="Class name" maxlength="40"></label>
 ${WORD}    <button data-part="removeClass" title="Remove the selected class and its rows" aria-label="Remove class">Remove</button>
 ${UNDO}  </span>
 </div>
 <div class="pc-spaces">
-  <section aria-label="Input space">
+  <section data-part="inputSpace" aria-label="Input space">
     <div class="pc-bar"><h2>Input space</h2>
       <select data-part="show" aria-label="Show in input space" title="What the shading shows"></select>
       <span class="pc-fill"></span>
@@ -43,11 +54,11 @@ ${UNDO}  </span>
   </section>
 ${CODE_SPACE}</div>
 <div class="pc-below">
-${OBJECTIVE}  <section aria-label="Margins">
+${OBJECTIVE}  <section data-part="histogram" class="pc-margins" aria-label="Margins">
     <div class="pc-bar"><h2>Training margins</h2></div>
     <div data-part="margins" class="pc-plot"></div>
   </section>
-  <section class="pc-errors" aria-label="Errors" title="A tie counts as an error. Held-out rows, drawn hollow, are never used for fitting.">
+  <section data-part="errors" class="pc-errors" aria-label="Errors" title="A tie counts as an error. Held-out rows, drawn hollow, are never used for fitting.">
     <div><h2>Training error</h2><b data-part="trainingError"></b><span data-part="trainingCount"></span></div>
     <div><h2>Held-out error</h2><b data-part="heldError"></b><span data-part="heldCount"></span></div>
     <div data-part="gauge" class="pc-gauge" title="A column pays for itself when its edge exceeds 1. The scale is logarithmic.">
@@ -60,10 +71,11 @@ ${STORY}`,
   plots: { input: 1.5, code: null, objective: null, margins: null },
   spaces: ["input", "code"],
   show: "regions",
-  parts: { brush: Brush, classes: Classes, errors: Errors, scenes: SceneFiles },
+  parts: { brush: Brush, classes: Classes, errors: Errors, scenes: SceneFiles, tour: Tour },
 
-  pictures({ frame, look, theme, parts }) {
+  pictures({ frame, look, theme, parts, plots }) {
     const input = inputPicture(frame, look, theme);
+    if (parts.manner.isLesson) trimToRows(input, frame.setup, plots.input);
     input.marks.push(...parts.brush.marks());
     return { input, margins: marginPicture(frame, theme) };
   },

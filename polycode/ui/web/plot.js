@@ -2,7 +2,7 @@
 // We set the chart's size, margins and ranges ourselves, so we know where every point falls.
 
 import { paint } from "./canvas.js";
-import { element } from "./dom.js";
+import { element, zoomOf } from "./dom.js";
 import { axis, plainLayout } from "./figure.js";
 
 const MARGIN = { l: 46, r: 8, t: 3, b: 35 };
@@ -66,7 +66,7 @@ export class Plot {
   /** Where a pointer event falls, in pixels from the plot area's top left corner. */
   pixelOf(event) {
     const { left, top } = this.area.getBoundingClientRect();
-    return [event.clientX - left, event.clientY - top];
+    return [event.clientX - left, event.clientY - top].map((length) => length / zoomOf(this.area));
   }
 
   /** Where a pointer event falls, in data coordinates. */

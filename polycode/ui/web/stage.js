@@ -3,9 +3,10 @@
 import { Camera } from "./camera.js";
 import { Channel } from "./channel.js";
 import { codePicture } from "./code-picture.js";
-import { element, setText, themeOf } from "./dom.js";
+import { element, fillWindow, setText, themeOf } from "./dom.js";
 import { Files } from "./files.js";
 import { Hover } from "./hover.js";
+import { Manner } from "./manner.js";
 import { missing } from "./missing-layout.js";
 import { frameOf } from "./model.js";
 import { objectivePicture } from "./objective-picture.js";
@@ -22,6 +23,7 @@ import { Words } from "./words.js";
 // A layout gives the markup, the plots, and the parts and pictures beyond those of every stage.
 const LAYOUTS = { playground, missing };
 const PARTS = {
+  manner: Manner,
   files: Files,
   transport: Transport,
   views: Views,
@@ -41,6 +43,7 @@ export class Stage {
       stage: this,
     });
     parent.append(this.root);
+    fillWindow(this.root, this.retired.signal);
     this.ui = Object.fromEntries(
       [...this.root.querySelectorAll("[data-part]")].map((part) => [part.dataset.part, part]),
     );
@@ -91,6 +94,7 @@ export class Stage {
   /** Replies are decoded off the main thread, so they queue to stay in order. */
   receive(reply, send) {
     if (send) this.channel.send = send;
+    if (reply.manner) this.tell("behave", reply.manner);
     return (this.inbox = this.inbox.then(() => this.absorb(reply)).catch(reportError));
   }
 
@@ -172,6 +176,7 @@ export class Stage {
     this.mustReport = false;
     if (!run || this.stale)
       return { view: null, have: null, branch: null, node: null, solve: false, seen, session };
+    this.reported = player.node;
     return {
       view: run.view,
       have: run.newest,

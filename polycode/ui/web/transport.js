@@ -3,6 +3,19 @@
 import { fixed, onDrag, setOptions, setText } from "./dom.js";
 import { isSolved, STOPS } from "./player.js";
 
+const TAKES_KEYS =
+  "input:not([type=checkbox]), select, textarea, [role=slider], [role=listbox], [role=dialog], [role=tab]";
+const BUTTONS = {
+  " ": "play",
+  ArrowLeft: "back",
+  ArrowRight: "next",
+  Home: "reset",
+  End: "run",
+  e: "embeddingStep",
+  c: "codeStep",
+  j: "refine",
+};
+
 export class Transport {
   constructor(stage) {
     this.stage = stage;
@@ -29,8 +42,9 @@ export class Transport {
       " ": toggle,
       ArrowLeft: (event) => player.back(event.shiftKey ? STOPS["half-step"] : undefined),
       ArrowRight: (event) => player.forward(event.shiftKey ? STOPS["half-step"] : undefined),
-      PageUp: () => player.back(STOPS.round),
-      PageDown: () => player.forward(STOPS.round),
+      // These two are what a clicker sends.
+      PageUp: () => player.back(stage.parts.manner.presenting ? undefined : STOPS.round),
+      PageDown: () => player.forward(stage.parts.manner.presenting ? undefined : STOPS.round),
       Home: () => player.jump(0),
       End: toEnd,
       e: () => this.embeddingStep(),
@@ -59,12 +73,9 @@ export class Transport {
     const { stage } = this;
     const { target } = event;
     if (!stage.run || !stage.root.isConnected || event.defaultPrevented || event.altKey) return;
-    if (
-      target.closest(
-        "input:not([type=checkbox]), select, textarea, [role=slider], [role=listbox], [role=dialog]",
-      )
-    )
-      return;
+    // A clicker must work wherever the last click left the focus.
+    const isClicker = stage.parts.manner.presenting && event.key.startsWith("Page");
+    if (target.closest(isClicker ? "[role=listbox]" : TAKES_KEYS)) return;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     if (event.ctrlKey || event.metaKey) {
       if (key === "z" || key === "y") stage.ui[key === "y" || event.shiftKey ? "redo" : "undo"].click();
@@ -72,7 +83,13 @@ export class Transport {
     }
     // Space presses a button reached by keyboard, but not one that a click left in focus.
     const pressable = target.matches("button:not(.pc-handle), summary, input") && !this.byPointer;
-    if (!this.keys[key] || (key === " " && pressable)) return;
+    if (!(key === " " && pressable)) this.obeyKey(key, event);
+  }
+
+  /** A lesson answers only the keys of the buttons that it shows. */
+  obeyKey(key, event) {
+    const { ui, parts } = this.stage;
+    if (!this.keys[key] || (parts.manner.isLesson && !ui[BUTTONS[key]]?.offsetParent)) return;
     event.preventDefault();
     this.keys[key](event);
   }
@@ -131,9 +148,7 @@ export class Transport {
     });
     Object.assign(plot.area, { tabIndex: 0, role: "slider", ariaLabel: "Step", ariaValueMin: 0 });
     plot.area.addEventListener("keydown", (event) => {
-      if (event.ctrlKey || event.metaKey || !this.keys[event.key]) return;
-      event.preventDefault();
-      this.keys[event.key](event);
+      if (!event.ctrlKey && !event.metaKey) this.obeyKey(event.key, event);
     });
   }
 

@@ -31,6 +31,7 @@ export class Words {
     const handle = element("button", {
       className: "pc-handle pc-edit",
     });
+    handle.dataset.part = "word";
     handle.onfocus = () => {
       stage.selected = c;
       stage.changed();

@@ -1,0 +1,48 @@
+"""Gives memory back when visitors have left, which also cancels their fits."""
+
+from __future__ import annotations
+
+import ctypes
+import gc
+import threading
+import time
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+from streamlit import runtime
+
+_EVERY_SECONDS = 2
+
+
+@cache
+def keep_house() -> None:
+    if runtime.exists():
+        threading.Thread(target=_sweep_forever, args=(runtime.get_instance(),), daemon=True).start()
+
+
+def _sweep_forever(server: Any) -> None:
+    # Should Streamlit's insides change, memory is still freed at the next departure, as before.
+    with suppress(AttributeError):
+        while True:
+            time.sleep(_EVERY_SECONDS)
+            if _drop_expired_sessions(server):
+                # The first collection ends the sessions, whose own cycles go in the second.
+                gc.collect()
+                gc.collect()
+                _return_free_pages()
+
+
+def _drop_expired_sessions(server: Any) -> bool:
+    """Streamlit keeps a closed tab's session for a while, and then until another tab closes."""
+    manager = server._session_mgr
+    sessions = manager._session_storage._cache
+    with manager._storage_lock:
+        held = len(sessions._data)
+        return len(sessions) < held
+
+
+def _return_free_pages() -> None:
+    """glibc would keep them for the process. Other systems have no such function."""
+    with suppress(OSError, AttributeError):
+        ctypes.CDLL("libc.so.6").malloc_trim(0)

@@ -1,0 +1,150 @@
+"""What an exercise is, and the three kinds of scene that one can have."""
+
+from __future__ import annotations
+
+import math
+import uuid
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+from urllib.parse import parse_qsl
+
+import numpy as np
+
+from polycode.arrays import Floats
+from polycode.codes.designs import design_code
+from polycode.data.code_table import NamedCode
+from polycode.solver.model import margins
+from polycode.solver.steps import Step, StepKind
+from polycode.storage.link import read_link
+from polycode.ui.manner import STAGE_GROUPS, Manner
+from polycode.ui.session import StageSession
+from polycode.ui.specimens import Specimen
+from polycode.ui.transmission import Transmission
+
+# Scores this close are a tie, as on the stage.
+TIE = 1e-5
+_EVERY_PART = frozenset({"word", "point", "ticks", "branches"}).union(*STAGE_GROUPS.values())
+
+
+class Exercise(ABC):
+    """The class holds the text, in Markdown. An instance is one visitor's attempt."""
+
+    title: ClassVar[str]
+    setting: ClassVar[str]
+    question: ClassVar[str]
+    choices: ClassVar[tuple[str, ...]]
+    answer: ClassVar[int]
+    task: ClassVar[str]
+    formula: ClassVar[str]
+
+    def __init__(self) -> None:
+        self.id = uuid.uuid4().hex
+        self.prediction: int | None = None
+        self.explanation = ""
+
+    @abstractmethod
+    def finding(self) -> str:
+        """The explanation, with the scene's own numbers. Empty until the task is done."""
+
+    @abstractmethod
+    def demonstrate(self) -> None:
+        """Do the task for the reader."""
+
+    def notice(self) -> bool:
+        """Whether the task has been done just now. Its explanation then stays."""
+        if self.explanation:
+            return False
+        self.explanation = self.finding()
+        return bool(self.explanation)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    tab: str
+    title: str
+    exercises: tuple[type[Exercise], ...]
+
+
+class BitsExercise(Exercise):
+    """On a binary design, with bits to flip."""
+
+    design: ClassVar[tuple[str, int]]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.specimen = Specimen.bare(NamedCode.lettered(design_code(*self.design)))
+        self.transmission = Transmission(self.specimen.code.words)
+
+    def demonstrate(self) -> None:
+        self.transmission.restore()
+        while self.transmission.is_decoded:
+            self.transmission.flip_the_worst()
+
+
+class LemmaExercise(Exercise):
+    """On the picture of Lemma 1. It obeys each `order` once, and sends a `report` back."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.choose("squared")
+
+    def choose(self, distance: str) -> None:
+        self.order = {"order": uuid.uuid4().hex, "distance": distance}
+        self.report: dict[str, object] = {}
+
+
+class StageExercise(Exercise):
+    """On the stage, with the scene of a Playground `link`, and only the `parts` that it needs.
+
+    It does `without` some of the pictures. `control` names a setting that the reader changes.
+    """
+
+    link: ClassVar[str]
+    parts: ClassVar[tuple[str, ...]]
+    without: ClassVar[tuple[str, ...]] = ()
+    control: ClassVar[str] = ""
+    opens_solved: ClassVar[bool] = False
+    show: ClassVar[str] = ""
+    resolves: ClassVar[bool] = True
+
+    def __init__(self, seed: int = 0) -> None:
+        super().__init__()
+        self.session = self._session(dict(parse_qsl(self.link), seed=str(seed)))
+        self.playground = self.session.playground
+        if self.opens_solved:
+            self.playground.branch.advance(math.inf)
+        self.opening = self.playground.branch.tip
+
+    def _session(self, link: dict[str, str]) -> StageSession:
+        return StageSession(read_link(link)[0], solved=self.opens_solved)
+
+    @property
+    def manner(self) -> Manner:
+        hidden = _EVERY_PART - {*self.parts, "zoom"} | {*self.without}
+        return Manner(hidden, is_lesson=True, show=self.show, resolves=self.resolves)
+
+    @property
+    def step(self) -> Step:
+        """The step on show."""
+        return self.playground.node.step
+
+    @property
+    def has_stopped(self) -> bool:
+        return self.step.kind is StepKind.STOPPED
+
+    def demonstrate(self) -> None:
+        with self.session.acting("stopped"):
+            pass
+
+    def margins(self, step: Step, *, held_out: bool = False) -> Floats:
+        rows = self.playground.scene.rows
+        rows = rows.keeping(rows.held_out == held_out)
+        return margins(step.model.scores(rows.X), rows.labels)
+
+    def error(self, step: Step, *, held_out: bool = False) -> str:
+        return percent(np.mean(self.margins(step, held_out=held_out) <= TIE))
+
+
+def percent(share: float | np.floating) -> str:
+    return f"{100 * share:.1f}%"

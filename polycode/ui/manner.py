@@ -1,0 +1,40 @@
+"""What a lesson or a presentation asks of the stage. `web/manner.js` obeys."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from polycode.ui.wire import Json
+
+# The stage's parts, by their `data-part`, in the groups that a URL can hide.
+STAGE_GROUPS = {
+    "playback": ("reset", "back", "play", "next", "run", "stride", "speed", "gap"),
+    "solver": ("embeddingStep", "codeStep", "refine"),
+    "files": ("files", "help"),
+    "editing": ("edits", "addClass", "tools"),
+    "views": ("show", "dualsChoice", "bendChoice", "resolveChoice", "zoom"),
+    "objective": ("curve",),
+    "margins": ("histogram", "oneRow"),
+    "errors": ("errors",),
+    "sentence": ("story",),
+}
+
+
+@dataclass(frozen=True)
+class Manner:
+    """`show` is the first view of input space. Without `resolves`, f stays put after a drag."""
+
+    hidden: frozenset[str] = frozenset()
+    is_lesson: bool = False
+    presenting: bool = False
+    show: str = ""
+    resolves: bool = True
+
+    def as_json(self) -> Json:
+        return {
+            "hidden": sorted(self.hidden),
+            "isLesson": self.is_lesson,
+            "presenting": self.presenting,
+            "show": self.show,
+            "resolves": self.resolves,
+        }
