@@ -1,0 +1,115 @@
+"""Thirty visitors take every lesson at once, on one server on loopback.
+
+python -m benchmarks.classroom
+
+Thirty browsers would swamp this computer, so the visitors speak Streamlit's protocol directly.
+"""
+
+from __future__ import annotations
+
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+import numpy as np
+import psutil
+
+from benchmarks.report import header, row
+from polycode.ui.course import PLACES
+from tests.browser.driver import serve
+from tests.visitor import Visitor
+
+N_VISITORS, N_HEAVY = 30, 4
+# A reader takes about 90 s for an exercise of three actions. These take about 15 s.
+PAUSE_SECONDS = (2, 8)
+KEPT_SECONDS = 5
+COMMAND = (
+    sys.executable,
+    "-m",
+    "polycode",
+    "app",
+    "--classroom",
+    "--server.address=127.0.0.1",
+    f"--server.disconnectedSessionTTL={KEPT_SECONDS}",
+)
+
+
+def take_lessons(visitor: Visitor, seed: int, pause: tuple[float, float]) -> list[float]:
+    """The seconds from each action to its whole result. Each must see only its own progress."""
+    rng, actions = np.random.default_rng(seed), []
+
+    def act(action, *arguments):
+        time.sleep(rng.uniform(*pause))
+        began = time.perf_counter()
+        action(*arguments)
+        actions.append(time.perf_counter() - began)
+
+    act(visitor.open, "learn")
+    for n_done in range(len(PLACES)):
+        assert f"<b>{n_done} of" in visitor.text
+        options = list(visitor.all("radio")[0].options)
+        choice = int(rng.integers(len(options)))
+        act(visitor.predict, choice)
+        while visitor.offers("Show me"):
+            act(visitor.press, "Show me")
+        assert "You predicted" in visitor.text
+        assert options[choice] in visitor.all("alert")[0].body
+        act(visitor.press, "Continue" if visitor.offers("Continue") else "On to the paper")
+    return actions
+
+
+def keep_fitting(visitor: Visitor, until: list[bool]) -> bool:
+    """Run the Compare page again and again. Returns whether it was ever told to queue."""
+    visitor.open("compare")
+    queued = False
+    while not until:
+        if not visitor.offers("Cancel"):
+            visitor.press("Compare")
+        queued |= "Queued" in visitor.text
+        time.sleep(0.8)
+        visitor.rerun()
+    return queued
+
+
+def measure(
+    url: str, server: psutil.Process, n_visitors: int, n_heavy: int, pause: tuple[float, float]
+) -> list[str]:
+    before = most = server.memory_info().rss
+    with ExitStack() as leaving, ThreadPoolExecutor(n_visitors + n_heavy) as pool:
+        visitors = [leaving.enter_context(Visitor(url)) for _ in range(n_visitors + n_heavy)]
+        ended: list[bool] = []
+        fits = [pool.submit(keep_fitting, visitor, ended) for visitor in visitors[n_visitors:]]
+        lessons = [
+            pool.submit(take_lessons, visitors[seed], seed, pause) for seed in range(n_visitors)
+        ]
+        while not all(lesson.done() for lesson in lessons):
+            most = max(most, server.memory_info().rss)
+            time.sleep(0.2)
+        ended.append(True)
+        actions = np.concatenate([lesson.result() for lesson in lessons])
+        assert not fits or any(fit.result() for fit in fits)
+    time.sleep(KEPT_SECONDS + 10)
+    times = (f"{seconds:.2f} s" for seconds in np.percentile(actions, [50, 95, 100]))
+    return [*times, *(f"{size / 1e6:.0f}" for size in (before, most, server.memory_info().rss))]
+
+
+def main() -> None:
+    with serve(COMMAND) as (process, url):
+        header("visitors", "median", "95th percentile", "worst", "MB before", "at most", "after")
+        for name, *load in [
+            ("1, on a new server", 1, 0, (0, 0)),
+            (f"{N_VISITORS}", N_VISITORS, 0, PAUSE_SECONDS),
+            (
+                f"{N_VISITORS}, and {N_HEAVY} more who keep fitting",
+                N_VISITORS,
+                N_HEAVY,
+                PAUSE_SECONDS,
+            ),
+            (f"{N_VISITORS}, who never pause", N_VISITORS, 0, (0, 0)),
+        ]:
+            row(name, *measure(url, psutil.Process(process.pid), *load))
+
+
+if __name__ == "__main__":
+    main()
