@@ -11,7 +11,7 @@ run: $(VENV)/.run
 	$(BIN)/python -m streamlit run app.py $(FLAGS)
 
 test: $(VENV)/.test
-	$(BIN)/python -m pytest --numprocesses=2 --dist=loadfile
+	$(BIN)/python -m pytest --numprocesses=2 --dist=worksteal
 
 lint: $(VENV)/.lint $(NODE_BIN)
 	$(BIN)/ruff check .

@@ -84,7 +84,8 @@ def test_a_claim_holds_only_as_far_as_its_lead_shows(lead, verdict):
 def test_reproduce_uci_states_each_claim_with_the_lead_that_its_runs_give(
     monkeypatch, tmp_path, capsys
 ):
-    """On iris alone, since glass takes minutes."""
+    """On two splits of iris, since the whole takes minutes."""
+    monkeypatch.setattr(section_4_1, "N_SPLITS", 2)
     monkeypatch.setattr(section_4_1, "results", partial(section_4_1.results, data=["iris"]))
     main(["reproduce", "uci", "--jobs", "1", "-o", str(tmp_path / "runs.csv")])
     out, errors = (

@@ -1,7 +1,6 @@
 """A visitor with no browser, who speaks the stage's protocol and Streamlit's."""
 
 import json
-import time
 import uuid
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -41,14 +40,14 @@ class Cursor:
 
 
 class Visitor:
-    """`waits` holds the seconds from each message to the end of its answer."""
+    """Each action returns when the server has answered it in full."""
 
     def __init__(self, url):
         address = f"ws{url.removeprefix('http')}_stcore/stream"
         self.socket = connect(
             address, subprotocols=["streamlit"], max_size=None, proxy=None, ping_interval=None
         )
-        self.page, self.query, self.elements, self.cursors, self.waits = "", "", {}, {}, []
+        self.page, self.query, self.elements, self.drawn, self.cursors = "", "", {}, set(), {}
 
     def __enter__(self):
         self.socket = self.socket.__enter__()
@@ -67,22 +66,24 @@ class Visitor:
         client.page_name, client.query_string, client.fragment_id = self.page, self.query, fragment
         if state:
             client.widget_states.widgets.append(WidgetState(**state))
-        began = time.perf_counter()
         self.socket.send(message.SerializeToString())
         while not self._take(ForwardMsg.FromString(self.socket.recv(timeout=120))):
             pass
-        self.waits.append(time.perf_counter() - began)
         assert not self.all("exception"), self.all("exception")
         return self
 
     def _take(self, message):
         kind = message.WhichOneof("type")
-        if kind == "new_session" and not message.new_session.fragment_ids_this_run:
-            self.elements = {}
+        if kind == "script_finished" and message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
+            # What a whole run did not draw again is gone.
+            self.elements = {path: self.elements[path] for path in sorted(self.drawn)}
+        elif kind == "new_session":
+            self.drawn = set()
         elif kind == "page_info_changed":
             self.query = message.page_info_changed.query_string
         elif kind == "delta" and message.delta.HasField("new_element"):
             self.elements[tuple(message.metadata.delta_path)] = message.delta
+            self.drawn.add(tuple(message.metadata.delta_path))
         early = ForwardMsg.FINISHED_EARLY_FOR_RERUN
         return kind == "script_finished" and message.script_finished != early
 

@@ -42,7 +42,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
         command.add_command(commands)
     known, flags = parser.parse_known_args(arguments)
     if known.command == "app":
-        _serve([*classroom_flags(flags), *flags] if known.classroom else flags)
+        if known.classroom:
+            os.environ["POLYCODE_CLASSROOM"] = "true"
+            flags = [*classroom_flags(flags), *flags]
+        _serve(flags)
         return
     options = parser.parse_args(arguments)
     try:

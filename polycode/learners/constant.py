@@ -9,8 +9,10 @@ import numpy as np
 
 from polycode.arrays import Floats
 from polycode.learners.protocol import SingleHypothesis
+from polycode.learners.storable import storable
 
 
+@storable("constant")
 @dataclass(frozen=True)
 class Constant(SingleHypothesis):
     """h(x) = 1: it shifts all of f."""

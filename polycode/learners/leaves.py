@@ -12,6 +12,7 @@ from scipy import sparse
 
 from polycode.arrays import Floats, Ints
 from polycode.learners.squashing import Squasher
+from polycode.learners.storable import storable
 
 # Splits are chosen on a few random mixtures of f's coordinates, and on a sample of the rows.
 # The leaves' vectors are then set from all coordinates and all rows.
@@ -21,6 +22,7 @@ _ROWS_PER_LEAF = 16
 _MAX_LEAVES = 512
 
 
+@storable("leaves")
 @dataclass(frozen=True, eq=False)
 class Leaves:
     """Indicators of leaves of scikit-learn trees. `nodes` numbers them through all the trees."""

@@ -10,6 +10,7 @@ import numpy as np
 from polycode.arrays import Floats, Ints, Standardiser
 from polycode.learners.dictionary import DictionarySearch
 from polycode.learners.protocol import Rows
+from polycode.learners.storable import storable
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Linear:
         return DictionarySearch(Features(standardise, np.arange(rows.X.shape[1])), rows)
 
 
+@storable("features")
 @dataclass(frozen=True, eq=False)
 class Features:
     standardise: Standardiser

@@ -11,6 +11,7 @@ from polycode.arrays import Floats, Ints, Standardiser
 from polycode.checks import require_count, require_positive
 from polycode.learners.dictionary import DictionarySearch, sample_rows
 from polycode.learners.protocol import Rows
+from polycode.learners.storable import storable
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class RBF:
         return DictionarySearch(Bumps(standardise, centres, width), rows)
 
 
+@storable("bumps")
 @dataclass(frozen=True, eq=False)
 class Bumps:
     standardise: Standardiser

@@ -11,6 +11,7 @@ from polycode.arrays import Floats, Ints, Standardiser
 from polycode.checks import require_count, require_positive
 from polycode.learners.dictionary import DictionarySearch
 from polycode.learners.protocol import Rows
+from polycode.learners.storable import storable
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Ridges:
         return DictionarySearch(SoftSteps(standardise, normals, offsets), rows)
 
 
+@storable("ridges")
 @dataclass(frozen=True, eq=False)
 class SoftSteps:
     standardise: Standardiser

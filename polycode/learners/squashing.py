@@ -7,11 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from polycode.arrays import Floats
+from polycode.learners.storable import storable
 
 # Values within about this many median deviations keep their spacing.
 _LINEAR_RANGE = 50
 
 
+@storable("squasher")
 @dataclass(frozen=True, eq=False)
 class Squasher:
     """asinh of the distance from the median: linear among ordinary values, logarithmic beyond.

@@ -10,6 +10,7 @@ from scipy import sparse
 
 from polycode.arrays import Floats, Ints
 from polycode.learners.protocol import Rows
+from polycode.learners.storable import storable
 
 MAX_BINS = 256
 
@@ -22,6 +23,7 @@ class Stumps:
         return StumpSearch(rows)
 
 
+@storable("stumps")
 @dataclass(frozen=True, eq=False)
 class Thresholds:
     feature: Ints

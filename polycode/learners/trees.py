@@ -12,6 +12,7 @@ from polycode.checks import require_count
 from polycode.learners.leaves import LeafGrower
 from polycode.learners.protocol import Rows, SingleHypothesis
 from polycode.learners.squashing import Squasher
+from polycode.learners.storable import storable
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Trees:
         return TreeSearch(self.max_depth, rows)
 
 
+@storable("tree")
 @dataclass(frozen=True, eq=False)
 class Tree(SingleHypothesis):
     """A tree as plain arrays, by node. Both children of a leaf are the leaf itself."""

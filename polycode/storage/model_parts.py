@@ -7,34 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from polycode.arrays import Standardiser
-from polycode.learners.constant import Constant
 from polycode.learners.leaves import Leaves
-from polycode.learners.linear import Features
-from polycode.learners.rbf import Bumps
-from polycode.learners.ridges import SoftSteps
 from polycode.learners.scikit import FittedClassifier
 from polycode.learners.squashing import Squasher
-from polycode.learners.stumps import Thresholds
+from polycode.learners.storable import STORABLE
 from polycode.learners.trees import Tree
 from polycode.solver.distances import Distance, Mahalanobis
 from polycode.solver.model import Model
 from polycode.solver.norms import NORMS
 from polycode.storage.packing import Packer, Unpacker, from_plain, plain
-
-# These names, and the names of the classes' fields, are part of the format.
-_KINDS: dict[str, Any] = {
-    "constant": Constant,
-    "stumps": Thresholds,
-    "features": Features,
-    "bumps": Bumps,
-    "ridges": SoftSteps,
-    "tree": Tree,
-    "leaves": Leaves,
-    "standardiser": Standardiser,
-    "squasher": Squasher,
-}
-_NAMES = {kind: name for name, kind in _KINDS.items()}
 
 
 def pack_model(model: Model, packer: Packer) -> dict[str, Any]:
@@ -73,11 +54,12 @@ def _pack(part: Any, packer: Packer) -> Any:
         return part
     if isinstance(part, tuple):
         return _pack_trees(part, packer)
-    if type(part) not in _NAMES:
+    name = next((name for name, kind in STORABLE.items() if kind is type(part)), None)
+    if name is None:
         foreign = part.classifier if isinstance(part, FittedClassifier) else part
         raise TypeError(f"the learner {type(foreign).__name__}")
     packed = {field.name: _pack(getattr(part, field.name), packer) for field in fields(part)}
-    return {"kind": _NAMES[type(part)], **packed}
+    return {"kind": name, **packed}
 
 
 def _unpack(entry: Any, unpacker: Unpacker, n_features: int) -> Any:
@@ -90,7 +72,7 @@ def _unpack(entry: Any, unpacker: Unpacker, n_features: int) -> Any:
     }
     if entry["kind"] == "trees":
         return _trees(n_features=n_features, **parts)
-    part = _KINDS[entry["kind"]](**parts)
+    part = STORABLE[entry["kind"]](**parts)
     if isinstance(part, Squasher) and not part.median.shape == part.scale.shape == (n_features,):
         raise ValueError("Its trees are for another number of features.")
     if isinstance(part, Leaves) and not isinstance(part.squash, Squasher):

@@ -194,6 +194,8 @@ def _race(
     if job := _job(key, label, start, partial(run_table, place=place), disabled):
         st.caption(plain(job.about.summary))
         follow(job, key, lambda runs: show(runs, job.about))
+    else:
+        st.caption(f"Nothing has run yet. After “{label}”, results appear here as each fit ends.")
 
 
 def paper_panel() -> None:

@@ -14,13 +14,7 @@ from polycode.ui.session import StageSession
 
 # Shown in place of a choice that the user's own edits have overtaken.
 _OWN = "overtaken"
-LEARNER_TITLES = {name: name for name in LEARNERS} | {
-    "stumps": "Stumps",
-    "trees": "Trees",
-    "linear": "Linear",
-    "rbf": "Bumps (RBF)",
-    "ridges": "Ridges",
-}
+LEARNER_TITLES = {name: name.capitalize() for name in LEARNERS} | {"rbf": "Bumps (RBF)"}
 _PENALTIES = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
 
 

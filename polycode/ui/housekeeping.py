@@ -1,4 +1,4 @@
-"""Gives memory back when visitors have left, which also cancels their fits."""
+"""Keeps one server fit for many visitors. Forgetting those who left also cancels their fits."""
 
 from __future__ import annotations
 
@@ -10,7 +10,9 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
+import scipy.linalg  # noqa: F401  SciPy has its own BLAS, which must be loaded to be limited.
 from streamlit import runtime
+from threadpoolctl import threadpool_limits
 
 _EVERY_SECONDS = 2
 
@@ -18,11 +20,14 @@ _EVERY_SECONDS = 2
 @cache
 def keep_house() -> None:
     if runtime.exists():
+        # Visitors' matrices are small, and BLAS's own threads would only compete with theirs.
+        # With one thread, a link also gives the same run however many cores there are.
+        threadpool_limits(1, user_api="blas")
         threading.Thread(target=_sweep_forever, args=(runtime.get_instance(),), daemon=True).start()
 
 
 def _sweep_forever(server: Any) -> None:
-    # Should Streamlit's insides change, memory is still freed at the next departure, as before.
+    # Should Streamlit's insides change, memory is still freed at the next departure.
     with suppress(AttributeError):
         while True:
             time.sleep(_EVERY_SECONDS)

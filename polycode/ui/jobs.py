@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import os
 import threading
 import time
 import weakref
@@ -49,8 +50,8 @@ class _Line:
                 self._moved.notify_all()
 
 
-# Shared by all visitors.
-LINE = _Line(turns=2)
+# Shared by all visitors. In a classroom, the lessons need the other core.
+LINE = _Line(turns=1 if os.environ.get("POLYCODE_CLASSROOM") else 2)
 
 
 class State(Enum):

@@ -13,7 +13,12 @@ from playwright.sync_api import expect
 
 ROOT = Path(__file__).resolve().parents[2]
 FROM_CHECKOUT = (sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"))
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--disable-gpu",
+]
 STAGE = "document.querySelector('.pc-stage').stage"
 
 expect.set_options(timeout=30_000)
@@ -55,8 +60,21 @@ class App:
     def __init__(self, page, url):
         self.page, self.url = page, url
         self.errors, self.requests = [], []
-        page.on("pageerror", lambda error: self.errors.append(error.stack))
-        page.on("request", lambda request: self.requests.append(request.url))
+        self._listeners = {
+            "pageerror": lambda error: self.errors.append(error.stack),
+            "request": lambda request: self.requests.append(request.url),
+        }
+        for event, listener in self._listeners.items():
+            page.on(event, listener)
+
+    def leave(self):
+        """Leave nothing behind for the next user of this tab."""
+        for event, listener in self._listeners.items():
+            self.page.remove_listener(event, listener)
+        if self.page.url.startswith("http"):
+            self.page.evaluate("localStorage.clear(), sessionStorage.clear()")
+            self.page.evaluate("location.href = 'about:blank'")
+            self.page.wait_for_url("about:blank")
 
     def open(self, query="data=blobs", page=""):
         self.page.goto(self.url + page + (f"?{query}" if query else ""))
@@ -111,7 +129,8 @@ class App:
             f"""(() => {{
                 const chart = stage.plots.{plot}.chart, box = chart.getBoundingClientRect();
                 const {{ xaxis, yaxis }} = chart._fullLayout;
-                return [box.left + xaxis._offset + xaxis.l2p({x}), box.top + yaxis._offset + yaxis.l2p({y})];
+                const zoom = box.width / chart.offsetWidth;
+                return [box.left + zoom * (xaxis._offset + xaxis.l2p({x})), box.top + zoom * (yaxis._offset + yaxis.l2p({y}))];
             }})()"""
         )
 

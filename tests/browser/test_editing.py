@@ -196,7 +196,7 @@ def test_the_folded_settings_reach_the_scene(app):
     app.page.get_by_role("button", name="Settings").click()
     app.page.get_by_text("Learn the code").click()
     app.until("!stage.run.setup.learnCode")
-    app.choose("Score of a class", "Euclidean, −‖t − f‖²").page.mouse.click(600, 20)
+    app.choose("Score of a class", "Euclidean, −‖t − f‖²").page.mouse.click(1400, 45)
     assert app.click("Run to end").node["reason"] == "optimal"
     expect(app.click("Code step").part("message")).to_contain_text("held fixed")
     assert app.page.url.endswith("data=blobs&classes=5&distance=euclidean&learn_code=false")

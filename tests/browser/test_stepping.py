@@ -19,7 +19,9 @@ def test_a_first_visit_plays_by_itself_and_pauses(app):
 
 
 def test_stepping_through_glass(app):
-    app.open().choose("Data", "Glass (real)").choose("Starting code", "Simplex")
+    app.open("data=blobs&learner=linear").choose("Data", "Glass (real)").choose(
+        "Starting code", "Simplex"
+    )
     assert np.shape(app.node["code"]) == (6, 5)
     expect(app.part("inputCaption")).to_contain_text("A slice")
     expect(app.part("codeCaption")).to_contain_text("5 dimensions projected")
