@@ -1,5 +1,6 @@
 """Real servers, with visitors that need no browser: first requests, and a classroom."""
 
+import re
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -35,11 +36,8 @@ def test_a_class_shares_nothing_but_a_queue_which_those_who_leave_give_up():
         assert "You predicted that" in busy.predict(2).press("Show me").text
         assert "0 of 13 done" in idle.rerun().text
         assert idle.all("radio")[0].raw_value == ""
-        assert (
-            idle.press("Show me").text.partition("J went")[2]
-            == busy.text.partition("J went")[2]
-            != ""
-        )
+        found = [re.findall("J went .*", one.text) for one in (busy, idle.press("Show me"))]
+        assert found[0] == found[1] != []
 
         for fitter in fitters:
             fitter.open("compare").press("Compare")

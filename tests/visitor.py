@@ -57,13 +57,14 @@ class Visitor:
         self.socket.close()
 
     def open(self, page, query=""):
-        self.page, self.query = page, query
+        self.page, self.query, self.script = page, query, ""
         return self.rerun()
 
     def rerun(self, fragment="", **state):
         message = BackMsg()
         client = message.rerun_script
         client.page_name, client.query_string, client.fragment_id = self.page, self.query, fragment
+        client.page_script_hash = self.script
         if state:
             client.widget_states.widgets.append(WidgetState(**state))
         self.socket.send(message.SerializeToString())
@@ -74,11 +75,16 @@ class Visitor:
 
     def _take(self, message):
         kind = message.WhichOneof("type")
-        if kind == "script_finished" and message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
+        if (
+            kind == "script_finished"
+            and message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY
+        ):
             # What a whole run did not draw again is gone.
             self.elements = {path: self.elements[path] for path in sorted(self.drawn)}
         elif kind == "new_session":
             self.drawn = set()
+        elif kind == "navigation":
+            self.script = message.navigation.page_script_hash
         elif kind == "page_info_changed":
             self.query = message.page_info_changed.query_string
         elif kind == "delta" and message.delta.HasField("new_element"):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import streamlit as st
 
+from polycode.ui.component import mount
 from polycode.ui.course import REFERENCE_TABS, Course
 from polycode.ui.learn_scenes import control, full_page_button
 from polycode.ui.lessons import LESSONS
@@ -40,6 +41,8 @@ def card(course: Course) -> None:
         with st.container():
             control(exercise)
             _buttons(course)
+    if presentation().on:
+        mount("mount-clicker.js", "clicker")
 
 
 def _predict_and_try(exercise: Exercise) -> None:
@@ -78,30 +81,19 @@ def _why(exercise: Exercise) -> None:
 
 def _buttons(course: Course) -> None:
     exercise, before, after = course.exercise, course.neighbour(-1), course.neighbour(1)
-    # A clicker sends these two keys. Otherwise they should scroll the page.
-    back, onward = ("PageUp", "PageDown") if presentation().on else (None, None)
 
     def go_to(place: tuple[int, int] | None) -> None:
         if place:
             course.go_to(place)
         st.session_state[TAB_KEY] = course.tab if place else REFERENCE_TABS["paper"]
 
-    with st.container(horizontal=True, gap="xsmall", key="onward"):
-        st.button(
-            "Previous",
-            "previous",
-            on_click=go_to,
-            args=(before,),
-            disabled=not before,
-            shortcut=back,
-        )
+    with st.container(horizontal=True, gap="xsmall"):
+        st.button("Previous", "previous", on_click=go_to, args=(before,), disabled=not before)
         if exercise.explanation:
             label = "Continue" if after else "On to the paper"
-            st.button(
-                label, "forward", on_click=go_to, args=(after,), type="primary", shortcut=onward
-            )
+            st.button(label, "forward", on_click=go_to, args=(after,), type="primary")
         else:
-            st.button("Show me", "forward", on_click=exercise.demonstrate, shortcut=onward)
+            st.button("Show me", "forward", on_click=exercise.demonstrate)
             if after:
                 st.button("Skip", on_click=go_to, args=(after,), type="tertiary")
     with st.container(horizontal=True):

@@ -17,6 +17,7 @@ SERIOUS = """async () => (await axe.run({ resultTypes: ["violations"] })).violat
 
 
 def tab_to(page, name):
+    expect(page.get_by_text(name, exact=True).first).to_be_visible()
     for _ in range(120):
         page.keyboard.press("Tab")
         label = page.evaluate(

@@ -132,6 +132,8 @@ def test_a_presentation_is_large_hides_what_was_chosen_and_follows_a_clicker(app
     assert app.node["code"][0] == pytest.approx([1.5, 0.5], abs=0.04)
 
     app.go_to("Learn")
+    expect(card(app).get_by_role("button", name="Show me")).to_be_visible()
+    begin(app, "One against the rest", "A still wins", on_stage=False)
     for seen in ("Try it.", "equally near", "A code that corrects errors"):
         expect(card(app)).to_contain_text(seen)
         page.keyboard.press("PageDown")
