@@ -1,6 +1,8 @@
 """The conversation with the stage, without a browser."""
 
 import json
+import weakref
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,6 +11,7 @@ from polycode.solver.master import Master
 from polycode.solver.problem import SolverError
 from polycode.storage.link import read_link
 from polycode.storage.options import ALLOWED, Between
+from polycode.ui.playground import Playground
 from polycode.ui.run_tree import MAX_BRANCHES
 from polycode.ui.session import StageSession
 
@@ -189,3 +192,22 @@ def test_any_walk_through_the_controls_gives_a_reply(seed, monkeypatch):
         client.request |= {"branch": client.playground.branch.id}
         branches = client.ask(solve=True)["branches"]
         assert 1 <= len(branches) <= MAX_BRANCHES
+
+
+def test_visitors_share_a_run_only_if_all_that_it_depends_on_is_equal():
+    scene = read_link({"data": "blobs", "rows": "70", "learner": "linear"})[0]
+    first, second = Playground(scene), Playground(replace(scene))
+    second.branch.grow()
+    first.branch.advance(np.inf)
+    assert second.branch.tip.step is first.branch.tip.path()[1].step
+    second.branch.advance(np.inf)
+    assert second.branch.tip.step is first.branch.tip.step
+
+    moved = replace(scene.rows, X=scene.rows.X + np.eye(70, 2))
+    relabelled = replace(scene.rows, labels=scene.rows.labels[::-1])
+    others = [replace(scene, rows=rows) for rows in (moved, relabelled)]
+    others += [scene.with_words(WORDS), scene.with_pins([0]), scene.changed({"rescale": False})]
+    assert not any(Playground(other).branch.run is first.branch.run for other in others)
+    run = weakref.ref(first.branch.run)
+    del first, second
+    assert run() is None

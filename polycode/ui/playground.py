@@ -16,8 +16,8 @@ from polycode.data.errors import DataError
 from polycode.data.labelled_rows import LabelledRows
 from polycode.solver.model import Model
 from polycode.storage.scene import Scene
-from polycode.ui.plans import plan
 from polycode.ui.run_tree import Branch, Node, RunTree
+from polycode.ui.shared_runs import shared_run
 
 _UNDO_DEPTH = 50
 # Runs hold paused solvers, so only the latest are kept. Older scenes are solved again.
@@ -143,8 +143,8 @@ class Playground:
 
     def _fork(self, parent: Node | None, model: Model, edit: str, label: str) -> None:
         scene = self.scene
-        steps = plan(self.tree.problem, model, scene, edit)
-        self.branch = self.tree.fork(parent, steps, scene, edit, label)
+        run = shared_run(self.tree.problem, model, scene, edit)
+        self.branch = self.tree.fork(parent, run, scene, edit, label)
         self.node = self.branch.tip
         if not self.can_learn:
             self.branch.steps = None

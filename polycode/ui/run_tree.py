@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import count
 
@@ -14,6 +14,7 @@ from polycode.solver.steps import Step, StepKind
 from polycode.storage.scene import Scene
 
 MAX_BRANCHES = 8
+_PATIENCE = 4
 
 _ids = count()
 
@@ -40,20 +41,24 @@ class Node:
 
 @dataclass(eq=False)
 class Branch:
-    """`words` were placed by the user. `steps` is the paused solver, or None once it has ended."""
+    """`words` were placed by the user. `steps` are the rest of the `run`, or None at its end."""
 
     id: int
     label: str
     words: Floats | None
     tip: Node
+    run: Iterable[Step]
     steps: Iterator[Step] | None
     rounds_before: int
     error: str = ""
 
     def advance(self, seconds: float, until: StepKind | None = None) -> None:
-        """Grow for about this long, or until a step of this kind."""
-        deadline = time.monotonic() + seconds
-        while self.steps is not None and time.monotonic() < deadline:
+        """Grow for about this much processor time, or until a step of this kind."""
+        # On a busy server, slices by the clock would shrink to a step, and cost a request each.
+        deadline, latest = time.thread_time() + seconds, time.monotonic() + _PATIENCE * seconds
+        while (
+            self.steps is not None and time.thread_time() < deadline and time.monotonic() < latest
+        ):
             self.grow()
             if self.tip.step.kind is until:
                 break
@@ -87,12 +92,12 @@ class RunTree:
         return replace(self, branches=[*self.branches])
 
     def fork(
-        self, parent: Node | None, steps: Iterator[Step], scene: Scene, edit: str, label: str
+        self, parent: Node | None, run: Iterable[Step], scene: Scene, edit: str, label: str
     ) -> Branch:
         """Start a branch from a solver's first step. Past the limit, an old branch is dropped."""
-        rounds = parent.round if parent else 0
+        rounds, steps = parent.round if parent else 0, iter(run)
         first = Node(next(_ids), parent, next(steps), rounds, 0, scene.pins, edit)
-        self.branches.append(Branch(first.id, label, scene.words, first, steps, rounds))
+        self.branches.append(Branch(first.id, label, scene.words, first, run, steps, rounds))
         if len(self.branches) > MAX_BRANCHES:
             # The first run is what everything else is compared with, so it stays.
             del self.branches[1]
