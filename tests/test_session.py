@@ -1,12 +1,14 @@
 """The conversation with the stage, without a browser."""
 
 import json
+import re
 import weakref
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from polycode.figures.palette import NEUTRAL, SIGNS, class_style
 from polycode.solver.master import Master
 from polycode.solver.problem import SolverError
 from polycode.storage.link import read_link
@@ -14,6 +16,7 @@ from polycode.storage.options import ALLOWED, Between
 from polycode.ui.playground import Playground
 from polycode.ui.run_tree import MAX_BRANCHES
 from polycode.ui.session import StageSession
+from polycode.ui.standalone import WEB
 
 WORDS = [[1, 0], [0, 1], [-1, 0], [0, -2]]
 
@@ -211,3 +214,12 @@ def test_visitors_share_a_run_only_if_all_that_it_depends_on_is_equal():
     run = weakref.ref(first.branch.run)
     del first, second
     assert run() is None
+
+
+def test_the_stage_has_one_palette_and_shares_it_with_the_charts():
+    colours = {
+        path.name: re.findall("#[0-9a-f]{6}", path.read_text("utf-8")) for path in WEB.glob("*.js")
+    }
+    shared = [*SIGNS, NEUTRAL, *(class_style(number)["colour"] for number in (0, 1, 5))]
+    assert colours.pop("palette.js")[:6] == shared
+    assert not any(colours.values())

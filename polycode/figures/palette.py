@@ -8,7 +8,7 @@ _COLOURS = (
 )  # fmt: skip
 _MARKERS = ("circle", "square", "triangle-up", "diamond", "triangle-down", "cross", "pentagon")
 NEUTRAL = "#9aa0a8"
-# For below and above zero. web/input-picture.js has the same two.
+# For below and above zero. ui/web/palette.js has the same two.
 SIGNS = ("#8c6d31", "#7b4fd6")
 
 

@@ -2,7 +2,7 @@
 
 import { rasterCanvas } from "./canvas.js";
 
-export const escaped = (text) =>
+const escaped = (text) =>
   text.replace(/[&<>]/g, (sign) => ({ "&": "&amp;", "<": "&lt;", ">": "&gt;" })[sign]);
 
 export function axis({ low, high, titles = [], bare = [] }, which, theme) {

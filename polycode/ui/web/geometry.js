@@ -24,7 +24,7 @@ export function cell(classes, c, lead, box) {
 }
 
 /** Lines between grid points with different labels. `share(p, q)` says how far from p to q. */
-export function borders(labels, share, [width, height], { low, high }) {
+function borders(labels, share, [width, height], { low, high }) {
   const [dx, dy] = [(high[0] - low[0]) / (width - 1), (high[1] - low[1]) / (height - 1)];
   const lines = [];
   for (let j = 0; j < height - 1; j++) {

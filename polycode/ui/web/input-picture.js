@@ -4,10 +4,8 @@ import { fixed } from "./dom.js";
 import { boundaries, contour } from "./geometry.js";
 import { lines, markedRows, points, raster, regionRaster, rowMarks } from "./marks.js";
 import { margin } from "./model.js";
+import { NEUTRAL, SIGNS } from "./palette.js";
 import { listed } from "./warnings.js";
-
-// Hues for "below" and "above" that are none of the first classes' colours.
-export const SIGNS = ["#8c6d31", "#7b4fd6"];
 
 const subscript = (number) => String(number).replace(/\d/g, (digit) => "₀₁₂₃₄₅₆₇₈₉"[digit]);
 export const coordinateName = (axis) => `f${subscript(axis + 1)}`;
@@ -89,7 +87,7 @@ const VIEWS = {
     return {
       marks: [
         signedRaster(setup, field.grid, SIGNS, 45000),
-        points(setup.shadows, { colour: "#8c8c8c" }, 3, { alpha: 0.6 }),
+        points(setup.shadows, { colour: NEUTRAL }, 3, { alpha: 0.6 }),
         side(-1, "circle"),
         side(1, "cross"),
       ],
@@ -118,7 +116,7 @@ const VIEWS = {
       lines(contour(values, at, setup.grid, setup.box), theme.text, { width, alpha: 0.7 });
     return {
       marks: [
-        signedRaster(setup, values, ["#8c8c8c", setup.classes[c].colour], 2),
+        signedRaster(setup, values, [NEUTRAL, setup.classes[c].colour], 2),
         level(0, 1.8),
         level(1, 0.7),
         ...rowMarks(frame, setup.shadows, look),

@@ -2,16 +2,16 @@
 
 import { fixed } from "./dom.js";
 import { contour } from "./geometry.js";
-import { extent, SIGNS } from "./input-picture.js";
+import { extent } from "./input-picture.js";
 import { between, chordOutOfSet, chordUnderFunction, difference, HALF } from "./lemma.js";
 import { label, lines, points, raster } from "./marks.js";
+import { FIRST_CLASSES, PROOF, SIGNS } from "./palette.js";
 
 const GRID = [161, 161];
 const BOX = { low: [-HALF, -HALF], high: [HALF, HALF] };
-const PROOF = "#d55e00";
 const WORDS = [
-  { name: "t", colour: "#1f7fc0", marker: "circle" },
-  { name: "t′", colour: "#e69f00", marker: "square" },
+  { name: "t", colour: FIRST_CLASSES[0], marker: "circle" },
+  { name: "t′", colour: FIRST_CLASSES[1], marker: "square" },
 ];
 
 function verdicts(distance, underFunction, outOfSet, isEmpty) {

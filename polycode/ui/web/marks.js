@@ -29,7 +29,7 @@ export const label = (at, text, colour, { size = 13, bold = false } = {}) => ({
   bold,
 });
 
-export const rgb = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+const rgb = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
 
 /** A raster whose corner pixels are centred on the corners of `box`. Shade -1 is left clear. */
 export function raster([width, height], box, colours, shadeAt, alphaAt) {

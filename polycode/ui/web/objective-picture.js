@@ -1,11 +1,12 @@
 // J in its three parts over the steps, with other branches as faint curves.
 
 import { label, lines, points, polygon } from "./marks.js";
+import { PARTS_OF_J } from "./palette.js";
 
 export const PARTS = [
-  { name: "embedding Σα", colour: "#5f7c99" },
-  { name: "code Σ‖t‖²", colour: "#d9a441" },
-  { name: "errors CΣξ", colour: "#d98a82" },
+  { name: "embedding Σα", colour: PARTS_OF_J[0] },
+  { name: "code Σ‖t‖²", colour: PARTS_OF_J[1] },
+  { name: "errors CΣξ", colour: PARTS_OF_J[2] },
 ];
 
 function roundedUp(value) {

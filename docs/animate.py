@@ -1,0 +1,61 @@
+"""Records the README's animation from the real app: python -m docs.animate"""
+
+from __future__ import annotations
+
+import io
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from playwright.sync_api import sync_playwright
+
+from tests.browser.driver import QUIET, App, find_chromium, serve
+
+WINDOW, WIDTH = {"width": 1280, "height": 800}, 960
+
+
+def record(app: App) -> list[tuple[Image.Image, int]]:
+    """Frames with their milliseconds: a run by half-steps, and then a word dragged."""
+    frames = []
+
+    def keep(milliseconds: int) -> None:
+        app.until("!stage.pending")
+        image = Image.open(io.BytesIO(app.page.screenshot())).convert("RGB")
+        height = WIDTH * image.height // image.width
+        frames.append((image.resize((WIDTH, height), Image.Resampling.LANCZOS), milliseconds))
+
+    app.open("data=neighbours").click("Dismiss the tour").click("Run to end").click("Reset")
+    keep(1200)
+    while app.click("Next column").node["kind"] == "column":
+        keep(220)
+    for button in ("Code step", "Embedding step", "Code step", "Run to end"):
+        keep(900)
+        app.click(button)
+    keep(1400)
+    start, end = np.array(app.centre("E")), np.array(app.centre("A"))
+    app.page.mouse.move(*start)
+    app.page.mouse.down()
+    for share in np.linspace(0.05, 0.6, 10):
+        app.page.mouse.move(*start + share * (end - start))
+        keep(110)
+    app.page.mouse.up()
+    app.settle()
+    keep(1200)
+    app.click("Run to end")
+    keep(2000)
+    return frames
+
+
+def main() -> None:
+    with serve() as (_, url), sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
+        images, durations = zip(*record(App(browser.new_page(viewport=WINDOW), url)), strict=True)
+    # One palette for all frames lets the file keep only what changes.
+    palette = images[-1].quantize(255, Image.Quantize.FASTOCTREE)
+    first, *rest = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images)
+    path = Path(__file__).with_name("playground.gif")
+    first.save(path, save_all=True, append_images=rest, duration=durations, loop=0)
+
+
+if __name__ == "__main__":
+    main()
