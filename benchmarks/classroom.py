@@ -67,8 +67,7 @@ def keep_fitting(visitor: Visitor, until: list[bool]) -> bool:
         if not visitor.offers("Cancel"):
             visitor.press("Compare")
         queued |= "Queued" in visitor.text
-        time.sleep(0.8)
-        visitor.rerun()
+        visitor.poll()
     return queued
 
 

@@ -45,9 +45,8 @@ def test_a_class_shares_nothing_but_a_queue_which_those_who_leave_give_up():
         fitters[1].press("Cancel")
         fitters[0].socket.close()
         deadline = time.monotonic() + 15
-        while "Working" not in fitters[-1].rerun().text:
+        while "Working" not in fitters[-1].poll().text:
             assert time.monotonic() < deadline
-            time.sleep(0.3)
 
 
 def test_a_classroom_listens_everywhere_and_asks_nobody_for_its_address(capsys):

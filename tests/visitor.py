@@ -1,6 +1,7 @@
 """A visitor with no browser, who speaks the stage's protocol and Streamlit's."""
 
 import json
+import time
 import uuid
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -83,6 +84,8 @@ class Visitor:
             self.elements = {path: self.elements[path] for path in sorted(self.drawn)}
         elif kind == "new_session":
             self.drawn = set()
+        elif kind == "auto_rerun":
+            self.timed = message.auto_rerun.fragment_id
         elif kind == "navigation":
             self.script = message.navigation.page_script_hash
         elif kind == "page_info_changed":
@@ -114,6 +117,11 @@ class Visitor:
     def predict(self, choice):
         (radio,) = self.all("radio")
         return self.rerun(id=radio.id, string_value=radio.options[choice]).settle()
+
+    def poll(self):
+        """Rerun the fragment that asked to be rerun by the clock."""
+        time.sleep(0.8)
+        return self.rerun(self.timed)
 
     def settle(self):
         """Answer as the page's component would, until it is quiet."""

@@ -11,6 +11,9 @@ import streamlit as st
 from polycode.ui.jobs import Job, State
 from polycode.ui.presenting import presentation
 
+# Charts cost far more than a progress bar, so new results are drawn at most this often.
+_REDRAW_SECONDS = 2.5
+
 
 def plain(text: object) -> str:
     """Text that Markdown shows as it is. The word joiner stops links and emoji from forming."""
@@ -48,28 +51,29 @@ def follow(
     job: Job[Any], key: str, draw: Callable[[list[Any]], None] | None = None, unit: str = "fits"
 ) -> None:
     """Show a job's progress, with a way to cancel it, and draw its results as they arrive."""
-    busy = job.busy
+    busy, results, drawn_at = job.busy, list(job.progress.results), job.seconds
     # Inside the fragment, a click on this could wait behind the fragment's own reruns.
     with st.container():
         if busy:
             st.button("Cancel", key=f"{key}-cancel", on_click=job.cancel)
 
     @st.fragment(run_every=0.8 if busy else None)
-    def view() -> None:
-        if busy and not job.busy:
+    def progress() -> None:
+        n_done = len(job.progress.results)
+        is_due = draw and n_done > len(results) and job.seconds > drawn_at + _REDRAW_SECONDS
+        if busy and (is_due or not job.busy):
             st.rerun()
-        results = list(job.progress.results)
-        count = f"{len(results)} of {job.total} {unit}"
+        count = f"{n_done} of {job.total} {unit}"
         with st.container():
             if job.state is State.WAITING:
                 st.progress(0, f"Queued: number {job.place} in line for this server's fits.")
             elif job.state is State.RUNNING:
-                st.progress(len(results) / job.total, f"Working: {count} done, {job.seconds:.0f} s")
+                st.progress(n_done / job.total, f"Working: {count} done, {job.seconds:.0f} s")
             elif job.state is State.CANCELLED:
                 st.info(f"Cancelled after {count}.")
             elif job.state is State.FAILED:
                 st.error(plain(job.progress.error))
-        if results and draw:
-            draw(results)
 
-    view()
+    progress()
+    if results and draw:
+        draw(results)
