@@ -45,10 +45,12 @@ def done(kind, seed, presses=1):
     exercise, cursor = kind(seed), Cursor()
     for _ in range(presses):
         follow(exercise, cursor)
-        assert not exercise.notice()
+        exercise.notice()
+        assert not exercise.explanation
         exercise.demonstrate()
     follow(exercise, cursor)
     assert exercise.notice()
+    assert exercise.explanation
     return exercise
 
 
@@ -116,7 +118,7 @@ def test_the_shorter_code_survives_any_one_slip_and_no_two():
     for bits in combinations(range(7), 2):
         exercise, nearest = after_flipping(words.CorrectingErrors, bits)
         assert len(nearest) > 1
-        says(exercise, "One", "took 2 wrong bits", "d = 4 bits", "any 1 wrong bit ")
+        says(exercise, "One", "took 2 wrong bits", "d = 4 bits", "up to 1 wrong bit ")
     book = exercise.transmission.code
     assert (book.shape, book.sum(axis=0).tolist()) == ((8, 7), [0] * 7)
 
@@ -150,7 +152,8 @@ def test_a_small_drag_or_one_away_from_b_is_not_the_task():
         exercise = margin.Band()
         exercise.playground.visit(None, None)
         exercise.playground.move_words([word, *exercise.step.model.code[1:]], "")
-        assert not exercise.notice()
+        assert exercise.notice()
+        assert (exercise.explanation, exercise.nudge[:11]) == ("", "A and B are")
 
 
 def test_only_squared_distances_have_a_convex_difference():
@@ -271,7 +274,7 @@ def test_learning_a_long_code_lowers_j_but_hardly_the_error(seed):
     says(
         exercise,
         "It hardly changes",
-        f"from {before:.1%} to {after:.1%}",
+        f"{after:.1%}. With",
         f"{J[0]:.0f} to {J[1]:.0f}",
     )
 
@@ -295,13 +298,19 @@ def test_grades_win_a_region_for_a_class_with_no_rows(seed):
     )
 
 
-@pytest.mark.parametrize("radius", [0.95, 1.05])
-def test_a_slider_that_is_one_notch_off_gives_the_same_answer(radius):
+@pytest.mark.parametrize(
+    ("radius", "nudge"), [(0.3, "too few"), (0.75, ""), (1.2, ""), (2.2, "too many")]
+)
+def test_any_radius_that_works_counts_and_the_others_get_a_nudge(radius, nudge):
     exercise = missing.NoExamples()
     exercise.session.set_options({"radius": radius})
     follow(exercise, Cursor())
     assert exercise.notice()
-    assert float(re.search(r"wins (\S+)%", exercise.explanation)[1]) > 70
+    if nudge:
+        assert (exercise.explanation, nudge in exercise.nudge) == ("", True)
+    else:
+        assert float(re.search(r"wins (\S+)%", exercise.explanation)[1]) > 66
+        assert ring_order(exercise.step.model.code) == [0, 1, 3, 2]
 
 
 @each_draw

@@ -25,12 +25,13 @@ class Cursor:
         for event in reply["events"]:
             if event["type"] == "goto" and event["id"] > self.request["seen"]:
                 self.place = {"branch": event["branch"], "node": event["node"]}
-                self.until = event["until"]
+                self.until, self.column = event["until"], event.get("column")
             self.request["seen"] = max(self.request["seen"], event["id"])
         branch = next(one for one in reply["branches"] if one["id"] == self.place["branch"])
         if self.until:
-            self.place["node"] = branch["tip"]
-            self.until = "" if branch["done"] else self.until
+            there = [key for key, node in self.nodes.items() if node["column"] == self.column]
+            self.place["node"] = there[0] if there else branch["tip"]
+            self.until = "" if there or branch["done"] else self.until
         state = {**self.place, "seen": self.request["seen"], "view": reply["view"]}
         if not self.until and state == self.told:
             return None

@@ -20,7 +20,10 @@ _MOST_BUTTONS = 64
 def bit_board(transmission: Transmission, specimen: Specimen) -> None:
     length = transmission.code.shape[1]
     if length <= _MOST_BUTTONS:
-        st.caption("Each bit is one learner's answer. Click one to flip it; a filled one is wrong.")
+        st.caption(
+            "Each bit is one learner's answer. Click one to flip it; a filled one is wrong."
+            + " Yellow: where a word differs from the answers." * (length <= MOST_IN_TABLE)
+        )
         with st.container(key="board", gap="xsmall"):
             with st.container(horizontal=True, key="bits"):
                 st.html('<div class="pc-received">Received</div>', width="content")
@@ -64,9 +67,11 @@ def _verdict(transmission: Transmission, specimen: Specimen) -> None:
     if transmission.is_decoded:
         is_sure = count <= (specimen.measures.errors_corrected or 0)
         luck = "within the guarantee" if is_sure else "past the guarantee, by luck"
-        st.success(plain(f"With {wrong}, decoding gives {winners}: right, {luck}."))
+        st.success(
+            plain(f"With {wrong}, decoding gives {winners}: right{f', {luck}' * bool(count)}.")
+        )
     elif transmission.sent in transmission.nearest:
-        rule = "The learners' confidence would decide, and then the prior."
+        rule = "Only something else, such as how sure the learners are, can decide."
         st.warning(plain(f"With {wrong}, {winners} tie. {rule}"))
     else:
         st.error(

@@ -18,6 +18,7 @@ TERMS = {
     ),
     "Code book, T": ("The k code words, one to a row.", 1),
     "Code length, l": ("How many numbers a word has, and so the dimension of code space.", 5),
+    "Code space": ("Where the code words lie, and where f carries the rows.", 2),
     "Code step": ("Moving the words to lower J, with f fixed. It is a quadratic program.", 4),
     "Code word, t": (
         "The point that stands for a class in code space. The paper also calls it a class centre.",
@@ -33,8 +34,13 @@ TERMS = {
         "its value.",
         3,
     ),
+    "Convex": (
+        "Of a function: never above the straight line between two of its points, so that every "
+        "local minimum is the least.",
+        2,
+    ),
     "Direction, u": (
-        "The way in which a column pushes rows in code space. Its length is 1 in the norm q.",
+        "The way in which a column pushes rows in code space. Its length is 1.",
         3,
     ),
     "Dual weight, γ": (
@@ -88,6 +94,7 @@ TERMS = {
         3,
     ),
     "Recall": ("The share of a class's test rows that it wins.", 6),
+    "Row": ("One example: a line of the data table, and a dot in the pictures.", 2),
     "Score": (
         "How well f(x) matches a word: t · f, or minus their squared distance. The top score wins.",
         2,

@@ -62,6 +62,8 @@ def _predict_and_try(exercise: Exercise) -> None:
         on_change=predict,
     )
     st.markdown(f"**Try it.** {exercise.task}")
+    if exercise.nudge:
+        st.info(exercise.nudge)
 
 
 def _why(exercise: Exercise) -> None:
@@ -97,5 +99,6 @@ def _buttons(course: Course) -> None:
             if after:
                 st.button("Skip", on_click=go_to, args=(after,), type="tertiary")
     with st.container(horizontal=True):
-        st.button("Start again", on_click=course.start_again, type="tertiary")
+        key = "take-back" if exercise.explanation else "again"
+        st.button("Start again", key, on_click=course.start_again, type="tertiary")
         full_page_button(exercise)

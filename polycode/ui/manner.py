@@ -22,12 +22,11 @@ STAGE_GROUPS = {
 
 @dataclass(frozen=True)
 class Manner:
-    """`show` is the first view of input space. Without `resolves`, f stays put after a drag."""
+    """Without `resolves`, f stays put after a drag."""
 
     hidden: frozenset[str] = frozenset()
     is_lesson: bool = False
     presenting: bool = False
-    show: str = ""
     resolves: bool = True
 
     def as_json(self) -> Json:
@@ -35,6 +34,5 @@ class Manner:
             "hidden": sorted(self.hidden),
             "isLesson": self.is_lesson,
             "presenting": self.presenting,
-            "show": self.show,
             "resolves": self.resolves,
         }

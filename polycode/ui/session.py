@@ -77,11 +77,16 @@ class StageSession:
         self._send_cursor("stopped")
 
     @contextmanager
-    def acting(self, until: str = "") -> Iterator[Playground]:
-        """Edit as the user would. The stage follows, and runs on as `apply_command` describes."""
+    def acting(self) -> Iterator[Playground]:
+        """Edit as the user would. The stage follows."""
         with self._lock:
             yield self.playground
-            self._send_cursor(until)
+            self._send_cursor("")
+
+    def play(self, pace: str, column: int | None = None) -> None:
+        """Have the stage play to the end, or to that column. Asked again, it jumps there."""
+        with self._lock:
+            self._send_cursor("stopped", pace=pace, column=column)
 
     def restore(self) -> None:
         """Ask the tab for the edited scene that it kept before it was reloaded."""
@@ -211,9 +216,9 @@ class StageSession:
             state |= {"session": self.id, "events": [goto]}
             return standalone_page(state, title, scene.summary(), appendix)
 
-    def _send_cursor(self, until: str, *, play: bool = False) -> None:
+    def _send_cursor(self, until: str, **how: Any) -> None:
         branch, node = self.playground.branch, self.playground.node
-        self._emit("goto", branch=branch.id, node=node.id, until=until, play=play)
+        self._emit("goto", branch=branch.id, node=node.id, until=until, **how)
 
     def _emit(self, kind: str, **details: Any) -> None:
         self._n_events += 1

@@ -74,7 +74,7 @@ def test_the_first_lessons_notice_what_is_done_by_hand(app):
         app.click("Next column")
     assert (app.index, is_unfinished(app)) == (7, True)
     app.click("Next column")
-    assert "At step 8" in finish(app)
+    assert "When column 8" in finish(app)
     expect(page.get_by_text("5 of 13 done")).to_be_visible()
     total = app.node["total"]
     press(page, "Open in the Playground")
@@ -94,7 +94,7 @@ def test_the_last_lessons_give_the_numbers_that_the_stage_shows(app):
     page.get_by_role("tab", name="No examples").click()
     begin(app, "The paper's Figure 2", "Most of them")
     page.get_by_role("slider", name="Radius").press("PageUp")
-    assert is_unfinished(app)
+    expect(card(app)).to_contain_text("too few rows")
     for _ in range(15):
         page.get_by_role("slider", name="Radius").press("ArrowRight")
     finish(app)
@@ -104,6 +104,7 @@ def test_the_last_lessons_give_the_numbers_that_the_stage_shows(app):
 
     app.open("lesson=7&part=3", page="learn")
     begin(app, "The collapse", "Nothing at all")
+    expect(app.part("refine")).to_be_hidden()
     assert app.click("Run to end").node["reason"] == "collapsed"
     assert f"reached J = {app.click('Refine jointly').node['total']:.1f}" in finish(app)
     press(page, "Start again")
@@ -137,10 +138,17 @@ def test_a_presentation_is_large_hides_what_was_chosen_and_follows_a_clicker(app
     for seen in ("Try it.", "equally near", "A code that corrects errors"):
         expect(card(app)).to_contain_text(seen)
         page.keyboard.press("PageDown")
-    expect(card(app)).to_contain_text("unseat")
+    expect(card(app)).to_contain_text("won alone")
+    page.keyboard.press("PageUp")
+    expect(card(app)).to_contain_text("Try it.")
     page.keyboard.press("PageUp")
     expect(card(app)).to_contain_text("equally near")
     assert "present=true" in page.url
+    page.get_by_role("tab", name="Embedding").click()
+    begin(app, "Which rows matter", "All rows, equally")
+    page.keyboard.press("PageDown")
+    app.until("stage.player.playing")
+    assert "When column 8" in finish(app, "You predicted")
     page.get_by_text("Present", exact=True).click()
     page.wait_for_url(lambda address: "present" not in address)
 

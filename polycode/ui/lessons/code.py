@@ -14,10 +14,12 @@ class MovingWords(StageExercise):
     title = "The words move"
     link = "data=neighbours&rows=100"
     parts = ("reset", "play", "run", "gap", "embeddingStep", "codeStep", "curve", "errors", "story")
+    pace = "half-step"
     setting = (
-        "Now the words are learned too. An **embedding step** finds the best f for the words, and "
-        "a **code step** moves the words to suit f. Here the nearest word wins, and f is linear. "
-        "Class E lies amid the others, but its word starts on their ring."
+        "Now the words are learned too. An **embedding step** finds the best f for the words, "
+        "and a **code step** moves the words to suit f. Their lengths will differ, so here the "
+        "score is nearness itself, and f is linear. Class E lies amid the others, but its word "
+        "starts on their ring."
     )
     question = "Where will the word of E end up?"
     choices = ("On the ring, where it is", "Amid the other words", "Far outside the ring")

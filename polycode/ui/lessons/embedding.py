@@ -18,8 +18,8 @@ class Duals(StageExercise):
     parts = ("reset", "back", "next", "show", "errors", "story", "histogram")
     setting = (
         "The words are fixed, and f starts at 0. It grows by **columns**: a simple function h(x), "
-        "here a bump, that pushes rows in a direction u. To choose the next one, the solver gives "
-        "each row a **dual weight**, drawn as its size."
+        "here a round bump, that pushes rows in a direction u. To choose the next one, the "
+        "solver gives each row a **dual weight**, drawn as its size."
     )
     question = "After a few columns, which rows have any weight?"
     choices = ("All rows, equally", "Rows that are safely right", "Rows with a margin of 1 or less")
@@ -36,19 +36,16 @@ class Duals(StageExercise):
         # The duals that chose a column are those of the model before it.
         largest = self.margins(node.parent.step)[weighty].max()
         return (
-            f"At step {len(node.path()) - 1}, only {weighty.sum()} of {len(weighty)} training rows "
-            f"had weight, and their largest margin was {largest:.2f}. Each pulls f its own way, "
-            "Mᵢ. Along one direction u, the pulls are a weighted two-class problem, so any "
-            "two-class **weak learner** can find the h with a large **edge**. The list above "
-            "input space shows that problem."
+            f"When column {node.column} was chosen, only {weighty.sum()} of {len(weighty)} "
+            f"training rows had weight, and their largest margin was {largest:.2f}. Each pulls f "
+            "its own way, Mᵢ, and a column's **edge** is how much of those pulls it satisfies. "
+            "Along one direction u they form a weighted two-class problem, so any two-class "
+            "**weak learner** can look for h. To see it, change “Decision regions” to “Weak "
+            "learner's problem”."
         )
 
     def demonstrate(self) -> None:
-        with self.session.acting() as playground:
-            branch = playground.branch
-            while branch.steps is not None and branch.tip.column < _COLUMNS:
-                branch.grow()
-            playground.node = next(n for n in branch.tip.path() if n.column == _COLUMNS)
+        self.session.play(self.pace, _COLUMNS)
 
 
 class Stopping(StageExercise):
@@ -56,8 +53,9 @@ class Stopping(StageExercise):
     link = _RINGS
     parts = ("reset", "back", "play", "next", "run", "curve", "errors", "story")
     setting = (
-        "The solver lowers **J**: the columns' weights α, plus the words' sizes, plus C times the "
-        "slack. A column costs 1 for each unit of α, and saves its edge."
+        "The solver lowers **J**, the sum of three costs: the columns' weights α, the words' "
+        "sizes, and the slack times a penalty, here 1. Each unit of a column's α costs 1, and "
+        "saves its edge in slack."
     )
     question = "When does it stop adding columns?"
     choices = (
@@ -82,7 +80,7 @@ class Stopping(StageExercise):
             f"{enough.column}, but the solver went on to column {solved.column}, and still left "
             f"{counted(int(short), 'row')} short of margin 1. It stopped when the best edge was "
             f"{solved.step.column.edge:.2f}, so that no column pays for itself. As every bump was "
-            "priced, that proves that with these words no f gets J below "
+            "tried, that proves that with these words no f gets J below "
             f"{solved.step.bound:.2f}. This one has {solved.step.objective.total:.2f}."
         )
 

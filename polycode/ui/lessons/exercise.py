@@ -41,7 +41,7 @@ class Exercise(ABC):
     def __init__(self) -> None:
         self.id = uuid.uuid4().hex
         self.prediction: int | None = None
-        self.explanation = ""
+        self.explanation = self.nudge = ""
 
     @abstractmethod
     def finding(self) -> str:
@@ -51,12 +51,16 @@ class Exercise(ABC):
     def demonstrate(self) -> None:
         """Do the task for the reader."""
 
+    def advice(self) -> str:
+        """For a reader who is half way, or has done something else."""
+        return ""
+
     def notice(self) -> bool:
-        """Whether the task has been done just now. Its explanation then stays."""
+        """Whether there is something new to say. An explanation, once given, stays."""
         if self.explanation:
             return False
-        self.explanation = self.finding()
-        return bool(self.explanation)
+        before, self.explanation, self.nudge = self.nudge, self.finding(), self.advice()
+        return bool(self.explanation) or self.nudge != before
 
 
 @dataclass(frozen=True)
@@ -98,6 +102,7 @@ class StageExercise(Exercise):
     """On the stage, with the scene of a Playground `link`, and only the `parts` that it needs.
 
     It does `without` some of the pictures. `control` names a setting that the reader changes.
+    A demonstration plays at the `pace` of a column or a half-step.
     """
 
     link: ClassVar[str]
@@ -105,7 +110,7 @@ class StageExercise(Exercise):
     without: ClassVar[tuple[str, ...]] = ()
     control: ClassVar[str] = ""
     opens_solved: ClassVar[bool] = False
-    show: ClassVar[str] = ""
+    pace: ClassVar[str] = "column"
     resolves: ClassVar[bool] = True
 
     def __init__(self, seed: int = 0) -> None:
@@ -122,7 +127,7 @@ class StageExercise(Exercise):
     @property
     def manner(self) -> Manner:
         hidden = _EVERY_PART - {*self.parts, "zoom"} | {*self.without}
-        return Manner(hidden, is_lesson=True, show=self.show, resolves=self.resolves)
+        return Manner(hidden, is_lesson=True, resolves=self.resolves)
 
     @property
     def step(self) -> Step:
@@ -134,8 +139,7 @@ class StageExercise(Exercise):
         return self.step.kind is StepKind.STOPPED
 
     def demonstrate(self) -> None:
-        with self.session.acting("stopped"):
-            pass
+        self.session.play(self.pace)
 
     def margins(self, step: Step, *, held_out: bool = False) -> Floats:
         rows = self.playground.scene.rows

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from polycode.solver.steps import Step, StopReason
 from polycode.ui.lessons.exercise import Lesson, StageExercise
+from polycode.ui.manner import Manner
 
 _BLOBS = "data=blobs&rows=120&learner=linear"
 # A square and a pentagon, each with its corners dealt out in the wrong order.
@@ -15,6 +18,7 @@ class BadStart(StageExercise):
     title = "A bad start, and the stall"
     link = _SWAPPED
     parts = ("reset", "play", "run", "curve", "errors", "story")
+    pace = "half-step"
     setting = (
         "The classes go round in the order A, B, C, D, but their words in the order A, C, B, D. "
         "The paper's solver **alternates**: the best f for the words, then the best words for f."
@@ -23,7 +27,7 @@ class BadStart(StageExercise):
     choices = ("Yes, given enough rounds", "No, they get stuck")
     answer = 1
     task = "Press **Play** or **Run to end**."
-    formula = r"J(T, f) \le J(T', f) \;\text{ and }\; J(T, f) \le J(T, f')"
+    formula = r"J = \min_\text{words} J = \min_f J"
 
     def finding(self) -> str:
         return (self.step.reason is StopReason.STALLED) * (
@@ -41,12 +45,15 @@ class _Refined(StageExercise):
         return forks[0].parent.step if forks and forks[0].parent and self.has_stopped else None
 
     def demonstrate(self) -> None:
-        with self.session.acting("stopped") as playground:
-            first = playground.tree.branches[0]
-            playground.visit(first.id, first.tip.id)
-            # Until the alternation has ended, that is the thing to show.
-            if first.steps is None:
+        first = self.playground.tree.branches[0]
+        # Until the alternation has ended, that is the thing to show.
+        if first.steps is not None:
+            return super().demonstrate()
+        if self.playground.branch is first:
+            with self.session.acting() as playground:
+                playground.visit(first.id, first.tip.id)
                 playground.refine()
+        return self.session.play("column")
 
 
 class Jointly(_Refined):
@@ -55,8 +62,9 @@ class Jointly(_Refined):
     parts = ("refine", "curve", "errors", "story")
     opens_solved = True
     setting = (
-        "This is the stalled run. **Joint descent**, which is not in the paper, rounds off the "
-        "kinks of the slack, and moves the words and f together."
+        "This is the stalled run. Slack has a sharp corner at margin 1, where the alternation "
+        "catches. **Joint descent**, which is not in the paper, rounds it off over a width μ, "
+        "and moves the words and f together."
     )
     question = "Neither half can lower J alone. Can both together?"
     choices = ("No: this is the least J", "By a few per cent", "By more than half")
@@ -79,7 +87,9 @@ class Jointly(_Refined):
 class Collapse(_Refined):
     title = "The collapse"
     link = _STAR
-    parts = ("reset", "run", "gap", "refine", "curve", "errors", "story")
+    parts = ("run", "gap", "refine", "curve", "errors", "story")
+    without = ("warnings",)
+    pace = "half-step"
     setting = (
         "A worse start: five classes whose words are dealt out like the points of a star, so that "
         "no two neighbours have neighbouring words."
@@ -87,8 +97,22 @@ class Collapse(_Refined):
     question = "What does the alternation learn?"
     choices = ("Nothing at all", "About half of the classes", "Every class, but slowly")
     answer = 0
-    task = "Press **Run to end**. When it has stopped, press **Refine jointly**."
-    formula = r"f = 0 \;\Rightarrow\; J = \sum_c \lVert t_c \rVert^2 + C\, m"
+    task = "Press **Run to end**."
+    formula = r"f = 0 \;\Rightarrow\; \text{every slack } \xi_i = 1"
+
+    @property
+    def manner(self) -> Manner:
+        """Refining too soon would pass the collapse by."""
+        usual = super().manner
+        return (
+            usual
+            if self.nudge or self.explanation
+            else replace(usual, hidden=usual.hidden | {"refine"})
+        )
+
+    def advice(self) -> str:
+        told = "It has stopped, and not one row has moved. Now press **Refine jointly**."
+        return self.nudge or told * self.has_stopped
 
     def finding(self) -> str:
         collapsed = self.before_refining()

@@ -17,9 +17,11 @@ class Band(StageExercise):
     opens_solved = True
     resolves = False
     setting = (
-        "f carries each row from the left picture to the right one. There a class scores t · f, "
-        "where t is its word, the large marker. A row's **margin** is its own score less the best "
-        "other. In the pale bands it is below 1, and the row pays for the shortfall, its **slack**."
+        "Each dot is an example, a **row** of the data, and f carries it from the left picture "
+        "to the right one. There a class scores t · f, where t is its word, the large marker; "
+        "among words of equal length, the nearest scores most. A row's **margin** is its own "
+        "score less the best other. In the pale bands it is below 1, and the row pays the "
+        "shortfall, its **slack**."
     )
     question = (
         "The rows stay put, and the words of A and B move closer. "
@@ -42,6 +44,13 @@ class Band(StageExercise):
             f"by 1. Before, {short[0]} training rows paid slack, and now {short[1]} do."
         )
 
+    def advice(self) -> str:
+        gap, first = _gap(self.step), _gap(self.opening.step)
+        return (self.step is not self.opening.step) * (
+            f"A and B are {gap:.2f} apart. Bring them within {first / 2:.2f}, but not onto each "
+            "other."
+        )
+
     def demonstrate(self) -> None:
         words = self.opening.step.model.code.copy()
         words[0] += 0.6 * (words[1] - words[0])
@@ -56,15 +65,19 @@ def _gap(step: Step) -> float:
 class Quadratic(LemmaExercise):
     title = "Why the distance is quadratic"
     setting = (
-        "With a distance d in place of a score, a row of class t wants g = d(t, f) − d(t′, f) to "
-        "be low. The search for f is a convex problem if g is convex: if it never rises above a "
-        "chord. With squared distances, g is a plane."
+        "A row should be nearer to its own word t than to a rival t′, so g = d(t, f) − d(t′, f) "
+        "should be low. The search for f has no false minima if g is **convex**: if it never "
+        "rises above the straight line between two of its points. With squared distances, g is "
+        "flat, and passes."
     )
-    question = "Drop the square, or take ℓ₁. Every norm is convex. Is g?"
+    question = (
+        "Take the plain distance ℓ₂, with no square, or the city-block distance ℓ₁. Each is "
+        "convex. Is g?"
+    )
     choices = ("Yes, for both", "Only with plain ℓ₂", "For neither")
     answer = 2
-    task = "Set **Distance d** to plain ℓ₂, ℓ₁ or ℓ∞. You can drag the words too."
-    formula = r"\lVert t - f\rVert^2 - \lVert t' - f\rVert^2 = 2\,(t' - t) \cdot f + \text{const}"
+    task = "Set **Distance d** to plain ℓ₂ or to ℓ₁. You can drag the words too."
+    formula = r"g = 2\,(t' - t) \cdot f + \lVert t \rVert^2 - \lVert t' \rVert^2"
 
     def finding(self) -> str:
         distance, excess = self.report.get("distance"), self.report.get("excess")
@@ -72,10 +85,11 @@ class Quadratic(LemmaExercise):
         if not (is_current and distance in _UNSQUARED and isinstance(excess, int | float)):
             return ""
         return (
-            f"With {_UNSQUARED[str(distance)]}, g rises {excess:.2f} above the orange chord, so it "
-            "is not convex. The other unsquared distances fail too: a difference of convex "
-            "functions need not be convex. In a quadratic distance the curved term is the same "
-            "for both words, and cancels. The paper's Lemma 1 says that nothing else works."
+            f"With {_UNSQUARED[str(distance)]}, g rises {excess:.2f} above the dashed line on the "
+            "right, so it is not convex. The other unsquared distances fail too: a difference of "
+            "convex functions need not be convex. In a squared distance the curved term is the "
+            "same for both words, and cancels, which leaves the formula below. The paper's Lemma "
+            "1 says that only such quadratic distances work."
         )
 
     def demonstrate(self) -> None:

@@ -9,12 +9,14 @@ from polycode.storage.missing_scene import read_missing_link
 from polycode.ui.lessons.exercise import TIE, Lesson, StageExercise, percent
 from polycode.ui.missing_session import MissingSession
 
+_MOST = 2 / 3
+
 
 class NoExamples(StageExercise):
     title = "The paper's Figure 2"
     link = "radius=0"
     parts = ("errors",)
-    without = ("twinSpace",)
+    without = ("twinSpace", "warnings")
     control = "radius"
     opens_solved = True
     setting = (
@@ -22,11 +24,11 @@ class NoExamples(StageExercise):
         "**grades**: 2 for their own class, and 1 for any class whose centre is near. Every graded "
         "class should beat the ungraded ones, and grade 2 should beat grade 1."
     )
-    question = "No row ever ranks A first. How many of its test rows can it win?"
+    question = "No row ever ranks A first. How many of its unseen test rows can it win?"
     choices = ("Still none", "About a quarter, as by chance", "Most of them")
     answer = 2
-    task = "Set the radius to **1**."
-    formula = r"t_a \cdot f(x) - t_b \cdot f(x) \ge \text{margin} - \xi \quad (a \succ b)"
+    task = "Widen the radius to about **1**."
+    formula = r"(t_\text{better} - t_\text{worse}) \cdot f \ge \text{margin} - \xi"
 
     session: MissingSession
 
@@ -35,22 +37,29 @@ class NoExamples(StageExercise):
 
     def finding(self) -> str:
         scene = self.session.scene
-        if not (self.has_stopped and abs(scene.toy.radius - 1) < 0.06):
+        if not (self.has_stopped and self._recall(self.step) > _MOST):
             return ""
         grades = scene.grades()
         return (
-            f"A now wins {self._recall(self.step)} of its test rows, against "
-            f"{self._recall(self.opening.step)} before. {np.count_nonzero(grades[:, 0])} of the "
-            f"{len(grades)} rows put A second, which places its word between those of its "
+            f"A now wins {percent(self._recall(self.step))} of its test rows, against "
+            f"{percent(self._recall(self.opening.step))} before. {np.count_nonzero(grades[:, 0])} "
+            f"of the {len(grades)} rows put A second, which places its word between those of its "
             "neighbours B and C. A linear f carries on past the training rows, and takes A's "
             "corner there. The grades were made from A's centre, so the model was told something "
             "about A, though never shown a row."
         )
 
-    def _recall(self, step: Step) -> str:
+    def advice(self) -> str:
+        radius = self.session.scene.toy.radius
+        too = "few" if radius < 1 else "many"
+        return (
+            self.has_stopped and radius > 0
+        ) * f"At {radius:g}, too {too} rows are near A to say where it is."
+
+    def _recall(self, step: Step) -> float:
         rows = self.session.scene.rows
         own = self.margins(step, held_out=True)[rows.labels[rows.held_out] == 0]
-        return percent(np.mean(own > TIE))
+        return float(np.mean(own > TIE))
 
     def demonstrate(self) -> None:
         self.session.set_options({"radius": 1.0})

@@ -8,7 +8,7 @@ _TWELVE = "data=twelve&rows=360&learner=linear&distance=euclidean&solver=joint&l
 
 
 class _FixedThenLearned(StageExercise):
-    parts = ("curve", "errors")
+    parts = ("errors",)
     control = "learn_code"
     opens_solved = True
     choices = ("It falls by more than half", "It hardly changes", "It more than doubles")
@@ -20,7 +20,7 @@ class _FixedThenLearned(StageExercise):
 
     def errors(self) -> str:
         before, after = (self.error(step, held_out=True) for step in (self.opening.step, self.step))
-        return f"from {before} to {after}"
+        return f"stayed at {after}" if before == after else f"went from {before} to {after}"
 
     def demonstrate(self) -> None:
         self.session.set_options({"learn_code": True})
@@ -30,8 +30,9 @@ class Short(_FixedThenLearned):
     title = "Twelve classes, two numbers"
     link = _TWELVE
     setting = (
-        "A short code is cheap: f has one output for each coordinate. These twelve words are fixed "
-        "on a circle, in an order that suits the data, and a linear f has been fitted to them."
+        "A short code is cheap: f has one output for each of its l coordinates. These k = 12 "
+        "words, with l = 2, are fixed on a circle in an order that suits the data, and a linear "
+        "f has been fitted to them. The hollow rows were **held out** from that fit."
     )
     question = "Let the words move. What happens to the error on held-out rows?"
     answer = 0
@@ -39,7 +40,7 @@ class Short(_FixedThenLearned):
 
     def finding(self) -> str:
         return self.is_learned * (
-            f"The held-out error went {self.errors()}. On a circle a word has two neighbours, "
+            f"The held-out error {self.errors()}. On a circle a word has two neighbours, "
             "but these classes have up to four, and a linear f cannot bend a grid into a ring. "
             "The learned words take the shape of the grid, so f has almost nothing left to do."
         )
@@ -55,11 +56,11 @@ class Long(_FixedThenLearned):
     )
     question = "Let these words move too. What happens to the held-out error?"
     answer = 1
-    formula = r"l \ge k - 1 \;\Rightarrow\; \text{any scores are possible}"
+    formula = r"l \ge k - 1 \;\Rightarrow\; \text{any score differences}"
 
     def finding(self) -> str:
         return self.is_learned * (
-            f"It went {self.errors()}. With k − 1 coordinates, f can give the k classes any "
+            f"It {self.errors()}. With k − 1 coordinates, f can give the k classes any "
             "differences of scores that it likes, even with fixed words. Learning them still "
             f"lowers J, from {self.opening.step.objective.total:.0f} to "
             f"{self.step.objective.total:.0f}, but hardly changes the answers. Learning the code "

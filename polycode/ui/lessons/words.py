@@ -11,7 +11,7 @@ class OneAgainstTheRest(BitsExercise):
     design = ("one-vs-rest", 8)
     setting = (
         "Eight two-class learners each answer “is it my class?”. The answers that a class should "
-        "get are its **code word**, a row of this table. The word nearest to the answers wins."
+        "get are its **code word**, a line of this table. The word nearest to the answers wins."
     )
     question = "The true class is A, and just one learner gets it wrong. What happens?"
     choices = ("A still wins", "A ties with another class", "Another class wins outright")
@@ -49,10 +49,10 @@ class CorrectingErrors(BitsExercise):
             return ""
         measures = self.specimen.measures
         return (
-            f"It took {counted(len(self.transmission.flipped), 'wrong bit')} to unseat A. These "
-            f"words differ in d = {measures.smallest_hamming} bits, so after any "
-            f"{counted(measures.errors_corrected or 0, 'wrong bit')} the true word is still the "
-            "nearest. What protects a class is the distance between words, not their length. "
+            f"It took {counted(len(self.transmission.flipped), 'wrong bit')} before A no longer "
+            f"won alone. These words differ in d = {measures.smallest_hamming} bits, so with up "
+            f"to {counted(measures.errors_corrected or 0, 'wrong bit')} the true word is still "
+            "the nearest. What protects a class is the distance between words, not their length. "
             "From here on a word can be any point, and f(x) any vector."
         )
 

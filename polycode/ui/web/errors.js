@@ -15,7 +15,8 @@ export class Errors {
       setText(ui[`${name}Error`], count ? `${fixed((100 * wrong) / count, 1)}%` : "–");
       setText(ui[`${name}Count`], `${wrong} of ${count} rows`);
     }
-    const edge = edited ? undefined : node.evidence?.edge;
+    const { evidence } = node.kind === "stopped" ? node.parent : node;
+    const edge = edited ? undefined : evidence?.edge;
     ui.gauge.hidden = edge === undefined;
     if (edge !== undefined) {
       setText(

@@ -14,7 +14,7 @@ const WORDS = [
   { name: "t′", colour: FIRST_CLASSES[1], marker: "square" },
 ];
 
-function verdicts(distance, underFunction, outOfSet, isEmpty) {
+function verdicts(distance, underFunction, outOfSet, isEmpty, tests) {
   const quadratic = ["dot", "squared", "mahalanobis"].includes(distance);
   let ofFunction = "No chord in view shows a failure. The words may coincide.";
   if (quadratic) ofFunction = "Convex: the terms in f alone cancel, and what is left is linear in f.";
@@ -25,6 +25,7 @@ function verdicts(distance, underFunction, outOfSet, isEmpty) {
   if (distance === "l2") ofSet = "Convex: one side of a hyperbola. With plain ℓ₂ only the function fails.";
   if (outOfSet)
     ofSet = "Not convex: both ends of the chord meet the margin, and the marked point between them does not.";
+  if (outOfSet && tests !== "set") ofSet = "Not convex. Draw a chord against the set to see why.";
   if (isEmpty) ofSet = "No f in view meets the margin. Move the words apart, or lower the margin.";
   return { ofFunction, ofSet };
 }
@@ -92,6 +93,6 @@ export function lemmaPictures({ distance, words, margin, tests }, theme) {
     profile,
     proof,
     underFunction,
-    ...verdicts(distance, underFunction, outOfSet, least > -margin),
+    ...verdicts(distance, underFunction, outOfSet, least > -margin, tests),
   };
 }

@@ -13,13 +13,12 @@ export class Manner {
   }
 
   behave(manner) {
-    const { look, ui, root, player } = this.stage;
+    const { ui, root, player } = this.stage;
     if (!this.given) {
-      look.show = manner.show || look.show;
       ui.resolve.checked = manner.resolves;
       root.classList.toggle("pc-lesson", manner.isLesson);
       // Steps solved in advance would show on the J curve, and give the answer away.
-      if (manner.isLesson) player.headStart = 0;
+      if (manner.isLesson) Object.assign(player, { headStart: 0, stepsPerSecond: 5 });
     }
     Object.assign(this, manner, { given: true });
     const selectors = manner.hidden.map((name) => `.pc-stage [data-part=${name}]`);

@@ -1,6 +1,7 @@
 // A clicker presses a lesson's buttons. Streamlit's own shortcuts stop once a choice has the focus.
 
-const BUTTONS = { PageDown: ".st-key-forward button", PageUp: ".st-key-previous button" };
+// Back first takes back an answer, as with slides.
+const BUTTONS = { PageDown: ["forward"], PageUp: ["take-back", "previous"] };
 
 let mounted;
 
@@ -8,7 +9,8 @@ function press(event) {
   if (!mounted.isConnected || !BUTTONS[event.key] || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   event.stopPropagation();
-  if (!event.repeat) document.querySelector(BUTTONS[event.key])?.click();
+  const buttons = BUTTONS[event.key].map((key) => document.querySelector(`.st-key-${key} button`));
+  if (!event.repeat) buttons.find(Boolean)?.click();
 }
 
 export function mount(parent) {

@@ -10,9 +10,9 @@ import { Plot } from "./plot.js";
 const MARKUP = `
 <div class="pc-bar pc-wrap">
   <label title="How far f is from a word">Distance d <select data-part="distance"></select></label>
-  <label title="Which of the two the chord should try to prove not convex">Draw a chord against
+  <label class="pc-further" title="Which of the two the chord should try to prove not convex">Draw a chord against
     <select data-part="tests"><option value="function">the function g</option><option value="set">the set</option></select></label>
-  <label title="How much nearer f must be to t than to t′">Margin
+  <label class="pc-further" title="How much nearer f must be to t than to t′">Margin
     <input data-part="margin" type="range" min="0.1" max="3" step="0.1"> <span data-part="marginText"></span></label>
   <span data-part="note" class="pc-note"></span>
 </div>
@@ -21,7 +21,7 @@ const MARKUP = `
   <section><div data-part="profile" class="pc-plot"></div><p data-part="profileCaption" class="pc-caption"></p></section>
 </div>
 <div class="pc-story"><b>The function g</b><p data-part="ofFunction"></p></div>
-<div class="pc-story"><b>The blue set</b><p data-part="ofSet"></p></div>`;
+<div class="pc-story pc-further"><b>The blue set</b><p data-part="ofSet"></p></div>`;
 
 // It outlives a visit to another tab or page.
 const state = {
@@ -108,6 +108,7 @@ class Lemma {
   /** A lesson sets the distance, once for each of its orders. */
   obey({ order, distance }, send) {
     this.send = send;
+    this.root.classList.add("pc-lesson");
     if (order !== state.order) Object.assign(state, { order, distance, tests: "function" });
     this.order = order;
     for (const name of ["distance", "tests"]) this.ui[name].value = state[name];

@@ -91,7 +91,9 @@ export class Player {
     this.index = Math.min(Math.max(index, 0), this.branch.path.length - 1);
   }
 
-  play() {
+  /** By the chosen stride and to the end, unless a `pace` and a last step are given. */
+  play(pace = null, isLast = () => false) {
+    Object.assign(this, { pace, isLast });
     if (this.atEnd) this.index = 0;
     this.playing = true;
     this.tick();
@@ -112,8 +114,8 @@ export class Player {
     const beats = STOPS["half-step"](this.node) ? 4 : 1;
     this.timer = setTimeout(
       () => {
-        if (!this.goal) this.seek(STOPS[this.stride]);
-        if (this.atEnd) this.pause();
+        if (!this.goal && !this.isLast(this.node)) this.seek(STOPS[this.pace ?? this.stride]);
+        if (this.atEnd || this.isLast(this.node)) this.pause();
         else this.tick();
       },
       (1000 * beats) / this.stepsPerSecond,

@@ -165,10 +165,14 @@ export class Stage {
     if (event.type === "message") this.say(event.text);
     this.tell("obey", event);
     if (event.type !== "goto") return;
+    const animates = !matchMedia("(prefers-reduced-motion)").matches;
+    const isPaced = event.pace && animates && !player.playing;
     player.enter(this.run.branch(event.branch), event.node);
     const until = event.until === "resume" ? progress : event.until;
-    if (until) player.forward(until === "embedding" ? isSolved : ({ kind }) => kind === until);
-    if (event.play && !matchMedia("(prefers-reduced-motion)").matches) player.play();
+    const isEnd = (node) => node.kind === until || node.column === event.column;
+    if (isPaced) player.play(event.pace, isEnd);
+    else if (until) player.forward(until === "embedding" ? isSolved : isEnd);
+    if (event.play && animates) player.play();
   }
 
   describe() {
@@ -230,7 +234,9 @@ export class Stage {
     const lostWord = frame.code.some((word, c) => camera.word(word, c).some(outside));
     const lostRows = () => camera.points(frame.rows).filter(outside).length > 0.3 * frame.margins.length;
     const opensFitted = !frame.node.parent && frame.node.fields.length > 0;
-    const arrived = camera.automatic && (opensFitted || (player.arrived && frame.node.reason));
+    const arrived =
+      camera.automatic &&
+      (opensFitted || (player.arrived && frame.node.reason) || (this.parts.manner.isLesson && player.atEnd));
     if (!this.handBusy && (lostWord || (arrived && (this.layout.fitsOnArrival || lostRows()))))
       camera.fit(frame, true);
   }

@@ -88,7 +88,8 @@ export class Tour {
   }
 
   show(at) {
-    const { ui, root } = this.stage;
+    const { ui, root, player } = this.stage;
+    if (at === 0) player.pause();
     const stops = STOPS.filter(([part]) => ui[part].offsetParent);
     this.end();
     if (!stops[at]) return;

@@ -4,7 +4,7 @@ import { fixed, onDrag, setOptions, setText } from "./dom.js";
 import { isSolved, STOPS } from "./player.js";
 
 const TAKES_KEYS =
-  "input:not([type=checkbox]), select, textarea, [role=slider], [role=listbox], [role=dialog], [role=tab]";
+  "input:not([type=checkbox]), select, textarea, [role=slider], [role=listbox], [role=dialog]:not(.pc-tour), [role=tab]";
 const BUTTONS = {
   " ": "play",
   ArrowLeft: "back",
@@ -55,6 +55,7 @@ export class Transport {
     stage.listen("pointerdown", () => (this.byPointer = true), { capture: true });
     stage.listen("keyup", ({ key }) => key === "Tab" && (this.byPointer = false));
     stage.root.addEventListener("change", () => this.takeKeysBack());
+    ui.transport.addEventListener("click", () => stage.say(""), { capture: true });
     this.listenToCurve(stage.plots.objective);
   }
 
