@@ -8,7 +8,7 @@ from sklearn.dummy import DummyClassifier
 from sklearn.model_selection import cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
 
-from polycode import read_dataset
+from polycode import design_code, read_dataset
 from polycode.cli.main import main
 from polycode.data.samples import sample_path
 from polycode.evaluation import contenders, section_4_1
@@ -96,3 +96,18 @@ def test_reproduce_uci_states_each_claim_with_the_lead_that_its_runs_give(
     lead = 100 * (errors[section_4_1.PAPER] - errors["Polynomial SVM"])
     assert f"{lead:z.1f} ±" in next(line for line in out.splitlines() if "the SVM beats it" in line)
     assert "CART stands in for C4.5" in " ".join(out.split())
+
+
+def test_neither_a_longer_fixed_code_nor_a_classic_one_is_handicapped():
+    labels, rng = np.arange(312) % 26, np.random.default_rng(0)
+    X = design_code("packing", 26, 4, 0)[labels] + 0.15 * rng.standard_normal((312, 4))
+
+    def error(model):
+        return 1 - model.fit(X[:156], labels[:156]).score(X[156:], labels[156:])
+
+    setup = Setup("linear")
+    fixed = [
+        error(setup.classifier(code_length=length, learn_code=False)) for length in (4, 5, 9, 15)
+    ]
+    assert max(fixed) < fixed[0] + 0.1
+    assert error(setup.classic("all-pairs")) < error(setup.classifier()) + 0.05

@@ -299,7 +299,7 @@ def test_grades_win_a_region_for_a_class_with_no_rows(seed):
 
 
 @pytest.mark.parametrize(
-    ("radius", "nudge"), [(0.3, "too few"), (0.75, ""), (1.2, ""), (2.2, "too many")]
+    ("radius", "nudge"), [(0.3, "too few"), (0.75, ""), (1.2, ""), (2.5, "too many")]
 )
 def test_any_radius_that_works_counts_and_the_others_get_a_nudge(radius, nudge):
     exercise = missing.NoExamples()

@@ -42,7 +42,7 @@ def test_a_rare_class_is_given_up_until_errors_cost_more():
 def test_the_hadamard_code_of_twelve_classes():
     code = design_code("hadamard", 12)
     measures = CodeMeasures(code)
-    assert (code.shape[1], measures.smallest_hamming, measures.errors_corrected) == (11, 6, 2)
+    assert (code.shape[1], measures.smallest_hamming, measures.errors_corrected) == (15, 8, 3)
 
 
 def test_a_radius_that_takes_in_every_row_says_nothing():

@@ -137,7 +137,7 @@ def design_code(
 
         - "one-vs-rest": length k, or 1 for two classes.
         - "exhaustive": every split of the classes; length 2^(k - 1) - 1.
-        - "hadamard": any two words differ in half of l + 1 places; length 2^j - 1.
+        - "hadamard": Sylvester's, of length 2^j - 1; any two words differ in (l + 1) / 2 places.
         - "dense-random": the best of many draws; by default of length 10 log2(k).
         - "ordinal": column j marks the classes after class j; length k - 1.
 

@@ -25,6 +25,7 @@ def code_from_data(
     membership = grades * weights[:, None]
     mass = membership.sum(axis=0)
     means = membership.T @ Standardiser.fit(X, weights)(X) / np.where(mass > 0, mass, 1)[:, None]
+    rank = np.linalg.matrix_rank(means - means.mean(axis=0), tol=1e-8)
     # Faint noise fills the axes that the data lack, and parts classes with equal means.
     means = np.c_[means, np.zeros((n_classes, length))]
     means += 1e-6 * rng.standard_normal(means.shape)
@@ -36,6 +37,10 @@ def code_from_data(
     if length == 2:
         return around_circle(axes)
     axes += 0.05 * axes.std() * rng.standard_normal(axes.shape)
+    if 3 <= rank < length:
+        # Spread as one, the arbitrary axes would bend the data's own, which a simple f needs.
+        extra = axes[:, rank:] / np.linalg.norm(axes[:, rank:], axis=1, keepdims=True)
+        return np.c_[_spread(axes[:, :rank]), extra] / np.sqrt(2)
     return _spread(axes)
 
 

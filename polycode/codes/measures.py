@@ -36,6 +36,10 @@ class CodeMeasures:
     def __init__(self, code: ArrayLike) -> None:
         self.code = _words(code)
 
+    def __repr__(self) -> str:
+        (k, length), least = self.code.shape, self.smallest_distance
+        return f"<CodeMeasures of {k} words of length {length}, at least {least:.3g} apart>"
+
     @cached_property
     def distances(self) -> Floats:
         """Euclidean, (k, k)."""
@@ -167,8 +171,10 @@ def _words(code: ArrayLike) -> Floats:
         words = np.array(code, dtype=float)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{wanted}.") from error
-    if words.ndim != 2 or len(words) < 2 or words.size == 0 or not np.isfinite(words).all():
+    if words.ndim != 2 or len(words) < 2 or words.size == 0:
         raise ValueError(f"{wanted}; got shape {words.shape}.")
+    if not np.isfinite(words).all():
+        raise ValueError(f"{wanted}; got NaN or infinity.")
     return words
 
 

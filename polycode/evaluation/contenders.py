@@ -6,7 +6,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+from sklearn.ensemble import (
+    AdaBoostClassifier,
+    HistGradientBoostingClassifier,
+    RandomForestClassifier,
+)
+from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import ParameterGrid
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -30,12 +35,14 @@ DESCRIPTIONS = {
     FIXED: "The same, but the words stay where they start. The start is laid out from the data.",
     "Tuned blend": "PolycodeClassifierCV, which tunes and blends four learners.",
     "One-vs-rest": (
-        "Classic output coding, with a decision tree for each column and Hamming decoding."
+        "Classic output coding, decoded by loss. Each column gets a learner like ours: logistic "
+        "regression for linear, an RBF SVM for bumps and ridges, AdaBoost for stumps, and "
+        "otherwise a forest of 25 trees."
     ),
-    "All pairs": "Likewise, with a tree for each pair of classes.",
+    "All pairs": "Likewise, with a learner for each pair of classes.",
     "Dense random code": "Likewise, with up to 10 log₂ k columns.",
     "Sparse random code": "Likewise, with up to 15 log₂ k columns, half of them zeros.",
-    "Code alone": "Learns only the words, over the outputs of the dense random code's trees.",
+    "Code alone": "Learns only the words, over the outputs of the dense random code's learners.",
     TREE: "CART with the entropy criterion, its pruning tuned.",
     "Crammer-Singer": "A linear multi-class SVM on standardised features, with C = 1.",
     POLYNOMIAL: "On standardised features, with C and the degree (2 or 3) tuned.",
@@ -63,14 +70,24 @@ class Setup:
             distance=self.distance, early_stopping=True, random_state=self.seed, **more
         )
 
+    def classic(self, code: str, length: int | None = None) -> ClassicCodeClassifier:
+        """With a learner like ours, or the comparison would be of learners and not of codes."""
+        smooth = make_pipeline(StandardScaler(), SVC())
+        learner = {
+            "linear": make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000)),
+            "rbf": smooth,
+            "ridges": smooth,
+            "stumps": AdaBoostClassifier(),
+        }.get(self.learner, RandomForestClassifier(25))
+        decoding = "logistic" if self.learner == "linear" else "hinge"
+        return ClassicCodeClassifier(
+            learner, code=code, code_length=length, decoding=decoding, random_state=self.seed
+        )
+
 
 def methods(setup: Setup, n_features: int) -> dict[str, Contender]:
     """One for each of `DESCRIPTIONS`."""
-    seed = setup.seed
-
-    def classic(code: str) -> ClassicCodeClassifier:
-        return ClassicCodeClassifier(code=code, random_state=seed)
-
+    seed, classic = setup.seed, setup.classic
     widths = [width / n_features for width in (0.1, 0.3, 1, 3)]
     linear = LinearSVC(multi_class="crammer_singer", tol=1e-2, max_iter=100_000, random_state=seed)
     listed = [
@@ -122,7 +139,7 @@ def by_length(setup: Setup, n_classes: int) -> list[Contender]:
         contenders.append(Contender(LEARNED, own.classifier(), place=length))
         contenders.append(Contender(FIXED, own.classifier(learn_code=False), place=length))
         if least_bits(n_classes) <= length < 2 ** (n_classes - 1):
-            classic = ClassicCodeClassifier(code_length=length, random_state=setup.seed)
+            classic = setup.classic("dense-random", length)
             contenders.append(Contender("Dense random code", classic, place=length))
     return contenders
 

@@ -1,4 +1,4 @@
-"""Charts of a comparison. Whiskers are one standard error."""
+"""Charts of a comparison."""
 
 from __future__ import annotations
 
@@ -27,6 +27,7 @@ def standings_figure(
         showgrid=True,
         zeroline=True,
         zerolinewidth=2,
+        zerolinecolor=NEUTRAL,
     )
     return figure.update_yaxes(
         named_ticks(table["method"]), range=[len(table) - 0.5, -0.5], zeroline=False

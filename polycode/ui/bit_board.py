@@ -19,6 +19,7 @@ _MOST_BUTTONS = 64
 
 def bit_board(transmission: Transmission, specimen: Specimen) -> None:
     length = transmission.code.shape[1]
+    _verdict(transmission, specimen)
     if length <= _MOST_BUTTONS:
         st.caption(
             "Each bit is one learner's answer. Click one to flip it; a filled one is wrong."
@@ -37,7 +38,6 @@ def bit_board(transmission: Transmission, specimen: Specimen) -> None:
                     )
             if length <= MOST_IN_TABLE:
                 st.html(_words(transmission, specimen))
-    _verdict(transmission, specimen)
 
 
 def _signed(sign: float) -> str:

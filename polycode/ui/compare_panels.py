@@ -30,18 +30,18 @@ class Entry:
     course: Course
     setup: Setup
 
-    @property
-    def summary(self) -> str:
+    def summary(self, varied: str = "") -> str:
+        """Without the setting that is `varied`."""
         course, setup = self.course, self.setup
-        part = (
-            f"{len(course.rows):,} of its {len(course.data.X):,}"
-            if len(course.rows) < len(course.data.X)
-            else f"{len(course.rows):,}"
-        )
+        of_all = f" of its {len(course.data.X):,}" * (len(course.rows) < len(course.data.X))
         length = setup.code_length or min(len(course.data.class_counts) - 1, 64)
+        ours = [setup.learner]
+        ours += [f"{setup.distance} scores"] * (varied != "ν")
+        ours += [f"C = {setup.C:g}"] * (varied not in ("C", "ν"))
+        ours += [f"code length {length}"] * (varied != "code length")
         return (
-            f"{self.name}, {part} rows, {len(course.folds)} folds, seed {setup.seed}. Ours: "
-            f"{setup.learner}, {setup.distance} scores, C = {setup.C:g}, code length {length}."
+            f"{self.name}, {len(course.rows):,}{of_all} rows, {len(course.folds)} folds, "
+            f"seed {setup.seed}. Ours: {', '.join(ours)}."
         )
 
 
@@ -79,10 +79,8 @@ def _draw_methods(runs: list[Run], entry: Entry, place: str) -> None:
         )
     with right:
         title = f"error less that of “{against}”"
-        chart(
-            standings_figure(table, "difference", "its standard error", title, against),
-            "differences",
-        )
+        doubled = table.assign(clear=2 * table["its standard error"])
+        chart(standings_figure(doubled, "difference", "clear", title, against), "differences")
     gap, spread = table["difference"], table["its standard error"]
     verdicts = (
         pd.Series("no clear difference", table.index)
@@ -99,11 +97,10 @@ def _draw_methods(runs: list[Run], entry: Entry, place: str) -> None:
     }
     st.table(pd.DataFrame(shown), border="horizontal", hide_index=True)
     st.caption(
-        "± and whiskers are standard errors over rows. A paired difference is taken row by row, "
-        "and "
-        "is clear beyond twice its own. Among many methods, one can seem clear by chance. Time is "
-        "for "
-        "one fold, with any tuning, and grows when the server is busy. Size is that of a pickle."
+        "± is the standard error over rows, as are the whiskers on the left. A paired difference "
+        "is taken row by row, and is clear beyond twice its own, which the whiskers on the right "
+        "show. Among many methods, one can seem clear by chance. Time is for one fold, with any "
+        "tuning, and grows when the server is busy. Size is that of a pickle."
     )
 
 
@@ -113,8 +110,7 @@ def _with_spread(shares: pd.Series, spreads: pd.Series) -> pd.Series:
 
 def length_panel(entry: Entry) -> None:
     st.markdown(
-        "Does learning the code help, and at which lengths? A classic code of trees joins in from "
-        "log₂ k."
+        "Does learning the code help, and at which lengths? A classic code joins in from log₂ k."
     )
     k = len(entry.course.data.class_counts)
     _race(
@@ -138,10 +134,8 @@ def path_panel(entry: Entry) -> None:
     if form == "ν":
         st.markdown(
             "The ν form needs the paper's solver, which is slow. It gets dot scores, at most 300 "
-            "rows, "
-            "three rounds of 100 columns, and trees of depth 3. If ν is below the share of rows "
-            "that "
-            "cannot be fitted, no margin is positive, and nothing is learned."
+            "rows, and three rounds of 100 columns; trees have depth 3. If ν is below the share "
+            "of rows that cannot be fitted, no margin is positive, and nothing is learned."
         )
         course = entry.course
         entry = Entry(
@@ -165,9 +159,9 @@ def _draw_curves(runs: list[Run], entry: Entry, place: str) -> None:
             "curves",
         )
         st.caption(
-            f"Whiskers are standard errors over rows. The {place} is varied, whatever the settings "
-            "say. "
-            "The lowest point flatters, since it is picked on the rows that measure it."
+            "Whiskers are standard errors over rows. The lowest point flatters, since it is "
+            "picked on the rows that measure it. Where the error is that of a blind guess, the "
+            "embedding has collapsed."
         )
 
 
@@ -192,7 +186,10 @@ def _race(
         draw(runs, ran, place)
 
     if job := _job(key, label, start, partial(run_table, place=place), disabled):
-        st.caption(plain(job.about.summary))
+        summary = job.about.summary(place)
+        if summary != entry.summary(place) or job.about.course.data is not entry.course.data:
+            st.warning(f"These are results of earlier settings. “{label}” runs the present ones.")
+        st.caption(plain(summary))
         follow(job, key, lambda runs: show(runs, job.about))
     else:
         st.caption(f"Nothing has run yet. After “{label}”, results appear here as each fit ends.")

@@ -41,6 +41,8 @@ def correcting_errors(specimen: Specimen) -> None:
         f"Any two words differ in at least {counted(measures.smallest_hamming or 0, 'bit')}, "
         f"so decoding is sure to survive **{counted(guaranteed, 'wrong bit')}**."
     )
+    if guaranteed == 0:
+        st.caption("Correcting needs 3. For a code that can, take Hadamard with 8 classes.")
     transmission = st.session_state.get("transmission")
     if transmission is None or not np.array_equal(transmission.code, code):
         st.session_state.transmission = transmission = Transmission(code)

@@ -104,10 +104,18 @@ def turning(specimen: Specimen) -> None:
     with picture:
         sizes = np.linalg.norm(np.vstack([words, embedded]) @ axes.T, axis=1)
         reach = 1.1 * max(sizes[: len(words)].max(), np.quantile(sizes, 0.99))
+        # Dot scores only ask which way the words point, and a fitted f reaches far past them.
+        longest = sizes[: len(words)].max() or reach
+        stretch = round(0.6 * reach / longest) if specimen.distance == "dot" else 1
+        note += f" The words are drawn {stretch} times as long as they are." * (stretch > 1)
         rows = turned_rows @ axes.T, labels
         chart(
             words_figure(
-                turned_words @ axes.T, specimen.code.names, specimen.styles, reach=reach, rows=rows
+                max(stretch, 1) * turned_words @ axes.T,
+                specimen.code.names,
+                specimen.styles,
+                reach=reach,
+                rows=rows,
             ).update_layout(height=520),
             "turned",
         )
