@@ -10,8 +10,9 @@ NODE_BIN := .ci/node_modules/.bin
 run: $(VENV)/.run
 	$(BIN)/python -m streamlit run app.py $(FLAGS)
 
+# `make test CI=true` adds the slow tests, as CI does.
 test: $(VENV)/.test
-	$(BIN)/python -m pytest --numprocesses=2 --dist=worksteal
+	$(BIN)/python -m pytest --numprocesses=2 --dist=worksteal $(if $(CI),,-m "not slow")
 
 lint: $(VENV)/.lint $(NODE_BIN)
 	$(BIN)/ruff check .

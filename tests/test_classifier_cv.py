@@ -17,6 +17,7 @@ from tests.problems import clusters, multiclass_problem, random_words
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @parametrize_with_checks([PolycodeClassifierCV()])
+@pytest.mark.slow
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
 
@@ -108,6 +109,7 @@ def test_the_family_that_suits_the_data_gets_the_weight():
     assert families["trees"]["log_loss"] < families["linear"]["log_loss"]
 
 
+@pytest.mark.slow
 def test_parallel_jobs_give_the_same_model():
     X, y = clusters(0, 60)
     one, two = (PolycodeClassifierCV(random_state=0, n_jobs=n).fit(X, y) for n in (1, 2))

@@ -81,6 +81,7 @@ def test_a_claim_holds_only_as_far_as_its_lead_shows(lead, verdict):
     assert section_4_1.verdict(lead, 0.02) == verdict
 
 
+@pytest.mark.slow
 def test_reproduce_uci_states_each_claim_with_the_lead_that_its_runs_give(
     monkeypatch, tmp_path, capsys
 ):

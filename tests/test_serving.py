@@ -19,6 +19,7 @@ CLASSROOM = (sys.executable, "-m", "polycode", "app", "--classroom", "--server.a
 
 
 @pytest.mark.parametrize("title", PAGES)
+@pytest.mark.slow
 def test_any_page_can_be_the_first_request(title):
     path = Path(PAGES[title]).stem.replace("app", "")
     with serve() as (_, url), Visitor(url) as visitor:

@@ -149,6 +149,7 @@ def test_another_slice_keeps_the_run():
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.slow
 def test_any_walk_through_the_controls_gives_a_reply(seed, monkeypatch):
     monkeypatch.setattr("polycode.ui.session.SLICE_SECONDS", 0.03)
     rng = np.random.default_rng(seed)

@@ -44,6 +44,7 @@ def tab_to(page, name):
         ("compare", "214 rows", ("Methods", "End", "Enter"), "On glass, it beats a multi-class"),
     ],
 )
+@pytest.mark.slow
 def test_a_page_works_by_keyboard_and_has_no_serious_fault(app, address, ready, keys, result):
     if not AXE.exists():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("`make lint` installs axe-core.")

@@ -178,6 +178,7 @@ def test_refining_jointly_goes_below_the_stall_and_shows_both_curves(app):
 
 
 @pytest.mark.parametrize("query", ["data=blobs&learner=stumps", "data=blobs&rows=2000"])
+@pytest.mark.slow
 def test_joint_descent_answers_a_drag_where_it_is_quicker_and_says_so(app, query):
     app.open(query)
     app.drag(app.centre("A"), app.pixel("code", 0.5, 1.5))

@@ -23,6 +23,7 @@ def type_in(page, label, text):
     field.press("Enter")
 
 
+@pytest.mark.slow
 def test_a_design_is_measured_broken_and_mended(app, tmp_path):
     page = app.page
     page.goto(f"{app.url}code_geometry")
@@ -67,6 +68,7 @@ def test_a_design_is_measured_broken_and_mended(app, tmp_path):
     assert app.settle().node["code"] == [[-1, 0], [0.2, 2], [1, 0]]
 
 
+@pytest.mark.slow
 def test_a_run_is_set_against_its_start(app):
     page = app.open("data=glass&learner=linear&length=3").click("Run to end").page
     app.go_to("Code geometry").select("Code", "The Playground's run")

@@ -83,6 +83,7 @@ def test_the_first_lessons_notice_what_is_done_by_hand(app):
     assert app.settle().read("stage.player.branch.path[8].total") == pytest.approx(total)
 
 
+@pytest.mark.slow
 def test_the_last_lessons_give_the_numbers_that_the_stage_shows(app):
     page = app.open("lesson=5", page="learn").page
     begin(app, "Twelve classes, two numbers", "It falls by more than half")

@@ -55,6 +55,7 @@ def test_it_opens_on_figure_2_and_steps_through_it(app, tmp_path):
     assert app.click("Embedding step").click("Code step").node["kind"] == "code"
 
 
+@pytest.mark.slow
 def test_edits_are_solved_and_survive_a_change_of_page_and_a_reload(app):
     app.open("", page="missing_class")
     app.drag(app.centre("A", "Centre of"), app.pixel("input", 0.8, 2.1))
@@ -83,6 +84,7 @@ def test_edits_are_solved_and_survive_a_change_of_page_and_a_reload(app):
     assert recalls(app)[0, 0] > 70
 
 
+@pytest.mark.slow
 def test_the_sweep_and_the_real_data(app):
     page = app.open("", page="missing_class").page
     page.get_by_role("tab", name="Where it fails").click()

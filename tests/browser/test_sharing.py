@@ -3,6 +3,7 @@ import time
 from xml.etree import ElementTree
 
 import psutil
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driver import serve
@@ -17,6 +18,7 @@ def open_file(app, path):
     return app.settle()
 
 
+@pytest.mark.slow
 def test_the_url_gives_the_same_scene_to_a_tab_that_shares_nothing_else(app, new_tab):
     app.open("data=rings&seed=7").choose("Learner", "Ridges").choose("Penalty for errors", "10")
     app.drag(app.centre("A"), app.pixel("code", 1.5, 1.5))
@@ -37,6 +39,7 @@ def test_a_bad_link_says_what_it_ignored(app):
     expect(app.handle("setosa")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_scene_comes_back_whole_and_a_bad_file_changes_nothing(app, new_tab, tmp_path):
     app.open("data=blobs&C=3&learner=linear")
     type_into(app, "name", "Ærø")
@@ -72,6 +75,7 @@ def test_exports_hold_the_words_and_play_offline(app, new_tab, tmp_path):
     assert offline.read(SHOWN) == app.read(SHOWN)
 
 
+@pytest.mark.slow
 def test_a_closed_tab_leaves_nothing_running(new_tab):
     with serve() as (process, url):
         app = new_tab(url).open("data=glass&learner=trees&length=5&C=100&solver=alternating")
@@ -83,6 +87,7 @@ def test_a_closed_tab_leaves_nothing_running(new_tab):
         assert server.cpu_percent(interval=1) < 20
 
 
+@pytest.mark.slow
 def test_painted_rows_survive_a_reload_and_a_link_says_that_it_lacks_them(app, new_tab):
     app.open().click("Paint").drag(app.pixel("input", 3, 2), app.pixel("input", 4, 2))
     shown = app.read(SHOWN)

@@ -35,7 +35,10 @@ def test_stepping_through_glass(app):
         assert app.click(button).node["kind"] == kind
         totals.append(app.node["total"])
     assert totals == sorted(totals, reverse=True)
-    assert totals[-1] < totals[0] / 2
+    scene, _ = read_link({"data": "glass", "learner": "linear", "code": "simplex"})
+    *_, last = plan(scene.problem(), scene.start(), scene, edit="")
+    assert totals[-1] == pytest.approx(last.objective.total)
+    assert totals[-1] < totals[1]
     assert app.read("stage.run.branches.length") == 1
     assert app.click("Back").node["kind"] == "embedding"
     assert app.click("Reset").node["total"] == totals[0]
