@@ -34,9 +34,9 @@ def sized(text: str, megabytes: float) -> bytes:
     return f"{names}\n{body * round(megabytes * 1e6 / len(body))}".encode()
 
 
-def measured(path: Path, settings: dict[str, str] | None) -> tuple[float, float]:
+def measured(path: Path, settings: dict[str, str] | None, threads: int) -> tuple[float, float]:
     """Seconds, and megabytes beyond those of the imports. With `settings`, pandas reads it."""
-    pa.set_cpu_count(1)
+    pa.set_cpu_count(threads)
     before = peak_megabytes()
 
     def read() -> object:
@@ -50,9 +50,12 @@ def measured(path: Path, settings: dict[str, str] | None) -> tuple[float, float]
     return seconds, peak_megabytes() - before
 
 
-def in_a_new_process(path: Path, settings: dict[str, str] | None = None) -> tuple[float, float]:
-    with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
-        return fresh.submit(measured, path, settings).result()
+def in_a_new_process(
+    path: Path, settings: dict[str, str] | None = None, threads: int = 2
+) -> tuple[float, float]:
+    """The quickest of three runs."""
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh:
+        return min(fresh.submit(measured, path, settings, threads).result() for _ in range(3))
 
 
 def main() -> None:
@@ -74,12 +77,13 @@ def main() -> None:
         "libsvm with index 900,000,000": lambda: b"1 1:1 900000000:1\n2 1:1\n",
     }
     with tempfile.TemporaryDirectory() as folder:
-        header("file", "seconds", "pandas's", "ratio", "peak MB", "pandas's")
+        header("file", "seconds", "pandas's", "ratio", "on one thread", "peak MB", "pandas's")
         for name, (text, size, settings) in files.items():
             (path := Path(folder) / "table").write_bytes(sized(text, size))
             (ours, memory), (theirs, peer) = (in_a_new_process(path, s) for s in (None, settings))
             times = f"{ours:.2f}", f"{theirs:.2f}", f"{ours / theirs:.1f}"
-            row(name, *times, f"{memory:,.0f}", f"{peer:,.0f}")
+            alone = in_a_new_process(path, threads=1)[0] / theirs
+            row(name, *times, f"{alone:.1f}", f"{memory:,.0f}", f"{peer:,.0f}")
         header("refused", "seconds", "peak MB")
         for name, content in past.items():
             (path := Path(folder) / "past").write_bytes(content())

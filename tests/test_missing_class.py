@@ -1,5 +1,6 @@
 import gc
 import threading
+import warnings
 import time
 from dataclasses import replace
 
@@ -154,3 +155,9 @@ def test_a_job_keeps_its_warnings_and_its_error():
     assert ended(job.progress).state is State.FAILED
     assert "C must be" in job.progress.error
     assert "class 3" in job.progress.warnings[0]
+
+
+def test_a_job_puts_back_warning_filters_that_a_race_has_emptied():
+    warnings.resetwarnings()
+    job = Job(lambda: [len(warnings.filters)], 1)
+    assert ended(job.progress).results == [1]

@@ -6,6 +6,7 @@ import logging
 import os
 import threading
 import time
+import warnings
 import weakref
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -50,8 +51,19 @@ class _Line:
                 self._moved.notify_all()
 
 
-# Shared by all visitors. In a classroom, the lessons need the other core.
-LINE = _Line(turns=1 if os.environ.get("POLYCODE_CLASSROOM") else 2)
+_IN_CLASSROOM = bool(os.environ.get("POLYCODE_CLASSROOM"))
+# Shared by all visitors. In a classroom, the lessons come first.
+LINE = _Line(turns=1 if _IN_CLASSROOM else 2)
+_REST_PER_WORK = 10
+
+
+def _give_way(seconds: float) -> None:
+    """Wait while pages are being drawn. Python runs one thread at a time, and a fit is greedy."""
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline and any(
+        thread.name.startswith("ScriptRunner") for thread in threading.enumerate()
+    ):
+        time.sleep(0.05)
 
 
 class State(Enum):
@@ -113,7 +125,17 @@ class Job(Generic[Result]):
 
 
 def _run(work: Callable[[], Iterable[Any]], progress: Progress[Any], stop: threading.Event) -> None:
+    worked = 0.0
+
     def check() -> None:
+        nonlocal worked
+        if _IN_CLASSROOM:
+            _give_way(_REST_PER_WORK * (time.thread_time() - worked))
+            worked = time.thread_time()
+        # Libraries swap the process's warning filters, and two threads doing so can leave none.
+        # scikit-learn would then warn of that for every tree that it fits.
+        if not warnings.filters:
+            warnings.simplefilter("ignore", DeprecationWarning)
         if stop.is_set():
             raise _CancelledError
 

@@ -9,6 +9,7 @@ from functools import cache
 import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
+from polycode.data.errors import DataError
 from polycode.data.reading.body import LABEL_WORDS
 from polycode.data.reading.layout import Layout
 from polycode.data.reading.limits import LONGEST_LINE, MAX_ROWS, require_shape
@@ -17,6 +18,7 @@ from polycode.data.reading.numbers import MISSING, decimal_votes
 # From this size on, columns of plain numbers are parsed at once, and not first kept as text.
 LARGE_BYTES = 2_000_000
 _JUDGED_ROWS = 40
+_BLOCK_BYTES = 1_000_000
 
 
 class RegularBody:
@@ -40,6 +42,13 @@ class RegularBody:
             self._has_quotes and (separator == " " or f'{separator} "'.encode() in self._text)
         ):
             return None
+        # Lines past a limit may be blank, or go on with a quoted cell: the slow way counts them.
+        try:
+            require_shape(self._n_lines, self._layout.width)
+        except DataError:
+            if self._has_quotes or b"\n\n" in self._text or b"\n#" in self._text:
+                return None
+            raise
         if self._body.size >= LARGE_BYTES:
             numeric, decimal = self._plain_numbers(head[:_JUDGED_ROWS])
             if numeric and (columns := self._columns(numeric, decimal)):
@@ -70,23 +79,20 @@ class RegularBody:
     def _columns(self, numeric: Collection[int] = (), decimal: str = ".") -> list[pa.ChunkedArray]:
         width = self._layout.width
         types = {str(at): pa.float64() if at in numeric else pa.string() for at in range(width)}
+        # Small blocks stay in the processor's cache, but each should hold many rows.
+        block = min(max(_BLOCK_BYTES, 200 * self._body.size // self._n_lines), 4 * LONGEST_LINE)
         try:
-            batches = arrow_csv.open_csv(
+            table = arrow_csv.read_csv(
                 self._body,
-                arrow_csv.ReadOptions(column_names=[*types], block_size=2 * LONGEST_LINE),
+                arrow_csv.ReadOptions(column_names=[*types], block_size=block),
                 arrow_csv.ParseOptions(delimiter=self._separator),
                 arrow_csv.ConvertOptions(
                     column_types=types, null_values=sorted(MISSING), decimal_point=decimal
                 ),
             )
-            read, n_rows = [], 0
-            for batch in batches:
-                read.append(batch)
-                n_rows += len(batch)
-                require_shape(n_rows, width)
         except pa.ArrowInvalid:
             return []
-        return pa.Table.from_batches(read).columns if n_rows == self._n_lines else []
+        return table.columns if len(table) == self._n_lines else []
 
 
 def _single_spaced(text: bytes) -> bytes:
