@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ctypes
 import gc
-import sys
 import threading
 import time
 from contextlib import suppress
@@ -24,8 +23,6 @@ def keep_house() -> None:
         # Visitors' matrices are small, and BLAS's own threads would only compete with theirs.
         # With one thread, a link also gives the same run however many cores there are.
         threadpool_limits(1, user_api="blas")
-        # A page lets go of the interpreter hundreds of times, and a fit keeps it this long.
-        sys.setswitchinterval(0.0002)
         threading.Thread(target=_sweep_forever, args=(runtime.get_instance(),), daemon=True).start()
 
 
