@@ -1,7 +1,7 @@
 import gc
 import threading
-import warnings
 import time
+import warnings
 from dataclasses import replace
 
 import numpy as np
