@@ -51,8 +51,10 @@ def take_lessons(visitor: Visitor, seed: int, pause: tuple[float, float]) -> lis
         options = list(visitor.all("radio")[0].options)
         choice = int(rng.integers(len(options)))
         act(visitor.predict, choice)
-        while visitor.offers("Show me"):
-            act(visitor.press, "Show me")
+        # The last exercise is shown in two stages.
+        for _ in range(2):
+            if visitor.offers("Show me"):
+                act(visitor.press, "Show me")
         assert "You predicted" in visitor.text
         assert options[choice] in visitor.all("alert")[0].body
         act(visitor.press, "Continue" if visitor.offers("Continue") else "On to the paper")
