@@ -96,8 +96,9 @@ def test_the_last_lessons_give_the_numbers_that_the_stage_shows(app):
     begin(app, "The paper's Figure 2", "Most of them")
     page.get_by_role("slider", name="Radius").press("PageUp")
     expect(card(app)).to_contain_text("too few rows")
-    for _ in range(15):
-        page.get_by_role("slider", name="Radius").press("ArrowRight")
+    track = card(app).get_by_test_id("stSlider").bounding_box()
+    thumb = page.get_by_role("slider", name="Radius").locator("..").bounding_box()
+    page.mouse.click(track["x"] + 0.4 * track["width"], thumb["y"] + thumb["height"] / 2)
     finish(app)
     press(page, "Open in Missing class")
     expect(app.part("twin")).to_be_visible()
