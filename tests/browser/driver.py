@@ -19,7 +19,7 @@ QUIET = [
     "--disable-quic",
     "--disable-gpu",
 ]
-STAGE = "document.querySelector('.pc-stage').stage"
+STAGE = "document.querySelector('.pc-stage')?.stage"
 
 expect.set_options(timeout=30_000)
 
@@ -93,7 +93,7 @@ class App:
         return self.page.evaluate(f"(() => {{ const stage = {STAGE}; return {expression}; }})()")
 
     def until(self, condition, timeout=90_000):
-        script = f"() => {{ const stage = {STAGE}; return {condition}; }}"
+        script = f"() => {{ const stage = {STAGE}; return stage?.frame && ({condition}); }}"
         self.page.wait_for_function(script, timeout=timeout)
 
     def settle(self):

@@ -17,8 +17,9 @@ def begin(app, title, prediction, on_stage=True):
     expect(card(app).get_by_role("heading", name=title, exact=True)).to_be_visible()
     card(app).get_by_text(prediction, exact=True).click()
     if on_stage:
-        app.page.wait_for_function("document.querySelector('.pc-stage')?.stage?.frame")
-        app.settle()
+        # The last exercise's stage can linger for a moment.
+        app.until("stage.session !== window.begun")
+        app.settle().read("window.begun = stage.session")
 
 
 def finish(app, verdict="You predicted that"):
