@@ -1,0 +1,77 @@
+"""Every page and every URL parameter."""
+
+from pathlib import Path
+from urllib.parse import parse_qsl
+
+import numpy as np
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from polycode.storage.link import read_link
+from polycode.storage.missing_scene import read_missing_link
+from tests.released import recorded
+
+ROOT = Path(__file__).parents[2]
+LINKS = recorded("links")
+HIDDEN = (
+    "pages_intro_settings_playback_solver_files_editing_views_objective_margins_errors_sentence"
+)
+
+
+def assert_scene_is(scene, facts):
+    rows, problem = scene.rows, scene.problem()
+    assert facts == {
+        "shape": list(rows.X.shape),
+        "sum": pytest.approx(np.abs(rows.X).sum()),
+        "held out": np.flatnonzero(rows.held_out).sum(),
+        "classes": list(rows.class_names),
+        "words": None if scene.words is None else scene.words.tolist(),
+        "pins": list(scene.pins),
+        "preferences": len(problem.preferences),
+        "J": pytest.approx(problem.objective(scene.start()).total),
+    }
+
+
+def assert_settings_are(scene, settings):
+    for name, given in settings.items():
+        value = scene.value(name)
+        if isinstance(value, str | bool):
+            assert str(value).lower() == str(given).lower()
+        else:
+            assert value == float(given)
+
+
+@pytest.mark.parametrize("url", LINKS)
+def test_a_link_opens_the_same_scene(url):
+    page, _, query = url.partition("?")
+    link = dict(parse_qsl(query))
+    scene, complaints = (read_missing_link if page else read_link)(link)
+    assert complaints == []
+    assert_scene_is(scene, LINKS[url])
+    lists = ("words", "pins", "centres", "missing")
+    assert_settings_are(scene, {name: link[name] for name in link if name not in lists})
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "?data=rings&seed=7&C=3.0&words=1.0_0.0_0.0_1.0_-1.0_0.0&pins=2",
+        "?data=xor&present=true",
+        f"?data=xor&present=true&hide={HIDDEN}",
+        "missing_class?layout=grid&radius=1.2&noise=0.2&rows=10&rho=1.0&missing=1",
+        "missing_class?centres=0.5_2.0_2.0_2.0_1.0_1.0_2.0_1.0&present=true&hide=none",
+        *(f"learn?lesson={lesson}" for lesson in (1, 2, 3, 4, 5, 6, 7, "glossary", "paper")),
+        *(f"learn?lesson={lesson}&part=2" for lesson in (1, 2, 3, 5, 7)),
+        "learn?lesson=7&part=3",
+        *(f"{page}?present=true" for page in ("code_geometry", "your_data", "compare")),
+    ],
+)
+def test_a_page_takes_its_link_and_keeps_it(url):
+    page, _, query = url.partition("?")
+    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=60)
+    if page:
+        app.switch_page(f"pages/{page}.py")
+    app.query_params.update(link := dict(parse_qsl(query)))
+    app.run()
+    assert (list(app.exception), list(app.toast)) == ([], [])
+    assert {name: "".join(value) for name, value in app.query_params.items()} == link
