@@ -1,7 +1,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-WEB := polycode/ui/web
+WEB := polycode/stage/web
+SCRIPTS := $(WEB) tests/stage/web
 NODE_BIN := .ci/node_modules/.bin
 
 .PHONY: run test lint format
@@ -19,12 +20,14 @@ lint: $(VENV)/.lint $(NODE_BIN)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
-	$(NODE_BIN)/eslint --config .ci/eslint.config.mjs $(WEB)
-	$(NODE_BIN)/prettier --config .ci/prettier.json --check $(WEB) polycode/ui/*.css
+	$(NODE_BIN)/eslint --config .ci/eslint.config.mjs $(SCRIPTS)
+	$(NODE_BIN)/tsc --project .ci
+	$(NODE_BIN)/prettier --config .ci/prettier.json --check $(SCRIPTS) polycode/app/shell/*.css
 
 format: $(VENV)/.lint $(NODE_BIN)
 	$(BIN)/ruff format .
-	$(NODE_BIN)/prettier --config .ci/prettier.json --log-level warn --write $(WEB) polycode/ui/*.css
+	$(BIN)/python .ci/message_types.py > $(WEB)/core/messages.js
+	$(NODE_BIN)/prettier --config .ci/prettier.json --log-level warn --write $(SCRIPTS) polycode/app/shell/*.css
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "polycode needs Python 3.11 or later: make PYTHON=python3.11 ...")'

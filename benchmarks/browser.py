@@ -11,7 +11,7 @@ import numpy as np
 from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.report import header, row
-from tests.browser.driver import QUIET, App, find_chromium, serve
+from tests.app.browser.driver import QUIET, App, find_chromium, serve
 
 SCENES = {
     "300 rows, 4 classes": "data=blobs",

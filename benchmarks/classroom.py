@@ -16,9 +16,9 @@ import numpy as np
 import psutil
 
 from benchmarks.report import header, row
-from polycode.ui.course import PLACES
-from tests.browser.driver import serve
-from tests.visitor import Visitor
+from polycode.lessons.course import PLACES
+from tests.app.browser.driver import serve
+from tests.app.visitor import Visitor
 
 N_VISITORS, N_HEAVY = 30, 4
 # A reader takes about 90 s for an exercise of three actions. These take about 15 s.

@@ -13,7 +13,7 @@ from joblib import parallel_config
 from sklearn.model_selection import GridSearchCV
 
 from polycode import PolycodeClassifier, PolycodeClassifierCV
-from polycode.data.samples import load_sample
+from polycode.datasets.samples import load_sample
 
 
 def main() -> None:

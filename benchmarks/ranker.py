@@ -31,8 +31,8 @@ from polycode import (
     grades_from_levels,
     grades_from_ranks,
 )
-from polycode.data.missing import MissingToy
-from polycode.evaluation.missing_class import FIGURE_2, bayes_recall, toy_recall
+from polycode.datasets.missing import MissingToy
+from polycode.evaluation.missing_class import FIGURE_2_RANKER, bayes_recall, toy_recall
 
 SEEDS = range(20)
 
@@ -59,8 +59,8 @@ def figure(folder: Path) -> None:
         *((name, toy, {"learner": name}) for name in ("stumps", "ridges", "rbf")),
         ("`PolycodeRanker()`: trees, l = 3", toy, {"learner": "trees", "code_length": None}),
     ]:
-        report(name, [toy_recall(variant, seed, FIGURE_2 | settings) for seed in SEEDS])
-    report("turned and moved at random", [toy_recall(turned(s), s, FIGURE_2) for s in SEEDS])
+        report(name, [toy_recall(variant, seed, FIGURE_2_RANKER | settings) for seed in SEEDS])
+    report("turned and moved at random", [toy_recall(turned(s), s, FIGURE_2_RANKER) for s in SEEDS])
 
 
 def rankers() -> dict[str, object]:

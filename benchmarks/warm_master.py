@@ -9,7 +9,7 @@ from unittest.mock import patch
 
 from benchmarks.report import header, peak_megabytes, row, timed
 from polycode import PolycodeClassifier
-from polycode.data.samples import load_sample
+from polycode.datasets.samples import load_sample
 from polycode.solver.master import Master, MasterSolution
 
 

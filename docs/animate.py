@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from tests.browser.driver import QUIET, App, find_chromium, serve
+from tests.app.browser.driver import QUIET, App, find_chromium, serve
 
 WINDOW, WIDTH = {"width": 1280, "height": 800}, 960
 

@@ -1,11 +1,11 @@
 """Design, inspect and compare output codes."""
 
-from polycode.ui.geometry_bits import correcting_errors
-from polycode.ui.geometry_overview import code_actions, overview
-from polycode.ui.geometry_pairs import turning, two_codes
-from polycode.ui.geometry_sources import Picker
-from polycode.ui.geometry_theory import lemma, random_codes
-from polycode.ui.page import lead, open_tab, set_up_page, show_in_url, two_columns
+from polycode.app.code_geometry.bits import correcting_errors
+from polycode.app.code_geometry.overview import code_actions, overview
+from polycode.app.code_geometry.pairs import turning, two_codes
+from polycode.app.code_geometry.sources import Picker
+from polycode.app.code_geometry.theory import lemma, random_codes
+from polycode.app.shell.page import lead, open_tab, set_up_page, show_in_url, two_columns
 
 set_up_page("Code geometry")
 show_in_url({})
@@ -15,9 +15,9 @@ lead(
 )
 left, right = two_columns()
 with left:
-    specimen = Picker("code").pick("Code")
-    if specimen:
-        code_actions(specimen)
+    inspected = Picker("code").pick("Code")
+    if inspected:
+        code_actions(inspected)
 
 of_the_code = {
     "The code": overview,
@@ -29,5 +29,5 @@ of_any_code = {"Random codes": random_codes, "Lemma 1": lemma}
 with right, open_tab([*of_the_code, *of_any_code], "geometry-tab") as title:
     if title in of_any_code:
         of_any_code[title]()
-    elif specimen:
-        of_the_code[title](specimen)
+    elif inspected:
+        of_the_code[title](inspected)

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from polycode.ui.compare_panels import length_panel, methods_panel, paper_panel, path_panel
-from polycode.ui.compare_settings import chosen_entry
-from polycode.ui.page import lead, open_tab, set_up_page, show_in_url, two_columns
+from polycode.app.compare.panels import length_panel, methods_panel, paper_panel, path_panel
+from polycode.app.compare.settings import chosen_setup
+from polycode.app.shell.page import lead, open_tab, set_up_page, show_in_url, two_columns
 
 set_up_page("Compare")
 show_in_url({})
@@ -14,13 +14,13 @@ lead(
 )
 left, right = two_columns()
 with left:
-    entry = chosen_entry()
+    setup = chosen_setup()
 
 panels = {"Methods": methods_panel, "Code length": length_panel, "Path over C or ν": path_panel}
 with right, open_tab([*panels, "The paper's section 4.1"], "compare-tab") as title:
     if title not in panels:
         paper_panel()
-    elif entry is None:
+    elif setup is None:
         st.info("Choose data on the left.")
     else:
-        panels[title](entry)
+        panels[title](setup)

@@ -2,12 +2,11 @@
 
 import streamlit as st
 
-from polycode.ui.course import LESSON_TABS, PLACES, REFERENCE_TABS
-from polycode.ui.glossary import glossary
-from polycode.ui.learn_card import TAB_KEY, card, visitors_course
-from polycode.ui.learn_scenes import scene
-from polycode.ui.page import lead, open_tab, set_up_page, show_in_url
-from polycode.ui.paper_map import paper_map
+from polycode.app.learn.card import TAB_KEY, card, visitors_course
+from polycode.app.learn.references import glossary, paper_map
+from polycode.app.learn.scenes import scene
+from polycode.app.shell.page import lead, open_tab, set_up_page, show_in_url
+from polycode.lessons.course import LESSON_TABS, PLACES, REFERENCE_TABS
 
 set_up_page("Learn")
 course = visitors_course()

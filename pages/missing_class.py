@@ -2,20 +2,21 @@
 
 import streamlit as st
 
-from polycode.ui.missing_controls import MissingControls
-from polycode.ui.missing_panels import real_data_panel, sweep_panel
-from polycode.ui.missing_story import SOURCES
-from polycode.ui.page import lead, open_tab, set_up_page, show_in_url
-from polycode.ui.stage import stage
-from polycode.ui.state import missing_session
+from polycode.app.missing_class.controls import MissingControls
+from polycode.app.missing_class.panels import real_data_panel, sweep_panel
+from polycode.app.shell.page import lead, open_tab, set_up_page, show_in_url
+from polycode.app.shell.stage import stage
+from polycode.app.shell.state import missing_session
+from polycode.scenes.link import write_link
+from polycode.stage.figure_2 import SOURCES
 
 set_up_page("Missing class")
 session = missing_session()
-scene = session.scene
-show_in_url(scene.link())
+scene = session.playground.scene
+show_in_url(write_link(scene))
 lead(
     "A row has grade 2 for its own class, and 1 for any class whose centre is near.",
-    "That wins a region for a class with no rows. Drag a centre, or click a row.",
+    scene.source.caption,
 )
 MissingControls(session).draw()
 stage(session, scene)

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from polycode.ui.data_preview import preview
-from polycode.ui.data_results import results
-from polycode.ui.data_sidebar import fit_panel, source_panel
-from polycode.ui.data_use import use_panel
-from polycode.ui.page import lead, open_tab, set_up_page, show_in_url, two_columns
-from polycode.ui.workbench import workbench_of
+from polycode.app.shell.page import lead, open_tab, set_up_page, show_in_url, two_columns
+from polycode.app.your_data.preview import preview
+from polycode.app.your_data.results import results
+from polycode.app.your_data.sidebar import fit_panel, source_panel
+from polycode.app.your_data.use import use_panel
+from polycode.app.your_data.workbench import workbench_of
 
 set_up_page("Your data")
 show_in_url({})

@@ -14,7 +14,7 @@ Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
 # The values of hypotheses on rows: a NumPy array, or a SciPy sparse array for tree leaves.
-Table: TypeAlias = Any
+Matrix: TypeAlias = Any
 Seed: TypeAlias = "int | np.random.Generator | np.random.RandomState | None"
 
 
@@ -30,14 +30,14 @@ def row_blocks(n_rows: int, size: int = 4096) -> list[slice]:
     return [slice(first, first + size) for first in range(0, n_rows, size)]
 
 
-def blockwise(values: Callable[[Floats], Table], X: Floats, dtype: DTypeLike) -> Table:
+def blockwise(values: Callable[[Floats], Matrix], X: Floats, dtype: DTypeLike) -> Matrix:
     blocks = [values(X[block]).astype(dtype, copy=False) for block in row_blocks(len(X))]
     if len(blocks) == 1:
         return blocks[0]
     return sparse.vstack(blocks, format="csr") if sparse.issparse(blocks[0]) else np.vstack(blocks)
 
 
-def dense(table: Table) -> Floats:
+def dense(table: Matrix) -> Floats:
     return table.toarray().astype(float) if sparse.issparse(table) else table
 
 

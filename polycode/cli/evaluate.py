@@ -37,7 +37,8 @@ def add_command(commands: Any) -> None:
 def _run(options: argparse.Namespace) -> None:
     from polycode.data.matching import read_like
     from polycode.evaluation import breakdown
-    from polycode.evaluation.assessment import Assessment, Trial
+    from polycode.evaluation.judging import Judgement, judging_fits
+    from polycode.evaluation.splits import Splits
 
     if options.model:
         return _saved_model(options)
@@ -51,30 +52,33 @@ def _run(options: argparse.Namespace) -> None:
         f"In the test file: {text}" for text in (test.warnings if test else [])
     ]
     print_warnings(warnings)
-    trial, folds = Trial(data, flags.recipe_of(options), test, options.folds), []
-    with status(f"Fit 1 of {len(trial.splits)}") as line:
-        for fold in trial.folds():
-            folds.append(fold)
-            line.say(f"Fit {min(len(folds) + 1, len(trial.splits))} of {len(trial.splits)}")
+    recipe = flags.recipe_of(options)
+    splits = Splits.of_all_rows(data, options.folds, recipe.seed, test)
+    fits, ended = judging_fits(splits, recipe), []
+    with status("Fitting") as line:
+        for number, fit in enumerate(fits, start=1):
+            line.say(f"Fit {number} of {len(fits)}")
+            ended.append(fit())
     print_warnings(line.warnings)
-
-    assessment = Assessment(trial, folds)
-    classes = breakdown.per_class(assessment)
+    judgement = Judgement(splits, recipe, ended)
+    classes = breakdown.per_class(judgement)
     if not options.json:
-        print(f"{trial.recipe.describe(data)} on {data.size}.")
-        print(f"Measured on {trial.method}. ± is the standard error.\n")
-        print_table(assessment.summary())
+        print(f"{recipe.describe(data)} on {data.size}.")
+        print(f"Measured on {splits.description}. ± is the standard error.\n")
+        print_table(judgement.summary())
         print()
-        return print_table([list(classes), *classes.round(3).fillna("–").itertuples(index=False)])
+        return print_table(
+            [list(classes), *classes.round(3).astype(object).fillna("–").itertuples(index=False)]
+        )
     measures = {
         _key(one.measure.name): {
             name: value for name, value in asdict(one).items() if name != "measure"
         }
-        for one in assessment.comparisons
+        for one in judgement.comparisons
     }
     content = {
-        "estimator": trial.recipe.describe(data),
-        "measured_on": trial.method,
+        "estimator": recipe.describe(data),
+        "measured_on": splits.description,
         "measures": measures,
     }
     return print_json(

@@ -39,7 +39,7 @@ def _run(options: argparse.Namespace) -> None:
     data, recipe = dataset_of(options), recipe_of(options)
     print_warnings(data.warnings)
     with status("Fitting") as line:
-        model = recipe.pipeline(data).fit(data.X, data.y)
+        model = recipe.fit(data)
     print_warnings(line.warnings)
     save_model(model, options.output)
     if options.json:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from polycode.cli.terminal import whole_number
+from polycode.scenes.settings import DISTANCE_TITLES, LEARNER_TITLES, SETTINGS
 
 if TYPE_CHECKING:
     from polycode.data.dataset import Dataset
@@ -81,12 +82,14 @@ def add_roles(parser: argparse.ArgumentParser) -> None:
 
 
 def add_recipe(parser: argparse.ArgumentParser) -> None:
-    from polycode.learners import LEARNERS
+    def within_limits(name: str) -> Callable[[str], int]:
+        limits = SETTINGS[name].off_stage or SETTINGS[name].limits
+        return whole_number(int(limits.low), int(limits.high))
 
     group = parser.add_argument_group("model")
     group.add_argument(
         "--learner",
-        choices=["auto", "tuned", *LEARNERS],
+        choices=["auto", "tuned", *LEARNER_TITLES],
         default="auto",
         help="tuned blends several families; auto (the default) takes that for small data, and "
         "otherwise trees",
@@ -94,13 +97,13 @@ def add_recipe(parser: argparse.ArgumentParser) -> None:
     group.add_argument("-C", "--C", type=float, help="the penalty for errors (default: 1)")
     group.add_argument(
         "--code-length",
-        type=whole_number(1, 2000),
+        type=within_limits("length"),
         metavar="L",
         help="default: classes - 1, up to 64",
     )
-    group.add_argument("--distance", choices=["dot", "euclidean"], help="default: dot")
+    group.add_argument("--distance", choices=DISTANCE_TITLES, help="default: dot")
     group.add_argument("--balanced", action="store_true", help="give each class the same weight")
-    group.add_argument("--seed", type=whole_number(0, 2**31), default=0, help="default: 0")
+    group.add_argument("--seed", type=within_limits("seed"), default=0, help="default: 0")
 
 
 def recipe_of(options: argparse.Namespace) -> Recipe:

@@ -13,7 +13,7 @@ from polycode import __version__
 from polycode.cli import evaluate, fit, inspect, predict, reproduce
 from polycode.cli.classroom import classroom_flags
 from polycode.cli.terminal import printable
-from polycode.data.bundle import BUNDLE
+from polycode.datasets.bundle import BUNDLE
 from polycode.solver.problem import SolverError
 
 

@@ -59,16 +59,16 @@ def _uci(options: argparse.Namespace) -> None:
             found.append(result)
             line.say(f"{len(found)} of {paper.N_RUNS} runs done")
     print_warnings(f"A run on {name} failed: {run.failure}" for name, run in found if run.failure)
-    for table in (paper.error_table(found), paper.claim_table(found)):
+    for table in (paper.error_table(found, options.seed), paper.claim_table(found, options.seed)):
         print_table(table)
         print()
     print(textwrap.fill(f"± is the standard error over rows. {paper.METHOD}", 90))
     if options.output:
-        write_atomically(options.output, csv_bytes(paper.all_runs(found)))
+        write_atomically(options.output, csv_bytes(paper.all_fits(found, options.seed)))
 
 
 def _figure_2(options: argparse.Namespace) -> None:
-    from polycode.ui.missing_story import figure_2_page, figure_2_recalls, recall_table
+    from polycode.stage.figure_2 import figure_2_page, figure_2_recalls, recall_table
 
     require_writable(options.output)
     table = recall_table(figure_2_recalls(options.seeds))

@@ -6,10 +6,17 @@ import argparse
 import json
 import math
 import sys
-import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
+
+from rich.console import Console
+from rich.progress import Progress, TimeElapsedColumn
+from rich.table import Table
+from rich.text import Text
+
+from polycode.estimators.watching import watching
 
 
 def whole_number(least: int, most: int) -> Callable[[str], int]:
@@ -27,10 +34,13 @@ def printable(text: object) -> str:
 
 
 def print_table(lines: Sequence[Sequence[object]]) -> None:
-    cells = [[printable(cell) for cell in line] for line in lines]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for line in cells:
-        print("  ".join(map(str.ljust, line, widths)).rstrip())
+    table = Table.grid(padding=(0, 2))
+    for line in lines:
+        table.add_row(*(Text(printable(cell)) for cell in line))
+    # No cell is wrapped or cut, whatever the terminal's width.
+    with (console := Console(width=10**6)).capture() as captured:
+        console.print(table)
+    print("\n".join(line.rstrip() for line in captured.get().splitlines()))
 
 
 def print_warnings(warnings: Iterable[str]) -> None:
@@ -49,37 +59,18 @@ def print_json(content: Any) -> None:
     print(json.dumps(strict(content), indent=1, default=str))
 
 
+@dataclass(frozen=True)
 class Status:
-    """One line on a terminal, which says what is going on and for how long. Silent elsewhere."""
-
-    def __init__(self) -> None:
-        self.activity = ""
-        self.warnings: list[str] = []
-        self._began = self._shown = time.monotonic()
-
-    def say(self, activity: str) -> None:
-        self.activity, self._shown = activity, -math.inf
-        self.tick()
-
-    def tick(self) -> None:
-        if time.monotonic() - self._shown > 0.2:
-            self._shown = time.monotonic()
-            self.write(f"{self.activity}: {self._shown - self._began:.0f} s (Ctrl-C stops)")
-
-    def write(self, text: str) -> None:
-        if sys.stderr.isatty():
-            print(f"\r{text:<60}\r", end="", file=sys.stderr, flush=True)
+    say: Callable[[str], None]
+    warnings: list[str]
 
 
 @contextmanager
 def status(activity: str) -> Iterator[Status]:
-    """Follows the fits made inside it, and collects their warnings."""
-    from polycode.estimators.watching import Watcher, watching
-
-    line = Status()
-    line.say(activity)
-    try:
-        with watching(Watcher(line.tick, line.warnings.append)):
-            yield line
-    finally:
-        line.write("")
+    """On a terminal, says what is going on and for how long. Collects the warnings of fits."""
+    console = Console(stderr=True)
+    columns = "{task.description}", TimeElapsedColumn(), "(Ctrl-C stops)"
+    progress = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    task = progress.add_task(activity)
+    with progress, watching() as warnings:
+        yield Status(lambda text: progress.update(task, description=text), warnings)

@@ -111,6 +111,11 @@ class CodeMeasures:
         """The words that no f gives the top score alone.
 
         With dot scores they lie in the convex hull of the others. With Euclidean ones, on another.
+
+        Parameters
+        ----------
+        distance : {"dot", "euclidean", "mahalanobis"}, default="dot"
+            The kind of score.
         """
         require_choice("distance", distance, ("dot", "euclidean", "mahalanobis"))
         code, apart = self.code, self.distances + np.diag(np.full(len(self.code), np.inf))
@@ -140,6 +145,13 @@ def align_codes(reference: ArrayLike, code: ArrayLike) -> Alignment:
 
     Moving, scaling, turning or mirroring a code together with f changes no prediction, so all four
     are taken out. The distance is 0 for codes of the same shape, and at most sqrt(2).
+
+    Parameters
+    ----------
+    reference : array of shape (k, l)
+        The code that stays in place.
+    code : array of shape (k, l')
+        The same classes' words, in the same order. Its length may differ.
 
     Examples
     --------

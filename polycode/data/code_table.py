@@ -9,7 +9,7 @@ import numpy as np
 
 from polycode.arrays import Floats
 from polycode.data.errors import DataError, quoted
-from polycode.data.labelled_rows import letter_name
+from polycode.data.names import letter_name
 from polycode.data.reading.files import read_table
 from polycode.data.reading.table import Format, distinct_names
 

@@ -241,7 +241,7 @@ def features(
             values[column.name] = column.as_categories()
         elif role is Role.IDENTIFIER:
             cells = column.as_typed
-            name = column.name + " (in the file)" * (column.name == "line")
+            name = "line (in the file)" if column.name == "line" else column.name
             ids[name] = cells if isinstance(cells, np.ndarray) else cells.to_pandas().str.strip()
     notes += notes_on_numbers(table, numeric)
     X, identifiers = pd.DataFrame(values), pd.DataFrame(ids)
@@ -296,7 +296,7 @@ def _task(table: Table, label: LabelGuess, given: str | None) -> tuple[Task, lis
             if task is Task.RANKS
             else "lower number is better, set the task to ranks"
         )
-        other = f" If a {other}." * unsure
+        other = f" If a {other}." if unsure else ""
         notes.append(Note(f"They are read as {task.description}.{other}", unsure))
     return task, notes
 

@@ -10,7 +10,7 @@ import pandas as pd
 from polycode.arrays import Ints
 from polycode.checks import listed
 from polycode.data.errors import Note, counted, quoted
-from polycode.data.reading.column import Column
+from polycode.data.reading.column import TableColumn
 from polycode.data.reading.table import Table
 from polycode.data.spelling import lookalikes
 
@@ -19,7 +19,7 @@ _MOST_NOTES = 5
 _LEAK_ERRORS = 0.02
 
 
-def notes_on_numbers(table: Table, columns: Iterable[Column]) -> list[Note]:
+def notes_on_numbers(table: Table, columns: Iterable[TableColumn]) -> list[Note]:
     notes = []
     for column in columns:
         values, odd = column.parsed

@@ -10,7 +10,7 @@ import numpy as np
 
 from polycode.arrays import Floats
 from polycode.data.errors import quoted
-from polycode.data.reading.column import Column
+from polycode.data.reading.column import TableColumn
 from polycode.data.reading.table import Table
 
 _PREFIXED = re.compile(r"(?i)(label|class|target|tag|rank|grade|relevance)([ _:.-]?).+")
@@ -28,7 +28,7 @@ class Block:
     points: float
 
 
-def as_grades(column: Column) -> Floats | None:
+def as_grades(column: TableColumn) -> Floats | None:
     """Its numbers, with yes and no as 1 and 0. None if it holds anything else."""
     if column.numeric_share == 1:
         return column.as_numbers()
@@ -40,13 +40,13 @@ def as_grades(column: Column) -> Floats | None:
     return np.array([_TRUTHS[word] for word in words])[column.text.codes]
 
 
-def is_flag(column: Column) -> bool:
+def is_flag(column: TableColumn) -> bool:
     if column.n_distinct != 2 or column.nominal is False or column.numeric_share < 1:
         return False
     return bool(np.isin(column.finite, (0, 1)).all())
 
 
-def share_of_rankings(columns: Sequence[Column]) -> float:
+def share_of_rankings(columns: Sequence[TableColumn]) -> float:
     """Of rows that hold the places 1 to n once each, with gaps for the rest. Or 0 to n - 1."""
     if not all(column.is_whole and 2 <= column.n_distinct <= len(columns) for column in columns):
         return 0.0
@@ -101,5 +101,5 @@ def _of_flags(table: Table, usable: Sequence[int]) -> Block | None:
     return None
 
 
-def _first_rows(columns: Sequence[Column]) -> Floats:
+def _first_rows(columns: Sequence[TableColumn]) -> Floats:
     return np.column_stack([column.parsed[0][:_SAMPLE_ROWS] for column in columns])

@@ -12,7 +12,7 @@ from polycode.checks import listed
 from polycode.data.errors import DataError, quoted
 from polycode.data.label_blocks import Block, find_block, is_flag
 from polycode.data.reading.body import LABEL_WORDS
-from polycode.data.reading.column import Column
+from polycode.data.reading.column import TableColumn
 from polycode.data.reading.table import Table
 
 _LIKELY = re.compile(
@@ -42,7 +42,8 @@ class _Case:
     def add(self, holds: object, points: float, reason: str = "") -> None:
         if holds:
             self.points += points
-            self.reasons += [reason] * bool(reason)
+            if reason:
+                self.reasons.append(reason)
 
 
 def guess_label(table: Table, usable: Sequence[int]) -> LabelGuess:
@@ -69,7 +70,7 @@ def guess_label(table: Table, usable: Sequence[int]) -> LabelGuess:
     return LabelGuess((cases[0].place,), listed(cases[0].reasons), " ".join(doubts))
 
 
-def _is_named(column: Column) -> bool:
+def _is_named(column: TableColumn) -> bool:
     return bool(LABEL_WORDS.fullmatch(column.name) or _LIKELY.fullmatch(column.name))
 
 
@@ -119,7 +120,7 @@ def _no_label(table: Table, usable: Sequence[int]) -> DataError:
     return DataError(f"{opening}{quoted(last.name)}, hardly repeats a value. Choose the label.")
 
 
-def continuous(column: Column, opening: str = "The label, ") -> DataError:
+def continuous(column: TableColumn, opening: str = "The label, ") -> DataError:
     return DataError(
         f"{opening}{quoted(column.name)}, is continuous: it has {column.n_distinct:,} different "
         "numbers. polycode predicts classes, so choose another column as the label, or group "
@@ -127,7 +128,7 @@ def continuous(column: Column, opening: str = "The label, ") -> DataError:
     )
 
 
-def is_continuous(column: Column) -> bool:
+def is_continuous(column: TableColumn) -> bool:
     """Beyond doubt, so that not even the user can make it the label."""
     if not column.is_numeric:
         return False
@@ -140,7 +141,7 @@ def is_continuous(column: Column) -> bool:
     return column.n_distinct > min(30, max(len(column) / 2, 2))
 
 
-def _could_be_classes(column: Column) -> bool:
+def _could_be_classes(column: TableColumn) -> bool:
     count = column.n_distinct
     if not column.is_numeric:
         return True
@@ -154,7 +155,7 @@ def _could_be_classes(column: Column) -> bool:
     return column.is_whole or count <= len(column) / 5
 
 
-def _share_used_once(column: Column) -> float:
+def _share_used_once(column: TableColumn) -> float:
     return float(np.mean(np.unique(column.finite, return_counts=True)[1] == 1))
 
 
@@ -186,7 +187,9 @@ def _cases(table: Table, usable: Sequence[int]) -> list[_Case]:
     return cases
 
 
-def _weigh_an_end(case: _Case, column: Column, neighbour: Column, has_names: bool) -> None:
+def _weigh_an_end(
+    case: _Case, column: TableColumn, neighbour: TableColumn, has_names: bool
+) -> None:
     values = _values(column)
     if column.is_numeric:
         case.add(not _could_be_classes(neighbour), 1.5)
@@ -206,7 +209,7 @@ def _weigh_an_end(case: _Case, column: Column, neighbour: Column, has_names: boo
         case.add(True, 1 if has_names or is_product else 2.1, "the rows are grouped by it")
 
 
-def _values(column: Column) -> np.ndarray:
+def _values(column: TableColumn) -> np.ndarray:
     return column.parsed[0] if column.is_numeric else column.text.codes
 
 

@@ -13,8 +13,8 @@ from polycode.checks import listed
 from polycode.data.dataset import Choices, Dataset, Origin, features, targets
 from polycode.data.errors import DataError, Note, counted, quoted
 from polycode.data.inspection import few, notes_on_overlap
-from polycode.data.reading.column import Column
-from polycode.data.reading.files import Source, read_table
+from polycode.data.reading.column import TableColumn
+from polycode.data.reading.files import FileSource, read_table
 from polycode.data.reading.table import Format, Table
 from polycode.data.roles import Guess, Role, guess_role
 from polycode.data.spelling import respelled
@@ -23,7 +23,7 @@ from polycode.estimators.encoder import TableEncoder
 
 
 def read_like(
-    source: Source, form: Format, like: Any, *, is_test: bool = False, label: Sequence[str] = ()
+    source: FileSource, form: Format, like: Any, *, is_test: bool = False, label: Sequence[str] = ()
 ) -> Dataset:
     """`like` is a Dataset or a fitted model. `label` is for a model that does not know its own.
 
@@ -131,9 +131,9 @@ def _renamed(table: Table, origin: Origin, wanted: list[str]) -> tuple[Table, li
 
     present = set(names)
     if table.omits_zeros:
-        implied = [*wanted, *origin.labels * (origin.task != Task.CLASSES)]
+        implied = wanted if origin.task == Task.CLASSES else [*wanted, *origin.labels]
         zeros = np.zeros(len(table.lines))
-        columns += [Column(name, zeros) for name in implied if name not in present]
+        columns += [TableColumn(name, zeros) for name in implied if name not in present]
     elif missing := [name for name in wanted if name not in present]:
         raise DataError(
             f"This file lacks {counted(len(missing), 'column')} that the model needs: "

@@ -7,12 +7,12 @@ from typing import Any
 
 from polycode.data.dataset import Choices, ColumnName, Dataset, interpret
 from polycode.data.errors import DataError
-from polycode.data.reading.files import Source, read_table
+from polycode.data.reading.files import FileSource, read_table
 from polycode.data.reading.table import Format
 
 
 def read_dataset(
-    path: Source,
+    path: FileSource,
     label: ColumnName | Sequence[ColumnName] | None = None,
     *,
     roles: Mapping[Any, str] | None = None,

@@ -8,7 +8,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from polycode.data.reading.column import Column
+from polycode.data.reading.column import TableColumn
 from polycode.data.reading.table import Table, unnamed
 
 _ID_NAME = re.compile(
@@ -62,7 +62,8 @@ def guess_role(table: Table, place: int) -> Guess:
     could_count = column.is_whole and not (table.omits_zeros or column.unit)
     if could_count and (counter := _as_counter(column, place, is_named)):
         return counter
-    return Guess(Role.NUMERIC, "its values are numbers" + f", in {column.unit}" * bool(column.unit))
+    unit = f", in {column.unit}" if column.unit else ""
+    return Guess(Role.NUMERIC, f"its values are numbers{unit}")
 
 
 def _id_by_name(table: Table, place: int) -> Guess | None:
@@ -90,7 +91,7 @@ def _id_by_name(table: Table, place: int) -> Guess | None:
     return None
 
 
-def _of_text(column: Column, place: int) -> Guess:
+def _of_text(column: TableColumn, place: int) -> Guess:
     if column.nominal:
         if column.n_distinct == len(column) >= 20:
             return Guess(Role.IDENTIFIER, "every row has a value of its own")
@@ -108,7 +109,7 @@ def _of_text(column: Column, place: int) -> Guess:
     return Guess(Role.CATEGORICAL, f"{kind}, with {column.n_distinct:,} different values", unsure)
 
 
-def _as_counter(column: Column, place: int, is_named: bool) -> Guess | None:
+def _as_counter(column: TableColumn, place: int, is_named: bool) -> Guess | None:
     values, count = column.finite, len(column.finite)
     if column.n_distinct < 0.9 * count or count < 4:
         return None

@@ -13,7 +13,7 @@ from polycode.arrays import Floats
 from polycode.checks import listed
 from polycode.data.errors import DataError, Note, counted, quoted
 from polycode.data.label_blocks import as_grades, share_of_rankings
-from polycode.data.reading.column import Column
+from polycode.data.reading.column import TableColumn
 from polycode.data.reading.numbers import MISSING, is_no_number
 from polycode.data.reading.table import Table
 from polycode.estimators.grades import grades_from_ranks
@@ -36,7 +36,7 @@ class Task(StrEnum):
 
 
 def class_names(
-    column: Column, merge: Mapping[str, str], no_label: Collection[str] | None
+    column: TableColumn, merge: Mapping[str, str], no_label: Collection[str] | None
 ) -> pd.Categorical:
     """Each row's class as typed, or missing. `no_label` None means "?" and, among numbers, NA."""
 
@@ -81,7 +81,7 @@ def notes_on_classes(counts: pd.Series, groups: list[tuple[str, ...]]) -> list[N
     return notes
 
 
-def guess_task(columns: Sequence[Column]) -> tuple[Task, bool]:
+def guess_task(columns: Sequence[TableColumn]) -> tuple[Task, bool]:
     """The task, and whether that is in doubt."""
     if len(columns) == 1:
         return Task.CLASSES, False
@@ -96,7 +96,7 @@ def guess_task(columns: Sequence[Column]) -> tuple[Task, bool]:
     return Task.RANKS if share_of_rankings(columns) > 0.5 else Task.GRADES, True
 
 
-def grades_of(table: Table, columns: Sequence[Column], task: Task) -> pd.DataFrame:
+def grades_of(table: Table, columns: Sequence[TableColumn], task: Task) -> pd.DataFrame:
     """In the form that a ranker takes: higher is better."""
     grades = pd.DataFrame({column.name: _checked(table, column, task) for column in columns})
     if task is not Task.RANKS:
@@ -109,7 +109,7 @@ def grades_of(table: Table, columns: Sequence[Column], task: Task) -> pd.DataFra
     return grades_from_ranks(grades + int(with_zero.any()))
 
 
-def _checked(table: Table, column: Column, task: Task) -> Floats:
+def _checked(table: Table, column: TableColumn, task: Task) -> Floats:
     numbers = as_grades(column)
     if numbers is None:
         numbers, bad, rule = (

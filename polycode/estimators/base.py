@@ -26,7 +26,13 @@ class CodeEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         return self.model_.alpha
 
     def transform(self, X: ArrayLike) -> Floats:
-        """The embedding f(x), (m, code_length)."""
+        """The embedding f(x), (m, code_length).
+
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows.
+        """
         rows = self._new_rows(X)
         return self.model_.embed(rows)
 

@@ -16,12 +16,12 @@ from polycode.estimators.samples import Sample
 from polycode.estimators.threads import one_thread
 from polycode.estimators.tuning import (
     FAMILIES,
-    Trial,
-    best_trial,
+    TunedFamily,
     blend_weights,
     fit_path,
     fold_scores,
     fold_shares,
+    tuned_family,
 )
 from polycode.estimators.watching import warn
 from polycode.solver.blend import blend
@@ -46,38 +46,37 @@ def tuned_blend(sample: Sample, random_state: Seed, n_jobs: int | None) -> Blend
     folds = fold_shares(sample, rng)
 
     with Parallel(n_jobs=n_jobs) as parallel:
-        trials, weights = _cross_validate(sample, folds, seed, parallel)
+        tuned, weights = _cross_validate(sample, folds, seed, parallel)
         chosen = [name for name in FAMILIES if weights[name] > 0]
         paths = parallel(
-            _job(fit_path, sample, FAMILIES[name], trials[name].n_penalties, seed)
-            for name in chosen
+            _job(fit_path, sample, FAMILIES[name], tuned[name].n_penalties, seed) for name in chosen
         )
-    shares = [weights[name] / trials[name].temperature for name in chosen]
+    shares = [weights[name] / tuned[name].temperature for name in chosen]
     model = blend([path[-1] for path in paths], shares)
     if is_collapsed(model, model.embed(sample.X)):
         message = "No learner family beat chance on held-out rows: the model says nothing."
         warn(message, ConvergenceWarning)
     families = {
         name: {
-            "C": FAMILIES[name].penalties[trial.n_penalties - 1],
+            "C": FAMILIES[name].penalties[one.n_penalties - 1],
             "weight": weights[name] / sum(weights.values()),
-            "log_loss": trial.log_loss,
+            "log_loss": one.log_loss,
         }
-        for name, trial in trials.items()
+        for name, one in tuned.items()
     }
     if not folds:
         return Blend(model, families, sample, model.scores(sample.X))
-    scores = np.sum([weights[name] * trials[name].scores for name in chosen], axis=0)
+    scores = np.sum([weights[name] * tuned[name].scores for name in chosen], axis=0)
     return Blend(model, families, sample.scaled(*folds), scores)
 
 
 def _cross_validate(
     sample: Sample, folds: list[Floats], seed: int, parallel: Parallel
-) -> tuple[dict[str, Trial], dict[str, float]]:
+) -> tuple[dict[str, TunedFamily], dict[str, float]]:
     if not folds:
         # Every class has one row, so nothing can be held out: fit closely, and blend evenly.
         untested = {
-            name: Trial(len(family.penalties), 1.0, np.zeros(0), np.nan)
+            name: TunedFamily(len(family.penalties), 1.0, np.zeros(0), np.nan)
             for name, family in FAMILIES.items()
         }
         return untested, dict.fromkeys(FAMILIES, 1 / len(FAMILIES))
@@ -86,12 +85,12 @@ def _cross_validate(
     results = iter(
         parallel(_job(fold_scores, sample, family, fold, seed) for family, fold in tasks)
     )
-    truth = sample.scaled(*folds).truth()
-    trials = {
-        name: best_trial(np.hstack([next(results) for _ in folds]), truth) for name in FAMILIES
+    log_loss = sample.scaled(*folds).log_loss()
+    tuned = {
+        name: tuned_family(np.hstack([next(results) for _ in folds]), log_loss) for name in FAMILIES
     }
-    weights = blend_weights(list(trials.values()), truth)
-    return trials, dict(zip(FAMILIES, weights.tolist(), strict=True))
+    weights = blend_weights(list(tuned.values()), log_loss)
+    return tuned, dict(zip(FAMILIES, weights.tolist(), strict=True))
 
 
 @delayed

@@ -24,7 +24,6 @@ from polycode.codes.decoding import LOSSES, decoded, word_losses
 from polycode.codes.designs import design_code
 from polycode.codes.start import checked_code
 from polycode.estimators.rows import numbered_labels
-from polycode.estimators.watching import checkpoint
 from polycode.learners.scikit import seeded
 
 
@@ -83,7 +82,15 @@ class ClassicCodeClassifier(
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Fit to rows X, (m, d), and labels y, (m,)."""
+        """Train a learner for each column of the code.
+
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows.
+        y : array of shape (m,)
+            Each row's class.
+        """
         self.__dict__.pop("estimators_", None)
         require_choice("decoding", self.decoding, LOSSES)
         learner = DecisionTreeClassifier() if self.estimator is None else self.estimator
@@ -104,13 +111,24 @@ class ClassicCodeClassifier(
         return self
 
     def transform(self, X: ArrayLike) -> Floats:
-        """The learners' margins, (m, code_length)."""
+        """The learners' margins, (m, code_length).
+
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows.
+        """
         return self._margins(X)
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """Minus each class's loss, (m, n_classes); for two classes, the second's less the first's.
 
         A class that wins a tie is raised by the least amount that shows.
+
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows.
         """
         losses, winners = self._decode(X)
         scores, rows = -losses, np.arange(len(losses))
@@ -119,6 +137,13 @@ class ClassicCodeClassifier(
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """The class whose word has the least loss, (m,).
+
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows.
+        """
         winners = self._decode(X)[1]
         return self.classes_[winners]
 
@@ -158,7 +183,6 @@ class ClassicCodeClassifier(
 
 
 def _trained(learner: Any, X: Floats, signs: Floats, seed: int) -> Any:
-    checkpoint()
     return seeded(clone(learner), seed).fit(X[signs != 0], signs[signs != 0].astype(int))
 
 

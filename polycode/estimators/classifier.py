@@ -145,10 +145,20 @@ class PolycodeClassifier(OneRun, CodeClassifier):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Fit to rows X, (m, d), and labels y, (m,). A weight of n counts a row n times."""
+        """Learn the code words and the embedding.
+
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows.
+        y : array of shape (m,)
+            Each row's class.
+        sample_weight : array of shape (m,), optional
+            A weight of n counts a row n times.
+        """
         sample = self._training_rows(X, y, sample_weight, self.class_weight)
         self._solve(sample, self._checked_nu())
-        self.temperature_ = sample.truth().temperature(self.model_.scores(sample.X))
+        self.temperature_ = sample.log_loss().temperature(self.model_.scores(sample.X))
         return self
 
     @property
@@ -165,7 +175,13 @@ class PolycodeClassifier(OneRun, CodeClassifier):
         return self.nu
 
     def staged_predict(self, X: ArrayLike) -> Iterator[NDArray[Any]]:
-        """Yield the predictions of each step in `trace_`. The last are those of `predict`."""
+        """Yield the predictions of each step in `trace_`. The last are those of `predict`.
+
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows.
+        """
         rows = self._new_rows(X)
         for step in self.trace_:
             yield self.classes_[step.model.scores(rows).argmax(axis=1)]

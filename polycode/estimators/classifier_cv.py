@@ -59,10 +59,17 @@ class PolycodeClassifierCV(CodeClassifier):
         self.class_weight = class_weight
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Fit to rows X, (m, d), and labels y, (m,).
+        """Tune the learner families, and blend them.
 
-        Only the ratios of weights matter. Whole numbers count as copies of a row, and copies can
-        fall in different folds. To stress a class, use `class_weight`.
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows.
+        y : array of shape (m,)
+            Each row's class.
+        sample_weight : array of shape (m,), optional
+            Only the ratios of weights matter. Whole numbers count as copies of a row, and copies
+            can fall in different folds. To stress a class, use `class_weight`.
         """
         sample = self._training_rows(X, y, sample_weight, self.class_weight)
         blend = tuned_blend(sample, self.random_state, self.n_jobs)

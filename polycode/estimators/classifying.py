@@ -23,17 +23,35 @@ class CodeClassifier(ClassifierMixin, CodeEstimator):
     temperature_: float
 
     def decision_function(self, X: ArrayLike) -> Floats:
-        """The scores, (m, n_classes). With two classes, the second's less the first's, (m,)."""
+        """The scores, (m, n_classes). With two classes, the second's less the first's, (m,).
+
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows.
+        """
         scores = self._scores(X)
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """The class with the top score. A tie goes to the first in `classes_`."""
+        """The class with the top score. A tie goes to the first in `classes_`.
+
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows.
+        """
         winners = self._scores(X).argmax(axis=1)
         return self.classes_[winners]
 
     def predict_proba(self, X: ArrayLike) -> Floats:
-        """softmax(scores / temperature_), (m, n_classes)."""
+        """softmax(scores / temperature_), (m, n_classes).
+
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows.
+        """
         return probabilities(self._scores(X), self.temperature_)
 
     def _training_rows(

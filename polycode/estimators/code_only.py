@@ -67,7 +67,17 @@ class CodeOnlyClassifier(CodeClassifier):
         self.code_penalty = code_penalty
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Fit to rows X, (m, d), and labels y, (m,). The weights apply to the code alone."""
+        """Learn the code words.
+
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows.
+        y : array of shape (m,)
+            Each row's class.
+        sample_weight : array of shape (m,), optional
+            They apply to the code alone, and not to a fit of the embedding.
+        """
         require_positive("C", self.C)
         require_choice("code_penalty", self.code_penalty, CODE_PENALTIES)
         given = self._training_rows(X, y, sample_weight, None)
@@ -87,7 +97,7 @@ class CodeOnlyClassifier(CodeClassifier):
             self.model_ = code_step(problem, model, Settings())
         parts = problem.objective(self.model_, sample.X)
         self.objective_ = parts.code + parts.slack
-        self.temperature_ = sample.truth().temperature(self.model_.scores(sample.X))
+        self.temperature_ = sample.log_loss().temperature(self.model_.scores(sample.X))
         return self
 
     def _new_rows(self, X: ArrayLike) -> Floats:

@@ -52,12 +52,28 @@ class TableEncoder(TransformerMixin, BaseEstimator):
 
     @classmethod
     def for_numbers(cls, count: int, names: Sequence[str] | None) -> Self:
-        """A fitted encoder for numeric columns, which leaves gaps as they are."""
+        """A fitted encoder for numeric columns, which leaves gaps as they are.
+
+        Parameters
+        ----------
+        count : int
+            The number of columns.
+        names : list of str or None
+            Their names, if they have any.
+        """
         encoder = cls().fit(pd.DataFrame(np.zeros((1, count)), columns=names))
         encoder.medians_ = dict.fromkeys(encoder.medians_, np.nan)
         return encoder
 
     def fit(self, X: Any, y: object = None) -> Self:
+        """Learn each numeric column's median, and each other column's categories.
+
+        Parameters
+        ----------
+        X : DataFrame or array of shape (m, n_columns)
+            The training rows, which may hold text and gaps.
+        y : ignored
+        """
         require_count("max_categories", self.max_categories)
         table = _as_table(X)
         self.n_features_in_ = table.shape[1]
@@ -84,6 +100,13 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, X: Any) -> Floats:
+        """The rows as finite numbers, (m, sum(sizes())).
+
+        Parameters
+        ----------
+        X : DataFrame or array of shape (m, n_columns)
+            If it has names, its columns may come in any order, and others are ignored.
+        """
         check_is_fitted(self)
         table, sizes = self._in_order(_as_table(X)), self.sizes()
         if len(table) * sum(sizes) > _MAX_ENTRIES:
@@ -108,6 +131,12 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         return [len(self.categories_.get(name, [name])) for name in self.columns_]
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[Any]:
+        """A name for each encoded feature, such as "size" or "colour = red".
+
+        Parameters
+        ----------
+        input_features : ignored
+        """
         check_is_fitted(self)
         names = []
         for name in self.columns_:

@@ -14,7 +14,7 @@ from polycode.checks import require_choice, require_count, require_flag, require
 from polycode.estimators.drain import drain
 from polycode.estimators.samples import Sample
 from polycode.estimators.threads import threads_for
-from polycode.estimators.watching import warn, watched
+from polycode.estimators.watching import warn
 from polycode.learners import as_learner
 from polycode.solver.alternation import alternate
 from polycode.solver.distances import Mahalanobis
@@ -78,7 +78,7 @@ class OneRun:
         solve = descend_jointly if joint else alternate
         steps = solve(problem, Model.start(code, self.norm, distance), settings)
         with threads_for(len(sample.X)):
-            self.trace_ = drain(watched(steps), self.max_time, self.verbose)
+            self.trace_ = drain(steps, self.max_time, self.verbose)
         last = self.trace_[-1]
         self.model_ = last.model
         self.objective_ = last.objective.total

@@ -97,9 +97,17 @@ rescale, max_columns, max_rounds, early_stopping, max_time, verbose, random_stat
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Fit to rows X, (m, d), and grades y, (m, k): 0 irrelevant, higher better, NaN unknown.
+        """Learn the code words and the embedding.
 
-        Only the order of a row's grades matters. A weight of n counts a row n times.
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows.
+        y : array or DataFrame of shape (m, n_classes)
+            Grades: 0 is irrelevant, higher is better, and NaN is unknown.
+            Only the order of a row's grades matters.
+        sample_weight : array of shape (m,), optional
+            A weight of n counts a row n times.
         """
         sample = self._training_rows(X, y, sample_weight, self.rho)
         self._solve(sample)
@@ -107,7 +115,13 @@ rescale, max_columns, max_rounds, early_stopping, max_time, verbose, random_stat
         return self
 
     def staged_decision_function(self, X: ArrayLike) -> Iterator[Floats]:
-        """Yield the scores of each step in `trace_`. The last are those of `decision_function`."""
+        """Yield the scores of each step in `trace_`. The last are those of `decision_function`.
+
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows.
+        """
         rows = self._new_rows(X)
         for step in self.trace_:
             yield step.model.scores(rows)

@@ -49,9 +49,16 @@ class PolycodeRankerCV(CodeRanker):
         self.rho = rho
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Fit to rows X, (m, d), and grades y, (m, k): 0 irrelevant, higher better, NaN unknown.
+        """Tune the learner families, and blend them.
 
-        Only the ratios of weights matter.
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows.
+        y : array or DataFrame of shape (m, n_classes)
+            Grades: 0 is irrelevant, higher is better, and NaN is unknown.
+        sample_weight : array of shape (m,), optional
+            Only the ratios of weights matter.
         """
         sample = self._training_rows(X, y, sample_weight, self.rho)
         blend = tuned_blend(sample, self.random_state, self.n_jobs)

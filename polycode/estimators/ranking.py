@@ -27,20 +27,44 @@ class CodeRanker(CodeEstimator):
     cutoff_: Cutoff
 
     def decision_function(self, X: ArrayLike) -> Floats:
-        """The scores, (m, n_classes). Only their differences within a row have a meaning."""
+        """The scores, (m, n_classes). Only their differences within a row have a meaning.
+
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows.
+        """
         return self._scores(X)
 
     def predict_ranks(self, X: ArrayLike) -> Ints:
-        """Each class's place, (m, n_classes): 1 is best. A tie goes to the first in `classes_`."""
+        """Each class's place, (m, n_classes): 1 is best. A tie goes to the first in `classes_`.
+
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows.
+        """
         return ranks_of(self._scores(X))
 
     def predict_best(self, X: ArrayLike) -> NDArray[Any]:
-        """The class with the top score, (m,)."""
+        """The class with the top score, (m,).
+
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows.
+        """
         winners = self._scores(X).argmax(axis=1)
         return self.classes_[winners]
 
     def predict(self, X: ArrayLike) -> Ints:
-        """The label sets as 0 and 1, (m, n_classes). Each is the top of its row's ranking."""
+        """The label sets as 0 and 1, (m, n_classes). Each is the top of its row's ranking.
+
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows.
+        """
         scores = self._scores(X)
         return self.cutoff_.sets(scores).astype(int)
 
@@ -48,6 +72,15 @@ class CodeRanker(CodeEstimator):
         """The share of a row's differently graded pairs that are in order, averaged over rows.
 
         A tie counts half. For label sets this is 1 - ranking loss; for rankings, (1 + tau) / 2.
+
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows.
+        y : array or DataFrame of shape (m, n_classes)
+            Grades: 0 is irrelevant, higher is better, and NaN is unknown.
+        sample_weight : array of shape (m,), optional
+            The weight of each row in the average.
         """
         scores = self._scores(X)
         grades = checked_grades(y, len(scores))

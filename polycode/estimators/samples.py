@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from polycode.arrays import Floats, Ints
 from polycode.codes.start import starting_code
-from polycode.estimators.truth import TrueLabels, TrueOrder, Truth
+from polycode.estimators.log_loss import LabelLogLoss, LogLoss, PairLogLoss
 from polycode.learners import Learner
 from polycode.solver.graded import graded_preferences, membership
 from polycode.solver.preferences import Preferences, multiclass_preferences
@@ -41,7 +41,7 @@ class Sample(ABC):
     def preferences(self, cost: Floats) -> Preferences: ...
 
     @abstractmethod
-    def truth(self) -> Truth:
+    def log_loss(self) -> LogLoss:
         """What scores of these rows are judged against."""
 
     def problem(self, C: float, learner: Learner, seed: int) -> Problem:
@@ -82,8 +82,8 @@ class LabelledSample(Sample):
     def preferences(self, cost: Floats) -> Preferences:
         return multiclass_preferences(self.targets, self.n_classes, cost)
 
-    def truth(self) -> Truth:
-        return TrueLabels(self.targets, self.weights)
+    def log_loss(self) -> LogLoss:
+        return LabelLogLoss(self.targets, self.weights)
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,5 +103,5 @@ class GradedSample(Sample):
     def preferences(self, cost: Floats) -> Preferences:
         return graded_preferences(self.targets, cost, self.rho)
 
-    def truth(self) -> Truth:
-        return TrueOrder(self.targets, self.weights)
+    def log_loss(self) -> LogLoss:
+        return PairLogLoss(self.targets, self.weights)

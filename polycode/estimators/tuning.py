@@ -9,15 +9,14 @@ import numpy as np
 from scipy.optimize import minimize
 
 from polycode.arrays import Floats
+from polycode.estimators.log_loss import LogLoss, one_imagined_error
 from polycode.estimators.samples import Sample
-from polycode.estimators.truth import Truth, one_imagined_error
-from polycode.estimators.watching import watched
 from polycode.learners import RBF, Learner, Linear, Ridges, Trees
 from polycode.solver.joint import descend_jointly
 from polycode.solver.model import Model
 from polycode.solver.problem import Settings
 
-N_FOLDS = 3
+TUNING_FOLDS = 3
 # Pulls the families' weights towards each other. It is worth about this many rows of evidence.
 _EVENNESS = 10.0
 # A larger C must lower the log loss by this share. A tie can mean that the folds' fits hardly moved
@@ -44,7 +43,7 @@ FAMILIES = {
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class TunedFamily:
     """A family at its best C, with calibrated scores of rows that each fit had not seen."""
 
     n_penalties: int
@@ -56,19 +55,19 @@ class Trial:
 def fold_shares(sample: Sample, rng: np.random.Generator) -> list[Floats]:
     """For each fold, the share of each row's weight that it holds out.
 
-    Each class's observations are dealt to the folds in turn. Copies of a row are dealt singly:
-    holding out all of them, while the same x with another label stays in, would teach the
-    opposite of the truth. A class's only observation is never held out.
+    Each class's observations go to the folds in turn, and copies of a row go singly. Holding out
+    all the copies, while the same x with another label stays in, would teach the opposite of the
+    truth. A class's only observation is never held out.
     """
     order = np.lexsort([rng.random(len(sample.strata)), sample.strata])
     ends = np.empty_like(sample.copies)
     ends[order] = np.cumsum(sample.copies[order])
     testable = np.bincount(sample.strata, sample.copies)[sample.strata] > 1
-    dealt = [
-        (ends + fold) // N_FOLDS - (ends - sample.copies + fold) // N_FOLDS
-        for fold in range(N_FOLDS)
+    counts = [
+        (ends + fold) // TUNING_FOLDS - (ends - sample.copies + fold) // TUNING_FOLDS
+        for fold in range(TUNING_FOLDS)
     ]
-    return [share for count in dealt if (share := testable * count / sample.copies).any()]
+    return [share for count in counts if (share := testable * count / sample.copies).any()]
 
 
 def fit_path(sample: Sample, family: Family, n_penalties: int, seed: int) -> list[Model]:
@@ -77,7 +76,7 @@ def fit_path(sample: Sample, family: Family, n_penalties: int, seed: int) -> lis
     settings = Settings(early_stopping=True, tol=family.tol)
     for C in family.penalties[:n_penalties]:
         problem = sample.problem(C, family.learner, seed)
-        steps = watched(descend_jointly(problem, models[-1], settings))
+        steps = descend_jointly(problem, models[-1], settings)
         models.append(deque(steps, maxlen=1)[0].model)
     return models[1:]
 
@@ -88,27 +87,27 @@ def fold_scores(sample: Sample, family: Family, held_out: Floats, seed: int) -> 
     return np.array([model.scores(sample.X[held_out > 0]) for model in models])
 
 
-def best_trial(scores_by_penalty: Floats, truth: Truth) -> Trial:
-    trials = []
+def tuned_family(scores_by_penalty: Floats, log_loss: LogLoss) -> TunedFamily:
+    candidates = []
     for place, scores in enumerate(scores_by_penalty):
-        temperature = truth.temperature(scores)
-        loss = truth.summed_loss(scores / temperature, 0)[0] / float(truth.weights.sum())
-        trials.append(Trial(place + 1, temperature, scores / temperature, loss))
-    least = min(trial.log_loss for trial in trials)
-    return next(trial for trial in trials if trial.log_loss <= (1 + _CLEAR_GAIN) * least)
+        temperature = log_loss.temperature(scores)
+        loss = log_loss.summed(scores / temperature, 0)[0] / float(log_loss.weights.sum())
+        candidates.append(TunedFamily(place + 1, temperature, scores / temperature, loss))
+    least = min(one.log_loss for one in candidates)
+    return next(one for one in candidates if one.log_loss <= (1 + _CLEAR_GAIN) * least)
 
 
-def blend_weights(trials: list[Trial], truth: Truth) -> Floats:
+def blend_weights(tuned: list[TunedFamily], log_loss: LogLoss) -> Floats:
     """Weights of at least 0 whose sum of scores has the least log loss. That calibrates it too."""
-    scores, doubt = np.array([trial.scores for trial in trials]), one_imagined_error(truth)
+    scores, doubt = np.array([one.scores for one in tuned]), one_imagined_error(log_loss)
 
     def loss(weights: Floats) -> tuple[float, Floats]:
-        value, slopes = truth.summed_loss(np.tensordot(weights, scores, 1), doubt)
+        value, slopes = log_loss.summed(np.tensordot(weights, scores, 1), doubt)
         spread = weights - weights.mean()
         value += _EVENNESS * float(spread @ spread)
         return value, np.tensordot(scores, slopes, 2) + 2 * _EVENNESS * spread
 
-    even = np.full(len(trials), 1 / len(trials))
-    weights = minimize(loss, even, jac=True, bounds=[(0, None)] * len(trials)).x
+    even = np.full(len(tuned), 1 / len(tuned))
+    weights = minimize(loss, even, jac=True, bounds=[(0, None)] * len(tuned)).x
     # If nothing predicts, the least loss is at 0, which would leave no model at all.
     return weights if weights.any() else 1e-3 * even

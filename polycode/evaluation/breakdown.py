@@ -1,4 +1,4 @@
-"""An assessment in detail, as tables: by class, by confidence, by row and by column."""
+"""A judgement in detail, as tables: by class, by confidence, by row and by column."""
 
 from __future__ import annotations
 
@@ -12,35 +12,35 @@ from polycode.data.reading.table import distinct_names
 from polycode.data.targets import Task, in_natural_order
 from polycode.estimators.order import ranks_of
 from polycode.evaluation.answers import Answers, answers_of, final_step
-from polycode.evaluation.assessment import Assessment
+from polycode.evaluation.judging import OURS, Judgement
 from polycode.evaluation.measures import class_places, loss_of, own_probability
 
 
-def confusion(assessment: Assessment) -> pd.DataFrame:
+def confusion(judgement: Judgement) -> pd.DataFrame:
     """True classes down, predicted ones across. For a ranker: each row's best class."""
-    truth, predicted = assessment.truth, assessment.ours.best
-    names = list(assessment.ours.classes)
-    if assessment.task is Task.CLASSES:
-        names = in_natural_order({*names, *truth})
+    targets, predicted = judgement.targets, judgement.ours.best
+    names = list(judgement.ours.classes)
+    if judgement.task is Task.CLASSES:
+        names = in_natural_order({*names, *targets})
     else:
-        truth = truth.idxmax(axis=1)
+        targets = targets.idxmax(axis=1)
     index, counts = pd.Index(names), np.zeros((len(names), len(names)), dtype=int)
-    np.add.at(counts, (index.get_indexer(truth), index.get_indexer(predicted)), 1)
+    np.add.at(counts, (index.get_indexer(targets), index.get_indexer(predicted)), 1)
     return pd.DataFrame(counts, index, index)
 
 
-def per_class(assessment: Assessment) -> pd.DataFrame:
-    ours, truth = assessment.ours, assessment.truth
-    if assessment.task is Task.RANKS:
-        true, found = truth.rank(axis=1, ascending=False), ranks_of(ours.values)
+def per_class(judgement: Judgement) -> pd.DataFrame:
+    ours, targets = judgement.ours, judgement.targets
+    if judgement.task is Task.RANKS:
+        true, found = targets.rank(axis=1, ascending=False), ranks_of(ours.values)
         table = {"mean rank": true.mean(), "predicted": found.mean(axis=0)}
         return _named(table | {"mean miss, in places": (true - found).abs().mean()})
-    if assessment.task is Task.CLASSES:
-        counts = confusion(assessment)
+    if judgement.task is Task.CLASSES:
+        counts = confusion(judgement)
         actual, claimed, right = counts.sum(axis=1), counts.sum(), np.diag(counts)
     else:
-        sets = truth.notna() & ours.sets
-        actual, claimed, right = truth.gt(0).sum(), sets.sum(), (sets & truth.gt(0)).sum()
+        sets = targets.notna() & ours.sets
+        actual, claimed, right = targets.gt(0).sum(), sets.sum(), (sets & targets.gt(0)).sum()
     shares = {
         "recall": right / actual,
         "precision": right / claimed,
@@ -64,22 +64,22 @@ def calibration(y: pd.Series, answers: Answers) -> pd.DataFrame:
     return pd.DataFrame(lines, columns=["confidence", "right", "rows"])
 
 
-def hardest_rows(assessment: Assessment, count: int = 25) -> pd.DataFrame:
-    ours, truth, tested = assessment.ours, assessment.truth, assessment.trial.tested
-    if assessment.task is Task.CLASSES:
-        own = own_probability(truth, ours)
+def hardest_rows(judgement: Judgement, count: int = 25) -> pd.DataFrame:
+    ours, targets, tested = judgement.ours, judgement.targets, judgement.splits.tested
+    if judgement.task is Task.CLASSES:
+        own = own_probability(targets, ours)
         worst = np.argsort(own, kind="stable")[:count]
-        told = {"true": truth.to_numpy()[worst], "predicted": ours.best[worst]}
+        told = {"true": targets.to_numpy()[worst], "predicted": ours.best[worst]}
         told["probability of the true class"] = own[worst]
     else:
-        loss = loss_of(assessment.task).of_rows(truth, ours)
+        loss = loss_of(judgement.task).of_rows(targets, ours)
         worst = np.argsort(-loss, kind="stable")[:count]
         told = {"ranking loss": loss[worst]}
-        told["true order"] = [_in_order(truth.iloc[row][truth.iloc[row] > 0]) for row in worst]
+        told["true order"] = [_in_order(targets.iloc[row][targets.iloc[row] > 0]) for row in worst]
         told["predicted order"] = [
             _in_order(pd.Series(ours.values[row], ours.classes)) for row in worst
         ]
-    rows = assessment.rows[worst]
+    rows = judgement.rows[worst]
     return side_by_side(tested.ids.iloc[rows], pd.DataFrame(told), tested.X.iloc[rows, :50])
 
 
@@ -87,20 +87,20 @@ def _in_order(values: pd.Series) -> str:
     return ", ".join(values.sort_values(ascending=False, kind="stable").index[:8])
 
 
-def importance(assessment: Assessment) -> pd.DataFrame:
+def importance(judgement: Judgement) -> pd.DataFrame:
     """Each column's mean rise in loss over folds, with the least and the most."""
-    rises = pd.DataFrame([fold.importance for fold in assessment.folds])
+    rises = pd.DataFrame([fit.importance for fit in judgement.fits[OURS]])
     table = pd.DataFrame({"mean": rises.mean(), "least": rises.min(), "most": rises.max()})
     return table.sort_values("mean", ascending=False)
 
 
-def held_out_predictions(assessment: Assessment) -> pd.DataFrame:
-    truth = assessment.truth
-    true = truth.to_frame("true") if truth.ndim == 1 else truth.add_prefix("true grade ")
-    if assessment.task is Task.RANKS:
-        true = truth.rank(axis=1, ascending=False, method="min").add_prefix("true place of ")
-    ids = assessment.trial.tested.ids.iloc[assessment.rows]
-    return side_by_side(ids, true, assessment.ours.table(assessment.task))
+def held_out_predictions(judgement: Judgement) -> pd.DataFrame:
+    targets = judgement.targets
+    true = targets.to_frame("true") if targets.ndim == 1 else targets.add_prefix("true grade ")
+    if judgement.task is Task.RANKS:
+        true = targets.rank(axis=1, ascending=False, method="min").add_prefix("true place of ")
+    ids = judgement.splits.tested.ids.iloc[judgement.rows]
+    return side_by_side(ids, true, judgement.ours.table(judgement.task))
 
 
 def predictions(model: Any, data: Dataset) -> pd.DataFrame:

@@ -43,6 +43,11 @@ class Estimate:
     mean: float
     standard_error: float
 
+    @property
+    def is_clear(self) -> bool:
+        """For a difference: whether it is more than twice its standard error."""
+        return abs(self.mean) > 2 * self.standard_error
+
     @classmethod
     def of(cls, values: Floats) -> Estimate:
         known = values[~np.isnan(values)]
@@ -96,7 +101,7 @@ def _top_is_best(y: pd.DataFrame, answers: Answers) -> Floats:
     return np.where(y.max(axis=1) > y.min(axis=1), right, np.nan)
 
 
-_ERROR = Measure("Error", "The share of rows given the wrong class.", _wrong, is_share=True)
+ERROR = Measure("Error", "The share of rows given the wrong class.", _wrong, is_share=True)
 _BALANCED = Measure(
     "Balanced error",
     "The mean of the classes' errors, so that rare ones count as much.",
@@ -138,7 +143,7 @@ _TOP = Measure(
 
 # The first of each is the headline.
 MEASURES = {
-    Task.CLASSES: (_ERROR, _BALANCED, _LOG_LOSS),
+    Task.CLASSES: (ERROR, _BALANCED, _LOG_LOSS),
     Task.LABELS: (_RANKING_LOSS, _HAMMING, _PRECISION),
     Task.GRADES: (_RANKING_LOSS, _TOP, _HAMMING),
     Task.RANKS: (_TAU, _TOP),

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from polycode.arrays import Floats, Ints, Standardiser
-from polycode.data.labelled_rows import LabelledRows
-from polycode.data.missing import MissingToy, own_and_near
+from polycode.datasets.labelled_rows import LabelledRows
+from polycode.datasets.missing import MissingToy, own_and_near
 
 # Fixed before any recall was measured: the library's C and rho, and a code that can be drawn.
-FIGURE_2 = {"learner": "linear", "code_length": 2}
+FIGURE_2_RANKER = {"learner": "linear", "code_length": 2}
 RADII = (0.2, 0.4, 0.6, 0.8, 1.0, 1.2, 1.4, 1.6, 2.0, 2.4)
 _TEST_ROWS = 1000
 
@@ -63,14 +64,19 @@ class SweepPoint:
 
 
 def sweep(
-    toy: MissingToy, contenders: Mapping[str, Mapping[str, Any]], n_seeds: int
-) -> Iterator[SweepPoint]:
-    """Each named set of settings at each of `RADII`. Whole curves come first, then more seeds."""
-    for seed in range(n_seeds):
-        for name, settings in contenders.items():
-            for radius in RADII:
-                recall = toy_recall(replace(toy, radius=radius), seed, settings)
-                yield SweepPoint(name, radius, recall)
+    toy: MissingToy, rankers: Mapping[str, Mapping[str, Any]], n_seeds: int
+) -> list[Callable[[], SweepPoint]]:
+    """The fits of each named set of settings at each of `RADII`. Whole curves come first."""
+    return [
+        partial(_sweep_point, name, replace(toy, radius=radius), seed, settings)
+        for seed in range(n_seeds)
+        for name, settings in rankers.items()
+        for radius in RADII
+    ]
+
+
+def _sweep_point(name: str, toy: MissingToy, seed: int, settings: Mapping[str, Any]) -> SweepPoint:
+    return SweepPoint(name, toy.radius, toy_recall(toy, seed, settings))
 
 
 def hidden_class_recalls(
@@ -107,8 +113,8 @@ def _predicted(
     X: Floats, grades: Floats, new: Floats, seed: int, settings: Mapping[str, Any]
 ) -> Ints:
     from polycode.estimators.ranker import PolycodeRanker
-    from polycode.estimators.watching import without_warnings
+    from polycode.estimators.watching import watching
 
     # A class that is never relevant is the point of these experiments.
-    with without_warnings():
+    with watching():
         return PolycodeRanker(random_state=seed, **settings).fit(X, grades).predict_best(new)

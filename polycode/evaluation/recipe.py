@@ -26,10 +26,14 @@ class Recipe:
     balanced: bool = False
     seed: int = 0
 
+    def given(self) -> dict[str, Any]:
+        """The settings of a single family that the user has made."""
+        settings = {"C": self.C, "code_length": self.code_length, "distance": self.distance}
+        return {name: value for name, value in settings.items() if value is not None}
+
     def estimator_call(self, data: Dataset) -> tuple[str, dict[str, Any]]:
         """The name of a public estimator, and its arguments."""
-        given = {"C": self.C, "code_length": self.code_length, "distance": self.distance}
-        settings = {name: value for name, value in given.items() if value is not None}
+        settings = self.given()
         tuned = self.learner == "tuned" or (
             self.learner == "auto" and not settings and is_small(data)
         )
@@ -40,15 +44,24 @@ class Recipe:
         name = "PolycodeClassifier" if data.task is Task.CLASSES else "PolycodeRanker"
         learner = {} if self.learner in ("auto", "tuned") else {"learner": self.learner}
         weights = {"class_weight": "balanced"} if self.balanced else {}
-        return name + "CV" * tuned, {**learner, **settings, **weights, "random_state": self.seed}
+        return f"{name}CV" if tuned else name, {
+            **learner,
+            **settings,
+            **weights,
+            "random_state": self.seed,
+        }
 
     def describe(self, data: Dataset) -> str:
         name, arguments = self.estimator_call(data)
         return f"{name}({', '.join(f'{key}={value!r}' for key, value in arguments.items())})"
 
-    def pipeline(self, data: Dataset) -> Pipeline:
+    def estimator(self, data: Dataset) -> Any:
         name, arguments = self.estimator_call(data)
-        return make_pipeline(data.encoder(), getattr(polycode, name)(**arguments))
+        return getattr(polycode, name)(**arguments)
+
+    def fit(self, data: Dataset) -> Pipeline:
+        """An encoder and the estimator, fitted to all rows."""
+        return make_pipeline(data.encoder(), self.estimator(data)).fit(data.X, data.y)
 
 
 def is_small(data: Dataset) -> bool:

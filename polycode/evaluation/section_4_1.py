@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import pandas as pd
 from joblib import Parallel, delayed
 
 from polycode.data.read import read_dataset
-from polycode.data.samples import sample_path
+from polycode.datasets.samples import sample_path
 from polycode.estimators.classifier import PolycodeClassifier
-from polycode.evaluation.contenders import POLYNOMIAL, TREE, polynomial_svm, pruned_tree
-from polycode.evaluation.race import Contender, Course, Run, run_table, standings
+from polycode.evaluation.cross_validation import CrossValidation, FoldFit, Method
+from polycode.evaluation.methods import POLYNOMIAL, TREE, polynomial_svm, pruned_tree
+from polycode.evaluation.splits import Splits
+from polycode.evaluation.standings import comparing_fits, fit_table, standings
 from polycode.learners import Trees
 
 PAPER = "The paper's method"
@@ -26,8 +29,7 @@ METHOD = (
     "five folds. CART stands in for C4.5: of depth 3 as the weak learner, and pruned as the "
     "multi-class tree. The code length k − 1, these values of C, and the limits (tol 0.01, four "
     "rounds) are ours. The paper's error rates are unreadable in our copy, so none is quoted. It "
-    "took "
-    "its SVM figures from another paper; ours are tuned on the same splits."
+    "took its SVM figures from another paper; ours are tuned on the same splits."
 )
 
 
@@ -48,32 +50,45 @@ CLAIMS = (
     Claim("iris", POLYNOMIAL, False, "On iris, the SVM beats it"),
 )
 
-Result = tuple[str, Run]
+# The name of a data set, and one fit to it.
+NamedFit = tuple[str, FoldFit]
 
 
-def results(seed: int = 0, n_jobs: int = 1, data: Sequence[str] = DATA) -> Iterator[Result]:
+def fits(seed: int = 0, data: Sequence[str] = DATA) -> list[Callable[[], NamedFit]]:
     ours = PolycodeClassifier(solver="alternating", learner=Trees(3), norm=math.inf, rescale=False)
     ours.set_params(tol=0.01, max_rounds=4, random_state=seed)
     grid = [{"C": C} for C in (0.03, 0.1, 0.3)]
-    contenders = pruned_tree(seed), polynomial_svm(), Contender(PAPER, ours, grid)
-    courses = {name: Course(read_dataset(sample_path(name)), N_SPLITS, seed) for name in data}
-    tasks = [(name, one, fold) for name in data for one in contenders for fold in range(N_SPLITS)]
-    jobs = (delayed(courses[name].run)(one, fold) for name, one, fold in tasks)
-    return zip(
-        (name for name, *_ in tasks), Parallel(n_jobs, return_as="generator")(jobs), strict=True
-    )
+    methods = pruned_tree(seed), polynomial_svm(), Method(PAPER, ours, grid)
+    return [
+        partial(_named, name, fit)
+        for name in data
+        for fit in comparing_fits(_splits(name, seed), methods)
+    ]
 
 
-def _standings(found: Sequence[Result], data: str) -> dict[str, dict[str, float]]:
-    table = standings([run for name, run in found if name == data], N_SPLITS, against=PAPER)
+def results(seed: int = 0, n_jobs: int = 1) -> Iterator[NamedFit]:
+    return Parallel(n_jobs, return_as="generator")(delayed(fit)() for fit in fits(seed))
+
+
+def _named(name: str, fit: Callable[[], FoldFit]) -> NamedFit:
+    return name, fit()
+
+
+def _splits(data: str, seed: int) -> Splits:
+    return Splits.of_a_sample(read_dataset(sample_path(data)), N_SPLITS, seed)
+
+
+def _standings(found: Sequence[NamedFit], data: str, seed: int) -> dict[str, dict[str, float]]:
+    own = [fit for name, fit in found if name == data]
+    table = standings(CrossValidation(_splits(data, seed), own), against=PAPER)
     return table.set_index("method").to_dict("index") if len(table) else {}
 
 
-def error_table(found: Sequence[Result]) -> list[list[str]]:
+def error_table(found: Sequence[NamedFit], seed: int = 0) -> list[list[str]]:
     """A header, then a line for each data set."""
     lines = [["error, %", PAPER, TREE, POLYNOMIAL]]
     for data in DATA:
-        done = _standings(found, data)
+        done = _standings(found, data, seed)
         cells = (
             _spread(done[name]["error"], done[name]["standard error"]) if name in done else "…"
             for name in lines[0][1:]
@@ -82,10 +97,10 @@ def error_table(found: Sequence[Result]) -> list[list[str]]:
     return lines
 
 
-def claim_table(found: Sequence[Result]) -> list[list[str]]:
+def claim_table(found: Sequence[NamedFit], seed: int = 0) -> list[list[str]]:
     lines = [["the paper's claim", "lead, in points", "held here?"]]
     for claim in CLAIMS:
-        done = _standings(found, claim.data)
+        done = _standings(found, claim.data, seed)
         if claim.rival not in done or PAPER not in done:
             lines.append([claim.text, "…", "…"])
             continue
@@ -102,10 +117,12 @@ def verdict(lead: float, standard_error: float) -> str:
     return f"{'yes' if lead > 0 else 'no'}, {sureness}"
 
 
-def all_runs(found: Sequence[Result]) -> pd.DataFrame:
-    table = run_table([run for _, run in found])
-    table.insert(0, "data", [name for name, _ in found])
-    return table
+def all_fits(found: Sequence[NamedFit], seed: int = 0) -> pd.DataFrame:
+    tables = {
+        data: fit_table(_splits(data, seed), [fit for name, fit in found if name == data])
+        for data in DATA
+    }
+    return pd.concat(tables, names=["data"]).reset_index("data")
 
 
 def _spread(share: float, standard_error: float) -> str:

@@ -23,7 +23,13 @@ LEARNERS: dict[str, Learner] = {
 
 
 def as_learner(learner: object) -> Learner:
-    """Accept a family's name, a configured family or a scikit-learn classifier."""
+    """Accept a family's name, a configured family or a scikit-learn classifier.
+
+    Parameters
+    ----------
+    learner : str, learner or classifier
+        A classifier's fit must take `sample_weight`.
+    """
     if isinstance(learner, str):
         require_choice("learner", learner, LEARNERS)
         return LEARNERS[learner]

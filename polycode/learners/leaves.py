@@ -11,6 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from polycode.arrays import Floats, Ints
+from polycode.learners.node_arrays import NodeArrays
 from polycode.learners.squashing import Squasher
 from polycode.learners.storable import storable
 
@@ -25,10 +26,13 @@ _MAX_LEAVES = 512
 @storable("leaves")
 @dataclass(frozen=True, eq=False)
 class Leaves:
-    """Indicators of leaves of scikit-learn trees. `nodes` numbers them through all the trees."""
+    """Indicators of leaves of trees. `nodes` numbers them through all the trees.
+
+    A fit keeps scikit-learn's own trees, which are quicker to walk than those from a model file.
+    """
 
     squash: Squasher
-    trees: tuple[Any, ...]
+    trees: tuple[Any, ...] | NodeArrays
     nodes: Ints
 
     def __len__(self) -> int:
@@ -38,9 +42,7 @@ class Leaves:
         return self.of_squashed(self.squash(X))
 
     def of_squashed(self, Z: Floats) -> sparse.csr_array:
-        columns = np.empty((len(Z), len(self.trees)), dtype=np.int32)
-        for place, (tree, column_of) in enumerate(zip(self.trees, self._columns, strict=True)):
-            columns[:, place] = column_of[tree.apply(Z)]
+        columns = self._columns_reached(Z)
         # A leaf that is not in use becomes a stored zero, which is cheaper than leaving it out.
         entries = (columns >= 0).astype(np.float32).ravel()
         starts = np.arange(len(Z) + 1, dtype=np.int32) * len(self.trees)
@@ -53,13 +55,23 @@ class Leaves:
     def describe(self, index: int, feature_names: Sequence[str]) -> str:
         return "one leaf of a tree"
 
+    def _columns_reached(self, Z: Floats) -> Ints:
+        if isinstance(self.trees, NodeArrays):
+            return self._column_of_node[self.trees.leaves(Z)]
+        columns, root = np.empty((len(Z), len(self.trees)), dtype=np.int32), 0
+        for place, tree in enumerate(self.trees):
+            columns[:, place] = self._column_of_node[root:][tree.apply(Z)]
+            root += tree.node_count
+        return columns
+
     @cached_property
-    def _columns(self) -> list[Ints]:
-        """For each tree, the column of each node, or -1."""
-        ends = np.cumsum([tree.node_count for tree in self.trees])
-        columns = np.full(ends[-1], -1, dtype=np.int32)
+    def _column_of_node(self) -> Ints:
+        """-1 for a node that is not in use."""
+        trees = self.trees
+        sizes = trees.sizes if isinstance(trees, NodeArrays) else [one.node_count for one in trees]
+        columns = np.full(sum(sizes), -1, dtype=np.int32)
         columns[self.nodes] = np.arange(len(self))
-        return list(np.split(columns, ends[:-1]))
+        return columns
 
 
 class LeafGrower:

@@ -18,6 +18,13 @@ class Linear:
     """One hypothesis per feature, so f is affine and the penalty selects features."""
 
     def prepare(self, rows: Rows) -> DictionarySearch:
+        """Standardise the features, and return a search through them.
+
+        Parameters
+        ----------
+        rows : Rows
+            The training rows, with their weights and a random generator.
+        """
         standardise = Standardiser.fit(rows.X, rows.weights)
         return DictionarySearch(Features(standardise, np.arange(rows.X.shape[1])), rows)
 

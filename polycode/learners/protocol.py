@@ -8,7 +8,7 @@ from typing import Protocol, Self, runtime_checkable
 
 import numpy as np
 
-from polycode.arrays import Floats, Ints, Table
+from polycode.arrays import Floats, Ints, Matrix
 
 
 class Hypotheses(Protocol):
@@ -16,7 +16,7 @@ class Hypotheses(Protocol):
 
     def __len__(self) -> int: ...
 
-    def values(self, X: Floats) -> Table:
+    def values(self, X: Floats) -> Matrix:
         """Evaluate every function on raw rows: (m, d) to (m, n)."""
 
     def take(self, indices: Ints) -> Hypotheses:
@@ -67,7 +67,7 @@ class GreedySearch(Protocol):
 class PartitionSearch(Protocol):
     """A greedy search that can also offer joint descent many disjoint 0/1 columns at once."""
 
-    def partition(self, pull: Floats, mass: Floats) -> tuple[Hypotheses, Table]:
+    def partition(self, pull: Floats, mass: Floats) -> tuple[Hypotheses, Matrix]:
         """Group rows of like pull / mass. Return the groups' indicators, and their values."""
 
     def join(self, batches: Sequence[Hypotheses]) -> Hypotheses:
@@ -82,4 +82,10 @@ class Learner(Protocol):
     """A family of hypotheses with its settings. The solver adds the constant 1 to each."""
 
     def prepare(self, rows: Rows) -> Search:
-        """Do the work that depends on the rows alone, once."""
+        """Do the work that depends on the rows alone, once.
+
+        Parameters
+        ----------
+        rows : Rows
+            The training rows, with their weights and a random generator.
+        """

@@ -16,12 +16,27 @@ from polycode.learners.storable import storable
 
 @dataclass(frozen=True)
 class RBF:
-    """Bumps of width w = `width` * sqrt(d), at up to `max_centres` training rows."""
+    """Bumps, h(x) = exp(-||z - z_i||^2 / (2 w^2)), around standardised training rows z_i.
+
+    Parameters
+    ----------
+    width : float, default=0.6
+        The bumps' width w is this times sqrt(d), for d features that vary.
+    max_centres : int, default=1000
+        At most this many training rows become centres.
+    """
 
     width: float = 0.6
     max_centres: int = 1000
 
     def prepare(self, rows: Rows) -> DictionarySearch:
+        """Choose the centres, and return a search through their bumps.
+
+        Parameters
+        ----------
+        rows : Rows
+            The training rows, with their weights and a random generator.
+        """
         require_positive("width", self.width)
         require_count("max_centres", self.max_centres)
         standardise = Standardiser.fit(rows.X, rows.weights)

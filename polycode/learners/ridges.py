@@ -16,12 +16,27 @@ from polycode.learners.storable import storable
 
 @dataclass(frozen=True)
 class Ridges:
-    """A dictionary of `count` ridges, drawn once. `steepness` multiplies v."""
+    """Soft steps, h(x) = tanh(v . (z - z_i)), in random directions v through training rows.
+
+    Parameters
+    ----------
+    count : int, default=1000
+        How many are drawn, once, to choose from.
+    steepness : float, default=1.0
+        The length of v.
+    """
 
     count: int = 1000
     steepness: float = 1.0
 
     def prepare(self, rows: Rows) -> DictionarySearch:
+        """Draw the ridges, and return a search through them.
+
+        Parameters
+        ----------
+        rows : Rows
+            The training rows, with their weights and a random generator.
+        """
         require_count("count", self.count)
         require_positive("steepness", self.steepness)
         standardise = Standardiser.fit(rows.X, rows.weights)

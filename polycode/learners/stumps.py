@@ -20,6 +20,13 @@ class Stumps:
     """Thresholds at every midpoint between a feature's distinct values (binned above 256)."""
 
     def prepare(self, rows: Rows) -> StumpSearch:
+        """Find the thresholds, and return a search through them.
+
+        Parameters
+        ----------
+        rows : Rows
+            The training rows, with their weights and a random generator.
+        """
         return StumpSearch(rows)
 
 

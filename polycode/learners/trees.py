@@ -17,15 +17,25 @@ from polycode.learners.storable import storable
 
 @dataclass(frozen=True)
 class Trees:
-    """Two-class CART trees of at most `max_depth` levels.
+    """Two-class CART trees, whose answer h(x) is +1 or -1.
 
-    With no `max_depth`, the alternation takes 3, and joint descent grows larger trees with a
-    vector in each leaf.
+    Parameters
+    ----------
+    max_depth : int, optional
+        The most levels of a tree. Without it, the alternation takes 3, and joint descent grows
+        larger trees with a vector in each leaf.
     """
 
     max_depth: int | None = None
 
     def prepare(self, rows: Rows) -> TreeSearch:
+        """Return a search that grows trees on these rows.
+
+        Parameters
+        ----------
+        rows : Rows
+            The training rows, with their weights and a random generator.
+        """
         if self.max_depth is None:
             return TreeOrLeafSearch(rows)
         require_count("max_depth", self.max_depth)

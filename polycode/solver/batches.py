@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from polycode.arrays import Bools, Floats, Ints, Table
+from polycode.arrays import Bools, Floats, Ints, Matrix
 from polycode.learners.constant import Constant
 from polycode.learners.protocol import (
     ExhaustiveSearch,
@@ -142,7 +142,7 @@ class TrainedInTurn:
 
 
 def _newton_step(
-    iterate: Iterate, table: Table, correlations: Floats, mass: Floats, mu: float
+    iterate: Iterate, table: Matrix, correlations: Floats, mass: Floats, mu: float
 ) -> Floats:
     """For each column alone: u = g / ||g||, and alpha = (edge - 1) / curvature, or 0."""
     edges = np.maximum(np.linalg.norm(correlations, axis=1), 1)

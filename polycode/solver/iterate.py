@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from polycode.arrays import Bools, Floats, Table, blockwise
+from polycode.arrays import Bools, Floats, Matrix, blockwise
 from polycode.learners.constant import Constant
 from polycode.learners.protocol import Hypotheses
 from polycode.solver.lbfgs import descend
@@ -30,7 +30,7 @@ class Iterate:
         self.weights: Floats = np.vstack(list(terms.values())).astype(dtype)
         self.code: Floats = model.code.astype(dtype)
         self.embedded: Floats = model.embed(problem.X).astype(dtype)
-        self._table: Table | None = None
+        self._table: Matrix | None = None
 
     def model(self) -> Model:
         # A word that may not move must not even be rounded to float32.
@@ -45,17 +45,17 @@ class Iterate:
         value += float(np.linalg.norm(self.weights, axis=1).sum() + np.sum(self.code**2))
         return value, pull, np.abs(on_scores, out=on_scores).sum(axis=0) / 2 + 1e-20
 
-    def table_of(self, batch: Hypotheses) -> Table:
+    def table_of(self, batch: Hypotheses) -> Matrix:
         return blockwise(batch.values, self._X, self.dtype)
 
     @property
-    def table(self) -> Table:
+    def table(self) -> Matrix:
         """The values of all columns on the rows. It is built only if something needs it."""
         if self._table is None:
             self._table = _side_by_side([self.table_of(batch) for batch in self.batches])
         return self._table
 
-    def add(self, batch: Hypotheses, weights: Floats, table: Table | None = None) -> None:
+    def add(self, batch: Hypotheses, weights: Floats, table: Matrix | None = None) -> None:
         """Record new columns. The caller has added them to `embedded`."""
         self.batches.append(batch)
         self.weights = np.vstack([self.weights, weights.astype(self.dtype)])
@@ -111,7 +111,7 @@ class Iterate:
         return kept
 
     def _descend(
-        self, table: Table | None, weights: Floats, free: Bools, mu: float, n_steps: int
+        self, table: Matrix | None, weights: Floats, free: Bools, mu: float, n_steps: int
     ) -> tuple[Floats, Floats]:
         objective = SmoothObjective(
             table, weights, self.code, free=free, slack=self._slack, distance=self.distance, mu=mu
@@ -119,7 +119,7 @@ class Iterate:
         return objective.model_at(descend(objective, objective.start, n_steps))
 
 
-def _side_by_side(tables: list[Table]) -> Table:
+def _side_by_side(tables: list[Matrix]) -> Matrix:
     if not any(map(sparse.issparse, tables)):
         return np.hstack(tables)
     joined = sparse.hstack([sparse.csr_array(table) for table in tables], format="csr")

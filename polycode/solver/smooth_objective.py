@@ -9,7 +9,7 @@ from __future__ import annotations
 import numpy as np
 from scipy import sparse
 
-from polycode.arrays import Bools, Floats, Table
+from polycode.arrays import Bools, Floats, Matrix
 from polycode.solver.distances import Distance, Scoring
 from polycode.solver.smoothing import SmoothSlack
 
@@ -26,7 +26,7 @@ def slack_and_pulls(
     return value, on_scores, on_scores.T @ slopes
 
 
-def stiffness(table: Table, mass: Floats, code: Floats, distance: Scoring, mu: float) -> Floats:
+def stiffness(table: Matrix, mass: Floats, code: Floats, distance: Scoring, mu: float) -> Floats:
     """An estimate from above of the slack's second derivative along each column's best direction.
 
     `mass` is the sum of each row's duals.
@@ -49,7 +49,7 @@ class SmoothObjective:
 
     def __init__(
         self,
-        table: Table | None,
+        table: Matrix | None,
         weights: Floats,
         code: Floats,
         *,

@@ -1,1 +1,1 @@
-"""What users keep and share: settings, scenes and their files."""
+"""Model files, CSV and the generated script."""

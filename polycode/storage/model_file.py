@@ -53,6 +53,13 @@ def save_model(model: Any, path: str | os.PathLike[str]) -> None:
 
     The file is written whole or not at all. Of `trace_`, only the last step is kept.
 
+    Parameters
+    ----------
+    model : estimator or Pipeline
+        It must be fitted.
+    path : path
+        Where to write it. A file that is there already is replaced.
+
     Raises
     ------
     DataError
@@ -72,6 +79,11 @@ def save_model(model: Any, path: str | os.PathLike[str]) -> None:
 
 def load_model(path: str | os.PathLike[str] | bytes) -> Any:
     """Open a file from `save_model`, or its bytes. No code in it is run.
+
+    Parameters
+    ----------
+    path : path or bytes
+        The file, or its content.
 
     Raises
     ------
@@ -180,7 +192,8 @@ def _described(estimator: Any, packer: Packer) -> dict[str, Any]:
     entry["settings"] = {name: plain(value) for name, value in settings.items()}
 
     names = [*_ATTRIBUTES[type(estimator)], "n_features_in_"]
-    names += ["feature_names_in_"] * hasattr(estimator, "feature_names_in_")
+    if hasattr(estimator, "feature_names_in_"):
+        names.append("feature_names_in_")
     entry["fitted"] = {name: plain(getattr(estimator, name)) for name in names}
     if hasattr(estimator, "cutoff_"):
         entry["cutoff"] = {name: plain(value) for name, value in asdict(estimator.cutoff_).items()}

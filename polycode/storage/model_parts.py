@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from polycode.learners.leaves import Leaves
+from polycode.learners.node_arrays import NodeArrays
 from polycode.learners.scikit import FittedClassifier
 from polycode.learners.squashing import Squasher
 from polycode.learners.storable import STORABLE
@@ -53,7 +54,7 @@ def _pack(part: Any, packer: Packer) -> Any:
     if isinstance(part, int | float):
         return part
     if isinstance(part, tuple):
-        return _pack_trees(part, packer)
+        part = NodeArrays.of(part)
     name = next((name for name, kind in STORABLE.items() if kind is type(part)), None)
     if name is None:
         foreign = part.classifier if isinstance(part, FittedClassifier) else part
@@ -70,9 +71,9 @@ def _unpack(entry: Any, unpacker: Unpacker, n_features: int) -> Any:
     parts = {
         name: _unpack(part, unpacker, n_features) for name, part in entry.items() if name != "kind"
     }
-    if entry["kind"] == "trees":
-        return _trees(n_features=n_features, **parts)
     part = STORABLE[entry["kind"]](**parts)
+    if isinstance(part, NodeArrays):
+        part.check(n_features)
     if isinstance(part, Squasher) and not part.median.shape == part.scale.shape == (n_features,):
         raise ValueError("Its trees are for another number of features.")
     if isinstance(part, Leaves) and not isinstance(part.squash, Squasher):
@@ -80,53 +81,3 @@ def _unpack(entry: Any, unpacker: Unpacker, n_features: int) -> Any:
     if isinstance(part, Tree) and part.depth > len(part.feature):
         raise ValueError("A tree is deeper than it has nodes.")
     return part
-
-
-def _pack_trees(trees: tuple[Any, ...], packer: Packer) -> dict[str, Any]:
-    def joined(name: str, dtype: type) -> dict[str, Any]:
-        return packer.array(np.concatenate([getattr(tree, name) for tree in trees]).astype(dtype))
-
-    return {
-        "kind": "trees",
-        "sizes": packer.array(np.array([tree.node_count for tree in trees])),
-        "left": joined("children_left", np.int32),
-        "right": joined("children_right", np.int32),
-        "feature": joined("feature", np.int32),
-        "threshold": joined("threshold", np.float64),
-    }
-
-
-def _trees(
-    sizes: Any, left: Any, right: Any, feature: Any, threshold: Any, n_features: int
-) -> tuple[Any, ...]:
-    """scikit-learn's compiled trees, which trust their nodes: so every index is checked first.
-
-    It has no public way to build one. Its own walk is several times faster than NumPy's.
-    """
-    from sklearn.tree._tree import NODE_DTYPE
-    from sklearn.tree._tree import Tree as CompiledTree
-
-    whole = all(part.dtype.kind == "i" for part in (sizes, left, right, feature))
-    if not whole or sizes.min() < 1 or sum(sizes.tolist()) != len(left):
-        raise ValueError("Its trees do not match their nodes.")
-    nodes = np.zeros(len(left), NODE_DTYPE)
-    nodes["left_child"], nodes["right_child"] = left, right
-    nodes["feature"], nodes["threshold"] = feature, threshold
-    trees = []
-    for part in np.split(nodes, np.cumsum(sizes)[:-1]):
-        inner = np.flatnonzero(part["left_child"] != -1)
-        children, tested = (
-            np.array([part["left_child"], part["right_child"]])[:, inner],
-            part["feature"][inner],
-        )
-        if not (
-            np.all((inner < children) & (children < len(part)))
-            and np.all((tested >= 0) & (tested < n_features))
-        ):
-            raise ValueError("A tree's node points outside it.")
-        trees.append(CompiledTree(n_features, np.ones(1, dtype=np.intp), 1))
-        values = np.zeros((len(part), 1, 1))
-        trees[-1].__setstate__(
-            {"max_depth": len(part), "node_count": len(part), "nodes": part, "values": values}
-        )
-    return tuple(trees)

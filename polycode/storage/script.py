@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
+from polycode.data.dataset import Dataset
 from polycode.data.reading.table import Format
-from polycode.evaluation.assessment import Trial
+from polycode.evaluation.recipe import Recipe
 
 _SCRIPT = '''"""Repeats a fit from polycode's app. Run it in the folder that holds the data."""
 
@@ -28,9 +29,8 @@ print("Wrote model.polycode")
 '''
 
 
-def fit_script(trial: Trial, file_name: str, form: Format) -> str:
-    data, choices = trial.data, trial.data.choices
-    labels = data.label_columns
+def fit_script(data: Dataset, recipe: Recipe, file_name: str, form: Format) -> str:
+    choices, labels = data.choices, data.label_columns
     arguments: dict[str, Any] = (
         {"label": labels[0]} if len(labels) == 1 else {"label": labels, "task": data.task.value}
     )
@@ -43,5 +43,5 @@ def fit_script(trial: Trial, file_name: str, form: Format) -> str:
     arguments |= {name: getattr(form, name) for name in settings}
     given = {name: value for name, value in arguments.items() if value not in (None, {})}
     reading = ", ".join([repr(file_name), *(f"{name}={value!r}" for name, value in given.items())])
-    estimator = trial.recipe.estimator_call(data)[0]
-    return _SCRIPT.format(estimator=estimator, reading=reading, call=trial.recipe.describe(data))
+    estimator = recipe.estimator_call(data)[0]
+    return _SCRIPT.format(estimator=estimator, reading=reading, call=recipe.describe(data))

@@ -1,6 +1,6 @@
 """Programs written against release 0.1.0 (commit 66d1e04), and the files that it wrote.
 
-Later releases must pass these tests as they stand. The fixtures are never written again.
+Later releases must pass these tests with the same expectations. The fixtures are never rewritten.
 """
 
 import json

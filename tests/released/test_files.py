@@ -10,7 +10,7 @@ import pytest
 from sklearn.base import clone
 
 from polycode import load_model, read_dataset, save_model
-from polycode.storage.scene_file import read_scene
+from polycode.scenes.scene_file import read_scene
 from tests.released import FIXTURES, recorded
 from tests.released.test_links import assert_scene_is, assert_settings_are
 

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from polycode.storage.link import read_link
-from polycode.storage.missing_scene import read_missing_link
+from polycode.scenes.link import read_link
+from polycode.scenes.settings import FIGURE_2, PLAYGROUND, SETTINGS
 from tests.released import recorded
 
 ROOT = Path(__file__).parents[2]
@@ -33,8 +33,9 @@ def assert_scene_is(scene, facts):
 
 
 def assert_settings_are(scene, settings):
+    values = {SETTINGS[name].link_name: value for name, value in scene.settings.in_use().items()}
     for name, given in settings.items():
-        value = scene.value(name)
+        value = values[name]
         if isinstance(value, str | bool):
             assert str(value).lower() == str(given).lower()
         else:
@@ -45,7 +46,7 @@ def assert_settings_are(scene, settings):
 def test_a_link_opens_the_same_scene(url):
     page, _, query = url.partition("?")
     link = dict(parse_qsl(query))
-    scene, complaints = (read_missing_link if page else read_link)(link)
+    scene, complaints = read_link(link, FIGURE_2 if page else PLAYGROUND)
     assert complaints == []
     assert_scene_is(scene, LINKS[url])
     lists = ("words", "pins", "centres", "missing")

@@ -15,7 +15,7 @@ import numpy as np
 
 from polycode.arrays import Ints
 from polycode.data.errors import DataError, Note, counted, quoted
-from polycode.data.reading.column import Column, tidy
+from polycode.data.reading.column import TableColumn, tidy
 from polycode.data.reading.layout import ragged
 from polycode.data.reading.limits import require_shape
 from polycode.data.reading.table import Record, Table, distinct_names, gathered
@@ -54,7 +54,7 @@ def read_arff(text: bytes, label_file: bytes | None) -> Table:
     columns = []
     for name, attribute, column in zip(names, attributes, cells, strict=True):
         nominal = False if attribute.numeric else None if attribute.values is None else True
-        columns.append(Column(name, column, nominal=nominal))
+        columns.append(TableColumn(name, column, nominal=nominal))
         if attribute.values is not None:
             _require_declared(columns[-1], attribute.values, places)
     return Table(tuple(columns), places, True, tuple(notes), *_targets(relation, names, label_file))
@@ -146,7 +146,7 @@ def _unquoted(field: str) -> str:
     return re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[1]), field[1:-1])
 
 
-def _require_declared(column: Column, values: list[str], lines: Ints) -> None:
+def _require_declared(column: TableColumn, values: list[str], lines: Ints) -> None:
     if strays := set(column.text.categories) - {*values, "?", ""}:
         row = int(np.argmax(column.text.isin(strays)))
         raise DataError(

@@ -26,7 +26,7 @@ def tidy(cell: str) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class TableColumn:
     """`cells` are text as typed, or numbers from a format that has no other kind.
 
     `nominal` is what the file itself declares, if anything. `typed` fetches the text of numbers

@@ -7,15 +7,16 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
 from polycode.arrays import Ints
 from polycode.data.errors import DataError, Note, counted, quoted
-from polycode.data.reading.grid import Parsed, table_of
+from polycode.data.reading.decimal_mark import decimal_mark, judged_places
+from polycode.data.reading.grid import table_of
 from polycode.data.reading.layout import (
-    Layout,
+    TableLayout,
     find_layout,
     is_blank,
     is_comment,
@@ -56,18 +57,35 @@ def read_delimited(text: bytes, form: Format) -> Table:
     stream = io.BytesIO(text)
     start = sum(map(len, islice(stream, layout.first_line - 1)))
     notes = [Note(f"Fields are separated by {SEPARATORS.get(separator, quoted(separator))}.")]
+    sample = _rows_from_all_over(text, start, separator, layout)
+    decimal, on_decimal = decimal_mark(chain.from_iterable(sample), separator, form)
     body = RegularBody(text, start, separator, layout)
-    head_rows = [] if form.decimal else [row for line, row in records if line >= layout.first_line]
-    if regular := body.read(head_rows):
-        cells, decimal = regular
+    if cells := body.read(sample, decimal):
         lines: Ints = layout.first_line + np.arange(len(cells[0]))
-        parsed = Parsed(decimal, body.as_typed()) if decimal else None
-        table = table_of(cells, lines, layout, form, separator, parsed)
     else:
         rest = _records(_lines(stream), separator, layout.first_line)
         cells, lines = gathered(_checked(rest, separator, layout, notes), width)
-        table = table_of(cells, lines, layout, form, separator)
-    return table.after(notes if width > 1 else [])
+    table = table_of(cells, lines, layout, decimal, body.as_typed())
+    return table.after([*notes, *on_decimal] if width > 1 else on_decimal)
+
+
+def _rows_from_all_over(
+    text: bytes, start: int, separator: str, layout: TableLayout
+) -> list[list[str]]:
+    """Evenly spaced rows. A line from inside a quoted cell is left out, for its wrong width."""
+    places = judged_places(start, len(text) - 1, layout.width)
+    stream, rows = io.BytesIO(text), []
+    for line_start in dict.fromkeys(text.rfind(b"\n", 0, place) + 1 for place in places):
+        stream.seek(line_start)
+        with suppress(DataError):
+            _, cells = next(_records(_lines(stream), separator))
+            if (
+                len(cells) >= layout.needed
+                and is_blank(cells[layout.width :])
+                and not is_comment(cells)
+            ):
+                rows.append(cells)
+    return rows
 
 
 def _lines(stream: io.BytesIO) -> Iterator[str]:
@@ -142,7 +160,7 @@ def _likeliest_separator(head: list[str], form: Format) -> str:
 
 
 def _checked(
-    records: Iterable[Record], separator: str, layout: Layout, notes: list[Note]
+    records: Iterable[Record], separator: str, layout: TableLayout, notes: list[Note]
 ) -> Iterator[Record]:
     """The rows of full width. Comments are passed over, as are a few notes at the end."""
     width, n_comments = layout.width, 0

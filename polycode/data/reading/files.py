@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
-from polycode.data.errors import DataError, quoted
+from polycode.data.errors import DataError, Note, quoted
 from polycode.data.reading.arff import is_arff, read_arff
 from polycode.data.reading.delimited import read_delimited
 from polycode.data.reading.encoding import as_utf8
@@ -18,7 +18,7 @@ from polycode.data.reading.packed import Unpacked, unpack
 from polycode.data.reading.table import Format, Table
 from polycode.data.reading.workbook import read_workbook
 
-Source = str | os.PathLike[str] | bytes | IO[bytes] | IO[str]
+FileSource = str | os.PathLike[str] | bytes | IO[bytes] | IO[str]
 
 _OTHER_FORMATS = {
     rb"\xd0\xcf\x11\xe0": "an old Excel file (xls), or a workbook with a password",
@@ -33,7 +33,7 @@ _OTHER_FORMATS = {
 }
 
 
-def read_table(source: Source, form: Format) -> Table:
+def read_table(source: FileSource, form: Format) -> Table:
     if form.decimal not in (None, ".", ","):
         raise DataError(f"The decimal mark must be a point or a comma; got {quoted(form.decimal)}.")
     file = unpack(_opened(source), form.member, form.is_second)
@@ -52,7 +52,11 @@ def _read_text(file: Unpacked, form: Format) -> Table:
     for start, kind in _OTHER_FORMATS.items():
         if re.match(start, file.content[:1000]):
             raise DataError(f"This file is {kind}. Save its table as CSV, ARFF or xlsx.")
-    text, notes = as_utf8(file.content, form.encoding)
+    text, guessed = as_utf8(file.content, form.encoding)
+    notes = []
+    if guessed:
+        reason = f"The file is not UTF-8, so it was read as {guessed}."
+        notes.append(Note(f"{reason} If letters look wrong, set the encoding.", doubt=True))
     if not text or text.isspace():
         raise DataError("The file is empty.")
     if is_arff(text):
@@ -62,7 +66,7 @@ def _read_text(file: Unpacked, form: Format) -> Table:
     return read_delimited(text, form).after(notes)
 
 
-def _opened(source: Source) -> Unpacked:
+def _opened(source: FileSource) -> Unpacked:
     if isinstance(source, str | os.PathLike):
         return _from_disk(Path(source).expanduser())
     if not isinstance(source, bytes):

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from polycode.arrays import Bools, Ints
-from polycode.data.errors import DataError, Note, counted, quoted
-from polycode.data.reading.column import Column, tidy
-from polycode.data.reading.layout import Layout
-from polycode.data.reading.numbers import decimal_votes, is_number
-from polycode.data.reading.table import Format, Table, distinct_names
+from polycode.data.errors import DataError, Note, counted
+from polycode.data.reading.column import TableColumn, tidy
+from polycode.data.reading.layout import TableLayout
+from polycode.data.reading.numbers import is_number
+from polycode.data.reading.table import Table, distinct_names
 
 _SUMMARY = re.compile(
     r"(?i)(grand |sub)?(totals?|sum|summe|gesamt|mean|average|median"
@@ -23,22 +22,14 @@ _SUMMARY = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Parsed:
-    """For cells of which some columns are floats already: their mark, and all columns as typed."""
-
-    decimal: str
-    as_typed: Callable[[], list[pa.ChunkedArray]]
-
-
 def table_of(
     cells: list[pa.ChunkedArray],
     lines: Ints,
-    layout: Layout,
-    form: Format,
-    separator: str,
-    parsed: Parsed | None = None,
+    layout: TableLayout,
+    decimal: str,
+    as_typed: Callable[[], list[pa.ChunkedArray]] | None = None,
 ) -> Table:
+    """Columns that are floats already need `as_typed`, which gives every column as text."""
     kept, notes = _data_rows(cells, lines, layout)
     if not kept.any():
         raise DataError("The file has no rows of data.")
@@ -47,18 +38,11 @@ def table_of(
     given = layout.names or [""] * layout.width
     # Separators at the ends of lines leave columns with no name and no content.
     used = [place for place, name in enumerate(given) if name or not _is_empty(cells[place])]
-    if parsed:
-        decimal = parsed.decimal
-        notes += [Note("Commas are decimal marks.")] * (decimal == ",")
-    else:
-        in_use = [cells[place] for place in used]
-        decimal = form.decimal or _decimal_mark(in_use, separator, form.usual_decimal, notes)
 
-    def column(name: str, place: int) -> Column:
-        if not (parsed and pa.types.is_floating(cells[place].type)):
-            return Column(name, cells[place], decimal)
-        as_typed = parsed.as_typed
-        return Column(
+    def column(name: str, place: int) -> TableColumn:
+        if as_typed is None or not pa.types.is_floating(cells[place].type):
+            return TableColumn(name, cells[place], decimal)
+        return TableColumn(
             name, cells[place].to_numpy(), decimal, typed=lambda: as_typed()[place].filter(kept)
         )
 
@@ -76,11 +60,11 @@ def _is_empty(cells: pa.ChunkedArray) -> bool:
 
 
 def _blank(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    return pc.equal(pc.utf8_trim_whitespace(cells), "")
+    return pc.or_(pc.equal(pc.binary_length(cells), 0), pc.utf8_is_space(cells))
 
 
 def _data_rows(
-    cells: list[pa.ChunkedArray], lines: Ints, layout: Layout
+    cells: list[pa.ChunkedArray], lines: Ints, layout: TableLayout
 ) -> tuple[Bools, list[Note]]:
     def rows_where(test: Callable[[int, pa.ChunkedArray], pa.ChunkedArray]) -> Ints:
         rows = np.flatnonzero(test(0, cells[0]))
@@ -132,25 +116,3 @@ def _footer(cells: list[pa.ChunkedArray], last_rows: Ints) -> Ints:
             break
         found.append(row)
     return np.array(found, dtype=int)
-
-
-def _decimal_mark(
-    cells: list[pa.ChunkedArray], separator: str, usual: str | None, notes: list[Note]
-) -> str:
-    rows = np.unique(np.linspace(0, len(cells[0]) - 1, max(5, 5000 // len(cells))).astype(int))
-    votes = decimal_votes(tidy(cell) for column in cells for cell in column.take(rows).to_pylist())
-    points, commas, unclear = votes["."], votes[","], votes[""]
-    if len(commas) > len(points):
-        notes.append(Note(f"Commas are decimal marks, as in {quoted(commas[0])}."))
-        return ","
-    if usual and not points:
-        return usual
-    with_comma = [cell for cell in unclear if "," in cell]
-    if points or not (with_comma or (unclear and separator == ";")):
-        return "."
-    decimal = "," if with_comma and separator != "," and with_comma == unclear else "."
-    example = (with_comma or unclear)[0]
-    meaning = "a fraction" if decimal in example else "thousands"
-    text = f"{quoted(example)} could be a fraction or thousands, and was read as {meaning}."
-    notes.append(Note(f"{text} If that is wrong, set the decimal mark.", doubt=True))
-    return decimal

@@ -16,7 +16,7 @@ _COMMENT_MARKS = ("#", "%", "//", ";;", "```")
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableLayout:
     """Data begin on `first_line`. A row has `width` cells, of which the first `needed` matter."""
 
     names: list[str] | None
@@ -49,7 +49,7 @@ def ragged(line: int, count: int, width: int) -> DataError:
     )
 
 
-def find_layout(head: Sequence[Record], width: int, form: Format) -> Layout:
+def find_layout(head: Sequence[Record], width: int, form: Format) -> TableLayout:
     records = [(line, list(map(tidy, cells))) for line, cells in head if not is_blank(cells)]
     if not records:
         raise DataError("The file is empty.")
@@ -74,7 +74,7 @@ def find_layout(head: Sequence[Record], width: int, form: Format) -> Layout:
     notes = _notes_on_skipped(skipped, header)
     if form.header is None:
         notes.append(_note_on_header(header, first_line, body))
-    return Layout(
+    return TableLayout(
         names, first_line, width, max(body.filled_width, filled_length(names or [])), notes
     )
 

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from polycode.data.errors import DataError, Note, quoted
-from polycode.data.reading.column import Column
+from polycode.data.reading.column import TableColumn
 from polycode.data.reading.limits import require_shape
 from polycode.data.reading.table import Format, Table
 
@@ -59,7 +59,7 @@ def read_libsvm(text: bytes, form: Format) -> Table:
         labels, X.shape[1], any(name.startswith("label ") for name in form.expected)
     )
     columns = [
-        Column(f"feature {index}", dense[:, index], nominal=False)
+        TableColumn(f"feature {index}", dense[:, index], nominal=False)
         for index in range(first, X.shape[1])
     ]
     note = Note("This is the libsvm format, in which a feature that is left out is 0.")
@@ -69,9 +69,9 @@ def read_libsvm(text: bytes, form: Format) -> Table:
     )
 
 
-def _label_columns(labels: list[str], n_features: int, as_sets: bool) -> list[Column]:
+def _label_columns(labels: list[str], n_features: int, as_sets: bool) -> list[TableColumn]:
     if not (as_sets or any("," in label for label in labels)):
-        return [Column("label", pa.chunked_array([labels], pa.string()))]
+        return [TableColumn("label", pa.chunked_array([labels], pa.string()))]
     sets = [set(filter(None, label.split(","))) for label in labels]
     names = sorted(set().union(*sets), key=lambda name: (len(name), name))
     require_shape(len(labels), len(names) + n_features)
@@ -79,7 +79,7 @@ def _label_columns(labels: list[str], n_features: int, as_sets: bool) -> list[Co
     place = {name: column for column, name in enumerate(names)}
     for row, own in enumerate(sets):
         marks[row, [place[name] for name in own]] = 1
-    return [Column(f"label {name}", marks[:, column]) for name, column in place.items()]
+    return [TableColumn(f"label {name}", marks[:, column]) for name, column in place.items()]
 
 
 def _out_of_order(features: io.BytesIO, lines: list[int]) -> DataError:

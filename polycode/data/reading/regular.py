@@ -1,4 +1,4 @@
-"""The quick way through delimited text in which every line is one whole row."""
+"""Splits delimited text in which every line is one whole row."""
 
 from __future__ import annotations
 
@@ -6,75 +6,68 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from functools import cache
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
+from polycode.arrays import row_blocks
 from polycode.data.errors import DataError
 from polycode.data.reading.body import LABEL_WORDS
-from polycode.data.reading.layout import Layout
+from polycode.data.reading.layout import TableLayout
 from polycode.data.reading.limits import LONGEST_LINE, MAX_ROWS, require_shape
-from polycode.data.reading.numbers import MISSING, decimal_votes
+from polycode.data.reading.numbers import MISSING
 
-# From this size on, columns of plain numbers are parsed at once, and not first kept as text.
-LARGE_BYTES = 2_000_000
-_JUDGED_ROWS = 40
 _BLOCK_BYTES = 1_000_000
 
 
 class RegularBody:
     """Arrow reads these several times faster than the csv module does."""
 
-    def __init__(self, text: bytes, start: int, separator: str, layout: Layout) -> None:
+    def __init__(self, text: bytes, start: int, separator: str, layout: TableLayout) -> None:
         self._has_quotes = text.find(b'"', start) >= 0
         if separator == " " and not self._has_quotes:
             text, start = _single_spaced(text[start:]), 0
         self._text, self._separator, self._layout = text, separator, layout
         end = len(text) - (len(tail := text[-4096:]) - len(tail.rstrip(b"\n")))
         self._body = pa.py_buffer(text).slice(start, max(end - start, 0))
-        self._n_lines = text.count(b"\n", start, end) + 1
+        self._n_lines = _count_line_ends(self._body) + 1
         # Blank lines are no rows, so this is a first, generous check.
         require_shape(self._n_lines // 2 if self._n_lines > MAX_ROWS else 0, 1)
 
-    def read(self, head: Sequence[list[str]]) -> tuple[list[pa.ChunkedArray], str | None] | None:
-        """The columns, and the decimal mark of any that are floats. None if a line is irregular."""
+    def read(self, sample: Sequence[list[str]], decimal: str) -> list[pa.ChunkedArray]:
+        """The columns, as floats where the sample has plain numbers. Empty if any line is odd."""
         separator = self._separator
         if separator == "  " or (
             self._has_quotes and (separator == " " or f'{separator} "'.encode() in self._text)
         ):
-            return None
+            return []
         # Lines past a limit may be blank, or go on with a quoted cell: the slow way counts them.
         try:
             require_shape(self._n_lines, self._layout.width)
         except DataError:
             if self._has_quotes or b"\n\n" in self._text or b"\n#" in self._text:
-                return None
+                return []
             raise
-        if self._body.size >= LARGE_BYTES:
-            numeric, decimal = self._plain_numbers(head[:_JUDGED_ROWS])
-            if numeric and (columns := self._columns(numeric, decimal)):
-                return columns, decimal
-        return (columns, None) if (columns := self._columns()) else None
+        numeric = self._plain_numbers(sample, decimal)
+        return (self._columns(numeric, decimal) if numeric else []) or self._columns()
 
     def as_typed(self) -> Callable[[], list[pa.ChunkedArray]]:
         """Reads every column again as text, the first time that a number's spelling is needed."""
         return cache(self._columns)
 
-    def _plain_numbers(self, head: Sequence[list[str]]) -> tuple[set[int], str]:
+    def _plain_numbers(self, sample: Sequence[list[str]], decimal: str) -> set[int]:
         """Labels, row names and notes stand in the end columns, so those stay text."""
+        if decimal == self._separator:
+            return set()
         width, names = self._layout.width, self._layout.names
-        head = [cells for cells in head if len(cells) == width]
-        votes = decimal_votes(cell for cells in head for cell in cells[:200])
-        marks = [mark for mark in ".," if votes[mark]] or ["."] * (self._separator == ",")
-        if len(marks) != 1 or marks[0] == self._separator:
-            return set(), "."
-        plain = re.compile(rf"-?\d+(?:[{marks[0]}]\d+)?(?:[eE][-+]?\d+)?")
-        numeric = set()
+        plain = re.compile(rf"-?\d+(?:[{decimal}]\d+)?(?:[eE][-+]?\d+)?")
+        rows, numeric = [cells for cells in sample if len(cells) == width], set()
         for place in range(1, width - 1):
-            given = [cells[place] for cells in head if cells[place] not in MISSING]
+            given = [cells[place] for cells in rows if cells[place] not in MISSING]
             is_label = names and LABEL_WORDS.fullmatch(names[place])
             if given and all(map(plain.fullmatch, given)) and not is_label:
                 numeric.add(place)
-        return numeric, marks[0]
+        return numeric
 
     def _columns(self, numeric: Collection[int] = (), decimal: str = ".") -> list[pa.ChunkedArray]:
         width = self._layout.width
@@ -93,6 +86,13 @@ class RegularBody:
         except pa.ArrowInvalid:
             return []
         return table.columns if len(table) == self._n_lines else []
+
+
+def _count_line_ends(text: pa.Buffer) -> int:
+    """Several times quicker than `bytes.count`."""
+    signs = np.frombuffer(text, np.uint8)
+    blocks = row_blocks(len(signs), 1 << 16)
+    return int(sum(np.count_nonzero(signs[block] == ord("\n")) for block in blocks))
 
 
 def _single_spaced(text: bytes) -> bytes:

@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from polycode.arrays import Ints
 from polycode.data.errors import Note
-from polycode.data.reading.column import Column
+from polycode.data.reading.column import TableColumn
 from polycode.data.reading.limits import require_shape
 
 # A row's line in the file, and its cells.
@@ -46,7 +46,7 @@ class Table:
     `sheets` are the choices that the file offers, with the one that was read first.
     """
 
-    columns: tuple[Column, ...]
+    columns: tuple[TableColumn, ...]
     lines: Ints
     has_names: bool
     notes: tuple[Note, ...] = ()

@@ -12,6 +12,7 @@ from typing import Any
 
 from polycode.checks import listed
 from polycode.data.errors import DataError, Note, quoted
+from polycode.data.reading.decimal_mark import decimal_mark, judged_places
 from polycode.data.reading.grid import table_of
 from polycode.data.reading.layout import find_layout
 from polycode.data.reading.table import Format, Record, Table, gathered
@@ -62,14 +63,19 @@ def _read(book: Any, form: Format) -> Table:
 
     layout = find_layout(list(padded(head)), width - margin, form)
     body = padded(record for record in chain(head, records) if record[0] >= layout.first_line)
-    table = table_of(*gathered(body, layout.width), layout, form, "")
-    return replace(table, sheets=(title, *others)).after(notes)
+    columns, lines = gathered(body, layout.width)
+    judged = judged_places(0, len(lines) - 1, layout.width)
+    cells = (cell for column in columns for cell in column.take(judged).to_pylist())
+    decimal, on_decimal = decimal_mark(cells, "", form)
+    table = table_of(columns, lines, layout, decimal)
+    return replace(table, sheets=(title, *others)).after([*notes, *on_decimal])
 
 
 def _fullest(sheets: dict[str, Any]) -> str:
     sizes = {
-        title: (sheet.sheet_state == "visible")
-        * sum(sum(map(bool, cells)) for _, cells in islice(_records(sheet), _HEAD_ROWS))
+        title: sum(sum(map(bool, cells)) for _, cells in islice(_records(sheet), _HEAD_ROWS))
+        if sheet.sheet_state == "visible"
+        else 0
         for title, sheet in sheets.items()
     }
     return next(title for title, size in sizes.items() if 2 * size >= max(sizes.values()))

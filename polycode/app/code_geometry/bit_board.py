@@ -1,0 +1,80 @@
+"""The received bits as buttons, over the code's words, and what decoding makes of them."""
+
+from __future__ import annotations
+
+import html
+
+import streamlit as st
+
+from polycode.app.shell.widgets import plain
+from polycode.checks import listed
+from polycode.codes.transmission import Transmission
+from polycode.data.errors import counted, quoted
+from polycode.evaluation.inspected_code import InspectedCode
+from polycode.plot.palette import class_style
+
+MOST_IN_TABLE = 15
+_MOST_BUTTONS = 64
+
+
+def bit_board(transmission: Transmission, inspected: InspectedCode) -> None:
+    length = transmission.code.shape[1]
+    _verdict(transmission, inspected)
+    if length <= _MOST_BUTTONS:
+        caption = "Each bit is one learner's answer. Click one to flip it; a filled one is wrong."
+        if length <= MOST_IN_TABLE:
+            caption += " Yellow: where a word differs from the answers."
+        st.caption(caption)
+        with st.container(key="board", gap="xsmall"):
+            with st.container(horizontal=True, key="bits"):
+                st.html('<div class="pc-received">Received</div>', width="content")
+                for bit, sign in enumerate(transmission.received):
+                    st.button(
+                        _signed(sign),
+                        f"bit-{bit}",
+                        on_click=transmission.toggle,
+                        args=(bit,),
+                        type="primary" if bit in transmission.flipped else "secondary",
+                    )
+            if length <= MOST_IN_TABLE:
+                st.html(_words(transmission, inspected))
+
+
+def _signed(sign: float) -> str:
+    return "+1" if sign > 0 else "−1"
+
+
+def _words(transmission: Transmission, inspected: InspectedCode) -> str:
+    received, nearest, lines = transmission.received, transmission.nearest, []
+    for c, (word, count) in enumerate(zip(transmission.code, transmission.distances, strict=True)):
+        colour = class_style(inspected.styles[c])["colour"]
+        name = html.escape(inspected.code.names[c])
+        if c == transmission.sent:
+            name += " (true)"
+        cells = "".join(
+            f'<td class="{"" if own == got else "pc-differs"}">{_signed(own)}</td>'
+            for own, got in zip(word, received, strict=True)
+        )
+        bar = f'<i style="width: {45 * count / len(word):.0f}%; background: {colour}"></i>'
+        total = "1 differs" if count == 1 else f"{count:.0f} differ"
+        total = f"<b>{total} ◀ nearest</b>" if c in nearest else total
+        lines.append(f'<tr><th scope="row">{name}</th>{cells}<td>{bar}{total}</td></tr>')
+    return f'<table class="pc-words" aria-label="The code words">{"".join(lines)}</table>'
+
+
+def _verdict(transmission: Transmission, inspected: InspectedCode) -> None:
+    count = len(transmission.flipped)
+    wrong = counted(count, "wrong bit")
+    winners = listed(quoted(inspected.code.names[c]) for c in transmission.nearest)
+    if transmission.is_decoded:
+        is_sure = count <= (inspected.measures.errors_corrected or 0)
+        luck = "within the guarantee" if is_sure else "past the guarantee, by luck"
+        verdict = f"right, {luck}" if count else "right"
+        st.success(plain(f"With {wrong}, decoding gives {winners}: {verdict}."))
+    elif transmission.sent in transmission.nearest:
+        rule = "Only something else, such as how sure the learners are, can decide."
+        st.warning(plain(f"With {wrong}, {winners} tie. {rule}"))
+    else:
+        st.error(
+            plain(f"With {wrong}, decoding gives {winners}: wrong. That is past the guarantee.")
+        )

@@ -1,0 +1,100 @@
+"""Flipping the bits of a binary code, and watching Hamming decoding correct them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+import streamlit as st
+
+from polycode.app.code_geometry.bit_board import MOST_IN_TABLE, bit_board
+from polycode.app.code_geometry.sources import designed
+from polycode.app.shell.widgets import chart
+from polycode.codes.decoding import survival
+from polycode.codes.transmission import Transmission
+from polycode.data.code_table import NamedCode
+from polycode.data.errors import counted
+from polycode.evaluation.inspected_code import InspectedCode
+from polycode.plot.decoding import distances_to_words, survival_figure
+
+_DRAWS = 2000
+
+
+def correcting_errors(inspected: InspectedCode) -> None:
+    if not inspected.measures.is_binary:
+        k = len(inspected.code.names)
+        st.info(
+            "The code on the left is not binary, so this tab takes a dense random code for its "
+            "classes."
+        )
+        words = designed("dense-random", k, min(2 ** (k - 1) - 1, 15))
+        inspected = InspectedCode(NamedCode(inspected.code.names, words), inspected.styles)
+    code, names, measures = inspected.measures.signs, inspected.code.names, inspected.measures
+    assert code is not None
+    if measures.errors_corrected is None:
+        st.warning(
+            "Two words of this code are equal, so it cannot tell their classes apart at all."
+        )
+        return
+    length, guaranteed = code.shape[1], measures.errors_corrected
+    st.markdown(
+        f"Any two words differ in at least {counted(measures.smallest_hamming or 0, 'bit')}, "
+        f"so decoding is sure to survive **{counted(guaranteed, 'wrong bit')}**."
+    )
+    if guaranteed == 0:
+        st.caption("Correcting needs 3. For a code that can, take Hadamard with 8 classes.")
+    transmission = st.session_state.get("transmission")
+    if transmission is None or not np.array_equal(transmission.code, code):
+        st.session_state.transmission = transmission = Transmission(code)
+    _flipping(transmission, names)
+    bit_board(transmission, inspected)
+
+    left, right = st.columns(2, gap="medium")
+    with left:
+        shares = survival(code, min(length, max(length // 2 + 2, 3)), _DRAWS, seed=0)
+        chart(survival_figure(shares, guaranteed, len(transmission.flipped)), "survival")
+        st.caption(
+            f"Of {_DRAWS:,} random patterns of errors; a tie counts as wrong. Coloured: "
+            "guaranteed. Real learners tend to err together, so they fare worse."
+        )
+    if length > MOST_IN_TABLE:
+        with right:
+            chart(
+                distances_to_words(transmission.distances, names, inspected.styles, length),
+                "received",
+            )
+
+
+def _flipping(transmission: Transmission, names: Sequence[str]) -> None:
+    def send() -> None:
+        transmission.sent = st.session_state.sent
+        transmission.restore()
+
+    st.session_state.sent = transmission.sent
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        help = "Its word is what perfect learners would answer."
+        st.selectbox(
+            "True class",
+            range(len(names)),
+            format_func=names.__getitem__,
+            key="sent",
+            help=help,
+            on_change=send,
+            width=200,
+        )
+        for label, help, action in [
+            ("Flip a random bit", "Any that is still right.", transmission.flip_any),
+            (
+                "Flip the worst bit",
+                "One that moves towards the nearest other word.",
+                transmission.flip_the_worst,
+            ),
+        ]:
+            st.button(label, help=help, on_click=action, disabled=not transmission.intact)
+        help = "Every learner is right again."
+        st.button(
+            "Restore all",
+            help=help,
+            on_click=transmission.restore,
+            disabled=not transmission.flipped,
+        )

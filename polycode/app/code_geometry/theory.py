@@ -1,0 +1,91 @@
+"""Two of the paper's arguments: how good random codes are, and Lemma 1."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+import numpy as np
+import streamlit as st
+
+from polycode.app.code_geometry.sources import designed
+from polycode.app.shell.component import mount
+from polycode.app.shell.widgets import chart
+from polycode.codes.chance import median_of_bound, smallest_angles
+from polycode.codes.measures import CodeMeasures
+from polycode.plot.decoding import chance_figure, trend_figure
+
+_DRAWS = 2000
+_SIZES = {"classes (k)": (3, 5, 8, 16, 32, 64), "code length (l)": (2, 3, 5, 8, 16, 32)}
+
+
+@lru_cache(maxsize=1024)
+def _angles(k: int, length: int) -> tuple[float, float, float]:
+    packed = CodeMeasures(designed("packing", k, length)).smallest_angle
+    return (
+        float(np.median(smallest_angles(k, length, _DRAWS, seed=0))),
+        median_of_bound(k, length),
+        packed,
+    )
+
+
+def random_codes() -> None:
+    first, second, third = st.columns(3, gap="medium")
+    k = first.slider(
+        "Random words (k)",
+        2,
+        64,
+        10,
+        help="Each is uniform on the unit sphere.",
+        key="chance-k",
+        persist_state="session",
+    )
+    length = second.slider(
+        "Their length (l)",
+        2,
+        32,
+        5,
+        help="The dimension of the sphere's space.",
+        key="chance-l",
+        persist_state="session",
+    )
+    varied = third.radio(
+        "On the right, vary the",
+        list(_SIZES),
+        horizontal=True,
+        help="The other is held at its slider.",
+        key="chance-varied",
+        persist_state="session",
+    )
+    with st.spinner("Searching for packings…"):
+        typical, bound, packed = _angles(k, length)
+        st.markdown(
+            f"Among {k} random words of length {length}, the two nearest are typically "
+            f"**{typical:.1f}°** "
+            f"apart. The union bound promises at least **{bound:.1f}°** half of the time. "
+            f"Placed with care, they can be **{packed:.1f}°** apart."
+        )
+        left, right = st.columns(2, gap="medium")
+        with left:
+            chart(chance_figure(k, length, _DRAWS, packed), "chance")
+        sizes = _SIZES[varied]
+        angles = [
+            _angles(size, length) if varied == "classes (k)" else _angles(k, size) for size in sizes
+        ]
+    with right:
+        chart(trend_figure(sizes, np.array(angles), varied), "trend")
+    st.caption(
+        f"From {_DRAWS:,} random codes. Unit words at an angle a are 2 sin(a/2) apart. The bound "
+        "adds up "
+        "the chance for each of the k(k − 1)/2 pairs, so it is tight for small angles, where the "
+        "simulation can cross it by chance. The paper's own form of it is unreadable in our copy."
+    )
+
+
+def lemma() -> None:
+    st.markdown(
+        "A row of class t meets its margin where **g(f) = d(t, f) − d(t′, f)** is at most −margin. "
+        "The embedding step is convex only if g is convex in f for all words, and Lemma 1 says "
+        "that "
+        "only quadratic distances manage that. Drag the two words, and try each distance."
+    )
+    mount("mount-lemma.js", "lemma")

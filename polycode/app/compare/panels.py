@@ -1,0 +1,221 @@
+"""The tabs of the Compare page. Each starts a job, and draws its results as they arrive."""
+
+from __future__ import annotations
+
+import weakref
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from polycode.app.compare.settings import Setup
+from polycode.app.shell.widgets import chart, follow, plain
+from polycode.data.errors import DataError
+from polycode.evaluation import methods, section_4_1
+from polycode.evaluation.cross_validation import CrossValidation, FoldFit, Method
+from polycode.evaluation.methods import DESCRIPTIONS
+from polycode.evaluation.standings import comparing_fits, fit_table, standings
+from polycode.plot.comparison import curves_figure, standings_figure
+from polycode.scenes.settings import SETTINGS
+from polycode.storage.sheets import csv_bytes
+from polycode.workers.jobs import Job
+
+_SLOW = ("Tuned blend", "Gradient boosting")
+
+
+def methods_panel(setup: Setup) -> None:
+    chosen = st.pills(
+        "Methods",
+        list(DESCRIPTIONS),
+        selection_mode="multi",
+        default=[name for name in DESCRIPTIONS if name != "Tuned blend"],
+        help="\n".join(f"- **{name}**: {text}" for name, text in DESCRIPTIONS.items()),
+        key="compare-methods",
+        persist_state="session",
+    )
+
+    def chosen_methods() -> list[Method]:
+        data = setup.data
+        known = methods.all_methods(setup.recipe, sum(data.encoder().fit(data.X).sizes()))
+        return [
+            known[name] for name in sorted(DESCRIPTIONS, key=_SLOW.__contains__) if name in chosen
+        ]
+
+    _comparison("methods", "Compare", setup, chosen_methods, _draw_methods, disabled=not chosen)
+
+
+def _draw_methods(results: CrossValidation, place: str) -> None:
+    against, _ = next(iter(results.fits))
+    table = standings(results, against)
+    table = table.sort_values("error", kind="stable")
+    left, right = st.columns(2, gap="medium")
+    with left:
+        chart(
+            standings_figure(table, "error", "standard error", "held-out error", against), "errors"
+        )
+    with right:
+        title = f"error less that of “{against}”"
+        doubled = table.assign(clear=2 * table["its standard error"])
+        chart(standings_figure(doubled, "difference", "clear", title, against), "differences")
+    gap, spread = table["difference"], table["its standard error"]
+    verdicts = (
+        pd.Series("no clear difference", table.index)
+        .mask(gap > 2 * spread, "worse")
+        .mask(gap < -2 * spread, "better")
+    )
+    shown = {
+        "method": table["method"],
+        "error, %": _with_spread(table["error"], table["standard error"]),
+        "paired difference": _with_spread(gap, spread).mask(table["method"] == against, ""),
+        f"against {against.lower()}": verdicts.mask(table["method"] == against, ""),
+        "fit, s": table["seconds"].map("{:.2f}".format),
+        "size, kB": table["kilobytes"].map("{:,.0f}".format),
+    }
+    st.table(pd.DataFrame(shown), border="horizontal", hide_index=True)
+    st.caption(
+        "± is the standard error over rows, as are the whiskers on the left. A paired difference "
+        "is taken row by row, and is clear beyond twice its own, which the whiskers on the right "
+        "show. Among many methods, one can seem clear by chance. Time is for one fold, with any "
+        "tuning, and grows when the server is busy. Size is that of a pickle."
+    )
+
+
+def _with_spread(shares: pd.Series, spreads: pd.Series) -> pd.Series:
+    return (100 * shares).map("{:z.1f} ± ".format) + (100 * spreads).map("{:.1f}".format)
+
+
+def length_panel(setup: Setup) -> None:
+    st.markdown(
+        "Does learning the code help, and at which lengths? A classic code joins in from log₂ k."
+    )
+    k = len(setup.data.class_counts)
+    _comparison(
+        "lengths",
+        "Try the lengths",
+        setup,
+        partial(methods.by_length, setup.recipe, k),
+        _draw_curves,
+        "code length",
+    )
+
+
+def path_panel(setup: Setup) -> None:
+    help = (
+        "C prices each error. ν is the share of rows that may fall short of the margin, which "
+        "then adapts."
+    )
+    form = st.radio(
+        "Vary", ["C", "ν"], horizontal=True, help=help, key="compare-path", persist_state="session"
+    )
+    if form == "ν":
+        st.markdown(
+            "The ν form needs the paper's solver, which is slow. It gets dot scores, at most 300 "
+            "rows, and three rounds of 100 columns; trees have depth 3. If ν is below the share "
+            "of rows that cannot be fitted, no margin is positive, and nothing is learned."
+        )
+        setup = replace(setup, most_rows=300)
+        path = partial(methods.by_nu, setup.recipe)
+    else:
+        path = partial(methods.by_penalty, setup.recipe, SETTINGS["C"].offered)
+    key = "path-C" if form == "C" else "path-nu"
+    _comparison(key, "Follow the path", setup, path, _draw_curves, form)
+
+
+def _draw_curves(results: CrossValidation, place: str) -> None:
+    table, with_training = standings(results), place != "code length"
+    chart(curves_figure(table, place, is_log=place != "ν", with_training=with_training), "curves")
+    st.caption(
+        "Whiskers are standard errors over rows. The lowest point flatters, since it is picked on "
+        "the rows that measure it. Where the error is that of a blind guess, the embedding has "
+        "collapsed."
+    )
+
+
+def _comparison(
+    key: str,
+    label: str,
+    setup: Setup,
+    chosen_methods: Callable[[], Sequence[Method]],
+    draw: Callable[[CrossValidation, str], None],
+    place: str = "",
+    disabled: bool = False,
+) -> None:
+    def start() -> Job[FoldFit]:
+        splits = setup.splits()
+        return Job(comparing_fits(splits, chosen_methods()), (setup, splits))
+
+    def table(job: Job[FoldFit]) -> pd.DataFrame:
+        return fit_table(job.about[1], job.results, place)
+
+    if (job := _job(key, label, start, table, disabled)) is None:
+        st.caption(f"Nothing has run yet. After “{label}”, results appear here as each fit ends.")
+        return
+    ran, splits = job.about
+
+    def show(fits: list[FoldFit]) -> None:
+        failures = (f"{fit.method[0]} failed: {fit.failure}" for fit in fits if fit.failure)
+        for failure in dict.fromkeys(failures):
+            st.warning(plain(failure))
+        if (results := CrossValidation(splits, fits)).fits:
+            draw(results, place)
+
+    if ran.summary(place) != setup.summary(place) or ran.data is not setup.data:
+        st.warning(f"These are results of earlier settings. “{label}” runs the present ones.")
+    st.caption(plain(ran.summary(place)))
+    follow(job, key, show)
+
+
+def paper_panel() -> None:
+    st.markdown(section_4_1.METHOD)
+
+    def start() -> Job[section_4_1.NamedFit]:
+        return Job(section_4_1.fits())
+
+    def show(found: list[section_4_1.NamedFit]) -> None:
+        for header, *lines in (section_4_1.error_table(found), section_4_1.claim_table(found)):
+            st.table(pd.DataFrame(lines, columns=header), border="horizontal", hide_index=True)
+        st.caption(
+            "± is the standard error over rows. A lead is paired, and is clear beyond twice its "
+            "own."
+        )
+
+    st.caption(
+        "It ignores the settings on the left, and takes several minutes, nearly all for glass."
+    )
+    if job := _job(
+        "paper", "Run the paper's experiment", start, lambda job: section_4_1.all_fits(job.results)
+    ):
+        follow(job, "paper", show, "runs")
+    else:
+        show([])
+
+
+def _job(
+    key: str,
+    label: str,
+    start: Callable[[], Job[Any]],
+    table: Callable[[Job[Any]], pd.DataFrame],
+    disabled: bool = False,
+) -> Job[Any] | None:
+    """The button that starts it, and the one that downloads what it has so far."""
+    line, state_key = st.container(horizontal=True), f"compare-job-{key}"
+    if line.button(label, type="primary", disabled=disabled):
+        try:
+            st.session_state[state_key] = start()
+        except DataError as error:
+            st.error(plain(error))
+    if job := st.session_state.get(state_key):
+        # Streamlit keeps the callback, and a job that is never forgotten is never cancelled.
+        held: Any = weakref.proxy(job)
+        line.download_button(
+            "Download as CSV",
+            lambda: csv_bytes(table(held), for_excel=True),
+            f"polycode-{key}.csv",
+            "text/csv",
+            help="A line for each fit that has ended.",
+            on_click="ignore",
+        )
+    return job

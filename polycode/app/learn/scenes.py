@@ -1,0 +1,58 @@
+"""A lesson's scene, from the parts of the other pages, and the way from it to its own page."""
+
+from __future__ import annotations
+
+import copy
+
+import streamlit as st
+
+from polycode.app.code_geometry.bit_board import bit_board
+from polycode.app.code_geometry.sources import open_in_geometry
+from polycode.app.shell.component import mount
+from polycode.app.shell.controls import Controls
+from polycode.app.shell.stage import stage
+from polycode.app.shell.state import open_in_missing_class, open_in_playground
+from polycode.lessons.exercise import BitsExercise, Exercise, LemmaExercise, StageExercise
+from polycode.scenes.sources import MISSING_CLASS
+
+
+def scene(exercise: Exercise) -> None:
+    match exercise:
+        case StageExercise():
+            stage(exercise.session, exercise.playground.scene, exercise.mode, exercise.notice)
+        case BitsExercise():
+            bit_board(exercise.transmission, exercise.inspected)
+        case LemmaExercise():
+            _lemma(exercise)
+
+
+@st.fragment
+def _lemma(exercise: LemmaExercise) -> None:
+    key = f"lemma-{exercise.id}"
+    exercise.report = (st.session_state.get(key) or {}).get("request")
+    if exercise.notice():
+        st.rerun()
+    mount("mount-lemma.js", key, exercise.order)
+
+
+def control(exercise: Exercise) -> None:
+    if isinstance(exercise, StageExercise) and exercise.control:
+        Controls(exercise.session).control(exercise.control)
+
+
+def full_page_button(exercise: Exercise) -> None:
+    def pressed(page: str) -> bool:
+        return st.button(f"Open in {page}", "full-page", type="tertiary")
+
+    match exercise:
+        case StageExercise(playground=playground):
+            if playground.scene.settings.data == MISSING_CLASS:
+                if pressed("Missing class"):
+                    open_in_missing_class(playground.scene)
+            elif pressed("the Playground"):
+                open_in_playground(playground.scene, "stopped" if playground.node.parent else "")
+        case BitsExercise() if pressed("Code geometry"):
+            st.session_state.transmission = copy.deepcopy(exercise.transmission)
+            open_in_geometry("Correcting errors", exercise.design)
+        case LemmaExercise() if pressed("Code geometry"):
+            open_in_geometry("Lemma 1")

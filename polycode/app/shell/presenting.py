@@ -1,0 +1,63 @@
+"""Presenter mode. A URL starts it, and it lasts through changes of page."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import streamlit as st
+
+from polycode.checks import listed
+from polycode.stage.display_mode import STAGE_GROUPS, DisplayMode
+
+HIDEABLE = ("pages", "intro", "settings", *STAGE_GROUPS)
+_USUALLY_HIDDEN = ("intro", "settings", "files", "editing", "margins")
+
+
+@dataclass(frozen=True)
+class Presentation:
+    on: bool = False
+    hide: tuple[str, ...] = _USUALLY_HIDDEN
+
+    def hides(self, group: str) -> bool:
+        return self.on and group in self.hide
+
+    def link(self) -> dict[str, str]:
+        chosen = {} if self.hide == _USUALLY_HIDDEN else {"hide": "_".join(self.hide) or "none"}
+        return {"present": "true", **chosen} if self.on else {}
+
+    def applied_to(self, mode: DisplayMode) -> DisplayMode:
+        """A lesson keeps what it shows, since its task needs it."""
+        groups = [parts for group, parts in STAGE_GROUPS.items() if self.hides(group)]
+        hidden = mode.hidden if mode.is_lesson else mode.hidden.union(*groups)
+        return replace(mode, hidden=hidden, presenting=self.on)
+
+
+def presentation() -> Presentation:
+    if "presentation" not in st.session_state:
+        st.session_state.presentation = _from_link(st.query_params.to_dict())
+    return st.session_state.presentation
+
+
+def _from_link(link: dict[str, str]) -> Presentation:
+    on = link.get("present", "false").lower() not in ("false", "0", "no", "off")
+    if "hide" not in link:
+        return Presentation(on)
+    asked = {*re.findall("[a-z]+", link["hide"].lower())} - {"none"}
+    if asked - {*HIDEABLE}:
+        st.toast(f"Part of this link was ignored. “hide” takes {listed(HIDEABLE, 20)}.")
+    return Presentation(on, tuple(group for group in HIDEABLE if group in asked))
+
+
+def enlarge() -> None:
+    if presentation().on:
+        st.html(Path(__file__).with_name("presenting.css"))
+
+
+def presenter_switch() -> None:
+    def switch() -> None:
+        st.session_state.presentation = replace(presentation(), on=st.session_state.present)
+
+    st.session_state.present = presentation().on
+    st.toggle("Present", key="present", on_change=switch)

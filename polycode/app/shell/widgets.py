@@ -1,0 +1,80 @@
+"""Widgets that several pages use: charts, users' text, and a job's progress."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from polycode.app.shell.presenting import presentation
+from polycode.workers.jobs import Job
+from polycode.workers.pool import State
+
+# Charts cost far more than a progress bar, so new results are drawn at most this often.
+_REDRAW_SECONDS = 2.5
+
+
+def plain(text: object) -> str:
+    """Text that Markdown shows as it is. The word joiner stops links and emoji from forming."""
+    return re.sub(r"([!-/:-@\[-`{-~])", "\\\\\\1\u2060", str(text))
+
+
+def chart(figure: Any, key: str) -> None:
+    config = {
+        "showSendToCloud": False,
+        "displaylogo": False,
+        "modeBarButtonsToRemove": ["select2d", "lasso2d", "autoScale2d"],
+        "toImageButtonOptions": {"filename": f"polycode-{key}", "scale": 2},
+    }
+    if presentation().on:
+        figure.update_layout(font_size=17, legend_font_size=17)
+        for update in (figure.update_xaxes, figure.update_yaxes):
+            update(tickfont_size=15, title_font_size=18)
+    st.plotly_chart(figure, key=key, config=config)
+
+
+def new_upload(
+    label: str, key: str, help: str, *, labelled: bool = True
+) -> tuple[str, bytes] | None:
+    """A file's name and content, once, when it arrives. A change of page empties the widget."""
+    file = st.file_uploader(
+        label, key=key, help=help, label_visibility="visible" if labelled else "collapsed"
+    )
+    if file is None or st.session_state.get(f"{key}-seen") == file.file_id:
+        return None
+    st.session_state[f"{key}-seen"] = file.file_id
+    return file.name, file.getvalue()
+
+
+def follow(
+    job: Job[Any], key: str, draw: Callable[[list[Any]], None] | None = None, unit: str = "fits"
+) -> None:
+    """Show a job's progress, with a way to cancel it, and draw its results as they arrive."""
+    busy, results, drawn_at = job.busy, job.results, job.seconds
+    # Inside the fragment, a click on this could wait behind the fragment's own reruns.
+    with st.container():
+        if busy:
+            st.button("Cancel", key=f"{key}-cancel", on_click=job.cancel)
+
+    @st.fragment(run_every=0.8 if busy else None)
+    def progress() -> None:
+        n_done = len(job.results)
+        is_due = draw and n_done > len(results) and job.seconds > drawn_at + _REDRAW_SECONDS
+        if busy and (is_due or not job.busy):
+            st.rerun()
+        count = f"{n_done} of {job.total} {unit}"
+        with st.container():
+            if job.state is State.WAITING:
+                st.progress(0, f"Queued: number {job.place} in line for this server's fits.")
+            elif job.state is State.RUNNING:
+                st.progress(n_done / job.total, f"Working: {count} done, {job.seconds:.0f} s")
+            elif job.state is State.CANCELLED:
+                st.info(f"Cancelled after {count}.")
+            elif job.state is State.FAILED:
+                st.error(plain(job.error))
+
+    progress()
+    if results and draw:
+        draw(results)

@@ -1,0 +1,197 @@
+"""The Data tab: how the file was read, and ways to overrule each guess."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from polycode.app.shell.widgets import chart, plain
+from polycode.app.your_data.use import playground_button
+from polycode.app.your_data.workbench import Workbench
+from polycode.data.dataset import Dataset
+from polycode.data.errors import quoted
+from polycode.data.reading.delimited import SEPARATORS
+from polycode.data.reading.encoding import ENCODINGS
+from polycode.data.reading.table import Table
+from polycode.data.roles import Role
+from polycode.data.targets import Task, in_natural_order
+from polycode.plot.results import MOST_CLASSES, class_counts_figure
+from polycode.scenes.from_table import obstacle, scene_of_data
+
+_PREVIEW_ROWS, _PREVIEW_COLUMNS = 50, 200
+
+
+def preview(bench: Workbench) -> None:
+    reading = bench.attempt
+    data, name = reading.data, plain(reading.file.name)
+    if data is None:
+        st.error(f"**{name}** cannot be used as it is read. {plain(reading.error)}")
+        same = reading.file is bench.good.file
+        back = "Undo that change" if same else f"Go back to {plain(bench.good.file.name)}"
+        st.button(back, on_click=bench.go_back, help="Nothing has been lost.")
+    else:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"##### {name}: {data.size}", width="stretch", anchors=False)
+            playground_button(
+                "Open the data in the Playground", lambda: scene_of_data(data), obstacle(data)
+            )
+        if reading.forgot_choices:
+            st.info(
+                "The columns have changed, so your choices of label, roles and classes were reset."
+            )
+        if data.warnings:
+            st.warning("\n".join(f"- {plain(warning)}" for warning in data.warnings))
+        st.caption(plain(" ".join(note.text for note in data.notes if not note.doubt)))
+    _format_controls(bench)
+    if data is not None:
+        left, right = st.columns([7, 4], gap="medium")
+        with left:
+            _columns(bench, data)
+        with right:
+            _classes(bench, data)
+    elif reading.table is not None:
+        _role_controls(bench, reading.table.names)
+    if reading.table is not None:
+        st.markdown("**The first rows, as they stand in the file**")
+        st.dataframe(_first_rows(reading.table), height=250)
+
+
+def _format_controls(bench: Workbench) -> None:
+    reading = bench.attempt
+    table = reading.table or (bench.good.table if bench.good.file is reading.file else None)
+
+    def select(column: Any, name: str, label: str, titles: Mapping[Any, str], help: str) -> None:
+        titles, key = {"": "Automatic", **titles}, f"format-{name}-{reading.id}"
+        given = getattr(reading.form, name)
+
+        def apply() -> None:
+            bench.set_format(
+                **{name: None if st.session_state[key] == "" else st.session_state[key]}
+            )
+
+        place = 0 if given is None else list(titles).index(given)
+        column.selectbox(
+            label, list(titles), place, titles.get, key=key, help=help, on_change=apply
+        )
+
+    offers = {"sheet": table.sheets if table else (), "member": table.members if table else ()}
+    has_choice = any(len(names) > 1 for names in offers.values())
+    with st.expander("Read the file in another way", expanded=has_choice or reading.table is None):
+        line = st.container(horizontal=True)
+        for name, label in [("member", "File in the archive"), ("sheet", "Sheet")]:
+            if len(offers[name]) > 1:
+                select(
+                    line,
+                    name,
+                    label,
+                    {one: one for one in sorted(offers[name])},
+                    "Which table to read.",
+                )
+        select(
+            line,
+            "separator",
+            "Separator",
+            {sign: name.capitalize() for sign, name in SEPARATORS.items()},
+            "What stands between the fields of a text file.",
+        )
+        select(
+            line,
+            "header",
+            "Header",
+            {True: "Yes", False: "None"},
+            "Whether a row names the columns.",
+        )
+        select(
+            line,
+            "decimal",
+            "Decimal mark",
+            {".": "Point: 1.5", ",": "Comma: 1,5"},
+            "The other mark then groups thousands.",
+        )
+        select(
+            line,
+            "encoding",
+            "Encoding",
+            {one: one for one in ENCODINGS},
+            "Change it if letters look wrong.",
+        )
+
+
+def _columns(bench: Workbench, data: Dataset) -> None:
+    gaps = data.X.isna().sum()
+    lines = [
+        (name, guess.role.value, gaps.get(name, 0), guess.reason)
+        for name, guess in data.columns.items()
+    ]
+    st.markdown("**Columns**")
+    table = pd.DataFrame(lines, columns=["column", "role", "missing", "because"])
+    st.dataframe(table, hide_index=True, row_height=27, height=min(27 * len(lines) + 38, 362))
+    _role_controls(bench, [name for name in data.columns if name not in data.label_columns])
+
+
+def _role_controls(bench: Workbench, names: list[str]) -> None:
+    reading, roles = bench.attempt, [role.value for role in Role if role is not Role.LABEL]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        chosen = st.multiselect(
+            "Change these columns",
+            names,
+            key=f"role-columns-{reading.id}",
+            help="To change the label, use “Column to predict”.",
+        )
+        role = st.selectbox(
+            "to",
+            roles[::-1],
+            width=150,
+            key="role",
+            help="Identifiers are no features, but they come with the predictions.",
+        )
+        changes = {"roles": {**reading.choices.roles, **dict.fromkeys(chosen, role)}}
+        st.button("Change", disabled=not chosen, on_click=bench.choose, kwargs=changes)
+
+
+def _classes(bench: Workbench, data: Dataset) -> None:
+    counts, choices = data.class_counts, data.choices
+    titles = {Task.CLASSES: "Classes", Task.RANKS: "Rows in which a class is ranked first"}
+    st.markdown(f"**{titles.get(data.task, 'Rows to which a class is relevant')}**")
+    chart(class_counts_figure(counts), "classes")
+    if len(counts) > MOST_CLASSES:
+        st.caption(f"The first {MOST_CLASSES} of {len(counts):,} classes.")
+    if data.task is not Task.CLASSES:
+        return
+    for number, (kept, *others) in enumerate(data.lookalikes[:8]):
+        merge = {old: kept if new in others else new for old, new in choices.merge.items()}
+        label = f"Merge {', '.join(map(quoted, others))} into {quoted(kept)}"
+        st.button(
+            plain(label),
+            f"merge-{number}",
+            on_click=bench.choose,
+            kwargs={"merge": merge | dict.fromkeys(others, kept)},
+        )
+    if choices.merge:
+        st.button("Undo the merging", on_click=bench.choose, kwargs={"merge": {}})
+
+    assert bench.attempt.table is not None
+    table = bench.attempt.table
+    typed = {*table.columns[table.names.index(data.label_columns[0])].text.categories} - {
+        "",
+        *choices.merge,
+    }
+    key = f"no-label-{bench.attempt.id}"
+    st.multiselect(
+        "Leave out the rows of",
+        in_natural_order(typed),
+        in_natural_order(typed - {*counts.index}),
+        placeholder="No class",
+        help="For a name that means a missing label, or a class too rare to learn.",
+        key=key,
+        on_change=lambda: bench.choose(no_label=st.session_state[key]),
+    )
+
+
+def _first_rows(table: Table) -> pd.DataFrame:
+    rows = range(min(_PREVIEW_ROWS, len(table.lines)))
+    cells = {one.name: [one.cell(row) for row in rows] for one in table.columns[:_PREVIEW_COLUMNS]}
+    return pd.DataFrame(cells, table.lines[: len(rows)])

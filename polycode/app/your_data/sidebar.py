@@ -1,0 +1,200 @@
+"""The left of the Your data page: where the data come from, what to predict, and the fit."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import streamlit as st
+
+from polycode.app.shell.controls import fit_control
+from polycode.app.shell.widgets import follow, new_upload, plain
+from polycode.app.your_data.workbench import Upload, Workbench
+from polycode.data.targets import Task
+from polycode.datasets.samples import BUNDLED
+from polycode.evaluation.recipe import Recipe, is_small
+from polycode.scenes.settings import LEARNER_TITLES
+
+_MODELS = {"auto": "Automatic", "tuned": "Tuned blend of learners", **LEARNER_TITLES}
+_JUDGING = {
+    0: "Automatic",
+    5: "5-fold cross-validation",
+    10: "10-fold cross-validation",
+    1: "A held-out fifth",
+}
+_FORMATS = "CSV or other delimited text, ARFF, libsvm or xlsx, also inside gzip or zip."
+
+
+def source_panel(bench: Workbench) -> bool:
+    """Return whether another file was opened."""
+    before = bench.attempt.file
+    way = st.segmented_control(
+        "Data",
+        ["Upload", "Paste", "Bundled"],
+        default="Upload",
+        required=True,
+        width="stretch",
+        help=_FORMATS,
+        key="data-way",
+        persist_state="session",
+    )
+    if way == "Upload" and (file := new_upload("Data file", "data-file", _FORMATS, labelled=False)):
+        with st.spinner("Reading…", show_time=True):
+            bench.open(Upload(*file))
+    if way == "Paste":
+        text = st.text_area(
+            "Table",
+            placeholder="Paste cells from a spreadsheet, or lines of a file",
+            label_visibility="collapsed",
+            key="data-text",
+            persist_state="session",
+        )
+        if st.button("Read the pasted table", width="stretch"):
+            bench.open(Upload("pasted.txt", text.encode(errors="replace")))
+    if way == "Bundled":
+        current = before.name.removesuffix(".csv")
+        name = st.selectbox(
+            "Bundled data",
+            list(BUNDLED),
+            list(BUNDLED).index(current) if current in BUNDLED else None,
+            format_func=str.title,
+            label_visibility="collapsed",
+            key=f"data-sample-{bench.attempt.id}",
+            on_change=_open_sample,
+            args=(bench,),
+        )
+        st.caption(BUNDLED.get(name or "", ""))
+    _label(bench)
+    return bench.attempt.file is not before
+
+
+def _open_sample(bench: Workbench) -> None:
+    if name := st.session_state.get(f"data-sample-{bench.attempt.id}"):
+        bench.open_sample(name)
+        st.session_state["data-tab"] = "Data"
+
+
+def _label(bench: Workbench) -> None:
+    reading = bench.attempt
+    if reading.table is None:
+        return
+    data, key = reading.data, f"data-label-{reading.id}"
+    given: Any = reading.choices.label
+    chosen = data.label_columns if data else given or []
+    several = st.session_state.setdefault(f"several-{reading.id}", len(chosen) > 1)
+
+    def choose() -> None:
+        picked = st.session_state[f"{key}s" if several else key]
+        # One column is only half of a choice of several.
+        if picked and (not several or len(picked) > 1):
+            bench.choose(label=picked if several else [picked], task=None, merge={}, no_label=None)
+
+    names = reading.table.names
+    if several:
+        help = "One column for each class, holding 0 and 1, grades, or ranks."
+        st.multiselect(
+            "Columns to predict", names, chosen, help=help, key=key + "s", on_change=choose
+        )
+    else:
+        place = names.index(chosen[0]) if len(chosen) == 1 else None
+        st.selectbox(
+            "Column to predict",
+            names,
+            place,
+            help="The label. It was guessed: the notes say why.",
+            key=key,
+            on_change=choose,
+        )
+    st.toggle(
+        "Several label columns",
+        key=f"several-{reading.id}",
+        help="For label sets, grades or rankings.",
+    )
+    if data and several != (len(chosen) > 1):
+        st.caption(f"Until you choose, the data stay as {data.task.description}.")
+    if several and len(chosen) > 1:
+        tasks, task_key = [task for task in Task if task is not Task.CLASSES], f"task-{reading.id}"
+        st.selectbox(
+            "They hold",
+            tasks,
+            [*map(str, tasks)].index(data.task) if data else None,
+            format_func=lambda task: task.description.capitalize(),
+            help="Each of these is learned by the ranker, which solves the paper's problem (9).",
+            key=task_key,
+            on_change=lambda: bench.choose(label=chosen, task=st.session_state[task_key]),
+        )
+
+
+def fit_panel(bench: Workbench) -> None:
+    automatic = "the tuned blend" if is_small(bench.data) else "trees"
+    learner = st.selectbox(
+        "Model",
+        list(_MODELS),
+        format_func=_MODELS.__getitem__,
+        help="Automatic takes the tuned blend for small data, and otherwise trees. "
+        f"Here it takes {automatic}. Choose one learner to set C or the code length.",
+        key="data-learner",
+        persist_state="session",
+    )
+    first, second = st.columns(2, gap="xsmall")
+    with first.popover("Settings", width="stretch"):
+        recipe, n_folds = _settings(bench, learner)
+    with second.popover("Test file", width="stretch"):
+        st.caption("With a test file, the model is fitted to all rows and judged on that file.")
+        if file := new_upload("Test file", "test-file", _FORMATS):
+            bench.set_test(Upload(*file))
+    _test_status(bench)
+
+    busy = bench.job is not None and bench.job.busy
+    blocked = busy or bool(bench.attempt.error) or bool(bench.test and bench.test.error)
+    if st.button("Fit", type="primary", width="stretch", disabled=blocked):
+        try:
+            bench.fit(recipe, n_folds)
+            st.rerun()
+        except ValueError as error:
+            st.error(plain(error))
+    if bench.job:
+        follow(bench.job, "fit")
+
+
+def _settings(bench: Workbench, learner: str) -> tuple[Recipe, int | None]:
+    def kept(name: str) -> dict[str, Any]:
+        return {"key": f"data-{name}", "persist_state": "session"}
+
+    own: dict[str, Any] = {}
+    if learner in LEARNER_TITLES:
+        own["C"] = fit_control("C", "data", placeholder="1")
+        own["code_length"] = fit_control("length", "data", placeholder="classes − 1, up to 64")
+        if fit_control("distance", "data", "dot") == "euclidean":
+            own["distance"] = "euclidean"
+    else:
+        st.caption("To set C or the code length, choose one learner as the model.")
+    one_label = bench.data.task is Task.CLASSES
+    balanced = st.toggle(
+        "Balance the classes",
+        disabled=not one_label,
+        help="Gives each class the same total weight, so that rare ones count.",
+        **kept("balanced"),
+    )
+    n_folds = st.selectbox(
+        "Judge by",
+        list(_JUDGING),
+        format_func=_JUDGING.__getitem__,
+        disabled=bench.test is not None,
+        help="Automatic is 5 folds, or a held-out fifth above 5,000 rows. A test file replaces it.",
+        **kept("folds"),
+    )
+    seed = fit_control("seed", "data", 0)
+    return Recipe(learner, balanced=balanced and one_label, seed=seed, **own), n_folds or None
+
+
+def _test_status(bench: Workbench) -> None:
+    if (test := bench.test) is None:
+        return
+    name = plain(test.file.name)
+    if test.data is None:
+        st.error(f"The test file {name} cannot be used. {plain(test.error)}")
+    else:
+        st.caption(f"The next fit is judged on {name}: {len(test.data.X):,} rows.")
+        for warning in test.data.warnings:
+            st.warning(f"In the test file: {plain(warning)}")
+    st.button("Remove the test file", on_click=setattr, args=(bench, "test", None), type="tertiary")

@@ -1,0 +1,143 @@
+"""The tab for using a model: predicting another file, downloads, and the way to the Playground."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import PurePath
+from typing import Any
+
+import streamlit as st
+
+from polycode.app.shell.state import open_in_playground
+from polycode.app.shell.widgets import new_upload, plain
+from polycode.app.your_data.workbench import Outcome, Upload, Workbench
+from polycode.data.errors import DataError, counted
+from polycode.evaluation import breakdown
+from polycode.scenes.from_table import MOST_ROWS, obstacle, scene_of_model
+from polycode.scenes.scene import Scene
+from polycode.storage.model_file import model_bytes
+from polycode.storage.script import fit_script
+from polycode.storage.sheets import csv_bytes
+
+_SHOWN_ROWS = 1000
+
+
+def current_outcome(bench: Workbench) -> Outcome | None:
+    """The last fit, after a word on whether it is of the data on show."""
+    outcome = bench.outcome
+    if outcome is None:
+        st.info("Nothing is fitted yet. Press **Fit**, on the left: it needs no settings.")
+    elif outcome.reading is not bench.attempt:
+        name = plain(outcome.reading.file.name)
+        earlier = ", as it was read before" if outcome.reading.file is bench.attempt.file else ""
+        st.info(f"This is the fit to **{name}**{earlier}. It stays until the next fit ends.")
+    return outcome
+
+
+def playground_button(
+    label: str, scene: Callable[[], Scene], obstacle: str, more: str = ""
+) -> None:
+    help = obstacle or f"{more} Larger data are thinned to about {MOST_ROWS:,} rows."
+    if st.button(label, disabled=bool(obstacle), help=help):
+        try:
+            open_in_playground(scene())
+        except DataError as error:
+            st.error(plain(error))
+
+
+def use_panel(bench: Workbench) -> None:
+    if (outcome := current_outcome(bench)) is None:
+        return
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        _predict(bench)
+    with right:
+        _downloads(outcome)
+
+
+def _predict(bench: Workbench) -> None:
+    st.markdown("**Predict another file**")
+    help = "Columns are matched by name, in any order. It needs no label."
+    if file := new_upload("File to predict", "new-file", help):
+        with st.spinner("Reading…", show_time=True):
+            tried = bench.predict(Upload(*file))
+        if tried.error:
+            st.error(f"**{plain(tried.file.name)}** cannot be predicted. {plain(tried.error)}")
+        else:
+            bench.new = tried
+    if (new := bench.new) is None:
+        return
+    name = plain(new.file.name)
+    if new.data is None:
+        st.error(f"This model cannot predict **{name}**. {plain(new.error)}")
+        return
+    for warning in new.data.warnings:
+        st.warning(plain(warning))
+    with st.spinner("Predicting…", show_time=True):
+        table = new.predictions
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"{name}: {counted(len(table), 'row')}", width="stretch")
+        _csv_button(
+            "Download these predictions",
+            lambda: table,
+            f"{_stem(new.file)}-predictions",
+            "With each row's line and identifiers.",
+        )
+    st.dataframe(table.iloc[:_SHOWN_ROWS, :100], hide_index=True, row_height=27)
+
+
+def _downloads(outcome: Outcome) -> None:
+    model, judgement, reading = outcome.model, outcome.judgement, outcome.reading
+    data, stem = judgement.splits.data, _stem(reading.file)
+    script = fit_script(data, judgement.recipe, reading.file.name, reading.form)
+    st.markdown("**Download**")
+    with st.container(horizontal=True):
+        _csv_button(
+            "Held-out predictions",
+            lambda: breakdown.held_out_predictions(judgement),
+            f"{stem}-held-out",
+            "Each row as predicted by a model that had not seen it.",
+        )
+        _csv_button(
+            "Embedding",
+            lambda: breakdown.embedding(model, data),
+            f"{stem}-embedding",
+            "f(x) of every row.",
+        )
+        _csv_button(
+            "Code book",
+            lambda: breakdown.code_book(model),
+            f"{stem}-code-book",
+            "Each class's code word.",
+        )
+        help = "Fitted to all rows. For polycode.load_model, or `polycode predict`."
+        st.download_button(
+            "Model", lambda: model_bytes(model), f"{stem}.polycode", help=help, on_click="ignore"
+        )
+        st.download_button(
+            "Python script", script, "repeat_fit.py", help="Repeats this fit.", on_click="ignore"
+        )
+    playground_button(
+        "Open the model in the Playground",
+        lambda: scene_of_model(judgement),
+        obstacle(data),
+        "It opens a model that was judged here, with the rows that were held out from it.",
+    )
+    st.expander("Read the script").code(script, wrap_lines=True)
+
+
+def _csv_button(label: str, table: Callable[[], Any], stem: str, help: str) -> None:
+    st.download_button(
+        label,
+        lambda: csv_bytes(table(), for_excel=True),
+        f"{stem}.csv",
+        "text/csv",
+        help=help,
+        on_click="ignore",
+    )
+
+
+def _stem(file: Upload) -> str:
+    return (
+        "".join(sign if sign.isalnum() else "-" for sign in PurePath(file.name).stem)[:60] or "data"
+    )

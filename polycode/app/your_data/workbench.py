@@ -1,0 +1,187 @@
+"""The state of the Your data page. Nothing here knows Streamlit."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from itertools import count
+from typing import Any
+
+from polycode.data.dataset import Choices, Dataset, interpret
+from polycode.data.errors import DataError
+from polycode.data.matching import read_like
+from polycode.data.reading.files import read_table
+from polycode.data.reading.table import Format, Table
+from polycode.datasets.samples import sample_path
+from polycode.evaluation.breakdown import predictions
+from polycode.evaluation.judging import Judgement, judging_fits
+from polycode.evaluation.recipe import Recipe
+from polycode.evaluation.splits import Splits
+from polycode.plot.code_map import CodeMap, code_map
+from polycode.workers.jobs import Job
+from polycode.workers.pool import State
+
+_ids = count()
+
+
+@dataclass(frozen=True, eq=False)
+class Upload:
+    name: str
+    content: bytes
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """One attempt to read a file. It has `data` or an `error`, and perhaps a `table`."""
+
+    file: Upload
+    form: Format = field(default_factory=Format)
+    choices: Choices = field(default_factory=Choices)
+    table: Table | None = None
+    data: Dataset | None = None
+    error: str = ""
+    forgot_choices: bool = False
+    id: int = field(default_factory=_ids.__next__)
+
+    @classmethod
+    def of(cls, file: Upload, form: Format) -> Reading:
+        try:
+            return cls(file, form, table=read_table(file.content, form)).with_choices(Choices())
+        except DataError as error:
+            return cls(file, form, error=str(error))
+
+    def with_choices(self, choices: Choices) -> Reading:
+        assert self.table is not None
+        try:
+            return Reading(
+                self.file, self.form, choices, self.table, interpret(self.table, choices)
+            )
+        except DataError as error:
+            return Reading(self.file, self.form, choices, self.table, error=str(error))
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """A finished fit. `model` was fitted to all rows of the reading."""
+
+    reading: Reading
+    judgement: Judgement
+    model: Any
+    code_map: CodeMap
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class MatchedFile:
+    """Another file, read in the terms of a data set or a model."""
+
+    file: Upload
+    like: Any
+    data: Dataset | None = None
+    error: str = ""
+
+    @classmethod
+    def of(cls, file: Upload, like: Any, *, is_test: bool) -> MatchedFile:
+        try:
+            return cls(file, like, read_like(file.content, Format(), like, is_test=is_test))
+        except DataError as error:
+            return cls(file, like, error=str(error))
+
+    @cached_property
+    def predictions(self) -> Any:
+        assert self.data is not None
+        return predictions(self.like, self.data)
+
+
+class Workbench:
+    """`attempt` is the latest reading, and `good` the latest that worked."""
+
+    attempt: Reading
+    good: Reading
+
+    def __init__(self) -> None:
+        self.test: MatchedFile | None = None
+        self.new: MatchedFile | None = None
+        self.job: Job[Any] | None = None
+        self.outcome: Outcome | None = None
+        self.open_sample("penguins")
+
+    @property
+    def data(self) -> Dataset:
+        assert self.good.data is not None
+        return self.good.data
+
+    def open_sample(self, name: str) -> None:
+        self.open(Upload(f"{name}.csv", sample_path(name).read_bytes()))
+
+    def open(self, file: Upload) -> None:
+        self._take(Reading.of(file, Format()))
+
+    def set_format(self, **changes: Any) -> None:
+        """Choices carry over if the columns are the same and they still apply."""
+        before = self.attempt
+        form = replace(before.form, **changes)
+        form = replace(form, sheet=None) if "member" in changes else form
+        reading = Reading.of(before.file, form)
+        if reading.table is not None and before.choices != Choices():
+            kept = reading.with_choices(before.choices)
+            if kept.data is not None and before.table and before.table.names == reading.table.names:
+                reading = kept
+            else:
+                reading = replace(reading, forgot_choices=True)
+        self._take(reading)
+
+    def choose(self, **changes: Any) -> None:
+        if "roles" in changes and self.attempt.data is not None:
+            # Otherwise the label would be guessed anew, from among other columns.
+            changes = {"label": self.attempt.data.label_columns} | changes
+        self._take(self.attempt.with_choices(replace(self.attempt.choices, **changes)))
+
+    def go_back(self) -> None:
+        self.attempt = self.good
+
+    def set_test(self, file: Upload) -> None:
+        self.test = MatchedFile.of(file, self.data, is_test=True)
+
+    def predict(self, file: Upload) -> MatchedFile:
+        assert self.outcome is not None
+        return MatchedFile.of(file, self.outcome.model, is_test=False)
+
+    def fit(self, recipe: Recipe, n_folds: int | None) -> None:
+        """Raises ValueError at once for settings that cannot work."""
+        test = self.test.data if self.test else None
+        splits = Splits.of_all_rows(self.data, n_folds, recipe.seed, test)
+        tasks: list[Callable[[], Any]] = [*judging_fits(splits, recipe, with_importance=True)]
+        # The first task gives the model to keep. With a test file, that is the one that is judged.
+        if test is None:
+            tasks.insert(0, partial(recipe.fit, self.data))
+        self.job = Job(tasks, (self.good, splits, recipe))
+
+    def collect(self) -> bool:
+        """Take in a finished fit, and say whether there was one."""
+        if self.job is None or self.job.state is not State.DONE:
+            return False
+        job = self.job
+        (reading, splits, recipe), fits = job.about, job.results
+        model = fits[0].model if splits.test else fits.pop(0)
+        # The folds would only repeat that model's warnings, with other counts of rows.
+        warnings = tuple(dict.fromkeys(job.warnings_of(0)))
+        judgement = Judgement(splits, recipe, fits)
+        self.outcome = Outcome(reading, judgement, model, code_map(model, splits.data), warnings)
+        self.new, self.job = self.new and self.predict(self.new.file), None
+        return True
+
+    def _take(self, reading: Reading) -> None:
+        self.attempt = reading
+        if reading.data is not None:
+            self.good = reading
+            if self.test:
+                self.set_test(self.test.file)
+
+
+def workbench_of(state: Any) -> Workbench:
+    """The one in a tab's state, which two pages share."""
+    if "workbench" not in state:
+        state["workbench"] = Workbench()
+    return state["workbench"]

@@ -1,0 +1,5 @@
+"""Names for classes that come with none."""
+
+
+def letter_name(number: int) -> str:
+    return chr(ord("A") + number)

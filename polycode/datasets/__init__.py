@@ -1,0 +1,1 @@
+"""The toys and the bundled samples, as labelled rows."""

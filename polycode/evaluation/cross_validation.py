@@ -1,0 +1,136 @@
+"""The one harness: any methods on the same splits, compared row by row.
+
+`fit_fold` does one fit, and needs nothing from the others, so that fits can run anywhere and in any
+order. `CrossValidation` gathers whichever have ended.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+from sklearn.pipeline import make_pipeline
+
+from polycode.arrays import Floats, Ints
+from polycode.evaluation.answers import Answers, answers_of
+from polycode.evaluation.measures import Estimate, Measure
+from polycode.evaluation.splits import Splits, stratified_folds
+
+_INNER_FOLDS = 3
+
+# A method's name, and its place on a curve if it has one.
+MethodKey = tuple[str, float | None]
+
+
+@dataclass(frozen=True)
+class Method:
+    """With a `grid`, the best of those settings is chosen inside each training set.
+
+    `place` is where it stands on a curve: its code length, C or nu.
+    """
+
+    name: str
+    estimator: Any
+    grid: Sequence[Mapping[str, Any]] = ()
+    place: float | None = None
+
+    @property
+    def key(self) -> MethodKey:
+        return self.name, self.place
+
+
+@dataclass(frozen=True, eq=False)
+class FoldFit:
+    """One method in one fold: its `answers` on the held-out rows, or else its `failure`."""
+
+    method: MethodKey
+    fold: int
+    answers: Answers | None = None
+    model: Any = None
+    seconds: float = np.nan
+    chosen: str = ""
+    failure: str = ""
+    # Only where they were asked for.
+    training_error: float = np.nan
+    kilobytes: float = np.nan
+    importance: pd.Series | None = None
+
+
+def fit_fold(splits: Splits, method: Method, fold: int) -> FoldFit:
+    """Imputing, encoding and tuning all happen inside the fold, on its training rows."""
+    data, training = splits.data, splits.training(fold)
+    encoder, y = data.encoder(), data.y.iloc[training]
+    X = encoder.fit_transform(data.X.iloc[training])
+    began = time.perf_counter()
+    settings = _best_settings(method, X, y, splits.seed)
+    model = make_pipeline(encoder, clone(method.estimator).set_params(**settings).fit(X, y))
+    seconds = time.perf_counter() - began
+    answers = answers_of(model, splits.tested.X.iloc[splits.held_out[fold]])
+    chosen = ", ".join(f"{name.split('__')[-1]}={value:.3g}" for name, value in settings.items())
+    return FoldFit(method.key, fold, answers, model, seconds, chosen)
+
+
+def _best_settings(method: Method, X: Floats, y: Any, seed: int) -> Mapping[str, Any]:
+    """Of equals, the first. Unlike GridSearchCV, this takes rare classes."""
+    if not method.grid:
+        return {}
+    labels = pd.factorize(y, sort=True)[0]
+    if np.bincount(labels).max() < 2:
+        return method.grid[0]
+    folds = stratified_folds(labels, _INNER_FOLDS, seed)
+
+    def errors(settings: Mapping[str, Any]) -> int:
+        count = 0
+        for rows in folds:
+            model = clone(method.estimator).set_params(**settings)
+            model.fit(np.delete(X, rows, axis=0), np.delete(labels, rows))
+            count += int(np.count_nonzero(model.predict(X[rows]) != labels[rows]))
+        return count
+
+    return min(method.grid, key=errors)
+
+
+class CrossValidation:
+    """`rows` are all that were held out, in the order of the file, and `targets` are their y.
+
+    `fits` has the methods that have ended every fold, in the order in which they were given.
+    """
+
+    def __init__(self, splits: Splits, fits: Sequence[FoldFit]) -> None:
+        self.splits, self.task = splits, splits.data.task
+        rows = np.concatenate(splits.held_out)
+        self._order = np.argsort(rows)
+        self.rows: Ints = rows[self._order]
+        self._fold_of = np.repeat(range(len(splits)), [*map(len, splits.held_out)])[self._order]
+        self.targets = splits.tested.y.iloc[self.rows].reset_index(drop=True)
+        by_method: dict[MethodKey, list[FoldFit]] = {}
+        for fit in fits:
+            by_method.setdefault(fit.method, []).append(fit)
+        self.fits = {
+            method: sorted(own, key=lambda fit: fit.fold)
+            for method, own in by_method.items()
+            if sum(fit.answers is not None for fit in own) == len(splits)
+        }
+
+    def answers(self, method: MethodKey) -> Answers:
+        parts = [fit.answers for fit in self.fits[method] if fit.answers is not None]
+        return Answers.joined(parts).taking(self._order)
+
+    def estimate(self, measure: Measure, method: MethodKey) -> Estimate:
+        return Estimate.of(self._of_rows(measure, method))
+
+    def difference(self, measure: Measure, method: MethodKey, other: MethodKey) -> Estimate:
+        """The first one's less the other's, paired row by row."""
+        return Estimate.of(self._of_rows(measure, method) - self._of_rows(measure, other))
+
+    def by_fold(self, measure: Measure, method: MethodKey) -> list[float]:
+        values = self._of_rows(measure, method)
+        return [Estimate.of(values[self._fold_of == fold]).mean for fold in range(len(self.splits))]
+
+    def _of_rows(self, measure: Measure, method: MethodKey) -> Floats:
+        return measure.of_rows(self.targets, self.answers(method))

@@ -1,0 +1,92 @@
+"""A recipe beside a random forest, as Your data and `polycode evaluate` report it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any
+
+from polycode.evaluation.cross_validation import CrossValidation, FoldFit, Method, fit_fold
+from polycode.evaluation.forest import ReferenceForest
+from polycode.evaluation.importance import importance_of_columns
+from polycode.evaluation.measures import MEASURES, Estimate, Measure
+from polycode.evaluation.recipe import Recipe
+from polycode.evaluation.splits import Splits
+
+OURS, FOREST = ("polycode", None), ("random forest", None)
+
+
+def judging_fits(
+    splits: Splits, recipe: Recipe, *, with_importance: bool = False
+) -> list[Callable[[], FoldFit]]:
+    """The fits to run. Raises ValueError at once for settings that cannot work."""
+    ours = Method(OURS[0], recipe.estimator(splits.data))
+    forest = Method(FOREST[0], ReferenceForest(recipe.seed, recipe.balanced))
+    return [
+        partial(_judged_fold, splits, method, fold, with_importance and method is ours)
+        for method in (ours, forest)
+        for fold in range(len(splits))
+    ]
+
+
+def _judged_fold(splits: Splits, method: Method, fold: int, with_importance: bool) -> FoldFit:
+    fit = fit_fold(splits, method, fold)
+    if with_importance:
+        fit = replace(fit, importance=importance_of_columns(fit.model, splits, fold))
+    # Models are large, and only our first is looked at again.
+    return fit if (fit.method, fold) == (OURS, 0) else replace(fit, model=None)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`difference` is polycode's less the forest's, row by row. `by_fold` is polycode's."""
+
+    measure: Measure
+    polycode: Estimate
+    forest: Estimate
+    difference: Estimate
+    by_fold: list[float]
+
+    @property
+    def verdict(self) -> str:
+        if not self.difference.is_clear:
+            return "no clear difference"
+        if (self.difference.mean < 0) == self.measure.lower_is_better:
+            return "polycode is better"
+        return "the forest is better"
+
+
+class Judgement(CrossValidation):
+    """What all of `judging_fits` gave."""
+
+    def __init__(self, splits: Splits, recipe: Recipe, fits: Sequence[FoldFit]) -> None:
+        super().__init__(splits, fits)
+        self.recipe = recipe
+        self.ours, self.forest = self.answers(OURS), self.answers(FOREST)
+
+    @property
+    def first_model(self) -> Any:
+        """Our pipeline of the first fold, which has never seen that fold's rows."""
+        return self.fits[OURS][0].model
+
+    @cached_property
+    def comparisons(self) -> list[Comparison]:
+        return [
+            Comparison(
+                measure,
+                self.estimate(measure, OURS),
+                self.estimate(measure, FOREST),
+                self.difference(measure, OURS, FOREST),
+                self.by_fold(measure, OURS),
+            )
+            for measure in MEASURES[self.task]
+        ]
+
+    def summary(self) -> list[list[str]]:
+        """A header, then a line for each measure."""
+        lines = [["measure", "polycode", "random forest", "difference", "verdict"]]
+        for one in self.comparisons:
+            cells = map(one.measure.show_spread, (one.polycode, one.forest, one.difference))
+            lines.append([one.measure.name, *cells, one.verdict])
+        return lines

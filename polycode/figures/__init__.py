@@ -1,1 +1,0 @@
-"""Pure functions that decide how data are pictured: planes to draw on, colours and markers."""

@@ -1,0 +1,132 @@
+"""Lesson 7: where the alternation fails, and what joint descent does about it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from polycode.lessons.exercise import Lesson, StageExercise
+from polycode.solver.steps import Step, StopReason
+from polycode.stage.display_mode import DisplayMode
+
+_BLOBS = "data=blobs&rows=120&learner=linear"
+# A square and a pentagon, each with its corners dealt out in the wrong order.
+_SWAPPED = f"{_BLOBS}&classes=4&words=1_0_-1_0_0_1_0_-1"
+_STAR = f"{_BLOBS}&classes=5&words=1_0_-0.81_0.59_0.31_-0.95_0.31_0.95_-0.81_-0.59"
+
+
+class BadStart(StageExercise):
+    title = "A bad start, and the stall"
+    link = _SWAPPED
+    parts = ("reset", "play", "run", "curve", "errors", "story")
+    pace = "half-step"
+    setting = (
+        "The classes go round in the order A, B, C, D, but their words in the order A, C, B, D. "
+        "The paper's solver **alternates**: the best f for the words, then the best words for f."
+    )
+    question = "Neither step can raise J. Will they repair the order?"
+    choices = ("Yes, given enough rounds", "No, they get stuck")
+    answer = 1
+    task = "Press **Play** or **Run to end**."
+    formula = r"J = \min_\text{words} J = \min_f J"
+
+    def finding(self) -> str:
+        if self.step.reason is not StopReason.STALLED:
+            return ""
+        return (
+            f"After {self.playground.node.round} rounds it has **stalled**, at "
+            f"J = {self.step.objective.total:.1f}, with {self.error(self.step)} of the training "
+            "rows wrong. No other f is better for these words, and no other words are for this "
+            "f. Each half is a convex problem, but the whole is not, so the start matters."
+        )
+
+
+class _Refined(StageExercise):
+    def before_refining(self) -> Step | None:
+        """Where joint descent took over, once it has ended."""
+        forks = [node for node in self.playground.node.path() if node.edit == "refine"]
+        return forks[0].parent.step if forks and forks[0].parent and self.has_stopped else None
+
+    def demonstrate(self) -> None:
+        first = self.playground.tree.branches[0]
+        # Until the alternation has ended, that is the thing to show.
+        if first.steps is not None:
+            return super().demonstrate()
+        if self.playground.branch is first:
+            with self.session.acting() as playground:
+                playground.visit(first.id, first.tip.id)
+                playground.refine()
+        return self.session.play("column")
+
+
+class Jointly(_Refined):
+    title = "Moving both at once"
+    link = _SWAPPED
+    parts = ("refine", "curve", "errors", "story")
+    opens_solved = True
+    setting = (
+        "This is the stalled run. Slack has a sharp corner at margin 1, where the alternation "
+        "catches. **Joint descent**, which is not in the paper, rounds it off over a width μ, "
+        "and moves the words and f together."
+    )
+    question = "Neither half can lower J alone. Can both together?"
+    choices = ("No: this is the least J", "By a few per cent", "By more than half")
+    answer = 2
+    task = "Press **Refine jointly**, and follow the words' trails."
+    formula = r"\xi \approx \mu \log\big(1 + \textstyle\sum_c e^{\text{shortfall}_c / \mu}\big)"
+
+    def finding(self) -> str:
+        if (stalled := self.before_refining()) is None:
+            return ""
+        return (
+            f"J went from {stalled.objective.total:.1f} to {self.step.objective.total:.1f}, and "
+            f"the training error from {self.error(stalled)} to {self.error(self.step)}. The words "
+            "are now in their classes' order. A stall only means that no move of one half helps, "
+            "and the way down needed both to move. Joint descent proves nothing either, and from "
+            "a good start it gains far less."
+        )
+
+
+class Collapse(_Refined):
+    title = "The collapse"
+    link = _STAR
+    parts = ("run", "gap", "refine", "curve", "errors", "story")
+    without = ("warnings",)
+    pace = "half-step"
+    setting = (
+        "A worse start: five classes whose words are dealt out like the points of a star, so that "
+        "no two neighbours have neighbouring words."
+    )
+    question = "What does the alternation learn?"
+    choices = ("Nothing at all", "About half of the classes", "Every class, but slowly")
+    answer = 0
+    task = "Press **Run to end**."
+    formula = r"f = 0 \;\Rightarrow\; \text{every slack } \xi_i = 1"
+
+    @property
+    def mode(self) -> DisplayMode:
+        """Refining too soon would pass the collapse by."""
+        usual = super().mode
+        return (
+            usual
+            if self.nudge or self.explanation
+            else replace(usual, hidden=usual.hidden | {"refine"})
+        )
+
+    def advice(self) -> str:
+        told = "It has stopped, and not one row has moved. Now press **Refine jointly**."
+        return told if self.has_stopped else self.nudge
+
+    def finding(self) -> str:
+        collapsed = self.before_refining()
+        if collapsed is None or collapsed.reason is not StopReason.COLLAPSED:
+            return ""
+        return (
+            "The embedding **collapsed**. With these words no linear f saves as much slack as it "
+            f"costs, so f stays 0, every row ties, and J = {collapsed.objective.total:.1f}. A code "
+            "step cannot help, as f tells it nothing. Joint descent's rounded slack still has a "
+            f"slope there, and it reached J = {self.step.objective.total:.1f}, with "
+            f"{self.error(self.step)} of the training rows wrong."
+        )
+
+
+LESSON = Lesson("Failures", "Where the method fails", (BadStart, Jointly, Collapse))

@@ -1,0 +1,102 @@
+"""Lesson 2: the margin, and why the distance must be quadratic."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from polycode.lessons.exercise import TIE, LemmaExercise, Lesson, StageExercise
+from polycode.solver.steps import Step
+
+_UNSQUARED = {"l2": "plain ℓ₂", "l1": "ℓ₁", "linf": "ℓ∞"}
+
+
+class Band(StageExercise):
+    title = "The margin"
+    link = "data=blobs&classes=3&rows=120&noise=0.3&learner=linear&code=circle&learn_code=false"
+    parts = ("word", "histogram", "errors")
+    opens_solved = True
+    resolves = False
+    setting = (
+        "Each dot is an example, a **row** of the data, and f carries it from the left picture "
+        "to the right one. There a class scores t · f, where t is its word, the large marker; "
+        "among words of equal length, the nearest scores most. A row's **margin** is its own "
+        "score less the best other. In the pale bands it is below 1, and the row pays the "
+        "shortfall, its **slack**."
+    )
+    question = (
+        "The rows stay put, and the words of A and B move closer. "
+        "What happens to the band between their cells?"
+    )
+    choices = ("It gets narrower", "It stays as wide", "It gets wider")
+    answer = 2
+    task = "In code space, drag the word **A** at least half way to **B**."
+    formula = r"\text{margin} = t_y \cdot f(x) - \max_{c \ne y}\, t_c \cdot f(x)"
+
+    def finding(self) -> str:
+        before, after = self.opening.step, self.step
+        if not 0 < _gap(after) <= _gap(before) / 2:
+            return ""
+        short = [np.count_nonzero(self.margins(step) < 1 - TIE) for step in (before, after)]
+        return (
+            f"The words went from {_gap(before):.2f} to {_gap(after):.2f} apart, and the band "
+            f"between them from {2 / _gap(before):.2f} to {2 / _gap(after):.2f} wide: always 2 "
+            "over their distance. Close words score alike, so f must reach far out to part them "
+            f"by 1. Before, {short[0]} training rows paid slack, and now {short[1]} do."
+        )
+
+    def advice(self) -> str:
+        if self.step is self.opening.step:
+            return ""
+        gap, first = _gap(self.step), _gap(self.opening.step)
+        return (
+            f"A and B are {gap:.2f} apart. Bring them within {first / 2:.2f}, but not onto each "
+            "other."
+        )
+
+    def demonstrate(self) -> None:
+        words = self.opening.step.model.code.copy()
+        words[0] += 0.6 * (words[1] - words[0])
+        with self.session.acting() as playground:
+            playground.move_words(words.round(3), "Moved A")
+
+
+def _gap(step: Step) -> float:
+    return float(np.linalg.norm(step.model.code[0] - step.model.code[1]))
+
+
+class Quadratic(LemmaExercise):
+    title = "Why the distance is quadratic"
+    setting = (
+        "A row should be nearer to its own word t than to a rival t′, so g = d(t, f) − d(t′, f) "
+        "should be low. The search for f has no false minima if g is **convex**: if it never "
+        "rises above the straight line between two of its points. With squared distances, g is "
+        "flat, and passes."
+    )
+    question = (
+        "Take the plain distance ℓ₂, with no square, or the city-block distance ℓ₁. Each is "
+        "convex. Is g?"
+    )
+    choices = ("Yes, for both", "Only with plain ℓ₂", "For neither")
+    answer = 2
+    task = "Set **Distance d** to plain ℓ₂ or to ℓ₁. You can drag the words too."
+    formula = r"g = 2\,(t' - t) \cdot f + \lVert t \rVert^2 - \lVert t' \rVert^2"
+
+    def finding(self) -> str:
+        if self.report is None or self.report["order"] != self.order["order"]:
+            return ""
+        distance, excess = self.report["distance"], self.report["excess"]
+        if distance not in _UNSQUARED or excess is None:
+            return ""
+        return (
+            f"With {_UNSQUARED[distance]}, g rises {excess:.2f} above the dashed line on the "
+            "right, so it is not convex. The other unsquared distances fail too: a difference of "
+            "convex functions need not be convex. In a squared distance the curved term is the "
+            "same for both words, and cancels, which leaves the formula below. The paper's Lemma "
+            "1 says that only such quadratic distances work."
+        )
+
+    def demonstrate(self) -> None:
+        self.choose("l1")
+
+
+LESSON = Lesson("Margin", "The margin in code space", (Band, Quadratic))

@@ -1,0 +1,127 @@
+"""Where each equation and figure of the paper is found, in the app and in the code."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class PaperPart:
+    """`code` is a file of the package and a name in it."""
+
+    part: str
+    says: str
+    app: str
+    code: str
+
+
+PAPER_PARTS = [
+    PaperPart(
+        "Section 2",
+        "Output codes, decoded by Hamming distance",
+        "Lesson 1; Code geometry, Correcting errors",
+        "estimators/classic.py ClassicCodeClassifier",
+    ),
+    PaperPart(
+        "(1)",
+        r"Two classes: $y_i f(x_i) \ge 1 - \xi_i$, a code of length 1",
+        "Playground, with 2 classes and code length 1",
+        "solver/preferences.py multiclass_preferences",
+    ),
+    PaperPart(
+        "(2)",
+        r"The margin, $\min_{c \ne y} d(t_c, f) - d(t_y, f)$",
+        "Lesson 2; Playground, Training margins",
+        "solver/model.py margins",
+    ),
+    PaperPart(
+        "(3)",
+        r"Least size plus $C \sum \xi$, with every margin $\ge 1 - \xi_i$",
+        "Playground, the curve of J",
+        "solver/problem.py Problem",
+    ),
+    PaperPart(
+        "Section 2.1",
+        r"The $\nu$ form, which learns the margin",
+        "Compare, Path over C or ν",
+        "solver/master.py Master",
+    ),
+    PaperPart(
+        "Lemma 1",
+        "Only quadratic distances keep the margin's constraint convex",
+        "Lesson 2; Code geometry, Lemma 1",
+        "solver/distances.py Mahalanobis",
+    ),
+    PaperPart(
+        "(4)",
+        r"Squared distances, whose differences are linear in $f$",
+        "Playground, Settings, Score of a class",
+        "solver/distances.py Distance",
+    ),
+    PaperPart(
+        "Section 2.3",
+        "Special cases: the identity code, and the code alone",
+        "Compare, Methods",
+        "estimators/code_only.py CodeOnlyClassifier",
+    ),
+    PaperPart(
+        "Figure 1",
+        "The words' layout mirrors how the classes relate",
+        "Lesson 4; Playground, as it opens",
+        "datasets/toys.py TOYS",
+    ),
+    PaperPart(
+        "Section 2.4",
+        r"Alternating between $f$ and $T$; turning both changes nothing",
+        "Lessons 4 and 7; Code geometry, Turning",
+        "solver/alternation.py alternate",
+    ),
+    PaperPart(
+        "(5)",
+        r"The code step, $\min_T \sum \lVert t_c \rVert^2 + C \sum \xi_i$",
+        "Lesson 4; Playground, Code step",
+        "solver/code_step.py code_step",
+    ),
+    PaperPart(
+        "Initialization",
+        "Random words, their union bound, and packings",
+        "Code geometry, Random codes",
+        "codes/chance.py union_bound",
+    ),
+    PaperPart(
+        "(6)",
+        r"The embedding step, $\min_\alpha \sum \alpha_j + C \sum \xi_i$",
+        "Lesson 3; Playground, Embedding step",
+        "solver/embedding_step.py embedding_step",
+    ),
+    PaperPart(
+        "(7)",
+        "Its dual: no column may have an edge above 1",
+        "Lesson 3; Playground, the edge gauge",
+        "solver/master.py Master",
+    ),
+    PaperPart(
+        "(8)",
+        r"The best column, $\max_{h, u} \sum_i h(x_i)\, M_i \cdot u$",
+        "Lesson 3; Playground, Weak learner's problem",
+        "solver/pricing.py Pricer",
+    ),
+    PaperPart(
+        "Section 4.1",
+        "Glass and iris, against a tree and an SVM",
+        "Compare, The paper's section 4.1",
+        "evaluation/section_4_1.py CLAIMS",
+    ),
+    PaperPart(
+        "(9)",
+        "Relevant classes over irrelevant ones, and in order among themselves",
+        "Lesson 6; Missing class, a row's grades",
+        "solver/graded.py graded_preferences",
+    ),
+    PaperPart(
+        "Figure 2",
+        "A class with no training rows wins a region",
+        "Lesson 6; Missing class",
+        "datasets/missing.py MissingToy",
+    ),
+]

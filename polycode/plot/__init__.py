@@ -1,0 +1,1 @@
+"""Functions from models and data to Plotly figures, with their planes, colours and markers."""

@@ -1,0 +1,22 @@
+"""What our Plotly charts have in common."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+from polycode.plot.text import shown
+
+
+def framed(traces: Sequence[Any], height: int, *, legend: bool = False) -> go.Figure:
+    layout = {"height": height, "margin": {"l": 0, "r": 10, "t": 20, "b": 0}, "showlegend": legend}
+    above = {"orientation": "h", "y": 1.02, "yanchor": "bottom"}
+    return go.Figure(list(traces), layout | {"legend": above})
+
+
+def named_ticks(names: Sequence[Any], most: int = 28) -> dict[str, Any]:
+    """Numbered ticks, since Plotly would take a name such as "2020-01" for a date."""
+    texts = [shown(name, most) for name in names]
+    return {"tickvals": list(range(len(names))), "ticktext": texts, "zeroline": False}

@@ -1,0 +1,135 @@
+"""A scene: everything that a run on the stage starts from."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from polycode.arrays import Floats, frozen
+from polycode.codes.designs import DESIGNS
+from polycode.data.errors import DataError
+from polycode.datasets.labelled_rows import LabelledRows
+from polycode.estimators.samples import GradedSample, LabelledSample, Sample
+from polycode.learners import LEARNERS, RBF, Learner, Trees
+from polycode.scenes.settings import SETTINGS, SceneSettings
+from polycode.scenes.sources import DataSource
+from polycode.solver.model import Model
+from polycode.solver.problem import Problem, Settings
+
+MAX_COORDINATE = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """Its `source` gives the rows, and its `task` says what is to be learned from them.
+
+    `words`, if given, replace the starting code. `edited` rows no longer follow the settings. A run
+    starts from the `fitted` model, if there is one, until the rows or the settings change.
+    """
+
+    settings: SceneSettings
+    rows: LabelledRows
+    words: Floats | None = None
+    pins: tuple[int, ...] = ()
+    edited: bool = False
+    fitted: Model | None = None
+
+    @classmethod
+    def preset(cls, settings: SceneSettings) -> Scene:
+        return cls(settings, settings.source.draw(settings)).with_possible_length()
+
+    @property
+    def source(self) -> DataSource:
+        return self.settings.source
+
+    @property
+    def can_learn(self) -> bool:
+        return len(np.unique(self.rows.labels[~self.rows.held_out])) > 1
+
+    @cached_property
+    def task(self) -> Sample:
+        """The training rows, each with one label or with a grade for every class."""
+        rows = self.rows.keeping(~self.rows.held_out)
+        weights, copies = np.ones(len(rows.X)), np.ones(len(rows.X), dtype=int)
+        if rows.grades is None:
+            return LabelledSample(rows.X, rows.labels, weights, copies, rows.n_classes)
+        return GradedSample(rows.X, rows.grades, weights, copies, self.settings.rho)
+
+    def changed(self, values: Mapping[str, Any]) -> Scene:
+        """Apply controls. Placed words and painted rows stay unless a control replaces them."""
+        settings = self.settings.changed(values)
+        affected = {SETTINGS[name].affects for name in values}
+        scene = replace(self, settings=settings, fitted=None)
+        if "rows" in affected or ("seed" in values and not self.edited):
+            scene = Scene.preset(settings)
+            if not values.keys() & {"data", "classes"} and scene.rows.styles == self.rows.styles:
+                scene = replace(scene, words=self.words, pins=self.pins)
+        if "code" in affected or self.source.opens_solved:
+            scene = replace(scene, words=None, pins=())
+        return scene.with_possible_length()
+
+    def with_possible_length(self) -> Self:
+        """Move the code length to the nearest that the starting code can have."""
+        length = self.settings.length
+        if self.words is not None:
+            length = self.words.shape[1]
+        elif design := DESIGNS.get(self.settings.code):
+            possible = design.lengths(self.rows.n_classes)
+            length = length if length in possible else possible[0]
+        return replace(self, settings=self.settings.changed({"length": length}))
+
+    def with_words(self, words: ArrayLike) -> Self:
+        shape = (self.rows.n_classes, self.settings.length)
+        try:
+            placed = frozen(words)
+        except (TypeError, ValueError, OverflowError):
+            placed = np.zeros(0)
+        if placed.shape != shape or not np.all(np.abs(placed) <= MAX_COORDINATE):
+            raise DataError(
+                f"The code must be {shape[0]} words of {shape[1]} numbers, "
+                f"each within ±{MAX_COORDINATE}."
+            )
+        return replace(self, words=placed)
+
+    def with_pins(self, pins: object) -> Self:
+        classes = range(self.rows.n_classes)
+        if not isinstance(pins, list | tuple) or any(pin not in classes for pin in pins):
+            raise DataError(f"Pins must be class numbers from 0 to {classes[-1]}.")
+        return replace(self, pins=tuple(label for label in classes if label in pins))
+
+    def learner(self) -> Learner:
+        settings = self.settings
+        learners = {**LEARNERS, "rbf": RBF(settings.width), "trees": Trees(settings.depth)}
+        return learners[settings.learner]
+
+    def start(self) -> Model:
+        settings, code, task = self.settings, self.words, self.task
+        if self.fitted is not None:
+            return self.fitted if code is None else self.fitted.with_code(code)
+        if code is None:
+            if len(task.X) == 0:
+                # A code is laid out from rows, so a blank canvas borrows one at the origin.
+                origin, one = np.zeros((1, task.X.shape[1])), np.ones(1, dtype=int)
+                task = LabelledSample(origin, 0 * one, 1.0 * one, one, self.rows.n_classes)
+            code = task.starting_code(settings.code, settings.length, settings.seed)
+        return Model.start(code, float(settings.norm), settings.distance)
+
+    def problem(self) -> Problem:
+        return self.task.problem(self.settings.C, self.learner(), self.settings.seed)
+
+    def solver_settings(self) -> Settings:
+        return Settings(self.settings.learn_code, self.pins, self.settings.rescale)
+
+    def summary(self) -> str:
+        told = ("data", "radius", "spread", "class_rows", "seed", "learner", "C", "rho", "length")
+        values = self.settings.in_use()
+        return ", ".join(
+            f"{SETTINGS[name].link_name}: {values[name]}"
+            for name in (*told, "distance", "norm")
+            if name in values
+        )

@@ -1,0 +1,139 @@
+"""Scene files: small, versioned JSON. `docs/formats.md` describes them."""
+
+from __future__ import annotations
+
+import json
+import warnings
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import BaseModel, Field, StrictBool, StrictStr, ValidationError
+
+from polycode.data.errors import DataError
+from polycode.data.reading.encoding import as_utf8
+from polycode.datasets.labelled_rows import MAX_SCENE_CLASSES, LabelledRows
+from polycode.scenes.scene import Scene
+from polycode.scenes.settings import MAX_FEATURES, SceneSettings
+
+FORMAT = "polycode-scene"
+VERSION = 1
+MAX_SCENE_BYTES = 5_000_000
+
+_Index = Annotated[float, Field(ge=0, multiple_of=1, strict=True)]
+_Value = Annotated[float, Field(ge=-1e15, le=1e15, allow_inf_nan=False, strict=True)]
+
+
+class _Content(BaseModel):
+    """What each entry must be on its own. `_rows` checks that they fit together."""
+
+    settings: dict[str, Any]
+    words: Any = None
+    pins: list[_Index]
+    classes: tuple[StrictStr, ...]
+    styles: list[_Index]
+    features: tuple[StrictStr, ...] = Field(min_length=2, max_length=MAX_FEATURES)
+    edited: StrictBool
+    labels: list[_Index]
+    held_out: list[_Index]
+    rows: list[list[_Value]]
+
+
+def write_scene(scene: Scene) -> str:
+    rows = scene.rows
+    content = {
+        "format": FORMAT,
+        "version": VERSION,
+        "settings": scene.settings.in_use(),
+        "words": None if scene.words is None else scene.words.tolist(),
+        "pins": scene.pins,
+        "classes": rows.class_names,
+        "styles": rows.styles,
+        "features": rows.feature_names,
+        "edited": scene.edited,
+        "labels": rows.labels.tolist(),
+        "held_out": np.flatnonzero(rows.held_out).tolist(),
+        "rows": rows.X.tolist(),
+    }
+    lines = (f' "{key}": {json.dumps(value, ensure_ascii=False)}' for key, value in content.items())
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def read_scene(raw: bytes, warn: Callable[[str], None] = warnings.warn) -> Scene:
+    """Return the whole scene, or raise DataError. `warn` hears if the encoding was guessed."""
+    if len(raw) > MAX_SCENE_BYTES:
+        raise DataError(f"This file is larger than a scene can be ({MAX_SCENE_BYTES // 10**6} MB).")
+    parsed = _parse(raw, warn)
+    if not isinstance(parsed, dict) or parsed.get("format") != FORMAT:
+        raise DataError("This is not a polycode scene file.")
+    version = parsed.get("version")
+    if type(version) is int and version > VERSION:
+        raise DataError(
+            f"This scene has format version {version}, from a newer polycode. This one reads up "
+            f"to version {VERSION}: update polycode to open it."
+        )
+    try:
+        if version != VERSION:
+            raise DataError("Its version is missing or unknown.")
+        return _scene(_Content.model_validate(parsed))
+    except ValidationError as error:
+        raise DataError(f"This scene file is damaged. {_first_fault(error)}") from error
+    except DataError as error:
+        raise DataError(f"This scene file is damaged. {error}") from error
+
+
+def _parse(raw: bytes, warn: Callable[[str], None]) -> Any:
+    if not raw.strip():
+        raise DataError("This file is empty.")
+    try:
+        text, guessed = as_utf8(raw)
+        if guessed:
+            warn(f"This file is not UTF-8, so it was read as {guessed}. Check the classes' names.")
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise DataError(
+            f"This is not a scene file, or it is damaged: the JSON breaks at line {error.lineno}."
+        ) from error
+    except (ValueError, RecursionError) as error:
+        raise DataError("This is not a scene file: it cannot be read as JSON text.") from error
+
+
+def _first_fault(error: ValidationError) -> str:
+    fault = error.errors()[0]
+    key, *places = fault["loc"]
+    item = f", item {int(places[0]) + 1}" if places else ""
+    return f"In “{key}”{item}: {fault['msg'].replace('Input', 'the value').lower()}."
+
+
+def _scene(content: _Content) -> Scene:
+    settings = SceneSettings().changed(content.settings)
+    if missing := [name for name in settings.in_use() if name not in content.settings]:
+        raise DataError(f"The setting “{missing[0]}” is missing.")
+    scene = Scene(settings, _rows(content), edited=content.edited)
+    if content.words is not None:
+        scene = scene.with_words(content.words)
+    return scene.with_pins(content.pins).with_possible_length()
+
+
+def _rows(content: _Content) -> LabelledRows:
+    n_rows, n_features, k = len(content.rows), len(content.features), len(content.classes)
+    if not all(name.isprintable() for name in content.features):
+        raise DataError("“features” must be a list of printable names.")
+    for number, row in enumerate(content.rows, start=1):
+        if len(row) != n_features:
+            raise DataError(f"Row {number} must be {n_features} numbers.")
+    for key, limit in [("labels", k), ("styles", MAX_SCENE_CLASSES), ("held_out", n_rows)]:
+        if max(getattr(content, key), default=-1) >= limit:
+            raise DataError(f"“{key}” must hold whole numbers from 0 to {limit - 1}.")
+    if len(content.labels) != n_rows:
+        raise DataError(f"It has {n_rows} rows but {len(content.labels)} labels.")
+    if not len({*content.styles}) == len(content.styles) == k:
+        raise DataError("“styles” must give each class a number of its own.")
+    return LabelledRows(
+        np.reshape(content.rows, (-1, n_features)),
+        np.array(content.labels),
+        np.isin(np.arange(n_rows), content.held_out),
+        content.features,
+        content.classes,
+        tuple(map(int, content.styles)),
+    )

@@ -1,0 +1,297 @@
+"""The one table of settings. The controls, the URL, scene files and the command line read it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Literal
+
+from polycode.codes.designs import DESIGNS
+from polycode.data.errors import DataError, quoted
+from polycode.datasets.labelled_rows import MAX_SCENE_CLASSES
+from polycode.datasets.missing import MissingToy
+from polycode.learners import LEARNERS
+from polycode.scenes.sources import LAYOUTS, MISSING_CLASS, SOURCES, DataSource
+
+MAX_FEATURES = 500
+LEARNER_TITLES = {name: name.capitalize() for name in LEARNERS} | {"rbf": "Bumps (RBF)"}
+DISTANCE_TITLES = {"dot": "Dot product, t · f", "euclidean": "Euclidean, −‖t − f‖²"}
+# The other designs are soon longer than the stage can show.
+_DESIGNS = ("simplex", "one-vs-rest", "circle", "packing", "random", "ordinal")
+_SWITCH = {True: "On", False: "Off"}
+
+
+@dataclass(frozen=True)
+class Between:
+    """A range of numbers. A slider over it moves by `step`."""
+
+    low: float
+    high: float
+    step: float | None = None
+
+    def __contains__(self, value: float) -> bool:
+        return self.low <= value <= self.high
+
+
+@dataclass(frozen=True)
+class Setting:
+    """One line of the table.
+
+    `allowed` is a range, or the choices with their titles. If the default is a tuple, the range
+    holds for each of its items. A list of choices shows just the `offered` part of a range.
+    `off_stage` replaces the range where nothing has to be drawn, as on the command line.
+    """
+
+    default: Any
+    allowed: Between | Mapping[Any, str]
+    label: str
+    help: str
+    affects: Literal["rows", "code", "run", "view"] = "run"
+    offered: tuple[float, ...] = ()
+    off_stage: Between | None = None
+    link_name: str = ""
+
+    @property
+    def limits(self) -> Between:
+        assert isinstance(self.allowed, Between)
+        return self.allowed
+
+    def checked(self, value: Any) -> Any:
+        """The value in the setting's own type, or DataError."""
+        if not isinstance(self.default, tuple):
+            return self._checked_item(value, type(self.default))
+        if not isinstance(value, list | tuple):
+            raise DataError(f"“{self.link_name}” must be a list of numbers.")
+        return tuple(self._checked_item(item, type(self.default[0])) for item in value)
+
+    def _checked_item(self, value: Any, kind: type) -> Any:
+        numeric = kind in (int, float) and type(value) in (int, float)
+        if (numeric or type(value) is kind) and value in self.allowed and kind(value) == value:
+            return kind(value)
+        if isinstance(self.allowed, Between):
+            number = "a whole number" if kind is int else "a number"
+            wanted = f"{number} from {self.allowed.low:,.10g} to {self.allowed.high:,.10g}"
+        else:
+            wanted = f"one of {', '.join(map(str, self.allowed))}"
+        raise DataError(f"“{self.link_name}” must be {wanted}.")
+
+
+def setting(default: Any, *details: Any, **more: Any) -> Any:
+    return field(default=default, metadata={"setting": Setting(default, *details, **more)})
+
+
+@dataclass(frozen=True)
+class SceneSettings:
+    """A value for each setting. A scene's data source says which of them apply."""
+
+    data: str = setting(
+        "neighbours",
+        {name: source.title for name, source in SOURCES.items() if name != MISSING_CLASS},
+        "Data",
+        "Toys that you can paint on, and real data sets.",
+        "rows",
+    )
+    rows: int = setting(
+        300, Between(30, 5000, 10), "Rows", "A quarter of them are held out from training.", "rows"
+    )
+    classes: int = setting(
+        4, Between(2, MAX_SCENE_CLASSES, 1), "Classes (k)", "Each class gets one code word.", "rows"
+    )
+    noise: float = setting(
+        0.4,
+        Between(0.0, 1.0, 0.05),
+        "Noise",
+        "How far rows scatter from their class's shape.",
+        "rows",
+    )
+    seed: int = setting(
+        0,
+        Between(0, 2**31),
+        "Seed",
+        "Draws the rows or the folds, and all that is random in the solver.",
+    )
+    code: str = setting(
+        "data",
+        {"data": "From the data"} | {name: DESIGNS[name].title for name in _DESIGNS},
+        "Starting code",
+        "Where the code words start. “From the data” gives similar classes neighbouring words. "
+        "Some designs set the code length that they need.",
+        "code",
+    )
+    length: int = setting(
+        2,
+        Between(1, MAX_SCENE_CLASSES),
+        "Code length (l)",
+        "The dimension of code space. Lengths 1 to 3 can be drawn as they are.",
+        "code",
+        off_stage=Between(1, 2000),
+    )
+    learner: str = setting(
+        "rbf",
+        LEARNER_TITLES,
+        "Learner",
+        "The family of simple functions h(x) that the embedding f is summed from.",
+    )
+    C: float = setting(
+        1.0,
+        Between(0.001, 1000.0),
+        "Penalty for errors (C)",
+        "The price of a row that misses its margin. A large C fits the training rows closely; "
+        "a small C keeps f simple.",
+        offered=(0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0),
+    )
+    width: float = setting(
+        0.6, Between(0.1, 1.5, 0.05), "Width of bumps", "In standard deviations, times √d."
+    )
+    depth: int = setting(
+        3, Between(1, 8, 1), "Depth of trees", "The most splits from root to leaf."
+    )
+    norm: str = setting(
+        "2",
+        {"1": "1: along one axis", "2": "2: any direction", "inf": "∞: signs, as in the paper"},
+        "Norm of directions (q)",
+        "Each hypothesis pushes f in a direction u of length 1 in this norm.",
+    )
+    distance: str = setting(
+        "dot",
+        DISTANCE_TITLES,
+        "Score of a class",
+        "Dot products make cells that are cones; Euclidean scores make Voronoi cells.",
+    )
+    learn_code: bool = setting(
+        True, _SWITCH, "Learn the code", "Off: the words stay where they are."
+    )
+    rescale: bool = setting(
+        True,
+        _SWITCH,
+        "Rescale after each code step",
+        "Trade the size of the words against that of f. It is not in the paper, and needs dot "
+        "scores and no pinned words.",
+    )
+    solver: str = setting(
+        "auto",
+        {"auto": "Automatic", "alternating": "Alternation (the paper's)", "joint": "Joint descent"},
+        "Solver",
+        "Automatic is the paper's alternation, except where that would keep you waiting. Joint "
+        "descent needs q = 2.",
+    )
+    # These two number the features of the slice from 1. At 0 they ask for the principal plane.
+    across: int = setting(
+        0,
+        Between(0, MAX_FEATURES),
+        "Input space, across",
+        "The plane through input space that is drawn. The run is not affected.",
+        "view",
+    )
+    up: int = setting(
+        0,
+        Between(0, MAX_FEATURES),
+        "Input space, up",
+        "The plane through input space that is drawn. The run is not affected.",
+        "view",
+    )
+    layout: str = setting(
+        "square",
+        {name: layout.title for name, layout in LAYOUTS.items()},
+        "Classes",
+        "Where the centres start, and which classes are missing. The grid takes Euclidean scores: "
+        "with dot scores, a word in the middle of the others could never win.",
+        "rows",
+    )
+    centres: tuple[float, ...] = setting(
+        tuple(value for centre in MissingToy.centres for value in centre),
+        Between(-2.0, 6.0),
+        "Centres",
+        "Two coordinates for each class.",
+        "rows",
+    )
+    missing: tuple[int, ...] = setting(
+        MissingToy.missing,
+        Between(0, MAX_SCENE_CLASSES - 1),
+        "Missing classes",
+        "These have no training rows.",
+        "rows",
+    )
+    radius: float = setting(
+        MissingToy.radius,
+        Between(0.0, 2.5, 0.05),
+        "Radius of “near”",
+        "A row gets grade 1 for each other class whose centre is nearer than this.",
+        "rows",
+    )
+    spread: float = setting(
+        MissingToy.noise,
+        Between(0.05, 0.6, 0.05),
+        "Noise",
+        "The standard deviation of rows around their centre.",
+        "rows",
+        link_name="noise",
+    )
+    class_rows: int = setting(
+        MissingToy.rows,
+        Between(5, 100, 5),
+        "Training rows of each seen class",
+        "A missing class has none.",
+        "rows",
+        link_name="rows",
+    )
+    rho: float = setting(
+        0.5,
+        Between(0.01, 4.0),
+        "Margin of grades (ρ)",
+        "How far a row's own class should beat a class that is only near. Both should beat the "
+        "remaining classes by 1.",
+        offered=(0.1, 0.25, 0.5, 1.0, 2.0),
+    )
+
+    @property
+    def source(self) -> DataSource:
+        return SOURCES[self.data]
+
+    def in_use(self) -> dict[str, Any]:
+        """The values that apply to its data source, in the order of the table."""
+        return {name: getattr(self, name) for name in SETTINGS if name in self.source.settings}
+
+    def suggested(self) -> SceneSettings:
+        """Its data and layout, with the values that they suggest for every other setting."""
+        suggestions = {**self.source.suggests, **LAYOUTS[self.layout].suggests}
+        return SceneSettings(data=self.data, layout=self.layout, **suggestions)
+
+    def changed(self, values: Mapping[str, Any]) -> SceneSettings:
+        """Set some values, and raise DataError for one that is not allowed.
+
+        Other data bring their own suggestions, for whatever the user has left alone.
+        """
+        if unknown := [name for name in values if name not in self.source.settings]:
+            raise DataError(f"There is no setting called {quoted(unknown[0])}.")
+        checked = {name: SETTINGS[name].checked(value) for name, value in values.items()}
+        settings = replace(self, **checked)
+        if checked.keys() & {"data", "layout"}:
+            return replace(settings.suggested(), **self._chosen_for_any_data() | checked)
+        return settings
+
+    def with_whole_slice(self, chosen: str) -> SceneSettings:
+        """A slice needs two different features, or none: suit the other axis to the chosen one."""
+        other = "up" if chosen == "across" else "across"
+        feature = getattr(self, chosen)
+        if feature == 0:
+            return self.changed({other: 0})
+        if getattr(self, other) in (0, feature):
+            return self.changed({other: 2 if feature == 1 else 1})
+        return self
+
+    def _chosen_for_any_data(self) -> dict[str, Any]:
+        usual, tied_to_data = self.suggested(), ("classes", "across", "up", "centres", "missing")
+        return {
+            name: value
+            for name, value in self.in_use().items()
+            if value != getattr(usual, name) and name not in tied_to_data
+        }
+
+
+SETTINGS: dict[str, Setting] = {
+    one.name: replace(line := one.metadata["setting"], link_name=line.link_name or one.name)
+    for one in fields(SceneSettings)
+}
+PLAYGROUND = SceneSettings().suggested()
+FIGURE_2 = SceneSettings(data=MISSING_CLASS).suggested()

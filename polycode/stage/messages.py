@@ -1,0 +1,299 @@
+"""Every message between the server and the stage in the browser.
+
+`make format` writes the same types as JSDoc to `web/core/messages.js`, and a test holds the two
+together. Text that is called packed is a little-endian array in base64.
+"""
+
+from typing import Literal, NotRequired
+
+# Before Python 3.12, only this one can be checked by pydantic.
+from typing_extensions import TypedDict
+
+Words = list[list[float]]
+# How far the cursor should run by itself: to the next step of that kind, about as far as the user
+# had come before ("resume"), or nowhere.
+Until = Literal["", "embedding", "code", "stopped", "resume"]
+
+
+class Edit(TypedDict):
+    """Commands are numbered, and apply at a step. With `solve`, f is then solved again."""
+
+    number: int
+    branch: int | None
+    node: int | None
+    solve: bool
+
+
+class PlainCommand(Edit):
+    type: Literal["code step", "refine", "add class", "undo", "redo", "save", "export"]
+
+
+class ClassCommand(Edit):
+    type: Literal["pin", "remove class"]
+    label: int
+
+
+class MoveCommand(Edit):
+    type: Literal["move"]
+    label: int
+    words: Words
+
+
+class BrushCommand(Edit):
+    type: Literal["paint", "erase"]
+    label: int
+    points: list[list[float]]
+    radius: float
+
+
+class RenameCommand(Edit):
+    type: Literal["rename"]
+    label: int
+    name: str
+
+
+class OpenCommand(Edit):
+    """A scene file, with one character for each byte."""
+
+    type: Literal["open"]
+    bytes: str
+
+
+class SettingsCommand(Edit):
+    type: Literal["settings"]
+    values: dict[str, object]
+
+
+Command = (
+    PlainCommand
+    | ClassCommand
+    | MoveCommand
+    | BrushCommand
+    | RenameCommand
+    | OpenCommand
+    | SettingsCommand
+)
+
+
+class Holdings(TypedDict):
+    """What the browser has: the newest step of a view, and the last event. Also what it wants."""
+
+    session: str | None
+    view: str | None
+    have: int | None
+    seen: int
+    branch: int | None
+    node: int | None
+    solve: bool | Literal["embedding"]
+
+
+class Request(Holdings):
+    """It repeats every command that has not been answered."""
+
+    client: str
+    number: int
+    commands: list[Command]
+
+
+class GotoEvent(TypedDict):
+    """With a `pace`, the way is played and not jumped. It may end at a `column`."""
+
+    type: Literal["goto"]
+    branch: int
+    node: int | None
+    until: Until
+    play: NotRequired[bool]
+    pace: NotRequired[str]
+    column: NotRequired[int | None]
+
+
+class TextEvent(TypedDict):
+    """A message to show, or an edited scene to keep in case of a reload."""
+
+    type: Literal["message", "keep"]
+    text: str
+
+
+class FileEvent(TypedDict):
+    type: Literal["file"]
+    name: str
+    text: str
+
+
+class SelectEvent(TypedDict):
+    type: Literal["select"]
+    label: int
+
+
+class RestoreEvent(TypedDict):
+    type: Literal["restore"]
+
+
+StageEvent = GotoEvent | TextEvent | FileEvent | SelectEvent | RestoreEvent
+
+
+class NumberedEvent(TypedDict):
+    """It is sent again until a request says that it was seen."""
+
+    id: int
+    event: StageEvent
+
+
+class FieldInfo(TypedDict):
+    """On the grid, a field's values are whole multiples of its `unit`."""
+
+    id: int
+    unit: float
+
+
+class Fields(TypedDict):
+    """`samples` is deflated. For each field it has float32 on the rows, then int16 on the grid."""
+
+    fields: list[FieldInfo]
+    samples: str
+
+
+class Evidence(TypedDict):
+    """The hypothesis that a search found. `duals` and `targets` are packed, one byte a row."""
+
+    field: int
+    direction: list[float]
+    edge: float
+    duals: str
+    targets: str
+
+
+class StepMessage(TypedDict):
+    """f is the sum of the `fields`, each times its row of the packed `weights`."""
+
+    id: int
+    parent: int | None
+    kind: str
+    edit: str
+    round: int
+    column: int
+    pins: list[int]
+    reason: str | None
+    objective: list[float]
+    code: Words
+    fields: list[int]
+    weights: str
+    sentence: str
+    evidence: NotRequired[Evidence]
+
+
+class BranchMessage(TypedDict):
+    id: int
+    label: str
+    tip: int
+    done: bool
+    error: str
+
+
+class ClassStyle(TypedDict):
+    name: str
+    colour: str
+    marker: str
+
+
+class Box(TypedDict):
+    low: list[float]
+    high: list[float]
+
+
+class ModelMessage(Fields):
+    """A model that is no step of the run."""
+
+    code: Words
+    weights: str
+
+
+class PreferenceArrays(TypedDict):
+    """Packed, with an item for each preference. `cost` has one for each group."""
+
+    row: str
+    better: str
+    worse: str
+    group: str
+    margin: str
+    cost: str
+
+
+class ToyMessage(TypedDict):
+    """Figure 2's generator. A centre's coordinates stay within the `range`."""
+
+    centres: list[list[float]]
+    missing: list[int]
+    radius: float
+    range: list[float]
+
+
+class SetupMessage(TypedDict):
+    """What is fixed for a run. `labels`, `heldOut`, `costs` and `positions` are packed."""
+
+    classes: list[ClassStyle]
+    labels: str
+    heldOut: str
+    costs: str
+    positions: str
+    box: Box
+    grid: list[int]
+    titles: list[str]
+    note: str
+    length: int
+    distance: str
+    codeAxes: list[list[float]] | None
+    paintable: bool
+    canLearn: bool
+    learnCode: bool
+    grades: NotRequired[list[list[float]]]
+    preferences: NotRequired[PreferenceArrays]
+    toy: NotRequired[ToyMessage]
+    ungraded: NotRequired[ModelMessage]
+    bayes: NotRequired[dict[str, float | None]]
+
+
+class Cursor(TypedDict):
+    branch: int
+    node: int
+
+
+class ModeMessage(TypedDict):
+    """What a lesson or a presentation asks. `hidden` names parts by their `data-part`."""
+
+    hidden: list[str]
+    isLesson: bool
+    presenting: bool
+    resolves: bool
+
+
+class Reply(Fields):
+    """Whatever the browser lacks. A browser that has nothing of this view also gets the `setup`."""
+
+    session: str
+    layout: str
+    view: str
+    setup: NotRequired[SetupMessage]
+    cursor: Cursor
+    nodes: list[StepMessage]
+    branches: list[BranchMessage]
+    events: list[NumberedEvent]
+    client: str | None
+    answers: int
+    commandsDone: int
+    canUndo: bool
+    canRedo: bool
+    mode: NotRequired[ModeMessage]
+
+
+class LemmaOrder(TypedDict):
+    """A lesson sets the distance in the picture of Lemma 1, once for each `order`."""
+
+    order: str
+    distance: str
+
+
+class LemmaReport(LemmaOrder):
+    """`excess` is how far g rises above a chord, if the browser has found such a chord."""
+
+    excess: float | None

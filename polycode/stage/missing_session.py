@@ -1,0 +1,61 @@
+"""The conversation with a stage that shows a missing class."""
+
+from __future__ import annotations
+
+from collections import deque
+from dataclasses import asdict, replace
+
+import numpy as np
+
+from polycode.evaluation.missing_class import bayes_recall
+from polycode.plot.planes import InputPlane, plane_around
+from polycode.scenes.scene import Scene
+from polycode.scenes.settings import SETTINGS, SceneSettings
+from polycode.scenes.sources import TEST_ROWS, missing_toy
+from polycode.solver.joint import descend_jointly
+from polycode.solver.model import Model
+from polycode.solver.problem import Settings
+from polycode.stage.messages import SetupMessage
+from polycode.stage.plans import VISIBLE_TOL
+from polycode.stage.session import StageSession
+
+
+class MissingSession(StageSession):
+    """Every change is solved to the end. The stage also gets a fit without the grades."""
+
+    layout = "missing"
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene, solved=True)
+        self._ungraded: dict[SceneSettings, Model] = {}
+
+    def _plane(self) -> InputPlane:
+        scene = self.playground.scene
+        centres = np.reshape([scene.settings.centres, scene.settings.suggested().centres], (-1, 2))
+        return plane_around(scene.rows, centres, max(3.4 * scene.settings.spread, 0.85))
+
+    def _ungraded_model(self) -> Model:
+        """Of the same rows, each with its own label and nothing more."""
+        # With no radius rho has no effect, so a change of either finds this fit again.
+        settings = replace(self.playground.scene.settings, radius=0.0, rho=1.0)
+        if settings not in self._ungraded:
+            scene = Scene.preset(settings)
+            steps = descend_jointly(scene.problem(), scene.start(), Settings(tol=VISIBLE_TOL))
+            self._ungraded = {settings: deque(steps, maxlen=1)[0].model}
+        return self._ungraded[settings]
+
+    def _setup(self) -> SetupMessage:
+        settings, limits = self.playground.scene.settings, SETTINGS["centres"].limits
+        toy = missing_toy(settings)
+        bayes = asdict(bayes_recall(toy, settings.seed, TEST_ROWS))
+        return {
+            **super()._setup(),
+            "toy": {
+                "centres": [list(centre) for centre in toy.centres],
+                "missing": list(toy.missing),
+                "radius": toy.radius,
+                "range": [limits.low, limits.high],
+            },
+            "ungraded": self._encoder.aside(self._ungraded_model()),
+            "bayes": {name: None if np.isnan(value) else value for name, value in bayes.items()},
+        }

@@ -1,0 +1,142 @@
+"""A stage's state: a scene, the run that grows from it, and the history of both."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from polycode.data.errors import DataError
+from polycode.datasets.labelled_rows import LabelledRows
+from polycode.scenes.scene import Scene
+from polycode.scenes.settings import SETTINGS
+from polycode.solver.model import Model
+from polycode.stage.run_tree import Branch, Node, RunTree
+from polycode.stage.shared_runs import shared_run
+
+_UNDO_DEPTH = 50
+# Runs hold paused solvers, so only the latest are kept. Older scenes are solved again.
+_RUNS_KEPT = 5
+
+
+@dataclass(frozen=True)
+class _Memory:
+    scene: Scene
+    run: tuple[RunTree, Branch, Node] | None
+
+
+class Playground:
+    """`branch` and `node` are where the user is, as far as the server has heard."""
+
+    scene: Scene
+    tree: RunTree
+    branch: Branch
+    node: Node
+
+    def __init__(self, scene: Scene) -> None:
+        self.past: list[_Memory] = []
+        self.future: list[_Memory] = []
+        self._restart(scene)
+
+    def visit(self, branch_id: int | None, node_id: int | None) -> None:
+        """Follow the user's cursor. Each branch has its own placed words and pins."""
+        branch, self.node = self.tree.branch(branch_id), self.tree.node(node_id)
+        if branch is not self.branch:
+            self.branch = branch
+            self.scene = replace(self.scene, words=branch.words, pins=branch.tip.pins)
+
+    def open(self, scene: Scene) -> None:
+        """Start a new run on this scene, in a way that can be undone."""
+        self._remember()
+        self._restart(scene)
+
+    def undo(self) -> None:
+        self._travel(self.past, self.future)
+
+    def redo(self) -> None:
+        self._travel(self.future, self.past)
+
+    def change_settings(self, values: Mapping[str, Any]) -> None:
+        if all(SETTINGS[name].affects == "view" for name in values):
+            settings = self.scene.settings.changed(values).with_whole_slice(next(iter(values)))
+            self.scene = replace(self.scene, settings=settings)
+        else:
+            self.open(self.scene.changed(values))
+
+    def scene_here(self) -> Scene:
+        """The scene with the words and pins of the step on show."""
+        node = self.node
+        if node.parent is None:
+            return replace(self.scene, words=self.tree.branches[0].words, pins=node.pins)
+        return self.scene.with_words(node.step.model.code).with_pins(node.pins)
+
+    def move_words(self, words: ArrayLike, label: str) -> None:
+        scene = self.scene_here().with_words(words)
+        assert scene.words is not None
+        self._edit(scene, self.node.step.model.with_code(scene.words), "moved", label)
+
+    def toggle_pin(self, label: int) -> None:
+        scene = self.scene_here().with_pins([*{*self.node.pins} ^ {label}])
+        verb = "Pinned" if label in scene.pins else "Unpinned"
+        self._edit(scene, self.node.step.model, "pinned", f"{verb} {scene.rows.class_names[label]}")
+
+    def code_step(self) -> None:
+        self._edit(self.scene.with_pins(self.node.pins), self.node.step.model, "code", "Code step")
+
+    def refine(self) -> None:
+        if self.node.step.model.norm != 2:
+            raise DataError(
+                "Joint descent needs directions of norm q = 2. Change that in Settings."
+            )
+        scene = self.scene.with_pins(self.node.pins)
+        self._edit(scene, self.node.step.model, "refine", "Joint")
+
+    def edit_rows(self, rows: LabelledRows) -> None:
+        """Other rows start a new run. Other classes also need another code."""
+        scene = replace(self.scene, rows=rows, edited=True, fitted=None)
+        if rows.styles != self.scene.rows.styles:
+            scene = replace(scene, words=None, pins=()).with_possible_length()
+        self.open(scene)
+
+    def rename_class(self, label: int, name: str) -> None:
+        rows = self.scene.rows.with_name(label, name)
+        self._remember()
+        self.scene = replace(self.scene, rows=rows, edited=True)
+
+    def _edit(self, scene: Scene, model: Model, edit: str, label: str) -> None:
+        self._remember()
+        self.scene = scene
+        self._fork(self.node, model, edit, label)
+
+    def _remember(self) -> None:
+        self._push(self.past)
+        self.future.clear()
+
+    def _push(self, stack: list[_Memory]) -> None:
+        stack.append(_Memory(self.scene, (self.tree.copy(), self.branch, self.node)))
+        del stack[:-_UNDO_DEPTH]
+        stack[:-_RUNS_KEPT] = [_Memory(memory.scene, None) for memory in stack[:-_RUNS_KEPT]]
+
+    def _travel(self, source: list[_Memory], other: list[_Memory]) -> None:
+        if not source:
+            return
+        self._push(other)
+        memory = source.pop()
+        if memory.run is None:
+            self._restart(memory.scene)
+        else:
+            self.scene, (self.tree, self.branch, self.node) = memory.scene, memory.run
+
+    def _restart(self, scene: Scene) -> None:
+        self.scene, self.tree = scene, RunTree(scene.problem(), scene.start())
+        self._fork(None, self.tree.start, "", "First run")
+
+    def _fork(self, parent: Node | None, model: Model, edit: str, label: str) -> None:
+        scene = self.scene
+        run = shared_run(self.tree.problem, model, scene, edit)
+        self.branch = self.tree.fork(parent, run, scene, edit, label)
+        self.node = self.branch.tip
+        if not scene.can_learn:
+            self.branch.steps = None

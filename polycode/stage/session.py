@@ -1,0 +1,252 @@
+"""The server's half of the conversation with one stage. `web/core/channel.js` is the other.
+
+The browser asks and the server answers. The solver runs only while a request is being answered,
+for a short slice of time, so there is no worker to pause, or to outlive a closed tab. Streamlit
+may drop or repeat a message, so each request repeats its unanswered commands and says what the
+browser holds, and answering the same request twice does no harm.
+"""
+
+from __future__ import annotations
+
+import threading
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from polycode.data.errors import DataError
+from polycode.plot.planes import InputPlane, input_plane
+from polycode.scenes.scene import Scene
+from polycode.solver.steps import StepKind
+from polycode.stage.commands import apply_command
+from polycode.stage.export import standalone_page
+from polycode.stage.messages import (
+    Command,
+    GotoEvent,
+    NumberedEvent,
+    Reply,
+    Request,
+    SetupMessage,
+    StageEvent,
+    Until,
+)
+from polycode.stage.playground import Playground
+from polycode.stage.wire import Encoder
+
+SLICE_SECONDS = 0.3
+# Most scenes that open solved are done within this, and so reach the browser whole.
+_FIRST_SLICE_SECONDS = 0.6
+
+
+class StageSession:
+    """If `solved`, the stage opens at the end of the run, and again after each new setting."""
+
+    # Which of the arrangements in web/core/stage.js the stage takes.
+    layout = "playground"
+
+    def __init__(
+        self, scene: Scene, *, until: Until = "", autoplay: bool = False, solved: bool = False
+    ) -> None:
+        self.playground = Playground(scene)
+        # Streamlit starts a new run of the script without waiting for the last to end.
+        self._lock = threading.RLock()
+        self.id = uuid.uuid4().hex
+        self._client: str | None = None
+        self._answered = self._commands_done = self._n_events = 0
+        self._events: list[NumberedEvent] = []
+        self._view: tuple[object, ...] = ()
+        self._kept: Scene | None = None
+        self._solved = solved
+        if solved:
+            self._show_solution()
+        else:
+            self._emit({**self._goto(until), "play": autoplay})
+
+    def change_settings(self, values: dict[str, Any]) -> None:
+        with self._lock:
+            tree = self.playground.tree
+            self.playground.change_settings(values)
+            if self.playground.tree is not tree:
+                self._follow_new_run("" if values.keys() & {"data", "code", "length"} else "resume")
+
+    def open(self, scene: Scene, until: Until = "") -> None:
+        with self._lock:
+            self.playground.open(scene)
+            self._follow_new_run(until)
+
+    def _follow_new_run(self, until: Until) -> None:
+        if self._solved:
+            self._show_solution()
+        else:
+            self._send_cursor(until)
+
+    def _show_solution(self) -> None:
+        self.playground.branch.advance(_FIRST_SLICE_SECONDS)
+        self._send_cursor("stopped")
+
+    @contextmanager
+    def acting(self) -> Iterator[Playground]:
+        """Edit as the user would. The stage follows."""
+        with self._lock:
+            yield self.playground
+            self._send_cursor("")
+
+    def play(self, pace: str, column: int | None = None) -> None:
+        """Have the stage play to the end, or to that column. Asked again, it jumps there."""
+        with self._lock:
+            self._emit({**self._goto("stopped"), "pace": pace, "column": column})
+
+    def restore(self) -> None:
+        """Ask the tab for the edited scene that it kept before it was reloaded."""
+        self._emit({"type": "restore"})
+
+    def complain(self, message: str) -> None:
+        self._emit({"type": "message", "text": message})
+
+    def receive(self, request: Request) -> None:
+        """Carry out a request's new commands, and give the solver its slice of time."""
+        with self._lock:
+            if request["session"] != self.id:
+                return
+            if request["client"] != self._client:
+                self._client, self._answered, self._commands_done = request["client"], 0, 0
+            if request["number"] <= self._answered:
+                return
+            self._answered = request["number"]
+            self._events = [event for event in self._events if event["id"] > request["seen"]]
+            commands = [c for c in request["commands"] if c["number"] > self._commands_done]
+            for command in commands:
+                self._commands_done = command["number"]
+                try:
+                    self._obey(command)
+                except DataError as error:
+                    self.complain(str(error))
+
+            wanted = request["solve"]
+            if self._cursor_is_ahead():
+                # Solving now, unasked, saves a round trip after a word is dropped.
+                moves = self._unfollowed_moves()
+                wanted = "embedding" if any(one["until"] == "embedding" for one in moves) else False
+            else:
+                self.playground.visit(request["branch"], request["node"])
+            if wanted:
+                until = StepKind.EMBEDDING if wanted == "embedding" else None
+                self.playground.branch.advance(SLICE_SECONDS, until)
+
+    def reply(self, request: Request | None) -> Reply:
+        """Whatever the browser lacks, going by its last request."""
+        with self._lock:
+            self._refresh_view()
+            scene = self.playground.scene
+            if scene.edited and scene is not self._kept:
+                self._kept = scene
+                self._emit({"type": "keep", "text": _scene_text(scene)})
+            current = request is not None and request["view"] == self._view_name
+            return self._reply(request["have"] if request and current else None)
+
+    def _reply(self, have: int | None) -> Reply:
+        playground, newest = self.playground, -1 if have is None else have
+        nodes = playground.tree.nodes()
+        new = [node for node in nodes if node.id > newest]
+        steps, fields = self._encoder.steps(new, held=nodes[: len(nodes) - len(new)])
+        reply: Reply = {
+            "session": self.id,
+            "layout": self.layout,
+            "view": self._view_name,
+            # A stage that is mounted anew, after a visit to another page, resumes from here.
+            "cursor": {"branch": playground.branch.id, "node": playground.node.id},
+            "nodes": steps,
+            **fields,
+            "branches": [
+                {
+                    "id": b.id,
+                    "label": b.label,
+                    "tip": b.tip.id,
+                    "done": not b.steps,
+                    "error": b.error,
+                }
+                for b in playground.tree.branches
+            ],
+            "events": self._events,
+            "client": self._client,
+            "answers": self._answered,
+            "commandsDone": self._commands_done,
+            "canUndo": bool(playground.past),
+            "canRedo": bool(playground.future),
+        }
+        if have is None:
+            reply["setup"] = self._setup()
+        return reply
+
+    def _setup(self) -> SetupMessage:
+        return self._encoder.setup(self.playground.scene, self.playground.tree.start)
+
+    def _plane(self) -> InputPlane:
+        rows, settings = self.playground.scene.rows, self.playground.scene.settings
+        features = (settings.across - 1, settings.up - 1)
+        sliced = len({*features} & {*range(rows.X.shape[1])}) == 2
+        return input_plane(rows, features if sliced else None)
+
+    def _refresh_view(self) -> None:
+        playground = self.playground
+        rows, settings = playground.scene.rows, playground.scene.settings
+        view = (playground.tree, rows, settings.across, settings.up)
+        if view != self._view:
+            self._encoder = Encoder(rows, self._plane(), playground.tree.problem.preferences)
+            self._view, self._view_name = view, uuid.uuid4().hex
+
+    def _obey(self, command: Command) -> None:
+        playground = self.playground
+        if not self._cursor_is_ahead():
+            playground.visit(command["branch"], command["node"])
+        if command["type"] == "save":
+            text = _scene_text(playground.scene_here())
+            self._emit({"type": "file", "name": "polycode-scene.json", "text": text})
+        elif command["type"] == "export":
+            self._emit({"type": "file", "name": "polycode-run.html", "text": self.page()})
+        elif command["type"] == "settings":
+            self.change_settings(command["values"])
+        else:
+            before = (playground.tree, playground.branch)
+            until = apply_command(playground, command, self.complain)
+            if (playground.tree, playground.branch) != before:
+                self._send_cursor(until)
+            if command["type"] == "add class":
+                self._emit({"type": "select", "label": playground.scene.rows.n_classes - 1})
+
+    def _cursor_is_ahead(self) -> bool:
+        """Whether the browser has yet to follow a move of the cursor."""
+        return bool(self._unfollowed_moves())
+
+    def _unfollowed_moves(self) -> list[GotoEvent]:
+        events = (numbered["event"] for numbered in self._events)
+        return [event for event in events if event["type"] == "goto"]
+
+    def page(self, title: str = "A polycode run", appendix: str = "") -> str:
+        """The steps so far as a page that needs no server. `appendix` is trusted HTML."""
+        with self._lock:
+            self._refresh_view()
+            run, scene = self._reply(None), self.playground.scene
+            for branch in run["branches"]:
+                branch["done"] = True
+            start = self._goto("stopped" if scene.source.opens_solved else "")
+            run["events"] = [{"id": 1, "event": {**start, "node": None}}]
+            return standalone_page(run, title, scene.summary(), appendix)
+
+    def _send_cursor(self, until: Until) -> None:
+        self._emit(self._goto(until))
+
+    def _goto(self, until: Until) -> GotoEvent:
+        branch, node = self.playground.branch, self.playground.node
+        return {"type": "goto", "branch": branch.id, "node": node.id, "until": until}
+
+    def _emit(self, event: StageEvent) -> None:
+        self._n_events += 1
+        self._events = [*self._events, {"id": self._n_events, "event": event}]
+
+
+def _scene_text(scene: Scene) -> str:
+    # Its libraries are slow to load, and the first picture should not wait for them.
+    from polycode.scenes.scene_file import write_scene
+
+    return write_scene(scene)

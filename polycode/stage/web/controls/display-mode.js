@@ -1,0 +1,36 @@
+// What a lesson or a presentation asks of the stage. stage/display_mode.py describes it.
+
+import { element } from "../core/dom.js";
+
+// Steps taken faster than this are reported as one.
+const REST_MS = 200;
+
+export class DisplayMode {
+  constructor(stage) {
+    this.stage = stage;
+    this.hiding = element("style");
+    stage.root.append(this.hiding);
+  }
+
+  setMode(mode) {
+    const { ui, root, player } = this.stage;
+    if (!this.given) {
+      ui.resolve.checked = mode.resolves;
+      root.classList.toggle("pc-lesson", mode.isLesson);
+      // Steps solved in advance would show on the J curve, and give the answer away.
+      if (mode.isLesson) player.configure({ headStart: 0, stepsPerSecond: 5 });
+    }
+    this.given = true;
+    const selectors = mode.hidden.map((name) => `.pc-stage [data-part=${name}]`);
+    this.hiding.textContent = selectors.length ? `${selectors.join()} { display: none !important; }` : "";
+  }
+
+  /** In a lesson the server must hear where the cursor comes to rest. */
+  draw({ node }) {
+    const { stage } = this;
+    if (!stage.mode.isLesson || node === this.node) return;
+    this.node = node;
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => stage.report(), REST_MS);
+  }
+}

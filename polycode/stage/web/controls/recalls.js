@@ -1,0 +1,89 @@
+// Recall on the hidden test rows, and revealing those rows.
+
+import { element, fixed, setText } from "../core/dom.js";
+import { frameOf, TIE } from "../core/model.js";
+import { listed } from "../pictures/warnings.js";
+
+const MODELS = ["With grades", "Without grades", "Bayes, knowing all"];
+
+const percent = (share) => (Number.isFinite(share) ? `${fixed(100 * share, 1)}%` : "–");
+
+/** Every class has as many test rows, so these are also means over classes. */
+function recallOf({ setup: { labels, heldOut, toy }, margins }) {
+  const share = (isMissing) => {
+    const tested = margins.filter((_, i) => heldOut[i] && toy.missing.includes(labels[i]) === isMissing);
+    return tested.filter((value) => value > TIE).length / tested.length;
+  };
+  return { missing: share(true), seen: share(false) };
+}
+
+function hint({ grades, length, distance }, near, recall) {
+  if (recall > 0.5) return "Press Play to see how.";
+  if (near === 0) return "No row is near: widen the radius.";
+  if (near > 0.95 * grades.length) return "Nearly every row is near: narrow the radius.";
+  if (length === 1 && distance === "dot") return "On a line, only two words can win.";
+  return "See “Where it fails”, below.";
+}
+
+export class Recalls {
+  constructor(stage) {
+    this.stage = stage;
+    const { ui } = stage;
+    this.cells = MODELS.map(() => [element("td"), element("td")]);
+    ui.recalls.append(
+      ...MODELS.map((name, i) => element("tr", {}, element("th", {}, name), ...this.cells[i])),
+    );
+    ui.reveal.onclick = () => {
+      stage.setLook({ revealed: !stage.look.revealed });
+      ui.reveal.ariaPressed = stage.look.revealed;
+      this.showRows(stage.run.setup);
+    };
+  }
+
+  showRows({ heldOut, labels, toy }) {
+    const { look } = this.stage;
+    const shown = heldOut.map(
+      (held, i) => !held || Boolean(look.revealed && toy.missing.includes(labels[i])),
+    );
+    this.stage.setLook({ shown });
+  }
+
+  adopt(setup) {
+    this.ungraded = frameOf(setup, setup.ungraded, setup.ungraded.code);
+    this.showRows(setup);
+  }
+
+  of(frame) {
+    return [recallOf(frame), recallOf(this.ungraded), frame.setup.bayes];
+  }
+
+  listing() {
+    const each = this.of(this.stage.frame).map(
+      ({ missing, seen }, i) => `${MODELS[i]}: ${percent(missing)} and ${percent(seen)}.`,
+    );
+    return `Recall of missing and of seen classes on test rows. ${each.join(" ")}`;
+  }
+
+  /** What a finished run shows. Any other step speaks for itself. */
+  verdict(frame) {
+    const { setup, node } = frame;
+    const { missing } = setup.toy;
+    if (node.kind !== "stopped" || node.reason === "collapsed" || !missing.length) return undefined;
+    const names = listed(missing.map((c) => setup.classes[c].name));
+    const near = setup.grades.filter((row) => missing.some((c) => row[c] > 0)).length;
+    const [graded, plain] = this.of(frame).map((recall) => percent(recall.missing));
+    const [has, it, wins] =
+      missing.length > 1 ? ["have", "one of them", "they win"] : ["has", "it", "it wins"];
+    return (
+      `${names} ${has} no training rows, and ${near} of the other ${setup.grades.length} rows give ${it} grade 1. ` +
+      `With problem (9), ${wins} ${graded} of the hidden test rows, against ${plain} without the grades. ${hint(setup, near, this.of(frame)[0].missing)}`
+    );
+  }
+
+  draw(frame) {
+    this.of(frame).forEach(({ missing, seen }, i) => {
+      setText(this.cells[i][0], percent(missing));
+      setText(this.cells[i][1], percent(seen));
+    });
+  }
+}

@@ -1,0 +1,177 @@
+// Buttons, keys and the J curve that move the cursor.
+
+import { fixed, onDrag, setOptions, setText } from "../core/dom.js";
+import { isSolved, STOPS } from "../core/player.js";
+
+const TAKES_KEYS =
+  "input:not([type=checkbox]), select, textarea, [role=slider], [role=listbox], [role=dialog]:not(.pc-tour), [role=tab]";
+const BUTTONS = {
+  " ": "play",
+  ArrowLeft: "back",
+  ArrowRight: "next",
+  Home: "reset",
+  End: "run",
+  e: "embeddingStep",
+  c: "codeStep",
+  j: "refine",
+};
+
+export class Transport {
+  constructor(stage) {
+    this.stage = stage;
+    const { ui, player } = stage;
+    const toggle = () => (player.busy ? player.pause() : player.play());
+    const toEnd = () => player.forward(() => false);
+    ui.reset.onclick = () => player.jump(0);
+    ui.back.onclick = () => player.back();
+    ui.play.onclick = toggle;
+    ui.next.onclick = () => player.forward();
+    ui.run.onclick = toEnd;
+    ui.embeddingStep.onclick = () => this.embeddingStep();
+    ui.codeStep.onclick = () => this.codeStep();
+    ui.refine.onclick = () => stage.command("refine");
+    ui.undo.onclick = () => stage.command("undo");
+    ui.redo.onclick = () => stage.command("redo");
+    ui.speed.onchange = () => player.configure({ stepsPerSecond: Number(ui.speed.value) });
+    ui.stride.onchange = () => player.configure({ stride: ui.stride.value });
+    ui.branches.onchange = () => this.switchTo(stage.run.branch(Number(ui.branches.value)), Infinity);
+    this.keys = {
+      " ": toggle,
+      ArrowLeft: (event) => player.back(event.shiftKey ? STOPS["half-step"] : undefined),
+      ArrowRight: (event) => player.forward(event.shiftKey ? STOPS["half-step"] : undefined),
+      // These two are what a clicker sends.
+      PageUp: () => player.back(stage.mode.presenting ? undefined : STOPS.round),
+      PageDown: () => player.forward(stage.mode.presenting ? undefined : STOPS.round),
+      Home: () => player.jump(0),
+      End: toEnd,
+      e: () => this.embeddingStep(),
+      c: () => this.codeStep(),
+      j: () => ui.refine.click(),
+    };
+    stage.listen("keydown", (event) => this.press(event));
+    stage.listen("pointerdown", () => (this.byPointer = true), { capture: true });
+    stage.listen("keyup", ({ key }) => key === "Tab" && (this.byPointer = false));
+    stage.root.addEventListener("change", () => this.takeKeysBack());
+    ui.transport.addEventListener("click", () => stage.say(""), { capture: true });
+    this.listenToCurve(stage.plots.objective);
+  }
+
+  /** A list chosen from with the mouse keeps the focus, and would swallow Space and the arrows. */
+  takeKeysBack() {
+    const focused = document.activeElement;
+    if (this.byPointer && focused.matches("select, [role=combobox]:not([aria-expanded=true])"))
+      focused.blur();
+  }
+
+  adopt() {
+    this.takeKeysBack();
+  }
+
+  press(event) {
+    const { stage } = this;
+    const { target } = event;
+    if (!stage.run || !stage.root.isConnected || event.defaultPrevented || event.altKey) return;
+    // A clicker must work wherever the last click left the focus.
+    const isClicker = stage.mode.presenting && event.key.startsWith("Page");
+    if (target.closest(isClicker ? "[role=listbox]" : TAKES_KEYS)) return;
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    if (event.ctrlKey || event.metaKey) {
+      if (key === "z" || key === "y") stage.ui[key === "y" || event.shiftKey ? "redo" : "undo"].click();
+      return;
+    }
+    // Space presses a button reached by keyboard, but not one that a click left in focus.
+    const pressable = target.matches("button:not(.pc-handle), summary, input") && !this.byPointer;
+    if (!(key === " " && pressable)) this.obeyKey(key, event);
+  }
+
+  /** A lesson answers only the keys of the buttons that it shows. */
+  obeyKey(key, event) {
+    const { ui, mode } = this.stage;
+    if (!this.keys[key] || (mode.isLesson && !ui[BUTTONS[key]]?.offsetParent)) return;
+    event.preventDefault();
+    this.keys[key](event);
+  }
+
+  embeddingStep() {
+    const { player } = this.stage;
+    if (!isSolved(player.node) && !player.atEnd) return player.forward(isSolved);
+    this.stage.say("The embedding is already solved for this code. Take a code step, or drag a word.");
+  }
+
+  codeStep() {
+    const { stage } = this;
+    const { player, run } = stage;
+    const { node } = player;
+    const isCode = ({ kind }) => kind === "code";
+    const next = player.branch.path[player.index + 1];
+    if (!run.setup.learnCode) stage.say("The code is held fixed. Turn on “Learn the code” in Settings.");
+    else if (node.pins.length === node.code.length)
+      stage.say("Every word is pinned. Unpin one to let it move.");
+    else if (!node.fields.length || node.reason === "collapsed")
+      stage.say(
+        "While f is zero or constant, a code step would only shrink the words to nothing. It needs an embedding first.",
+      );
+    else if (["code", "rescaled"].includes(node.kind))
+      stage.say("The words are already the best for this f. Take an embedding step.");
+    else if (next ? isCode(next) : isSolved(node) && node.evidence && !player.atEnd) player.forward(isCode);
+    else if (stage.hasServer) stage.command("code step");
+    else player.forward(isCode);
+  }
+
+  switchTo(branch, index) {
+    const { player } = this.stage;
+    player.pause();
+    player.enter(branch);
+    player.jump(index);
+    this.stage.report();
+  }
+
+  listenToCurve(plot) {
+    const { stage } = this;
+    const indexAt = (event) => Math.round(plot.pointOf(event)[0]);
+    const scrub = (event) => stage.player.jump(indexAt(event));
+    onDrag(plot.area, {
+      start: (event) => {
+        const index = indexAt(event);
+        const gap = ({ path }) =>
+          path[index] ? Math.abs(plot.scale.y(path[index].total) - plot.pixelOf(event)[1]) : Infinity;
+        const nearest = stage.run.branches.reduce(
+          (best, next) => (gap(next) < gap(best) - 2 ? next : best),
+          stage.player.branch,
+        );
+        if (nearest !== stage.player.branch && gap(nearest) < 6) this.switchTo(nearest, index);
+        else scrub(event);
+      },
+      move: scrub,
+    });
+    Object.assign(plot.area, { tabIndex: 0, role: "slider", ariaLabel: "Step", ariaValueMin: 0 });
+    plot.area.addEventListener("keydown", (event) => {
+      if (!event.ctrlKey && !event.metaKey) this.obeyKey(event.key, event);
+    });
+  }
+
+  draw() {
+    const { ui, player, run, plots, canUndo, canRedo } = this.stage;
+    ui.undo.disabled = !canUndo;
+    ui.redo.disabled = !canRedo;
+    setText(ui.play, player.busy ? "Pause" : "Play");
+    setText(ui.next, `Next ${player.stride}`);
+    ui.reset.disabled = ui.back.disabled = player.index === 0 && !player.busy;
+    ui.next.disabled = ui.run.disabled = player.atEnd;
+    ui.play.disabled =
+      ui.embeddingStep.disabled =
+      ui.codeStep.disabled =
+      ui.refine.disabled =
+        !run.setup.canLearn;
+    ui.branches.hidden = run.branches.length < 2;
+    const named = ({ id, label, done, path }, i) => [
+      id,
+      `${i + 1}. ${label}${done ? `, J = ${fixed(path.at(-1).total)}` : ""}`,
+    ];
+    setOptions(ui.branches, run.branches.map(named), player.branch.id);
+    Object.assign(plots.objective.area, {
+      ariaValueNow: player.index,
+      ariaValueMax: player.branch.path.length - 1,
+    });
+  }
+}

@@ -1,0 +1,143 @@
+// Moving code words: handles for pointer and arrow keys, and typed coordinates.
+
+import { element, leaveOnEnter, onDrag } from "../core/dom.js";
+import { ARROWS, KEYS_REST_MS } from "./handle.js";
+import { minus } from "../core/model.js";
+
+export class Words {
+  constructor(stage) {
+    this.stage = stage;
+    this.handles = [];
+    const { ui } = stage;
+    ui.coordinates.onchange = () => this.typed(ui.coordinates.value);
+    leaveOnEnter(ui.coordinates, () => stage.changed());
+    ui.pin.onchange = () => stage.command("pin", { label: stage.selected });
+  }
+
+  adopt({ classes }) {
+    const { stage, handles } = this;
+    while (handles.length > classes.length) handles.pop().remove();
+    while (handles.length < classes.length) handles.push(this.handle(handles.length));
+    classes.forEach(({ name }, c) => {
+      handles[c].ariaLabel = `Code word ${name}`;
+      handles[c].title = `${name}: drag this code word, or move it with the arrow keys`;
+      if (!handles[c].isConnected) stage.plots.code.area.append(handles[c]);
+    });
+  }
+
+  handle(c) {
+    const { stage } = this;
+    const plot = stage.plots.code;
+    const handle = element("button", {
+      className: "pc-handle pc-edit",
+    });
+    handle.dataset.part = "word";
+    handle.onfocus = () => stage.select(c);
+    let grip;
+    onDrag(handle, {
+      start: (event) => {
+        stage.player.pause();
+        handle.focus();
+        grip = {
+          word: stage.frame.code[c],
+          offset: minus(plot.pointOf(event), stage.pictures.code.spots[c]),
+          event,
+          moved: false,
+        };
+      },
+      move: (event) => {
+        // A click that only selects a word often slips by a pixel.
+        grip.moved ||= Math.hypot(event.clientX - grip.event.clientX, event.clientY - grip.event.clientY) > 2;
+        if (grip.moved) this.hold(c, this.placed(grip.word, c, minus(plot.pointOf(event), grip.offset)));
+      },
+      end: () => {
+        if (!grip.moved) return;
+        // After a drag the arrows should step through the run again, not move the word.
+        handle.blur();
+        this.release(c);
+      },
+    });
+    handle.onkeydown = (event) => this.press(event, c);
+    return handle;
+  }
+
+  /** The word as it would be at this spot on screen, kept within the view. */
+  placed(word, c, spot) {
+    const { camera, plots } = this.stage;
+    const inView = spot.map((value, axis) =>
+      Math.min(Math.max(value, 0.99 * plots.code.axes.low[axis]), 0.99 * plots.code.axes.high[axis]),
+    );
+    // Rounding far below a pixel keeps links short.
+    const digits = Math.max(3, Math.ceil(3.3 - Math.log10(camera.radius)));
+    return camera
+      .moved(word, minus(inView, camera.word(word, c)))
+      .map((value) => Number(value.toFixed(digits)));
+  }
+
+  press(event, c) {
+    const { stage } = this;
+    if (event.key === "Escape") event.target.blur();
+    if (event.key === "p" && !event.ctrlKey && !event.metaKey) stage.command("pin", { label: c });
+    if (!ARROWS[event.key]) return;
+    event.preventDefault();
+    const word = (stage.draft ?? stage.frame).code[c];
+    const stride = stage.camera.radius / (event.shiftKey ? 10 : 50);
+    this.hold(
+      c,
+      this.placed(
+        word,
+        c,
+        stage.camera.word(word, c).map((value, axis) => value + stride * ARROWS[event.key][axis]),
+      ),
+    );
+    this.timer = setTimeout(() => this.release(c), KEYS_REST_MS);
+  }
+
+  typed(text) {
+    const { stage } = this;
+    const { length } = stage.run.setup;
+    const word = text
+      .replaceAll("−", "-")
+      .split(/[\s,;()[\]]+/)
+      .filter(Boolean)
+      .map(Number);
+    if (word.length !== length || !word.every((value) => Math.abs(value) <= 1000)) {
+      return stage.say(
+        `A code word needs ${length} ${length > 1 ? "numbers, with commas between," : "number"} within ±1000. Write decimals with a point.`,
+      );
+    }
+    this.hold(stage.selected, word);
+    this.release(stage.selected);
+  }
+
+  hold(c, word) {
+    const { stage } = this;
+    clearTimeout(this.timer);
+    stage.grab((stage.draft ?? stage.frame).code.with(c, word));
+  }
+
+  release(c) {
+    const { stage } = this;
+    stage.letGo();
+    if (stage.draft) stage.command("move", { label: c, words: stage.draft.code });
+  }
+
+  draw({ code, node }) {
+    const { ui, plots, pictures, selected, unanswered } = this.stage;
+    const { x, y, width, height } = plots.code.scale;
+    this.handles.forEach((handle, c) => {
+      const [left, top] = [x(pictures.code.spots[c][0]), y(pictures.code.spots[c][1])];
+      Object.assign(handle.style, {
+        left: `${left}px`,
+        top: `${top}px`,
+        zIndex: c === selected ? 1 : 0,
+        scale: code.length > 14 ? 0.7 : 1,
+      });
+      handle.hidden = left < -1 || top < -1 || left > width + 1 || top > height + 1;
+    });
+    if (document.activeElement !== ui.coordinates)
+      ui.coordinates.value = code[selected].map((value) => Number(value.toFixed(3))).join(", ");
+    ui.coordinates.title = ui.coordinates.value;
+    if (!unanswered.length) ui.pin.checked = node.pins.includes(selected);
+  }
+}

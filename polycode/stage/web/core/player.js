@@ -1,0 +1,130 @@
+// The cursor on a branch: stepping, playing, and waiting for steps that are not solved yet.
+
+const LOOK_AHEAD_MS = 2500;
+
+export const isSolved = (node) => node.kind === "embedding";
+
+/** Where a move of each size comes to rest. */
+export const STOPS = {
+  column: () => true,
+  "half-step": (node) => !["column", "reweighted", "joint"].includes(node.kind),
+  round: (node) => ["start", "embedding", "stopped"].includes(node.kind),
+};
+
+export class Player {
+  constructor(changed) {
+    this.changed = changed;
+    this.index = 0;
+    this.playing = false;
+    this.goal = null;
+    this.stride = "column";
+    this.stepsPerSecond = 8;
+    this.lookAhead = 0;
+    this.headStart = LOOK_AHEAD_MS;
+  }
+
+  get node() {
+    return this.branch.path[this.index];
+  }
+
+  get busy() {
+    return this.playing || this.goal !== null;
+  }
+
+  get atTip() {
+    return this.index === this.branch.path.length - 1;
+  }
+
+  get atEnd() {
+    return this.atTip && this.branch.done;
+  }
+
+  /** What to ask of the solver. A little is solved in advance, so that Play starts at once. */
+  get wanted() {
+    if (this.branch.done) return false;
+    if (this.goal === isSolved) return "embedding";
+    return this.busy || this.lookAhead > 0;
+  }
+
+  /** Any of `stride`, `stepsPerSecond` and `headStart`. */
+  configure(pacing) {
+    Object.assign(this, pacing);
+    this.changed();
+  }
+
+  /** Put the cursor on the given step if it lies on the branch, else at the start. */
+  place(branch, nodeId) {
+    const found = branch.path.findIndex((node) => node.id === nodeId);
+    this.branch = branch;
+    this.index = Math.max(found, 0);
+  }
+
+  /** Move to another branch. */
+  enter(branch, nodeId) {
+    this.place(branch, nodeId);
+    this.goal = null;
+    this.lookAhead = this.headStart;
+  }
+
+  /** The branch has grown. */
+  update(branch) {
+    this.place(branch, this.node.id);
+    if (this.goal) this.seek(this.goal);
+  }
+
+  /** Go forward to the next step that meets the goal, following the solver until there is one. */
+  seek(goal) {
+    const { path, done } = this.branch;
+    const found = path.findIndex((node, index) => index > this.index && goal(node));
+    this.index = found < 0 ? path.length - 1 : found;
+    this.goal = found < 0 && !done ? goal : null;
+    this.arrived = !this.busy;
+    this.changed();
+  }
+
+  forward(goal = STOPS[this.stride]) {
+    this.pause();
+    this.lookAhead = LOOK_AHEAD_MS;
+    this.seek(goal);
+  }
+
+  back(stop = STOPS[this.stride]) {
+    this.jump(this.branch.path.findLastIndex((node, index) => index < this.index && stop(node)));
+  }
+
+  jump(index) {
+    this.pause();
+    this.index = Math.min(Math.max(index, 0), this.branch.path.length - 1);
+  }
+
+  /** By the chosen stride and to the end, unless a `pace` and a last step are given. */
+  play(pace = null, isLast = () => false) {
+    Object.assign(this, { pace, isLast });
+    if (this.atEnd) this.index = 0;
+    this.playing = true;
+    this.tick();
+    this.changed();
+  }
+
+  pause() {
+    clearTimeout(this.timer);
+    if (this.busy) this.lookAhead = 0;
+    this.playing = this.arrived = false;
+    this.goal = null;
+    this.changed();
+  }
+
+  tick() {
+    clearTimeout(this.timer);
+    // The steps between columns are few and change the most, so they stay on screen longer.
+    const beats = STOPS["half-step"](this.node) ? 4 : 1;
+    this.timer = setTimeout(
+      () => {
+        if (!this.goal && !this.isLast(this.node)) this.seek(STOPS[this.pace ?? this.stride]);
+        if (this.atEnd || this.isLast(this.node)) this.pause();
+        else this.tick();
+      },
+      (1000 * beats) / this.stepsPerSecond,
+    );
+  }
+}

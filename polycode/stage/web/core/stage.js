@@ -1,0 +1,318 @@
+// @ts-check
+// The stage: holds what is on show, and draws it once a frame. part.js says what parts may do to it.
+
+import { Camera } from "../drawing/camera.js";
+import { Plot } from "../drawing/plot.js";
+import { Channel } from "./channel.js";
+import { element, fillWindow, setText, themeOf } from "./dom.js";
+import { frameOf } from "./model.js";
+import { isSolved, Player } from "./player.js";
+import { Run } from "./run.js";
+import { readFields, readSetup } from "./wire.js";
+
+/** @import { Command, GotoEvent, Holdings, ModeMessage, Reply, Request, Until, Words } from "./messages.js" */
+/** @import { Frame, Layout, Look, Part, StageActions, StageView } from "./part.js" */
+
+/** @implements {StageActions} */
+export class Stage {
+  // These three are set by the first reply, and nothing is drawn before it.
+  /** @type {Run} */ run = /** @type {any} */ (undefined);
+  /** @type {Camera} */ camera = /** @type {any} */ (undefined);
+  /** @type {Frame} */ frame = /** @type {any} */ (undefined);
+  /** @type {StageView["pictures"]} */ pictures = {};
+  /** @type {ModeMessage} */ mode = { hidden: [], isLesson: false, presenting: false, resolves: true };
+  /** @type {any} */ plotly = null;
+  /** While a word is in hand, or the server has yet to hear of its move. @type {StageView["draft"]} */
+  draft = null;
+  handBusy = false;
+  selected = 0;
+  canUndo = false;
+  canRedo = false;
+  retired = new AbortController();
+  /** The request for the next frame. @type {number | null} */ pending = null;
+
+  /** @type {string | null} */ #session = null;
+  #seen = 0;
+  #isStale = true;
+  #mustReport = false;
+  /** @type {unknown} */ #reported;
+  /** @type {number | undefined} */ #firstId;
+  /** @type {number | undefined} */ #messageTimer;
+  /** @type {Promise<unknown>} */ #inbox = Promise.resolve();
+
+  /**
+   * @param {Element} parent
+   * @param {((request: Request) => void) | null} send Without it, the run can be played but not edited.
+   * @param {Layout} layout
+   */
+  constructor(parent, send, layout) {
+    this.layout = layout;
+    /** @type {HTMLElement} */
+    this.root = element("div", {
+      className: `pc-stage pc-${layout.name}`,
+      innerHTML: layout.markup,
+      stage: this,
+    });
+    parent.append(this.root);
+    fillWindow(this.root, this.retired.signal);
+    /** @type {StageView["ui"]} */
+    this.ui = Object.fromEntries(
+      [...this.root.querySelectorAll("[data-part]")].map((part) => [part.getAttribute("data-part"), part]),
+    );
+    this.plots = Object.fromEntries(
+      Object.entries(layout.plots).map(([name, aspect]) => [
+        name,
+        new Plot(this.ui[name], /** @type {any} */ (aspect)),
+      ]),
+    );
+    this.theme = themeOf(this.root);
+    /** @type {Look} */
+    this.look = { show: layout.show, duals: true, bend: false, hover: null, shown: null };
+    this.player = new Player(() => this.changed());
+    this.channel =
+      send &&
+      new Channel(
+        send,
+        () => this.#holdings(),
+        () => this.root.isConnected,
+      );
+    /** @type {Record<string, Part>} */
+    this.parts = {};
+    for (const [name, Kind] of Object.entries(layout.parts)) this.parts[name] = new Kind(this);
+
+    const resizes = new ResizeObserver(() => {
+      for (const plot of Object.values(this.plots)) plot.measure();
+      this.changed();
+    });
+    for (const name of Object.keys(this.plots)) resizes.observe(this.ui[name]);
+    this.root.addEventListener("transitionend", () => {
+      this.theme = themeOf(this.root);
+      this.changed();
+    });
+  }
+
+  get hasServer() {
+    return Boolean(this.channel);
+  }
+
+  /** @returns {Command[]} */
+  get unanswered() {
+    return this.channel?.commands ?? [];
+  }
+
+  /** @type {StageActions["listen"]} */
+  listen(type, listener, options = {}) {
+    document.addEventListener(type, listener, { ...options, signal: this.retired.signal });
+  }
+
+  /** @type {StageActions["setLook"]} */
+  setLook(changes) {
+    this.look = { ...this.look, ...changes };
+    this.changed();
+  }
+
+  /** @type {StageActions["select"]} */
+  select(label) {
+    this.selected = label;
+    this.changed();
+  }
+
+  /** @param {Words} [words] */
+  grab(words) {
+    this.player.pause();
+    this.handBusy = true;
+    this.setLook({ hover: null });
+    if (!words) return;
+    this.draft = { node: (this.draft ?? this.frame).node, code: words };
+    this.camera.automatic = false;
+  }
+
+  letGo() {
+    this.handBusy = false;
+    this.changed();
+  }
+
+  /** @type {StageActions["command"]} */
+  command(type, details = {}) {
+    const { player } = this;
+    player.pause();
+    this.say("");
+    const node = (this.draft?.node ?? player.node).id;
+    const solve = this.ui.resolve.checked;
+    this.channel?.command({ type, node, branch: player.branch.id, solve, ...details });
+  }
+
+  report() {
+    this.#mustReport ||= this.#reported !== this.#place();
+    this.changed();
+  }
+
+  /** @type {StageActions["say"]} */
+  say(text) {
+    setText(this.ui.message, text);
+    clearTimeout(this.#messageTimer);
+    this.#messageTimer = setTimeout(() => setText(this.ui.message, ""), 4000 + 60 * text.length);
+  }
+
+  changed() {
+    if (!this.run) return;
+    this.pending ??= requestAnimationFrame(() => this.#draw());
+    // While the hand is busy the line is kept free, so that its release is answered at once.
+    queueMicrotask(() => {
+      const { channel } = this;
+      // Until Plotly has started, the solver would only compete with it for the processor.
+      if (!channel || channel.waiting || !this.plotly) return;
+      if (this.unanswered.length || (!this.handBusy && (this.player.wanted || this.#mustReport)))
+        channel.post();
+    });
+  }
+
+  /**
+   * Replies are decoded off the main thread, so they queue to stay in order.
+   * @param {Reply} reply
+   * @param {(request: Request) => void} [send]
+   */
+  receive(reply, send) {
+    if (send && this.channel) Object.assign(this.channel, { send });
+    if (reply.mode) {
+      this.mode = reply.mode;
+      for (const part of this.#allParts) part.setMode?.(reply.mode);
+    }
+    return (this.#inbox = this.#inbox.then(() => this.#absorb(reply)).catch(reportError));
+  }
+
+  /** @param {unknown} plotly */
+  usePlotly(plotly) {
+    this.plotly = plotly;
+    this.changed();
+  }
+
+  get #allParts() {
+    return Object.values(this.parts);
+  }
+
+  /** @param {Reply} reply */
+  async #absorb(reply) {
+    const { player, channel } = this;
+    // After a restart the server knows nothing of this tab, and counts from 0 again.
+    if (reply.session !== this.#session) {
+      [this.#session, this.#seen, this.#isStale] = [reply.session, 0, true];
+      channel?.forget();
+    }
+    let { run } = this;
+    if (reply.setup && (this.#isStale || reply.view !== run.view))
+      run = new Run(reply.view, await readSetup(reply.setup));
+    if (run?.view !== reply.view || (this.#isStale && !reply.setup)) return channel?.post();
+
+    run.absorb(reply, await readFields(reply, run.setup));
+    const isNew = run !== this.run;
+    const progress = this.#progress();
+    [this.run, this.#isStale, this.canUndo, this.canRedo] = [run, false, reply.canUndo, reply.canRedo];
+    if (player.branch) player.update(run.branch(player.branch.id));
+    else player.enter(run.branch(reply.cursor.branch), reply.cursor.node);
+    if (isNew) this.#adopt(run);
+
+    player.lookAhead -= channel?.settle(reply) ?? 0;
+    for (const { id, event } of reply.events.filter(({ id }) => id > this.#seen)) {
+      this.#seen = id;
+      if (event.type === "message") this.say(event.text);
+      for (const part of this.#allParts) part.obey?.(event);
+      if (event.type === "goto") this.#goTo(event, progress);
+    }
+    if (!this.handBusy && !this.unanswered.length) {
+      this.draft = null;
+      for (const part of this.#allParts) part.settled?.();
+    }
+    this.#mustReport ||= reply.events.length > 0 || Boolean(reply.setup);
+    this.changed();
+  }
+
+  /** @param {Run} run */
+  #adopt({ setup, branches }) {
+    const [first] = branches[0].path;
+    // Renaming, slicing and undoing can return to the same run, and the view should not jump.
+    if (this.camera && first.id === this.#firstId) Object.assign(this.camera, { setup });
+    else this.camera = new Camera(setup, first.code);
+    // A word in hand stays in hand, but the f under it must be the new run's.
+    const code = this.draft?.code;
+    const fits = code && code.length === first.code.length && code[0].length === setup.length;
+    this.draft = fits ? { node: first, code } : null;
+    this.#firstId = first.id;
+    this.selected = Math.min(this.selected, setup.classes.length - 1);
+    this.setLook({ hover: null });
+    for (const part of this.#allParts) part.adopt?.(setup);
+  }
+
+  /**
+   * How far a new run should go by itself, to show about as much as is on show now.
+   * @returns {Until}
+   */
+  #progress() {
+    const { player } = this;
+    if (!player.branch || player.playing || !this.ui.resolve.checked) return "";
+    if (player.atEnd && player.index > 0) return "stopped";
+    return player.index > 0 || player.goal ? "embedding" : "";
+  }
+
+  /**
+   * @param {GotoEvent} event
+   * @param {Until} progress
+   */
+  #goTo(event, progress) {
+    const { player } = this;
+    const animates = !matchMedia("(prefers-reduced-motion)").matches;
+    const isPaced = event.pace && animates && !player.playing;
+    player.enter(this.run.branch(event.branch), event.node);
+    const until = event.until === "resume" ? progress : event.until;
+    const isEnd = (/** @type {any} */ node) => node.kind === until || node.column === event.column;
+    if (isPaced) player.play(/** @type {any} */ (event.pace), /** @type {any} */ (isEnd));
+    else if (until) player.forward(until === "embedding" ? isSolved : isEnd);
+    if (event.play && animates) player.play();
+  }
+
+  #place() {
+    return `${this.player.branch.id} ${this.player.node.id}`;
+  }
+
+  /** @returns {Holdings} */
+  #holdings() {
+    const { run, player } = this;
+    const known = { session: this.#session, seen: this.#seen };
+    this.#mustReport = false;
+    if (!run || this.#isStale)
+      return { ...known, view: null, have: null, branch: null, node: null, solve: false };
+    this.#reported = this.#place();
+    const cursor = { branch: player.branch.id, node: player.node.id };
+    return { ...known, ...cursor, view: run.view, have: run.newest, solve: player.wanted };
+  }
+
+  /** The axes hold still, unless that would lose a word, or most rows after a jump to a solution. */
+  #keepInView() {
+    const { camera, frame, player } = this;
+    const { high } = camera.box(/** @type {any} */ (this.plots.code));
+    const outside = (/** @type {number} */ value, /** @type {number} */ i) => Math.abs(value) > high[i % 2];
+    const lostWord = /** @type {Words} */ (frame.code).some((word, c) => camera.word(word, c).some(outside));
+    const lostRows = () => camera.points(frame.rows).filter(outside).length > 0.3 * frame.margins.length;
+    const opensFitted = !frame.node.parent && frame.node.fields.length > 0;
+    const arrived =
+      camera.automatic &&
+      (opensFitted || (player.arrived && frame.node.reason) || (this.mode.isLesson && player.atEnd));
+    if (!this.handBusy && (lostWord || (arrived && (this.layout.fitsOnArrival || lostRows()))))
+      camera.fit(frame, true);
+  }
+
+  #draw() {
+    this.pending = null;
+    const { run, player, draft } = this;
+    const node = draft?.node ?? player.node;
+    const code = draft?.code ?? node.code;
+    if (this.frame?.node !== node || this.frame.code !== code) {
+      this.frame = frameOf(run.setup, node, code);
+      this.#keepInView();
+    }
+    this.pictures = this.layout.pictures(this);
+    for (const [name, picture] of Object.entries(this.pictures))
+      this.plots[name].draw(picture, this.theme, this.plotly);
+    for (const part of this.#allParts) part.draw?.(this.frame);
+  }
+}

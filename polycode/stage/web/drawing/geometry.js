@@ -1,0 +1,85 @@
+// Cells, contours and hulls. Lines are flat lists x, y, x, y, ... with NaN between strokes.
+
+import { dot, minus, size } from "../core/model.js";
+
+export const corners = ({ low, high }) => [low, [high[0], low[1]], high, [low[0], high[1]]];
+export const closed = (polygon) => (polygon.length ? [...polygon.flat(), ...polygon[0], NaN, NaN] : []);
+
+/** The part of a box where class c leads all others by `lead`. Slopes are two-dimensional. */
+export function cell(classes, c, lead, box) {
+  let polygon = corners(box);
+  classes.forEach((other, b) => {
+    if (b === c) return;
+    const normal = minus(classes[c].slope, other.slope);
+    // The small extra leaves two equal words with no cell, not with the same one.
+    const excess = (point) => dot(normal, point) + classes[c].offset - other.offset - lead - 1e-9;
+    polygon = polygon.flatMap((point, i, all) => {
+      const next = all[(i + 1) % all.length];
+      const [here, there] = [excess(point), excess(next)];
+      const crossing = point.map((value, axis) => value + ((next[axis] - value) * here) / (here - there));
+      return [...(here >= 0 ? [point] : []), ...(here >= 0 !== there >= 0 ? [crossing] : [])];
+    });
+  });
+  return polygon;
+}
+
+/** Lines between grid points with different labels. `share(p, q)` says how far from p to q. */
+function borders(labels, share, [width, height], { low, high }) {
+  const [dx, dy] = [(high[0] - low[0]) / (width - 1), (high[1] - low[1]) / (height - 1)];
+  const lines = [];
+  for (let j = 0; j < height - 1; j++) {
+    for (let i = 0; i < width - 1; i++) {
+      const a = j * width + i;
+      const b = a + 1;
+      const c = a + width;
+      const d = c + 1;
+      if (labels[a] === labels[b] && labels[a] === labels[c] && labels[a] === labels[d]) continue;
+      const cuts = [];
+      if (labels[a] !== labels[b]) cuts.push([i + share(a, b), j]);
+      if (labels[c] !== labels[d]) cuts.push([i + share(c, d), j + 1]);
+      if (labels[a] !== labels[c]) cuts.push([i, j + share(a, c)]);
+      if (labels[b] !== labels[d]) cuts.push([i + 1, j + share(b, d)]);
+      const hub = cuts.length === 2 ? cuts.pop() : [i + 0.5, j + 0.5];
+      for (const [x, y] of cuts) {
+        lines.push(low[0] + x * dx, low[1] + y * dy, low[0] + hub[0] * dx, low[1] + hub[1] * dy, NaN, NaN);
+      }
+    }
+  }
+  return lines;
+}
+
+export function boundaries({ scores, winners, k }, grid, box) {
+  const share = (p, q) => {
+    if (winners[p] < 0 || winners[q] < 0) return 0.5;
+    const gap = (at) => scores[at * k + winners[p]] - scores[at * k + winners[q]];
+    return gap(p) / (gap(p) - gap(q));
+  };
+  return borders(winners, share, grid, box);
+}
+
+export function contour(values, level, grid, box) {
+  const above = new Uint8Array(values.length);
+  for (let i = 0; i < above.length; i++) above[i] = values[i] > level;
+  return borders(above, (p, q) => (level - values[p]) / (values[q] - values[p]), grid, box);
+}
+
+/** Whether a point lies in the convex hull of others, by moving weight between them to reach it. */
+export function inHull(point, others) {
+  const spokes = others.map((other) => minus(other, point));
+  const tolerance = 1e-6 * Math.max(...spokes.map(size));
+  const weights = spokes.map((_, i) => (i === 0 ? 1 : 0));
+  let nearest = spokes[0];
+  for (let pass = 0; pass < 500 && size(nearest) > tolerance; pass++) {
+    const along = spokes.map((spoke) => dot(spoke, nearest));
+    const to = along.indexOf(Math.min(...along));
+    if (along[to] > 0) return false;
+    const used = along.map((value, i) => (weights[i] > 0 ? value : -Infinity));
+    const from = used.indexOf(Math.max(...used));
+    const way = minus(spokes[to], spokes[from]);
+    const moved = Math.min(weights[from], (along[from] - along[to]) / dot(way, way));
+    weights[from] -= moved;
+    weights[to] += moved;
+    nearest = nearest.map((value, axis) => value + moved * way[axis]);
+  }
+  return size(nearest) <= 1e3 * tolerance;
+}

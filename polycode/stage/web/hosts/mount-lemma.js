@@ -1,0 +1,125 @@
+// Lemma 1 with two words to drag. The server only hears what is on show, and only in a lesson.
+
+import { loadPlotly, loadStyle } from "./assets.js";
+import { element, fillWindow, fixed, setOptions, setText, themeOf } from "../core/dom.js";
+import { KEYS_REST_MS, pointHandle } from "../controls/handle.js";
+import { lemmaPictures } from "../pictures/lemma.js";
+import { DISTANCES, HALF } from "../pictures/convexity.js";
+import { Plot } from "../drawing/plot.js";
+
+const MARKUP = `
+<div class="pc-bar pc-wrap">
+  <label title="How far f is from a word">Distance d <select data-part="distance"></select></label>
+  <label class="pc-further" title="Which of the two the chord should try to prove not convex">Draw a chord against
+    <select data-part="tests"><option value="function">the function g</option><option value="set">the set</option></select></label>
+  <label class="pc-further" title="How much nearer f must be to t than to t′">Margin
+    <input data-part="margin" type="range" min="0.1" max="3" step="0.1"> <span data-part="marginText"></span></label>
+  <span data-part="note" class="pc-note"></span>
+</div>
+<div class="pc-spaces">
+  <section><div data-part="plane" class="pc-plot"></div><p data-part="planeCaption" class="pc-caption"></p></section>
+  <section><div data-part="profile" class="pc-plot"></div><p data-part="profileCaption" class="pc-caption"></p></section>
+</div>
+<div class="pc-story"><b>The function g</b><p data-part="ofFunction"></p></div>
+<div class="pc-story pc-further"><b>The blue set</b><p data-part="ofSet"></p></div>`;
+
+// It outlives a visit to another tab or page.
+const state = {
+  distance: "squared",
+  tests: "function",
+  margin: 0.5,
+  words: [
+    [-1, -0.6],
+    [1, 0.7],
+  ],
+};
+
+class Lemma {
+  constructor(parent) {
+    this.root = element("div", { className: "pc-stage pc-lemma", innerHTML: MARKUP, lemma: this });
+    parent.append(this.root);
+    fillWindow(this.root);
+    const ui = (this.ui = Object.fromEntries(
+      [...this.root.querySelectorAll("[data-part]")].map((part) => [part.dataset.part, part]),
+    ));
+    this.plots = { plane: new Plot(ui.plane, 1), profile: new Plot(ui.profile) };
+    setOptions(
+      ui.distance,
+      Object.entries(DISTANCES).map(([name, { title }]) => [name, title]),
+    );
+    for (const name of ["distance", "tests", "margin"]) {
+      ui[name].value = state[name];
+      ui[name].oninput = () => {
+        state[name] = name === "margin" ? Number(ui[name].value) : ui[name].value;
+        this.changed();
+      };
+    }
+    this.handles = ["t", "t′"].map((name, c) =>
+      pointHandle(this.plots.plane, `Word ${name}`, {
+        stride: 0.1,
+        point: () => state.words[c],
+        move: (point) => {
+          state.words[c] = point.map((value) => Math.min(Math.max(value, 0.4 - HALF), HALF - 0.2));
+          this.changed();
+        },
+      }),
+    );
+    this.plots.plane.area.append(...this.handles);
+    new ResizeObserver(() => {
+      for (const plot of Object.values(this.plots)) plot.measure();
+      this.changed();
+    }).observe(ui.plane);
+    this.root.addEventListener("transitionend", () => this.changed());
+  }
+
+  changed() {
+    this.pending ??= requestAnimationFrame(() => this.draw());
+  }
+
+  draw() {
+    this.pending = null;
+    if (!this.root.isConnected) return;
+    const { ui, plots } = this;
+    const theme = themeOf(this.root);
+    const pictures = (this.pictures = lemmaPictures(state, theme));
+    for (const [name, plot] of Object.entries(plots)) {
+      plot.draw(pictures[name], theme, this.plotly);
+      setText(ui[`${name}Caption`], pictures[name].caption);
+    }
+    for (const name of ["ofFunction", "ofSet"]) setText(ui[name], pictures[name]);
+    setText(ui.marginText, fixed(state.margin, 1));
+    setText(ui.note, DISTANCES[state.distance].note ?? "");
+    const { x, y } = plots.plane.scale;
+    state.words.forEach((word, c) =>
+      Object.assign(this.handles[c].style, { left: `${x(word[0])}px`, top: `${y(word[1])}px` }),
+    );
+    this.words = state.words;
+    clearTimeout(this.timer);
+    if (this.send) this.timer = setTimeout(() => this.report(), KEYS_REST_MS);
+  }
+
+  report() {
+    const chord = this.pictures.underFunction;
+    const shown = { order: this.order, distance: state.distance, excess: chord?.excess ?? null };
+    if (JSON.stringify(shown) !== this.reported && this.root.isConnected) this.send(shown);
+    this.reported = JSON.stringify(shown);
+  }
+
+  /** A lesson sets the distance, once for each of its orders. */
+  obey({ order, distance }, send) {
+    this.send = send;
+    this.root.classList.add("pc-lesson");
+    if (order !== state.order) Object.assign(state, { order, distance, tests: "function" });
+    this.order = order;
+    for (const name of ["distance", "tests"]) this.ui[name].value = state[name];
+    this.changed();
+  }
+}
+
+export async function mount(parent, plotlyUrl, send, reply) {
+  await loadStyle();
+  const lemma = parent.querySelector(".pc-lemma")?.lemma ?? new Lemma(parent);
+  if (reply) lemma.obey(reply, send);
+  lemma.plotly = await loadPlotly(plotlyUrl);
+  lemma.changed();
+}

@@ -1,0 +1,40 @@
+// @ts-check
+// Streamlit runs this text itself, from no address, so it can import nothing by a relative path.
+
+/**
+ * @typedef {object} Component
+ * @property {{ web: string, plotly: string, module: string, reply: unknown }} data
+ * @property {HTMLElement} parentElement
+ * @property {(name: string, value: unknown) => void} setStateValue
+ */
+
+/**
+ * A proxy may strip a prefix that the server never sees. Streamlit's own scripts were found beside
+ * the address that the page was loaded from, and so are ours.
+ * @param {string} path
+ */
+function address(path) {
+  const [loaded] = performance.getEntriesByType("navigation");
+  return new URL(`component/${path}`, loaded.name).href;
+}
+
+/**
+ * @param {HTMLElement} parent
+ * @param {unknown} error
+ */
+function explain(parent, error) {
+  if (parent.querySelector(".pc-unloaded")) return;
+  const message = Object.assign(document.createElement("p"), { className: "pc-unloaded", role: "alert" });
+  message.textContent =
+    "The pictures could not be loaded. Reload the page to try again. If the app is behind a proxy, " +
+    `check that the proxy passes on ${address("")}. The browser said: ${error}`;
+  parent.prepend(message);
+}
+
+/** @param {Component} component */
+export default function ({ data, parentElement, setStateValue }) {
+  const send = (/** @type {unknown} */ request) => setStateValue("request", request);
+  import(address(`${data.web}/hosts/${data.module}`))
+    .then((host) => host.mount(parentElement, address(`${data.plotly}/plotly.min.js`), send, data.reply))
+    .catch((error) => explain(parentElement, error));
+}

@@ -1,0 +1,144 @@
+// Input space, as a pure function of a frame and of how the user wants to look at it.
+
+import { fixed } from "../core/dom.js";
+import { boundaries, contour } from "../drawing/geometry.js";
+import { lines, markedRows, points, raster, regionRaster, rowMarks } from "../drawing/marks.js";
+import { margin } from "../core/model.js";
+import { NEUTRAL, SIGNS } from "../drawing/palette.js";
+import { listed } from "./warnings.js";
+
+const subscript = (number) => String(number).replace(/\d/g, (digit) => "₀₁₂₃₄₅₆₇₈₉"[digit]);
+export const coordinateName = (axis) => `f${subscript(axis + 1)}`;
+
+export const inputViews = ({ length, classes }) => [
+  ["regions", "Decision regions"],
+  ["learner", "Weak learner's problem"],
+  ...Array.from({ length }, (_, axis) => [`coordinate ${axis}`, `Coordinate ${coordinateName(axis)}(x)`]),
+  ...classes.map(({ name }, c) => [`confidence ${c}`, `Confidence in ${name}`]),
+];
+
+/** The grid lines that code space shows bent, each as a list of grid points. */
+export function gridLines([width, height]) {
+  const run = (count, at) => Array.from({ length: count }, (_, i) => at(i));
+  return [
+    ...run((width - 1) / 10 + 1, (i) => run(height, (j) => j * width + 10 * i)),
+    ...run((height - 1) / 10 + 1, (j) => run(width, (i) => 10 * j * width + i)),
+  ];
+}
+
+export function extent(values) {
+  let [least, most] = [Infinity, -Infinity];
+  for (const value of values) [least, most] = [Math.min(least, value), Math.max(most, value)];
+  return [least, most];
+}
+
+function signedRaster({ grid, box }, values, colours, full) {
+  return raster(
+    grid,
+    box,
+    colours,
+    (i) => (values[i] > 0 ? 1 : 0),
+    (i) => 0.5 * Math.min(Math.abs(values[i]) / full, 1),
+  );
+}
+
+const VIEWS = {
+  regions(frame, look, theme) {
+    const { setup, node, regions, edited } = frame;
+    const { grid, box, classes } = setup;
+    const marks = [
+      regionRaster(grid, box, classes, regions),
+      lines(boundaries(regions, grid, box), theme.text, { alpha: 0.6 }),
+    ];
+    const present = new Set(regions.winners);
+    const absent = classes.filter((_, c) => !present.has(c)).map(({ name }) => name);
+    let caption =
+      absent.length === classes.length
+        ? "No regions: the top scores tie everywhere."
+        : "Shade: the winner's margin, full from 1.";
+    if (absent.length && absent.length < classes.length) caption += ` No region here for ${listed(absent)}.`;
+    if (node.kind === "column" && !edited) {
+      const values = node.evidence.field.grid;
+      const [least, most] = extent(values);
+      marks.push(lines(contour(values, (least + most) / 2, grid, box), theme.text, { width: 2.2 }));
+      if (most > least) caption += " Bold line: this step's hypothesis.";
+    }
+    return { marks: [...marks, ...rowMarks(frame, setup.positions, look)], caption };
+  },
+
+  learner(frame, look) {
+    const { setup, node } = frame;
+    if (!node.evidence || frame.edited) {
+      return {
+        marks: rowMarks(frame, setup.positions, look),
+        caption: "No weak learner was asked at this step. Go to a column.",
+      };
+    }
+    const { field, targets } = node.evidence;
+    const side = (sign, marker) => {
+      const rows = [...targets.keys()].filter((i) => sign * targets[i] > 0);
+      const xy = rows.flatMap((i) => [setup.positions[2 * i], setup.positions[2 * i + 1]]);
+      return points(
+        xy,
+        { colour: SIGNS[(sign + 1) / 2], marker },
+        rows.map((i) => 4 + 9 * Math.sqrt(Math.abs(targets[i]) / 127)),
+      );
+    };
+    return {
+      marks: [
+        signedRaster(setup, field.grid, SIGNS, 45000),
+        points(setup.positions, { colour: NEUTRAL }, 3, { alpha: 0.6 }),
+        side(-1, "circle"),
+        side(1, "cross"),
+      ],
+      caption: "Labels sign(M·u) as + and ●, sized by |M·u|. Shade: the answer h.",
+    };
+  },
+
+  coordinate(frame, look, theme, axis) {
+    const { setup } = frame;
+    const values = frame.grid.filter((_, i) => i % setup.length === axis);
+    const full = Math.max(...extent(values).map(Math.abs));
+    return {
+      marks: [
+        signedRaster(setup, values, SIGNS, full),
+        lines(contour(values, 0, setup.grid, setup.box), theme.text, { alpha: 0.6 }),
+        ...rowMarks(frame, setup.positions, look),
+      ],
+      caption: `Shade: ${coordinateName(axis)}(x), from brown at ${fixed(-full)} through the line at 0 to purple at ${fixed(full)}.`,
+    };
+  },
+
+  confidence(frame, look, theme, c) {
+    const { setup, regions } = frame;
+    const values = regions.leads.map((_, i) => margin(regions, i, c));
+    const level = (at, width) =>
+      lines(contour(values, at, setup.grid, setup.box), theme.text, { width, alpha: 0.7 });
+    return {
+      marks: [
+        signedRaster(setup, values, [NEUTRAL, setup.classes[c].colour], 2),
+        level(0, 1.8),
+        level(1, 0.7),
+        ...rowMarks(frame, setup.positions, look),
+      ],
+      caption: `Shade: the margin of ${setup.classes[c].name}, not a probability; grey where negative, full at ±2. Lines at 0 and 1.`,
+    };
+  },
+};
+
+/** `views` adds a layout's own ways to look. */
+export function inputPicture(frame, look, theme, views = {}) {
+  const { box, grid, titles, note, positions } = frame.setup;
+  const [view, which] = look.show.split(" ");
+  const { marks, caption } = (views[view] ?? VIEWS[view])(frame, look, theme, Number(which));
+  if (look.bend) {
+    const along = (axis, place) =>
+      box.low[axis] + (place / (grid[axis] - 1)) * (box.high[axis] - box.low[axis]);
+    const at = (point) => [along(0, point % grid[0]), along(1, Math.floor(point / grid[0]))];
+    const xy = gridLines(grid).flatMap((line) => [...at(line[0]), ...at(line.at(-1)), NaN, NaN]);
+    marks.splice(1, 0, lines(xy, theme.text, { alpha: 0.22 }));
+  }
+  marks.push(...markedRows(positions, look, theme));
+  const slice = note && `${note} `;
+  return { title: "Input space", axes: { ...box, titles }, marks, caption: slice + caption };
+}

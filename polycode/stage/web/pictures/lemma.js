@@ -1,0 +1,98 @@
+// Lemma 1 as two pictures: the plane of f, and the difference of distances along one chord.
+
+import { fixed } from "../core/dom.js";
+import { contour } from "../drawing/geometry.js";
+import { extent } from "./input.js";
+import { between, chordOutOfSet, chordUnderFunction, difference, HALF } from "./convexity.js";
+import { label, lines, points, raster } from "../drawing/marks.js";
+import { FIRST_CLASSES, PROOF, SIGNS } from "../drawing/palette.js";
+
+const GRID = [161, 161];
+const BOX = { low: [-HALF, -HALF], high: [HALF, HALF] };
+const WORDS = [
+  { name: "t", colour: FIRST_CLASSES[0], marker: "circle" },
+  { name: "t′", colour: FIRST_CLASSES[1], marker: "square" },
+];
+
+function verdicts(distance, underFunction, outOfSet, isEmpty, tests) {
+  const quadratic = ["dot", "squared", "mahalanobis"].includes(distance);
+  let ofFunction = "No chord in view shows a failure. The words may coincide.";
+  if (quadratic) ofFunction = "Convex: the terms in f alone cancel, and what is left is linear in f.";
+  if (underFunction)
+    ofFunction = `Not convex: on one chord, g lies ${fixed(underFunction.excess)} above the straight line between its ends.`;
+  let ofSet = "Convex as far as a search of chords in view can tell. Try other words, or a smaller margin.";
+  if (quadratic) ofSet = "Convex: a half-plane.";
+  if (distance === "l2") ofSet = "Convex: one side of a hyperbola. With plain ℓ₂ only the function fails.";
+  if (outOfSet)
+    ofSet = "Not convex: both ends of the chord meet the margin, and the marked point between them does not.";
+  if (outOfSet && tests !== "set") ofSet = "Not convex. Draw a chord against the set to see why.";
+  if (isEmpty) ofSet = "No f in view meets the margin. Move the words apart, or lower the margin.";
+  return { ofFunction, ofSet };
+}
+
+export function lemmaPictures({ distance, words, margin, tests }, theme) {
+  const g = difference(distance, words);
+  const at = (i) =>
+    [i % GRID[0], Math.floor(i / GRID[0])].map((place) => HALF * ((2 * place) / (GRID[0] - 1) - 1));
+  const values = Float64Array.from({ length: GRID[0] * GRID[1] }, (_, i) => g(at(i)));
+  const [least, most] = extent(values);
+  const reach = Math.max(-least, most, 1e-9);
+  const [underFunction, outOfSet] = [chordUnderFunction(g), chordOutOfSet(g, margin)];
+  const proof = tests === "set" ? outOfSet : underFunction;
+  const { a, b, share } = proof ?? { a: [-2.5, -1.5], b: [2.5, 2] };
+  const colour = proof ? PROOF : theme.text;
+
+  const plane = {
+    axes: { ...BOX, titles: ["f₁", "f₂"] },
+    caption: "Blue: the f that meet the margin. Elsewhere, darker is a larger g.",
+    marks: [
+      raster(
+        GRID,
+        BOX,
+        [WORDS[0].colour, SIGNS[0]],
+        (i) => (values[i] <= -margin ? 0 : 1),
+        (i) => (values[i] <= -margin ? 0.35 : (0.3 * (values[i] + margin)) / (reach + margin)),
+      ),
+      ...[-3, -2, -1, 0, 1, 2, 3].map((n) =>
+        lines(contour(values, (n * reach) / 3.7 + 1e-9, GRID, BOX), theme.text, { width: 0.6, alpha: 0.35 }),
+      ),
+      lines(contour(values, -margin, GRID, BOX), WORDS[0].colour, { width: 2 }),
+      lines([...a, ...b], colour, { width: 2, dashed: !proof }),
+      points([...a, ...b], { colour }, 8),
+      label([a[0], a[1] + (a[1] > 0 ? -0.22 : 0.22)], "start", colour),
+      ...(proof ? [points(between(a, b, share), { colour, marker: "diamond" }, 12)] : []),
+      ...words.flatMap((word, c) => [
+        points(word, WORDS[c], 19, { outline: theme.text }),
+        label([word[0], word[1] - 0.32], WORDS[c].name, theme.text, { size: 16, bold: true }),
+      ]),
+    ],
+  };
+
+  const curve = Array.from({ length: 201 }, (_, i) => [i / 200, g(between(a, b, i / 200))]);
+  const [low, high] = extent([...curve.map(([, value]) => value), -margin]);
+  const room = 0.15 * (high - low) || 1;
+  const profile = {
+    axes: {
+      low: [-0.02, low - room],
+      high: [1.02, high + room],
+      titles: ["along the chord, from its start", "g"],
+    },
+    caption:
+      "Solid: g along the chord. Dashed: the straight line between its ends. The margin is met below the blue line.",
+    marks: [
+      lines([-0.02, -margin, 1.02, -margin], WORDS[0].colour, { width: 2 }),
+
+      lines([...curve[0], ...curve.at(-1)], theme.text, { dashed: true }),
+      lines(curve.flat(), colour, { width: 2.5 }),
+      points([...curve[0], ...curve.at(-1)], { colour }, 8),
+      ...(proof ? [points([share, g(between(a, b, share))], { colour, marker: "diamond" }, 12)] : []),
+    ],
+  };
+  return {
+    plane,
+    profile,
+    proof,
+    underFunction,
+    ...verdicts(distance, underFunction, outOfSet, least > -margin, tests),
+  };
+}

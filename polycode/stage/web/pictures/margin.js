@@ -1,0 +1,41 @@
+// The histogram of the training rows' margins, stacked by class.
+
+import { lines, polygon } from "../drawing/marks.js";
+import { TIE } from "../core/model.js";
+
+const [LOW, HIGH, BINS] = [-2, 4, 24];
+
+export function marginPicture({ setup, margins, training }, theme) {
+  const width = (HIGH - LOW) / BINS;
+  const counts = setup.classes.map(() => new Array(BINS).fill(0));
+  margins.forEach((value, i) => {
+    // A tie is an error, so it falls left of 0; a margin of exactly 1 is met, so it falls right of 1.
+    const nudged = value + (value < 0.5 ? -TIE : TIE);
+    const bin = Math.min(Math.max(Math.floor((nudged - LOW) / width), 0), BINS - 1);
+    if (!setup.heldOut[i]) counts[setup.labels[i]][bin]++;
+  });
+  const tops = new Array(BINS).fill(0);
+  const bars = counts.flatMap((ofClass, c) =>
+    ofClass.flatMap((count, bin) => {
+      if (!count) return [];
+      const [left, right, bottom] = [LOW + (bin + 0.06) * width, LOW + (bin + 0.94) * width, tops[bin]];
+      tops[bin] += (100 * count) / training.count;
+      return polygon(
+        [
+          [left, bottom],
+          [right, bottom],
+          [right, tops[bin]],
+          [left, tops[bin]],
+        ],
+        setup.classes[c].colour,
+      );
+    }),
+  );
+  // Few heights to choose from, so that the axis seldom changes during playback.
+  const top = Math.max(...tops) > 50 ? 100 : 50;
+  return {
+    axes: { low: [LOW, 0], high: [HIGH, top], titles: ["margin (ends take the rest)", "% of rows"] },
+    marks: [...bars, lines([0, 0, 0, top], theme.text), lines([1, 0, 1, top], theme.text, { dashed: true })],
+    caption: "Histogram of the training rows' margins",
+  };
+}

@@ -1,0 +1,41 @@
+// What is hopeless about a frame, in plain words.
+
+import { inHull } from "../drawing/geometry.js";
+import { minus, size } from "../core/model.js";
+
+// Words this close, as a share of the median length, overlap on screen.
+const COINCIDE = 0.03;
+
+export const listed = (names) =>
+  names.length > 4
+    ? `${names.slice(0, 3).join(", ")} and ${names.length - 3} more`
+    : new Intl.ListFormat("en-GB").format(names);
+
+export function warningsOf({ setup, node, code, edited }) {
+  const names = setup.classes.map(({ name }) => name);
+  if (!setup.canLearn) return ["Paint rows of at least two classes, and the solver will start."];
+  const warnings = [];
+  if (node.reason === "collapsed" && !edited) {
+    warnings.push(
+      "The embedding has collapsed: f is the same for every row. Raise C, or change the code or the learner.",
+    );
+  }
+  const near = COINCIDE * code.map(size).sort((a, b) => a - b)[Math.floor(code.length / 2)];
+  const coincides = code.map((word, a) =>
+    code.some((other, b) => a !== b && size(minus(word, other)) <= near),
+  );
+  if (coincides.includes(true)) {
+    warnings.push(
+      `The words of ${listed(names.filter((_, c) => coincides[c]))} coincide, so no f can tell their classes apart at a fair price.`,
+    );
+  }
+  if (setup.distance === "dot") {
+    const buried = names.filter((_, c) => !coincides[c] && inHull(code[c], code.toSpliced(c, 1)));
+    if (buried.length) {
+      warnings.push(
+        `${listed(buried)} can never win: with dot scores, a word must lie outside the convex hull of the others.`,
+      );
+    }
+  }
+  return warnings;
+}

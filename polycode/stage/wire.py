@@ -1,0 +1,179 @@
+"""Turns a run into the messages that the stage is sent. `web/core/wire.js` reads them.
+
+The browser knows no learner. It is sent *fields*, scalar functions sampled on the rows and on the
+input grid, and each step says how f is summed from them. A field is sent once, and steps share it.
+"""
+
+from __future__ import annotations
+
+import base64
+import zlib
+from collections.abc import Iterable, Sequence
+from itertools import count
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from polycode.arrays import Floats, dense
+from polycode.datasets.labelled_rows import LabelledRows
+from polycode.datasets.toys import on_canvas
+from polycode.learners.protocol import Hypotheses
+from polycode.plot.palette import class_style
+from polycode.plot.planes import InputPlane
+from polycode.plot.projection import project_code
+from polycode.scenes.scene import Scene
+from polycode.solver.model import Model
+from polycode.solver.preferences import Preferences
+from polycode.stage.messages import FieldInfo, Fields, ModelMessage, SetupMessage, StepMessage
+from polycode.stage.narration import narrate
+from polycode.stage.run_tree import Node
+
+
+class Encoder:
+    """Encodes one run for one view of its rows."""
+
+    def __init__(self, rows: LabelledRows, plane: InputPlane, preferences: Preferences) -> None:
+        self._rows, self._plane, self._preferences = rows, plane, preferences
+        self._points = np.vstack([rows.X, plane.grid()])
+        self._ids = count()
+        self._field_ids: dict[Model | Hypotheses, list[int]] = {}
+
+    def setup(self, scene: Scene, start: Model) -> SetupMessage:
+        """What stays the same through the run."""
+        rows, plane, preferences = self._rows, self._plane, self._preferences
+        length = start.code.shape[1]
+        costs = np.zeros(len(rows.X))
+        costs[~rows.held_out] = np.bincount(preferences.row[preferences.starts], preferences.cost)
+        looks = zip(rows.class_names, map(class_style, rows.styles), strict=True)
+        setup: SetupMessage = {
+            "classes": [
+                {"name": name, "colour": look["colour"], "marker": look["marker"]}
+                for name, look in looks
+            ],
+            "labels": pack(rows.labels, "u1"),
+            "heldOut": pack(rows.held_out, "u1"),
+            "costs": pack(costs, "<f8"),
+            "positions": pack(plane.positions, "<f8"),
+            "box": {"low": plane.low.tolist(), "high": plane.high.tolist()},
+            "grid": list(plane.shape),
+            "titles": list(plane.titles),
+            "note": plane.note,
+            "length": length,
+            "distance": start.distance.value,
+            "codeAxes": project_code(start.code).axes.tolist() if length > 3 else None,
+            "paintable": on_canvas(rows) and rows.grades is None,
+            "canLearn": scene.can_learn,
+            "learnCode": scene.settings.learn_code,
+        }
+        if rows.grades is not None:
+            setup["grades"] = scene.task.targets.tolist()
+            setup["preferences"] = {
+                "row": pack(preferences.row, "<u4"),
+                "better": pack(preferences.better, "<u4"),
+                "worse": pack(preferences.worse, "<u4"),
+                "group": pack(preferences.group, "<u4"),
+                "margin": pack(preferences.margin, "<f8"),
+                "cost": pack(preferences.cost, "<f8"),
+            }
+        return setup
+
+    def steps(self, new: Sequence[Node], held: Iterable[Node]) -> tuple[list[StepMessage], Fields]:
+        """The `new` steps, with the fields that they need and that the `held` steps did not."""
+        sent = {source for node in held for source in _sources(node)}
+        needed = dict.fromkeys(s for node in new for s in _sources(node) if s not in sent)
+        # Ids must last as long as any step uses them. Weak keys will not do: hypotheses can be
+        # equal without being the same object, and the first of them can be the first to go.
+        kept = self._field_ids.keys() & (sent | needed.keys())
+        self._field_ids = {source: self._field_ids[source] for source in kept}
+        return [self._node(node) for node in new], self._samples(needed)
+
+    def aside(self, model: Model) -> ModelMessage:
+        """A model that is no step of the run, with its fields."""
+        weights = pack(np.eye(model.code.shape[1]), "<f8")
+        return {"code": model.code.tolist(), "weights": weights, **self._samples([model])}
+
+    def _samples(self, needed: Iterable[Model | Hypotheses]) -> Fields:
+        fields: list[FieldInfo] = []
+        blob = bytearray()
+        for source in needed:
+            sample = source.embed if isinstance(source, Model) else source.values
+            for field_id, values in zip(
+                self._fields(source), dense(sample(self._points)).T, strict=True
+            ):
+                on_rows, on_grid = np.split(values, [len(self._rows.X)])
+                unit = float(np.abs(on_grid).max()) / 32767 or 1.0
+                fields.append({"id": field_id, "unit": unit})
+                blob += on_rows.astype("<f4").tobytes() + _second_differences(on_grid / unit)
+        return {
+            "fields": fields,
+            "samples": base64.b64encode(zlib.compress(blob, 1)).decode(),
+        }
+
+    def _fields(self, source: Model | Hypotheses) -> list[int]:
+        if source not in self._field_ids:
+            width = source.code.shape[1] if isinstance(source, Model) else len(source)
+            self._field_ids[source] = [next(self._ids) for _ in range(width)]
+        return self._field_ids[source]
+
+    def _node(self, node: Node) -> StepMessage:
+        step, model = node.step, node.step.model
+        weights: Floats
+        if _sent_whole(model):
+            fields, weights = self._fields(model), np.eye(model.code.shape[1])
+        else:
+            merged = model.merged()
+            fields = [field for batch in merged.batches for field in self._fields(batch)]
+            weights = merged.weights
+        encoded: StepMessage = {
+            "id": node.id,
+            "parent": node.parent.id if node.parent else None,
+            "kind": step.kind.value,
+            "edit": node.edit,
+            "round": node.round,
+            "column": node.column,
+            "pins": list(node.pins),
+            "reason": step.reason.value if step.reason else None,
+            "objective": [step.objective.embedding, step.objective.code, step.objective.slack],
+            "code": model.code.tolist(),
+            "fields": fields,
+            "weights": pack(weights, "<f8"),
+            "sentence": narrate(node, self._rows.feature_names),
+        }
+        if step.column and step.duals:
+            preferences = self._preferences
+            duals = np.bincount(preferences.row, step.duals.gamma, preferences.n_rows)
+            encoded["evidence"] = {
+                "field": self._fields(step.column.hypothesis)[0],
+                "direction": step.column.direction.tolist(),
+                "edge": step.column.edge,
+                "duals": self._shares(duals.astype(float)),
+                "targets": self._shares(step.duals.pull @ step.column.asked),
+            }
+        return encoded
+
+    def _shares(self, of_training_rows: Floats) -> str:
+        """Values in 127ths of the largest: enough to size a marker."""
+        shares = np.zeros(len(self._rows.X))
+        shares[~self._rows.held_out] = of_training_rows / (np.abs(of_training_rows).max() or 1)
+        return pack(np.rint(127 * shares), "i1")
+
+
+def _sent_whole(model: Model) -> bool:
+    """Steps seldom share wide batches, so f's own coordinates are the cheaper fields."""
+    return any(len(batch) > 1 for batch in model.batches)
+
+
+def _sources(node: Node) -> list[Model | Hypotheses]:
+    model, column = node.step.model, node.step.column
+    sources: list[Model | Hypotheses] = [model] if _sent_whole(model) else [*model.batches]
+    return [*sources, column.hypothesis] if column else sources
+
+
+def _second_differences(values: Floats) -> bytes:
+    """16-bit values, differenced twice with wrap-around, so that smooth fields compress well."""
+    rounded = np.r_[0, 0, np.rint(values)].astype("<i2")
+    return np.diff(rounded, n=2).tobytes()
+
+
+def pack(values: ArrayLike, dtype: str) -> str:
+    return base64.b64encode(np.ascontiguousarray(values, dtype=dtype).tobytes()).decode()

@@ -1,1 +1,0 @@
-"""The app: Streamlit controls, and the stage that runs in the browser."""

@@ -1,0 +1,1 @@
+"""Long fits, in processes of their own."""

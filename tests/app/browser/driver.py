@@ -1,0 +1,167 @@
+"""Starts the app and drives it in Chromium. The browser benchmark uses this too."""
+
+import contextlib
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+ROOT = Path(__file__).resolve().parents[3]
+FROM_CHECKOUT = (sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"))
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--disable-gpu",
+]
+STAGE = "document.querySelector('.pc-stage')?.stage"
+
+expect.change_settings(timeout=30_000)
+
+
+def find_chromium():
+    names = (os.environ.get("CHROMIUM"), "chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, filter(None, names))), None)
+
+
+@contextlib.contextmanager
+def serve(command=FROM_CHECKOUT, cwd=ROOT):
+    """Yield the server's process and URL once it listens."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    flags = [f"--server.port={port}", "--server.headless=true"]
+    process = subprocess.Popen([*command, *flags], cwd=cwd, stdout=subprocess.DEVNULL)
+    try:
+        deadline = time.monotonic() + 60
+        while not _listens(port):
+            if process.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError("The app did not start.")
+            time.sleep(0.05)
+        yield process, f"http://127.0.0.1:{port}/"
+    finally:
+        process.kill()
+        process.wait()
+
+
+def _listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+class App:
+    """One tab. It records script errors and every address that the page asks for."""
+
+    def __init__(self, page, url):
+        self.page, self.url = page, url
+        self.errors, self.requests = [], []
+        self._listeners = {
+            "pageerror": lambda error: self.errors.append(error.stack),
+            "request": lambda request: self.requests.append(request.url),
+        }
+        for event, listener in self._listeners.items():
+            page.on(event, listener)
+
+    def leave(self):
+        """Leave nothing behind for the next user of this tab."""
+        for event, listener in self._listeners.items():
+            self.page.remove_listener(event, listener)
+        if self.page.url.startswith("http"):
+            self.page.evaluate("localStorage.clear(), sessionStorage.clear()")
+            self.page.evaluate("location.href = 'about:blank'")
+            self.page.wait_for_url("about:blank")
+
+    def open(self, query="data=blobs", page=""):
+        self.page.goto(self.url + page + (f"?{query}" if query else ""))
+        expect(self.part("status")).to_contain_text("Step")
+        return self.settle()
+
+    def go_to(self, page):
+        self.page.get_by_role("link", name=page).click()
+        expect(self.page).to_have_title(f"{page} · polycode")
+        return self
+
+    def part(self, name):
+        return self.page.locator(f"[data-part={name}]")
+
+    def read(self, expression):
+        return self.page.evaluate(f"(() => {{ const stage = {STAGE}; return {expression}; }})()")
+
+    def until(self, condition, timeout=90_000):
+        script = f"() => {{ const stage = {STAGE}; return stage?.frame && ({condition}); }}"
+        self.page.wait_for_function(script, timeout=timeout)
+
+    def settle(self):
+        """Wait until every edit is answered and drawn."""
+        self.until(
+            "stage.plotly && !stage.channel?.commands.length && !stage.player.goal && !stage.pending && !stage.handBusy"
+        )
+        return self
+
+    def click(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+        return self.settle()
+
+    def select(self, label, option):
+        self.page.get_by_role("combobox", name=label).first.click()
+        self.page.keyboard.press("Control+a")
+        self.page.keyboard.type(option)
+        self.page.get_by_role("option", name=option, exact=True).click()
+
+    def choose(self, label, option):
+        """Select, and wait for the stage's new run."""
+        view = self.read("stage.run.view")
+        self.select(label, option)
+        self.until(f"stage.run.view !== '{view}'")
+        return self.settle()
+
+    def handle(self, name, kind="Code word"):
+        return self.page.get_by_role("button", name=f"{kind} {name}", exact=True)
+
+    def pixel(self, plot, x, y):
+        """Where a point lies on the page, going by the axes that Plotly itself drew."""
+        return self.read(
+            f"""(() => {{
+                const chart = stage.plots.{plot}.chart, box = chart.getBoundingClientRect();
+                const {{ xaxis, yaxis }} = chart._fullLayout;
+                const zoom = box.width / chart.offsetWidth;
+                return [box.left + zoom * (xaxis._offset + xaxis.l2p({x})), box.top + zoom * (yaxis._offset + yaxis.l2p({y}))];
+            }})()"""
+        )
+
+    def centre(self, name, kind="Code word"):
+        box = self.handle(name, kind).bounding_box()
+        return [box["x"] + box["width"] / 2, box["y"] + box["height"] / 2]
+
+    def drag(self, start, end, release=True):
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end, steps=6)
+        if release:
+            self.page.mouse.up()
+            self.settle()
+        else:
+            self.until("!stage.pending")
+
+    def download(self, item, folder):
+        self.page.get_by_text("File", exact=True).click()
+        with self.page.expect_download(timeout=90_000) as started:
+            self.page.get_by_role("button", name=item).click()
+        path = Path(folder) / started.value.suggested_filename
+        started.value.save_as(path)
+        return path
+
+    @property
+    def node(self):
+        return self.read(
+            "(({ kind, code, total, pins, reason }) => ({ kind, code, total, pins, reason }))(stage.frame.node)"
+        )
+
+    @property
+    def index(self):
+        return self.read("stage.player.index")

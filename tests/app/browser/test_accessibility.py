@@ -1,0 +1,62 @@
+"""Each page under axe-core, and from the keyboard alone."""
+
+import os
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.app.browser.driver import ROOT
+
+AXE = ROOT / ".ci/node_modules/axe-core/axe.min.js"
+IS_DARK = """[...document.querySelectorAll(".stApp, .pc-stage")].every(
+    (part) => parseInt(getComputedStyle(part).color.slice(4)) > 200) && document.getAnimations().every(
+    (one) => !(one instanceof CSSTransition && /color/.test(one.transitionProperty)))"""
+SERIOUS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
+    .filter(({ impact }) => ["serious", "critical"].includes(impact))
+    .flatMap(({ id, nodes }) => nodes.map(({ html, any }) => `${id}: ${html.slice(0, 200)} ${any[0]?.message}`))"""
+
+
+def tab_to(page, name):
+    expect(page.get_by_text(name, exact=True).first).to_be_visible()
+    for _ in range(120):
+        page.keyboard.press("Tab")
+        label = page.evaluate(
+            "document.activeElement.ariaLabel ?? document.activeElement.innerText"
+        )
+        if label.strip() == name:
+            return
+    pytest.fail(f"Tab never reaches {name}.")
+
+
+@pytest.mark.parametrize(
+    ("address", "ready", "keys", "result"),
+    [
+        ("?data=blobs", "Step 0", ("Next column", "Enter"), "Step 1"),
+        ("learn?lesson=3", "Step 0", ("Show me", "Enter"), "had weight"),
+        (
+            "missing_class",
+            "has no training rows, and",
+            ("Reveal hidden rows", " "),
+            "Hollow: hidden",
+        ),
+        ("code_geometry", "Least angle", ("The code", "End", "Enter"), "Convex: a half-plane"),
+        ("your_data", "344 rows", ("Fit", "Enter"), "Working"),
+        ("compare", "214 rows", ("Methods", "End", "Enter"), "On glass, it beats a multi-class"),
+    ],
+)
+@pytest.mark.slow
+def test_a_page_works_by_keyboard_and_has_no_serious_fault(app, address, ready, keys, result):
+    if not AXE.exists():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("`make lint` installs axe-core.")
+    page = app.page
+    page.goto(app.url + address)
+    expect(page.get_by_text(ready).first).to_be_visible()
+    page.evaluate(AXE.read_text(encoding="utf-8"))
+    assert page.evaluate(SERIOUS) == []
+    tab_to(page, keys[0])
+    for key in keys[1:]:
+        page.keyboard.press(key)
+    expect(page.get_by_text(result).first).to_be_visible()
+    page.emulate_media(color_scheme="dark")
+    page.wait_for_function(IS_DARK)
+    assert page.evaluate(SERIOUS) == []

@@ -1,0 +1,162 @@
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from polycode import design_code
+from tests.app.browser.test_your_data import download, press, upload
+
+LEMMA = "document.querySelector('.pc-lemma').lemma"
+
+
+def metric(page, label):
+    return page.get_by_test_id("stMetric").filter(has_text=label).get_by_test_id("stMetricValue")
+
+
+def tab(page, name):
+    page.get_by_role("tab", name=name).click()
+
+
+def type_in(page, label, text):
+    field = page.get_by_role("spinbutton", name=label)
+    field.fill(text)
+    field.press("Enter")
+
+
+@pytest.mark.slow
+def test_a_design_is_measured_broken_and_mended(app, tmp_path):
+    page = app.page
+    page.goto(f"{app.url}code_geometry")
+    expect(metric(page, "Least angle")).to_have_text("74.9°")
+    app.select("Design", "Hadamard")
+    expect(metric(page, "Errors corrected")).to_have_text("1")
+    type_in(page, "Classes (k)", "26")
+    expect(metric(page, "Errors corrected")).to_have_text("7")
+    expect(page.locator(".st-key-words .textpoint")).to_have_count(26)
+    saved = download(page, "Download the code", tmp_path)
+    np.testing.assert_array_equal(pd.read_csv(saved, index_col=0), design_code("hadamard", 26))
+
+    tab(page, "Correcting errors")
+    for count, outcome in enumerate(
+        ["within the guarantee"] * 7 + ["tie", "That is past"], start=1
+    ):
+        press(page, "Flip the worst bit")
+        expect(page.get_by_role("tabpanel").get_by_text(f"With {count} wrong")).to_contain_text(
+            outcome
+        )
+    tab(page, "Turning")
+    expect(metric(page, "Largest change")).to_have_text("0.000")
+    page.get_by_text("Turn f along with the code").click()
+    expect(metric(page, "Largest change")).not_to_have_text("0.000")
+
+    tab(page, "The code")
+    app.select("Code", "A matrix of your own")
+    upload(page, saved.read_bytes(), "code-matrix-file")
+    expect(metric(page, "Words × length")).to_have_text("26 × 31")
+    page.get_by_role("textbox", name="Type a matrix").fill("[[-1, 0], [0.2, 0], [1, 0]]")
+    press(page, "Use this matrix")
+    expect(page.get_by_text("“B” can never win")).to_be_visible()
+    page.get_by_text("Edit the numbers").click()
+    grid = page.get_by_test_id("stDataFrame").first
+    grid.click(position={"x": grid.bounding_box()["width"] - 30, "y": 75})
+    page.keyboard.press("Enter")
+    page.locator("#portal input").fill("2")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("can never win")).to_be_hidden()
+    press(page, "Send to the Playground")
+    expect(app.part("status")).to_contain_text("Step 0")
+    assert app.settle().node["code"] == [[-1, 0], [0.2, 2], [1, 0]]
+
+
+@pytest.mark.slow
+def test_a_run_is_set_against_its_start(app):
+    page = app.open("data=glass&learner=linear&length=3").click("Run to end").page
+    app.go_to("Code geometry").select("Code", "The Playground's run")
+    expect(page.get_by_text("The rank correlation is")).to_be_visible()
+    expect(page.locator(".st-key-confused .point")).to_have_count(15)
+    tab(page, "Two codes")
+    expect(page.get_by_text("Step 0: start")).to_be_visible()
+    assert float(metric(page, "Procrustes").inner_text()) > 0.05
+    page.get_by_role("slider", name="Step").first.press("Home")
+    expect(metric(page, "Procrustes")).to_have_text("0.000")
+    tab(page, "Random codes")
+    expect(page.get_by_text("Placed with care")).to_contain_text("90.0°")
+
+
+def test_lemma_1_draws_chords_that_are_proofs(app):
+    page = app.page
+    page.goto(f"{app.url}code_geometry")
+    tab(page, "Lemma 1")
+    expect(app.part("ofFunction")).to_contain_text("Convex")
+    start = app.centre("t′", "Word")
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(start[0] + 30, start[1] + 10, steps=3)
+    page.mouse.up()
+
+    def shown(distance, tests):
+        app.part("distance").select_option(distance)
+        app.part("tests").select_option(tests)
+        page.wait_for_function(f"!{LEMMA}.pending")
+        return page.evaluate(f"[{LEMMA}.words, {LEMMA}.pictures.proof]")
+
+    for distance in ("dot", "squared", "mahalanobis"):
+        assert [shown(distance, tests)[1] for tests in ("function", "set")] == [None, None]
+    for distance, order in [("l2", 2), ("l1", 1), ("linf", np.inf)]:
+        for tests in ("function", "set"):
+            words, proof = shown(distance, tests)
+            assert words[1] != pytest.approx([1, 0.7], abs=0.05)
+            if (distance, tests) == ("l2", "set"):
+                assert proof is None
+                expect(app.part("ofSet")).to_contain_text("only the function fails")
+                continue
+            a, b, share = np.array(proof["a"]), np.array(proof["b"]), proof["share"]
+            first, middle, last = (
+                np.subtract(*np.linalg.norm(words - f, order, axis=1))
+                for f in (a, a + share * (b - a), b)
+            )
+            assert middle > first + share * (last - first) + 0.01
+            assert tests == "function" or max(first, last) <= -0.5 + 1e-9 < middle
+
+
+def test_a_comparison_arrives_can_be_cancelled_and_downloads(app, tmp_path):
+    page = app.page
+    page.goto(f"{app.url}compare")
+    press(page, "Compare")
+    expect(page.get_by_role("cell", name="Learned code", exact=True)).to_be_visible(timeout=90_000)
+    press(page, "Cancel")
+    expect(page.get_by_text("Cancelled after")).to_be_visible()
+    runs = pd.read_csv(download(page, "Download as CSV", tmp_path))
+    own = runs[runs["method"] == "Learned code"]
+    error = 100 * np.average(own["error"], weights=own["test rows"])
+    expect(
+        page.get_by_role("row").filter(
+            has=page.get_by_role("cell", name="Learned code", exact=True)
+        )
+    ).to_contain_text(f"{error:.1f} ±")
+    assert len(runs) < 65
+
+    app.select("Data", "Your own file")
+    labels = np.arange(156) % 26
+    table = pd.DataFrame(
+        design_code("packing", 26, 4, 0)[labels]
+        + 0.1 * np.random.default_rng(0).standard_normal((156, 4))
+    )
+    upload(
+        page,
+        table.add_prefix("x").assign(label=[f"<{n}>" for n in labels]).to_csv(index=False).encode(),
+        "compare-file",
+    )
+    expect(page.get_by_text("4 features and 26 classes")).to_be_visible()
+    app.select("Our learner", "Linear")
+    app.select("Folds", "2")
+    tab(page, "Code length")
+    press(page, "Try the lengths")
+    expect(page.locator(".st-key-curves .legendtext")).to_have_count(3, timeout=90_000)
+    tab(page, "Path over C")
+    press(page, "Follow the path")
+    expect(page.locator(".st-key-curves .legendtext")).to_have_text(
+        ["held-out rows", "training rows"], timeout=90_000
+    )
+    tab(page, "section 4.1")
+    expect(page.get_by_role("cell", name="On glass, it beats a multi-class tree")).to_be_visible()

@@ -1,0 +1,114 @@
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from polycode.cli.main import main
+from polycode.scenes.scene import Scene
+from polycode.scenes.settings import FIGURE_2
+from polycode.stage.missing_session import MissingSession
+
+
+def recalls(app):
+    cells = app.part("recalls").locator("td").all_inner_texts()
+    return np.array([float(cell.rstrip("%")) for cell in cells]).reshape(3, 2)
+
+
+def test_it_opens_on_figure_2_and_steps_through_it(app, tmp_path):
+    app.open("", page="missing_class")
+    session = MissingSession(Scene.preset(FIGURE_2))
+    session.playground.branch.advance(np.inf)
+    scene, last = session.playground.scene, session.playground.branch.tip.step
+    test = scene.rows.keeping(scene.rows.held_out & (scene.rows.labels == 0))
+    won = 100 * np.mean(last.model.scores(test.X).argmax(axis=1) == 0)
+    assert app.node["kind"] == "stopped"
+    assert list(recalls(app)[:2, 0]) == [pytest.approx(won), 0]
+    expect(app.part("ungradedCaption")).to_contain_text("No region here for A")
+    assert "A (missing)" in app.read("stage.pictures.code.marks.map((mark) => mark.text)")
+
+    drawn = "stage.pictures.input.marks.filter((m) => m.hollow && m.sizes.length).flatMap((m) => m.xy).length / 2"
+    assert app.read(drawn) == 0
+    assert app.click("Reveal hidden rows").read(drawn) == len(test.X)
+    svg = ElementTree.parse(app.download("Export SVG", tmp_path))
+    words = " ".join(svg.getroot().itertext())
+    assert all(text in words for text in ("Without grades", "Bayes boundary", f"{won:.1f}%"))
+
+    X, grades = scene.problem().X, scene.task.targets
+    row = int(X[:, 0].argmin())
+    app.page.mouse.click(*app.pixel("input", *X[row]))
+    expect(app.part("grades")).to_contain_text(f"{'ABCD'[grades[row].argmax()]} 2")
+    assert app.settle().read("stage.look.picked") == row
+    assert app.part("grades").inner_text().count(" over ") == np.sum(
+        grades[row, :, None] > grades[row]
+    )
+
+    # The browser's own J of an edited code must be that of problem (9).
+    start = app.centre("A")
+    app.drag(start, [start[0] - 25, start[1] - 30], release=False)
+    moved = last.model.with_code(np.array(app.read("stage.frame.code")))
+    assert app.read("stage.frame.total") == pytest.approx(
+        scene.problem().objective(moved).total, 1e-4
+    )
+    app.page.mouse.up()
+    app.settle().click("Undo").click("Reset")
+    assert recalls(app)[0, 0] == 0
+    assert app.click("Embedding step").click("Code step").node["kind"] == "code"
+
+
+@pytest.mark.slow
+def test_edits_are_solved_and_survive_a_change_of_page_and_a_reload(app):
+    app.open("", page="missing_class")
+    app.drag(app.centre("A", "Centre of"), app.pixel("input", 0.8, 2.1))
+    assert app.read("stage.run.setup.toy.centres[0]") == pytest.approx([0.8, 2.1], abs=0.02)
+    app.page.get_by_label("D is missing").check()
+    app.settle().page.get_by_label("B is missing").click()
+    expect(app.part("message")).to_contain_text("At least two classes")
+    expect(app.page.get_by_label("B is missing")).not_to_be_checked()
+    app.choose("Margin of grades (ρ)", "1")
+    expect(app.part("grades")).to_contain_text("ρ = 1")
+    before = app.node, app.read("stage.run.setup.toy")
+    assert (before[0]["kind"], before[1]["missing"]) == ("stopped", [0, 3])
+
+    app.go_to("Playground")
+    expect(app.part("trainingError")).to_contain_text("%")
+    app.go_to("Missing class")
+    expect(app.part("rowTitle")).to_contain_text("row")
+    assert (app.settle().node, app.read("stage.run.setup.toy")) == before
+    app.page.wait_for_url("**missing=0_3*")
+    app.page.reload()
+    expect(app.part("status")).to_contain_text("stopped")
+    assert (app.settle().node, app.read("stage.run.setup.toy")) == before
+
+    app.choose("Margin of grades (ρ)", "0.5").choose("Classes", "3 × 3 grid")
+    expect(app.part("ungradedCaption")).to_contain_text("No region here for A, E and F")
+    assert recalls(app)[0, 0] > 70
+
+
+@pytest.mark.slow
+def test_the_sweep_and_the_real_data(app):
+    page = app.open("", page="missing_class").page
+    page.get_by_role("tab", name="Where it fails").click()
+    expect(page.locator(".st-key-sweep .legendtext").first).to_have_text("Linear")
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_text("Cancelled after")).to_be_visible()
+    curve = page.locator(".st-key-sweep .js-plotly-plot").evaluate(
+        "(plot) => plot._fullData[1].y[0]"
+    )
+    assert curve < 0.05
+    page.get_by_role("tab", name="On real data").click()
+    expect(page.get_by_text("information given to the model")).to_be_visible()
+    expect(page.locator(".st-key-real .xtick").nth(2)).to_contain_text("Nearest centre")
+    # Streamlit's charts bring another Plotly, which must not disturb the stage's.
+    assert app.click("Reset").index == 0
+
+
+def test_reproduce_writes_the_figure_with_its_numbers(new_tab, tmp_path, capsys):
+    path = tmp_path / "figure.html"
+    main(["reproduce", "figure2", "--seeds", "2", "-o", str(path)])
+    printed = capsys.readouterr().out.splitlines()[1].split()[-4:]
+    app = new_tab(path.as_uri()).open("")
+    assert app.node["kind"] == "stopped"
+    assert recalls(app)[0, 0] > 80
+    assert app.page.locator("article tr").nth(1).locator("td").all_inner_texts()[1:] == printed
+    expect(app.page.get_by_text("From the paper", exact=True)).to_be_visible()

@@ -1,0 +1,98 @@
+import json
+import time
+from xml.etree import ElementTree
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from tests.app.browser.driver import serve
+from tests.app.browser.test_editing import type_into
+
+SHOWN = "[stage.frame.code, stage.frame.node.pins, stage.run.setup.classes, [...stage.run.setup.positions]]"
+
+
+def open_file(app, path):
+    app.part("file").set_input_files(path)
+    app.page.wait_for_timeout(200)
+    return app.settle()
+
+
+@pytest.mark.slow
+def test_the_url_gives_the_same_scene_to_a_tab_that_shares_nothing_else(app, new_tab):
+    app.open("data=rings&seed=7").choose("Learner", "Ridges").choose("Penalty for errors", "10")
+    app.drag(app.centre("A"), app.pixel("code", 1.5, 1.5))
+    app.page.wait_for_url("**words=*")
+    other = new_tab(app.url).open(app.page.url.partition("?")[2])
+    assert other.read(SHOWN) == app.read(SHOWN)
+    assert abs(other.node["total"] / app.node["total"] - 1) < 2e-3
+
+    shown = app.read(SHOWN)
+    other.click("Add class")
+    app.click("Code step").click("Back")
+    assert app.read(SHOWN) == shown
+
+
+def test_a_bad_link_says_what_it_ignored(app):
+    app.open("data=iris&C=-3")
+    expect(app.part("message")).to_contain_text("“C” must be a number from")
+    expect(app.handle("setosa")).to_be_visible()
+
+
+@pytest.mark.slow
+def test_a_scene_comes_back_whole_and_a_bad_file_changes_nothing(app, new_tab, tmp_path):
+    app.open("data=blobs&C=3&learner=linear")
+    type_into(app, "name", "Ærø")
+    app.click("Paint").drag(app.pixel("input", 3, 2), app.pixel("input", 4, 2))
+    app.drag(app.centre("B"), app.pixel("code", -1.5, 0.5))
+    app.handle("B").press("p")
+    saved = app.settle().download("Save scene", tmp_path)
+
+    other = open_file(new_tab(app.url).open("data=wine"), saved)
+    assert other.read(SHOWN) == app.read(SHOWN)
+    other.page.wait_for_url("**learner=linear*")
+    text = saved.read_text(encoding="utf-8")
+    newer = json.dumps(json.loads(text) | {"version": 99})
+    for content, message in [(text[:900], "damaged"), (newer, "newer polycode")]:
+        (tmp_path / "bad.json").write_text(content, encoding="utf-8")
+        expect(open_file(other, tmp_path / "bad.json").part("message")).to_contain_text(message)
+        assert other.read(SHOWN) == app.read(SHOWN)
+
+
+def test_exports_hold_the_words_and_play_offline(app, new_tab, tmp_path):
+    name = "</script><i>x"
+    type_into(app.open(), "name", name).click("Embedding step")
+    assert app.download("Export PNG", tmp_path).read_bytes().startswith(b"\x89PNG")
+    drawing = app.download("Export SVG", tmp_path).read_text(encoding="utf-8")
+    # Once in the legend and once beside its word.
+    assert list(ElementTree.fromstring(drawing).itertext()).count(name) == 2
+    assert "<image" in drawing
+
+    offline = new_tab(app.download("Export run as HTML", tmp_path).as_uri()).open("")
+    assert offline.index == 0
+    offline.click("Play").until("stage.player.index > 2")
+    assert offline.click("Run to end").node == app.node
+    assert offline.read(SHOWN) == app.read(SHOWN)
+
+
+@pytest.mark.slow
+def test_a_closed_tab_leaves_nothing_running(new_tab):
+    with serve() as (process, url):
+        app = new_tab(url).open("data=glass&learner=trees&length=5&C=100&solver=alternating")
+        app.part("run").click()
+        app.until("stage.player.index > 20 && !stage.player.branch.done")
+        app.page.goto("about:blank")
+        server = psutil.Process(process.pid)
+        time.sleep(2)
+        assert server.cpu_percent(interval=1) < 20
+
+
+@pytest.mark.slow
+def test_painted_rows_survive_a_reload_and_a_link_says_that_it_lacks_them(app, new_tab):
+    app.open().click("Paint").drag(app.pixel("input", 3, 2), app.pixel("input", 4, 2))
+    shown = app.read(SHOWN)
+    app.page.wait_for_url("**edited=true")
+    query = app.page.url.partition("?")[2]
+    app.open(query).until("stage.run.setup.labels.length > 300")
+    assert app.settle().read(SHOWN) == shown
+    expect(new_tab(app.url).open(query).part("message")).to_contain_text("links cannot carry")

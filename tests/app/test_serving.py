@@ -1,0 +1,58 @@
+"""Real servers, with visitors that need no browser: first requests, and a classroom."""
+
+import re
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+
+import psutil
+import pytest
+
+from polycode.app.shell.page import PAGES
+from polycode.cli import classroom
+from tests.app.browser.driver import serve
+from tests.app.visitor import Visitor
+
+CLASSROOM = (sys.executable, "-m", "polycode", "app", "--classroom", "--server.address=127.0.0.1")
+
+
+@pytest.mark.parametrize("title", PAGES)
+@pytest.mark.slow
+def test_any_page_can_be_the_first_request(title):
+    path = Path(PAGES[title]).stem.replace("app", "")
+    with serve() as (_, url), Visitor(url) as visitor:
+        links = [link.label for link in visitor.open(path, "present=true").all("page_link")]
+        assert links == [f"**{name}**" if name == title else name for name in PAGES]
+        assert "present=true" in visitor.query
+        assert visitor.all("bidi_component") or visitor.all("button") or visitor.all("metric")
+
+
+def test_a_class_shares_nothing_but_a_queue_which_those_who_leave_give_up():
+    with serve((*CLASSROOM, "--server.disconnectedSessionTTL=1")) as (_, url), ExitStack() as stack:
+        busy, idle, *fitters = (stack.enter_context(Visitor(url)) for _ in range(5))
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(lambda one: one.open("learn", "lesson=7&part=2").settle(), (busy, idle)))
+        assert "You predicted that" in busy.predict(2).press("Show me").text
+        assert "0 of 13 done" in idle.rerun().text
+        assert idle.all("radio")[0].raw_value == ""
+        found = [re.findall("J went .*", one.text) for one in (busy, idle.press("Show me"))]
+        assert found[0] == found[1] != []
+
+        for fitter in fitters:
+            fitter.open("compare").press("Compare")
+        assert "Queued: number 2" in fitters[-1].text
+        fitters[1].press("Cancel")
+        fitters[0].socket.close()
+        deadline = time.monotonic() + 15
+        while "Working" not in fitters[-1].poll().text:
+            assert time.monotonic() < deadline
+
+
+def test_a_classroom_listens_everywhere_and_asks_nobody_for_its_address(capsys):
+    flags = dict(flag.split("=") for flag in classroom.classroom_flags([]))
+    own = {entry.address for entries in psutil.net_if_addrs().values() for entry in entries}
+    assert flags["--server.address"] == "0.0.0.0"
+    assert flags["--browser.serverAddress"] in own - {"127.0.0.1"} | {"localhost"}
+    assert "no login" in capsys.readouterr().out

@@ -1,0 +1,126 @@
+import io
+import json
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from polycode import PolycodeClassifier, load_model, read_dataset, save_model
+from polycode.cli.main import main
+from polycode.datasets.samples import sample_path
+from polycode.estimators import one_run
+
+PENGUINS = str(sample_path("penguins"))
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def command(*arguments):
+        main(arguments)
+        out = capsys.readouterr().out
+        return json.loads(out) if "--json" in arguments else out
+
+    return command
+
+
+def test_inspect_gives_roles_with_reasons(run):
+    found = run(
+        "inspect", str(sample_path("zoo")), "--json", "--categorical", "legs", "--ignore", "2"
+    )
+    roles = {column["name"]: column["role"] for column in found["columns"]}
+    assert [roles[name] for name in ("animal", "hair", "legs")] == [
+        "identifier",
+        "ignored",
+        "categorical",
+    ]
+    assert (found["rows"], found["classes"]["mammal"]) == (101, 41)
+    assert "because its name says so" in run("inspect", PENGUINS)
+
+
+def test_fit_then_predict_and_evaluate(run):
+    run("fit", PENGUINS, "--learner", "linear", "-C", "3", "-o", "m")
+    model, table = load_model("m"), pd.read_csv(PENGUINS)
+    assert model[-1].C == 3
+    new = table.drop(columns="class").iloc[:, ::-1].assign(island="Anvers")
+    new.to_csv("new.csv", index=False)
+    predicted = pd.read_csv(io.StringIO(run("predict", "m", "new.csv")))
+    assert list(predicted["predicted"]) == list(model.predict(new))
+    assert list(predicted["line"]) == list(range(2, 346))
+    assert run("predict", "m", "new.csv", "--json")[0]["predicted"] == "Adelie"
+    error = run("evaluate", PENGUINS, "--model", "m", "--json")["measures"]["error"]
+    assert error["polycode"]["mean"] == pytest.approx(1 - model.score(table, table["class"]))
+
+
+def test_evaluate_on_a_test_file_with_a_new_class(run):
+    table = pd.read_csv(PENGUINS)
+    table[table["class"] != "Gentoo"].to_csv("train.csv", index=False)
+    found = run("evaluate", "train.csv", "--test", PENGUINS, "--learner", "linear", "--json")
+    assert found["measures"]["error"]["polycode"]["mean"] == pytest.approx(124 / 344, abs=0.02)
+    assert "no class “Gentoo”" in " ".join(found["warnings"])
+
+
+def test_rankings_go_to_the_ranker(run):
+    X = np.random.default_rng(0).standard_normal((80, 3))
+    ranks = pd.DataFrame(
+        (-X).argsort(axis=1).argsort(axis=1) + 1, columns=["rank:a", "rank:b", "rank:c"]
+    )
+    pd.DataFrame(X, columns=[*"xyz"]).join(ranks).to_csv("r.csv", index=False)
+    assert "Kendall tau" in run("evaluate", "r.csv", "--learner", "linear", "--folds", "2")
+    run("fit", "r.csv", "--learner", "linear")
+    predicted = pd.DataFrame(run("predict", "model.polycode", "r.csv", "--json"))
+    assert np.mean(predicted["place of rank:a"] == ranks["rank:a"]) > 0.85
+
+
+def test_a_model_saved_from_python_with_no_encoder_predicts_too(run):
+    data = read_dataset(sample_path("iris"))
+    for X in (data.X, data.X.to_numpy()):
+        save_model(model := PolycodeClassifier(learner="linear").fit(X, data.y), "m")
+        data.X.to_csv("new.csv", index=False)
+        assert [row["predicted"] for row in run("predict", "m", "new.csv", "--json")] == list(
+            model.predict(X)
+        )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "outcome"),
+    [
+        (["inspect", "absent.csv"], "Cannot read “absent.csv”: No such file"),
+        (["inspect", PENGUINS, "--label", "beak"], "no column called “beak”"),
+        (["fit", PENGUINS, "--label", "bill_length_mm"], "continuous"),
+        (["fit", PENGUINS, "-C", "-1"], "C must be a positive"),
+        (["fit", PENGUINS, "--learner", "tuned", "-C", "2"], "chooses C"),
+        (["fit", PENGUINS, "-o", PENGUINS], "would be lost"),
+        (["predict", PENGUINS, PENGUINS], "not a polycode model"),
+        (["fit", PENGUINS, "--learner", "svm"], 2),
+        (["evaluate", PENGUINS, "--fold", "0"], 2),
+        (["inspect"], 2),
+    ],
+)
+def test_a_mistake_gets_one_line_and_an_exit_code(run, arguments, outcome):
+    with pytest.raises(SystemExit, match=str(outcome)):
+        run(*arguments)
+
+
+def test_progress_shows_on_a_terminal_and_an_interrupt_writes_nothing(
+    run, monkeypatch, tmp_path, capsys
+):
+    def interrupted(*arguments):
+        steps = descend(*arguments)
+        yield next(steps)
+        raise KeyboardInterrupt
+
+    descend = one_run.descend_jointly
+    monkeypatch.setattr(one_run, "descend_jointly", interrupted)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    with pytest.raises(SystemExit, match="130"):
+        run("fit", PENGUINS, "--learner", "linear")
+    assert "Fitting" in capsys.readouterr().err
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_file_cannot_send_commands_to_the_terminal(run, tmp_path):
+    (tmp_path / "t.csv").write_text("x,kind\n" + "0.5,\x1b[2Jred\n" * 2 + "1.5,blue\n" * 40)
+    assert "\\x1b[2Jred" in run("inspect", "t.csv")

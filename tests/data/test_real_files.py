@@ -1,0 +1,59 @@
+"""Files as they are distributed. They are not bundled: point $POLYCODE_DATA at a folder of them."""
+
+import pytest
+
+from polycode import DataError, read_dataset
+from tests.evaluation.test_evaluation import judged
+from tests.problems import outside_file
+
+# Rows, features, classes, and the place of a label column.
+UCI = {
+    "glass.data": (214, 9, 6, -1),
+    "iris.data": (150, 4, 3, -1),
+    "wine.data": (178, 13, 3, 0),
+    "ecoli.data": (336, 7, 8, -1),
+    "segmentation.data": (210, 19, 7, 0),
+    "sat.tst": (2000, 36, 6, -1),
+    "letter-recognition.data": (20000, 16, 26, 0),
+    "soybean-large.data": (307, 35, 19, 0),
+    "zoo.data": (101, 16, 7, -1),
+    "vehicle-xaa.dat": (94, 18, 4, -1),
+    "winequality-red.csv": (1599, 11, 6, -1),
+    "penguins.csv": (344, 7, 3, 0),
+    "glass.arff": (214, 9, 6, -1),
+    "soybean.arff": (683, 35, 19, -1),
+    "vowel.arff": (990, 13, 11, -1),
+    "glass.scale": (214, 9, 6, 0),
+    "Dry_Bean_Dataset.xlsx": (13611, 16, 7, -1),
+    "emotions.arff": (593, 72, 6, -1),
+}
+MESSY = {
+    "plain.csv": ["a", "b", "c"],
+    "decimal-comma.csv": ["grün", "weiß", "blau"],
+    "excel-bom.csv": ["a", "b", "c"],
+    "labels-like-markup.csv": ["<b>big</b>", "![x](pic.png) $a$", "=1+1"],
+    "labels-like-missing.csv": ["NA", "EU", "None"],
+    "spaced-names.arff": ["a", "b b", "c"],
+    "title-rows.csv": ["a", "b", "c"],
+}
+
+
+@pytest.mark.parametrize("name", UCI)
+def test_distributed_files_read_right_from_their_bytes_alone(name):
+    data = read_dataset(outside_file(f"uci/{name}").read_bytes())
+    assert (*data.X.shape, len(data.class_counts)) == UCI[name][:3]
+    assert list(data.columns)[UCI[name][3]] in data.label_columns
+
+
+@pytest.mark.parametrize("name", MESSY)
+def test_awkward_files_read_as_the_plain_one(name):
+    data, plain = (read_dataset(outside_file(f"messy/{one}")) for one in (name, "plain.csv"))
+    assert data.X.to_numpy().tolist() == plain.X.to_numpy().tolist()
+    assert (data.X.shape, list(data.y[::3])) == ((9, 2), MESSY[name])
+
+
+def test_the_ragged_file_is_refused_and_a_class_of_one_row_is_not():
+    with pytest.raises(DataError, match="line 6"):
+        read_dataset(outside_file("messy/ragged.csv"))
+    judgement = judged(read_dataset(outside_file("messy/one-row-class.csv")), n_folds=2)
+    assert (len(judgement.rows), list(judgement.ours.classes)) == (9, [*"abcd"])

@@ -1,0 +1,412 @@
+"""Every claim of a lesson, checked on its scene, and on other draws of the same scene."""
+
+import ast
+import re
+from itertools import combinations
+from pathlib import Path
+
+import cvxpy as cp
+import numpy as np
+import pytest
+from scipy.spatial import ConvexHull, procrustes
+from scipy.spatial.distance import cdist, pdist
+
+import polycode
+from polycode.app.shell.page import PAGES
+from polycode.lessons import (
+    LESSONS,
+    code,
+    embedding,
+    failures,
+    margin,
+    missing,
+    short_codes,
+    words,
+)
+from polycode.lessons.course import LESSON_TABS, PLACES, Course
+from polycode.lessons.glossary import TERMS
+from polycode.lessons.paper_map import PAPER_PARTS
+from polycode.scenes.link import read_link
+from polycode.stage.playground import Playground
+from tests import oracle
+from tests.app.visitor import Cursor
+
+each_draw = pytest.mark.parametrize("seed", range(3))
+
+
+def follow(exercise, cursor):
+    request = cursor.request if cursor.told else None
+    while request := cursor.hear(exercise.session.reply(request)):
+        exercise.session.receive(request)
+
+
+def done(kind, seed, presses=1):
+    """The exercise after “Show me”. It must not have counted as done before."""
+    exercise, cursor = kind(seed), Cursor()
+    for _ in range(presses):
+        follow(exercise, cursor)
+        exercise.notice()
+        assert not exercise.explanation
+        exercise.demonstrate()
+    follow(exercise, cursor)
+    assert exercise.notice()
+    assert exercise.explanation
+    return exercise
+
+
+def says(exercise, answer, *phrases):
+    assert exercise.choices[exercise.answer] == answer
+    assert [phrase for phrase in phrases if phrase not in exercise.explanation] == []
+
+
+def rows_of(exercise, held_out=False):
+    rows = exercise.playground.scene.rows
+    return rows.X[rows.held_out == held_out], rows.labels[rows.held_out == held_out]
+
+
+def margins(model, X, y):
+    S = oracle.scores(model.embed(X), model.code, model.distance)
+    return np.array([s[c] - np.delete(s, c).max() for s, c in zip(S, y, strict=True)])
+
+
+def error(model, X, y):
+    return np.mean(margins(model, X, y) <= 1e-5)
+
+
+def centres(exercise):
+    X, y = rows_of(exercise)
+    return np.array([X[y == c].mean(axis=0) for c in np.unique(y)])
+
+
+def ring_order(points):
+    """The classes around the convex hull, from class 0, whichever way round."""
+    order = ConvexHull(points).vertices.tolist()
+    order = order[order.index(0) :] + order[: order.index(0)]
+    return min(order, [0, *order[:0:-1]])
+
+
+def best_embedding(exercise, H, model):
+    y = rows_of(exercise)[1]
+    return oracle.embedding_optimum(
+        H, oracle.multiclass_tuples(y, len(model.code)), 1.0, model.code
+    )
+
+
+def after_flipping(kind, bits):
+    exercise = kind()
+    assert not exercise.notice()
+    for bit in bits:
+        exercise.transmission.toggle(bit)
+    exercise.notice()
+    book = exercise.transmission.code
+    differ = (book != book[0] * np.where(np.isin(range(book.shape[1]), bits), -1, 1)).sum(axis=1)
+    return exercise, np.flatnonzero(differ == differ.min()).tolist()
+
+
+@pytest.mark.parametrize("bit", range(8))
+def test_any_one_slip_ties_one_against_the_rest(bit):
+    exercise, nearest = after_flipping(words.OneAgainstTheRest, [bit])
+    assert nearest[0] == 0 < nearest[1]
+    assert {*8 * pdist(exercise.transmission.code, "hamming")} == {2}
+    says(exercise, "A ties with another class", f"{len(nearest)} words are", "only 2 bits")
+
+
+def test_the_shorter_code_survives_any_one_slip_and_no_two():
+    for bit in range(7):
+        exercise, nearest = after_flipping(words.CorrectingErrors, [bit])
+        assert (nearest, exercise.explanation) == ([0], "")
+    for bits in combinations(range(7), 2):
+        exercise, nearest = after_flipping(words.CorrectingErrors, bits)
+        assert len(nearest) > 1
+        says(exercise, "One", "took 2 wrong bits", "d = 4 bits", "up to 1 wrong bit ")
+    book = exercise.transmission.code
+    assert (book.shape, book.sum(axis=0).tolist()) == ((8, 7), [0] * 7)
+
+
+@each_draw
+def test_the_band_widens_as_words_near_each_other(seed):
+    exercise = done(margin.Band, seed)
+    before, after = exercise.opening.step.model, exercise.step.model
+    X, y = rows_of(exercise)
+    np.testing.assert_array_equal(before.embed(X), after.embed(X))
+    widths = []
+    for model in (before, after):
+        a, b = cp.Variable(2), cp.Variable(2)
+        lead = model.code[0] - model.code[1]
+        widths.append(
+            cp.Problem(cp.Minimize(cp.norm(a - b)), [lead @ a >= 1, lead @ b <= -1]).solve()
+        )
+    assert widths[1] > 2 * widths[0]
+    short = [np.sum(margins(model, X, y) < 1 - 1e-5) for model in (before, after)]
+    says(
+        exercise,
+        "It gets wider",
+        f"from {widths[0]:.2f} to {widths[1]:.2f} wide",
+        f"Before, {short[0]} ",
+        f"now {short[1]} do",
+    )
+
+
+def test_a_small_drag_or_one_away_from_b_is_not_the_task():
+    for word in ([0.8, 0.1], [2, -1]):
+        exercise = margin.Band()
+        exercise.playground.visit(None, None)
+        exercise.playground.move_words([word, *exercise.step.model.code[1:]], "")
+        assert exercise.notice()
+        assert (exercise.explanation, exercise.nudge[:11]) == ("", "A and B are")
+
+
+def test_only_squared_distances_have_a_convex_difference():
+    """The chords on the page are checked in the browser tests."""
+    t, other = np.array([[-1, -0.6], [1, 0.7]])
+    a, b = np.random.default_rng(0).uniform(-3, 3, (2, 500, 2))
+
+    def above_chord(metric):
+        def g(f):
+            return np.subtract(*cdist([t, other], f, metric))
+
+        return g((a + b) / 2) - (g(a) + g(b)) / 2
+
+    assert np.abs(above_chord("sqeuclidean")).max() < 1e-12
+    assert (
+        min(above_chord(metric).max() for metric in ("euclidean", "cityblock", "chebyshev")) > 0.5
+    )
+    exercise = margin.Quadratic()
+    for report in ({"distance": "mahalanobis", "excess": None}, {"distance": "l2", "excess": None}):
+        exercise.report = exercise.order | report
+        assert not exercise.notice()
+    exercise.report = exercise.order | {"distance": "l2", "excess": 1.234}
+    assert exercise.notice()
+    says(exercise, "For neither", "plain ℓ₂, g rises 1.23")
+
+
+@each_draw
+def test_only_rows_at_or_short_of_the_margin_have_weight(seed):
+    exercise = done(embedding.WhichRowsMatter, seed)
+    node, (X, y) = exercise.playground.node, rows_of(exercise)
+    weights = node.step.duals.gamma.reshape(len(X), -1).sum(axis=1)
+    before = margins(node.parent.step.model, X, y)
+    assert node.column == 8
+    assert before[weights > 1e-5].max() < 1 + 1e-5
+    assert 0 < np.sum(weights > 1e-5) < len(X) / 2
+    column = node.step.column
+    edge = column.hypothesis.values(X)[:, 0] @ node.step.duals.pull @ column.direction
+    assert edge == pytest.approx(column.edge)
+    says(
+        exercise,
+        "Rows with a margin of 1 or less",
+        f"only {np.sum(weights > 1e-5)} of {len(X)} ",
+        "was 1.00",
+    )
+
+
+@each_draw
+def test_the_embedding_step_stops_at_its_optimum_and_not_at_its_least_error(seed):
+    exercise = done(embedding.Stopping, seed)
+    (X, y), path = rows_of(exercise), exercise.playground.node.path()
+    model = exercise.step.model
+    errors = [error(node.step.model, X, y) for node in path]
+    enough = next(node.column for node, e in zip(path, errors, strict=True) if e <= errors[-1])
+    assert enough < path[-1].column - 3
+    short = np.sum(margins(model, X, y) < 1 - 1e-5)
+    assert short > 0
+    bound = float(re.search(r"below (\d+\.\d+)", exercise.explanation)[1])
+    least, J = (
+        best_embedding(exercise, oracle.all_bumps(X, 0.4), model),
+        oracle.objective(model, X, y, 1),
+    )
+    assert bound - 0.005 <= least <= J < 1.002 * least
+    says(
+        exercise,
+        "When no column has an edge above 1",
+        f"{errors[-1]:.1%} by column {enough},",
+        f"left {short} row",
+        "edge was 1.00",
+        f"has {J:.2f}",
+    )
+
+
+@each_draw
+def test_the_middle_class_gets_the_middle_word(seed):
+    exercise = done(code.MovingWords, seed)
+    path, (X, y) = exercise.playground.node.path(), rows_of(exercise)
+    start, end = path[0].step.model.code, exercise.step.model.code
+    np.testing.assert_allclose(np.linalg.norm(start, axis=1), 1)
+    assert ring_order(end) == ring_order(centres(exercise)) == [0, 1, 2, 3]
+    assert procrustes(centres(exercise), end)[2] < procrustes(centres(exercise), start)[2] / 2
+    share, fixed, learned, unlike, like = map(
+        float, re.findall(r"\d+\.?\d*(?<!\.)", exercise.explanation)
+    )
+    assert share < 30
+    assert learned < fixed / 1.5
+    assert like > unlike + 0.2
+    says(
+        exercise,
+        "Amid the other words",
+        f"to {oracle.objective(exercise.step.model, X, y, 1):.1f} once",
+    )
+
+
+@each_draw
+def test_learning_a_short_code_more_than_halves_the_error(seed):
+    exercise = done(short_codes.Short, seed)
+    fixed, learned = exercise.opening.step.model, exercise.step.model
+    np.testing.assert_allclose(np.linalg.norm(fixed.code, axis=1), 1)
+    assert fixed.code.shape == (12, 2)
+    before, after = (error(model, *rows_of(exercise, True)) for model in (fixed, learned))
+    assert after < before / 2
+    # An affine image of the grid of classes explains nearly all of the words' layout.
+    grid = np.c_[centres(exercise), np.ones(12)]
+    assert np.linalg.lstsq(grid, learned.code)[1].sum() < 0.1 * 12 * learned.code.var(axis=0).sum()
+    says(exercise, "It falls by more than half", f"from {before:.1%} to {after:.1%}")
+
+
+@each_draw
+def test_learning_a_long_code_lowers_j_but_hardly_the_error(seed):
+    exercise = done(short_codes.Long, seed)
+    fixed, learned = exercise.opening.step.model, exercise.step.model
+    assert np.ptp(pdist(fixed.code)) < 1e-9
+    assert np.linalg.matrix_rank(fixed.code - fixed.code[0]) == 11
+    before, after = (error(model, *rows_of(exercise, True)) for model in (fixed, learned))
+    assert abs(after - before) < 0.02
+    J = [oracle.objective(model, *rows_of(exercise), 3) for model in (fixed, learned)]
+    assert J[1] < 0.95 * J[0]
+    says(
+        exercise,
+        "It hardly changes",
+        f"{after:.1%}. With",
+        f"{J[0]:.0f} to {J[1]:.0f}",
+    )
+
+
+@each_draw
+def test_grades_win_a_region_for_a_class_with_no_rows(seed):
+    exercise = done(missing.NoExamples, seed)
+    (X, y), (tested, truth) = rows_of(exercise), rows_of(exercise, True)
+    own = tested[truth == 0], truth[truth == 0]
+    before, after = (1 - error(step.model, *own) for step in (exercise.opening.step, exercise.step))
+    assert 0 not in y
+    assert before == 0 < 0.7 < after
+    assert ring_order(exercise.step.model.code) == [0, 1, 3, 2]
+    near = np.sum(np.linalg.norm(X - [1, 2], axis=1) < 1)
+    says(
+        exercise,
+        "Most of them",
+        f"wins {after:.1%} ",
+        "against 0.0%",
+        f"{near} of the {len(X)} rows",
+    )
+
+
+@pytest.mark.parametrize(
+    ("radius", "nudge"), [(0.3, "too few"), (0.75, ""), (1.2, ""), (2.5, "too many")]
+)
+def test_any_radius_that_works_counts_and_the_others_get_a_nudge(radius, nudge):
+    exercise = missing.NoExamples()
+    exercise.session.change_settings({"radius": radius})
+    follow(exercise, Cursor())
+    assert exercise.notice()
+    if nudge:
+        assert (exercise.explanation, nudge in exercise.nudge) == ("", True)
+    else:
+        assert float(re.search(r"wins (\S+)%", exercise.explanation)[1]) > 66
+        assert ring_order(exercise.step.model.code) == [0, 1, 3, 2]
+
+
+@each_draw
+def test_a_bad_start_stalls_where_neither_half_can_gain(seed):
+    exercise = done(failures.BadStart, seed)
+    model, (X, y) = exercise.step.model, rows_of(exercise)
+    assert ring_order(centres(exercise)) == [0, 1, 2, 3]
+    assert ring_order(exercise.opening.step.model.code) == [0, 2, 1, 3]
+    totals = [node.step.objective.total for node in exercise.playground.node.path()]
+    assert np.diff(totals).max() < 1e-6
+    J = oracle.objective(model, X, y, 1)
+    assert best_embedding(exercise, oracle.all_features(X), model) > 0.995 * J
+    T = cp.Variable(model.code.shape)
+    slack = oracle.problem_nine(model.embed(X) @ T.T, np.eye(4)[y], 1, 1, np.ones(len(y)))
+    assert (
+        cp.Problem(cp.Minimize(cp.sum_squares(T) + slack)).solve() + model.alpha.sum() > 0.995 * J
+    )
+    assert error(model, X, y) > 0.4
+    says(exercise, "No, they get stuck", f"J = {J:.1f}", f"{error(model, X, y):.1%} of")
+
+
+@each_draw
+def test_joint_descent_leaves_the_stall_but_gains_little_from_a_good_start(seed):
+    exercise = done(failures.Jointly, seed)
+    models, (X, y) = (exercise.opening.step.model, exercise.step.model), rows_of(exercise)
+    before, after = (oracle.objective(model, X, y, 1) for model in models)
+    assert after < before / 2
+    assert ring_order(models[1].code) == [0, 1, 2, 3]
+    wrong = [error(model, X, y) for model in models]
+    says(
+        exercise,
+        "By more than half",
+        f"{before:.1f} to {after:.1f}",
+        f"{wrong[0]:.1%} to {wrong[1]:.1%}",
+    )
+
+    good = Playground(exercise.playground.scene.changed({"code": "data"}))
+    good.branch.advance(np.inf)
+    good.node = stalled = good.branch.tip
+    good.refine()
+    good.branch.advance(np.inf)
+    assert good.branch.tip.step.objective.total > 0.9 * stalled.step.objective.total
+
+
+@each_draw
+def test_the_star_collapses_and_joint_descent_escapes(seed):
+    exercise = done(failures.Collapse, seed, presses=2)
+    start, (X, y) = exercise.opening.step.model, rows_of(exercise)
+    assert (ring_order(centres(exercise)), ring_order(start.code)) == (
+        [0, 1, 2, 3, 4],
+        [0, 2, 4, 1, 3],
+    )
+    nothing = np.sum(start.code**2) + len(X)
+    assert best_embedding(exercise, oracle.all_features(X), start) == pytest.approx(nothing)
+    assert np.abs(exercise.before_refining().model.embed(X)).max() < 1e-6
+    J, wrong = oracle.objective(exercise.step.model, X, y, 1), error(exercise.step.model, X, y)
+    assert wrong < 0.15
+    says(exercise, "Nothing at all", f"J = {nothing:.1f}", f"J = {J:.1f}", f"{wrong:.1%} of")
+
+
+def test_every_lesson_s_link_is_read_whole():
+    links = [
+        kind.link
+        for lesson in LESSONS[:5] + LESSONS[6:]
+        for kind in lesson.exercises
+        if hasattr(kind, "link")
+    ]
+    for link in links:
+        settings = dict(pair.split("=") for pair in link.split("&"))
+        scene, complaints = read_link(settings)
+        assert complaints == []
+        assert all(hasattr(scene.settings, name) for name in settings.keys() - {"words"})
+
+
+def test_a_link_names_each_exercise_and_a_wrong_one_is_known():
+    course = Course({})
+    for place in PLACES:
+        course.go_to(place)
+        assert Course(course.link()).place == place
+    assert len(LESSON_TABS) == 7
+    for link, follows in [
+        ({"lesson": "glossary"}, True),
+        ({"lesson": "3", "part": "1"}, True),
+        ({"lesson": "8"}, False),
+        ({"lesson": "4", "part": "2"}, False),
+    ]:
+        assert Course(link).follows(link) is follows
+
+
+def test_the_map_covers_the_paper_and_names_what_exists():
+    wanted = {*(f"({n})" for n in range(1, 10)), "Lemma 1", "Figure 1", "Figure 2"}
+    assert wanted <= {entry.part for entry in PAPER_PARTS}
+    for entry in PAPER_PARTS:
+        file, name = entry.code.split()
+        tree = ast.parse((Path(polycode.__file__).parent / file).read_text(encoding="utf-8"))
+        defined = [getattr(node, "targets", [node])[0] for node in tree.body]
+        assert name in {getattr(node, "name", getattr(node, "id", None)) for node in defined}
+        assert all(place.startswith(("Lesson", *PAGES)) for place in entry.app.split("; "))
+    assert {lesson for _, lesson in TERMS.values()} == {*range(1, 8)}

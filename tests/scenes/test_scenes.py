@@ -1,0 +1,196 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import pdist
+
+from polycode import design_code
+from polycode.data.errors import DataError
+from polycode.datasets.samples import load_sample
+from polycode.datasets.toys import TOYS, make_toy, on_canvas
+from polycode.plot.palette import class_style
+from polycode.plot.planes import input_plane
+from polycode.plot.projection import project_code
+from polycode.scenes.link import read_link, write_link
+from polycode.scenes.scene import Scene
+from polycode.scenes.scene_file import MAX_SCENE_BYTES, read_scene, write_scene
+from polycode.scenes.settings import SceneSettings
+from polycode.solver.alternation import alternate
+from polycode.solver.model import margins
+
+VERSION_1 = (Path(__file__).parents[1] / "fixtures" / "scene-v1.json").read_text(encoding="utf-8")
+
+
+def preset(data, **options):
+    return Scene.preset(SceneSettings(data).suggested().changed(options))
+
+
+def solved(scene):
+    model = list(alternate(scene.problem(), scene.start(), scene.solver_settings()))[-1].model
+    return model, margins(model.scores(scene.rows.X), scene.rows.labels) <= 1e-5
+
+
+@pytest.mark.parametrize(
+    ("name", "shape", "counts"),
+    [
+        ("glass", (214, 9), [70, 76, 17, 13, 9, 29]),
+        ("iris", (150, 4), [50] * 3),
+        ("wine", (178, 13), [59, 71, 48]),
+    ],
+)
+def test_bundled_sets(name, shape, counts):
+    rows = load_sample(name)
+    assert rows.X.shape == shape
+    assert np.bincount(rows.labels).tolist() == counts
+    assert np.bincount(rows.labels[rows.held_out]).tolist() == [count // 4 for count in counts]
+
+
+@pytest.mark.parametrize("name", [name for name in TOYS if name != "blank"])
+@pytest.mark.parametrize("n_classes", [2, 26])
+def test_toys_stay_on_the_canvas(name, n_classes):
+    rows = make_toy(name, 300, n_classes, noise=1.0, seed=0)
+    assert on_canvas(rows)
+    assert len(rows.X) == 300
+    assert set(rows.labels) == set(range(n_classes))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_each_preset_teaches_what_it_says(seed):
+    scene = preset("neighbours", seed=seed)
+    centres = [scene.rows.X[scene.rows.labels == label].mean(axis=0) for label in range(5)]
+    assert np.corrcoef(pdist(centres), pdist(scene.start().code))[0, 1] < 0.5
+    assert np.corrcoef(pdist(centres), pdist(solved(scene)[0].code))[0, 1] > 0.9
+
+    for data, failing in [("rings", {"learner": "linear"}), ("stripes", {"distance": "dot"})]:
+        assert solved(preset(data, seed=seed))[1].mean() < 0.1
+        assert solved(preset(data, seed=seed, **failing))[1].mean() > 0.4
+    held_out = preset("xor", seed=seed).rows.held_out
+    errors = [
+        solved(preset("xor", seed=seed, learner=name))[1][held_out].mean()
+        for name in ("rbf", "stumps")
+    ]
+    assert errors[0] < 0.1 < errors[1]
+    rare = preset("rare", seed=seed).rows.labels == 4
+    assert solved(preset("rare", seed=seed))[1][rare].mean() > 0.5
+    assert solved(preset("rare", seed=seed, C=10.0))[1][rare].mean() < 0.25
+
+
+def test_no_two_of_26_classes_look_alike():
+    assert len({tuple(class_style(number).values()) for number in range(26)}) == 26
+
+
+def test_the_principal_plane_says_how_much_it_keeps():
+    rows = load_sample("iris")
+    plane = input_plane(rows)
+    assert "96%" in plane.note
+    residual = (rows.X - plane.origin - plane.positions @ plane.axes) / rows.X.std(axis=0)
+    assert np.mean(residual**2) == pytest.approx(0.042, abs=0.001)
+    assert np.all((plane.low < plane.positions) & (plane.positions < plane.high))
+
+
+def test_a_slice_holds_the_other_features_at_their_medians():
+    rows = load_sample("iris")
+    grid = input_plane(rows, (3, 1)).grid()
+    assert np.all(grid[:, [0, 2]] == np.median(rows.X[:, [0, 2]], axis=0))
+    assert grid[0, 3] < grid[1, 3]
+
+
+def test_a_long_simplex_is_projected_to_a_regular_polygon():
+    code = design_code("simplex", 7)
+    axes = project_code(code).axes
+    np.testing.assert_allclose(axes @ axes.T, np.eye(2), atol=1e-12)
+    assert len(np.unique(pdist(code @ axes.T).round(9))) == 3
+
+
+def test_a_link_round_trip():
+    scene = preset("stripes", distance="dot", noise=0.15, learn_code=False, norm="inf", seed=4)
+    scene = scene.with_words([[-1], [0.1], [1 / 3], [2], [1e-7]]).with_pins([1, 3])
+    back, complaints = read_link(write_link(scene))
+    assert (write_scene(back), complaints) == (write_scene(scene), [])
+    assert write_link(read_link({})[0]) == {}
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        {"rows": "1e9"},
+        {"C": "nan"},
+        {"data": "../x"},
+        {"seed": "true"},
+        {"words": "1_x"},
+        {"pins": "9"},
+    ],
+)
+def test_a_bad_parameter_is_ignored_with_a_complaint(link):
+    scene, complaints = read_link(link | {"noise": "0.2"})
+    assert len(complaints) == 1
+    assert write_link(scene) == {"noise": "0.2"}
+
+
+def test_version_1_opens_whole():
+    scene = read_scene(VERSION_1.encode())
+    assert scene.rows.class_names == ("Ærø", "NA", "<b>")
+    assert scene.rows.styles == (0, 2, 5)
+    assert scene.rows.X[3].tolist() == [-1.25, 0.5]
+    assert scene.rows.labels.tolist() == [0, 0, 1, 1, 2, 2]
+    assert scene.rows.held_out.tolist() == [False] * 5 + [True]
+    assert (scene.words.tolist(), scene.pins) == ([[1, 0], [-0.5, 0.75], [0, -2]], (1,))
+    stored = json.loads(VERSION_1)["settings"]
+    assert {name: getattr(scene.settings, name) for name in stored} == stored
+
+
+@pytest.mark.parametrize("data", ["blank", "glass", "twelve"])
+def test_a_file_round_trip(data):
+    scene = preset(data)
+    back = read_scene(write_scene(scene).encode())
+    assert write_scene(back) == write_scene(scene)
+    np.testing.assert_array_equal(back.start().code, scene.start().code)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_saved_again_by_an_editor_reads_the_same(encoding):
+    saved = VERSION_1.replace("\n", "\r\n").encode(encoding)
+    assert write_scene(read_scene(saved)) == write_scene(read_scene(VERSION_1.encode()))
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"version": 2}, "newer polycode"),
+        ({"format": "other"}, "not a polycode scene"),
+        ({"labels": [0, 1]}, "6 rows but 2 labels"),
+        ({"labels": [0, 0, 1, 1, 2, 3]}, "from 0 to 2"),
+        (
+            {"rows": [[0, 0], [1, float("nan")]]},
+            "“rows”, item 2: the value should be a finite number",
+        ),
+        ({"words": [[1, 0]]}, "3 words of 2 numbers"),
+        ({"classes": ["a", "a", "b"]}, "already a class"),
+        ({"settings": {"C": 0}}, "“C” must be"),
+        ({"settings": {"rows": 300.5}}, "“rows” must be a whole number"),
+        ({"settings": {"C": 1}}, "“data” is missing"),
+    ],
+)
+def test_a_damaged_file_names_the_cause(change, message):
+    with pytest.raises(DataError, match=message):
+        read_scene(json.dumps(json.loads(VERSION_1) | change).encode())
+
+
+def test_any_damage_gives_a_scene_or_a_data_error():
+    content, rng = json.loads(VERSION_1), np.random.default_rng(0)
+    junk = [None, True, -1, 10**400, 0.5, "x", [], {}, [[]], [None], [[1, "a"]], {"a": []}]
+    files = [json.dumps(content | {key: value}).encode() for key in content for value in junk]
+    files += [
+        json.dumps(content | {"settings": content["settings"] | {key: value}}).encode()
+        for key in content["settings"]
+        for value in junk
+    ]
+    files += [rng.bytes(size) for size in range(60)] + [b"[" * 10**5, b" " * (MAX_SCENE_BYTES + 1)]
+    refused = 0
+    for raw in files:
+        try:
+            read_scene(raw).start()
+        except DataError:
+            refused += 1
+    assert refused > 0.9 * len(files)

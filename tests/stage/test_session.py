@@ -1,0 +1,277 @@
+"""The conversation with the stage, without a browser."""
+
+import gc
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import weakref
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from pydantic import TypeAdapter
+
+from polycode.plot.palette import NEUTRAL, SIGNS, class_style
+from polycode.scenes.link import read_link
+from polycode.scenes.scene import Scene
+from polycode.scenes.settings import FIGURE_2, SETTINGS, Between
+from polycode.solver.master import Master
+from polycode.solver.problem import SolverError
+from polycode.stage.export import WEB
+from polycode.stage.messages import Reply
+from polycode.stage.missing_session import MissingSession
+from polycode.stage.playground import Playground
+from polycode.stage.run_tree import MAX_BRANCHES
+from polycode.stage.session import StageSession
+
+WORDS = [[1, 0], [0, 1], [-1, 0], [0, -2]]
+
+
+class Client:
+    def __init__(self, **link):
+        self.session = StageSession(read_link({"data": "blobs", "rows": "60"} | link)[0])
+        self.playground = self.session.playground
+        self.request = {
+            "client": "a",
+            "number": 0,
+            "have": None,
+            "seen": 0,
+            "branch": None,
+            "node": None,
+        }
+        self.fields, self.n_commands = set(), 0
+        self.take(self.session.reply(None))
+
+    def take(self, reply):
+        self.reply = reply = json.loads(json.dumps(reply, allow_nan=False))
+        self.fields |= {field["id"] for field in reply["fields"]}
+        self.request |= {"session": reply["session"], "view": reply["view"]}
+        for node in reply["nodes"]:
+            assert set(node["fields"]) <= self.fields
+            self.request["have"] = node["id"]
+        for event in reply["events"]:
+            self.request["seen"] = event["id"]
+        return reply
+
+    def ask(self, kind=None, solve=False, **details):
+        self.n_commands += 1
+        command = {
+            "type": kind,
+            "number": self.n_commands,
+            "node": None,
+            "branch": None,
+            "solve": False,
+            "label": 0,
+            **details,
+        }
+        self.request |= {"number": self.request["number"] + 1, "solve": solve}
+        self.request["commands"] = [command] if kind else []
+        self.session.receive(self.request)
+        return self.take(self.session.reply(self.request))
+
+
+def test_step_0_is_sent_before_any_solver_runs(monkeypatch):
+    monkeypatch.delattr(Master, "solve")
+    assert [node["kind"] for node in Client().reply["nodes"]] == ["start"]
+
+
+def test_the_solver_runs_only_when_asked_and_nothing_is_sent_twice():
+    client = Client()
+    assert client.ask()["nodes"] == []
+    sent = []
+    while not client.reply["branches"][0]["done"]:
+        sent += [field["id"] for field in client.ask(solve=True)["fields"]]
+    assert len(sent) == len(set(sent)) > 5
+    assert "setup" not in client.reply
+
+
+def test_a_repeated_request_is_obeyed_once():
+    client = Client()
+    client.ask("add class")
+    client.session.receive(client.request)
+    client.session.receive(client.request | {"number": 99})
+    assert client.playground.scene.rows.n_classes == 5
+
+
+def test_old_branches_are_dropped_but_the_first_stays():
+    client = Client()
+    for _ in range(MAX_BRANCHES + 3):
+        client.ask("move", words=WORDS)
+        client.ask(solve="embedding")
+    labels = [branch["label"] for branch in client.reply["branches"]]
+    assert labels == ["First run"] + ["Moved A"] * (MAX_BRANCHES - 1)
+
+
+def test_every_field_is_sent_however_many_branches_have_come_and_gone():
+    """Each branch has its own `Constant`, equal to the others, and old branches are forgotten."""
+    client = Client(learner="linear", distance="euclidean")
+    start = {"branch": client.playground.branch.id, "node": client.playground.node.id}
+    for drag in range(2 * MAX_BRANCHES):
+        client.ask("move", words=[[1 + drag / 10, 0], *WORDS[1:]], **start)
+        client.request["branch"] = client.playground.branch.id
+        client.ask(solve="embedding")
+        gc.collect()
+    assert len(client.reply["branches"]) == MAX_BRANCHES
+
+
+def test_messages_are_as_declared_on_both_sides():
+    def checked(message):
+        return TypeAdapter(Reply).validate_python(message, strict=True, extra="forbid")
+
+    client = Client()
+    assert "setup" in checked(client.reply)
+    assert checked(client.ask("add class"))["events"]
+    assert any("evidence" in node for node in checked(client.ask(solve=True))["nodes"])
+    assert "ungraded" in checked(MissingSession(Scene.preset(FIGURE_2)).reply(None))["setup"]
+    script = WEB.parents[2] / ".ci" / "message_types.py"
+    written = subprocess.run([sys.executable, script], capture_output=True, check=True, text=True)
+    assert written.stdout == (WEB / "core" / "messages.js").read_text(encoding="utf-8")
+
+
+def test_the_browsers_pure_parts():
+    if shutil.which("node") is None and not os.environ.get("CI"):
+        pytest.skip("Node.js is not on PATH.")
+    files = sorted(Path(__file__).parent.glob("web/*.test.mjs"))
+    ran = subprocess.run(["node", "--test", *files], capture_output=True, text=True)
+    assert ran.returncode == 0, ran.stdout
+
+
+@pytest.mark.parametrize(
+    ("kind", "details", "message"),
+    [
+        ("move", {"words": [[1, 0]]}, "4 words of 2 numbers"),
+        ("paint", {"points": [[0, 0]] * 10_000}, "at most 10,000 rows"),
+        ("rename", {"name": " "}, "1 to 40"),
+        ("remove class", {"label": 7}, "no longer exists"),
+    ],
+)
+def test_a_bad_command_is_explained_and_changes_nothing(kind, details, message):
+    client = Client()
+    scene = client.playground.scene
+    assert message in client.ask(kind, **details)["events"][0]["event"]["text"]
+    assert client.playground.scene is scene
+
+
+def test_a_failed_program_ends_the_branch_with_its_message(monkeypatch):
+    def fail(self):
+        raise SolverError("The program", "no luck")
+
+    monkeypatch.setattr(Master, "solve", fail)
+    (branch,) = Client().ask(solve=True)["branches"]
+    assert branch["done"]
+    assert "no luck" in branch["error"]
+
+
+def test_settings_keep_the_users_work_and_undo_restores_what_they_replace():
+    client = Client()
+    playground = client.playground
+    client.ask("move", words=WORDS)
+    client.ask("paint", points=[[0, 0], [9, 9]])
+    for values in ({"C": 3.0}, {"learner": "linear"}, {"seed": 5}):
+        client.session.change_settings(values)
+    assert (len(playground.scene.rows.X), playground.scene.words.tolist()) == (61, WORDS)
+    client.session.change_settings({"data": "iris"})
+    assert playground.scene.words is None
+    assert playground.scene.settings.learner == "linear"
+    client.ask("undo")
+    assert (len(playground.scene.rows.X), playground.scene.words.tolist()) == (61, WORDS)
+
+
+def test_another_slice_keeps_the_run():
+    client = Client(data="iris")
+    client.ask(solve="embedding")
+    tip = client.reply["branches"][0]["tip"]
+    client.session.change_settings({"across": 3})
+    assert client.ask()["setup"]["titles"] == ["petal length (cm)", "sepal length (cm)"]
+    client.session.change_settings({"up": 4})
+    reply = client.ask()
+    assert reply["setup"]["titles"] == ["petal length (cm)", "petal width (cm)"]
+    assert reply["nodes"][-1]["id"] == tip
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.slow
+def test_any_walk_through_the_controls_gives_a_reply(seed, monkeypatch):
+    monkeypatch.setattr("polycode.stage.session.SLICE_SECONDS", 0.03)
+    rng = np.random.default_rng(seed)
+    client = Client(rows="40")
+
+    def pick(choices):
+        return choices[rng.integers(len(choices))]
+
+    for _ in range(40):
+        scene, tree = client.playground.scene, client.playground.tree
+        shape = (scene.rows.n_classes, scene.settings.length)
+        branch = pick(tree.branches)
+        place = {"branch": branch.id, "node": pick([branch.id, branch.tip.id])}
+        if rng.random() < 0.3:
+            name = pick(
+                [
+                    name
+                    for name in scene.source.settings
+                    if name not in ("rows", "classes", "length")
+                ]
+            )
+            allowed = SETTINGS[name].allowed
+            ends = (allowed.low, allowed.high) if isinstance(allowed, Between) else [*allowed]
+            client.session.change_settings({name: pick(ends)})
+        else:
+            client.ask(
+                pick(
+                    [
+                        "move",
+                        "move",
+                        "pin",
+                        "code step",
+                        "refine",
+                        "paint",
+                        "erase",
+                        "add class",
+                        "remove class",
+                        "undo",
+                        "redo",
+                        "save",
+                    ]
+                ),
+                words=(pick([0, 1e-6, 1, 1, 300]) * rng.uniform(-3, 3, shape)).tolist(),
+                points=rng.uniform(-4, 4, (5, 2)).tolist(),
+                radius=pick([0.5, 9]),
+                label=int(rng.integers(shape[0])),
+                **place,
+            )
+        client.ask()
+        client.request |= {"branch": client.playground.branch.id}
+        branches = client.ask(solve=True)["branches"]
+        assert 1 <= len(branches) <= MAX_BRANCHES
+
+
+def test_visitors_share_a_run_only_if_all_that_it_depends_on_is_equal():
+    scene = read_link({"data": "blobs", "rows": "70", "learner": "linear"})[0]
+    first, second = Playground(scene), Playground(replace(scene))
+    second.branch.grow()
+    first.branch.advance(np.inf)
+    assert second.branch.tip.step is first.branch.tip.path()[1].step
+    second.branch.advance(np.inf)
+    assert second.branch.tip.step is first.branch.tip.step
+
+    moved = replace(scene.rows, X=scene.rows.X + np.eye(70, 2))
+    relabelled = replace(scene.rows, labels=scene.rows.labels[::-1])
+    others = [replace(scene, rows=rows) for rows in (moved, relabelled)]
+    others += [scene.with_words(WORDS), scene.with_pins([0]), scene.changed({"rescale": False})]
+    assert not any(Playground(other).branch.run is first.branch.run for other in others)
+    run = weakref.ref(first.branch.run)
+    del first, second
+    assert run() is None
+
+
+def test_the_stage_has_one_palette_and_shares_it_with_the_charts():
+    colours = {
+        path.name: re.findall("#[0-9a-f]{6}", path.read_text("utf-8")) for path in WEB.rglob("*.js")
+    }
+    shared = [*SIGNS, NEUTRAL, *(class_style(number)["colour"] for number in (0, 1, 5))]
+    assert colours.pop("palette.js")[:6] == shared
+    assert not any(colours.values())
