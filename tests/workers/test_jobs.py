@@ -109,10 +109,11 @@ def test_a_worker_has_one_thread_and_gives_way_to_pages(pool):
 
 
 SERVER = """
-import os, sys, time
+import os, signal, sys, time
 from pathlib import Path
 from polycode.workers.jobs import Job
 
+signal.signal(signal.SIGINT, signal.default_int_handler)
 note = Path(sys.argv[1])
 job = Job([lambda: (note.write_text(str(os.getpid())), time.sleep(600))])
 input()

@@ -21,7 +21,7 @@ QUIET = [
 ]
 STAGE = "document.querySelector('.pc-stage')?.stage"
 
-expect.change_settings(timeout=30_000)
+expect.set_options(timeout=30_000)
 
 
 def find_chromium():

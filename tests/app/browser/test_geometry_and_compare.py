@@ -148,7 +148,7 @@ def test_a_comparison_arrives_can_be_cancelled_and_downloads(app, tmp_path):
         "compare-file",
     )
     expect(page.get_by_text("4 features and 26 classes")).to_be_visible()
-    app.select("Our learner", "Linear")
+    app.select("Learner", "Linear")
     app.select("Folds", "2")
     tab(page, "Code length")
     press(page, "Try the lengths")

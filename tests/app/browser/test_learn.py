@@ -18,8 +18,8 @@ def begin(app, title, prediction, on_stage=True):
     card(app).get_by_text(prediction, exact=True).click()
     if on_stage:
         # The last exercise's stage can linger for a moment.
-        app.until("stage.session !== window.begun")
-        app.settle().read("window.begun = stage.session")
+        app.until("stage.run.branches[0].id !== window.begun")
+        app.settle().read("window.begun = stage.run.branches[0].id")
 
 
 def finish(app, verdict="You predicted that"):
