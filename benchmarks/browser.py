@@ -1,24 +1,29 @@
-"""How fast the stages answer, measured in headless Chromium.
+"""How fast the app starts and the stages answer, measured in headless Chromium.
 
-python -m benchmarks.browser
+python -m benchmarks.browser [EARLIER_CHECKOUT]
+
+With another checkout, that version is measured in the same run.
 """
 
 from __future__ import annotations
 
+import sys
+import tempfile
 import time
+from pathlib import Path
 
 import numpy as np
 from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.report import header, row
-from tests.app.browser.driver import QUIET, App, find_chromium, serve
+from tests.app.browser.driver import QUIET, ROOT, App, find_chromium, serve
 
 SCENES = {
-    "300 rows, 4 classes": "data=blobs",
+    "300 points, 4 classes": "data=blobs",
     "the same, with stumps": "data=blobs&learner=stumps",
-    "5,000 rows, 4 classes": "data=blobs&rows=5000",
-    "300 rows, 26 classes": "data=twelve&classes=26&distance=euclidean",
-    "5,000 rows, 26 classes": "data=twelve&classes=26&distance=euclidean&rows=5000",
+    "5,000 points, 4 classes": "data=blobs&rows=5000",
+    "300 points, 26 classes": "data=twelve&classes=26&distance=euclidean",
+    "5,000 points, 26 classes": "data=twelve&classes=26&distance=euclidean&rows=5000",
 }
 MISSING_SCENES = {
     "Figure 2": "",
@@ -53,24 +58,42 @@ FRAMES = """async ([target, x, y, dx, dy]) => {
   return gaps;
 }"""
 
-# The peer: Plotly redrawing the same rows in both spaces as ordinary traces, with no regions.
-PLAIN_PLOTLY = """async (count) => {
-  const { plotly } = document.querySelector(".pc-stage").stage;
-  const place = (chart) => Object.assign(chart, { style: "position: fixed; top: 0; width: 650px" });
-  const charts = [0, 1].map(() => place(document.body.appendChild(document.createElement("div"))));
-  const random = (scale) => Array.from({ length: count }, () => scale * Math.random());
-  const gaps = [];
-  for (let i = 0, last = await new Promise(requestAnimationFrame); i < 15; i++) {
-    for (const chart of charts) {
-      const trace = { x: random(1), y: random(1), mode: "markers", marker: { size: random(10) } };
-      plotly.react(chart, [trace], { xaxis: { range: [0, 1] }, yaxis: { range: [0, 1] } });
-    }
+# Back and forth between two steps, so that the pictures are always on their way.
+GLIDE = """async () => {
+  const { player } = document.querySelector(".pc-stage").stage;
+  const [gaps, end] = [[], player.index];
+  for (let i = 0, last = await new Promise(requestAnimationFrame); i < 60; i++) {
+    if (i % 8 === 0) player.jump(i % 16 ? end : 2);
     const now = await new Promise(requestAnimationFrame);
     gaps.push(now - last);
     last = now;
   }
+  player.jump(end);
   return gaps;
 }"""
+
+# From letting go until the frame that first shows the solved embedding, or starts to glide there.
+RELEASE = """() => {
+  const { stage } = document.querySelector(".pc-stage");
+  const before = stage.player.node;
+  let released;
+  document.addEventListener("pointerup", () => (released = performance.now()), true);
+  window.answered = (async () => {
+    while (stage.frame.node === before || stage.frame.node.kind !== "embedding")
+      await new Promise(requestAnimationFrame);
+    await new Promise(requestAnimationFrame);
+    return (performance.now() - released) / 1000;
+  })();
+}"""
+
+# An earlier version draws its axes last, with Plotly.
+FIRST_PICTURE = """() => {
+  const stage = document.querySelector(".pc-stage")?.stage;
+  if (!stage?.frame) return false;
+  return stage.shown ? stage.frame.node.kind === "embedding" : document.querySelector(".xtick");
+}"""
+PRIVATE = ("--server.address=127.0.0.1", "--browser.gatherUsageStats=false")
+ONE_LINE = "import streamlit as st; st.write('Ready')"
 
 
 def new_tab(browser: Browser, url: str) -> App:
@@ -84,31 +107,33 @@ def median_frame(app: App, target: object, start: list[float], reach: list[float
 
 
 def measure(app: App, query: str) -> list[str]:
-    app.open(query).click("Embedding step")
-    start, end = app.pixel("objective", 2, 0), app.pixel("objective", app.index, 0)
-    curve = app.part("objective").locator(".pc-area").element_handle()
-    scrub = median_frame(app, curve, [start[0], start[1] - 3], [end[0] - start[0], 0])
+    app.open(query).page.keyboard.press("e")
+    app.until("stage.frame.node.kind === 'embedding'")
+    has_glide = app.settle().read("Boolean(stage.shown)")
+    glide = f"{np.median(app.page.evaluate(GLIDE)):.0f} ms" if has_glide else ""
+    solved = app.settle().index
+    curve = app.part("objective").locator(".pc-area")
+    box = curve.bounding_box()
+    start = [box["x"] + 0.15 * box["width"], box["y"] + box["height"] - 3]
+    scrub = median_frame(app, curve.element_handle(), start, [0.3 * box["width"], 0])
     app.page.mouse.up()
-    app.click("Embedding step")
+    app.read(f"stage.player.jump({solved})")
 
     drags, releases = [], []
     for name, reach in (("A", [30, -20]), ("B", [-25, 25]), ("C", [20, 30])):
         app.handle(name).focus()
-        app.settle()
-        drags.append(median_frame(app, app.handle(name).element_handle(), app.centre(name), reach))
+        # Steps that are solved in advance would be timed along with the drag.
+        app.settle().until("!stage.player.wanted && !stage.channel.waiting")
+        # The word goes as far in code space whatever the version's zoom.
+        x, y = app.centre(name)
+        unit = app.read("stage.plots.code.scale.x(0.01) - stage.plots.code.scale.x(0)")
+        way = [unit * part for part in reach]
+        drags.append(median_frame(app, app.handle(name).element_handle(), [x, y], way))
         assert app.read("stage.frame.edited"), "The word was not picked up."
-        began = time.perf_counter()
+        app.page.evaluate(RELEASE)
         app.page.mouse.up()
-        app.settle()
-        releases.append(time.perf_counter() - began)
-
-    app.click("Reset").click("Play")
-    began = time.perf_counter()
-    app.click("Pause")
-    pause = time.perf_counter() - began
-    peer = np.median(app.page.evaluate(PLAIN_PLOTLY, app.read("stage.frame.margins.length")))
-    frames = [f"{ms:.0f} ms" for ms in (np.median(drags), scrub, peer)]
-    return [*frames, f"{np.median(releases):.2f} s", f"{pause:.2f} s"]
+        releases.append(app.page.evaluate("answered"))
+    return [f"{np.median(drags):.0f} ms", f"{scrub:.0f} ms", glide, f"{np.median(releases):.2f} s"]
 
 
 # From the event that changes a control until the frame that shows the solved run.
@@ -146,23 +171,47 @@ def missing_class_page(browser: Browser, url: str) -> None:
         app.page.close()
 
 
+def command_for(script: Path) -> tuple[str, ...]:
+    return (sys.executable, "-m", "streamlit", "run", str(script), *PRIVATE)
+
+
+def launch_seconds(browser: Browser, script: Path, is_ready: str) -> float:
+    """From starting the server until a new browser profile shows the page."""
+    with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
+        page, began = context.new_page(), time.perf_counter()
+        with serve(command_for(script), script.parent) as (_, url):
+            page.goto(url, wait_until="commit")
+            page.wait_for_function(is_ready)
+            return time.perf_counter() - began
+
+
+def launches(browser: Browser, versions: dict[str, Path]) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        (peer := Path(folder, "one_line.py")).write_text(ONE_LINE, encoding="utf-8")
+        pages = {"a one-line page": (peer, "document.body?.innerText.includes('Ready')")}
+        pages |= {name: (root / "app.py", FIRST_PICTURE) for name, root in versions.items()}
+        times = [[launch_seconds(browser, *page) for page in pages.values()] for _ in range(7)]
+    header("launch to a complete picture", "median", "quickest", "slowest")
+    for name, own in zip(pages, np.transpose(times), strict=True):
+        row(name, *(f"{of(own):.2f} s" for of in (np.median, np.min, np.max)))
+
+
 def main() -> None:
+    versions = {"this version": ROOT}
+    if len(sys.argv) > 1:
+        versions["the earlier version"] = Path(sys.argv[1]).resolve()
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
-        first = new_tab(browser, "")
-        began = time.perf_counter()
-        with serve() as (_, url):
-            first.page.goto(url, wait_until="commit")
-            for what, selector in (("rows and words", ".pc-handle[style]"), ("axes", ".xtick")):
-                first.page.wait_for_function(f"document.querySelector('{selector}')")
-                print(f"Launch to {what} drawn: {time.perf_counter() - began:.1f} s")
-            first.page.close()
-            header("scene", "drag frame", "scrub frame", "Plotly frame", "release", "pause")
-            for name, query in SCENES.items():
-                app = new_tab(browser, url)
-                row(name, *measure(app, query))
-                app.page.close()
-            missing_class_page(browser, url)
+        launches(browser, versions)
+        for version, root in versions.items():
+            with serve(command_for(root / "app.py"), root) as (_, url):
+                header(version, "drag frame", "scrub frame", "glide frame", "release")
+                for name, query in SCENES.items():
+                    app = new_tab(browser, url)
+                    row(name, *measure(app, query))
+                    app.page.close()
+                if root == ROOT:
+                    missing_class_page(browser, url)
 
 
 if __name__ == "__main__":

@@ -7,11 +7,19 @@ from polycode.app.code_geometry.sources import Picker
 from polycode.app.code_geometry.theory import lemma, random_codes
 from polycode.app.shell.page import lead, open_tab, set_up_page, show_in_url, two_columns
 
+TABS = {
+    "code": "The code",
+    "two": "Two codes",
+    "turning": "Turning",
+    "errors": "Correcting errors",
+    "random": "Random codes",
+    "lemma": "Lemma 1",
+}
+
 set_up_page("Code geometry")
-show_in_url({})
 lead(
     "A code book has one word for each class.",
-    "How far apart the words are, and in what pattern, decides which mistakes it can survive.",
+    "The further apart its words are, the more mistakes it can survive.",
 )
 left, right = two_columns()
 with left:
@@ -19,15 +27,11 @@ with left:
     if inspected:
         code_actions(inspected)
 
-of_the_code = {
-    "The code": overview,
-    "Two codes": two_codes,
-    "Turning": turning,
-    "Correcting errors": correcting_errors,
-}
-of_any_code = {"Random codes": random_codes, "Lemma 1": lemma}
-with right, open_tab([*of_the_code, *of_any_code], "geometry-tab") as title:
-    if title in of_any_code:
-        of_any_code[title]()
+of_the_code = {"code": overview, "two": two_codes, "turning": turning, "errors": correcting_errors}
+of_any_code = {"random": random_codes, "lemma": lemma}
+with right, open_tab(TABS, "geometry-tab") as tab:
+    if tab in of_any_code:
+        of_any_code[tab]()
     elif inspected:
-        of_the_code[title](inspected)
+        of_the_code[tab](inspected)
+show_in_url({})

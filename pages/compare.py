@@ -6,21 +6,27 @@ from polycode.app.compare.panels import length_panel, methods_panel, paper_panel
 from polycode.app.compare.settings import chosen_setup
 from polycode.app.shell.page import lead, open_tab, set_up_page, show_in_url, two_columns
 
+TABS = {
+    "methods": "Methods",
+    "length": "Code length",
+    "path": "Penalty",
+    "paper": "The paper's experiment",
+}
+
 set_up_page("Compare")
-show_in_url({})
 lead(
-    "Learned codes against fixed and classic ones, and against the usual peers.",
-    "Every method gets the same splits, and is measured on rows that it has not seen.",
+    "Does a learned code predict better than a fixed one, or than the usual classifiers?",
+    "Every method is tested on the same rows, which it has not seen.",
 )
 left, right = two_columns()
 with left:
     setup = chosen_setup()
 
-panels = {"Methods": methods_panel, "Code length": length_panel, "Path over C or ν": path_panel}
-with right, open_tab([*panels, "The paper's section 4.1"], "compare-tab") as title:
-    if title not in panels:
+with right, open_tab(TABS, "compare-tab") as tab:
+    if tab == "paper":
         paper_panel()
     elif setup is None:
-        st.info("Choose data on the left.")
+        st.info("Choose data that can be compared, and the methods will appear here.")
     else:
-        panels[title](setup)
+        {"methods": methods_panel, "length": length_panel, "path": path_panel}[tab](setup)
+show_in_url({})

@@ -2,28 +2,28 @@
 
 import streamlit as st
 
-from polycode.app.learn.card import TAB_KEY, card, visitors_course
+from polycode.app.learn.card import TAB_KEY, card, clicker, visitors_course, way_back
 from polycode.app.learn.references import glossary, paper_map
 from polycode.app.learn.scenes import scene
 from polycode.app.shell.page import lead, open_tab, set_up_page, show_in_url
-from polycode.lessons.course import LESSON_TABS, PLACES, REFERENCE_TABS
+from polycode.lessons.course import LESSON_TABS, PLACES, TABS
 
 set_up_page("Learn")
 course = visitors_course()
-course.tab = st.session_state.setdefault(TAB_KEY, course.tab)
 if course.tab in LESSON_TABS:
     course.exercise.notice()
 show_in_url(course.link())
 lead(
-    "The paper in about twenty minutes. Each time: predict, try it, and read why.",
-    f"{course.n_done} of {len(PLACES)} done.",
+    "These lessons take you through the paper in about twenty minutes.",
+    f"Each time, you predict, try it, and read why. You have done {course.n_done} of "
+    f"{len(PLACES)}.",
 )
+clicker()
 
-with open_tab([*LESSON_TABS, *REFERENCE_TABS.values()], TAB_KEY) as title:
-    if title == REFERENCE_TABS["glossary"]:
-        glossary()
-    elif title == REFERENCE_TABS["paper"]:
-        paper_map()
+with open_tab(TABS, TAB_KEY, name="") as tab:
+    if tab in ("glossary", "paper"):
+        way_back(course)
+        (glossary if tab == "glossary" else paper_map)()
     else:
         left, right = st.container(key="lesson").columns(2, gap="medium")
         with left:

@@ -13,19 +13,23 @@ from polycode.stage.figure_2 import SOURCES
 set_up_page("Missing class")
 session = missing_session()
 scene = session.playground.scene
-show_in_url(write_link(scene))
 lead(
-    "A row has grade 2 for its own class, and 1 for any class whose centre is near.",
     scene.source.caption,
+    "It is enough to know which points of the other classes lie near it.",
 )
 MissingControls(session).draw()
 stage(session, scene)
 
-titles = ["What is the paper's, and what is ours", "Where it fails", "On real data"]
-with open_tab(titles, "missing-tab") as title:
-    if title == "Where it fails":
+titles = {
+    "sources": "What is the paper's, and what is ours",
+    "radius": "Where it fails",
+    "real": "On real data",
+}
+with open_tab(titles, "missing-tab") as tab:
+    if tab == "radius":
         sweep_panel(scene)
-    elif title == "On real data":
+    elif tab == "real":
         real_data_panel()
     else:
         st.html(SOURCES)
+show_in_url(write_link(scene))

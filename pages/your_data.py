@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from polycode.app.shell.address import arrival
 from polycode.app.shell.page import lead, open_tab, set_up_page, show_in_url, two_columns
 from polycode.app.your_data.preview import preview
 from polycode.app.your_data.results import results
@@ -9,22 +10,25 @@ from polycode.app.your_data.sidebar import fit_panel, source_panel
 from polycode.app.your_data.use import use_panel
 from polycode.app.your_data.workbench import workbench_of
 
+TABS = {"data": "Data", "results": "Results", "use": "Use the model"}
+
 set_up_page("Your data")
-show_in_url({})
 lead(
-    "Open a table as it came from UCI, Weka, R or Excel. Check how it was read, then fit.",
-    "Files stay on the computer that serves this page, until you reload it.",
+    "Open a table of your own, check how it was read, and fit a model to it.",
+    "Your file stays on the computer that serves this page, and a reload forgets it.",
 )
 bench = workbench_of(st.session_state)
+if (link := arrival()) is not None and not bench.follow(link):
+    st.toast("The file that this address names is not open here. Please upload it again.")
 if bench.collect():
-    st.session_state["data-tab"] = "Results"
+    st.session_state["data-tab"] = TABS["results"]
 
 left, right = two_columns()
 with left:
     if source_panel(bench):
-        st.session_state["data-tab"] = "Data"
+        st.session_state["data-tab"] = TABS["data"]
     fit_panel(bench)
 
-panels = {"Data": preview, "Results": results, "Use the model": use_panel}
-with right, open_tab(list(panels), "data-tab") as title:
-    panels[title](bench)
+with right, open_tab(TABS, "data-tab") as tab:
+    show_in_url(bench.link())
+    {"data": preview, "results": results, "use": use_panel}[tab](bench)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
+import scipy  # Its parts load when they are first used, which spares the app's first picture.
 from numpy.typing import ArrayLike, DTypeLike, NDArray
-from scipy import sparse
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.integer[Any]]
@@ -34,11 +35,18 @@ def blockwise(values: Callable[[Floats], Matrix], X: Floats, dtype: DTypeLike) -
     blocks = [values(X[block]).astype(dtype, copy=False) for block in row_blocks(len(X))]
     if len(blocks) == 1:
         return blocks[0]
-    return sparse.vstack(blocks, format="csr") if sparse.issparse(blocks[0]) else np.vstack(blocks)
+    if hasattr(blocks[0], "toarray"):
+        return scipy.sparse.vstack(blocks, format="csr")
+    return np.vstack(blocks)
 
 
 def dense(table: Matrix) -> Floats:
-    return table.toarray().astype(float) if sparse.issparse(table) else table
+    return table.toarray().astype(float) if hasattr(table, "toarray") else table
+
+
+def known_or_none(table: Floats) -> list[list[float | None]]:
+    """For JSON, which has no NaN."""
+    return [[None if math.isnan(value) else value for value in row] for row in table.tolist()]
 
 
 def generator(seed: Seed) -> np.random.Generator:

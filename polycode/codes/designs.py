@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from scipy.linalg import block_diag, helmert
+import scipy
 
 from polycode.arrays import Floats, Seed, generator
 from polycode.checks import listed, require_choice, require_count
@@ -42,7 +42,10 @@ class Design:
 
 
 def _simplex(n_classes: int, length: int, rng: np.random.Generator) -> Floats:
-    corners = helmert(n_classes).T * np.sqrt(n_classes / (n_classes - 1))
+    # Helmert's contrasts. SciPy has them, but loading it would delay the app's first picture.
+    word, axis = np.ogrid[:n_classes, 1:n_classes]
+    contrasts = ((word < axis) - axis * (word == axis)) / np.sqrt(axis * (axis + 1))
+    corners = contrasts * np.sqrt(n_classes / (n_classes - 1))
     return np.pad(corners, ((0, 0), (0, length - n_classes + 1)))
 
 
@@ -70,7 +73,7 @@ def _packing(n_classes: int, length: int, rng: np.random.Generator) -> Floats:
     if n_classes <= 2 * length:
         # Simplices at right angles, so that unlike part of a cross they also surround the origin.
         sizes = [len(part) for part in np.array_split(range(n_classes), n_classes - length)]
-        return block_diag(*(_simplex(size, size - 1, rng) for size in sizes))
+        return scipy.linalg.block_diag(*(_simplex(size, size - 1, rng) for size in sizes))
     return searched_packing(n_classes, length, rng)
 
 

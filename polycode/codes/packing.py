@@ -7,7 +7,7 @@ while beta rises, and the best few are then polished. The effort depends on the 
 from __future__ import annotations
 
 import numpy as np
-from scipy.optimize import minimize
+import scipy
 
 from polycode.arrays import Floats
 
@@ -57,7 +57,9 @@ def _polished(words: Floats) -> Floats:
 
     for beta in (1e3, 1e4, 1e5):
         options = {"maxiter": 120, "ftol": 1e-12, "gtol": 1e-9}
-        found = minimize(objective, words.ravel(), (beta,), "L-BFGS-B", True, options=options)
+        found = scipy.optimize.minimize(
+            objective, words.ravel(), (beta,), "L-BFGS-B", True, options=options
+        )
         words = _unit(found.x.reshape(words.shape))
     return words
 

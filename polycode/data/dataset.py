@@ -94,6 +94,11 @@ class Dataset:
         return [note.text for note in self.notes if note.doubt]
 
     @property
+    def needs_choices(self) -> bool:
+        """Whether some guess about how to read the file should be checked first."""
+        return any(note.doubt and not note.caution for note in self.notes)
+
+    @property
     def label_columns(self) -> list[str]:
         return [name for name, guess in self.columns.items() if guess.role is Role.LABEL]
 

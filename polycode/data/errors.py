@@ -11,10 +11,14 @@ class DataError(ValueError):
 
 @dataclass(frozen=True)
 class Note:
-    """A guess with its reason. A `doubt` is one that the user should check."""
+    """A guess with its reason. A `doubt` is one that the user should check.
+
+    A `caution` is a doubt about the data themselves, however they are read.
+    """
 
     text: str
     doubt: bool = False
+    caution: bool = False
 
 
 def quoted(text: object) -> str:

@@ -77,7 +77,7 @@ def notes_on_leaks(X: pd.DataFrame, labels: Ints) -> list[Note]:
             f"About {twice:.0%} of the rows repeat another. Copies can fall on both sides of a "
             "split, which flatters every model."
         )
-    return [Note(text, doubt=True) for text in notes]
+    return [Note(text, doubt=True, caution=True) for text in notes]
 
 
 def notes_on_overlap(training: pd.DataFrame, test: pd.DataFrame) -> list[Note]:
@@ -87,7 +87,7 @@ def notes_on_overlap(training: pd.DataFrame, test: pd.DataFrame) -> list[Note]:
     if count <= (0.05 + 2 * seen.duplicated().mean()) * len(test):
         return []
     text = f"{count:,} of its {counted(len(test), 'row')} are in the training data too"
-    return [Note(f"{text}, which flatters every model.", doubt=True)]
+    return [Note(f"{text}, which flatters every model.", doubt=True, caution=True)]
 
 
 def _far_from_sorting(numbers: pd.DataFrame, labels: Ints) -> pd.Index:

@@ -23,6 +23,7 @@ class LabelledRows:
     """`labels` index `class_names`. `styles` gives each class its lasting colour and marker.
 
     `grades`, (m, k), say how relevant each class is to each row. With them, a label is the best.
+    `canvas` has the two corners of the picture, if painting must leave it where it is.
     """
 
     X: Floats
@@ -32,6 +33,7 @@ class LabelledRows:
     class_names: tuple[str, ...]
     styles: tuple[int, ...]
     grades: Floats | None = None
+    canvas: Floats | None = None
 
     def __post_init__(self) -> None:
         for name, dtype in (("X", float), ("labels", np.intp), ("held_out", bool)):
@@ -66,6 +68,10 @@ class LabelledRows:
     def n_classes(self) -> int:
         return len(self.class_names)
 
+    @property
+    def can_be_painted(self) -> bool:
+        return self.X.shape[1] == 2 and self.grades is None
+
     def keeping(self, kept: Bools) -> LabelledRows:
         grades = None if self.grades is None else self.grades[kept]
         return replace(
@@ -83,11 +89,15 @@ class LabelledRows:
         return replace(self, X=np.vstack([self.X, X]), labels=labels, held_out=held_out)
 
     def with_new_class(self) -> LabelledRows:
+        if not self.can_be_painted:
+            raise DataError("A class can be added only to data that can be painted on.")
         name = next(name for name in map(letter_name, count()) if name not in self.class_names)
         style = next(style for style in count() if style not in self.styles)
         return replace(self, class_names=(*self.class_names, name), styles=(*self.styles, style))
 
     def without_class(self, label: int) -> LabelledRows:
+        if self.grades is not None:
+            raise DataError("A class cannot be removed from data with grades or several labels.")
         rest = self.keeping(self.labels != label)
         return replace(
             rest,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial.distance import cdist
+import scipy
 
 from polycode.arrays import Floats, Ints
 from polycode.data.names import letter_name
@@ -44,11 +44,11 @@ class MissingToy:
 
     def grades(self, X: Floats, labels: Ints) -> Floats:
         """2 for a row's own class, and 1 for any other whose centre is within the radius."""
-        return own_and_near(labels, cdist(X, self.centres) < self.radius)
+        return own_and_near(labels, scipy.spatial.distance.cdist(X, self.centres) < self.radius)
 
     def bayes(self, X: Floats) -> Ints:
         """The best possible classifier, which knows every class: the nearest centre."""
-        return cdist(X, self.centres).argmin(axis=1)
+        return scipy.spatial.distance.cdist(X, self.centres).argmin(axis=1)
 
 
 def own_and_near(labels: Ints, near: np.ndarray) -> Floats:

@@ -12,21 +12,21 @@ from polycode.datasets.labelled_rows import LabelledRows
 
 # Those that the Playground offers.
 SAMPLES = {
-    "glass": "Forensic glass fragments: six types that overlap. One of the paper's two data sets.",
-    "iris": "Fisher's irises: one species stands apart, two touch. The paper's other data set.",
-    "wine": "Wines of three cultivars, by their chemistry. A linear embedding is enough.",
+    "glass": "These fragments of glass, which the paper also uses, come in six types that overlap.",
+    "iris": "Of Fisher's three species of iris, one stands apart and two touch.",
+    "wine": "These wines come from three kinds of grape, which their chemistry tells apart.",
 }
 # Those with only numbers and no gaps, which need no encoder.
 NUMERIC = SAMPLES | {
-    "vehicle": "Silhouettes of four vehicles. The two cars are hard to tell apart.",
-    "vowel": "Eleven English vowels, whose names differ only by case.",
-    "segment": "Patches of outdoor photographs: sky, grass, path and four more.",
-    "digits": "Handwritten digits, as 8 × 8 pixels.",
+    "vehicle": "These are silhouettes of four vehicles. The two cars are hard to tell apart.",
+    "vowel": "These are eleven English vowels. Some of their names differ only by case.",
+    "segment": "These patches of outdoor photographs show sky, grass, a path or four other things.",
+    "digits": "Each row is a handwritten digit of 8 × 8 pixels.",
 }
 BUNDLED = NUMERIC | {
-    "soybean": "Nineteen diseases of soybeans. Every feature is text, and there are gaps.",
-    "zoo": "A hundred animals in seven types, some very rare. Each has a name.",
-    "penguins": "Three species of penguin, with numbers, text and gaps.",
+    "soybean": "These plants have nineteen diseases. Every feature is text, and there are gaps.",
+    "zoo": "These animals are of seven types, some very rare. Each has a name.",
+    "penguins": "These penguins are of three species. The table has numbers, text and gaps.",
 }
 SAMPLE_SETTINGS: dict[str, dict[str, object]] = {
     "glass": {"C": 3.0},

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from polycode.arrays import Floats, Ints
 from polycode.data.names import letter_name
 from polycode.datasets.labelled_rows import LabelledRows
 
-# Toys and painted rows lie within +-CANVAS.
+# Toys lie within +-CANVAS.
 CANVAS = np.array([4.5, 3.0])
 
 # Given each row's class and the number of classes: its point, and the scatter at noise 1.
@@ -27,6 +27,8 @@ class Toy:
     layout: ToyShape
     suggests: Mapping[str, object] = field(default_factory=dict)
     last_class_share: float = 1.0
+    # From the clean points and the number of classes, for a toy with grades in place of labels.
+    grades: Callable[[Floats, int], Floats] | None = None
 
 
 def _polar(radius: Floats | float, turns: Floats) -> Floats:
@@ -77,56 +79,93 @@ def _blank(labels: Ints, k: int, rng: np.random.Generator) -> tuple[Floats, floa
     return np.zeros((0, 2)), 0.0
 
 
+def _discs(labels: Ints, k: int, rng: np.random.Generator) -> tuple[Floats, float]:
+    centres, radius = _disc_layout(k)
+    inside = _polar(radius * np.sqrt(rng.random(len(labels))), rng.random(len(labels)))
+    return centres[labels] + inside, 0.2 * radius
+
+
+def _disc_layout(k: int) -> tuple[Floats, float]:
+    """Each disc overlaps its two neighbours, and no point lies in all of them."""
+    ring = min(1.1 + 0.1 * k, 2.2)
+    return _polar(ring, (np.arange(k) + 0.5) / k), ring * min(1.7 * np.sin(np.pi / k), 0.99)
+
+
+def _inside_discs(points: Floats, k: int) -> Floats:
+    centres, radius = _disc_layout(k)
+    return (np.linalg.norm(points[:, None] - centres, axis=2) <= radius + 1e-9).astype(float)
+
+
+def _everywhere(labels: Ints, k: int, rng: np.random.Generator) -> tuple[Floats, float]:
+    return _polar(2.7 * np.sqrt(rng.random(len(labels))), rng.random(len(labels))), 0.4
+
+
+def _by_nearness(points: Floats, k: int) -> Floats:
+    """The nearest landmark gets the highest grade. Of many, only the nearest four are ranked."""
+    distances = np.linalg.norm(points[:, None] - _polar(1.6, (np.arange(k) + 0.5) / k), axis=2)
+    return np.maximum(min(k, 4) - distances.argsort(axis=1).argsort(axis=1), 0).astype(float)
+
+
 TOYS = {
-    "blobs": Toy(
-        "Blobs", "Each class is one cloud. f carries each cloud into its word's cell.", _blobs
-    ),
+    "blobs": Toy("Blobs", "Each class is one cloud of points.", _blobs),
     "neighbours": Toy(
         "Paper's Figure 1",
-        "The words start on a ring, and end as a map of which classes are neighbours.",
+        "The code words start on a ring, and will end as a map of which classes are neighbours.",
         _neighbours,
         {"classes": 5, "learner": "linear", "distance": "euclidean"},
     ),
     "rings": Toy(
         "Rings",
-        "No straight line parts these classes. Try the linear learner, and watch it fail.",
+        "No straight line can part these classes, so the linear learner fails here.",
         _rings,
         {"classes": 3, "width": 0.4},
     ),
     "spirals": Toy(
         "Spirals",
-        "The arms need many narrow bumps. Step by column, and watch each one land.",
+        "It takes many narrow bumps to follow these arms.",
         _spirals,
         {"classes": 3, "width": 0.3, "C": 3.0},
     ),
     "xor": Toy(
         "XOR",
-        "A class is two opposite clouds. Bumps and trees learn that; stumps only memorise it.",
+        "Each class is two opposite clouds. Bumps and trees can learn that, but stumps cannot.",
         _xor,
         {"classes": 2},
     ),
     "stripes": Toy(
         "Ordered stripes",
-        "Ordered classes fit on a line, but only with Euclidean scores. Try dot, in Settings.",
+        "Ordered classes fit on a line, as long as the nearest word wins.",
         _stripes,
         {"classes": 5, "length": 1, "distance": "euclidean", "learner": "linear"},
     ),
     "rare": Toy(
         "A rare class",
-        "The class in the middle has few rows, so giving it up is cheap. Raise C to win it back.",
+        "The middle class has so few points that it is given up, unless you raise the penalty.",
         _neighbours,
         {"classes": 5, "C": 0.1, "distance": "euclidean"},
         last_class_share=0.12,
     ),
     "twelve": Toy(
         "Twelve classes",
-        "Twelve words crowd a plane. Compare code lengths 2, 3 and 11.",
+        "Twelve code words crowd a plane. Try a longer code too.",
         _lattice,
         {"classes": 12, "width": 0.4, "C": 3.0},
     ),
-    "blank": Toy(
-        "Blank canvas", "Choose a class, then paint or spray its rows.", _blank, {"classes": 3}
+    "labels": Toy(
+        "Several labels",
+        "Where discs overlap, a point has two labels, and both should beat all the others.",
+        _discs,
+        {"classes": 4, "rows": 240},
+        grades=_inside_discs,
     ),
+    "rankings": Toy(
+        "Rankings",
+        "Each point ranks the classes by nearness, and takes the colour of its first choice.",
+        _everywhere,
+        {"classes": 4, "rows": 200, "learner": "linear", "C": 3.0},
+        grades=_by_nearness,
+    ),
+    "blank": Toy("Blank canvas", "Choose a class, and paint its points.", _blank, {"classes": 3}),
 }
 
 
@@ -138,10 +177,11 @@ def make_toy(name: str, n_rows: int, n_classes: int, noise: float, seed: int) ->
     X = points + noise * scatter * rng.standard_normal(points.shape)
     # Fold strays back in: clipping would line them up along the frame.
     X = CANVAS - np.abs((X + CANVAS) % (4 * CANVAS) - 2 * CANVAS)
+    grades = toy.grades(points, n_classes) if toy.grades else None
+    if grades is not None:
+        labels = np.where(
+            grades[range(n_rows), labels] == grades.max(axis=1), labels, grades.argmax(axis=1)
+        )
     names = [letter_name(number) for number in range(n_classes)]
-    return LabelledRows.split(X.round(4), labels[: len(X)], ("x₁", "x₂"), names, rng)
-
-
-def on_canvas(rows: LabelledRows) -> bool:
-    """Whether the rows can be drawn as they are, and painted on."""
-    return rows.X.shape[1] == 2 and bool(np.all(np.abs(rows.X) <= CANVAS))
+    rows = LabelledRows.split(X.round(4), labels[: len(X)], ("x₁", "x₂"), names, rng)
+    return replace(rows, grades=grades)

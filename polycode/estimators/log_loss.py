@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Protocol
 
 import numpy as np
-from scipy.special import expit, log_softmax
+import scipy
 
 from polycode.arrays import Floats, Ints
 from polycode.estimators.probability import best_temperature, fit_temperature
@@ -39,7 +39,7 @@ class LabelLogLoss:
     def summed(self, scores: Floats, doubt: float) -> tuple[float, Floats]:
         own = self._labels[:, None] == np.arange(scores.shape[1])
         targets = np.where(own, 1 - doubt, doubt / (scores.shape[1] - 1))
-        logs = log_softmax(scores, axis=1)
+        logs = scipy.special.log_softmax(scores, axis=1)
         value = -self.weights @ np.sum(targets * logs, axis=1)
         return float(value), (np.exp(logs) - targets) * self.weights[:, None]
 
@@ -64,7 +64,7 @@ class PairLogLoss:
     def summed(self, scores: Floats, doubt: float) -> tuple[float, Floats]:
         leads = scores.take(self._better) - scores.take(self._worse)
         value = self.weights @ (np.logaddexp(0, -leads) + doubt * leads)
-        slopes = self.weights * (doubt - expit(-leads))
+        slopes = self.weights * (doubt - scipy.special.expit(-leads))
         up, down = (np.bincount(side, slopes, scores.size) for side in (self._better, self._worse))
         return float(value), np.subtract(up, down, dtype=float).reshape(scores.shape)
 

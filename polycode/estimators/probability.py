@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 import numpy as np
-from scipy.optimize import minimize_scalar
-from scipy.special import log_softmax, softmax
+import scipy
 
 from polycode.arrays import Floats, Ints
 
@@ -23,18 +22,22 @@ def fit_temperature(scores: Floats, labels: Ints, weights: Floats) -> float:
     targets = np.where(own, 1 - doubt, doubt / (n_classes - 1)) * weights[:, None]
 
     return best_temperature(
-        lambda divisor: -float(np.sum(targets * log_softmax(scores / divisor, axis=1)))
+        lambda divisor: (
+            -float(np.sum(targets * scipy.special.log_softmax(scores / divisor, axis=1)))
+        )
     )
 
 
 def best_temperature(loss: Callable[[float], float]) -> float:
-    found = minimize_scalar(lambda log: loss(np.exp(log)), bounds=(-5, 5), method="bounded")
+    found = scipy.optimize.minimize_scalar(
+        lambda log: loss(np.exp(log)), bounds=(-5, 5), method="bounded"
+    )
     return float(np.exp(found.x))
 
 
 def probabilities(scores: Floats, temperature: float) -> Floats:
     """softmax(scores / temperature), whose first largest entry is always that of the scores."""
-    result = softmax(scores / temperature, axis=1)
+    result = scipy.special.softmax(scores / temperature, axis=1)
     # Scores that differ in their last digits can round to equal probabilities.
     winner = scores.argmax(axis=1)
     lost = np.flatnonzero(result.argmax(axis=1) != winner)

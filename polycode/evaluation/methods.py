@@ -32,25 +32,30 @@ TREE, POLYNOMIAL = "Multi-class tree", "Polynomial SVM"
 SHARES = (0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1.0)
 
 DESCRIPTIONS = {
-    LEARNED: "PolycodeClassifier with the settings on the left, stopped early. It is not tuned.",
-    FIXED: "The same, but the words stay where they start. The start is laid out from the data.",
-    "Tuned blend": "PolycodeClassifierCV, which tunes and blends four learners.",
+    LEARNED: "This is our model, with this page's settings. It stops early, and is not tuned.",
+    FIXED: "This is the same model, but its words stay where the data first put them.",
+    "Tuned blend": "This tunes our model with four kinds of learner, and blends them.",
     "One-vs-rest": (
-        "Classic output coding, decoded by loss. Each column gets a learner like ours: logistic "
-        "regression for linear, an RBF SVM for bumps and ridges, AdaBoost for stumps, and "
-        "otherwise a forest of 25 trees."
+        "This classic code has a learner for each class, and is decoded by loss. Its learners are "
+        "like ours: logistic regression for linear, an RBF SVM for bumps and ridges, AdaBoost for "
+        "stumps, and otherwise a forest of 25 trees."
     ),
-    "All pairs": "Likewise, with a learner for each pair of classes.",
-    "Dense random code": "Likewise, with up to 10 log₂ k columns.",
-    "Sparse random code": "Likewise, with up to 15 log₂ k columns, half of them zeros.",
-    "Code alone": "Learns only the words, over the outputs of the dense random code's learners.",
-    TREE: "CART with the entropy criterion, its pruning tuned.",
-    "Crammer-Singer": "A linear multi-class SVM on standardised features, with C = 1.",
-    POLYNOMIAL: "On standardised features, with C and the degree (2 or 3) tuned.",
-    "RBF SVM": "On standardised features, with C and the width tuned.",
-    "Forest": "A random forest of 300 trees.",
+    "All pairs": "This classic code has a learner for each pair of classes.",
+    "Dense random code": (
+        r"This classic code has up to $10 \log_2 k$ learners, which each part the $k$ classes at "
+        r"random."
+    ),
+    "Sparse random code": (
+        r"This one has up to $15 \log_2 k$ learners, which each ignore about half of the classes."
+    ),
+    "Code alone": "This keeps the dense random code's learners, and learns only the words.",
+    TREE: "This is CART with the entropy criterion. Its pruning is tuned.",
+    "Crammer-Singer": "This is a linear multi-class SVM on standardised features, with $C = 1$.",
+    POLYNOMIAL: "It works on standardised features. Its penalty and its degree, 2 or 3, are tuned.",
+    "RBF SVM": "It works on standardised features. Its penalty and its width are tuned.",
+    "Forest": "This is a random forest of 300 trees.",
     "Gradient boosting": (
-        "HistGradientBoostingClassifier with its defaults, but never stopped early."
+        "This is scikit-learn's histogram gradient boosting with its defaults, never stopped early."
     ),
 }
 

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import cdist
+import scipy
 
 from polycode.arrays import Floats, Ints, Standardiser
 from polycode.datasets.labelled_rows import LabelledRows
@@ -95,13 +95,13 @@ def hidden_class_recalls(
     Z = Standardiser.fit(rows.X[trains])(rows.X)
     centres = [Z[~is_test & (rows.labels == c)].mean(axis=0) for c in range(rows.n_classes)]
 
-    labels, distances = rows.labels[trains], cdist(Z[trains], centres)
+    labels, distances = rows.labels[trains], scipy.spatial.distance.cdist(Z[trains], centres)
     radii = [np.quantile(distances[labels != c, c], near_share) for c in range(rows.n_classes)]
     grades = own_and_near(labels, distances <= radii)
     predictions = {
         "With grades": _predicted(Z[trains], grades, Z[is_test], seed, settings),
         "Without grades": _predicted(Z[trains], grades // 2, Z[is_test], seed, settings),
-        "Nearest centre": cdist(Z[is_test], centres).argmin(axis=1),
+        "Nearest centre": scipy.spatial.distance.cdist(Z[is_test], centres).argmin(axis=1),
     }
     return {
         name: Recall.of(predicted, rows.labels[is_test], [hidden])

@@ -21,4 +21,4 @@ class Constant(SingleHypothesis):
         return np.ones((len(X), 1))
 
     def describe(self, index: int, feature_names: Sequence[str]) -> str:
-        return "the constant 1"
+        return "a constant, which shifts all points alike"

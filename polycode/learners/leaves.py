@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from polycode.arrays import Floats, Ints
 from polycode.learners.node_arrays import NodeArrays
@@ -38,16 +38,18 @@ class Leaves:
     def __len__(self) -> int:
         return len(self.nodes)
 
-    def values(self, X: Floats) -> sparse.csr_array:
+    def values(self, X: Floats) -> scipy.sparse.csr_array:
         return self.of_squashed(self.squash(X))
 
-    def of_squashed(self, Z: Floats) -> sparse.csr_array:
+    def of_squashed(self, Z: Floats) -> scipy.sparse.csr_array:
         columns = self._columns_reached(Z)
         # A leaf that is not in use becomes a stored zero, which is cheaper than leaving it out.
         entries = (columns >= 0).astype(np.float32).ravel()
         starts = np.arange(len(Z) + 1, dtype=np.int32) * len(self.trees)
         shape = (len(Z), len(self))
-        return sparse.csr_array((entries, np.maximum(columns, 0).ravel(), starts), shape=shape)
+        return scipy.sparse.csr_array(
+            (entries, np.maximum(columns, 0).ravel(), starts), shape=shape
+        )
 
     def take(self, indices: Ints) -> Leaves:
         return Leaves(self.squash, self.trees, self.nodes[indices])
@@ -83,7 +85,7 @@ class LeafGrower:
         self._tree_seeds = np.random.RandomState(rng.integers(2**31))
         self._n_leaves = int(np.clip(2 * len(Z) ** 0.5, 8, _MAX_LEAVES))
 
-    def partition(self, pull: Floats, mass: Floats) -> tuple[Leaves, sparse.csr_array]:
+    def partition(self, pull: Floats, mass: Floats) -> tuple[Leaves, scipy.sparse.csr_array]:
         from sklearn import config_context
         from sklearn.tree import DecisionTreeRegressor
 

@@ -67,4 +67,4 @@ class Bumps:
         return Bumps(self.standardise, self.centres[indices], self.width)
 
     def describe(self, index: int, feature_names: Sequence[str]) -> str:
-        return "a bump around one training row"
+        return "a round bump"

@@ -64,4 +64,4 @@ class SoftSteps:
         return SoftSteps(self.standardise, self.normals[indices], self.offsets[indices])
 
     def describe(self, index: int, feature_names: Sequence[str]) -> str:
-        return "a soft step through one training row"
+        return "a soft step"

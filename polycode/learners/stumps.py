@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from polycode.arrays import Floats, Ints
 from polycode.learners.protocol import Rows
@@ -46,7 +46,7 @@ class Thresholds:
         return Thresholds(self.feature[indices], self.threshold[indices])
 
     def describe(self, index: int, feature_names: Sequence[str]) -> str:
-        return f"the stump “{feature_names[self.feature[index]]} > {self.threshold[index]:.5g}”"
+        return f"a split of “{feature_names[self.feature[index]]}” at {self.threshold[index]:.4g}"
 
 
 class StumpSearch:
@@ -63,7 +63,7 @@ class StumpSearch:
         bins = first_bin + np.column_stack(
             [np.searchsorted(cut, column) for cut, column in zip(cuts, rows.X.T, strict=True)]
         )
-        self._rows_in_bin = sparse.csc_array(
+        self._rows_in_bin = scipy.sparse.csc_array(
             (np.ones(bins.size), bins.ravel(), np.arange(n_rows + 1) * n_features),
             shape=(len(feature) + n_features, n_rows),
         )

@@ -13,20 +13,30 @@ from polycode.solver.steps import StepKind
 class MovingWords(StageExercise):
     title = "The words move"
     link = "data=neighbours&rows=100"
-    parts = ("reset", "play", "run", "gap", "embeddingStep", "codeStep", "curve", "errors", "story")
+    parts = (
+        "reset",
+        "play",
+        "run",
+        "turns",
+        "embeddingStep",
+        "codeStep",
+        "curve",
+        "errors",
+        "story",
+    )
     pace = "half-step"
     setting = (
-        "Now the words are learned too. An **embedding step** finds the best f for the words, "
-        "and a **code step** moves the words to suit f. Their lengths will differ, so here the "
-        "score is nearness itself, and f is linear. Class E lies amid the others, but its word "
-        "starts on their ring."
+        "Now the words are learned too, in two steps that take turns. One finds the best "
+        "embedding $f$ for the words, and the other moves the words to suit $f$. Here $f$ is "
+        "linear, and the nearest word wins. Class E lies amid the others, but its word starts on "
+        "their ring."
     )
     question = "Where will the word of E end up?"
     choices = ("On the ring, where it is", "Amid the other words", "Far outside the ring")
     answer = 1
     task = (
-        "Take an **Embedding step** and a **Code step** in turn a few times. Then press "
-        "**Run to end**."
+        "Press **Learn the embedding** and **Move the code words** in turn a few times. Then "
+        "press **Play**."
     )
     formula = r"\min_T \; \sum_c \lVert t_c \rVert^2 + C \sum_i \xi_i \quad (f \text{ fixed})"
 
@@ -41,10 +51,10 @@ class MovingWords(StageExercise):
         likeness = [np.corrcoef(pdist(code), pdist(centres))[0, 1] for code in (start, end)]
         return (
             f"E's word is now only {_off_centre(end):.0%} as far from the middle as the others "
-            f"are, and J fell from {first.objective.total:.1f} to {self.step.objective.total:.1f} "
-            "once the words could move. The code has become a map of the classes: the "
-            "correlation of the words' distances with the classes' own rose from "
-            f"{likeness[0]:.2f} to {likeness[1]:.2f}. A simple f keeps neighbours together, so "
+            f"are. Once the words could move, the cost fell from {first.objective.total:.1f} to "
+            f"{self.step.objective.total:.1f}. The code has become a map of the classes. The "
+            "correlation between the distances of the words and those of the classes rose from "
+            f"{likeness[0]:.2f} to {likeness[1]:.2f}. A simple $f$ keeps neighbours together, so "
             "words that do the same are cheap to reach."
         )
 

@@ -13,6 +13,7 @@ PLACES = [
 ]
 LESSON_TABS = [f"{number} · {lesson.tab}" for number, lesson in enumerate(LESSONS, start=1)]
 REFERENCE_TABS = {"glossary": "Glossary", "paper": "Map of the paper"}
+TABS = {str(number): tab for number, tab in enumerate(LESSON_TABS, start=1)} | REFERENCE_TABS
 
 
 class Course:
@@ -23,14 +24,13 @@ class Course:
     def __init__(self, link: Mapping[str, str]) -> None:
         self._attempts: dict[tuple[int, int], Exercise] = {}
         self._parts = [0] * len(LESSONS)
-        asked = link.get("lesson", "1"), link.get("part", "1")
-        self.go_to(next((p for p in PLACES if (str(p[0] + 1), str(p[1] + 1)) == asked), PLACES[0]))
-        self.tab = REFERENCE_TABS.get(asked[0], self.tab)
+        self._lesson = 0
+        self.follow(link)
 
     @property
     def place(self) -> tuple[int, int]:
-        number = LESSON_TABS.index(self.tab)
-        return number, self._parts[number]
+        """The exercise on show, or under a reference, the last that was."""
+        return self._lesson, self._parts[self._lesson]
 
     @property
     def exercise(self) -> Exercise:
@@ -46,17 +46,28 @@ class Course:
         number, part = self.place
         self._attempts[number, part] = LESSONS[number].exercises[part]()
 
+    def open_tab(self, tab: str) -> None:
+        self.tab = tab
+        if tab in LESSON_TABS:
+            self._lesson = LESSON_TABS.index(tab)
+
     def go_to(self, place: tuple[int, int]) -> None:
-        self.tab, self._parts[place[0]] = LESSON_TABS[place[0]], place[1]
+        self._parts[place[0]] = place[1]
+        self.open_tab(LESSON_TABS[place[0]])
 
     def neighbour(self, step: int) -> tuple[int, int] | None:
         index = PLACES.index(self.place) + step
         return PLACES[index] if index in range(len(PLACES)) else None
 
-    def follows(self, link: Mapping[str, str]) -> bool:
-        """Whether it stands where the link says."""
-        here = {"part": "1"} | self.link()
-        return all(link.get(name, here[name]) == here[name] for name in here)
+    def follow(self, link: Mapping[str, str]) -> bool:
+        """Go where the link says, or to the start if there is no such place. Say if there is."""
+        lesson, part = link.get("lesson", "1"), link.get("part", "1")
+        if lesson in REFERENCE_TABS:
+            self.open_tab(REFERENCE_TABS[lesson])
+            return True
+        places = [one for one in PLACES if (str(one[0] + 1), str(one[1] + 1)) == (lesson, part)]
+        self.go_to(places[0] if places else PLACES[0])
+        return bool(places)
 
     def link(self) -> dict[str, str]:
         if self.tab not in LESSON_TABS:

@@ -6,25 +6,31 @@ import numpy as np
 
 from polycode.data.errors import counted
 from polycode.lessons.exercise import TIE, Lesson, StageExercise
+from polycode.solver.problem import Settings
 from polycode.solver.steps import StepKind
 
 _RINGS = "data=rings&rows=120&code=circle&learn_code=false"
 _COLUMNS = 8
 
 
-class WhichRowsMatter(StageExercise):
-    title = "Which rows matter"
+class WhichPointsMatter(StageExercise):
+    title = "Which points matter"
     link = _RINGS
-    parts = ("reset", "back", "next", "show", "errors", "story", "histogram")
+    parts = ("reset", "back", "next", "view", "errors", "story", "learnerSpace")
     setting = (
-        "The words are fixed, and f starts at 0. It grows by **columns**: a simple function h(x), "
-        "here a round bump, that pushes rows in a direction u. To choose the next one, the "
-        "solver gives each row a **dual weight**, drawn as its size."
+        "The words are fixed, and nothing is learned yet. The embedding $f$ grows by one **weak "
+        "learner** at a time. That is a simple function $h$, here a round bump, which pushes the "
+        "points under it in one direction $u$. To choose the next one, the solver gives each "
+        "point a **dual weight**, which is drawn as its size."
     )
-    question = "After a few columns, which rows have any weight?"
-    choices = ("All rows, equally", "Rows that are safely right", "Rows with a margin of 1 or less")
+    question = "After a few weak learners, which points have any weight?"
+    choices = (
+        "All points, equally",
+        "Points that are safely right",
+        "Points with a margin of 1 or less",
+    )
     answer = 2
-    task = f"Press **Next column** until you reach column {_COLUMNS}, and watch the rows' sizes."
+    task = f"Press **Next** (▷) until you reach step {_COLUMNS}, and watch the sizes of the points."
     formula = r"\text{edge}(h, u) = \sum_i h(x_i)\; M_i \cdot u"
 
     def finding(self) -> str:
@@ -36,12 +42,12 @@ class WhichRowsMatter(StageExercise):
         # The duals that chose a column are those of the model before it.
         largest = self.margins(node.parent.step)[weighty].max()
         return (
-            f"When column {node.column} was chosen, only {weighty.sum()} of {len(weighty)} "
-            f"training rows had weight, and their largest margin was {largest:.2f}. Each pulls f "
-            "its own way, Mᵢ, and a column's **edge** is how much of those pulls it satisfies. "
-            "Along one direction u they form a weighted two-class problem, so any two-class "
-            "**weak learner** can look for h. To see it, change “Decision regions” to “Weak "
-            "learner's problem”."
+            f"When weak learner {node.column} was chosen, only {weighty.sum()} of the "
+            f"{len(weighty)} training points had any weight, and their largest margin was "
+            f"{largest:.2f}. Each of them pulls $f$ its own way, $M_i$. A weak learner's **edge** "
+            "says how well it follows those pulls. Along one direction they form a weighted "
+            "two-class problem, so any two-class learner can look for $h$. To see that problem, "
+            "open **View** and colour the data by it."
         )
 
     def demonstrate(self) -> None:
@@ -51,20 +57,20 @@ class WhichRowsMatter(StageExercise):
 class Stopping(StageExercise):
     title = "When to stop"
     link = _RINGS
-    parts = ("reset", "back", "play", "next", "run", "curve", "errors", "story")
+    parts = ("reset", "back", "play", "next", "run", "curve", "errors", "learnerSpace", "evidence")
     setting = (
-        "The solver lowers **J**, the sum of three costs: the columns' weights α, the words' "
-        "sizes, and the slack times a penalty, here 1. Each unit of a column's α costs 1, and "
-        "saves its edge in slack."
+        r"The solver lowers one **cost**, $J$. It adds up the weights $\alpha$ of the weak "
+        r"learners, the sizes of the words, and the slack times a penalty, which is 1 here. Each "
+        r"unit of a weak learner's weight costs 1, and saves as much slack as its edge."
     )
-    question = "When does it stop adding columns?"
+    question = "When does the solver stop adding weak learners?"
     choices = (
         "As soon as the training error stops falling",
-        "When no column has an edge above 1",
-        "When every row has a margin of 1",
+        "When no weak learner has an edge above 1",
+        "When every point has a margin of 1",
     )
     answer = 1
-    task = "Press **Play** or **Run to end**, and watch the edge under the errors."
+    task = "Press **Play**, and watch the edge under the pictures."
     formula = r"\text{edge}(h, u) \le 1 \quad \text{for every } h \text{ and } u"
 
     def finding(self) -> str:
@@ -76,13 +82,14 @@ class Stopping(StageExercise):
         enough = next(node for node, count in zip(path, wrong, strict=True) if count <= wrong[-1])
         short = np.count_nonzero(self.margins(solved.step) < 1 - TIE)
         return (
-            f"The training error was down to its final {self.error(solved.step)} by column "
-            f"{enough.column}, but the solver went on to column {solved.column}, and still left "
-            f"{counted(int(short), 'row')} short of margin 1. It stopped when the best edge was "
-            f"{solved.step.column.edge:.2f}, so that no column pays for itself. As every bump was "
-            "tried, that proves that with these words no f gets J below "
-            f"{solved.step.bound:.2f}. This one has {solved.step.objective.total:.2f}."
+            f"The training error was down to its final {self.error(solved.step)} after "
+            f"{enough.column} weak learners, but the solver went on to try {solved.column}. It "
+            f"still left {counted(int(short), 'point')} short of margin 1. It stopped when the "
+            f"best edge was {solved.step.column.edge:.3f}, which is no more than 1, give or take "
+            f"its tolerance of {Settings.tol:.1%}. Every bump was tried, so with these words no "
+            f"$f$ gets the cost below {solved.step.bound:.2f}. This one costs "
+            f"{solved.step.objective.total:.2f}."
         )
 
 
-LESSON = Lesson("Embedding", "Learning the embedding", (WhichRowsMatter, Stopping))
+LESSON = Lesson("Embedding", "Learning the embedding", (WhichPointsMatter, Stopping))

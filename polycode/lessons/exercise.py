@@ -42,7 +42,9 @@ class Exercise(ABC):
     def __init__(self) -> None:
         self.id = uuid.uuid4().hex
         self.prediction: int | None = None
-        self.explanation = self.nudge = ""
+        # The latest finding, and whether the scene still shows it.
+        self.explanation, self.is_on_show = "", False
+        self.nudge = ""
 
     @abstractmethod
     def finding(self) -> str:
@@ -57,11 +59,11 @@ class Exercise(ABC):
         return ""
 
     def notice(self) -> bool:
-        """Whether there is something new to say. An explanation, once given, stays."""
-        if self.explanation:
-            return False
-        before, self.explanation, self.nudge = self.nudge, self.finding(), self.advice()
-        return bool(self.explanation) or self.nudge != before
+        """Whether there is something new to say. An exercise, once done, stays done."""
+        before, finding = (self.explanation, self.is_on_show, self.nudge), self.finding()
+        self.explanation, self.is_on_show = finding or self.explanation, bool(finding)
+        self.nudge = "" if finding else self.advice()
+        return (self.explanation, self.is_on_show, self.nudge) != before
 
 
 @dataclass(frozen=True)
@@ -127,8 +129,9 @@ class StageExercise(Exercise):
 
     @property
     def mode(self) -> DisplayMode:
-        hidden = _EVERY_PART - {*self.parts, "zoom"} | {*self.without}
-        return DisplayMode(hidden, is_lesson=True, resolves=self.resolves)
+        hidden = _EVERY_PART - {*self.parts} | {*self.without}
+        shows_maths = not {"histogram", "evidence", "sum"}.isdisjoint(self.parts)
+        return DisplayMode(hidden, is_lesson=True, resolves=self.resolves, shows_maths=shows_maths)
 
     @property
     def step(self) -> Step:

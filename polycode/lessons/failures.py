@@ -21,12 +21,13 @@ class BadStart(StageExercise):
     pace = "half-step"
     setting = (
         "The classes go round in the order A, B, C, D, but their words in the order A, C, B, D. "
-        "The paper's solver **alternates**: the best f for the words, then the best words for f."
+        "The paper's solver **alternates**. It finds the best $f$ for the words, and then the "
+        "best words for $f$."
     )
-    question = "Neither step can raise J. Will they repair the order?"
+    question = "Neither step can raise the cost. Will they repair the order?"
     choices = ("Yes, given enough rounds", "No, they get stuck")
     answer = 1
-    task = "Press **Play** or **Run to end**."
+    task = "Press **Play**."
     formula = r"J = \min_\text{words} J = \min_f J"
 
     def finding(self) -> str:
@@ -34,9 +35,11 @@ class BadStart(StageExercise):
             return ""
         return (
             f"After {self.playground.node.round} rounds it has **stalled**, at "
-            f"J = {self.step.objective.total:.1f}, with {self.error(self.step)} of the training "
-            "rows wrong. No other f is better for these words, and no other words are for this "
-            "f. Each half is a convex problem, but the whole is not, so the start matters."
+            f"a cost of {self.step.objective.total:.1f}, with {self.error(self.step)} of the "
+            "training "
+            "points wrong. No other $f$ is better for these words, and no other words are better "
+            "for this $f$. Each step is a convex problem, but the whole is not, so the start "
+            "matters."
         )
 
 
@@ -65,22 +68,24 @@ class Jointly(_Refined):
     opens_solved = True
     setting = (
         "This is the stalled run. Slack has a sharp corner at margin 1, where the alternation "
-        "catches. **Joint descent**, which is not in the paper, rounds it off over a width μ, "
-        "and moves the words and f together."
+        "catches. **Joint descent**, which is not in the paper, rounds that corner off, "
+        "and moves the words and $f$ together."
     )
-    question = "Neither half can lower J alone. Can both together?"
-    choices = ("No: this is the least J", "By a few per cent", "By more than half")
+    question = "Neither step can lower the cost alone. Can both together?"
+    choices = ("No, this is the least cost", "By a few per cent", "By more than half")
     answer = 2
-    task = "Press **Refine jointly**, and follow the words' trails."
+    task = "Press **Move both at once**, and follow the words' trails."
     formula = r"\xi \approx \mu \log\big(1 + \textstyle\sum_c e^{\text{shortfall}_c / \mu}\big)"
 
     def finding(self) -> str:
         if (stalled := self.before_refining()) is None:
             return ""
         return (
-            f"J went from {stalled.objective.total:.1f} to {self.step.objective.total:.1f}, and "
+            f"The cost went from {stalled.objective.total:.1f} to "
+            f"{self.step.objective.total:.1f}, and "
             f"the training error from {self.error(stalled)} to {self.error(self.step)}. The words "
-            "are now in their classes' order. A stall only means that no move of one half helps, "
+            "are now in their classes' order. A stall only means that neither step helps on its "
+            "own, "
             "and the way down needed both to move. Joint descent proves nothing either, and from "
             "a good start it gains far less."
         )
@@ -89,43 +94,44 @@ class Jointly(_Refined):
 class Collapse(_Refined):
     title = "The collapse"
     link = _STAR
-    parts = ("run", "gap", "refine", "curve", "errors", "story")
+    parts = ("play", "run", "refine", "curve", "errors", "story")
     without = ("warnings",)
     pace = "half-step"
     setting = (
-        "A worse start: five classes whose words are dealt out like the points of a star, so that "
+        "This start is worse. The words of five classes are dealt out like the points of a star, "
+        "so that "
         "no two neighbours have neighbouring words."
     )
     question = "What does the alternation learn?"
     choices = ("Nothing at all", "About half of the classes", "Every class, but slowly")
     answer = 0
-    task = "Press **Run to end**."
+    task = "Press **Play**."
     formula = r"f = 0 \;\Rightarrow\; \text{every slack } \xi_i = 1"
 
     @property
     def mode(self) -> DisplayMode:
         """Refining too soon would pass the collapse by."""
         usual = super().mode
-        return (
-            usual
-            if self.nudge or self.explanation
-            else replace(usual, hidden=usual.hidden | {"refine"})
-        )
+        if self.nudge or len(self.playground.tree.branches) > 1:
+            return usual
+        return replace(usual, hidden=usual.hidden | {"refine"})
 
     def advice(self) -> str:
-        told = "It has stopped, and not one row has moved. Now press **Refine jointly**."
-        return told if self.has_stopped else self.nudge
+        if self.step.reason is not StopReason.COLLAPSED or not self.has_stopped:
+            return ""
+        return "It has stopped, and not one point has moved. Now press **Move both at once**."
 
     def finding(self) -> str:
         collapsed = self.before_refining()
         if collapsed is None or collapsed.reason is not StopReason.COLLAPSED:
             return ""
         return (
-            "The embedding **collapsed**. With these words no linear f saves as much slack as it "
-            f"costs, so f stays 0, every row ties, and J = {collapsed.objective.total:.1f}. A code "
-            "step cannot help, as f tells it nothing. Joint descent's rounded slack still has a "
-            f"slope there, and it reached J = {self.step.objective.total:.1f}, with "
-            f"{self.error(self.step)} of the training rows wrong."
+            "The embedding **collapsed**. With these words, no linear $f$ saves as much slack as "
+            "it costs. So $f$ stays 0, every point ties, and the cost is "
+            f"{collapsed.objective.total:.1f}. Moving the words cannot help, because $f$ tells "
+            "them nothing. Joint descent's rounded slack still has a slope there. It reached a "
+            f"cost of {self.step.objective.total:.1f}, with {self.error(self.step)} of the "
+            "training points wrong."
         )
 
 

@@ -7,7 +7,11 @@ import numpy as np
 from polycode.lessons.exercise import TIE, LemmaExercise, Lesson, StageExercise
 from polycode.solver.steps import Step
 
-_UNSQUARED = {"l2": "plain ℓ₂", "l1": "ℓ₁", "linf": "ℓ∞"}
+_UNSQUARED = {
+    "l2": "the plain distance",
+    "l1": "the city-block distance",
+    "linf": "the largest difference",
+}
 
 
 class Band(StageExercise):
@@ -17,14 +21,14 @@ class Band(StageExercise):
     opens_solved = True
     resolves = False
     setting = (
-        "Each dot is an example, a **row** of the data, and f carries it from the left picture "
-        "to the right one. There a class scores t · f, where t is its word, the large marker; "
-        "among words of equal length, the nearest scores most. A row's **margin** is its own "
-        "score less the best other. In the pale bands it is below 1, and the row pays the "
-        "shortfall, its **slack**."
+        "The embedding $f$ carries each point from the left picture into code space, on the "
+        "right. There each class has a code word, the large marker, and scores more the further a "
+        "point lies in that word's direction. A point's **margin** is its own class's score less "
+        "the best other score. In the pale bands the margin is below 1, and the point pays for "
+        "the shortfall, which is called its **slack**."
     )
     question = (
-        "The rows stay put, and the words of A and B move closer. "
+        "The points stay put, and the words of A and B move closer. "
         "What happens to the band between their cells?"
     )
     choices = ("It gets narrower", "It stays as wide", "It gets wider")
@@ -39,9 +43,10 @@ class Band(StageExercise):
         short = [np.count_nonzero(self.margins(step) < 1 - TIE) for step in (before, after)]
         return (
             f"The words went from {_gap(before):.2f} to {_gap(after):.2f} apart, and the band "
-            f"between them from {2 / _gap(before):.2f} to {2 / _gap(after):.2f} wide: always 2 "
-            "over their distance. Close words score alike, so f must reach far out to part them "
-            f"by 1. Before, {short[0]} training rows paid slack, and now {short[1]} do."
+            f"between them from {2 / _gap(before):.2f} to {2 / _gap(after):.2f} wide. Its width "
+            "is always 2 divided by their distance. Close words score alike, so a point must lie "
+            f"far out before one of them leads by 1. Before, {short[0]} training points paid "
+            f"slack, and now {short[1]} do."
         )
 
     def advice(self) -> str:
@@ -57,6 +62,8 @@ class Band(StageExercise):
         words = self.opening.step.model.code.copy()
         words[0] += 0.6 * (words[1] - words[0])
         with self.session.acting() as playground:
+            # The stage may not yet have said that it has reached the solved step.
+            playground.visit(playground.tree.branches[0].id, self.opening.id)
             playground.move_words(words.round(3), "Moved A")
 
 
@@ -67,18 +74,18 @@ def _gap(step: Step) -> float:
 class Quadratic(LemmaExercise):
     title = "Why the distance is quadratic"
     setting = (
-        "A row should be nearer to its own word t than to a rival t′, so g = d(t, f) − d(t′, f) "
-        "should be low. The search for f has no false minima if g is **convex**: if it never "
-        "rises above the straight line between two of its points. With squared distances, g is "
-        "flat, and passes."
+        "A point should be nearer to its own word $t$ than to a rival word $t'$, so the "
+        "difference $g = d(t, f) - d(t', f)$ should be low. The search for $f$ has no false "
+        "minima if $g$ is **convex**, which means that it never rises above the straight line "
+        "between two of its points. With squared distances, $g$ is flat, so it passes."
     )
     question = (
-        "Take the plain distance ℓ₂, with no square, or the city-block distance ℓ₁. Each is "
-        "convex. Is g?"
+        r"Take the plain distance, with no square, or the city-block distance. Each of them is "
+        r"convex. Is $g$ convex too?"
     )
-    choices = ("Yes, for both", "Only with plain ℓ₂", "For neither")
+    choices = ("Yes, for both", "Only with the plain distance", "For neither")
     answer = 2
-    task = "Set **Distance d** to plain ℓ₂ or to ℓ₁. You can drag the words too."
+    task = "Set **Distance** to “Plain” or to “City-block”. You can drag the words too."
     formula = r"g = 2\,(t' - t) \cdot f + \lVert t \rVert^2 - \lVert t' \rVert^2"
 
     def finding(self) -> str:
@@ -88,8 +95,9 @@ class Quadratic(LemmaExercise):
         if distance not in _UNSQUARED or excess is None:
             return ""
         return (
-            f"With {_UNSQUARED[distance]}, g rises {excess:.2f} above the dashed line on the "
-            "right, so it is not convex. The other unsquared distances fail too: a difference of "
+            f"With {_UNSQUARED[distance]}, $g$ rises {excess:.2f} above the dashed line on the "
+            "right, so it is not convex. The other unsquared distances fail too, because a "
+            "difference of "
             "convex functions need not be convex. In a squared distance the curved term is the "
             "same for both words, and cancels, which leaves the formula below. The paper's Lemma "
             "1 says that only such quadratic distances work."

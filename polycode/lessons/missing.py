@@ -10,22 +10,23 @@ from polycode.scenes.settings import FIGURE_2
 from polycode.solver.steps import Step
 from polycode.stage.missing_session import MissingSession
 
-_MOST = 2 / 3
+# The radii that count as “about 1”.
+_LEAST, _MOST = 0.9, 1.1
 
 
 class NoExamples(StageExercise):
     title = "The paper's Figure 2"
     link = "radius=0"
     parts = ("errors",)
-    without = ("ungradedSpace", "warnings")
+    without = ("warnings",)
     control = "radius"
     opens_solved = True
     setting = (
-        "Class A, at the upper left, has no training rows, so it wins no region. Now give rows "
-        "**grades**: 2 for their own class, and 1 for any class whose centre is near. Every graded "
-        "class should beat the ungraded ones, and grade 2 should beat grade 1."
+        "Class A, at the upper left, has no training points, so it wins no region. Now let each "
+        "point give **grades**: 2 to its own class, and 1 to any class whose centre is near. A "
+        "class with a grade should beat those without one, and grade 2 should beat grade 1."
     )
-    question = "No row ever ranks A first. How many of its unseen test rows can it win?"
+    question = "No point ever ranks A first. How many of A's hidden test points can it win?"
     choices = ("Still none", "About a quarter, as by chance", "Most of them")
     answer = 2
     task = "Widen the radius to about **1**."
@@ -36,24 +37,27 @@ class NoExamples(StageExercise):
 
     def finding(self) -> str:
         scene = self.playground.scene
-        if not (self.has_stopped and self._recall(self.step) > _MOST):
+        if not (self.has_stopped and _LEAST <= scene.settings.radius <= _MOST):
             return ""
         grades = scene.task.targets
         return (
-            f"A now wins {percent(self._recall(self.step))} of its test rows, against "
-            f"{percent(self._recall(self.opening.step))} before. {np.count_nonzero(grades[:, 0])} "
-            f"of the {len(grades)} rows put A second, which places its word between those of its "
-            "neighbours B and C. A linear f carries on past the training rows, and takes A's "
-            "corner there. The grades were made from A's centre, so the model was told something "
-            "about A, though never shown a row."
+            f"A now wins {percent(self._recall(self.step))} of its test points, against "
+            f"{percent(self._recall(self.opening.step))} before. Of the {len(grades)} training "
+            f"points, {np.count_nonzero(grades[:, 0])} put A second, which places its word "
+            "between those of its neighbours B and C. A linear $f$ carries on past the training "
+            "points, and so reaches A's corner. The grades were made from A's centre, so the "
+            "model was told something about A, though it was never shown one of its points."
         )
 
     def advice(self) -> str:
-        radius = self.playground.scene.settings.radius
-        if not self.has_stopped or radius == 0:
+        radius, grades = self.playground.scene.settings.radius, self.playground.scene.task.targets
+        if not self.has_stopped or (radius == 0 and not self.explanation):
             return ""
-        too = "few" if radius < 1 else "many"
-        return f"At {radius:g}, too {too} rows are near A to say where it is."
+        return (
+            f"At a radius of {radius:g}, A is near to {np.count_nonzero(grades[:, 0])} of the "
+            f"{len(grades)} training points, and it wins {percent(self._recall(self.step))} of "
+            f"its test points. {'Widen' if radius < 1 else 'Narrow'} the radius to about 1."
+        )
 
     def _recall(self, step: Step) -> float:
         rows = self.playground.scene.rows

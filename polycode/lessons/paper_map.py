@@ -31,19 +31,19 @@ PAPER_PARTS = [
     PaperPart(
         "(2)",
         r"The margin, $\min_{c \ne y} d(t_c, f) - d(t_y, f)$",
-        "Lesson 2; Playground, Training margins",
+        "Lesson 2; Playground, Show the maths",
         "solver/model.py margins",
     ),
     PaperPart(
         "(3)",
         r"Least size plus $C \sum \xi$, with every margin $\ge 1 - \xi_i$",
-        "Playground, the curve of J",
+        "Playground, the timeline",
         "solver/problem.py Problem",
     ),
     PaperPart(
         "Section 2.1",
         r"The $\nu$ form, which learns the margin",
-        "Compare, Path over C or ν",
+        "Compare, Penalty",
         "solver/master.py Master",
     ),
     PaperPart(
@@ -55,7 +55,7 @@ PAPER_PARTS = [
     PaperPart(
         "(4)",
         r"Squared distances, whose differences are linear in $f$",
-        "Playground, Settings, Score of a class",
+        "Playground, More, Score of a class",
         "solver/distances.py Distance",
     ),
     PaperPart(
@@ -67,7 +67,7 @@ PAPER_PARTS = [
     PaperPart(
         "Figure 1",
         "The words' layout mirrors how the classes relate",
-        "Lesson 4; Playground, as it opens",
+        "Lesson 4; Playground, with the data Neighbours",
         "datasets/toys.py TOYS",
     ),
     PaperPart(
@@ -79,7 +79,7 @@ PAPER_PARTS = [
     PaperPart(
         "(5)",
         r"The code step, $\min_T \sum \lVert t_c \rVert^2 + C \sum \xi_i$",
-        "Lesson 4; Playground, Code step",
+        "Lesson 4; Playground, Move the code words",
         "solver/code_step.py code_step",
     ),
     PaperPart(
@@ -91,36 +91,36 @@ PAPER_PARTS = [
     PaperPart(
         "(6)",
         r"The embedding step, $\min_\alpha \sum \alpha_j + C \sum \xi_i$",
-        "Lesson 3; Playground, Embedding step",
+        "Lesson 3; Playground, Learn the embedding",
         "solver/embedding_step.py embedding_step",
     ),
     PaperPart(
         "(7)",
-        "Its dual: no column may have an edge above 1",
-        "Lesson 3; Playground, the edge gauge",
+        "Its dual: no weak learner may have an edge above 1",
+        "Lesson 3; Playground, Show the maths",
         "solver/master.py Master",
     ),
     PaperPart(
         "(8)",
-        r"The best column, $\max_{h, u} \sum_i h(x_i)\, M_i \cdot u$",
-        "Lesson 3; Playground, Weak learner's problem",
+        r"The best weak learner, $\max_{h, u} \sum_i h(x_i)\, M_i \cdot u$",
+        "Lesson 3; Playground, View",
         "solver/pricing.py Pricer",
     ),
     PaperPart(
         "Section 4.1",
         "Glass and iris, against a tree and an SVM",
-        "Compare, The paper's section 4.1",
+        "Compare, The paper's experiment",
         "evaluation/section_4_1.py CLAIMS",
     ),
     PaperPart(
         "(9)",
         "Relevant classes over irrelevant ones, and in order among themselves",
-        "Lesson 6; Missing class, a row's grades",
+        "Lesson 6; Missing class, One point",
         "solver/graded.py graded_preferences",
     ),
     PaperPart(
         "Figure 2",
-        "A class with no training rows wins a region",
+        "A class with no training points wins a region",
         "Lesson 6; Missing class",
         "datasets/missing.py MissingToy",
     ),

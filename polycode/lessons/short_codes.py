@@ -30,11 +30,12 @@ class Short(_FixedThenLearned):
     title = "Twelve classes, two numbers"
     link = _TWELVE
     setting = (
-        "A short code is cheap: f has one output for each of its l coordinates. These k = 12 "
-        "words, with l = 2, are fixed on a circle in an order that suits the data, and a linear "
-        "f has been fitted to them. The hollow rows were **held out** from that fit."
+        "A short code is cheap, because $f$ needs one output for each number in a word. These "
+        "twelve words have two numbers each. They are fixed on a circle, in an order that suits "
+        "the data, and a linear $f$ has been fitted to them. The hollow points were **held out** "
+        "from that fit, to test it."
     )
-    question = "Let the words move. What happens to the error on held-out rows?"
+    question = "Let the words move. What happens to the test error?"
     answer = 0
     formula = r"f(x) \in \mathbb{R}^l, \qquad l = 2 \ll k = 12"
 
@@ -42,9 +43,9 @@ class Short(_FixedThenLearned):
         if not self.is_learned:
             return ""
         return (
-            f"The held-out error {self.errors()}. On a circle a word has two neighbours, "
-            "but these classes have up to four, and a linear f cannot bend a grid into a ring. "
-            "The learned words take the shape of the grid, so f has almost nothing left to do."
+            f"The test error {self.errors()}. On a circle a word has two neighbours, "
+            "but these classes have up to four, and a linear $f$ cannot bend a grid into a ring. "
+            "The learned words take the shape of the grid, so $f$ has almost nothing left to do."
         )
 
 
@@ -53,10 +54,11 @@ class Long(_FixedThenLearned):
     link = f"{_TWELVE}&code=simplex&length=11"
     without = ("codeSpace",)
     setting = (
-        "The same rows with a long fixed code: a **simplex**, whose words are all equally far "
+        "Here the same points have a long fixed code. It is a **simplex**, whose words are all "
+        "equally far "
         "apart. Code space now has eleven dimensions, too many to draw."
     )
-    question = "Let these words move too. What happens to the held-out error?"
+    question = "Let these words move too. What happens to the test error?"
     answer = 1
     formula = r"l \ge k - 1 \;\Rightarrow\; \text{any score differences}"
 
@@ -64,9 +66,10 @@ class Long(_FixedThenLearned):
         if not self.is_learned:
             return ""
         return (
-            f"It {self.errors()}. With k − 1 coordinates, f can give the k classes any "
+            f"It {self.errors()}. With one number fewer than there are classes, $f$ can give the "
+            "classes any "
             "differences of scores that it likes, even with fixed words. Learning them still "
-            f"lowers J, from {self.opening.step.objective.total:.0f} to "
+            f"lowers the cost, from {self.opening.step.objective.total:.0f} to "
             f"{self.step.objective.total:.0f}, but hardly changes the answers. Learning the code "
             "pays when the code is short."
         )

@@ -10,8 +10,9 @@ class OneAgainstTheRest(BitsExercise):
     title = "One against the rest"
     design = ("one-vs-rest", 8)
     setting = (
-        "Eight two-class learners each answer “is it my class?”. The answers that a class should "
-        "get are its **code word**, a line of this table. The word nearest to the answers wins."
+        "Each of eight learners answers one question: “Is it my class?” The answers that a class "
+        "should get are its **code word**, which is a row of this table. The class whose word is "
+        "nearest to the answers wins."
     )
     question = "The true class is A, and just one learner gets it wrong. What happens?"
     choices = ("A still wins", "A ties with another class", "Another class wins outright")
@@ -26,8 +27,8 @@ class OneAgainstTheRest(BitsExercise):
         return (
             f"After one wrong answer, {tied} words are equally near. Any two of these words differ "
             f"in only {self.inspected.measures.smallest_hamming} bits, so one slip gets half "
-            "way to another word. Still, the scheme is general: turn x into a vector f(x), and "
-            "answer with the class c whose word t is nearest."
+            "way to another word. Still, the idea is general. Turn the input $x$ into a list of "
+            "numbers $f(x)$, and answer with the class $c$ whose word $t_c$ is nearest."
         )
 
 
@@ -35,7 +36,8 @@ class CorrectingErrors(BitsExercise):
     title = "A code that corrects errors"
     design = ("hadamard", 8)
     setting = (
-        "The same eight classes, with one learner fewer. Now each learner parts four classes from "
+        "Here are the same eight classes, with one learner fewer. Each learner now parts four "
+        "classes from "
         "the other four."
     )
     question = "How many wrong answers does this shorter code always survive?"
@@ -50,10 +52,10 @@ class CorrectingErrors(BitsExercise):
         measures = self.inspected.measures
         return (
             f"It took {counted(len(self.transmission.flipped), 'wrong bit')} before A no longer "
-            f"won alone. These words differ in d = {measures.smallest_hamming} bits, so with up "
+            f"won alone. These words differ in $d = {measures.smallest_hamming}$ bits, so with up "
             f"to {counted(measures.errors_corrected or 0, 'wrong bit')} the true word is still "
             "the nearest. What protects a class is the distance between words, not their length. "
-            "From here on a word can be any point, and f(x) any vector."
+            "From here on, words and answers can hold any numbers, and not only +1 and −1."
         )
 
 

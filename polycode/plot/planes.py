@@ -8,72 +8,105 @@ import numpy as np
 
 from polycode.arrays import Floats, Standardiser
 from polycode.datasets.labelled_rows import LabelledRows
-from polycode.datasets.toys import CANVAS, on_canvas
 
-GRID = (181, 121)
+# The widest and the tallest that a picture of input space can be, as width over height.
+_WIDEST, _TALLEST = 1.5, 0.95
+_GRID_POINTS = 20_000
+_EMPTY_CANVAS = np.array([[-3.0, -3.0], [3.0, 3.0]])
 
 
 @dataclass(frozen=True, eq=False)
 class InputPlane:
-    """The points origin + a axes[0] + b axes[1], for (a, b) from `low` to `high`.
+    """The points origin + a axes[0] + b axes[1]. `positions` holds the (a, b) of each row.
 
-    `positions` holds the (a, b) of each row. `note` says what the picture leaves out.
+    `focus` has the two corners of what must be in view, and `units` the lengths of a and b that are
+    drawn equally long. `note` says what the picture leaves out.
     """
 
     origin: Floats
     axes: Floats
-    low: Floats
-    high: Floats
     positions: Floats
+    focus: Floats
+    units: Floats
     titles: tuple[str, ...]
     note: str = ""
-    shape: tuple[int, int] = GRID
+    n_points: int = _GRID_POINTS
+
+    @property
+    def box(self) -> Floats:
+        """The corners of the grid, which reaches far enough to fill a picture of any shape."""
+        across, up = np.ptp(self.focus, axis=0) / self.units
+        half = self.units * [max(across, _WIDEST * up), max(up, across / _TALLEST)] / 2
+        return self.focus.mean(axis=0) + np.array([-half, half])
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """Grid points across and up. The cells are nearly square, and come in tens."""
+        sides = np.ptp(self.box, axis=0) / self.units
+        across, up = 10 * np.rint(sides * (self.n_points / sides.prod()) ** 0.5 / 10) + 1
+        return int(across), int(up)
 
     def grid(self) -> Floats:
         """The points at which regions are computed, line by line from the bottom left."""
-        a, b = np.meshgrid(*map(np.linspace, self.low, self.high, self.shape))
+        a, b = np.meshgrid(*map(np.linspace, *self.box, self.shape))
         return self.origin + np.column_stack([a.ravel(), b.ravel()]) @ self.axes
 
 
 def input_plane(rows: LabelledRows, features: tuple[int, int] | None = None) -> InputPlane:
-    """The canvas itself, a slice along two features, or else the principal plane."""
+    """Two features as they are, a slice along two features, or else the principal plane."""
     X, n_features = rows.X, rows.X.shape[1]
-    if on_canvas(rows):
-        return InputPlane(np.zeros(2), np.eye(2), -CANVAS, CANVAS, X, rows.feature_names)
+    if n_features == 2:
+        canvas = canvas_of(rows)
+        return InputPlane(np.zeros(2), np.eye(2), X, canvas, _units(canvas), rows.feature_names)
     sample = X if len(X) else np.zeros((1, n_features))
     standardise = Standardiser.fit(sample)
     scale = np.where(np.isfinite(standardise.scale), standardise.scale, 1.0)
-    if n_features == 2 or len(X) < 3 or standardise.n_varying < 2:
+    if len(X) < 3 or standardise.n_varying < 2:
         features = features or (0, 1)
-
     if features is not None:
         axes = np.eye(n_features)[list(features)]
         origin = np.median(sample, axis=0) * ~axes.any(axis=0)
         titles = tuple(rows.feature_names[feature] for feature in features)
-        note = f"A slice, with {n_features - 2} features at their medians; rows lie off it."
-        box = _box(sample @ axes.T, axes @ scale)
-        return InputPlane(origin, axes, *box, X @ axes.T, titles, note if n_features > 2 else "")
-
+        note = "The colours show a slice, with the other features at their medians."
+        focus = _around(sample @ axes.T)
+        return InputPlane(origin, axes, X @ axes.T, focus, _units(focus), titles, note)
     Z = standardise(X)
     _, strengths, directions = np.linalg.svd(Z, full_matrices=False)
     kept = np.sum(strengths[:2] ** 2) / np.sum(strengths**2)
     positions = Z @ directions[:2].T
-    note = f"A slice through the mean, keeping {kept:.0%} of the variance; rows lie off it."
-    titles = ("principal axis 1", "principal axis 2")
-    box = _box(positions, np.ones(2))
-    return InputPlane(standardise.mean, directions[:2] * scale, *box, positions, titles, note)
+    note = (
+        f"The colours show a slice through {n_features} features, keeping {kept:.0%} of the "
+        "variance."
+    )
+    titles, axes = ("principal axis 1", "principal axis 2"), directions[:2] * scale
+    return InputPlane(
+        standardise.mean, axes, positions, _around(positions), np.ones(2), titles, note
+    )
+
+
+def canvas_of(rows: LabelledRows) -> Floats:
+    """The corners of the picture of data with two features."""
+    if rows.canvas is not None:
+        return rows.canvas
+    return _around(rows.X) if len(rows.X) else _EMPTY_CANVAS
 
 
 def plane_around(rows: LabelledRows, points: Floats, room: float) -> InputPlane:
-    """Two features as they are, in a nearly square box that leaves `room` around the points."""
-    low, high, aspect = points.min(axis=0) - room, points.max(axis=0) + room, np.array([1.1, 1])
-    middle, half = (low + high) / 2, aspect * np.max((high - low) / (2 * aspect))
-    box = middle - half, middle + half
-    return InputPlane(np.zeros(2), np.eye(2), *box, rows.X, rows.feature_names, shape=(111, 101))
+    """Two features as they are, with `room` around the points."""
+    focus = np.array([points.min(axis=0) - room, points.max(axis=0) + room])
+    # The fit is waited for whole, so its grid is coarser.
+    return InputPlane(
+        np.zeros(2), np.eye(2), rows.X, focus, np.ones(2), rows.feature_names, n_points=14_000
+    )
 
 
-def _box(points: Floats, units: Floats) -> tuple[Floats, Floats]:
-    """A box of the canvas's shape around the points, with one unit as long on both axes."""
+def _around(points: Floats) -> Floats:
     low, high = points.min(axis=0), points.max(axis=0)
-    half = CANVAS * units * max(0.54 * np.max((high - low) / (CANVAS * units)), 0.1)
-    return (low + high) / 2 - half, (low + high) / 2 + half
+    room = np.where(high > low, 0.05 * (high - low), np.maximum(0.1 * np.abs(low), 1))
+    return np.array([low - room, high + room])
+
+
+def _units(focus: Floats) -> Floats:
+    """Features of like spread are drawn to one scale. Others each fill their own side."""
+    sides = np.ptp(focus, axis=0)
+    return np.ones(2) if sides.max() < 3 * sides.min() else sides / sides.max()

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from polycode.arrays import Bools, Floats
+from polycode.arrays import Bools
 from polycode.data.dataset import Dataset
 from polycode.data.errors import DataError
 from polycode.data.reading.table import distinct_names
@@ -15,17 +15,16 @@ from polycode.datasets.labelled_rows import MAX_NAME_LENGTH, MAX_SCENE_CLASSES, 
 from polycode.evaluation.judging import Judgement
 from polycode.evaluation.splits import Splits
 from polycode.scenes.scene import Scene
-from polycode.scenes.settings import MAX_FEATURES, SceneSettings
+from polycode.scenes.settings import MAX_FEATURES, SETTINGS, SceneSettings
 from polycode.scenes.sources import OWN_DATA
+from polycode.solver.graded import pair_counts
 
-# More would slow the stage, and overflow a scene file.
-MOST_ROWS, _MOST_CELLS = 2000, 150_000
+# More would slow the stage, and swell a scene file.
+MOST_ROWS, _MOST_CELLS, _MOST_PAIRS = 2000, 150_000, 30_000
 
 
 def obstacle(data: Dataset) -> str:
     """Why the Playground cannot show these data, if that is plain at once."""
-    if data.task is not Task.CLASSES:
-        return "The Playground shows data with one label for each row."
     if len(data.class_counts) > MAX_SCENE_CLASSES:
         return f"The Playground shows at most {MAX_SCENE_CLASSES} classes."
     return ""
@@ -33,59 +32,67 @@ def obstacle(data: Dataset) -> str:
 
 def scene_of_data(data: Dataset) -> Scene:
     held_out = np.isin(np.arange(len(data.X)), Splits.of_all_rows(data, 4).held_out[0])
-    encoder = data.encoder().fit(data.X[~held_out])
-    rows = _rows(data, encoder, sorted(data.class_counts.index), [(data, held_out)])
+    rows = _rows(data, data.encoder().fit(data.X[~held_out]), [(data, held_out)])
     return Scene(SceneSettings(data=OWN_DATA), rows, edited=True)
 
 
 def scene_of_model(judgement: Judgement) -> Scene:
-    """With the first fold's model, so that the rows which the stage calls held out really were."""
+    """With the first fold's model, so that the stage's test points really were unseen."""
     splits, (encoder, estimator) = judgement.splits, judgement.first_model
     data, held_out = splits.data, splits.held_out[0]
     if splits.test is None:
         parts = [(data, np.isin(np.arange(len(data.X)), held_out))]
     else:
         parts = [(data, np.zeros(len(data.X), bool)), (splits.test, np.ones(len(held_out), bool))]
-    model = estimator.model_
+    order = [list(estimator.classes_).index(name) for name in data.class_counts.index]
+    model = estimator.model_.with_code(estimator.model_.code[order])
     if model.code.shape[1] > MAX_SCENE_CLASSES:
         raise DataError(f"The Playground shows codes of length {MAX_SCENE_CLASSES} at most.")
+    given, penalties = estimator.get_params(), SETTINGS["C"].limits
     settings = SceneSettings(
-        data=OWN_DATA, solver="joint", length=model.code.shape[1], distance=model.distance.value
+        data=OWN_DATA,
+        solver="joint",
+        length=model.code.shape[1],
+        distance=model.distance.value,
+        learner=given.get("learner", "rbf"),
+        C=float(np.clip(given.get("C", 1), penalties.low, penalties.high)),
     )
-    given = estimator.get_params()
-    settings = settings.changed(
-        {
-            "learner": given.get("learner", "rbf"),
-            "C": float(np.clip(given.get("C", 1), 0.001, 1000)),
-        }
-    )
-    return Scene(
-        settings, _rows(data, encoder, list(estimator.classes_), parts), edited=True, fitted=model
-    )
+    return Scene(settings, _rows(data, encoder, parts), edited=True, fitted=model)
 
 
-def _rows(
-    data: Dataset, encoder: Any, classes: list[str], parts: list[tuple[Dataset, Bools]]
-) -> LabelledRows:
+def _rows(data: Dataset, encoder: Any, parts: list[tuple[Dataset, Bools]]) -> LabelledRows:
     features = [_fit_to_show(name) for name in encoder.get_feature_names_out()]
     if not 2 <= len(features) <= MAX_FEATURES:
         raise DataError(
             f"The Playground shows from 2 to {MAX_FEATURES} features. With a column for each "
             f"category, these data have {len(features):,}."
         )
-    share = min(MOST_ROWS, _MOST_CELLS // len(features)) / sum(len(part.X) for part, _ in parts)
-    X: list[Floats] = []
-    labels, held_out = [], []
-    for part, held in parts:
-        drawn = np.random.default_rng(0).random(len(held)) < share
-        kept = (drawn | ~part.y.duplicated().to_numpy()) & part.y.isin(classes).to_numpy()
-        X.append(encoder.transform(part.X[kept]))
-        labels += [classes.index(name) for name in part.y[kept]]
-        held_out += held[kept].tolist()
+    classes, is_graded = data.class_counts.index, data.task is not Task.CLASSES
+    most = min(MOST_ROWS, _MOST_CELLS // len(features))
+    if is_graded:
+        most = min(most, int(_MOST_PAIRS / max(pair_counts(data.y.to_numpy()).mean(), 1)))
+    share = most / sum(len(part.X) for part, _ in parts)
+    kept_parts = []
+    for part, held_out in parts:
+        if is_graded:
+            grades = part.y[classes].to_numpy(dtype=float)
+            # A row with all labels, or none, orders no classes.
+            labels = np.where(pair_counts(grades) > 0, np.nan_to_num(grades).argmax(axis=1), -1)
+        else:
+            grades, labels = np.zeros((len(part.X), 0)), classes.get_indexer(part.y)
+        kept = np.random.default_rng(0).random(len(labels)) < share
+        kept[np.unique(labels, return_index=True)[1]] = True
+        kept &= labels >= 0
+        kept_parts.append(
+            (encoder.transform(part.X[kept]), labels[kept], held_out[kept], grades[kept])
+        )
+    X, labels, held_out, grades = map(np.concatenate, zip(*kept_parts, strict=True))
+    if held_out.all():
+        raise DataError("No row has two different grades, so there is no order to learn.")
     names = tuple(distinct_names([_fit_to_show(name) for name in classes]))
-    styles = tuple(map(data.class_counts.index.get_loc, classes))
+    styles = tuple(range(len(names)))
     return LabelledRows(
-        np.vstack(X), np.array(labels), np.array(held_out), tuple(features), names, styles
+        X, labels, held_out, tuple(features), names, styles, grades if is_graded else None
     )
 
 

@@ -1,7 +1,8 @@
-"""A scene as URL query parameters: whatever differs from the preset, but not painted rows."""
+"""A scene as URL query parameters: its data, and whatever differs from their preset."""
 
 from __future__ import annotations
 
+import hashlib
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -12,24 +13,37 @@ from polycode.data.errors import DataError
 from polycode.scenes.scene import Scene
 from polycode.scenes.settings import PLAYGROUND, SETTINGS, SceneSettings
 
-_MAX_COORDINATES = 80
+# Web servers refuse addresses of more than about 8,000 characters.
+_LONGEST_WORDS = 4000
 
 
 def write_link(scene: Scene) -> dict[str, str]:
+    """What does not fit, such as painted points, is named by a digest under `edited`."""
     settings = scene.settings
-    usual = replace(settings.suggested(), data=PLAYGROUND.data, layout=PLAYGROUND.layout)
+    usual = replace(settings.suggested(), data="", layout=PLAYGROUND.layout)
     link = {
         SETTINGS[name].link_name: _text_of(value)
         for name, value in settings.in_use().items()
         if value != getattr(usual, name)
     }
-    if scene.edited:
-        return link | {"edited": "true"}
-    if scene.words is not None and scene.words.size <= _MAX_COORDINATES:
-        link["words"] = _text_of(tuple(scene.words.ravel().tolist()))
+    words = "" if scene.words is None else _text_of(tuple(scene.words.ravel().tolist()))
+    if scene.edited or scene.fitted is not None or len(words) > _LONGEST_WORDS:
+        return link | {"edited": _digest(scene)}
+    if words:
+        link["words"] = words
     if scene.pins:
         link["pins"] = _text_of(scene.pins)
     return link
+
+
+def _digest(scene: Scene) -> str:
+    rows, fitted = scene.rows, scene.fitted
+    names = scene.settings, scene.pins, rows.class_names, rows.feature_names, rows.styles
+    digest = hashlib.blake2b(repr(names).encode(), digest_size=6)
+    model = (None, None) if fitted is None else (fitted.code, fitted.weights)
+    for array in (rows.X, rows.labels, rows.held_out, rows.grades, scene.words, *model):
+        digest.update(b"none" if array is None else array.tobytes())
+    return digest.hexdigest()
 
 
 def read_link(

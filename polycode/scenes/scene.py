@@ -51,6 +51,11 @@ class Scene:
     def can_learn(self) -> bool:
         return len(np.unique(self.rows.labels[~self.rows.held_out])) > 1
 
+    @property
+    def is_as_fitted(self) -> bool:
+        """Then its first step is worth seeing, and solving on would replace the user's model."""
+        return self.fitted is not None and self.words is None
+
     @cached_property
     def task(self) -> Sample:
         """The training rows, each with one label or with a grade for every class."""
@@ -73,11 +78,25 @@ class Scene:
             scene = replace(scene, words=None, pins=())
         return scene.with_possible_length()
 
+    def with_rows(self, rows: LabelledRows) -> Scene:
+        """After an edit. Placed words and pins stay with their classes, known by their styles."""
+        scene = replace(self, rows=rows, edited=True, fitted=None)
+        if rows.styles == self.rows.styles:
+            return scene
+        if self.words is None and not self.pins:
+            return scene.with_possible_length()
+        old = dict(zip(self.rows.styles, self.start().code, strict=True))
+        kept = np.array([old[style] for style in rows.styles if style in old])
+        words = [old[style] if style in old else _word_apart_from(kept) for style in rows.styles]
+        pinned = {self.rows.styles[pin] for pin in self.pins}
+        pins = [label for label, style in enumerate(rows.styles) if style in pinned]
+        return scene.with_words(words).with_pins(pins)
+
     def with_possible_length(self) -> Self:
         """Move the code length to the nearest that the starting code can have."""
         length = self.settings.length
-        if self.words is not None:
-            length = self.words.shape[1]
+        if self.words is not None or self.fitted is not None:
+            length = self.start().code.shape[1]
         elif design := DESIGNS.get(self.settings.code):
             possible = design.lengths(self.rows.n_classes)
             length = length if length in possible else possible[0]
@@ -133,3 +152,14 @@ class Scene:
             for name in (*told, "distance", "norm")
             if name in values
         )
+
+
+def _word_apart_from(words: Floats) -> Floats:
+    """A place for a new word, about as far out as the others and as far from them as can be."""
+    directions = np.random.default_rng(0).standard_normal((500, words.shape[1]))
+    directions /= np.linalg.norm(directions, axis=1, keepdims=True)
+    radius = np.linalg.norm(words, axis=1).mean() or 1.0
+    # A line has only two directions, so there the length must vary.
+    lengths = np.linspace(0, 1.5, 500)[:, None] if words.shape[1] == 1 else 1.0
+    places = np.clip(radius * lengths * directions, -MAX_COORDINATE, MAX_COORDINATE).round(3)
+    return places[np.linalg.norm(places[:, None] - words, axis=2).min(axis=1).argmax()]

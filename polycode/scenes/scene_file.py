@@ -1,24 +1,32 @@
-"""Scene files: small, versioned JSON. `docs/formats.md` describes them."""
+"""Scene files: versioned JSON. `docs/formats.md` describes them."""
 
 from __future__ import annotations
 
+import base64
 import json
 import warnings
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import BaseModel, Field, StrictBool, StrictStr, ValidationError
+from pydantic import Base64Bytes, BaseModel, Field, StrictBool, StrictStr, ValidationError
 
-from polycode.data.errors import DataError
+from polycode.arrays import known_or_none
+from polycode.data.errors import DataError, quoted
 from polycode.data.reading.encoding import as_utf8
 from polycode.datasets.labelled_rows import MAX_SCENE_CLASSES, LabelledRows
 from polycode.scenes.scene import Scene
 from polycode.scenes.settings import MAX_FEATURES, SceneSettings
+from polycode.solver.distances import Distance
+from polycode.solver.graded import pair_counts
+from polycode.solver.model import Model
+from polycode.storage.model_parts import MODEL_DAMAGE, pack_model, unpack_model
+from polycode.storage.packing import Packer, Unpacker
 
 FORMAT = "polycode-scene"
-VERSION = 1
-MAX_SCENE_BYTES = 5_000_000
+VERSION = 2
+MAX_SCENE_BYTES = 30_000_000
 
 _Index = Annotated[float, Field(ge=0, multiple_of=1, strict=True)]
 _Value = Annotated[float, Field(ge=-1e15, le=1e15, allow_inf_nan=False, strict=True)]
@@ -37,6 +45,10 @@ class _Content(BaseModel):
     labels: list[_Index]
     held_out: list[_Index]
     rows: list[list[_Value]]
+    grades: list[list[Annotated[_Value, Field(ge=0)] | None]] | None = None
+    canvas: tuple[tuple[_Value, _Value], tuple[_Value, _Value]] | None = None
+    model: dict[str, Any] | None = None
+    arrays: Base64Bytes = b""
 
 
 def write_scene(scene: Scene) -> str:
@@ -55,6 +67,14 @@ def write_scene(scene: Scene) -> str:
         "held_out": np.flatnonzero(rows.held_out).tolist(),
         "rows": rows.X.tolist(),
     }
+    if rows.grades is not None:
+        content["grades"] = known_or_none(rows.grades)
+    if rows.canvas is not None:
+        content["canvas"] = rows.canvas.tolist()
+    if scene.fitted is not None:
+        packer = Packer()
+        content["model"] = pack_model(scene.fitted, packer)
+        content["arrays"] = base64.b64encode(packer.block).decode()
     lines = (f' "{key}": {json.dumps(value, ensure_ascii=False)}' for key, value in content.items())
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
@@ -73,9 +93,9 @@ def read_scene(raw: bytes, warn: Callable[[str], None] = warnings.warn) -> Scene
             f"to version {VERSION}: update polycode to open it."
         )
     try:
-        if version != VERSION:
+        if type(version) is not int or version < 1:
             raise DataError("Its version is missing or unknown.")
-        return _scene(_Content.model_validate(parsed))
+        return _scene(_Content.model_validate(parsed), version)
     except ValidationError as error:
         raise DataError(f"This scene file is damaged. {_first_fault(error)}") from error
     except DataError as error:
@@ -105,11 +125,15 @@ def _first_fault(error: ValidationError) -> str:
     return f"In “{key}”{item}: {fault['msg'].replace('Input', 'the value').lower()}."
 
 
-def _scene(content: _Content) -> Scene:
-    settings = SceneSettings().changed(content.settings)
-    if missing := [name for name in settings.in_use() if name not in content.settings]:
+def _scene(content: _Content, version: int) -> Scene:
+    # Version 1 had no grades, and so no margin for them.
+    given = ({"rho": SceneSettings.rho} if version == 1 else {}) | content.settings
+    settings = SceneSettings().changed(given)
+    if missing := [name for name in settings.in_use() if name not in given]:
         raise DataError(f"The setting “{missing[0]}” is missing.")
     scene = Scene(settings, _rows(content), edited=content.edited)
+    if content.model is not None:
+        scene = replace(scene, fitted=_model(content, settings.length))
     if content.words is not None:
         scene = scene.with_words(content.words)
     return scene.with_pins(content.pins).with_possible_length()
@@ -129,6 +153,16 @@ def _rows(content: _Content) -> LabelledRows:
         raise DataError(f"It has {n_rows} rows but {len(content.labels)} labels.")
     if not len({*content.styles}) == len(content.styles) == k:
         raise DataError("“styles” must give each class a number of its own.")
+    if content.grades is not None and [*map(len, content.grades)] != [k] * n_rows:
+        raise DataError(f"“grades” must hold {k} numbers for each row.")
+    grades = (
+        None if content.grades is None else np.array(content.grades, dtype=float).reshape(-1, k)
+    )
+    if grades is not None and not (n_rows and pair_counts(grades).all()):
+        raise DataError("Every row needs two different grades.")
+    canvas = None if content.canvas is None else np.array(content.canvas)
+    if canvas is not None and not np.all(canvas[0] < canvas[1]):
+        raise DataError("“canvas” must give its lower left corner first.")
     return LabelledRows(
         np.reshape(content.rows, (-1, n_features)),
         np.array(content.labels),
@@ -136,4 +170,19 @@ def _rows(content: _Content) -> LabelledRows:
         content.features,
         content.classes,
         tuple(map(int, content.styles)),
+        grades,
+        canvas,
     )
+
+
+def _model(content: _Content, length: int) -> Model:
+    assert content.model is not None
+    n_features = len(content.features)
+    try:
+        model = unpack_model(content.model, Unpacker(content.arrays), n_features)
+        model.scores(np.zeros((2, n_features)))
+    except MODEL_DAMAGE as error:
+        raise DataError(f"Its model cannot be read: {quoted(error)}.") from error
+    if model.code.shape != (len(content.classes), length) or model.distance not in list(Distance):
+        raise DataError("Its model does not match its classes and settings.")
+    return model

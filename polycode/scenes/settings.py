@@ -15,7 +15,7 @@ from polycode.scenes.sources import LAYOUTS, MISSING_CLASS, SOURCES, DataSource
 
 MAX_FEATURES = 500
 LEARNER_TITLES = {name: name.capitalize() for name in LEARNERS} | {"rbf": "Bumps (RBF)"}
-DISTANCE_TITLES = {"dot": "Dot product, t · f", "euclidean": "Euclidean, −‖t − f‖²"}
+DISTANCE_TITLES = {"dot": "Dot product", "euclidean": "Euclidean distance"}
 # The other designs are soon longer than the stage can show.
 _DESIGNS = ("simplex", "one-vs-rest", "circle", "packing", "random", "ordinal")
 _SWITCH = {True: "On", False: "Off"}
@@ -88,41 +88,49 @@ class SceneSettings:
         "neighbours",
         {name: source.title for name, source in SOURCES.items() if name != MISSING_CLASS},
         "Data",
-        "Toys that you can paint on, and real data sets.",
+        "Choose a toy that you can paint on, a real data set, or a file of your own.",
         "rows",
     )
     rows: int = setting(
-        300, Between(30, 5000, 10), "Rows", "A quarter of them are held out from training.", "rows"
+        300,
+        Between(30, 5000, 10),
+        "Number of points",
+        "A quarter of them are kept back, to test the model on points that it has not seen.",
+        "rows",
     )
     classes: int = setting(
-        4, Between(2, MAX_SCENE_CLASSES, 1), "Classes (k)", "Each class gets one code word.", "rows"
+        4,
+        Between(2, MAX_SCENE_CLASSES, 1),
+        "Number of classes (k)",
+        "Each class gets one code word.",
+        "rows",
     )
     noise: float = setting(
         0.4,
         Between(0.0, 1.0, 0.05),
         "Noise",
-        "How far rows scatter from their class's shape.",
+        "With more noise, points scatter further from their class's shape.",
         "rows",
     )
     seed: int = setting(
         0,
         Between(0, 2**31),
         "Seed",
-        "Draws the rows or the folds, and all that is random in the solver.",
+        "The same seed always draws the same points or folds, and gives the same fit.",
     )
     code: str = setting(
         "data",
         {"data": "From the data"} | {name: DESIGNS[name].title for name in _DESIGNS},
         "Starting code",
-        "Where the code words start. “From the data” gives similar classes neighbouring words. "
-        "Some designs set the code length that they need.",
+        "This sets where the code words start. “From the data” gives similar classes "
+        "neighbouring words. Some designs set the code length that they need.",
         "code",
     )
     length: int = setting(
         2,
         Between(1, MAX_SCENE_CLASSES),
         "Code length (l)",
-        "The dimension of code space. Lengths 1 to 3 can be drawn as they are.",
+        "This is how many numbers a code word has. Up to 3, code space can be drawn as it is.",
         "code",
         off_stage=Between(1, 2000),
     )
@@ -130,43 +138,59 @@ class SceneSettings:
         "rbf",
         LEARNER_TITLES,
         "Learner",
-        "The family of simple functions h(x) that the embedding f is summed from.",
+        "The embedding f is a sum of simple functions, called weak learners. This chooses their "
+        "kind.",
     )
     C: float = setting(
         1.0,
         Between(0.001, 1000.0),
         "Penalty for errors (C)",
-        "The price of a row that misses its margin. A large C fits the training rows closely; "
-        "a small C keeps f simple.",
+        "A large penalty makes the model fit the training data closely. A small one keeps f "
+        "simple.",
         offered=(0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0),
     )
     width: float = setting(
-        0.6, Between(0.1, 1.5, 0.05), "Width of bumps", "In standard deviations, times √d."
+        0.6,
+        Between(0.1, 1.5, 0.05),
+        "Width of bumps",
+        "Narrow bumps can follow finer shapes, but it takes more of them.",
     )
     depth: int = setting(
-        3, Between(1, 8, 1), "Depth of trees", "The most splits from root to leaf."
+        3,
+        Between(1, 8, 1),
+        "Depth of trees",
+        "A deeper tree asks more questions about a point before it answers.",
     )
     norm: str = setting(
         "2",
-        {"1": "1: along one axis", "2": "2: any direction", "inf": "∞: signs, as in the paper"},
-        "Norm of directions (q)",
-        "Each hypothesis pushes f in a direction u of length 1 in this norm.",
+        {
+            "1": "Along one axis (1)",
+            "2": "Any direction (2)",
+            "inf": "Diagonals, as in the paper (∞)",
+        },
+        "Directions allowed (q)",
+        "Each weak learner pushes points in one direction. The norm q decides which directions "
+        "are cheap.",
     )
     distance: str = setting(
         "dot",
         DISTANCE_TITLES,
         "Score of a class",
-        "Dot products make cells that are cones; Euclidean scores make Voronoi cells.",
+        "With the dot product, the word that points the same way as f(x) wins. With Euclidean "
+        "distance, the nearest word wins.",
     )
     learn_code: bool = setting(
-        True, _SWITCH, "Learn the code", "Off: the words stay where they are."
+        True,
+        _SWITCH,
+        "Learn the code",
+        "Turn this off to keep the code words where they are, and learn only f.",
     )
     rescale: bool = setting(
         True,
         _SWITCH,
         "Rescale after each code step",
-        "Trade the size of the words against that of f. It is not in the paper, and needs dot "
-        "scores and no pinned words.",
+        "This trades the size of the words against that of f, and changes no prediction. It is "
+        "not in the paper, and it needs the dot product and no pinned words.",
     )
     solver: str = setting(
         "auto",
@@ -179,23 +203,23 @@ class SceneSettings:
     across: int = setting(
         0,
         Between(0, MAX_FEATURES),
-        "Input space, across",
-        "The plane through input space that is drawn. The run is not affected.",
+        "Feature drawn across",
+        "This chooses the slice of the data that is drawn. It does not change the model.",
         "view",
     )
     up: int = setting(
         0,
         Between(0, MAX_FEATURES),
-        "Input space, up",
-        "The plane through input space that is drawn. The run is not affected.",
+        "Feature drawn upwards",
+        "This chooses the slice of the data that is drawn. It does not change the model.",
         "view",
     )
     layout: str = setting(
         "square",
         {name: layout.title for name, layout in LAYOUTS.items()},
-        "Classes",
-        "Where the centres start, and which classes are missing. The grid takes Euclidean scores: "
-        "with dot scores, a word in the middle of the others could never win.",
+        "Layout",
+        "This sets where the centres start, and which classes are missing. The grid takes "
+        "Euclidean scores: with dot scores, a word in the middle of the others could never win.",
         "rows",
     )
     centres: tuple[float, ...] = setting(
@@ -216,21 +240,21 @@ class SceneSettings:
         MissingToy.radius,
         Between(0.0, 2.5, 0.05),
         "Radius of “near”",
-        "A row gets grade 1 for each other class whose centre is nearer than this.",
+        "A point counts as near another class if that class's centre is closer than this.",
         "rows",
     )
     spread: float = setting(
         MissingToy.noise,
         Between(0.05, 0.6, 0.05),
         "Noise",
-        "The standard deviation of rows around their centre.",
+        "With more noise, points scatter further from their class's centre.",
         "rows",
         link_name="noise",
     )
     class_rows: int = setting(
         MissingToy.rows,
         Between(5, 100, 5),
-        "Training rows of each seen class",
+        "Training points of each seen class",
         "A missing class has none.",
         "rows",
         link_name="rows",
@@ -239,8 +263,8 @@ class SceneSettings:
         0.5,
         Between(0.01, 4.0),
         "Margin of grades (ρ)",
-        "How far a row's own class should beat a class that is only near. Both should beat the "
-        "remaining classes by 1.",
+        "A class with a higher grade should beat one with a lower grade by this much. Any class "
+        "with a grade should beat those without one by 1.",
         offered=(0.1, 0.25, 0.5, 1.0, 2.0),
     )
 
@@ -293,5 +317,7 @@ SETTINGS: dict[str, Setting] = {
     one.name: replace(line := one.metadata["setting"], link_name=line.link_name or one.name)
     for one in fields(SceneSettings)
 }
+# A link that names no data means the first of these. A visitor with no link gets the second.
 PLAYGROUND = SceneSettings().suggested()
+OPENING = SceneSettings(data="spirals").suggested()
 FIGURE_2 = SceneSettings(data=MISSING_CLASS).suggested()

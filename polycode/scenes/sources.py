@@ -20,9 +20,9 @@ OWN_DATA, MISSING_CLASS = "own", "missing class"
 TEST_ROWS = 200
 
 _SOLVING = ("seed", "length", "learner", "C", "width", "depth", "distance", "solver")
-LABELLED_SETTINGS = (
+_USUAL_SETTINGS = (
     *("data", "rows", "classes", "noise", "code", *_SOLVING),
-    *("norm", "learn_code", "rescale", "across", "up"),
+    *("norm", "learn_code", "rescale", "across", "up", "rho"),
 )
 _MISSING_SETTINGS = (
     *("layout", "centres", "missing", "radius", "spread", "class_rows", "rho"),
@@ -41,7 +41,7 @@ class DataSource:
     caption: str
     draw: Callable[[SceneSettings], LabelledRows]
     suggests: Mapping[str, Any] = field(default_factory=dict)
-    settings: tuple[str, ...] = LABELLED_SETTINGS
+    settings: tuple[str, ...] = _USUAL_SETTINGS
     opens_solved: bool = False
 
 
@@ -96,10 +96,10 @@ SOURCES = {
         name: DataSource(f"{name.title()} (real)", caption, _sample_rows, SAMPLE_SETTINGS[name])
         for name, caption in SAMPLES.items()
     },
-    OWN_DATA: DataSource("Your data", "These are the rows from Your data.", _toy_rows),
+    OWN_DATA: DataSource("Your data", "These are your own data.", _toy_rows),
     MISSING_CLASS: DataSource(
         "A missing class",
-        "That wins a region for a class with no rows. Drag a centre, or click a row.",
+        "A class with no training points can still win a region.",
         lambda settings: missing_toy(settings).draw(settings.seed, TEST_ROWS),
         {"learner": "linear"},
         _MISSING_SETTINGS,

@@ -6,7 +6,7 @@ import warnings
 from dataclasses import replace
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from polycode.arrays import Bools, Floats, Ints
 from polycode.solver.distances import Distance
@@ -55,7 +55,7 @@ def _solve(
     preferences, is_sparse = problem.preferences, problem.code_penalty == "l1"
     n_classes, length = model.code.shape
     move = cp.Variable((int(free.sum()), length))
-    moves = sparse.eye_array(n_classes, format="csc")[:, free] @ move
+    moves = scipy.sparse.eye_array(n_classes, format="csc")[:, free] @ move
     slack = cp.Variable(len(preferences.cost), nonneg=True)
 
     def change_of_score(classes: Ints) -> cp.Expression:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from polycode.arrays import Bools, Floats, Matrix, blockwise
 from polycode.learners.constant import Constant
@@ -120,8 +120,8 @@ class Iterate:
 
 
 def _side_by_side(tables: list[Matrix]) -> Matrix:
-    if not any(map(sparse.issparse, tables)):
+    if not any(map(scipy.sparse.issparse, tables)):
         return np.hstack(tables)
-    joined = sparse.hstack([sparse.csr_array(table) for table in tables], format="csr")
+    joined = scipy.sparse.hstack([scipy.sparse.csr_array(table) for table in tables], format="csr")
     joined.eliminate_zeros()
     return joined

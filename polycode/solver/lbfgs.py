@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable
 
-from scipy.linalg import get_blas_funcs
+import scipy
 
 from polycode.arrays import Floats
 
@@ -21,7 +21,7 @@ def descend(
     function: Callable[[Floats], tuple[float, Floats]], point: Floats, n_steps: int
 ) -> Floats:
     """Lower a function that gives its value and gradient, and whose curvature is about 1."""
-    axpy, dot = get_blas_funcs(("axpy", "dot"), (point,))
+    axpy, dot = scipy.linalg.get_blas_funcs(("axpy", "dot"), (point,))
     history: deque[tuple[Floats, Floats, float]] = deque(maxlen=_MEMORY)
     value, gradient = function(point)
     scale = 1.0

@@ -21,7 +21,6 @@ from dataclasses import dataclass
 
 import highspy
 import numpy as np
-from scipy import sparse
 
 from polycode.arrays import Floats, Ints
 from polycode.solver.preferences import Preferences
@@ -72,19 +71,20 @@ class Master:
         gammas = np.arange(n_preferences, dtype=np.int32)
         if free_margin:
             _check(self._highs.addCol(1.0, 0.0, np.inf, 0, gammas[:0], gain[:0]), "adding beta")
-            self._add_rows(sparse.csr_array(np.ones((1, n_preferences))), 1, 1)
+            self._add_rows(np.ones((1, n_preferences)), 1, 1)
         else:
             _check(self._highs.changeColsCost(n_preferences, gammas, -gain), "setting the margins")
-        membership = sparse.csr_array((np.ones(n_preferences), (preferences.group, gammas)))
-        self._add_rows(membership, -np.inf, preferences.cost)
-        self._add_rows(sparse.csr_array(np.c_[self._differences.T, -np.eye(length)]), 0, 0)
+        members = np.argsort(preferences.group, kind="stable")
+        sizes = np.bincount(preferences.group)
+        self._add_entries(sizes, members, np.ones(n_preferences), -np.inf, preferences.cost)
+        self._add_rows(np.c_[self._differences.T, -np.eye(length)], 0, 0)
 
     def add_columns(self, values: Floats, directions: Floats) -> None:
         """Add columns with these values on the rows, (n, m), and directions, (n, l)."""
         median = np.quantile(values, 0.5, axis=1, method="lower", keepdims=True)
         entries = (values - median)[:, self._row] * (directions @ self._differences.T)
         beta = np.full((len(values), int(self._free_margin)), -1.0)
-        rows = sparse.csr_array(np.c_[entries, median * directions, beta])
+        rows = np.c_[entries, median * directions, beta]
         self._add_rows(rows, -np.inf, 0 if self._free_margin else 1)
 
     def drop_columns(self, columns: Ints) -> None:
@@ -129,11 +129,19 @@ class Master:
         self._status = highs.modelStatusToString(highs.getModelStatus())
         return ran and highs.getModelStatus() == highspy.HighsModelStatus.kOptimal
 
-    def _add_rows(self, rows: sparse.csr_array, lower: float, upper: Floats | float) -> None:
-        n = rows.shape[0]
+    def _add_rows(self, rows: Floats, lower: float, upper: float) -> None:
+        row, column = np.nonzero(rows)
+        sizes = np.bincount(row, minlength=len(rows))
+        self._add_entries(sizes, column, rows[row, column], lower, upper)
+
+    def _add_entries(
+        self, sizes: Ints, columns: Ints, values: Floats, lower: float, upper: Floats | float
+    ) -> None:
+        """Add constraints, each with so many of these entries in turn."""
+        n, starts = len(sizes), (np.cumsum(sizes) - sizes).astype(np.int32)
         bounds = np.full(n, lower, dtype=float), np.full(n, upper, dtype=float)
         status = self._highs.addRows(
-            n, *bounds, rows.nnz, rows.indptr[:-1], rows.indices, rows.data
+            n, *bounds, len(values), starts, columns.astype(np.int32), values.astype(np.float64)
         )
         _check(status, "adding constraints")
 

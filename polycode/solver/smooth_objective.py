@@ -7,7 +7,7 @@ Write w_j = a_j b_j, a scalar times a vector. The least (a_j^2 + ||b_j||^2) / 2 
 from __future__ import annotations
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from polycode.arrays import Bools, Floats, Matrix
 from polycode.solver.distances import Distance, Scoring
@@ -34,10 +34,17 @@ def stiffness(table: Matrix, mass: Floats, code: Floats, distance: Scoring, mu: 
     slopes = distance.affine(code - code.mean(axis=0))[0]
     squares = (
         table.power(2).T @ mass
-        if sparse.issparse(table)
+        if scipy.sparse.issparse(table)
         else np.einsum("ij,ij,i->j", table, table, mass)
     )
     return squares * (np.mean(np.sum(slopes**2, axis=1)) / mu) + 1e-12
+
+
+def _product(table: Matrix, vectors: Floats) -> Floats:
+    """BLAS copies a table before a matrix product. With few vectors, that is most of the work."""
+    if isinstance(table, np.ndarray) and table.size > 200_000 and vectors.shape[1] <= 3:
+        return np.array([table @ vector for vector in vectors.T.copy()]).T
+    return table @ vectors
 
 
 class SmoothObjective:
@@ -90,7 +97,7 @@ class SmoothObjective:
     def __call__(self, z: Floats) -> tuple[float, Floats]:
         point = self._origin + self._units * z
         a, b, code = self._split(point)
-        embedded = self._embedded if self._table is None else self._table @ (a[:, None] * b)
+        embedded = self._embedded if self._table is None else _product(self._table, a[:, None] * b)
         value, on_scores, pull = slack_and_pulls(
             self._slack, embedded, code, self._distance, self._mu
         )
@@ -102,7 +109,7 @@ class SmoothObjective:
             on_code = 2 * self._distance.weighted(on_code - on_scores.sum(axis=1)[:, None] * code)
         by_code += code - on_code
         if self._table is not None:
-            correlations = self._transposed @ pull
+            correlations = _product(self._transposed, pull)
             by_a -= np.einsum("ij,ij->i", correlations, b)
             by_b -= a[:, None] * correlations
         gradient *= self._units

@@ -8,9 +8,8 @@ from __future__ import annotations
 from typing import Protocol
 
 import numpy as np
+import scipy
 from numpy.typing import DTypeLike
-from scipy import sparse
-from scipy.special import expit
 
 from polycode.arrays import Bools, Floats
 from polycode.solver.preferences import Preferences
@@ -73,7 +72,7 @@ class PairSlack:
         places = np.column_stack([preferences.better, preferences.worse]) * n_rows
         places += preferences.row[:, None]
         signs = np.tile(np.array([1, -1], dtype), count)
-        self._leads = sparse.csr_array(
+        self._leads = scipy.sparse.csr_array(
             (signs, places.ravel(), np.arange(0, 2 * count + 1, 2)),
             shape=(count, preferences.n_classes * n_rows),
         )
@@ -112,7 +111,7 @@ class TwoSetSlack:
         down, log_down = self._softmax(scores, 1)
         shortfalls = self._margin / mu + log_up + log_down
         up -= down
-        up *= self._cost * expit(np.maximum(shortfalls, _FLOOR))
+        up *= self._cost * scipy.special.expit(np.maximum(shortfalls, _FLOOR))
         return mu * float(self._cost @ np.logaddexp(0, shortfalls)), up
 
     def _softmax(self, values: Floats, side: int) -> tuple[Floats, Floats]:

@@ -43,12 +43,13 @@ class StopReason(StrEnum):
 
 _EXPLANATIONS = {
     StopReason.OPTIMAL: (
-        "Every hypothesis was priced and none has an edge above 1, so the embedding is proven "
-        "optimal for this code."
+        "Every hypothesis was priced and none has an edge above 1 + tol, so the embedding is "
+        "proven optimal for this code, to within that tolerance."
     ),
     StopReason.STALLED: (
-        "The embedding is proven optimal for this code, and the last round no longer lowered J. "
-        "Moving code and embedding together, or another starting code, may still do better."
+        "The embedding is proven optimal for this code, to within the tolerance tol, and the last "
+        "round no longer lowered J. Moving code and embedding together, or another starting code, "
+        "may still do better."
     ),
     StopReason.NOTHING_FOUND: (
         "The greedy search found no hypothesis with an edge above 1. One may still exist, so "

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from polycode.data.errors import DataError
 from polycode.datasets.brush import erased, painted
+from polycode.plot.planes import input_plane
 from polycode.stage.messages import Command, Until
 from polycode.stage.playground import Playground
 
@@ -29,10 +30,12 @@ def apply_command(playground: Playground, command: Command, warn: Callable[[str]
             playground.refine()
             return "stopped"
         case "paint":
-            playground.edit_rows(painted(rows, command["points"], command["label"]))
+            playground.edit_rows(
+                painted(rows, command["points"], command["label"], *input_plane(rows).box)
+            )
             return solved
         case "erase":
-            rest = erased(rows, command["points"], command["radius"])
+            rest = erased(rows, command["points"], command["radii"])
             if len(rest.X) < len(rows.X):
                 playground.edit_rows(rest)
             return solved
@@ -53,5 +56,5 @@ def apply_command(playground: Playground, command: Command, warn: Callable[[str]
             from polycode.scenes.scene_file import read_scene
 
             playground.open(read_scene(command["bytes"].encode("latin-1"), warn))
-            return solved
+            return "" if playground.scene.is_as_fitted else solved
     return ""

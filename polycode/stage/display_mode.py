@@ -8,15 +8,17 @@ from polycode.stage.messages import ModeMessage
 
 # The stage's parts, by their `data-part`, in the groups that a URL can hide.
 STAGE_GROUPS = {
-    "playback": ("reset", "back", "play", "next", "run", "stride", "speed", "gap"),
-    "solver": ("embeddingStep", "codeStep", "refine"),
-    "files": ("files", "help"),
-    "editing": ("edits", "addClass", "tools"),
-    "views": ("show", "dualsChoice", "bendChoice", "resolveChoice", "zoom"),
-    "objective": ("curve",),
-    "margins": ("histogram", "oneRow"),
+    "playback": ("reset", "back", "play", "next", "run", "pacing"),
+    "solver": ("embeddingStep", "turns", "codeStep", "refine"),
+    "files": ("share", "help"),
+    "editing": ("edit", "edits", "wordCard"),
+    "views": ("view", "fly"),
+    "objective": ("curve", "sum"),
+    "margins": ("histogram", "oneRow", "oneRowTab"),
     "errors": ("errors",),
     "sentence": ("story",),
+    "learners": ("learnerSpace",),
+    "maths": ("showMaths", "evidence"),
 }
 
 
@@ -28,6 +30,7 @@ class DisplayMode:
     is_lesson: bool = False
     presenting: bool = False
     resolves: bool = True
+    shows_maths: bool = False
 
     def message(self) -> ModeMessage:
         return {
@@ -35,4 +38,5 @@ class DisplayMode:
             "isLesson": self.is_lesson,
             "presenting": self.presenting,
             "resolves": self.resolves,
+            "showsMaths": self.shows_maths,
         }

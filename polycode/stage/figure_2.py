@@ -17,23 +17,25 @@ SOURCES = f"""
 <div style="display: flex; flex-wrap: wrap; gap: 0 40px">
 <div style="flex: 1 360px"><b>From the paper</b> (Rätsch, Smola and Mika, NIPS 2002, section 4.2)
 <ul>
-<li>Problem (9): each row's relevant classes beat its irrelevant ones by a margin, and come in the
-order of their grades.</li>
-<li>A toy in the plane whose upper-left class has no training rows.</li>
-<li>Grade 2 for a row's own class, and 1 for each other class whose centre is nearer than 1.</li>
-<li>A figure of the decision boundary, and of the confidence in the missing class.</li>
+<li>Its problem (9) asks that each point's relevant classes beat its irrelevant ones by a margin,
+and come in the order of their grades.</li>
+<li>Its toy lies in the plane, and the upper-left class has no training points.</li>
+<li>A point gives grade 2 to its own class, and 1 to any other whose centre is nearer than 1.</li>
+<li>Its figure shows the decision boundary, and the confidence in the missing class.</li>
 </ul>
 <p>The grades are made from the missing class's centre. So the model is told something about that
-class, although it never sees one of its rows.</p></div>
+class, although it never sees one of its points.</p></div>
 <div style="flex: 1 360px"><b>Ours</b>, where the paper is silent or our copy is unreadable
 <ul>
-<li>Four centres on a unit square, Gaussian noise of 0.25, and 40 rows in each seen class.</li>
-<li>The linear learner, code length 2, C = 1 and ρ = 0.5. We did not tune them on the missing
-class's rows, which serve only for scoring.</li>
-<li>The exact slacks and costs of (9), rebuilt from the paper's prose.</li>
-<li>“Confidence” as the margin: the class's score less the best other score.</li>
-<li>The comparison without grades, the Bayes boundary, recall on {TEST_ROWS} test rows a class, the
-grid, the sweep and the real data. The paper gives no numbers for its toy.</li>
+<li>We put four centres on a unit square, with Gaussian noise of 0.25 and 40 points in each seen
+class.</li>
+<li>We chose the linear learner, a code of length 2, a penalty of 1, and a margin of 0.5 between
+grades. They were not tuned on the missing class's points, which serve only for scoring.</li>
+<li>We rebuilt the exact slacks and costs of (9) from the paper's prose.</li>
+<li>We take “confidence” to mean the margin, which is the class's score less the best other
+score.</li>
+<li>The paper gives no numbers for its toy. We added the recall on {TEST_ROWS} test points a class,
+the fit without grades, the best possible boundary, the grid, the sweep and the real data.</li>
 </ul></div>
 </div>"""
 

@@ -25,7 +25,7 @@ class Edit(TypedDict):
 
 
 class PlainCommand(Edit):
-    type: Literal["code step", "refine", "add class", "undo", "redo", "save", "export"]
+    type: Literal["code step", "refine", "add class", "undo", "redo", "save", "export", "link"]
 
 
 class ClassCommand(Edit):
@@ -43,7 +43,7 @@ class BrushCommand(Edit):
     type: Literal["paint", "erase"]
     label: int
     points: list[list[float]]
-    radius: float
+    radii: list[float]
 
 
 class RenameCommand(Edit):
@@ -59,6 +59,11 @@ class OpenCommand(Edit):
     bytes: str
 
 
+class PdfCommand(Edit):
+    type: Literal["pdf"]
+    svg: str
+
+
 class SettingsCommand(Edit):
     type: Literal["settings"]
     values: dict[str, object]
@@ -71,6 +76,7 @@ Command = (
     | BrushCommand
     | RenameCommand
     | OpenCommand
+    | PdfCommand
     | SettingsCommand
 )
 
@@ -102,22 +108,36 @@ class GotoEvent(TypedDict):
     branch: int
     node: int | None
     until: Until
-    play: NotRequired[bool]
     pace: NotRequired[str]
     column: NotRequired[int | None]
 
 
-class TextEvent(TypedDict):
-    """A message to show, or an edited scene to keep in case of a reload."""
+class NoticeEvent(TypedDict):
+    type: Literal["message"]
+    text: str
 
-    type: Literal["message", "keep"]
+
+class LinkEvent(TypedDict):
+    """The query that opens the step on show, or null if no link can."""
+
+    type: Literal["link"]
+    query: str | None
+
+
+class KeepEvent(TypedDict):
+    """A scene that no link can carry, for the tab to keep under the name that its URL has."""
+
+    type: Literal["keep"]
+    name: str
     text: str
 
 
 class FileEvent(TypedDict):
+    """A download, in base64."""
+
     type: Literal["file"]
     name: str
-    text: str
+    content: str
 
 
 class SelectEvent(TypedDict):
@@ -127,9 +147,12 @@ class SelectEvent(TypedDict):
 
 class RestoreEvent(TypedDict):
     type: Literal["restore"]
+    name: str
 
 
-StageEvent = GotoEvent | TextEvent | FileEvent | SelectEvent | RestoreEvent
+StageEvent = (
+    GotoEvent | NoticeEvent | LinkEvent | KeepEvent | FileEvent | SelectEvent | RestoreEvent
+)
 
 
 class NumberedEvent(TypedDict):
@@ -144,6 +167,7 @@ class FieldInfo(TypedDict):
 
     id: int
     unit: float
+    name: str
 
 
 class Fields(TypedDict):
@@ -161,6 +185,15 @@ class Evidence(TypedDict):
     edge: float
     duals: str
     targets: str
+    weighted: int
+
+
+class Terms(TypedDict):
+    """The heaviest of the `count` weak learners of a model whose fields are f's coordinates."""
+
+    fields: list[int]
+    weights: str
+    count: int
 
 
 class StepMessage(TypedDict):
@@ -180,9 +213,15 @@ class StepMessage(TypedDict):
     weights: str
     sentence: str
     evidence: NotRequired[Evidence]
+    terms: NotRequired[Terms]
+    # The least J for these words, where that is proven, and the smoothing of a joint pass.
+    bound: float | None
+    smoothing: float | None
 
 
 class BranchMessage(TypedDict):
+    """A branch that is `done` will get no more steps, whether or not its solver has stopped."""
+
     id: int
     label: str
     tip: int
@@ -209,7 +248,7 @@ class ModelMessage(Fields):
 
 
 class PreferenceArrays(TypedDict):
-    """Packed, with an item for each preference. `cost` has one for each group."""
+    """Packed, with an item for each preference. `cost` has one for each group of them."""
 
     row: str
     better: str
@@ -237,16 +276,22 @@ class SetupMessage(TypedDict):
     costs: str
     positions: str
     box: Box
+    focus: Box
+    units: list[float]
     grid: list[int]
     titles: list[str]
     note: str
     length: int
     distance: str
+    norm: str
+    penalty: float
+    tolerance: float
+    caption: str
     codeAxes: list[list[float]] | None
     paintable: bool
     canLearn: bool
     learnCode: bool
-    grades: NotRequired[list[list[float]]]
+    grades: NotRequired[list[list[float | None]]]
     preferences: NotRequired[PreferenceArrays]
     toy: NotRequired[ToyMessage]
     ungraded: NotRequired[ModelMessage]
@@ -265,6 +310,7 @@ class ModeMessage(TypedDict):
     isLesson: bool
     presenting: bool
     resolves: bool
+    showsMaths: bool
 
 
 class Reply(Fields):

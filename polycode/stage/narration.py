@@ -1,4 +1,4 @@
-"""One plain sentence for each step, with its formula and its numbers."""
+"""One plain sentence for each step. Its formula and its numbers are under “Show the maths”."""
 
 from __future__ import annotations
 
@@ -6,137 +6,111 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from polycode.arrays import Floats
+from polycode.data.errors import counted
+from polycode.solver.model import Model
+from polycode.solver.problem import Settings
 from polycode.solver.steps import Source, Step, StepKind, StopReason
 from polycode.stage.run_tree import Node
 
 _EDITS = {
-    "moved": "You moved a code word while f stayed as it was, so",
-    "pinned": "You changed which words are pinned. Nothing has moved, and",
-    "refine": "Joint descent takes over from here, moving code and f together, at",
-    "code": "You asked for a code step here, at",
+    "moved": (
+        "You moved a code word. The points are still where they were, until f is learned again."
+    ),
+    "pinned": "You changed which words are pinned. A pinned word stays put when the others move.",
+    "refine": "From here, joint descent changes f and the code words at the same time.",
+    "code": "You asked for the code words to move from here, with f as it is.",
 }
-_SEARCHES = {
-    Source.EXHAUSTIVE: "Of all hypotheses, the best is",
-    Source.DIRECTION: "The weak learner answered with",
-    Source.RESTARTS: "After restarts from other directions, the weak learner found",
+_WITHIN = f"to within a tolerance of {Settings.tol:.1%}"
+_REASONS = {
+    StopReason.OPTIMAL: f"Finished. No f does better with these code words, {_WITHIN}.",
+    StopReason.STALLED: (
+        f"Finished. Neither step can lower the cost on its own any more, {_WITHIN}. Moving both at "
+        "once still might."
+    ),
+    StopReason.NOTHING_FOUND: (
+        "Finished. The search found no other weak learner that would help, though one may exist."
+    ),
+    StopReason.SETTLED: (
+        "Finished. Joint descent has settled, and no small change does much better."
+    ),
+    StopReason.EARLY: (
+        "Finished. Joint descent stopped early on purpose, which tends to predict well."
+    ),
+    StopReason.COLUMN_BUDGET: (
+        "The solver stopped at its limit on weak learners, though more would help."
+    ),
+    StopReason.ROUND_BUDGET: (
+        "The solver stopped at its limit on rounds, while the cost was still falling."
+    ),
+    StopReason.COLLAPSED: (
+        "Nothing was learned, because with these words no weak learner is worth its cost. Try a "
+        "larger penalty, a longer code or another learner."
+    ),
 }
 
 
 def narrate(node: Node, feature_names: Sequence[str]) -> str:
     step = node.step
-    if step.kind is StepKind.START or node.parent is None:
-        if node.edit:
-            return f"{_EDITS[node.edit]} {_sum(step)}."
+    if node.edit:
+        return _EDITS[node.edit]
+    if node.parent is None:
         if step.model.batches:
-            return (
-                "This is the model from Your data. Drag a word, or press Play to carry on from it "
-                f"with this page's learner and C. At that C, {_sum(step)}."
-            )
-        return (
-            f"Nothing is learned yet: f(x) = 0 puts every row at the origin of code space, and "
-            f"{_sum(step)}."
-        )
-
+            return "This is the model from Your data. Drag a code word, or press Play to carry on."
+        return "Nothing is learned yet, so every point sits at the same spot in code space."
     before = node.parent.step
-    change = _change(before, step)
     match step.kind:
         case StepKind.COLUMN:
-            gained = before.objective.total - step.objective.total
-            note = "" if gained > 1e-9 else ": alone it cannot help, but the duals move on"
-            return _column(step, feature_names, change + note)
+            return _column(before, step, feature_names)
         case StepKind.REWEIGHTED:
-            return (
-                "A new embedding step begins: the hypotheses in use get the weights α that suit "
-                f"this code best, and {change}."
-            )
+            return "The weak learners in use got new weights, to suit the words where they now are."
         case StepKind.JOINT:
             return _joint_pass(before, step)
-        case StepKind.EMBEDDING:
-            return _embedding(step)
+        case StepKind.EMBEDDING if step.reason not in (
+            StopReason.COLLAPSED,
+            StopReason.COLUMN_BUDGET,
+        ):
+            who = "Joint descent, the quicker solver," if step.column is None else "The model"
+            return (
+                f"{who} has learned f for these code words, as a sum of "
+                f"{counted(count_in_use(step.model), 'weak learner')}."
+            )
         case StepKind.CODE:
-            moved = np.linalg.norm(step.model.code - before.model.code, axis=1).max()
-            if moved < 0.005:
-                return f"Code step: with f fixed, no word can do better by moving, so {change}."
-            return (
-                "Code step: with f fixed, the words move to minimise Σ‖t‖² + C Σξ, the farthest "
-                f"by {moved:.2f}, and {change}."
-            )
+            if np.linalg.norm(step.model.code - before.model.code, axis=1).max() < 0.005:
+                return "The code words stayed put, because none could do better by moving."
+            return "The code words moved to suit the points, while f stayed as it was."
         case StepKind.RESCALED:
-            scale = (step.objective.code / before.objective.code) ** 0.5
+            way, other = ("grew", "shrank")
+            if step.objective.code < before.objective.code:
+                way, other = other, way
             return (
-                f"Rescaling: the words are multiplied by s = (Σα / 2Σ‖t‖²)^⅓ = {scale:.2f} and "
-                f"f is divided by it. Every margin stays the same, and {change}."
+                f"The words {way} and f {other} to match. That is cheaper, and changes no "
+                "prediction."
             )
-    return f"Stopped at J = {step.objective.total:.2f}. {_reason(step)}"
+    assert step.reason is not None
+    return _REASONS[step.reason]
 
 
-def _column(step: Step, feature_names: Sequence[str], change: str) -> str:
-    column = step.column
-    assert column is not None
-    name = column.hypothesis.describe(0, feature_names)
-    evidence = (
-        f"u = {_vector(column.direction)} its edge Σ h(xᵢ) Mᵢ·u = {column.edge:.3f} exceeds 1"
-    )
-    if column.source is Source.KNOWN:
-        return f"A hypothesis in use, {name}, is turned: with {evidence}, and {change}."
-    turned = f" ({step.turned} in use turned too)" if step.turned else ""
-    return (
-        f"{_SEARCHES[column.source]} {name}. With {evidence}, so it joins f{turned}, and {change}."
-    )
+def count_in_use(model: Model) -> int:
+    return int(np.count_nonzero(model.merged().alpha))
+
+
+def _column(before: Step, step: Step, feature_names: Sequence[str]) -> str:
+    assert step.column is not None
+    name = step.column.hypothesis.describe(0, feature_names)
+    if before.objective.total - step.objective.total <= 1e-9:
+        return f"Tried a weak learner: {name}. It cannot help alone, but it may with the next."
+    if step.column.source is Source.KNOWN:
+        return (
+            f"Turned a weak learner that is already in use, {name}, to push in a better direction."
+        )
+    return f"Added a weak learner: {name}. It was chosen to help the enlarged points."
 
 
 def _joint_pass(before: Step, step: Step) -> str:
     assert step.joint is not None
-    columns = f"{step.joint.added} columns join, " if step.joint.added else ""
-    moved = "f" if np.array_equal(before.model.code, step.model.code) else "f and the words"
-    start = (
-        "Joint descent, with each slack smoothed to μ log(1 + Σ exp(shortfall / μ)) "
-        f"at μ = {step.joint.mu:.2g}"
-    )
     if step.model is before.model:
-        return f"{start}: no better model yet, so the true {_change(before, step)}."
-    return f"{start}: {columns}L-BFGS moves {moved}, and the true {_change(before, step)}."
-
-
-def _embedding(step: Step) -> str:
-    if step.reason in (StopReason.COLLAPSED, StopReason.COLUMN_BUDGET):
-        return _reason(step)
-    if step.column is None:
-        return f"Joint descent, the quicker solver, has fitted f to these words: {_sum(step)}."
-    edge, count = f"{step.column.edge:.3f}", len(step.model.weights)
-    if step.bound is None:
-        return (
-            f"Embedding step done, with {count} hypotheses: the best edge that the greedy search "
-            f"found is {edge}, which proves nothing about the rest. {_sum(step)}."
-        )
-    return (
-        f"Embedding solved with {count} hypotheses, at {_sum(step)}. The largest edge left is "
-        f"{edge}, so for this code no f goes below {step.bound:.2f}."
-    )
-
-
-def _reason(step: Step) -> str:
-    assert step.reason is not None
-    if step.reason in (StopReason.COLUMN_BUDGET, StopReason.ROUND_BUDGET):
-        # The library's advice names settings that the page does not have.
-        return step.reason.explanation.partition(". ")[0] + "."
-    return step.reason.explanation
-
-
-def _sum(step: Step) -> str:
-    parts = step.objective
-    return (
-        f"J = Σα + Σ‖t‖² + C Σξ = {parts.embedding:.2f} + {parts.code:.2f} + {parts.slack:.2f} "
-        f"= {parts.total:.2f}"
-    )
-
-
-def _change(before: Step, after: Step) -> str:
-    old, new = f"{before.objective.total:.2f}", f"{after.objective.total:.2f}"
-    return f"J stays at {new}" if old == new else f"J falls from {old} to {new}"
-
-
-def _vector(vector: Floats) -> str:
-    shown = [f"{value:z.2f}".replace("-", "−") for value in vector[:4]]
-    return f"({', '.join(shown)}{', …' if len(vector) > 4 else ''})"
+        return "Joint descent looked more closely, but has found nothing better yet."
+    added = f"added {counted(step.joint.added, 'weak learner')}, and " if step.joint.added else ""
+    if np.array_equal(before.model.code, step.model.code):
+        return f"Joint descent {added}adjusted all the weights at once."
+    return f"Joint descent {added}adjusted all the weights and the code words at once."

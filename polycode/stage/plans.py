@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Generator, Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 
 from polycode.scenes.scene import Scene
 from polycode.solver.alternation import alternate, move_code
 from polycode.solver.joint import descend_jointly
-from polycode.solver.model import Model
+from polycode.solver.model import Model, is_collapsed
 from polycode.solver.problem import Problem, Settings
-from polycode.solver.steps import Step, StepKind
+from polycode.solver.steps import Step, StepKind, StopReason
 
 # Past this many preferences, the alternation's linear programs take longer than a second or so.
 _MANY_PREFERENCES = 3000
@@ -19,6 +19,7 @@ _MANY_PREFERENCES = 3000
 _SLOW_LEARNERS = ("stumps", "trees")
 # For when the user is waiting: a finer tol would change nothing that can be seen.
 VISIBLE_TOL = 2e-2
+_LAST_GAIN = VISIBLE_TOL / 2
 
 
 def plan(problem: Problem, model: Model, scene: Scene, edit: str) -> Iterator[Step]:
@@ -64,11 +65,27 @@ def _embed_jointly(
 ) -> Generator[Step, None, Step]:
     """An embedding step by joint descent: the words stay exactly where they are."""
     quick = replace(settings, learn_code=False, tol=VISIBLE_TOL)
-    for step in islice(descend_jointly(problem, model, quick), 1, None):
+    steps = descend_jointly(problem, model, quick)
+    for before, step in pairwise(steps):
         if step.kind is StepKind.STOPPED:
-            step = replace(step, kind=StepKind.EMBEDDING)
+            break
         yield step
+        if _has_all_but_settled(before, step):
+            collapsed = is_collapsed(step.model, step.model.embed(problem.X))
+            step = replace(
+                step, joint=None, reason=StopReason.COLLAPSED if collapsed else StopReason.SETTLED
+            )
+            break
+    step = replace(step, kind=StepKind.EMBEDDING)
+    yield step
     return step
+
+
+def _has_all_but_settled(before: Step, step: Step) -> bool:
+    """Each smaller mu gains about a third of what the last did, so the rest is less than this."""
+    if before.joint is None or step.joint is None or step.joint.mu == before.joint.mu:
+        return False
+    return 0 < before.objective.total - step.objective.total < _LAST_GAIN * step.objective.total
 
 
 def _next_round(steps: Iterator[Step]) -> Iterator[Step]:

@@ -6,10 +6,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from polycode.data.errors import DataError
 from polycode.datasets.labelled_rows import LabelledRows
+from polycode.plot.planes import canvas_of
 from polycode.scenes.scene import Scene
 from polycode.scenes.settings import SETTINGS
 from polycode.solver.model import Model
@@ -25,6 +27,7 @@ _RUNS_KEPT = 5
 class _Memory:
     scene: Scene
     run: tuple[RunTree, Branch, Node] | None
+    words_were_placed: bool
 
 
 class Playground:
@@ -38,6 +41,8 @@ class Playground:
     def __init__(self, scene: Scene) -> None:
         self.past: list[_Memory] = []
         self.future: list[_Memory] = []
+        # Whether the last edit left the words for the user to move on, or had the solver move them.
+        self.words_were_placed = False
         self._restart(scene)
 
     def visit(self, branch_id: int | None, node_id: int | None) -> None:
@@ -53,7 +58,18 @@ class Playground:
         self._restart(scene)
 
     def undo(self) -> None:
-        self._travel(self.past, self.future)
+        """Code steps that were taken since the last edit go first, and the edit stays."""
+        path, placed = self.node.path(), self.tree.node(self.branch.id).step.model.code
+        before = [
+            node
+            for node in path
+            if node.id >= self.branch.id and np.array_equal(node.step.model.code, placed)
+        ]
+        if self.words_were_placed and before and before[-1] is not self.node:
+            self._push(self.future)
+            self.node = before[-1]
+        else:
+            self._travel(self.past, self.future)
 
     def redo(self) -> None:
         self._travel(self.future, self.past)
@@ -83,22 +99,21 @@ class Playground:
         self._edit(scene, self.node.step.model, "pinned", f"{verb} {scene.rows.class_names[label]}")
 
     def code_step(self) -> None:
-        self._edit(self.scene.with_pins(self.node.pins), self.node.step.model, "code", "Code step")
+        self._edit(
+            self.scene.with_pins(self.node.pins), self.node.step.model, "code", "Moved the words"
+        )
 
     def refine(self) -> None:
         if self.node.step.model.norm != 2:
-            raise DataError(
-                "Joint descent needs directions of norm q = 2. Change that in Settings."
-            )
+            raise DataError("To move both at once, allow any direction (q = 2) under More.")
         scene = self.scene.with_pins(self.node.pins)
-        self._edit(scene, self.node.step.model, "refine", "Joint")
+        self._edit(scene, self.node.step.model, "refine", "Both at once")
 
     def edit_rows(self, rows: LabelledRows) -> None:
-        """Other rows start a new run. Other classes also need another code."""
-        scene = replace(self.scene, rows=rows, edited=True, fitted=None)
-        if rows.styles != self.scene.rows.styles:
-            scene = replace(scene, words=None, pins=()).with_possible_length()
-        self.open(scene)
+        """Other rows start a new run, in a picture that stays where it is."""
+        if rows.can_be_painted:
+            rows = replace(rows, canvas=canvas_of(self.scene.rows))
+        self.open(self.scene.with_rows(rows))
 
     def rename_class(self, label: int, name: str) -> None:
         rows = self.scene.rows.with_name(label, name)
@@ -113,17 +128,21 @@ class Playground:
     def _remember(self) -> None:
         self._push(self.past)
         self.future.clear()
+        self.words_were_placed = False
 
     def _push(self, stack: list[_Memory]) -> None:
-        stack.append(_Memory(self.scene, (self.tree.copy(), self.branch, self.node)))
+        stack.append(
+            _Memory(self.scene, (self.tree.copy(), self.branch, self.node), self.words_were_placed)
+        )
         del stack[:-_UNDO_DEPTH]
-        stack[:-_RUNS_KEPT] = [_Memory(memory.scene, None) for memory in stack[:-_RUNS_KEPT]]
+        stack[:-_RUNS_KEPT] = [replace(memory, run=None) for memory in stack[:-_RUNS_KEPT]]
 
     def _travel(self, source: list[_Memory], other: list[_Memory]) -> None:
         if not source:
             return
         self._push(other)
         memory = source.pop()
+        self.words_were_placed = memory.words_were_placed
         if memory.run is None:
             self._restart(memory.scene)
         else:

@@ -8,18 +8,22 @@ browser holds, and answering the same request twice does no harm.
 
 from __future__ import annotations
 
+import base64
 import threading
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
+from urllib.parse import urlencode
 
 from polycode.data.errors import DataError
 from polycode.plot.planes import InputPlane, input_plane
+from polycode.scenes.link import write_link
 from polycode.scenes.scene import Scene
+from polycode.scenes.sources import OWN_DATA
 from polycode.solver.steps import StepKind
 from polycode.stage.commands import apply_command
-from polycode.stage.export import standalone_page
+from polycode.stage.export import pdf_of, standalone_page
 from polycode.stage.messages import (
     Command,
     GotoEvent,
@@ -36,17 +40,16 @@ from polycode.stage.wire import Encoder
 SLICE_SECONDS = 0.3
 # Most scenes that open solved are done within this, and so reach the browser whole.
 _FIRST_SLICE_SECONDS = 0.6
+_SCENES_REMEMBERED = 50
 
 
 class StageSession:
     """If `solved`, the stage opens at the end of the run, and again after each new setting."""
 
-    # Which of the arrangements in web/core/stage.js the stage takes.
+    # Which of the layouts in web/layouts/all.js the stage takes.
     layout = "playground"
 
-    def __init__(
-        self, scene: Scene, *, until: Until = "", autoplay: bool = False, solved: bool = False
-    ) -> None:
+    def __init__(self, scene: Scene, *, until: Until = "", solved: bool = False) -> None:
         self.playground = Playground(scene)
         # Streamlit starts a new run of the script without waiting for the last to end.
         self._lock = threading.RLock()
@@ -55,34 +58,58 @@ class StageSession:
         self._answered = self._commands_done = self._n_events = 0
         self._events: list[NumberedEvent] = []
         self._view: tuple[object, ...] = ()
-        self._kept: Scene | None = None
+        self._noted: Scene | None = None
+        # The scenes that no link can carry, by the names that their links have for them.
+        self._named: dict[str, Scene] = {}
         self._solved = solved
-        if solved:
-            self._show_solution()
-        else:
-            self._emit({**self._goto(until), "play": autoplay})
+        self._follow_new_run(until)
 
     def change_settings(self, values: dict[str, Any]) -> None:
         with self._lock:
-            tree = self.playground.tree
+            tree, before = self.playground.tree, self.playground.scene
             self.playground.change_settings(values)
             if self.playground.tree is not tree:
                 self._follow_new_run("" if values.keys() & {"data", "code", "length"} else "resume")
+                self._say_what_was_replaced(before)
 
     def open(self, scene: Scene, until: Until = "") -> None:
         with self._lock:
+            before = self.playground.scene
             self.playground.open(scene)
             self._follow_new_run(until)
+            if scene.settings.data == OWN_DATA:
+                self._say_what_was_replaced(before)
+
+    def knows(self, name: str) -> Scene | None:
+        """The scene that a link calls `edited=name`, if this session has held it."""
+        with self._lock:
+            self._keep_scene()
+        return self._named.get(name)
+
+    def restore(self, name: str) -> None:
+        """Ask the tab for the scene that it kept under this name before it was reloaded."""
+        self._emit({"type": "restore", "name": name})
 
     def _follow_new_run(self, until: Until) -> None:
+        playground = self.playground
         if self._solved:
-            self._show_solution()
-        else:
-            self._send_cursor(until)
+            # Placed words are shown where they were placed, as they are after a drag.
+            until = "stopped" if playground.scene.words is None else "embedding"
+        self._head_start = until if self._solved or until == "embedding" else ""
+        playground.words_were_placed = until in ("", "embedding")
+        self._send_cursor(until)
 
-    def _show_solution(self) -> None:
-        self.playground.branch.advance(_FIRST_SLICE_SECONDS)
-        self._send_cursor("stopped")
+    def _say_what_was_replaced(self, before: Scene) -> None:
+        now = self.playground.scene
+        if before.edited and now.rows is not before.rows:
+            lost = "your own points"
+        elif before.fitted is not None and now.fitted is None:
+            lost = "your fitted model"
+        elif (before.words is not None and now.words is None) or (before.pins and not now.pins):
+            lost = "the code words that you had placed"
+        else:
+            return
+        self.complain(f"That replaced {lost}. Undo takes you back.")
 
     @contextmanager
     def acting(self) -> Iterator[Playground]:
@@ -95,10 +122,6 @@ class StageSession:
         """Have the stage play to the end, or to that column. Asked again, it jumps there."""
         with self._lock:
             self._emit({**self._goto("stopped"), "pace": pace, "column": column})
-
-    def restore(self) -> None:
-        """Ask the tab for the edited scene that it kept before it was reloaded."""
-        self._emit({"type": "restore"})
 
     def complain(self, message: str) -> None:
         self._emit({"type": "message", "text": message})
@@ -136,11 +159,13 @@ class StageSession:
     def reply(self, request: Request | None) -> Reply:
         """Whatever the browser lacks, going by its last request."""
         with self._lock:
+            # This waits until now so that the browser can draw the rest of the page meanwhile.
+            if self._head_start:
+                stop = StepKind.EMBEDDING if self._head_start == "embedding" else None
+                self.playground.branch.advance(_FIRST_SLICE_SECONDS, stop)
+                self._head_start = ""
             self._refresh_view()
-            scene = self.playground.scene
-            if scene.edited and scene is not self._kept:
-                self._kept = scene
-                self._emit({"type": "keep", "text": _scene_text(scene)})
+            self._keep_scene()
             current = request is not None and request["view"] == self._view_name
             return self._reply(request["have"] if request and current else None)
 
@@ -200,19 +225,49 @@ class StageSession:
         if not self._cursor_is_ahead():
             playground.visit(command["branch"], command["node"])
         if command["type"] == "save":
-            text = _scene_text(playground.scene_here())
-            self._emit({"type": "file", "name": "polycode-scene.json", "text": text})
+            self._send_file("polycode-scene.json", _scene_text(playground.scene_here()).encode())
         elif command["type"] == "export":
-            self._emit({"type": "file", "name": "polycode-run.html", "text": self.page()})
+            self._send_file("polycode-run.html", self.page().encode())
+        elif command["type"] == "pdf":
+            self._send_file("polycode.pdf", pdf_of(command["svg"]))
+        elif command["type"] == "link":
+            self._emit({"type": "link", "query": self._query_here()})
         elif command["type"] == "settings":
             self.change_settings(command["values"])
         else:
-            before = (playground.tree, playground.branch)
+            before = (playground.tree, playground.branch, playground.node)
             until = apply_command(playground, command, self.complain)
-            if (playground.tree, playground.branch) != before:
+            if (playground.tree, playground.branch, playground.node) != before:
+                if command["type"] not in ("undo", "redo"):
+                    playground.words_were_placed = until in ("", "embedding")
                 self._send_cursor(until)
             if command["type"] == "add class":
                 self._emit({"type": "select", "label": playground.scene.rows.n_classes - 1})
+
+    def _keep_scene(self) -> None:
+        scene = self.playground.scene
+        if scene is self._noted:
+            return
+        self._noted = scene
+        if name := write_link(scene).get("edited"):
+            self._named = dict([*self._named.items(), (name, scene)][-_SCENES_REMEMBERED:])
+            self._emit({"type": "keep", "name": name, "text": _scene_text(scene)})
+
+    def _query_here(self) -> str | None:
+        playground = self.playground
+        is_as_opened = (
+            self._solved
+            and playground.scene.words is None
+            and playground.node.step.kind is StepKind.STOPPED
+        )
+        scene = playground.scene if is_as_opened else playground.scene_here()
+        if scene.words is not None:
+            scene = scene.with_words(scene.words.round(6))
+        link = write_link(scene)
+        return None if "edited" in link else urlencode(link)
+
+    def _send_file(self, name: str, content: bytes) -> None:
+        self._emit({"type": "file", "name": name, "content": base64.b64encode(content).decode()})
 
     def _cursor_is_ahead(self) -> bool:
         """Whether the browser has yet to follow a move of the cursor."""

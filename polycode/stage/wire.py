@@ -7,16 +7,17 @@ input grid, and each step says how f is summed from them. A field is sent once, 
 from __future__ import annotations
 
 import base64
+import hashlib
 import zlib
 from collections.abc import Iterable, Sequence
 from itertools import count
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from polycode.arrays import Floats, dense
+from polycode.arrays import Floats, dense, known_or_none
 from polycode.datasets.labelled_rows import LabelledRows
-from polycode.datasets.toys import on_canvas
 from polycode.learners.protocol import Hypotheses
 from polycode.plot.palette import class_style
 from polycode.plot.planes import InputPlane
@@ -24,9 +25,11 @@ from polycode.plot.projection import project_code
 from polycode.scenes.scene import Scene
 from polycode.solver.model import Model
 from polycode.solver.preferences import Preferences
-from polycode.stage.messages import FieldInfo, Fields, ModelMessage, SetupMessage, StepMessage
-from polycode.stage.narration import narrate
+from polycode.stage.messages import Box, FieldInfo, Fields, ModelMessage, SetupMessage, StepMessage
+from polycode.stage.narration import count_in_use, narrate
 from polycode.stage.run_tree import Node
+
+_MOST_THUMBNAILS = 8
 
 
 class Encoder:
@@ -34,9 +37,12 @@ class Encoder:
 
     def __init__(self, rows: LabelledRows, plane: InputPlane, preferences: Preferences) -> None:
         self._rows, self._plane, self._preferences = rows, plane, preferences
-        self._points = np.vstack([rows.X, plane.grid()])
+        # With few features, NumPy is much quicker on whole columns than on short rows.
+        self._points = np.asfortranarray(np.vstack([rows.X, plane.grid()]))
         self._ids = count()
         self._field_ids: dict[Model | Hypotheses, list[int]] = {}
+        self._heaviest_of: WeakKeyDictionary[Model, dict[Hypotheses, Floats]] = WeakKeyDictionary()
+        self._learners: dict[bytes, Hypotheses] = {}
 
     def setup(self, scene: Scene, start: Model) -> SetupMessage:
         """What stays the same through the run."""
@@ -54,21 +60,27 @@ class Encoder:
             "heldOut": pack(rows.held_out, "u1"),
             "costs": pack(costs, "<f8"),
             "positions": pack(plane.positions, "<f8"),
-            "box": {"low": plane.low.tolist(), "high": plane.high.tolist()},
+            "box": _box(plane.box),
+            "focus": _box(plane.focus),
+            "units": plane.units.tolist(),
             "grid": list(plane.shape),
             "titles": list(plane.titles),
             "note": plane.note,
             "length": length,
             "distance": start.distance.value,
             "codeAxes": project_code(start.code).axes.tolist() if length > 3 else None,
-            "paintable": on_canvas(rows) and rows.grades is None,
+            "paintable": rows.can_be_painted,
+            "norm": f"{start.norm:g}",
+            "penalty": scene.settings.C,
+            "tolerance": scene.solver_settings().tol,
+            "caption": scene.source.caption,
             "canLearn": scene.can_learn,
             "learnCode": scene.settings.learn_code,
         }
         if rows.grades is not None:
-            setup["grades"] = scene.task.targets.tolist()
+            setup["grades"] = known_or_none(rows.grades)
             setup["preferences"] = {
-                "row": pack(preferences.row, "<u4"),
+                "row": pack(np.flatnonzero(~rows.held_out)[preferences.row], "<u4"),
                 "better": pack(preferences.better, "<u4"),
                 "worse": pack(preferences.worse, "<u4"),
                 "group": pack(preferences.group, "<u4"),
@@ -79,8 +91,8 @@ class Encoder:
 
     def steps(self, new: Sequence[Node], held: Iterable[Node]) -> tuple[list[StepMessage], Fields]:
         """The `new` steps, with the fields that they need and that the `held` steps did not."""
-        sent = {source for node in held for source in _sources(node)}
-        needed = dict.fromkeys(s for node in new for s in _sources(node) if s not in sent)
+        sent = {source for node in held for source in self._sources(node)}
+        needed = dict.fromkeys(s for node in new for s in self._sources(node) if s not in sent)
         # Ids must last as long as any step uses them. Weak keys will not do: hypotheses can be
         # equal without being the same object, and the first of them can be the first to go.
         kept = self._field_ids.keys() & (sent | needed.keys())
@@ -97,12 +109,13 @@ class Encoder:
         blob = bytearray()
         for source in needed:
             sample = source.embed if isinstance(source, Model) else source.values
+            name = "" if isinstance(source, Model) else source.describe(0, self._rows.feature_names)
             for field_id, values in zip(
                 self._fields(source), dense(sample(self._points)).T, strict=True
             ):
                 on_rows, on_grid = np.split(values, [len(self._rows.X)])
                 unit = float(np.abs(on_grid).max()) / 32767 or 1.0
-                fields.append({"id": field_id, "unit": unit})
+                fields.append({"id": field_id, "unit": unit, "name": name})
                 blob += on_rows.astype("<f4").tobytes() + _second_differences(on_grid / unit)
         return {
             "fields": fields,
@@ -138,7 +151,16 @@ class Encoder:
             "fields": fields,
             "weights": pack(weights, "<f8"),
             "sentence": narrate(node, self._rows.feature_names),
+            "bound": step.bound,
+            "smoothing": step.joint.mu if step.joint else None,
         }
+        if _sent_whole(model):
+            heaviest = self._heaviest(model)
+            encoded["terms"] = {
+                "fields": [self._fields(learner)[0] for learner in heaviest],
+                "weights": pack([*heaviest.values()], "<f8"),
+                "count": count_in_use(model),
+            }
         if step.column and step.duals:
             preferences = self._preferences
             duals = np.bincount(preferences.row, step.duals.gamma, preferences.n_rows)
@@ -148,8 +170,35 @@ class Encoder:
                 "edge": step.column.edge,
                 "duals": self._shares(duals.astype(float)),
                 "targets": self._shares(step.duals.pull @ step.column.asked),
+                "weighted": int(np.count_nonzero(duals > 1e-9)),
             }
         return encoded
+
+    def _sources(self, node: Node) -> list[Model | Hypotheses]:
+        model, column = node.step.model, node.step.column
+        sources: list[Model | Hypotheses] = [*model.batches]
+        if _sent_whole(model):
+            sources = [model, *self._heaviest(model)]
+        return [*sources, column.hypothesis] if column else sources
+
+    def _heaviest(self, model: Model) -> dict[Hypotheses, Floats]:
+        """A few weak learners, each on its own, with their weights."""
+        if model not in self._heaviest_of:
+            alpha, first = model.alpha, 0
+            found: dict[Hypotheses, Floats] = {}
+            top = np.argsort(-alpha, kind="stable")[:_MOST_THUMBNAILS]
+            for batch, weights in model.terms():
+                for place in top[(alpha[top] > 0) & (first <= top) & (top < first + len(batch))]:
+                    learner = self._known(batch.take(np.array([place - first])))
+                    found[learner] = found.get(learner, 0) + weights[place - first]
+                first += len(batch)
+            self._heaviest_of[model] = found
+        return self._heaviest_of[model]
+
+    def _known(self, learner: Hypotheses) -> Hypotheses:
+        """The same function as an earlier step's is the same field, and need not be sent again."""
+        values = dense(learner.values(self._rows.X)).astype(np.float32)
+        return self._learners.setdefault(hashlib.blake2b(values.tobytes()).digest(), learner)
 
     def _shares(self, of_training_rows: Floats) -> str:
         """Values in 127ths of the largest: enough to size a marker."""
@@ -163,10 +212,8 @@ def _sent_whole(model: Model) -> bool:
     return any(len(batch) > 1 for batch in model.batches)
 
 
-def _sources(node: Node) -> list[Model | Hypotheses]:
-    model, column = node.step.model, node.step.column
-    sources: list[Model | Hypotheses] = [model] if _sent_whole(model) else [*model.batches]
-    return [*sources, column.hypothesis] if column else sources
+def _box(corners: Floats) -> Box:
+    return {"low": corners[0].tolist(), "high": corners[1].tolist()}
 
 
 def _second_differences(values: Floats) -> bytes:

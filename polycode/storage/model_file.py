@@ -28,7 +28,7 @@ from polycode.learners import LEARNERS
 from polycode.solver.problem import Objective
 from polycode.solver.steps import Step, StepKind, StopReason
 from polycode.storage.atomic import write_atomically
-from polycode.storage.model_parts import pack_model, unpack_model
+from polycode.storage.model_parts import MODEL_DAMAGE, pack_model, unpack_model
 from polycode.storage.packing import Packer, Unpacker, from_plain, plain
 
 FORMAT = "polycode-model"
@@ -101,14 +101,7 @@ def load_model(path: str | os.PathLike[str] | bytes) -> Any:
         steps = [(step["name"], _restored(step, unpacker)) for step in content["steps"]]
         _try_out([estimator for _, estimator in steps])
         return Pipeline(steps) if content["pipeline"] else steps[-1][1]
-    except (
-        ValueError,
-        TypeError,
-        LookupError,
-        AttributeError,
-        OverflowError,
-        RecursionError,
-    ) as error:
+    except MODEL_DAMAGE as error:
         raise DataError(f"This model file is damaged: {quoted(error)}.") from error
 
 

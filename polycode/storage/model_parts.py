@@ -18,6 +18,9 @@ from polycode.solver.model import Model
 from polycode.solver.norms import NORMS
 from polycode.storage.packing import Packer, Unpacker, from_plain, plain
 
+# What reading a damaged model, or trying it out, can raise.
+MODEL_DAMAGE = (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError)
+
 
 def pack_model(model: Model, packer: Packer) -> dict[str, Any]:
     """Raises TypeError for hypotheses that are not built in."""

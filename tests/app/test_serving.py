@@ -1,6 +1,7 @@
 """Real servers, with visitors that need no browser: first requests, and a classroom."""
 
 import re
+import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -24,9 +25,9 @@ def test_any_page_can_be_the_first_request(title):
     path = Path(PAGES[title]).stem.replace("app", "")
     with serve() as (_, url), Visitor(url) as visitor:
         links = [link.label for link in visitor.open(path, "present=true").all("page_link")]
-        assert links == [f"**{name}**" if name == title else name for name in PAGES]
+        assert links == [name for name in PAGES if name != title]
         assert "present=true" in visitor.query
-        assert visitor.all("bidi_component") or visitor.all("button") or visitor.all("metric")
+        assert len(visitor.all("bidi_component")) > 1 or visitor.all("button")
 
 
 def test_a_class_shares_nothing_but_a_queue_which_those_who_leave_give_up():
@@ -35,18 +36,18 @@ def test_a_class_shares_nothing_but_a_queue_which_those_who_leave_give_up():
         with ThreadPoolExecutor() as pool:
             list(pool.map(lambda one: one.open("learn", "lesson=7&part=2").settle(), (busy, idle)))
         assert "You predicted that" in busy.predict(2).press("Show me").text
-        assert "0 of 13 done" in idle.rerun().text
+        assert "done 0 of 13" in idle.rerun().text
         assert idle.all("radio")[0].raw_value == ""
-        found = [re.findall("J went .*", one.text) for one in (busy, idle.press("Show me"))]
+        found = [re.findall("The cost went .*", one.text) for one in (busy, idle.press("Show me"))]
         assert found[0] == found[1] != []
 
         for fitter in fitters:
             fitter.open("compare").press("Compare")
-        assert "Queued: number 2" in fitters[-1].text
+        assert "number 2 in the queue" in fitters[-1].text
         fitters[1].press("Cancel")
         fitters[0].socket.close()
         deadline = time.monotonic() + 15
-        while "Working" not in fitters[-1].poll().text:
+        while "Finished" not in fitters[-1].poll().text:
             assert time.monotonic() < deadline
 
 
@@ -56,3 +57,15 @@ def test_a_classroom_listens_everywhere_and_asks_nobody_for_its_address(capsys):
     assert flags["--server.address"] == "0.0.0.0"
     assert flags["--browser.serverAddress"] in own - {"127.0.0.1"} | {"localhost"}
     assert "no login" in capsys.readouterr().out
+
+
+def test_the_first_picture_waits_for_no_large_library():
+    script = """
+import sys
+import polycode.app.playground.page
+from polycode.app.shell.state import OPENING, Scene, StageSession
+StageSession(Scene.preset(OPENING), until="embedding").reply(None)
+print(*sys.modules)"""
+    ran = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True, text=True)
+    large = {"pandas", "sklearn", "cvxpy", "pydantic", "scipy.sparse", "scipy.linalg", "loky"}
+    assert large & {*ran.stdout.split()} == set()

@@ -129,10 +129,11 @@ class Visitor:
         """Answer as the page's component would, until it is quiet."""
         while True:
             deltas = [d for d in self.elements.values() if d.new_element.HasField("bidi_component")]
+            deltas = [d for d in deltas if json.loads(d.new_element.bidi_component.bytes)["reply"]]
             if not deltas:
                 return self
             component = deltas[0].new_element.bidi_component
-            request = self._request(component.id, json.loads(component.json)["reply"])
+            request = self._request(component.id, json.loads(component.bytes)["reply"])
             if request is None:
                 return self
             self.rerun(

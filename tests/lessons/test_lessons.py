@@ -118,7 +118,7 @@ def test_the_shorter_code_survives_any_one_slip_and_no_two():
     for bits in combinations(range(7), 2):
         exercise, nearest = after_flipping(words.CorrectingErrors, bits)
         assert len(nearest) > 1
-        says(exercise, "One", "took 2 wrong bits", "d = 4 bits", "up to 1 wrong bit ")
+        says(exercise, "One", "took 2 wrong bits", "$d = 4$ bits", "up to 1 wrong bit ")
     book = exercise.transmission.code
     assert (book.shape, book.sum(axis=0).tolist()) == ((8, 7), [0] * 7)
 
@@ -177,12 +177,12 @@ def test_only_squared_distances_have_a_convex_difference():
         assert not exercise.notice()
     exercise.report = exercise.order | {"distance": "l2", "excess": 1.234}
     assert exercise.notice()
-    says(exercise, "For neither", "plain ℓ₂, g rises 1.23")
+    says(exercise, "For neither", "plain distance, $g$ rises 1.23")
 
 
 @each_draw
 def test_only_rows_at_or_short_of_the_margin_have_weight(seed):
-    exercise = done(embedding.WhichRowsMatter, seed)
+    exercise = done(embedding.WhichPointsMatter, seed)
     node, (X, y) = exercise.playground.node, rows_of(exercise)
     weights = node.step.duals.gamma.reshape(len(X), -1).sum(axis=1)
     before = margins(node.parent.step.model, X, y)
@@ -194,8 +194,8 @@ def test_only_rows_at_or_short_of_the_margin_have_weight(seed):
     assert edge == pytest.approx(column.edge)
     says(
         exercise,
-        "Rows with a margin of 1 or less",
-        f"only {np.sum(weights > 1e-5)} of {len(X)} ",
+        "Points with a margin of 1 or less",
+        f"only {np.sum(weights > 1e-5)} of the {len(X)} ",
         "was 1.00",
     )
 
@@ -218,11 +218,12 @@ def test_the_embedding_step_stops_at_its_optimum_and_not_at_its_least_error(seed
     assert bound - 0.005 <= least <= J < 1.002 * least
     says(
         exercise,
-        "When no column has an edge above 1",
-        f"{errors[-1]:.1%} by column {enough},",
-        f"left {short} row",
+        "When no weak learner has an edge above 1",
+        f"{errors[-1]:.1%} after {enough} weak",
+        f"left {short} point",
         "edge was 1.00",
-        f"has {J:.2f}",
+        "tolerance of 0.1%",
+        f"costs {J:.2f}",
     )
 
 
@@ -243,7 +244,7 @@ def test_the_middle_class_gets_the_middle_word(seed):
     says(
         exercise,
         "Amid the other words",
-        f"to {oracle.objective(exercise.step.model, X, y, 1):.1f} once",
+        f"to {oracle.objective(exercise.step.model, X, y, 1):.1f}. The",
     )
 
 
@@ -294,23 +295,56 @@ def test_grades_win_a_region_for_a_class_with_no_rows(seed):
         "Most of them",
         f"wins {after:.1%} ",
         "against 0.0%",
-        f"{near} of the {len(X)} rows",
+        f"Of the {len(X)} training points, {near} put",
     )
 
 
-@pytest.mark.parametrize(
-    ("radius", "nudge"), [(0.3, "too few"), (0.75, ""), (1.2, ""), (2.5, "too many")]
-)
-def test_any_radius_that_works_counts_and_the_others_get_a_nudge(radius, nudge):
-    exercise = missing.NoExamples()
-    exercise.session.change_settings({"radius": radius})
-    follow(exercise, Cursor())
+def test_the_text_follows_the_radius_and_only_about_1_counts():
+    exercise, cursor = missing.NoExamples(), Cursor()
+    for radius, is_done, advice in [
+        (0.7, False, "Widen"),
+        (2.0, False, "Narrow"),
+        (1.1, True, ""),
+        (1.0, True, ""),
+        (0.7, True, "Widen"),
+        (0.0, True, "Widen"),
+    ]:
+        exercise.session.change_settings({"radius": radius})
+        follow(exercise, cursor)
+        assert exercise.notice()
+        X, y = rows_of(exercise, True)
+        recall = 1 - error(exercise.step.model, X[y == 0], y[y == 0])
+        assert f"wins {recall:.1%} of" in (exercise.nudge or exercise.explanation)
+        assert (bool(exercise.explanation), bool(exercise.nudge)) == (is_done, bool(advice))
+        assert advice in exercise.nudge
+
+
+def test_the_text_follows_each_later_drag():
+    exercise = done(margin.Band, 0)
+    _, *others = exercise.opening.step.model.code
+    for gap in (0.3, 1.5, 0.5):
+        exercise.playground.move_words([others[0] + [gap, 0], *others], "")
+        assert exercise.notice()
+        assert f"{gap:.2f} apart" in (exercise.nudge or exercise.explanation)
+
+
+def test_a_finding_that_is_no_longer_on_show_says_so():
+    exercise, _ = after_flipping(words.OneAgainstTheRest, [3])
+    found = exercise.explanation
+    assert exercise.is_on_show
+    exercise.transmission.toggle(4)
     assert exercise.notice()
-    if nudge:
-        assert (exercise.explanation, nudge in exercise.nudge) == ("", True)
-    else:
-        assert float(re.search(r"wins (\S+)%", exercise.explanation)[1]) > 66
-        assert ring_order(exercise.step.model.code) == [0, 1, 3, 2]
+    assert (exercise.explanation, exercise.is_on_show) == (found, False)
+
+
+def test_show_me_need_not_wait_for_the_stage():
+    exercise = margin.Band()
+    exercise.demonstrate()
+    X, _ = rows_of(exercise)
+    assert exercise.opening.step.model.embed(X).any()
+    np.testing.assert_array_equal(
+        exercise.step.model.embed(X), exercise.opening.step.model.embed(X)
+    )
 
 
 @each_draw
@@ -329,7 +363,7 @@ def test_a_bad_start_stalls_where_neither_half_can_gain(seed):
         cp.Problem(cp.Minimize(cp.sum_squares(T) + slack)).solve() + model.alpha.sum() > 0.995 * J
     )
     assert error(model, X, y) > 0.4
-    says(exercise, "No, they get stuck", f"J = {J:.1f}", f"{error(model, X, y):.1%} of")
+    says(exercise, "No, they get stuck", f"cost of {J:.1f}", f"{error(model, X, y):.1%} of")
 
 
 @each_draw
@@ -368,7 +402,9 @@ def test_the_star_collapses_and_joint_descent_escapes(seed):
     assert np.abs(exercise.before_refining().model.embed(X)).max() < 1e-6
     J, wrong = oracle.objective(exercise.step.model, X, y, 1), error(exercise.step.model, X, y)
     assert wrong < 0.15
-    says(exercise, "Nothing at all", f"J = {nothing:.1f}", f"J = {J:.1f}", f"{wrong:.1%} of")
+    says(
+        exercise, "Nothing at all", f"cost is {nothing:.1f}", f"cost of {J:.1f}", f"{wrong:.1%} of"
+    )
 
 
 def test_every_lesson_s_link_is_read_whole():
@@ -397,7 +433,7 @@ def test_a_link_names_each_exercise_and_a_wrong_one_is_known():
         ({"lesson": "8"}, False),
         ({"lesson": "4", "part": "2"}, False),
     ]:
-        assert Course(link).follows(link) is follows
+        assert Course({}).follow(link) is follows
 
 
 def test_the_map_covers_the_paper_and_names_what_exists():

@@ -5,13 +5,14 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
 
-from polycode import design_code
+from polycode import design_code, read_dataset
 from polycode.data.errors import DataError
 from polycode.datasets.samples import load_sample
-from polycode.datasets.toys import TOYS, make_toy, on_canvas
+from polycode.datasets.toys import CANVAS, TOYS, make_toy
 from polycode.plot.palette import class_style
 from polycode.plot.planes import input_plane
 from polycode.plot.projection import project_code
+from polycode.scenes.from_table import scene_of_data
 from polycode.scenes.link import read_link, write_link
 from polycode.scenes.scene import Scene
 from polycode.scenes.scene_file import MAX_SCENE_BYTES, read_scene, write_scene
@@ -19,7 +20,9 @@ from polycode.scenes.settings import SceneSettings
 from polycode.solver.alternation import alternate
 from polycode.solver.model import margins
 
-VERSION_1 = (Path(__file__).parents[1] / "fixtures" / "scene-v1.json").read_text(encoding="utf-8")
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+VERSION_1 = (FIXTURES / "scene-v1.json").read_text(encoding="utf-8")
+VERSION_2 = (FIXTURES / "scene-v2.json").read_text(encoding="utf-8")
 
 
 def preset(data, **options):
@@ -50,7 +53,7 @@ def test_bundled_sets(name, shape, counts):
 @pytest.mark.parametrize("n_classes", [2, 26])
 def test_toys_stay_on_the_canvas(name, n_classes):
     rows = make_toy(name, 300, n_classes, noise=1.0, seed=0)
-    assert on_canvas(rows)
+    assert np.all(np.abs(rows.X) <= CANVAS)
     assert len(rows.X) == 300
     assert set(rows.labels) == set(range(n_classes))
 
@@ -86,7 +89,8 @@ def test_the_principal_plane_says_how_much_it_keeps():
     assert "96%" in plane.note
     residual = (rows.X - plane.origin - plane.positions @ plane.axes) / rows.X.std(axis=0)
     assert np.mean(residual**2) == pytest.approx(0.042, abs=0.001)
-    assert np.all((plane.low < plane.positions) & (plane.positions < plane.high))
+    low, high = plane.box
+    assert np.all((low < plane.positions) & (plane.positions < high))
 
 
 def test_a_slice_holds_the_other_features_at_their_medians():
@@ -108,7 +112,7 @@ def test_a_link_round_trip():
     scene = scene.with_words([[-1], [0.1], [1 / 3], [2], [1e-7]]).with_pins([1, 3])
     back, complaints = read_link(write_link(scene))
     assert (write_scene(back), complaints) == (write_scene(scene), [])
-    assert write_link(read_link({})[0]) == {}
+    assert write_link(read_link({})[0]) == {"data": "neighbours"}
 
 
 @pytest.mark.parametrize(
@@ -125,7 +129,7 @@ def test_a_link_round_trip():
 def test_a_bad_parameter_is_ignored_with_a_complaint(link):
     scene, complaints = read_link(link | {"noise": "0.2"})
     assert len(complaints) == 1
-    assert write_link(scene) == {"noise": "0.2"}
+    assert write_link(scene) == {"data": "neighbours", "noise": "0.2"}
 
 
 def test_version_1_opens_whole():
@@ -140,7 +144,60 @@ def test_version_1_opens_whole():
     assert {name: getattr(scene.settings, name) for name in stored} == stored
 
 
-@pytest.mark.parametrize("data", ["blank", "glass", "twelve"])
+def test_version_2_opens_with_its_grades_its_canvas_and_its_model():
+    scene = read_scene(VERSION_2.encode())
+    assert np.array_equal(scene.rows.grades[:2], [[2, 1, 0], [1, np.nan, 0]], equal_nan=True)
+    assert scene.rows.canvas.tolist() == [[0, -5], [200, 5]]
+    assert (scene.settings.rho, scene.pins, scene.rows.feature_names) == (0.25, (2,), ("kg", "°C"))
+    assert scene.start().scores(scene.rows.X).argmax(axis=1).tolist() == [0, 0, 1, 1, 2, 2]
+    assert scene.start().scores(np.array([[100.0, 0.0]]))[0] == pytest.approx(
+        [-0.3645833, 0.4322917, -0.0677083], abs=1e-6
+    )
+
+
+def test_a_long_code_travels_whole_in_a_link_or_the_link_names_what_it_lacks():
+    rng = np.random.default_rng(0)
+    scene = (
+        preset("twelve", length=11).with_words(rng.normal(size=(12, 11)).round(6)).with_pins([3])
+    )
+    back, _ = read_link(write_link(scene))
+    assert (back.words.tolist(), back.pins) == (scene.words.tolist(), (3,))
+    huge = preset("blobs", classes=26, length=25).with_words(rng.normal(size=(26, 25)))
+    links = [write_link(huge.with_pins(pins)) for pins in ([], [1])]
+    assert all("edited" in link and not link.keys() & {"words", "pins"} for link in links)
+    assert links[0]["edited"] != links[1]["edited"]
+
+
+def test_placed_words_and_pins_stay_with_their_classes():
+    words = [[2, 0], [0, 3], [-1, 0], [0, -4]]
+    scene = preset("blobs").with_words(words).with_pins([1, 3])
+    more = scene.with_rows(scene.rows.with_new_class())
+    assert (more.words[:4].tolist(), more.pins) == (words, (1, 3))
+    assert pdist(more.words).min() > 1
+    fewer = more.with_rows(more.rows.without_class(1))
+    assert (fewer.words[:3].tolist(), fewer.pins) == ([words[0], *words[2:]], (2,))
+
+
+@pytest.mark.parametrize("data", ["labels", "rankings"])
+def test_toys_with_grades_are_learned_on_the_stage(data):
+    scene = preset(data)
+    assert np.all(scene.rows.grades[range(len(scene.rows.X)), scene.rows.labels] > 0)
+    assert np.mean(np.count_nonzero(scene.rows.grades, axis=1) > 1) > 0.3
+    rows = scene.rows.keeping(scene.rows.held_out)
+    scores = solved(scene)[0].scores(rows.X)
+    should_lead = rows.grades[:, :, None] > rows.grades[:, None]
+    assert np.mean((scores[:, :, None] > scores[:, None])[should_lead]) > 0.9
+
+
+def test_a_table_becomes_a_scene_whose_numbered_classes_are_in_order():
+    lines = [f"{150 + n * n % 17},{n % 7 / 100},{(1, 2, 10, 11)[n % 4]}" for n in range(40)]
+    scene = scene_of_data(read_dataset("\n".join(["height,share,class", *lines]).encode()))
+    assert scene.rows.class_names == ("1", "2", "10", "11")
+    assert scene.rows.can_be_painted
+    assert scene.rows.X[5].tolist() == [158, 0.05]
+
+
+@pytest.mark.parametrize("data", ["blank", "glass", "twelve", "labels", "rankings"])
 def test_a_file_round_trip(data):
     scene = preset(data)
     back = read_scene(write_scene(scene).encode())
@@ -157,7 +214,7 @@ def test_a_file_saved_again_by_an_editor_reads_the_same(encoding):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "newer polycode"),
+        ({"version": 3}, "newer polycode"),
         ({"format": "other"}, "not a polycode scene"),
         ({"labels": [0, 1]}, "6 rows but 2 labels"),
         ({"labels": [0, 0, 1, 1, 2, 3]}, "from 0 to 2"),
@@ -177,8 +234,9 @@ def test_a_damaged_file_names_the_cause(change, message):
         read_scene(json.dumps(json.loads(VERSION_1) | change).encode())
 
 
-def test_any_damage_gives_a_scene_or_a_data_error():
-    content, rng = json.loads(VERSION_1), np.random.default_rng(0)
+@pytest.mark.parametrize("text", [VERSION_1, VERSION_2], ids=["1", "2"])
+def test_any_damage_gives_a_scene_or_a_data_error(text):
+    content, rng = json.loads(text), np.random.default_rng(0)
     junk = [None, True, -1, 10**400, 0.5, "x", [], {}, [[]], [None], [[1, "a"]], {"a": []}]
     files = [json.dumps(content | {key: value}).encode() for key in content for value in junk]
     files += [

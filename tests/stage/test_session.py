@@ -16,12 +16,13 @@ import pytest
 from pydantic import TypeAdapter
 
 from polycode.plot.palette import NEUTRAL, SIGNS, class_style
-from polycode.scenes.link import read_link
+from polycode.scenes.link import read_link, write_link
 from polycode.scenes.scene import Scene
 from polycode.scenes.settings import FIGURE_2, SETTINGS, Between
 from polycode.solver.master import Master
 from polycode.solver.problem import SolverError
-from polycode.stage.export import WEB
+from polycode.solver.steps import StepKind
+from polycode.stage.bundle import WEB
 from polycode.stage.messages import Reply
 from polycode.stage.missing_session import MissingSession
 from polycode.stage.playground import Playground
@@ -239,7 +240,7 @@ def test_any_walk_through_the_controls_gives_a_reply(seed, monkeypatch):
                 ),
                 words=(pick([0, 1e-6, 1, 1, 300]) * rng.uniform(-3, 3, shape)).tolist(),
                 points=rng.uniform(-4, 4, (5, 2)).tolist(),
-                radius=pick([0.5, 9]),
+                radii=[pick([0.5, 9])] * 2,
                 label=int(rng.integers(shape[0])),
                 **place,
             )
@@ -275,3 +276,37 @@ def test_the_stage_has_one_palette_and_shares_it_with_the_charts():
     shared = [*SIGNS, NEUTRAL, *(class_style(number)["colour"] for number in (0, 1, 5))]
     assert colours.pop("palette.js")[:6] == shared
     assert not any(colours.values())
+
+
+def test_undo_after_a_code_step_takes_back_that_step_alone():
+    client = Client()
+    client.ask("move", words=WORDS)
+    playground = client.playground
+    playground.branch.advance(np.inf)
+    path = playground.branch.tip.path()
+    moved = next(node for node in path if node.step.kind == "code")
+    client.ask()
+    client.ask("undo", branch=playground.branch.id, node=moved.id)
+    assert playground.node is moved.parent
+    assert playground.node.step.model.code.tolist() == playground.scene.words.tolist() == WORDS
+    client.ask("undo", branch=playground.branch.id, node=playground.node.id)
+    assert playground.scene.words is None
+
+
+def test_what_a_setting_replaces_is_named():
+    client = Client()
+    client.ask("move", words=WORDS)
+    client.session.change_settings({"length": 3})
+    said = [one["event"].get("text", "") for one in client.session.reply(None)["events"]]
+    assert "That replaced the code words that you had placed. Undo takes you back." in said
+
+
+def test_a_missing_class_link_with_a_dragged_word_shows_that_word():
+    sender = MissingSession(Scene.preset(FIGURE_2))
+    sender.playground.move_words(WORDS, "")
+    sender.playground.branch.advance(np.inf, StepKind.EMBEDDING)
+    receiver = MissingSession(read_link(write_link(sender.playground.scene), FIGURE_2)[0])
+    assert receiver.reply(None)["events"][-1]["event"]["until"] == "embedding"
+    sent, got = (one.playground.branch.tip.step for one in (sender, receiver))
+    assert got.model.code.tolist() == WORDS
+    assert got.objective.total == pytest.approx(sent.objective.total, rel=2e-3)

@@ -21,9 +21,9 @@ def bit_board(transmission: Transmission, inspected: InspectedCode) -> None:
     length = transmission.code.shape[1]
     _verdict(transmission, inspected)
     if length <= _MOST_BUTTONS:
-        caption = "Each bit is one learner's answer. Click one to flip it; a filled one is wrong."
+        caption = "Each bit is one learner's answer. Click one to make it wrong, or right again."
         if length <= MOST_IN_TABLE:
-            caption += " Yellow: where a word differs from the answers."
+            caption += " A word is yellow where it differs from the answers."
         st.caption(caption)
         with st.container(key="board", gap="xsmall"):
             with st.container(horizontal=True, key="bits"):
@@ -68,13 +68,16 @@ def _verdict(transmission: Transmission, inspected: InspectedCode) -> None:
     winners = listed(quoted(inspected.code.names[c]) for c in transmission.nearest)
     if transmission.is_decoded:
         is_sure = count <= (inspected.measures.errors_corrected or 0)
-        luck = "within the guarantee" if is_sure else "past the guarantee, by luck"
-        verdict = f"right, {luck}" if count else "right"
-        st.success(plain(f"With {wrong}, decoding gives {winners}: {verdict}."))
+        luck = " That is within the guarantee." if is_sure else " That is luck, past the guarantee."
+        verdict = f"With {wrong}, decoding gives {winners}, which is right."
+        st.success(plain(verdict + luck if count else verdict))
     elif transmission.sent in transmission.nearest:
         rule = "Only something else, such as how sure the learners are, can decide."
         st.warning(plain(f"With {wrong}, {winners} tie. {rule}"))
     else:
         st.error(
-            plain(f"With {wrong}, decoding gives {winners}: wrong. That is past the guarantee.")
+            plain(
+                f"With {wrong}, decoding gives {winners}, which is wrong. That is past the "
+                "guarantee."
+            )
         )

@@ -24,8 +24,8 @@ def correcting_errors(inspected: InspectedCode) -> None:
     if not inspected.measures.is_binary:
         k = len(inspected.code.names)
         st.info(
-            "The code on the left is not binary, so this tab takes a dense random code for its "
-            "classes."
+            "The chosen code is not made of +1 and −1, so this tab uses a dense random code for "
+            "its classes."
         )
         words = designed("dense-random", k, min(2 ** (k - 1) - 1, 15))
         inspected = InspectedCode(NamedCode(inspected.code.names, words), inspected.styles)
@@ -42,7 +42,10 @@ def correcting_errors(inspected: InspectedCode) -> None:
         f"so decoding is sure to survive **{counted(guaranteed, 'wrong bit')}**."
     )
     if guaranteed == 0:
-        st.caption("Correcting needs 3. For a code that can, take Hadamard with 8 classes.")
+        st.caption(
+            "To correct an error, words must differ in 3 bits. The Hadamard design for 8 classes "
+            "does."
+        )
     transmission = st.session_state.get("transmission")
     if transmission is None or not np.array_equal(transmission.code, code):
         st.session_state.transmission = transmission = Transmission(code)
@@ -54,8 +57,9 @@ def correcting_errors(inspected: InspectedCode) -> None:
         shares = survival(code, min(length, max(length // 2 + 2, 3)), _DRAWS, seed=0)
         chart(survival_figure(shares, guaranteed, len(transmission.flipped)), "survival")
         st.caption(
-            f"Of {_DRAWS:,} random patterns of errors; a tie counts as wrong. Coloured: "
-            "guaranteed. Real learners tend to err together, so they fare worse."
+            f"Each bar is the share of {_DRAWS:,} random patterns of errors that decoding "
+            "survives, where a tie counts as wrong. The coloured bars are guaranteed. Real "
+            "learners tend to make the same mistakes, so they fare worse."
         )
     if length > MOST_IN_TABLE:
         with right:
@@ -72,7 +76,7 @@ def _flipping(transmission: Transmission, names: Sequence[str]) -> None:
 
     st.session_state.sent = transmission.sent
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        help = "Its word is what perfect learners would answer."
+        help = "Perfect learners would answer with this class's word."
         st.selectbox(
             "True class",
             range(len(names)),
@@ -83,15 +87,15 @@ def _flipping(transmission: Transmission, names: Sequence[str]) -> None:
             width=200,
         )
         for label, help, action in [
-            ("Flip a random bit", "Any that is still right.", transmission.flip_any),
+            ("Flip a random bit", "This flips any bit that is still right.", transmission.flip_any),
             (
                 "Flip the worst bit",
-                "One that moves towards the nearest other word.",
+                "This flips a bit that brings the answers closer to the nearest wrong word.",
                 transmission.flip_the_worst,
             ),
         ]:
             st.button(label, help=help, on_click=action, disabled=not transmission.intact)
-        help = "Every learner is right again."
+        help = "This makes every learner right again."
         st.button(
             "Restore all",
             help=help,

@@ -11,13 +11,23 @@ import numpy as np
 from polycode.data.code_table import NamedCode
 from polycode.evaluation.inspected_code import HeldOutRows, InspectedCode
 from polycode.solver.model import Model
-from polycode.solver.steps import Step
+from polycode.solver.steps import Step, StepKind
 from polycode.stage.session import StageSession
 
 if TYPE_CHECKING:
     from polycode.app.your_data.workbench import Outcome
 
 _MOST_ROWS = 1000
+_STEPS = {
+    StepKind.START: "This is where the words started.",
+    StepKind.COLUMN: "This step added a weak learner.",
+    StepKind.REWEIGHTED: "This step gave the weak learners new weights.",
+    StepKind.EMBEDDING: "Here the embedding is learned.",
+    StepKind.CODE: "This step moved the words.",
+    StepKind.RESCALED: "This step rescaled the words.",
+    StepKind.JOINT: "This is a pass of joint descent.",
+    StepKind.STOPPED: "Here the solver stopped.",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,11 +69,17 @@ def history_of_outcome(outcome: Outcome) -> History:
     steps = getattr(estimator, "trace_", ())
     titles, models = [_title(step) for step in steps], [step.model for step in steps]
     styles = [*map(judgement.splits.data.class_counts.index.get_loc, names)]
-    return _history(titles or ["the blend"], models or [estimator.model_], names, styles, held_out)
+    return _history(
+        titles or ["This is the blend of learners."],
+        models or [estimator.model_],
+        names,
+        styles,
+        held_out,
+    )
 
 
 def _title(step: Step) -> str:
-    return f"{step.kind.value}, J = {step.objective.total:.2f}"
+    return f"{_STEPS[step.kind]} The cost is {step.objective.total:.2f}."
 
 
 def _history(

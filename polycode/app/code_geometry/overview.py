@@ -30,13 +30,13 @@ def code_actions(inspected: InspectedCode) -> None:
         lambda: csv_bytes(table, for_excel=True),
         "code.csv",
         "text/csv",
-        help="As CSV, which this page can open again.",
+        help="It is saved as CSV, which this page can open again.",
         on_click="ignore",
         width="stretch",
     )
     help = (
-        "As its starting words: on its present data if that has as many classes, and otherwise on "
-        "blobs."
+        "The Playground starts from these words. It keeps its data if they have as many classes, "
+        "and otherwise draws blobs."
     )
     if st.button("Send to the Playground", help=help, width="stretch"):
         session = st.session_state.get("playground")
@@ -76,22 +76,24 @@ def overview(inspected: InspectedCode) -> None:
     with first:
         st.markdown("**Singular values**")
         chart(code_charts.bars_figure(measures.singular_values, "direction", "size"), "singular")
-        st.caption("One near 0 is a dimension that the code does not use.")
+        st.caption("A bar near 0 is a dimension that the code does not use.")
     with second:
         st.markdown("**Balance of columns**")
         chart(
             code_charts.bars_figure(measures.column_balance, "column", "balance", (-1, 1)),
             "balance",
         )
-        st.caption("0 if a column has as much above zero as below; ±1 if it has one side only.")
+        st.caption(
+            "A column at 0 has as much above zero as below. One at ±1 lies on one side only."
+        )
     with third:
         st.markdown("**Correlation of columns**")
         chart(
             code_charts.signed_figure(measures.column_correlation[:100, :100], [], "column", 240),
             "correlation",
         )
-        part = " The first 100." if words.shape[1] > 100 else ""
-        st.caption(f"Learners of like columns tend to err together.{part}")
+        part = " Only the first 100 columns are shown." if words.shape[1] > 100 else ""
+        st.caption(f"The learners of similar columns tend to make the same mistakes.{part}")
 
 
 def words_chart(inspected: InspectedCode, key: str) -> None:
@@ -104,7 +106,9 @@ def words_chart(inspected: InspectedCode, key: str) -> None:
     note = projection.note()
     chart(words_figure(projection(words), names, inspected.styles), key)
     st.caption(
-        f"{note} Point at a word that has no room for its name." if note else "Drawn as they are."
+        f"{note} Point at a word that has no room for its name."
+        if note
+        else "The words are drawn just as they are."
     )
 
 
@@ -112,31 +116,31 @@ def _headlines(inspected: InspectedCode) -> None:
     measures, (k, length) = inspected.measures, inspected.code.words.shape
     angle = measures.smallest_angle
     figures = [
-        ("Words × length", f"{k} × {length}", "A word for each class."),
+        ("Words × length", f"{k} × {length}", "There is one word for each class."),
         (
             "Least distance",
             f"{measures.smallest_distance:.3g}",
-            "Euclidean, between the two nearest words.",
+            "This is the Euclidean distance between the two nearest words.",
         ),
         (
             "Least angle",
             "–" if np.isnan(angle) else f"{angle:.1f}°",
-            "Between two words, seen from the origin.",
+            "This is the smallest angle between two words, seen from the origin.",
         ),
         (
             "Least Hamming",
             measures.smallest_hamming,
-            "The fewest columns in which two words have opposite signs. Only for codes of +1, −1 "
-            "and 0.",
+            "Any two words have opposite signs in at least this many columns.",
         ),
         (
             "Errors corrected",
             measures.errors_corrected,
-            "Wrong bits that decoding always survives. Only for binary codes.",
+            "Decoding always survives this many wrong bits.",
         ),
     ]
     for column, (label, value, help) in zip(st.columns(len(figures)), figures, strict=True):
-        column.metric(label, "–" if value is None else value, help=help)
+        if value is not None:
+            column.metric(label, value, help=help)
     if len(lost := measures.never_win(inspected.distance)):
         why = (
             "with dot scores, a word must lie outside the convex hull of the others"
@@ -153,7 +157,7 @@ def _confusion(inspected: InspectedCode) -> None:
 
     if (counts := inspected.confusion()) is None:
         st.info(
-            "This needs a fitted model. Solve a scene or fit your data, then choose it on the left."
+            "This needs a fitted model. Solve a scene or fit your data, then choose it as the code."
         )
         return
     distances, pairs = inspected.measures.distances, np.triu_indices(len(counts), 1)
@@ -161,7 +165,9 @@ def _confusion(inspected: InspectedCode) -> None:
         code_charts.confusion_against_distance(distances, counts, inspected.code.names), "confused"
     )
     apart, confused = distances[pairs].round(9), code_charts.confused_shares(counts)[pairs]
-    told = f"A dot for each pair of classes, on {counts.sum():,.0f} held-out rows."
+    told = (
+        f"Each dot is a pair of classes. Mistakes are counted on {counts.sum():,.0f} held-out rows."
+    )
     if len(apart) > 5 and np.ptp(apart) and np.ptp(confused):
         rho = spearmanr(apart, confused).statistic
         trend = (

@@ -6,6 +6,7 @@ import numpy as np
 import streamlit as st
 
 from polycode.app.code_geometry.sources import Picker
+from polycode.app.shell.address import linked, linked_number
 from polycode.app.shell.widgets import chart
 from polycode.codes.measures import align_codes
 from polycode.evaluation.inspected_code import InspectedCode
@@ -36,8 +37,8 @@ def two_codes(first: InspectedCode) -> None:
     reach = 1.25 * float(np.abs([own, other]).max())
     with pictures:
         help = (
-            "After both are centred and given unit size, and one is turned and mirrored to fit. 0 "
-            "for the same shape, and at most 1.41."
+            "Both codes are centred and given the same size, and one is turned and mirrored to "
+            "fit the other. What is left is 0 for the same shape, and at most 1.41."
         )
         st.metric("Procrustes distance", f"{both.distance:.3f}", help=help)
         left, right = st.columns(2)
@@ -48,7 +49,8 @@ def two_codes(first: InspectedCode) -> None:
             st.markdown("**This code, with the other one hollow**")
             chart(words_figure(own, names, first.styles, reach=reach, before=other), "aligned")
         st.caption(
-            "Moving, scaling or turning a code along with f changes no prediction, so only shapes "
+            "Moving, scaling or turning a code along with $f$ changes no prediction, so only "
+            "shapes "
             f"are compared. {projection.note()}"
         )
 
@@ -56,7 +58,10 @@ def two_codes(first: InspectedCode) -> None:
 def turning(inspected: InspectedCode) -> None:
     words, (embedded, labels) = inspected.code.words, inspected.embedded
     if words.shape[1] == 1 or not embedded.any():
-        st.info("This needs a code of length 2 or more, and for a run, a step at which f is not 0.")
+        st.info(
+            "This needs a code of length 2 or more, and for a run, a step at which something has "
+            "been learned."
+        )
         return
     controls, picture = st.columns([1, 2], gap="medium")
     degrees = controls.slider(
@@ -66,16 +71,14 @@ def turning(inspected: InspectedCode) -> None:
         40,
         5,
         "%d°",
-        key="turn",
-        help="In the plane that is drawn.",
-        persist_state="session",
+        help="The words turn within the plane that is drawn.",
+        **linked_number("turn", "turn", -180, 180, 40),
     )
     together = controls.toggle(
-        "Turn f along with the code",
+        "Turn the points along with the words",
         True,
-        key="turn-f",
-        help="Off: only the words turn.",
-        persist_state="session",
+        help="With this off, the words turn and the embedding stays as it is.",
+        **linked("together", "turn-f", {"true": True, "false": False}, True),
     )
     projection = project_code(words)
     axes, note = projection.axes, projection.note()
@@ -92,16 +95,17 @@ def turning(inspected: InspectedCode) -> None:
     controls.metric(
         "Largest change of a margin",
         f"{np.abs(after - before).max():.3f}",
-        help="Over all the rows.",
+        help="This is the largest change over all the points.",
     )
     controls.metric(
-        "Rows that are wrong",
+        "Points that are wrong",
         f"{np.mean(before <= 0):.0%} → {np.mean(after <= 0):.0%}",
-        help="Before and after the turn.",
+        help="The first share is before the turn, and the second is after it.",
     )
     controls.markdown(
-        "A score depends only on t · f, ‖t‖ and ‖f‖, which a turn of both leaves alone. So every "
-        "solution has endless equals, and only the shape of a code has a meaning."
+        "A score depends only on the lengths of a word and of $f(x)$, and on the angle between "
+        "them. Turning both changes none of these. So every solution has endless equals, and only "
+        "the shape of a code has a meaning."
     )
     with picture:
         sizes = np.linalg.norm(np.vstack([words, embedded]) @ axes.T, axis=1)
@@ -123,8 +127,8 @@ def turning(inspected: InspectedCode) -> None:
             "turned",
         )
         which = (
-            "held-out rows"
+            "held-out points"
             if inspected.model
             else "made up, around the words, since this code has no model"
         )
-        st.caption(f"Small markers are {which}. {note}")
+        st.caption(f"The small markers are {which}. {note}")

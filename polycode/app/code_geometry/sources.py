@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import uuid
 from functools import lru_cache
 from typing import Any
 
 import streamlit as st
 
 from polycode.app.code_geometry.histories import History, history_of_outcome, history_of_stage
+from polycode.app.shell.address import kept, linked, linked_number
 from polycode.app.shell.widgets import new_upload, plain
 from polycode.arrays import Floats, frozen
 from polycode.codes.designs import DESIGNS, design_code
@@ -15,7 +17,15 @@ from polycode.data.code_table import MAX_LENGTH, MAX_WORDS, NamedCode, read_code
 from polycode.data.errors import DataError
 from polycode.evaluation.inspected_code import InspectedCode
 
-DESIGN, MATRIX = "A design", "A matrix of your own"
+_SOURCES = {
+    "design": "A design",
+    "matrix": "A matrix of your own",
+    "playground": "The Playground's run",
+    "missing": "The Missing class run",
+    "fit": "The fit on Your data",
+}
+_MATRICES_REMEMBERED = 20
+_GONE = "The code that this address names was made in another tab, or before a reload."
 _EXAMPLE = "+ + + + +\n+ - - - +\n- + - - -\n- - + + -"
 
 
@@ -26,26 +36,18 @@ def designed(kind: str, n_classes: int, length: int, seed: int = 0) -> Floats:
 
 def histories() -> dict[str, History]:
     """The fits that this tab has on other pages."""
-    state, found = st.session_state, {}
-    for key, title in [
-        ("playground", "The Playground's run"),
-        ("missing", "The Missing class run"),
-    ]:
-        if key in state:
-            found[title] = history_of_stage(state[key])
+    state = st.session_state
+    found = {key: history_of_stage(state[key]) for key in ("playground", "missing") if key in state}
     if "workbench" in state and state.workbench.outcome:
-        found["The fit on Your data"] = history_of_outcome(state.workbench.outcome)
+        found["fit"] = history_of_outcome(state.workbench.outcome)
     return found
 
 
-def open_in_geometry(tab: str, design: tuple[str, int] | None = None) -> None:
-    """Go to that tab, with a kind of design for so many classes."""
-    st.session_state["geometry-tab"] = tab
-    if design:
-        st.session_state.update(
-            {"code-source": DESIGN, "code-kind": design[0], "code-k": design[1]}
-        )
-    st.switch_page("pages/code_geometry.py")
+def _matrices() -> dict[str, NamedCode]:
+    """The user's own, by the names that the address has for them."""
+    if "matrices" not in st.session_state:
+        st.session_state.matrices = {"example": read_code(_EXAMPLE.encode())}
+    return st.session_state.matrices
 
 
 class Picker:
@@ -56,30 +58,40 @@ class Picker:
 
     def keep(self, code: NamedCode) -> None:
         """For a callback: make this the matrix on show."""
-        st.session_state[f"{self._prefix}-matrix"] = code
-        st.session_state[f"{self._prefix}-source"] = MATRIX
+        self._take_matrix(code)
+        st.session_state[f"{self._prefix}-source"] = "matrix"
 
     def pick(self, label: str) -> InspectedCode | None:
-        fits, key = histories(), f"{self._prefix}-source"
+        fits, key, usual = histories(), f"{self._prefix}-source", "design"
         if self._like is not None:
             # A fit is best set against its own start.
-            first = st.session_state.get("code-source")
-            key += f"-for-{first}"
-            st.session_state.setdefault(key, first if first in fits else DESIGN)
-        help = "Runs and fits are offered once you have made them on their pages."
+            first = st.session_state["code-source"]
+            key, usual = f"{key}-for-{first}", first if first in fits else usual
+        sources = ["design", "matrix", *fits]
         source = st.selectbox(
-            label, [DESIGN, MATRIX, *fits], help=help, key=key, persist_state="session"
+            label,
+            sources,
+            sources.index(usual),
+            _SOURCES.__getitem__,
+            help="Runs and fits are offered here once you have made them on their own pages.",
+            **linked(self._parameter("source"), key, sources, usual, _GONE),
         )
         try:
             if source in fits:
                 return self._step(source, fits[source])
-            return self._matrix() if source == MATRIX else self._design()
+            return self._matrix() if source == "matrix" else self._design()
         except DataError as error:
             st.error(plain(error))
             return None
 
-    def _kept(self, name: str) -> dict[str, Any]:
-        return {"key": f"{self._prefix}-{name}", "persist_state": "session"}
+    def _parameter(self, name: str) -> str:
+        return name if self._like is None else f"{self._prefix}_{name}"
+
+    def _number(self, name: str, low: int, high: int, usual: int, of: str = "") -> dict[str, Any]:
+        """A number that belongs to something else has a widget for each value that it is `of`."""
+        key = f"{self._prefix}-{name}{of}"
+        limits = {"min_value": low, "max_value": high, "value": usual}
+        return limits | linked_number(self._parameter(name), key, low, high, usual)
 
     def _design(self) -> InspectedCode:
         kinds = sorted(
@@ -89,12 +101,15 @@ class Picker:
             "Design",
             kinds,
             format_func=lambda kind: DESIGNS[kind].title,
-            help="The first four have unit words. The rest hold +1, −1 and perhaps 0.",
-            **self._kept("kind"),
+            help="In the first four designs, every word has length 1. The others are made of +1, "
+            "−1 and perhaps 0.",
+            **linked(self._parameter("design"), f"{self._prefix}-kind", kinds, kinds[0]),
         )
         if self._like is None:
             k = st.number_input(
-                "Classes (k)", 2, MAX_WORDS, 8, help="One word each.", **self._kept("k")
+                "Number of classes (k)",
+                help="Each class gets one word.",
+                **self._number("classes", 2, MAX_WORDS, 8),
             )
         else:
             k = len(self._like.code.names)
@@ -120,54 +135,68 @@ class Picker:
             lengths,
             lengths.index(usual),
             disabled=len(lengths) == 1,
-            help="Only the lengths that this design can have.",
-            **self._kept(f"length-{kind}-{k}"),
+            help="This is how many numbers a word has. Only the lengths that this design can have "
+            "are offered.",
+            **linked(
+                self._parameter("length"), f"{self._prefix}-length-{kind}-{k}", lengths, usual
+            ),
         )
         seed = 0
         if design.is_searched or kind == "random":
             seed = st.number_input(
                 "Seed",
-                0,
-                999_999,
-                help="Draws the code, or starts the search.",
-                **self._kept("seed"),
+                help="The same seed always draws, or finds, the same code.",
+                **self._number("seed", 0, 999_999, 0),
             )
         return InspectedCode.bare(NamedCode.lettered(designed(kind, k, length, seed)))
 
     def _matrix(self) -> InspectedCode:
         key = f"{self._prefix}-matrix"
-        help = "A line for each word, perhaps after its name. Numbers, or + and − and 0."
-        text = st.text_area("Type a matrix", _EXAMPLE, height=120, help=help, **self._kept("text"))
+        help = (
+            "Write each word on a line, perhaps after its name. Use numbers, or the signs + and − "
+            "and 0."
+        )
+        text = st.text_area("Type a matrix", _EXAMPLE, height=120, help=help, **kept(f"{key}-text"))
         given = (
             text.replace("−", "-").encode(errors="replace")
             if st.button("Use this matrix", key=f"{key}-use", width="stretch")
             else None
         )
         if file := new_upload(
-            "Or upload one", f"{key}-file", "CSV or xlsx, such as a downloaded code book."
+            "Or upload one",
+            f"{key}-file",
+            "It can be CSV or xlsx, such as a code book that you downloaded.",
         ):
             given = file[1]
-        st.session_state.setdefault(key, read_code(_EXAMPLE.encode()))
         if given is not None:
             try:
-                st.session_state[key] = read_code(given)
+                self._take_matrix(read_code(given))
             except DataError as error:
                 st.error(f"{plain(error)} The last matrix is still on show.")
-        return InspectedCode.bare(st.session_state[key])
+        matrices = _matrices()
+        linked(self._parameter("matrix"), key, list(matrices), "example", _GONE)
+        return InspectedCode.bare(matrices[st.session_state.get(key, "example")])
+
+    def _take_matrix(self, code: NamedCode) -> None:
+        matrices, state = _matrices(), st.session_state
+        name = state[f"{self._prefix}-matrix"] = uuid.uuid4().hex[:10]
+        matrices[name] = code
+        on_show = {"example", state.get("code-matrix"), state.get("other-matrix")}
+        for old in {*list(matrices)[:-_MATRICES_REMEMBERED]} - on_show:
+            del matrices[old]
 
     def _step(self, source: str, history: History) -> InspectedCode:
         last = len(history.titles) - 1
         step = 0
         if last:
-            help = "The steps that have been solved so far, on the branch last shown."
+            help = (
+                "These are the steps that have been solved so far, on the branch that you last saw."
+            )
             step = st.slider(
                 "Step",
-                0,
-                last,
-                last if self._like is None else 0,
                 help=help,
-                **self._kept(f"step-{source}-{last}"),
+                **self._number("step", 0, last, 0 if self._like else last, f"-{source}-{last}"),
             )
-        which = " This is the first fold's model." if "Your data" in source else ""
-        st.caption(f"Step {step}: {history.titles[step]}.{which}")
+        which = " This is the first fold's model." if source == "fit" else ""
+        st.caption(f"{history.titles[step]}{which}")
         return history.at(step)

@@ -8,6 +8,7 @@ import numpy as np
 import streamlit as st
 
 from polycode.app.code_geometry.sources import designed
+from polycode.app.shell.address import linked, linked_number
 from polycode.app.shell.component import mount
 from polycode.app.shell.widgets import chart
 from polycode.codes.chance import median_of_bound, smallest_angles
@@ -35,26 +36,23 @@ def random_codes() -> None:
         2,
         64,
         10,
-        help="Each is uniform on the unit sphere.",
-        key="chance-k",
-        persist_state="session",
+        help="Each word is drawn evenly from the surface of the unit sphere.",
+        **linked_number("words", "chance-k", 2, 64, 10),
     )
     length = second.slider(
         "Their length (l)",
         2,
         32,
         5,
-        help="The dimension of the sphere's space.",
-        key="chance-l",
-        persist_state="session",
+        help="This is how many numbers each word has.",
+        **linked_number("dimensions", "chance-l", 2, 32, 5),
     )
     varied = third.radio(
-        "On the right, vary the",
+        "In the second chart, vary the",
         list(_SIZES),
         horizontal=True,
-        help="The other is held at its slider.",
-        key="chance-varied",
-        persist_state="session",
+        help="The other one stays at the value of its slider.",
+        **linked("vary", "chance-varied", dict(zip("kl", _SIZES, strict=True)), "classes (k)"),
     )
     with st.spinner("Searching for packings…"):
         typical, bound, packed = _angles(k, length)
@@ -74,18 +72,18 @@ def random_codes() -> None:
     with right:
         chart(trend_figure(sizes, np.array(angles), varied), "trend")
     st.caption(
-        f"From {_DRAWS:,} random codes. Unit words at an angle a are 2 sin(a/2) apart. The bound "
-        "adds up "
-        "the chance for each of the k(k − 1)/2 pairs, so it is tight for small angles, where the "
-        "simulation can cross it by chance. The paper's own form of it is unreadable in our copy."
+        rf"The charts come from {_DRAWS:,} random codes. Unit words at an angle $a$ are $2 "
+        r"\sin(a/2)$ apart. The bound adds up the chances of all $k(k - 1)/2$ pairs. It is tight "
+        r"for small angles, where the simulation can cross it by chance. The paper's own form of "
+        r"it is unreadable in our copy."
     )
 
 
 def lemma() -> None:
     st.markdown(
-        "A row of class t meets its margin where **g(f) = d(t, f) − d(t′, f)** is at most −margin. "
-        "The embedding step is convex only if g is convex in f for all words, and Lemma 1 says "
-        "that "
-        "only quadratic distances manage that. Drag the two words, and try each distance."
+        "A point should be nearer to its own word $t$ than to a rival word $t'$, so the "
+        "difference $g(f) = d(t, f) - d(t', f)$ should be low. The search for $f$ has no false "
+        "minima only if $g$ is convex, and Lemma 1 says that only quadratic distances manage "
+        "that. Drag the two words, and try each distance."
     )
     mount("mount-lemma.js", "lemma")

@@ -11,7 +11,9 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from polycode.app.compare.contenders import contenders
 from polycode.app.compare.settings import Setup
+from polycode.app.shell.address import linked, linked_set
 from polycode.app.shell.widgets import chart, follow, plain
 from polycode.data.errors import DataError
 from polycode.evaluation import methods, section_4_1
@@ -27,14 +29,14 @@ _SLOW = ("Tuned blend", "Gradient boosting")
 
 
 def methods_panel(setup: Setup) -> None:
+    usual = [name for name in DESCRIPTIONS if name != "Tuned blend"]
     chosen = st.pills(
-        "Methods",
+        "Methods to compare",
         list(DESCRIPTIONS),
         selection_mode="multi",
-        default=[name for name in DESCRIPTIONS if name != "Tuned blend"],
-        help="\n".join(f"- **{name}**: {text}" for name, text in DESCRIPTIONS.items()),
-        key="compare-methods",
-        persist_state="session",
+        default=usual,
+        help="\n".join(f"- **{name}.** {text}" for name, text in DESCRIPTIONS.items()),
+        **linked_set("methods", "compare-methods", list(DESCRIPTIONS), usual),
     )
 
     def chosen_methods() -> list[Method]:
@@ -44,7 +46,12 @@ def methods_panel(setup: Setup) -> None:
             known[name] for name in sorted(DESCRIPTIONS, key=_SLOW.__contains__) if name in chosen
         ]
 
-    _comparison("methods", "Compare", setup, chosen_methods, _draw_methods, disabled=not chosen)
+    setup = replace(setup, methods=frozenset(chosen))
+    if not _comparison(
+        "methods", "Compare", setup, chosen_methods, _draw_methods, disabled=not chosen
+    ):
+        names = [str(name) for name in setup.data.class_counts.index]
+        contenders(names, setup.code_length)
 
 
 def _draw_methods(results: CrossValidation, place: str) -> None:
@@ -76,10 +83,11 @@ def _draw_methods(results: CrossValidation, place: str) -> None:
     }
     st.table(pd.DataFrame(shown), border="horizontal", hide_index=True)
     st.caption(
-        "± is the standard error over rows, as are the whiskers on the left. A paired difference "
-        "is taken row by row, and is clear beyond twice its own, which the whiskers on the right "
-        "show. Among many methods, one can seem clear by chance. Time is for one fold, with any "
-        "tuning, and grows when the server is busy. Size is that of a pickle."
+        "On the left is each method's error, with its standard error over rows (±). On the right, "
+        "each method is set against the first, row by row. A difference is clear if its whiskers, "
+        "which are two standard errors long, miss zero. Among many methods, one can seem clear by "
+        "chance. The time is for one fold, with any tuning, and grows when the server is busy. The "
+        "size is that of the model as a pickle."
     )
 
 
@@ -89,7 +97,9 @@ def _with_spread(shares: pd.Series, spreads: pd.Series) -> pd.Series:
 
 def length_panel(setup: Setup) -> None:
     st.markdown(
-        "Does learning the code help, and at which lengths? A classic code joins in from log₂ k."
+        "A short code is cheap, because $f$ has one output for each number in a word. This fits "
+        "learned and fixed codes of several lengths, to show where learning the code helps. A "
+        "classic code joins in once it has enough bits to give each class its own word."
     )
     k = len(setup.data.class_counts)
     _comparison(
@@ -103,32 +113,40 @@ def length_panel(setup: Setup) -> None:
 
 
 def path_panel(setup: Setup) -> None:
-    help = (
-        "C prices each error. ν is the share of rows that may fall short of the margin, which "
-        "then adapts."
+    st.markdown(
+        "Too low a penalty for errors learns nothing, and too high a one learns the noise. This "
+        "fits the model over a range of values, and shows its training and held-out errors."
     )
+    forms = {"C": "The penalty for errors ($C$)", "ν": r"The share that may fall short ($\nu$)"}
     form = st.radio(
-        "Vary", ["C", "ν"], horizontal=True, help=help, key="compare-path", persist_state="session"
+        "Vary",
+        list(forms),
+        format_func=forms.__getitem__,
+        horizontal=True,
+        help="The second form says what share of the rows may fall short of the margin, and "
+        "lets the margin adapt.",
+        **linked("vary", "compare-path", {"C": "C", "nu": "ν"}, "C"),
     )
     if form == "ν":
-        st.markdown(
-            "The ν form needs the paper's solver, which is slow. It gets dot scores, at most 300 "
-            "rows, and three rounds of 100 columns; trees have depth 3. If ν is below the share "
-            "of rows that cannot be fitted, no margin is positive, and nothing is learned."
+        st.caption(
+            "This form needs the paper's solver, which is slow. So it gets dot scores, at most 300 "
+            "rows, trees of depth 3, and three rounds of 100 weak learners. If the share is below "
+            "that of the rows that cannot be fitted, nothing is learned."
         )
         setup = replace(setup, most_rows=300)
         path = partial(methods.by_nu, setup.recipe)
     else:
         path = partial(methods.by_penalty, setup.recipe, SETTINGS["C"].offered)
     key = "path-C" if form == "C" else "path-nu"
-    _comparison(key, "Follow the path", setup, path, _draw_curves, form)
+    _comparison(key, "Try the values", setup, path, _draw_curves, form)
 
 
 def _draw_curves(results: CrossValidation, place: str) -> None:
     table, with_training = standings(results), place != "code length"
     chart(curves_figure(table, place, is_log=place != "ν", with_training=with_training), "curves")
     st.caption(
-        "Whiskers are standard errors over rows. The lowest point flatters, since it is picked on "
+        "The whiskers are standard errors over rows. The lowest error flatters, since it is "
+        "picked on "
         "the rows that measure it. Where the error is that of a blind guess, the embedding has "
         "collapsed."
     )
@@ -142,7 +160,9 @@ def _comparison(
     draw: Callable[[CrossValidation, str], None],
     place: str = "",
     disabled: bool = False,
-) -> None:
+) -> bool:
+    """Return whether it has been started."""
+
     def start() -> Job[FoldFit]:
         splits = setup.splits()
         return Job(comparing_fits(splits, chosen_methods()), (setup, splits))
@@ -151,8 +171,8 @@ def _comparison(
         return fit_table(job.about[1], job.results, place)
 
     if (job := _job(key, label, start, table, disabled)) is None:
-        st.caption(f"Nothing has run yet. After “{label}”, results appear here as each fit ends.")
-        return
+        st.caption(f"Nothing has run yet. Press “{label}”, and results appear as each fit ends.")
+        return False
     ran, splits = job.about
 
     def show(fits: list[FoldFit]) -> None:
@@ -162,14 +182,20 @@ def _comparison(
         if (results := CrossValidation(splits, fits)).fits:
             draw(results, place)
 
-    if ran.summary(place) != setup.summary(place) or ran.data is not setup.data:
-        st.warning(f"These are results of earlier settings. “{label}” runs the present ones.")
+    if not ran.asks_the_same(setup, place):
+        st.warning(
+            f"These results are for earlier settings. Press “{label}” to run the present ones."
+        )
     st.caption(plain(ran.summary(place)))
     follow(job, key, show)
+    return True
 
 
 def paper_panel() -> None:
-    st.markdown(section_4_1.METHOD)
+    st.markdown(
+        "Section 4.1 of the paper tests its method on the glass and iris data, against a decision "
+        "tree and an SVM. This repeats that experiment, and checks each of the paper's claims."
+    )
 
     def start() -> Job[section_4_1.NamedFit]:
         return Job(section_4_1.fits())
@@ -178,12 +204,14 @@ def paper_panel() -> None:
         for header, *lines in (section_4_1.error_table(found), section_4_1.claim_table(found)):
             st.table(pd.DataFrame(lines, columns=header), border="horizontal", hide_index=True)
         st.caption(
-            "± is the standard error over rows. A lead is paired, and is clear beyond twice its "
-            "own."
+            "The number after ± is the standard error over rows. A lead is measured row by row, "
+            "and is clear if it is more than twice its own standard error."
         )
+        st.expander("How it is done").markdown(section_4_1.METHOD)
 
     st.caption(
-        "It ignores the settings on the left, and takes several minutes, nearly all for glass."
+        "It does not use this page's settings. It takes several minutes, nearly all of them for "
+        "glass."
     )
     if job := _job(
         "paper", "Run the paper's experiment", start, lambda job: section_4_1.all_fits(job.results)
@@ -215,7 +243,7 @@ def _job(
             lambda: csv_bytes(table(held), for_excel=True),
             f"polycode-{key}.csv",
             "text/csv",
-            help="A line for each fit that has ended.",
+            help="The file has a line for each fit that has ended.",
             on_click="ignore",
         )
     return job

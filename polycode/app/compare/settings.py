@@ -4,31 +4,31 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 import streamlit as st
 
+from polycode.app.shell.address import linked, set_link
 from polycode.app.shell.controls import fit_control
+from polycode.app.shell.page import go_to
 from polycode.app.shell.widgets import new_upload, plain
 from polycode.app.your_data.workbench import Upload, workbench_of
+from polycode.checks import listed
 from polycode.data.dataset import Dataset
 from polycode.data.read import read_dataset
 from polycode.data.targets import Task
 from polycode.datasets.samples import BUNDLED, sample_path
 from polycode.evaluation.recipe import Recipe
 from polycode.evaluation.splits import Splits
+from polycode.scenes.settings import LEARNER_TITLES
 
 _OWN = "own"
+_FOLDS = [2, 3, 5, 10]
 _ROWS = {1000: "1,000", 5000: "5,000", 20_000: "20,000", 10**7: "All"}
 
 
 @cache
 def _bundled(name: str) -> Dataset:
     return read_dataset(sample_path(name))
-
-
-def _kept(name: str) -> dict[str, Any]:
-    return {"key": f"compare-{name}", "persist_state": "session"}
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,15 @@ class Setup:
     n_folds: int
     most_rows: int
     recipe: Recipe
+    methods: frozenset[str] = frozenset()
+
+    @property
+    def code_length(self) -> int:
+        return self.recipe.code_length or min(len(self.data.class_counts) - 1, 64)
+
+    def asks_the_same(self, other: Setup, varied: str) -> bool:
+        is_same_run = self.summary(varied) == other.summary(varied)
+        return is_same_run and self.data is other.data and self.methods == other.methods
 
     def splits(self) -> Splits:
         return Splits.of_a_sample(self.data, self.n_folds, self.recipe.seed, self.most_rows)
@@ -48,17 +57,16 @@ class Setup:
         """Without the setting that is `varied`."""
         recipe, n_rows = self.recipe, len(self.data.X)
         rows = f"{self.most_rows:,} of its {n_rows:,}" if n_rows > self.most_rows else f"{n_rows:,}"
-        ours = [recipe.learner]
+        ours = [f"the learner “{LEARNER_TITLES[recipe.learner]}”"]
         if varied != "ν":
             ours.append(f"{recipe.distance} scores")
         if varied not in ("C", "ν"):
             ours.append(f"C = {recipe.C:g}")
         if varied != "code length":
-            length = recipe.code_length or min(len(self.data.class_counts) - 1, 64)
-            ours.append(f"code length {length}")
+            ours.append(f"code length {self.code_length}")
         return (
-            f"{self.name}, {rows} rows, {self.n_folds} folds, seed {recipe.seed}. "
-            f"Ours: {', '.join(ours)}."
+            f"This ran on {rows} rows of {self.name}, in {self.n_folds} folds, with seed "
+            f"{recipe.seed}. Our model used {listed(ours)}."
         )
 
 
@@ -69,30 +77,32 @@ def chosen_setup() -> Setup | None:
         list(titles),
         format_func=titles.__getitem__,
         help="Your own file is the one that is open on the Your data page.",
-        **_kept("data"),
+        **linked("data", "compare-data", list(titles), next(iter(titles))),
     )
     name, data = _own_data() if source == _OWN else (titles[source], _bundled(source))
     if data is not None:
-        st.caption(f"{plain(name)}: {data.size}.")
-    first, second = st.columns(2, gap="xsmall")
-    n_folds = first.selectbox(
-        "Folds", [2, 3, 5, 10], 2, help="Every method gets the same ones.", **_kept("folds")
-    )
-    most_rows = second.selectbox(
-        "Most rows",
-        list(_ROWS),
-        1,
-        _ROWS.__getitem__,
-        help="Larger data are thinned at random. SVMs are slow on many rows.",
-        **_kept("rows"),
-    )
+        st.caption(f"{plain(name)} has {data.size}.")
     learner = fit_control("learner", "compare", "trees")
-    first, second = st.columns(2, gap="xsmall")
-    with first:
-        length = fit_control("length", "compare", placeholder="k − 1")
-    with second:
-        C = fit_control("C", "compare", 1.0)
-    distance, seed = fit_control("distance", "compare", "dot"), fit_control("seed", "compare", 0)
+    length = fit_control("length", "compare", placeholder="classes − 1")
+    C = fit_control("C", "compare", 1.0)
+    with st.popover("More", width="stretch"):
+        distance = fit_control("distance", "compare", "dot")
+        n_folds = st.selectbox(
+            "Folds",
+            _FOLDS,
+            _FOLDS.index(5),
+            help="The rows are dealt into this many parts. Each part is predicted from the others.",
+            **linked("folds", "compare-folds", _FOLDS, 5),
+        )
+        most_rows = st.selectbox(
+            "Most rows",
+            list(_ROWS),
+            1,
+            _ROWS.__getitem__,
+            help="Larger data are thinned at random, because SVMs are slow on many rows.",
+            **linked("rows", "compare-rows", list(_ROWS), 5000),
+        )
+        seed = fit_control("seed", "compare", 0)
     if data is None:
         return None
     return Setup(name, data, n_folds, most_rows, Recipe(learner, C, length, distance, seed=seed))
@@ -103,15 +113,18 @@ def _own_data() -> tuple[str, Dataset | None]:
     if file := new_upload("Data file", "compare-file", "", labelled=False):
         with st.spinner("Reading…", show_time=True):
             bench.open(Upload(*file))
+        set_link("Your data", bench.link())
     reading = bench.attempt
-    st.page_link("pages/your_data.py", label="Check how it is read", icon="🔎")
+    if st.button("Check how it is read", type="tertiary"):
+        go_to("Your data", bench.link())
     if reading.data is None:
         st.error(
             f"**{plain(reading.file.name)}** cannot be used as it is read. {plain(reading.error)}"
         )
     elif reading.data.task is not Task.CLASSES:
         st.error(
-            "These methods need one label for each row. Your data judges label sets and rankings."
+            "These methods need one label for each row. For label sets and rankings, use the Your "
+            "data page."
         )
     else:
         for warning in reading.data.warnings:

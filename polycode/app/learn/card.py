@@ -5,24 +5,39 @@ from __future__ import annotations
 import streamlit as st
 
 from polycode.app.learn.scenes import control, full_page_button
+from polycode.app.shell.address import arrival
 from polycode.app.shell.component import mount
 from polycode.app.shell.presenting import presentation
 from polycode.lessons import LESSONS
-from polycode.lessons.course import REFERENCE_TABS, Course
+from polycode.lessons.course import LESSON_TABS, REFERENCE_TABS, Course
 from polycode.lessons.exercise import Exercise
 
 TAB_KEY = "learn-tab"
 
 
 def visitors_course() -> Course:
-    if "course" not in st.session_state:
-        link = st.query_params.to_dict()
-        st.session_state.course = Course(link)
-        if not st.session_state.course.follows(link):
+    state = st.session_state
+    course = state.setdefault("course", Course({}))
+    if (link := arrival()) is not None:
+        if not course.follow(link):
             st.toast(
                 "This link names a lesson or a part that does not exist, so here is the first."
             )
-    return st.session_state.course
+        state[TAB_KEY] = course.tab
+    course.open_tab(state.setdefault(TAB_KEY, course.tab))
+    return course
+
+
+def clicker() -> None:
+    with st.container(key="clicker-holder"):
+        if presentation().on:
+            mount("mount-clicker.js", "clicker")
+
+
+def way_back(course: Course) -> None:
+    """From a reference to the lesson that was last open."""
+    back = {TAB_KEY: LESSON_TABS[course.place[0]]}
+    st.button("Back to the lesson", "previous", on_click=st.session_state.update, args=(back,))
 
 
 def card(course: Course) -> None:
@@ -41,8 +56,6 @@ def card(course: Course) -> None:
         with st.container():
             control(exercise)
             _buttons(course)
-    if presentation().on:
-        mount("mount-clicker.js", "clicker")
 
 
 def _predict_and_try(exercise: Exercise) -> None:
@@ -77,7 +90,12 @@ def _why(exercise: Exercise) -> None:
         st.info(answer)
     else:
         st.info(f"{answer} You predicted “{exercise.choices[exercise.prediction]}”.")
-    st.markdown(exercise.explanation)
+    if exercise.nudge:
+        st.markdown(exercise.nudge)
+    else:
+        if not exercise.is_on_show:
+            st.caption("The picture has changed since. This is what you found before.")
+        st.markdown(exercise.explanation)
     st.latex(exercise.formula)
 
 

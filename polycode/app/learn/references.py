@@ -9,11 +9,11 @@ from polycode.lessons.paper_map import PAPER_PARTS
 
 
 def glossary() -> None:
-    entries = "".join(
-        f"<div><dt>{term}</dt><dd>{meaning} <small>Lesson {lesson}</small></dd></div>"
+    entries = [
+        f"**{term}**  \n{meaning} *See\u00a0lesson\u00a0{lesson}.*"
         for term, (meaning, lesson) in TERMS.items()
-    )
-    st.html(f'<dl class="pc-glossary">{entries}</dl>')
+    ]
+    st.container(key="glossary").markdown("\n\n".join(entries))
 
 
 def paper_map() -> None:

@@ -7,9 +7,9 @@ import copy
 import streamlit as st
 
 from polycode.app.code_geometry.bit_board import bit_board
-from polycode.app.code_geometry.sources import open_in_geometry
 from polycode.app.shell.component import mount
 from polycode.app.shell.controls import Controls
+from polycode.app.shell.page import go_to
 from polycode.app.shell.stage import stage
 from polycode.app.shell.state import open_in_missing_class, open_in_playground
 from polycode.lessons.exercise import BitsExercise, Exercise, LemmaExercise, StageExercise
@@ -53,6 +53,7 @@ def full_page_button(exercise: Exercise) -> None:
                 open_in_playground(playground.scene, "stopped" if playground.node.parent else "")
         case BitsExercise() if pressed("Code geometry"):
             st.session_state.transmission = copy.deepcopy(exercise.transmission)
-            open_in_geometry("Correcting errors", exercise.design)
+            kind, n_classes = exercise.design
+            go_to("Code geometry", {"tab": "errors", "design": kind, "classes": str(n_classes)})
         case LemmaExercise() if pressed("Code geometry"):
-            open_in_geometry("Lemma 1")
+            go_to("Code geometry", {"tab": "lemma"})

@@ -6,6 +6,7 @@ from functools import partial
 
 import streamlit as st
 
+from polycode.app.shell.address import linked, linked_number, linked_set
 from polycode.app.shell.widgets import chart, follow
 from polycode.datasets.samples import NUMERIC, load_sample
 from polycode.evaluation.missing_class import (
@@ -19,33 +20,37 @@ from polycode.scenes.settings import LEARNER_TITLES
 from polycode.scenes.sources import missing_toy
 from polycode.stage.figure_2 import ranker_settings
 from polycode.workers.jobs import Job
+from polycode.workers.pool import State
 
 _N_SPLITS = 5
+_QUICKEST_FIRST = sorted(LEARNER_TITLES, key=lambda name: (name != "linear", name != "rbf"))
+_SEED_COUNTS = [3, 5, 10, 20]
 _WHY = """
-**Too small a radius,** and no row is near the missing class. Nothing ever asks for its score to be
-high, so it gets no region.
+**If the radius is too small,** no point is near the missing class. Nothing ever asks for its score
+to be high, so it gets no region.
 
-**Too large a radius,** and every row is near it. The grades then no longer say *where* it lies.
+**If the radius is too large,** every point is near it. The grades then no longer say *where* it
+lies.
 
-**The learner must extrapolate.** No training row ever puts the missing class first. The grades only
-make its score rise towards its centre, and it wins where that rise carries on beyond the rows.
+**The learner must reach beyond its points.** No training point ever puts the missing class first.
+The grades only make its score rise towards its centre, and it wins where that rise carries on.
 
 - **Linear** functions keep rising, and **ridges** do so for a while.
-- **Stumps** are flat beyond the rows, but they add up: “left” and “high” are learned from different
-  rows, and meet in the empty corner.
-- **Bumps** die away from the rows that they sit on, so out there f falls back to a constant.
-- **Trees** carry a leaf's value out to the edge, and that leaf was fitted to rows of a seen class.
-  Shallow ones add up a little, as stumps do.
+- **Stumps** are flat beyond the points, but they add up. “Left” and “high” are learned from
+  different points, and meet in the empty corner.
+- **Bumps** die away from the points that they sit on, so out there $f$ falls back to a constant.
+- **Trees** carry a leaf's value out to the edge, and that leaf was fitted to points of a seen
+  class. Shallow ones add up a little, as stumps do.
 """
 _GIVEN = """
-**The hidden class's centre is information given to the model.** It is the mean of half of that
+**The model is told where the hidden class's centre is.** That centre is the mean of half of the
 class's rows. Those rows are used for nothing else, and the other half is scored.
 
-Each training row gets grade 2 for its own class. For every class, the share of other rows nearest
-to its centre get grade 1. Distances are between standardised features.
+Each training row gives grade 2 to its own class. It gives grade 1 to another class if it is among
+the rows nearest to that class's centre, measured on standardised features.
 
 **Nearest centre** is given the same centres, and uses them directly. Where you know a centre, it is
-hard to beat. Problem (9) is for when all you have is how rows relate to the class.
+hard to beat. Grades are for when all you know is how the rows relate to the class.
 
 Real data are harder than the toy. Expect a poor recall where the classes lie along one line, as the
 irises do, and for a class that lies among others, as most kinds of glass do.
@@ -59,44 +64,47 @@ def sweep_panel(scene: Scene) -> None:
     right.markdown(_WHY)
     with left:
         if not scene.settings.missing:
-            st.info("No class is missing. Tick one above the pictures.")
+            st.info("No class is missing. Tick one beside the figure.")
             return
+        usual = ["linear", "rbf", "trees"]
         with st.container(horizontal=True, vertical_alignment="bottom"):
             learners = st.pills(
                 "Learners",
-                list(LEARNER_TITLES),
+                _QUICKEST_FIRST,
                 selection_mode="multi",
-                default=["linear", "rbf", "trees"],
+                default=usual,
                 format_func=LEARNER_TITLES.__getitem__,
-                help="Each gets a curve.",
-                key="sweep-learners",
-                persist_state="session",
+                help="Each learner gets a curve.",
+                **linked_set("learners", "sweep-learners", _QUICKEST_FIRST, usual),
             )
             n_seeds = st.selectbox(
                 "Seeds",
-                [3, 5, 10, 20],
-                help="Each seed draws new rows.",
+                _SEED_COUNTS,
+                help="Each seed draws new points.",
                 width=100,
-                key="sweep-seeds",
-                persist_state="session",
+                **linked("seeds", "sweep-seeds", _SEED_COUNTS, _SEED_COUNTS[0]),
             )
             again = st.button("Sweep the scene above", type="primary", disabled=not learners)
-        if again or ("sweep" not in st.session_state and learners):
+        if not learners:
+            st.info("Choose at least one learner.")
+            return
+        names, job = [LEARNER_TITLES[name] for name in learners], st.session_state.get("sweep")
+        if again or job is None or job.about[1:] != (names, n_seeds):
             rankers = {LEARNER_TITLES[name]: ranker_settings(scene, name) for name in learners}
             fits = sweep(missing_toy(scene.settings), rankers, n_seeds)
-            st.session_state.sweep = Job(fits, (scene, list(rankers)))
-        if job := st.session_state.get("sweep"):
-            swept, names = job.about
-            toy = missing_toy(swept.settings)
-            bayes = Recall.mean([bayes_recall(toy, seed) for seed in range(10)])
-            follow(job, "sweep", lambda points: chart(sweep_figure(points, names, bayes), "sweep"))
-            caption = (
-                "Lines are means over seeds, and bands run from the worst seed to the best. Each "
-                "fit is by joint descent, and is scored on 1,000 new rows a class."
+            job = st.session_state.sweep = Job(fits, (scene, names, n_seeds))
+        swept = job.about[0]
+        if _swept_settings(swept) != _swept_settings(scene):
+            st.warning(
+                "The scene has changed since this sweep. Sweep it again to bring the chart up to "
+                "date."
             )
-            if _swept_settings(swept) != _swept_settings(scene):
-                caption = f"**The scene has changed since this sweep.** {caption}"
-            st.caption(caption)
+        bayes = Recall.mean([bayes_recall(missing_toy(swept.settings), seed) for seed in range(10)])
+        follow(job, "sweep", lambda points: chart(sweep_figure(points, names, bayes), "sweep"))
+        st.caption(
+            f"Each line is the mean of {n_seeds} seeds, and its band runs from the worst seed to "
+            "the best. Every fit is by joint descent, and is scored on 1,000 new points a class."
+        )
 
 
 def _swept_settings(scene: Scene) -> dict[str, object]:
@@ -115,26 +123,23 @@ def real_data_panel() -> None:
             "Data",
             sorted(NUMERIC, key=lambda name: name != "wine"),
             format_func=str.title,
-            help="The bundled data sets whose features are all numbers.",
-            key="real-data",
-            persist_state="session",
+            help="These are the bundled data sets whose features are all numbers.",
+            **linked("table", "real-data", list(NUMERIC), "wine"),
         )
         rows = load_sample(name)
         hidden = second.selectbox(
             "Class to hide",
             range(rows.n_classes),
             format_func=rows.class_names.__getitem__,
-            help="None of its rows is trained on.",
-            key=f"real-class-{name}",
-            persist_state="session",
+            help="The model is trained on none of this class's rows.",
+            **linked("hidden", f"real-class-{name}", range(rows.n_classes), 0),
         )
         learner = third.selectbox(
             "Learner for real data",
-            sorted(LEARNER_TITLES, key=lambda name: name != "linear"),
+            _QUICKEST_FIRST,
             format_func=LEARNER_TITLES.__getitem__,
             help="The other settings are the library's defaults.",
-            key="real-learner",
-            persist_state="session",
+            **linked("table_learner", "real-learner", list(LEARNER_TITLES), "linear"),
         )
         percent = fourth.slider(
             "Rows that are “near”",
@@ -144,8 +149,7 @@ def real_data_panel() -> None:
             step=5,
             format="%d%%",
             help="In Figure 2, about 30% of the rows are near the missing class.",
-            key="real-share",
-            persist_state="session",
+            **linked_number("near", "real-share", 5, 80, 30),
         )
         about = (name, hidden, learner, percent)
         if "real" not in st.session_state or st.session_state.real.about != about:
@@ -154,8 +158,11 @@ def real_data_panel() -> None:
             st.session_state.real = Job([partial(split, seed) for seed in range(_N_SPLITS)], about)
         job = st.session_state.real
         follow(job, "real", lambda splits: chart(recall_bars(splits), "real"), "splits")
+        if job.state in (State.CANCELLED, State.FAILED):
+            st.button("Start again", on_click=st.session_state.pop, args=("real",), type="primary")
         scored = int((rows.labels == hidden).sum()) // 2
         st.caption(
-            f"Bars are means over {_N_SPLITS} random splits, and whiskers run from the worst to "
+            f"Each bar is the mean of {_N_SPLITS} random splits, and its whisker runs from the "
+            "worst to "
             f"the best. Each split scores {scored} rows of the hidden class."
         )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import streamlit as st
 
-from polycode.app.shell.controls import Controls
+from polycode.app.shell.controls import UPLOAD, Controls
 from polycode.codes.designs import DESIGNS
 from polycode.datasets.samples import SAMPLES
 from polycode.datasets.toys import TOYS
@@ -14,31 +14,35 @@ from polycode.scenes.sources import OWN_DATA, SOURCES
 class PlaygroundControls(Controls):
     def draw(self) -> None:
         self._row(
-            (self._data, 1.5),
-            (self._data_settings, 1.3),
-            (self._code, 1.25),
-            (self._length, 1.05),
-            ("learner", 1.25),
-            ("C", 1.4),
-            (self._more, 1.1),
+            (self._data, 1.3),
+            (self._code, 1.1),
+            (self._length, 0.9),
+            ("learner", 1.1),
+            ("C", 1.15),
+            (self._more, 0.6),
         )
+        if st.session_state.pop(UPLOAD, False):
+            # The first picture should not wait for the libraries that read files.
+            from polycode.app.playground.upload import upload_dialog
+
+            upload_dialog(self._session)
 
     def _data(self) -> None:
         own = f"{self._scene.source.title}, edited" if self._scene.edited else ""
         if self._settings.data == OWN_DATA:
             own = self._scene.source.title
-        self.control("data", {name: SOURCES[name].title for name in (*TOYS, *SAMPLES)}, own)
+        toys, samples = ({name: SOURCES[name].title for name in names} for names in (TOYS, SAMPLES))
+        self.control("data", {UPLOAD: "Upload a file…", **toys, **samples}, own)
 
     def _data_settings(self) -> None:
         is_toy, features = self._settings.data in TOYS, self._scene.rows.feature_names
-        with st.popover("Adjust data", width="stretch"):
-            for name in ("rows", "classes", "noise", "seed") if is_toy else ("seed",):
-                self.control(name)
-            if len(features) > 2:
-                for name in ("across", "up"):
-                    self.control(name, dict(enumerate(["Principal axis", *features])))
-            if self._scene.edited and is_toy:
-                st.caption("Sliders replace your edits; Undo restores them.")
+        for name in ("rows", "classes", "noise", "seed") if is_toy else ("seed",):
+            self.control(name)
+        if len(features) > 2:
+            for name in ("across", "up"):
+                self.control(name, dict(enumerate(["Principal axis", *features])))
+        if self._scene.edited and is_toy:
+            st.caption("These draw new points in place of yours. Undo brings yours back.")
 
     def _code(self) -> None:
         self.control("code", own="" if self._scene.words is None else "Placed by you")
@@ -51,9 +55,15 @@ class PlaygroundControls(Controls):
         self.control("length", {length: str(length) for length in sorted(lengths)})
 
     def _more(self) -> None:
-        with st.popover("Settings", width="stretch"):
+        with st.popover("More", width="stretch"):
+            data, model = st.container(key="more").columns(2, gap="large")
+        with data:
+            self._data_settings()
+        with model:
             for name in ("distance", "norm", "solver"):
                 self.control(name)
             self._learner_settings()
+            if self._scene.rows.grades is not None:
+                self.control("rho")
             for name in ("learn_code", "rescale"):
                 self.control(name)

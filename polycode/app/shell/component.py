@@ -3,32 +3,50 @@
 from __future__ import annotations
 
 import hashlib
+import json
+import threading
 from functools import cache
-from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
-from polycode.stage.export import WEB, plotly_folder
+from polycode.stage.bundle import WEB, bundle
+
+_SCRIPTS = TemporaryDirectory(prefix="polycode-", ignore_cleanup_errors=True)
 
 
-def mount(module: str, key: str, reply: object = None) -> None:
-    """Its `mount` gets the `reply`. What it sends becomes `st.session_state[key]["request"]`."""
-    # Declaring a folder as a component is how Streamlit serves files from a package. Browsers
-    # cache them for good, so the names change with the content.
-    web = declare_component(f"web-{_fingerprint()}", path=WEB).name
-    plotly = declare_component(f"plotly-{version('plotly')}", path=plotly_folder()).name
+def mount(module: str, key: str, reply: object = None, preload: str = "") -> None:
+    """Its `mount` gets the `reply`. What it sends becomes `st.session_state[key]["request"]`.
+
+    `preload` names another module, which the browser then fetches before it is needed.
+    """
     component = st.components.v2.component("polycode", js=_loader(), isolate_styles=False)
-    data = {"web": web, "plotly": plotly, "module": module, "reply": reply}
-    component(key=key, data=data, on_request_change=lambda: None)
+    data = {"module": _served(module), "reply": reply, "preload": preload and _served(preload)}
+    # Streamlit would load pandas to search anything but bytes for data frames.
+    component(key=key, data=json.dumps(data).encode(), on_request_change=lambda: None)
+
+
+def _served(module: str) -> str:
+    """Declaring a folder as a component is how Streamlit serves files."""
+    name, script = _bundled(module)
+    path = Path(_SCRIPTS.name, name)
+    # The system may clear its temporary files while the server runs.
+    if not path.exists():
+        path.parent.mkdir(mode=0o700, exist_ok=True)
+        (draft := path.with_suffix(f".{threading.get_ident()}")).write_bytes(script)
+        draft.replace(path)
+    return f"{declare_component('web', path=path.parent).name}/{name}"
+
+
+@cache
+def _bundled(module: str) -> tuple[str, bytes]:
+    """Browsers cache these files for good, so a name changes with its content."""
+    script = bundle(module).encode()
+    return f"{hashlib.sha256(script).hexdigest()[:12]}-{module}", script
 
 
 @cache
 def _loader() -> str:
     return (WEB / "hosts" / "streamlit-loader.js").read_text(encoding="utf-8")
-
-
-@cache
-def _fingerprint() -> str:
-    content = b"".join(path.read_bytes() for path in sorted(WEB.rglob("*.*")))
-    return hashlib.sha256(content).hexdigest()[:12]

@@ -7,29 +7,43 @@ from typing import Any
 
 import streamlit as st
 
+from polycode.app.shell.address import linked, linked_number
 from polycode.app.shell.presenting import presentation
 from polycode.scenes.settings import SETTINGS, Between, Setting
 from polycode.stage.session import StageSession
 
 # Shown in place of a choice that the user's own edits have overtaken.
 _OWN = "overtaken"
+# A choice of data that opens a dialog, and the key of the session state that asks for that.
+UPLOAD = "upload"
 
 
 def fit_control(name: str, page: str, default: Any = None, placeholder: str | None = None) -> Any:
-    """A setting for a fit that has no stage. Its value outlasts a change of page."""
-    setting = SETTINGS[name]
-    common: dict[str, Any] = {"key": f"{page}-{name}", "persist_state": "session"}
-    common["help"] = setting.help
+    """A setting for a fit that has no stage. Its value is part of the page's address."""
+    setting, key = SETTINGS[name], f"{page}-{name}"
     if not isinstance(setting.allowed, Between):
         values = list(setting.allowed)
+        common = linked(name, key, values, default)
         return st.selectbox(
-            setting.label, values, values.index(default), setting.allowed.__getitem__, **common
+            setting.label,
+            values,
+            values.index(default),
+            setting.allowed.__getitem__,
+            help=setting.help,
+            **common,
         )
     limits = setting.off_stage or setting.allowed
+    common = linked_number(name, key, limits.low, limits.high, default)
     if isinstance(setting.default, float):
         common |= {"step": 1.0, "format": "%g"}
     return st.number_input(
-        setting.label, limits.low, limits.high, default, placeholder=placeholder, **common
+        setting.label,
+        limits.low,
+        limits.high,
+        default,
+        placeholder=placeholder,
+        help=setting.help,
+        **common,
     )
 
 
@@ -47,7 +61,9 @@ class Controls:
         key = f"{self._session.layout}-{name}"
 
         def apply() -> None:
-            if st.session_state[key] not in (_OWN, None):
+            if st.session_state[key] == UPLOAD:
+                st.session_state[UPLOAD] = True
+            elif st.session_state[key] not in (_OWN, None):
                 self._session.change_settings({name: st.session_state[key]})
 
         common: dict[str, Any] = {"key": key, "help": setting.help, "on_change": apply}

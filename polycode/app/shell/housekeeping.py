@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import ctypes
 import gc
+import os
 import threading
 import time
 from contextlib import suppress
 from functools import cache
 from typing import Any
 
-import scipy.linalg  # noqa: F401  SciPy has its own BLAS, which must be loaded to be limited.
 from streamlit import runtime
 from threadpoolctl import threadpool_limits
 
@@ -22,6 +22,8 @@ def keep_house() -> None:
     if runtime.exists():
         # Visitors' matrices are small, and BLAS's own threads would only compete with theirs.
         # With one thread, a link also gives the same run however many cores there are.
+        # The variables reach the libraries that are loaded later.
+        os.environ.update(OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
         threadpool_limits(1, user_api="blas")
         threading.Thread(target=_sweep_forever, args=(runtime.get_instance(),), daemon=True).start()
 

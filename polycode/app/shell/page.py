@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 import html
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import streamlit as st
 
+from polycode.app.shell.address import Link, arrival, enter, last_link, linked, write_address
 from polycode.app.shell.housekeeping import keep_house
-from polycode.app.shell.presenting import enlarge, presentation, presenter_switch
+from polycode.app.shell.presenting import (
+    enlarge,
+    follow_presentation,
+    presentation,
+    presenter_switch,
+)
 
 PAGES = {
     "Playground": "app.py",
@@ -21,33 +27,48 @@ PAGES = {
     "Your data": "pages/your_data.py",
     "Compare": "pages/compare.py",
 }
+_WITH_A_STAGE = ("Playground", "Missing class")
 
 
 def set_up_page(title: str) -> None:
     """Any page can be the server's first request, so each one calls this."""
-    st.set_page_config(page_title=f"{title} · polycode", page_icon="🧭", layout="wide")
+    st.set_page_config(page_title=f"{title} · polycode", layout="wide")
     keep_house()
     st.html(Path(__file__).with_name("page.css"))
-    if not presentation().hides("pages"):
-        with st.container(horizontal=True, vertical_alignment="center", key="pages"):
-            st.html('<h1 class="pc-name">polycode</h1>', width="content")
-            for name, script in PAGES.items():
-                st.page_link(script, label=f"**{name}**" if name == title else name)
-            presenter_switch()
+    enter(title, "mount-stage.js" if title in _WITH_A_STAGE else "")
+    follow_presentation(arrival())
+    # The container keeps what follows in its place, so that the stage is not mounted anew.
+    with st.container(horizontal=True, vertical_alignment="center", key="pages"):
+        if not presentation().hides("pages"):
+            _links(title)
     enlarge()
+    # Last, because Streamlit loads NumPy and Pillow for it.
+    st.set_page_config(page_icon=Path(__file__).with_name("icon.svg"))
+
+
+def _links(title: str) -> None:
+    st.html('<h1 class="pc-name">polycode</h1>', width="content")
+    for name, script in PAGES.items():
+        if name == title:
+            st.html(f'<span class="pc-here" aria-current="page">{name}</span>', width="content")
+        else:
+            st.page_link(script, label=name, query_params=last_link(name) | presentation().link())
+    presenter_switch()
+
+
+def go_to(page: str, link: Link) -> NoReturn:
+    st.switch_page(PAGES[page], query_params=link | presentation().link())
 
 
 def lead(purpose: str, lesson: str = "") -> None:
-    # The container keeps what follows in its place, so that the stage is not mounted anew.
     with st.container(key="lead"):
         if not presentation().hides("intro"):
-            st.html(f'<p class="pc-lead">{html.escape(purpose)} <b>{html.escape(lesson)}</b></p>')
+            st.html(f'<p class="pc-lead"><b>{html.escape(purpose)}</b> {html.escape(lesson)}</p>')
 
 
-def show_in_url(link: dict[str, str]) -> None:
-    link = link | presentation().link()
-    if link != st.query_params.to_dict():
-        st.query_params.from_dict(link)
+def show_in_url(link: Link) -> None:
+    """Call it after the widgets that are `linked`."""
+    write_address(link, presentation().link())
 
 
 def two_columns() -> Sequence[Any]:
@@ -56,13 +77,15 @@ def two_columns() -> Sequence[Any]:
 
 
 @contextmanager
-def open_tab(titles: list[str], key: str) -> Iterator[str]:
-    """Draw into the tab that is open, and leave the others empty. Yields its title."""
-    # Unlike other widgets, tabs cannot be told to outlast a change of page.
-    if key not in st.session_state and f"{key}-last" in st.session_state:
-        st.session_state[key] = st.session_state[f"{key}-last"]
-    tabs = st.tabs(titles, key=key, on_change="rerun")
+def open_tab(titles: Mapping[str, str], key: str, name: str = "tab") -> Iterator[str]:
+    """Draw into the open tab, and leave the others empty. Yields its name in the address.
+
+    With no `name` for the parameter, the page itself keeps the tab in its link.
+    """
+    # Unlike other widgets, tabs cannot be told to outlast a change of page. The link does that.
+    if name:
+        linked(name, key, titles, next(iter(titles.values())))
+    tabs = st.tabs(list(titles.values()), key=key, on_change="rerun")
     place = next((place for place, tab in enumerate(tabs) if tab.open), 0)
-    st.session_state[f"{key}-last"] = titles[place]
     with tabs[place]:
-        yield titles[place]
+        yield list(titles)[place]

@@ -1,4 +1,4 @@
-"""Presenter mode. A URL starts it, and it lasts through changes of page."""
+"""Presenter mode. It is part of every page's address."""
 
 from __future__ import annotations
 
@@ -8,7 +8,6 @@ from pathlib import Path
 
 import streamlit as st
 
-from polycode.checks import listed
 from polycode.stage.display_mode import STAGE_GROUPS, DisplayMode
 
 HIDEABLE = ("pages", "intro", "settings", *STAGE_GROUPS)
@@ -35,9 +34,12 @@ class Presentation:
 
 
 def presentation() -> Presentation:
-    if "presentation" not in st.session_state:
-        st.session_state.presentation = _from_link(st.query_params.to_dict())
-    return st.session_state.presentation
+    return st.session_state.get("presentation", Presentation())
+
+
+def follow_presentation(arrival: dict[str, str] | None) -> None:
+    if arrival is not None:
+        st.session_state.presentation = _from_link(arrival)
 
 
 def _from_link(link: dict[str, str]) -> Presentation:
@@ -46,7 +48,7 @@ def _from_link(link: dict[str, str]) -> Presentation:
         return Presentation(on)
     asked = {*re.findall("[a-z]+", link["hide"].lower())} - {"none"}
     if asked - {*HIDEABLE}:
-        st.toast(f"Part of this link was ignored. “hide” takes {listed(HIDEABLE, 20)}.")
+        st.toast(f"Part of this link was ignored. “hide” takes {', '.join(HIDEABLE)}.")
     return Presentation(on, tuple(group for group in HIDEABLE if group in asked))
 
 

@@ -67,11 +67,11 @@ def follow(
         count = f"{n_done} of {job.total} {unit}"
         with st.container():
             if job.state is State.WAITING:
-                st.progress(0, f"Queued: number {job.place} in line for this server's fits.")
+                st.progress(0, f"Other fits are running. Yours is number {job.place} in the queue.")
             elif job.state is State.RUNNING:
-                st.progress(n_done / job.total, f"Working: {count} done, {job.seconds:.0f} s")
+                st.progress(n_done / job.total, f"Finished {count} in {job.seconds:.0f} s.")
             elif job.state is State.CANCELLED:
-                st.info(f"Cancelled after {count}.")
+                st.info(f"You cancelled this after {count}.")
             elif job.state is State.FAILED:
                 st.error(plain(job.error))
 

@@ -27,6 +27,13 @@ _PREVIEW_ROWS, _PREVIEW_COLUMNS = 50, 200
 def preview(bench: Workbench) -> None:
     reading = bench.attempt
     data, name = reading.data, plain(reading.file.name)
+    if data and reading.file is st.session_state.get("sent-from-playground"):
+        st.info(
+            f"{obstacle(data)} You can fit these data here."
+            if obstacle(data)
+            else "This file needs a look first. Check the guesses below, and then open it in the "
+            "Playground."
+        )
     if data is None:
         st.error(f"**{name}** cannot be used as it is read. {plain(reading.error)}")
         same = reading.file is bench.good.file
@@ -88,35 +95,36 @@ def _format_controls(bench: Workbench) -> None:
                     name,
                     label,
                     {one: one for one in sorted(offers[name])},
-                    "Which table to read.",
+                    "The file holds several tables. Choose the one to read.",
                 )
         select(
             line,
             "separator",
             "Separator",
             {sign: name.capitalize() for sign, name in SEPARATORS.items()},
-            "What stands between the fields of a text file.",
+            "This is the sign that stands between the cells of a text file.",
         )
         select(
             line,
             "header",
             "Header",
             {True: "Yes", False: "None"},
-            "Whether a row names the columns.",
+            "Choose Yes if the first row holds the names of the columns.",
         )
         select(
             line,
             "decimal",
             "Decimal mark",
             {".": "Point: 1.5", ",": "Comma: 1,5"},
-            "The other mark then groups thousands.",
+            "This mark parts a number from its decimals. The other one is taken to group "
+            "thousands.",
         )
         select(
             line,
             "encoding",
             "Encoding",
             {one: one for one in ENCODINGS},
-            "Change it if letters look wrong.",
+            "Change this if accented letters look wrong.",
         )
 
 
@@ -146,7 +154,8 @@ def _role_controls(bench: Workbench, names: list[str]) -> None:
             roles[::-1],
             width=150,
             key="role",
-            help="Identifiers are no features, but they come with the predictions.",
+            help="The model does not learn from an identifier, but it is copied into the "
+            "predictions.",
         )
         changes = {"roles": {**reading.choices.roles, **dict.fromkeys(chosen, role)}}
         st.button("Change", disabled=not chosen, on_click=bench.choose, kwargs=changes)
@@ -158,7 +167,7 @@ def _classes(bench: Workbench, data: Dataset) -> None:
     st.markdown(f"**{titles.get(data.task, 'Rows to which a class is relevant')}**")
     chart(class_counts_figure(counts), "classes")
     if len(counts) > MOST_CLASSES:
-        st.caption(f"The first {MOST_CLASSES} of {len(counts):,} classes.")
+        st.caption(f"The chart shows the first {MOST_CLASSES} of {len(counts):,} classes.")
     if data.task is not Task.CLASSES:
         return
     for number, (kept, *others) in enumerate(data.lookalikes[:8]):
@@ -185,7 +194,7 @@ def _classes(bench: Workbench, data: Dataset) -> None:
         in_natural_order(typed),
         in_natural_order(typed - {*counts.index}),
         placeholder="No class",
-        help="For a name that means a missing label, or a class too rare to learn.",
+        help="Use this for a name that means “no label”, or for a class that is too rare to learn.",
         key=key,
         on_change=lambda: bench.choose(no_label=st.session_state[key]),
     )

@@ -67,7 +67,10 @@ def _measures(judgement: Judgement) -> None:
         box.metric(measure.name, measure.show_spread(one.polycode), help=measure.meaning)
         box.markdown(f"Forest: {measure.show_spread(one.forest)}  \nVerdict: **{one.verdict}**")
     headline, n_rows = judgement.comparisons[0], len(splits.data.X)
-    caption = f"Measured on {splits.description}. ± is the standard error over rows."
+    caption = (
+        f"These figures come from {splits.description}. The number after ± is the standard error "
+        "over rows."
+    )
     if headline.polycode.standard_error == 0:
         caption += " It is 0 only because all rows agree: with few rows, that proves little."
     if len(splits) > 1:
@@ -87,7 +90,7 @@ def _confusion(judgement: Judgement) -> None:
         "**Confusion**" if judgement.task is Task.CLASSES else "**Confusion of first places**"
     )
     chart(confusion_figure(counts), "confusion")
-    caption = "Held-out rows, shaded by their share of the true class."
+    caption = "Each cell counts held-out rows. A darker cell holds more of its true class."
     if len(counts) > MOST_CLASSES:
         caption += f" Only the {MOST_CLASSES} classes with the most errors are shown."
     st.caption(caption)
@@ -97,9 +100,12 @@ def _importance(judgement: Judgement) -> None:
     rises, n_columns = breakdown.importance(judgement), judgement.splits.data.X.shape[1]
     st.markdown("**Which features matter**")
     chart(importance_figure(rises, loss_of(judgement.task).name.lower()), "importance")
-    caption = "On held-out rows. Features that can stand in for each other both look unimportant."
+    caption = (
+        "A feature matters if shuffling it makes the predictions for held-out rows worse. Two "
+        "features that can stand in for each other both look unimportant."
+    )
     if len(judgement.splits) > 1:
-        caption += " Whiskers span the folds."
+        caption += " The whiskers run from the lowest fold to the highest."
     if len(rises) > MOST_BARS:
         caption += f" The top {MOST_BARS} are shown."
     if n_columns > MOST_COLUMNS:
@@ -112,4 +118,4 @@ def _calibration(judgement: Judgement) -> None:
     curves = {name: breakdown.calibration(judgement.targets, side) for name, side in sides.items()}
     st.markdown("**Calibration: can the probabilities be trusted?**")
     chart(calibration_figure(curves), "calibration")
-    st.caption("Held-out rows in groups of equal size. Below the dotted line, a model is too sure.")
+    st.caption("Each dot is a group of held-out rows. Below the dotted line, a model is too sure.")

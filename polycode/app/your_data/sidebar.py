@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from polycode.app.shell.address import kept, linked
 from polycode.app.shell.controls import fit_control
 from polycode.app.shell.widgets import follow, new_upload, plain
 from polycode.app.your_data.workbench import Upload, Workbench
@@ -21,7 +22,10 @@ _JUDGING = {
     10: "10-fold cross-validation",
     1: "A held-out fifth",
 }
-_FORMATS = "CSV or other delimited text, ARFF, libsvm or xlsx, also inside gzip or zip."
+_FORMATS = (
+    "A file can be CSV or other delimited text, ARFF, libsvm or xlsx. It may be packed with gzip "
+    "or zip."
+)
 
 
 def source_panel(bench: Workbench) -> bool:
@@ -34,8 +38,7 @@ def source_panel(bench: Workbench) -> bool:
         required=True,
         width="stretch",
         help=_FORMATS,
-        key="data-way",
-        persist_state="session",
+        **kept("data-way"),
     )
     if way == "Upload" and (file := new_upload("Data file", "data-file", _FORMATS, labelled=False)):
         with st.spinner("Reading…", show_time=True):
@@ -45,8 +48,7 @@ def source_panel(bench: Workbench) -> bool:
             "Table",
             placeholder="Paste cells from a spreadsheet, or lines of a file",
             label_visibility="collapsed",
-            key="data-text",
-            persist_state="session",
+            **kept("data-text"),
         )
         if st.button("Read the pasted table", width="stretch"):
             bench.open(Upload("pasted.txt", text.encode(errors="replace")))
@@ -90,7 +92,7 @@ def _label(bench: Workbench) -> None:
 
     names = reading.table.names
     if several:
-        help = "One column for each class, holding 0 and 1, grades, or ranks."
+        help = "Choose one column for each class. They can hold 0 and 1, grades, or ranks."
         st.multiselect(
             "Columns to predict", names, chosen, help=help, key=key + "s", on_change=choose
         )
@@ -100,14 +102,15 @@ def _label(bench: Workbench) -> None:
             "Column to predict",
             names,
             place,
-            help="The label. It was guessed: the notes say why.",
+            help="This column holds each row's class. The table of columns says why it was chosen.",
             key=key,
             on_change=choose,
         )
     st.toggle(
         "Several label columns",
         key=f"several-{reading.id}",
-        help="For label sets, grades or rankings.",
+        help="Turn this on if a row can have several classes, or gives each class a grade or a "
+        "rank.",
     )
     if data and several != (len(chosen) > 1):
         st.caption(f"Until you choose, the data stay as {data.task.description}.")
@@ -131,9 +134,8 @@ def fit_panel(bench: Workbench) -> None:
         list(_MODELS),
         format_func=_MODELS.__getitem__,
         help="Automatic takes the tuned blend for small data, and otherwise trees. "
-        f"Here it takes {automatic}. Choose one learner to set C or the code length.",
-        key="data-learner",
-        persist_state="session",
+        f"Here it takes {automatic}. Choose one learner to set the penalty or the code length.",
+        **linked("model", "data-learner", list(_MODELS), "auto"),
     )
     first, second = st.columns(2, gap="xsmall")
     with first.popover("Settings", width="stretch"):
@@ -157,9 +159,6 @@ def fit_panel(bench: Workbench) -> None:
 
 
 def _settings(bench: Workbench, learner: str) -> tuple[Recipe, int | None]:
-    def kept(name: str) -> dict[str, Any]:
-        return {"key": f"data-{name}", "persist_state": "session"}
-
     own: dict[str, Any] = {}
     if learner in LEARNER_TITLES:
         own["C"] = fit_control("C", "data", placeholder="1")
@@ -167,21 +166,22 @@ def _settings(bench: Workbench, learner: str) -> tuple[Recipe, int | None]:
         if fit_control("distance", "data", "dot") == "euclidean":
             own["distance"] = "euclidean"
     else:
-        st.caption("To set C or the code length, choose one learner as the model.")
+        st.caption("To set the penalty or the code length, choose one learner as the model.")
     one_label = bench.data.task is Task.CLASSES
     balanced = st.toggle(
         "Balance the classes",
         disabled=not one_label,
-        help="Gives each class the same total weight, so that rare ones count.",
-        **kept("balanced"),
+        help="This gives each class the same total weight, so that rare ones count.",
+        **linked("balanced", "data-balanced", {"true": True, "false": False}, False),
     )
     n_folds = st.selectbox(
         "Judge by",
         list(_JUDGING),
         format_func=_JUDGING.__getitem__,
         disabled=bench.test is not None,
-        help="Automatic is 5 folds, or a held-out fifth above 5,000 rows. A test file replaces it.",
-        **kept("folds"),
+        help="The model is always judged on rows that it has not seen. Automatic uses 5 folds, or "
+        "above 5,000 rows holds out a fifth. A test file takes the place of either.",
+        **linked("folds", "data-folds", list(_JUDGING), 0),
     )
     seed = fit_control("seed", "data", 0)
     return Recipe(learner, balanced=balanced and one_label, seed=seed, **own), n_folds or None
@@ -194,7 +194,7 @@ def _test_status(bench: Workbench) -> None:
     if test.data is None:
         st.error(f"The test file {name} cannot be used. {plain(test.error)}")
     else:
-        st.caption(f"The next fit is judged on {name}: {len(test.data.X):,} rows.")
+        st.caption(f"The next fit is judged on the {len(test.data.X):,} rows of {name}.")
         for warning in test.data.warnings:
             st.warning(f"In the test file: {plain(warning)}")
     st.button("Remove the test file", on_click=setattr, args=(bench, "test", None), type="tertiary")

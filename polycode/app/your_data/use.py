@@ -26,7 +26,7 @@ def current_outcome(bench: Workbench) -> Outcome | None:
     """The last fit, after a word on whether it is of the data on show."""
     outcome = bench.outcome
     if outcome is None:
-        st.info("Nothing is fitted yet. Press **Fit**, on the left: it needs no settings.")
+        st.info("Nothing is fitted yet. Press **Fit**, which needs no settings.")
     elif outcome.reading is not bench.attempt:
         name = plain(outcome.reading.file.name)
         earlier = ", as it was read before" if outcome.reading.file is bench.attempt.file else ""
@@ -57,7 +57,7 @@ def use_panel(bench: Workbench) -> None:
 
 def _predict(bench: Workbench) -> None:
     st.markdown("**Predict another file**")
-    help = "Columns are matched by name, in any order. It needs no label."
+    help = "Columns are matched by name, in any order. The file needs no label."
     if file := new_upload("File to predict", "new-file", help):
         with st.spinner("Reading…", show_time=True):
             tried = bench.predict(Upload(*file))
@@ -81,7 +81,7 @@ def _predict(bench: Workbench) -> None:
             "Download these predictions",
             lambda: table,
             f"{_stem(new.file)}-predictions",
-            "With each row's line and identifiers.",
+            "Each prediction comes with its row's line number and identifiers.",
         )
     st.dataframe(table.iloc[:_SHOWN_ROWS, :100], hide_index=True, row_height=27)
 
@@ -96,26 +96,33 @@ def _downloads(outcome: Outcome) -> None:
             "Held-out predictions",
             lambda: breakdown.held_out_predictions(judgement),
             f"{stem}-held-out",
-            "Each row as predicted by a model that had not seen it.",
+            "Each row is predicted by a model that had not seen it.",
         )
         _csv_button(
             "Embedding",
             lambda: breakdown.embedding(model, data),
             f"{stem}-embedding",
-            "f(x) of every row.",
+            "This is the place in code space, $f(x)$, of every row.",
         )
         _csv_button(
             "Code book",
             lambda: breakdown.code_book(model),
             f"{stem}-code-book",
-            "Each class's code word.",
+            "This holds the code word of each class.",
         )
-        help = "Fitted to all rows. For polycode.load_model, or `polycode predict`."
+        help = (
+            "This model was fitted to all rows. Use it with `polycode.load_model` or `polycode "
+            "predict`."
+        )
         st.download_button(
             "Model", lambda: model_bytes(model), f"{stem}.polycode", help=help, on_click="ignore"
         )
         st.download_button(
-            "Python script", script, "repeat_fit.py", help="Repeats this fit.", on_click="ignore"
+            "Python script",
+            script,
+            "repeat_fit.py",
+            help="This script repeats the fit.",
+            on_click="ignore",
         )
     playground_button(
         "Open the model in the Playground",

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import uuid
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from itertools import count
 from typing import Any
 
 from polycode.data.dataset import Choices, Dataset, interpret
@@ -13,7 +13,7 @@ from polycode.data.errors import DataError
 from polycode.data.matching import read_like
 from polycode.data.reading.files import read_table
 from polycode.data.reading.table import Format, Table
-from polycode.datasets.samples import sample_path
+from polycode.datasets.samples import BUNDLED, sample_path
 from polycode.evaluation.breakdown import predictions
 from polycode.evaluation.judging import Judgement, judging_fits
 from polycode.evaluation.recipe import Recipe
@@ -22,7 +22,9 @@ from polycode.plot.code_map import CodeMap, code_map
 from polycode.workers.jobs import Job
 from polycode.workers.pool import State
 
-_ids = count()
+_FIRST_SAMPLE = "penguins"
+# Back can return to the readings of so many files, and to so many readings in all.
+_FILES_REMEMBERED, _READINGS_REMEMBERED = 3, 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +44,7 @@ class Reading:
     data: Dataset | None = None
     error: str = ""
     forgot_choices: bool = False
-    id: int = field(default_factory=_ids.__next__)
+    id: str = field(default_factory=lambda: uuid.uuid4().hex[:10])
 
     @classmethod
     def of(cls, file: Upload, form: Format) -> Reading:
@@ -105,7 +107,10 @@ class Workbench:
         self.new: MatchedFile | None = None
         self.job: Job[Any] | None = None
         self.outcome: Outcome | None = None
-        self.open_sample("penguins")
+        self._readings: dict[str, Reading] = {}
+        # The bundled files, as they are read with no choices.
+        self._samples: dict[str, Reading] = {}
+        self.open_sample(_FIRST_SAMPLE)
 
     @property
     def data(self) -> Dataset:
@@ -113,7 +118,27 @@ class Workbench:
         return self.good.data
 
     def open_sample(self, name: str) -> None:
-        self.open(Upload(f"{name}.csv", sample_path(name).read_bytes()))
+        if name not in self._samples:
+            file = Upload(f"{name}.csv", sample_path(name).read_bytes())
+            self._samples[name] = Reading.of(file, Format())
+        self._take(self._samples[name])
+
+    def link(self) -> dict[str, str]:
+        """It names a user's file, and holds none of it."""
+        for name, reading in self._samples.items():
+            if reading is self.attempt:
+                return {} if name == _FIRST_SAMPLE else {"data": name}
+        return {"file": self.attempt.id}
+
+    def follow(self, link: Mapping[str, str]) -> bool:
+        """Open the reading that a link names, and say whether it is known here."""
+        if link.get("file") in self._readings:
+            self._take(self._readings[link["file"]])
+        elif "file" not in link and (name := link.get("data", _FIRST_SAMPLE)) in BUNDLED:
+            self.open_sample(name)
+        else:
+            return False
+        return True
 
     def open(self, file: Upload) -> None:
         self._take(Reading.of(file, Format()))
@@ -139,7 +164,7 @@ class Workbench:
         self._take(self.attempt.with_choices(replace(self.attempt.choices, **changes)))
 
     def go_back(self) -> None:
-        self.attempt = self.good
+        self._take(self.good)
 
     def set_test(self, file: Upload) -> None:
         self.test = MatchedFile.of(file, self.data, is_test=True)
@@ -174,10 +199,17 @@ class Workbench:
 
     def _take(self, reading: Reading) -> None:
         self.attempt = reading
+        if reading not in self._samples.values():
+            self._remember(reading)
         if reading.data is not None:
             self.good = reading
-            if self.test:
+            if self.test and self.test.like is not reading.data:
                 self.set_test(self.test.file)
+
+    def _remember(self, reading: Reading) -> None:
+        newest = list(dict.fromkeys([reading, *self._readings.values()]))[:_READINGS_REMEMBERED]
+        files = list(dict.fromkeys(one.file for one in newest))[:_FILES_REMEMBERED]
+        self._readings = {one.id: one for one in newest if one.file in files}
 
 
 def workbench_of(state: Any) -> Workbench:

@@ -42,7 +42,8 @@ def new_tab(context):
     def open_tab(address):
         page = context.new_page() if apps or not context.pages else context.pages[0]
         page.set_viewport_size(WINDOW)
-        page.emulate_media(color_scheme="light")
+        # Tests of the glide turn it on.
+        page.emulate_media(color_scheme="light", reduced_motion="reduce")
         apps.append(App(page, address))
         return apps[-1]
 

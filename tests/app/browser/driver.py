@@ -20,6 +20,9 @@ QUIET = [
     "--disable-gpu",
 ]
 STAGE = "document.querySelector('.pc-stage')?.stage"
+IS_SETTLED = (
+    "!stage.channel?.commands.length && !stage.player.goal && !stage.pending && !stage.handBusy"
+)
 
 expect.set_options(timeout=30_000)
 
@@ -32,21 +35,29 @@ def find_chromium():
 @contextlib.contextmanager
 def serve(command=FROM_CHECKOUT, cwd=ROOT):
     """Yield the server's process and URL once it listens."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     flags = [f"--server.port={port}", "--server.headless=true"]
     process = subprocess.Popen([*command, *flags], cwd=cwd, stdout=subprocess.DEVNULL)
     try:
-        deadline = time.monotonic() + 60
-        while not _listens(port):
-            if process.poll() is not None or time.monotonic() > deadline:
-                raise RuntimeError("The app did not start.")
-            time.sleep(0.05)
+        wait_for_port(port, process)
         yield process, f"http://127.0.0.1:{port}/"
     finally:
         process.kill()
         process.wait()
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_for_port(port, process):
+    deadline = time.monotonic() + 60
+    while not _listens(port):
+        if process.poll() is not None or time.monotonic() > deadline:
+            raise RuntimeError(f"{process.args[0]} did not start.")
+        time.sleep(0.02)
 
 
 def _listens(port):
@@ -98,9 +109,7 @@ class App:
 
     def settle(self):
         """Wait until every edit is answered and drawn."""
-        self.until(
-            "stage.plotly && !stage.channel?.commands.length && !stage.player.goal && !stage.pending && !stage.handBusy"
-        )
+        self.until(IS_SETTLED)
         return self
 
     def click(self, name):
@@ -124,15 +133,46 @@ class App:
         return self.page.get_by_role("button", name=f"{kind} {name}", exact=True)
 
     def pixel(self, plot, x, y):
-        """Where a point lies on the page, going by the axes that Plotly itself drew."""
-        return self.read(
-            f"""(() => {{
-                const chart = stage.plots.{plot}.chart, box = chart.getBoundingClientRect();
-                const {{ xaxis, yaxis }} = chart._fullLayout;
-                const zoom = box.width / chart.offsetWidth;
-                return [box.left + zoom * (xaxis._offset + xaxis.l2p({x})), box.top + zoom * (yaxis._offset + yaxis.l2p({y}))];
-            }})()"""
+        """Where a point lies on the page, going by the ends of the axes that were drawn."""
+        (left, bottom), (right, top) = self.read(
+            f"[stage.plots.{plot}.axes.low, stage.plots.{plot}.axes.high]"
         )
+        box = self.part(plot).locator("canvas").first.bounding_box()
+        return [
+            box["x"] + box["width"] * (x - left) / (right - left),
+            box["y"] + box["height"] * (top - y) / (top - bottom),
+        ]
+
+    def on_timeline(self, step, branch=None):
+        """The pixel of a step of the branch on show, or of the branch in that place in the list."""
+        chosen = "stage.player.branch.id" if branch is None else f"stage.run.branches[{branch}].id"
+        return self.pixel(
+            "objective",
+            *self.read(
+                f"""stage.pictures.objective.curves.filter(({{ branch }}) => branch.id === {chosen})
+                .flatMap(({{ branch, places }}) => [places.at({step}), stage.pictures.objective.heightOf(branch.path.at({step}).total)])"""
+            ),
+        )
+
+    @contextlib.contextmanager
+    def menu(self, name):
+        self.part(name).locator("summary").click()
+        yield
+        self.page.keyboard.press("Escape")
+        self.settle()
+
+    def type_into(self, word, part, text):
+        """Into the card that opens when a word is clicked."""
+        if not self.part("wordCard").is_visible():
+            self.handle(word).click()
+        self.part(part).fill(text)
+        self.part(part).press("Enter")
+        return self.settle()
+
+    def upload(self, name, content):
+        self.select("Data", "Upload a file…")
+        file = {"name": name, "mimeType": "text/plain", "buffer": content}
+        self.page.get_by_role("dialog").locator("input[type=file]").set_input_files(file)
 
     def centre(self, name, kind="Code word"):
         box = self.handle(name, kind).bounding_box()
@@ -149,12 +189,18 @@ class App:
             self.until("!stage.pending")
 
     def download(self, item, folder):
-        self.page.get_by_text("File", exact=True).click()
+        """From the Share menu, or from the dialog of a figure if that is open."""
+        if not self.part("exportDialog").is_visible():
+            self.part("share").locator("summary").click()
         with self.page.expect_download(timeout=90_000) as started:
             self.page.get_by_role("button", name=item).click()
         path = Path(folder) / started.value.suggested_filename
         started.value.save_as(path)
         return path
+
+    def open_export(self):
+        self.part("share").locator("summary").click()
+        return self.click("Export a figure…")
 
     @property
     def node(self):

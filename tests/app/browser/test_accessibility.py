@@ -17,7 +17,8 @@ SERIOUS = """async () => (await axe.run({ resultTypes: ["violations"] })).violat
 
 
 def tab_to(page, name):
-    expect(page.get_by_text(name, exact=True).first).to_be_visible()
+    named = page.get_by_text(name, exact=True).or_(page.get_by_label(name, exact=True))
+    expect(named.first).to_be_visible()
     for _ in range(120):
         page.keyboard.press("Tab")
         label = page.evaluate(
@@ -31,16 +32,16 @@ def tab_to(page, name):
 @pytest.mark.parametrize(
     ("address", "ready", "keys", "result"),
     [
-        ("?data=blobs", "Step 0", ("Next column", "Enter"), "Step 1"),
-        ("learn?lesson=3", "Step 0", ("Show me", "Enter"), "had weight"),
+        ("?data=blobs", "Step 0", ("Next", "Enter"), "Step 1"),
+        ("learn?lesson=3", "Step 0", ("Show me", "Enter"), "had any weight"),
         (
             "missing_class",
-            "has no training rows, and",
-            ("Reveal hidden rows", " "),
-            "Hollow: hidden",
+            "has no training points. But",
+            ("Reveal the hidden points", " "),
+            "hidden points are hollow",
         ),
-        ("code_geometry", "Least angle", ("The code", "End", "Enter"), "Convex: a half-plane"),
-        ("your_data", "344 rows", ("Fit", "Enter"), "Working"),
+        ("code_geometry", "Least angle", ("The code", "End", "Enter"), "It is a half-plane"),
+        ("your_data", "344 rows", ("Fit", "Enter"), "Finished 0 of"),
         ("compare", "214 rows", ("Methods", "End", "Enter"), "On glass, it beats a multi-class"),
     ],
 )

@@ -30,7 +30,7 @@ def test_a_design_is_measured_broken_and_mended(app, tmp_path):
     expect(metric(page, "Least angle")).to_have_text("74.9°")
     app.select("Design", "Hadamard")
     expect(metric(page, "Errors corrected")).to_have_text("1")
-    type_in(page, "Classes (k)", "26")
+    type_in(page, "Number of classes (k)", "26")
     expect(metric(page, "Errors corrected")).to_have_text("7")
     expect(page.locator(".st-key-words .textpoint")).to_have_count(26)
     saved = download(page, "Download the code", tmp_path)
@@ -46,7 +46,7 @@ def test_a_design_is_measured_broken_and_mended(app, tmp_path):
         )
     tab(page, "Turning")
     expect(metric(page, "Largest change")).to_have_text("0.000")
-    page.get_by_text("Turn f along with the code").click()
+    page.get_by_text("Turn the points along with the words").click()
     expect(metric(page, "Largest change")).not_to_have_text("0.000")
 
     tab(page, "The code")
@@ -75,7 +75,7 @@ def test_a_run_is_set_against_its_start(app):
     expect(page.get_by_text("The rank correlation is")).to_be_visible()
     expect(page.locator(".st-key-confused .point")).to_have_count(15)
     tab(page, "Two codes")
-    expect(page.get_by_text("Step 0: start")).to_be_visible()
+    expect(page.get_by_text("This is where the words started")).to_be_visible()
     assert float(metric(page, "Procrustes").inner_text()) > 0.05
     page.get_by_role("slider", name="Step").first.press("Home")
     expect(metric(page, "Procrustes")).to_have_text("0.000")
@@ -87,7 +87,7 @@ def test_lemma_1_draws_chords_that_are_proofs(app):
     page = app.page
     page.goto(f"{app.url}code_geometry")
     tab(page, "Lemma 1")
-    expect(app.part("ofFunction")).to_contain_text("Convex")
+    expect(app.part("ofFunction")).to_contain_text("It is convex")
     start = app.centre("t′", "Word")
     page.mouse.move(*start)
     page.mouse.down()
@@ -122,10 +122,11 @@ def test_lemma_1_draws_chords_that_are_proofs(app):
 def test_a_comparison_arrives_can_be_cancelled_and_downloads(app, tmp_path):
     page = app.page
     page.goto(f"{app.url}compare")
+    expect(page.locator(".st-key-all-pairs .ytick text")).to_have_count(6)
     press(page, "Compare")
     expect(page.get_by_role("cell", name="Learned code", exact=True)).to_be_visible(timeout=90_000)
     press(page, "Cancel")
-    expect(page.get_by_text("Cancelled after")).to_be_visible()
+    expect(page.get_by_text("You cancelled this after")).to_be_visible()
     runs = pd.read_csv(download(page, "Download as CSV", tmp_path))
     own = runs[runs["method"] == "Learned code"]
     error = 100 * np.average(own["error"], weights=own["test rows"])
@@ -135,6 +136,8 @@ def test_a_comparison_arrives_can_be_cancelled_and_downloads(app, tmp_path):
         )
     ).to_contain_text(f"{error:.1f} ±")
     assert len(runs) < 65
+    page.get_by_role("button", name="Forest").click()
+    expect(page.get_by_text("These results are for earlier settings")).to_be_visible()
 
     app.select("Data", "Your own file")
     labels = np.arange(156) % 26
@@ -149,14 +152,16 @@ def test_a_comparison_arrives_can_be_cancelled_and_downloads(app, tmp_path):
     )
     expect(page.get_by_text("4 features and 26 classes")).to_be_visible()
     app.select("Learner", "Linear")
+    press(page, "More")
     app.select("Folds", "2")
+    page.keyboard.press("Escape")
     tab(page, "Code length")
     press(page, "Try the lengths")
     expect(page.locator(".st-key-curves .legendtext")).to_have_count(3, timeout=90_000)
-    tab(page, "Path over C")
-    press(page, "Follow the path")
+    tab(page, "Penalty")
+    press(page, "Try the values")
     expect(page.locator(".st-key-curves .legendtext")).to_have_text(
         ["held-out rows", "training rows"], timeout=90_000
     )
-    tab(page, "section 4.1")
+    tab(page, "The paper's experiment")
     expect(page.get_by_role("cell", name="On glass, it beats a multi-class tree")).to_be_visible()

@@ -10,7 +10,7 @@ from tests.app.browser.test_your_data import press
 
 
 def card(app):
-    return app.page.locator(".st-key-card")
+    return app.page.locator(".st-key-card:visible")
 
 
 def begin(app, title, prediction, on_stage=True):
@@ -25,7 +25,7 @@ def begin(app, title, prediction, on_stage=True):
 def finish(app, verdict="You predicted that"):
     """The explanation, once the page has noticed."""
     expect(card(app)).to_contain_text(verdict, timeout=60_000)
-    expect(card(app).locator(".katex")).to_have_count(1)
+    expect(card(app).locator(".katex-display")).to_have_count(1)
     return card(app).inner_text()
 
 
@@ -69,17 +69,17 @@ def test_the_first_lessons_notice_what_is_done_by_hand(app):
     expect(app.part("ofFunction")).to_contain_text(excess)
     press(page, "Continue")
 
-    begin(app, "Which rows matter", "Rows with a margin of 1 or less")
+    begin(app, "Which points matter", "Points with a margin of 1 or less")
     page.keyboard.press("End")
     for _ in range(7):
-        app.click("Next column")
+        app.click("Next")
     assert (app.index, is_unfinished(app)) == (7, True)
-    app.click("Next column")
-    assert "When column 8" in finish(app)
-    expect(page.get_by_text("5 of 13 done")).to_be_visible()
+    app.click("Next")
+    assert "When weak learner 8" in finish(app)
+    expect(page.get_by_text("done 5 of 13")).to_be_visible()
     total = app.node["total"]
     press(page, "Open in the Playground")
-    expect(app.part("refine")).to_be_visible()
+    expect(app.part("edit")).to_be_visible()
     page.wait_for_url("**data=rings*")
     assert app.settle().read("stage.player.branch.path[8].total") == pytest.approx(total)
 
@@ -96,20 +96,21 @@ def test_the_last_lessons_give_the_numbers_that_the_stage_shows(app):
     page.get_by_role("tab", name="No examples").click()
     begin(app, "The paper's Figure 2", "Most of them")
     page.get_by_role("slider", name="Radius").press("PageUp")
-    expect(card(app)).to_contain_text("too few rows")
+    expect(card(app)).to_contain_text("Widen the radius to about 1.")
     track = card(app).get_by_test_id("stSlider").bounding_box()
     thumb = page.get_by_role("slider", name="Radius").locator("..").bounding_box()
     page.mouse.click(track["x"] + 0.4 * track["width"], thumb["y"] + thumb["height"] / 2)
-    finish(app)
+    text = finish(app)
+    assert f"A now wins {app.settle().part('recalls').locator('td').first.inner_text()}" in text
     press(page, "Open in Missing class")
-    expect(app.part("ungraded")).to_be_visible()
+    expect(app.part("reveal")).to_be_visible()
     assert app.settle().read("stage.run.setup.toy.radius") == pytest.approx(1, abs=0.06)
 
     app.open("lesson=7&part=3", page="learn")
     begin(app, "The collapse", "Nothing at all")
     expect(app.part("refine")).to_be_hidden()
     assert app.click("Run to end").node["reason"] == "collapsed"
-    assert f"reached J = {app.click('Refine jointly').node['total']:.1f}" in finish(app)
+    assert f"a cost of {app.click('Move both at once').node['total']:.1f}" in finish(app)
     press(page, "Start again")
     expect(app.part("status")).to_contain_text("Step 0")
     page.get_by_role("tab", name="Glossary").click()
@@ -118,26 +119,32 @@ def test_the_last_lessons_give_the_numbers_that_the_stage_shows(app):
 
 def test_a_presentation_is_large_hides_what_was_chosen_and_follows_a_clicker(app):
     page = app.open().page
+    page.emulate_media(reduced_motion="no-preference")
     usual = [app.handle("A").bounding_box()["width"], app.part("total").bounding_box()["height"]]
     app.open("data=blobs&present=true&hide=playback,editing,intro")
     large = [app.handle("A").bounding_box()["width"], app.part("total").bounding_box()["height"]]
     assert min(np.divide(large, usual)) > 1.2
-    assert [app.part(name).is_visible() for name in ("play", "undo", "refine")] == [
+    assert [app.part(name).is_visible() for name in ("play", "edit", "codeStep")] == [
         False,
         False,
         True,
     ]
     assert app.read("stage.root.getBoundingClientRect().bottom") <= 900
+    assert app.read("[stage.root, stage.plots.code.area].map((one) => one.currentCSSZoom)") == [
+        1,
+        1,
+    ]
     page.get_by_role("combobox", name="Learner").focus()
     for key, index in [("PageDown", 1), ("PageDown", 2), ("PageUp", 1)]:
         page.keyboard.press(key)
         assert app.settle().index == index
-    app.drag(app.centre("A"), app.pixel("code", 1.5, 0.5))
-    assert app.node["code"][0] == pytest.approx([1.5, 0.5], abs=0.04)
+    app.drag(app.centre("A"), app.pixel("code", 0.9, 0.3))
+    assert app.node["code"][0] == pytest.approx([0.9, 0.3], abs=0.02)
 
     app.go_to("Learn")
     expect(card(app).get_by_role("button", name="Show me")).to_be_visible()
     begin(app, "One against the rest", "A still wins", on_stage=False)
+    page.wait_for_timeout(500)
     for seen in ("Try it.", "equally near", "A code that corrects errors"):
         expect(card(app)).to_contain_text(seen)
         page.keyboard.press("PageDown")
@@ -148,27 +155,20 @@ def test_a_presentation_is_large_hides_what_was_chosen_and_follows_a_clicker(app
     expect(card(app)).to_contain_text("equally near")
     assert "present=true" in page.url
     page.get_by_role("tab", name="Embedding").click()
-    begin(app, "Which rows matter", "All rows, equally")
+    begin(app, "Which points matter", "All points, equally")
     page.keyboard.press("PageDown")
     app.until("stage.player.playing")
-    assert "When column 8" in finish(app, "You predicted")
+    assert "When weak learner 8" in finish(app, "You predicted")
     page.get_by_text("Present", exact=True).click()
     page.wait_for_url(lambda address: "present" not in address)
 
 
-def test_the_tour_is_offered_until_it_is_taken_or_dismissed(app):
-    page, offer = app.open().page, app.page.locator(".pc-offer")
-    offer.get_by_text("Take the tour").click()
-    for part in ("inputSpace", "codeSpace", "transport", "curve", "story"):
-        expect(page.locator(".pc-pointed")).to_have_attribute("data-part", part)
-        page.keyboard.press("Enter")
-    expect(page.get_by_role("dialog", name="Tour")).to_be_hidden()
-    expect(app.open().page.locator(".pc-offer")).to_be_hidden()
-
-    page.evaluate("localStorage.clear()")
-    app.open().click("Dismiss the tour").click("Next column")
-    expect(offer).to_be_hidden()
-    page.get_by_text("Help", exact=True).click()
-    app.click("Take the tour")
-    page.keyboard.press("Escape")
-    expect(page.locator(".pc-pointed")).to_have_count(0)
+@pytest.mark.slow
+def test_a_clicker_goes_on_past_the_last_lesson_and_back(app):
+    page = app.open("lesson=7&part=3&present=true", page="learn").page
+    for seen in ("Try it.", "not one point has moved", "The embedding collapsed"):
+        expect(card(app)).to_contain_text(seen)
+        page.keyboard.press("PageDown")
+    expect(page.get_by_text("Adapting Codes and Embeddings")).to_be_visible()
+    page.keyboard.press("PageUp")
+    expect(card(app)).to_contain_text("The embedding collapsed")

@@ -24,27 +24,35 @@ def test_it_opens_on_figure_2_and_steps_through_it(app, tmp_path):
     won = 100 * np.mean(last.model.scores(test.X).argmax(axis=1) == 0)
     assert app.node["kind"] == "stopped"
     assert list(recalls(app)[:2, 0]) == [pytest.approx(won), 0]
-    expect(app.part("ungradedCaption")).to_contain_text("No region here for A")
+    assert app.read("Object.keys(stage.pictures)") == ["objective", "input"]
+    assert "Confidence in A (margin)" in app.read(
+        "stage.pictures.input.overlay.map((mark) => mark.text)"
+    )
+    expect(app.click("Without grades").part("ungradedCaption")).to_contain_text("no region for A")
+    app.click("Code space")
     assert "A (missing)" in app.read("stage.pictures.code.marks.map((mark) => mark.text)")
+    app.click("How it works")
 
     drawn = "stage.pictures.input.marks.filter((m) => m.hollow && m.sizes.length).flatMap((m) => m.xy).length / 2"
     assert app.read(drawn) == 0
-    assert app.click("Reveal hidden rows").read(drawn) == len(test.X)
-    svg = ElementTree.parse(app.download("Export SVG", tmp_path))
+    assert app.click("Reveal the hidden points").read(drawn) == len(test.X)
+    app.open_export().part("exportDialog").get_by_label("Without grades").check()
+    svg = ElementTree.parse(app.download("SVG", tmp_path))
+    app.click("Close")
     words = " ".join(svg.getroot().itertext())
-    assert all(text in words for text in ("Without grades", "Bayes boundary", f"{won:.1f}%"))
+    assert all(text in words for text in ("Without grades", "Confidence in A", f"{won:.1f}%"))
 
     X, grades = scene.problem().X, scene.task.targets
     row = int(X[:, 0].argmin())
     app.page.mouse.click(*app.pixel("input", *X[row]))
-    expect(app.part("grades")).to_contain_text(f"{'ABCD'[grades[row].argmax()]} 2")
+    expect(app.part("rowTitle")).to_contain_text(f"{'ABCD'[grades[row].argmax()]} grade 2")
     assert app.settle().read("stage.look.picked") == row
-    assert app.part("grades").inner_text().count(" over ") == np.sum(
+    assert app.part("grades").inner_text().count(" should score ") == np.sum(
         grades[row, :, None] > grades[row]
     )
 
     # The browser's own J of an edited code must be that of problem (9).
-    start = app.centre("A")
+    start = app.click("Code space").centre("A")
     app.drag(start, [start[0] - 25, start[1] - 30], release=False)
     moved = last.model.with_code(np.array(app.read("stage.frame.code")))
     assert app.read("stage.frame.total") == pytest.approx(
@@ -53,7 +61,7 @@ def test_it_opens_on_figure_2_and_steps_through_it(app, tmp_path):
     app.page.mouse.up()
     app.settle().click("Undo").click("Reset")
     assert recalls(app)[0, 0] == 0
-    assert app.click("Embedding step").click("Code step").node["kind"] == "code"
+    assert app.click("Learn the embedding").click("Move the code words").node["kind"] == "code"
 
 
 @pytest.mark.slow
@@ -66,22 +74,22 @@ def test_edits_are_solved_and_survive_a_change_of_page_and_a_reload(app):
     expect(app.part("message")).to_contain_text("At least two classes")
     expect(app.page.get_by_label("B is missing")).not_to_be_checked()
     app.choose("Margin of grades (ρ)", "1")
-    expect(app.part("grades")).to_contain_text("ρ = 1")
+    assert set(app.read("[...stage.run.setup.preferences.margin]")) == {1}
     before = app.node, app.read("stage.run.setup.toy")
     assert (before[0]["kind"], before[1]["missing"]) == ("stopped", [0, 3])
 
     app.go_to("Playground")
-    expect(app.part("trainingError")).to_contain_text("%")
+    expect(app.part("heldError")).to_contain_text("%")
     app.go_to("Missing class")
-    expect(app.part("rowTitle")).to_contain_text("row")
+    expect(app.part("reveal")).to_be_visible()
     assert (app.settle().node, app.read("stage.run.setup.toy")) == before
     app.page.wait_for_url("**missing=0_3*")
     app.page.reload()
-    expect(app.part("status")).to_contain_text("stopped")
+    expect(app.part("round")).to_have_text("Finished")
     assert (app.settle().node, app.read("stage.run.setup.toy")) == before
 
-    app.choose("Margin of grades (ρ)", "0.5").choose("Classes", "3 × 3 grid")
-    expect(app.part("ungradedCaption")).to_contain_text("No region here for A, E and F")
+    app.choose("Margin of grades (ρ)", "0.5").choose("Layout", "3 × 3 grid").click("Without grades")
+    expect(app.part("ungradedCaption")).to_contain_text("no region for A, E and F")
     assert recalls(app)[0, 0] > 70
 
 
@@ -91,16 +99,24 @@ def test_the_sweep_and_the_real_data(app):
     page.get_by_role("tab", name="Where it fails").click()
     expect(page.locator(".st-key-sweep .legendtext").first).to_have_text("Linear")
     page.get_by_role("button", name="Cancel").click()
-    expect(page.get_by_text("Cancelled after")).to_be_visible()
+    expect(page.get_by_text("You cancelled this after")).to_be_visible()
     curve = page.locator(".st-key-sweep .js-plotly-plot").evaluate(
         "(plot) => plot._fullData[1].y[0]"
     )
     assert curve < 0.05
+    page.get_by_role("button", name="Linear", exact=True).click()
+    expect(page.locator(".st-key-sweep .legendtext").first).to_have_text("Bumps (RBF)")
+    page.get_by_role("button", name="Cancel").click()
+
     page.get_by_role("tab", name="On real data").click()
-    expect(page.get_by_text("information given to the model")).to_be_visible()
-    expect(page.locator(".st-key-real .xtick").nth(2)).to_contain_text("Nearest centre")
-    # Streamlit's charts bring another Plotly, which must not disturb the stage's.
-    assert app.click("Reset").index == 0
+    app.select("Learner for real data", "Trees")
+    page.wait_for_url("**table_learner=trees*")
+    page.get_by_role("button", name="Cancel").click()
+    page.get_by_role("button", name="Start again").click()
+    expect(page.get_by_text("You cancelled this")).to_be_hidden()
+    expect(page.locator(".st-key-real .xtick").nth(2)).to_contain_text(
+        "Nearest centre", timeout=90_000
+    )
 
 
 def test_reproduce_writes_the_figure_with_its_numbers(new_tab, tmp_path, capsys):

@@ -52,13 +52,13 @@ def test_the_stage_works_under_a_prefix_that_the_server_never_sees(new_tab, prox
     app = new_tab(proxied).open("", page="missing_class")
     assert app.node["kind"] == "stopped"
     app.go_to("Playground")
-    expect(app.part("trainingError")).to_contain_text("%")
-    assert app.open().click("Embedding step").node["kind"] == "embedding"
+    expect(app.part("heldError")).to_contain_text("%")
+    assert app.open().click("Learn the embedding").node["kind"] == "embedding"
 
 
 def test_a_module_that_does_not_load_leaves_a_message(browser, url):
     with browser.new_context() as context:
         page = context.new_page()
-        page.route("**/core/player.js", lambda route: route.abort())
+        page.route("**/*mount-stage.js", lambda route: route.abort())
         page.goto(url)
         expect(page.get_by_role("alert")).to_contain_text("The pictures could not be loaded")

@@ -1,3 +1,4 @@
+from itertools import islice
 from urllib.parse import parse_qsl
 
 import numpy as np
@@ -10,26 +11,18 @@ from polycode.solver.model import margins
 from polycode.stage.plans import plan
 
 
-def test_a_first_visit_plays_by_itself_and_pauses(app):
-    app.open("")
-    app.until("stage.player.index > 2")
-    index = app.click("Pause").index
-    app.page.wait_for_timeout(500)
-    assert app.index == index
-
-
 def test_stepping_through_glass(app):
     app.open("data=blobs&learner=linear").choose("Data", "Glass (real)").choose(
         "Starting code", "Simplex"
     )
     assert np.shape(app.node["code"]) == (6, 5)
-    expect(app.part("inputCaption")).to_contain_text("A slice")
-    expect(app.part("codeCaption")).to_contain_text("5 dimensions projected")
+    expect(app.part("inputCaption")).to_contain_text("a slice through 9 features")
+    expect(app.part("codeCaption")).to_contain_text("5 dimensions are projected")
     totals = [app.node["total"]]
     for button, kind in [
-        ("Next column", "column"),
-        ("Embedding step", "embedding"),
-        ("Code step", "code"),
+        ("Next", "column"),
+        ("Learn the embedding", "embedding"),
+        ("Move the code words", "code"),
         ("Run to end", "stopped"),
     ]:
         assert app.click(button).node["kind"] == kind
@@ -56,7 +49,7 @@ def test_stepping_through_glass(app):
     ],
 )
 def test_the_browser_agrees_with_the_python_model(app, query):
-    app.open(query).click("Embedding step")
+    app.open(query).click("Learn the embedding").click("Show the maths")
     scene, _ = read_link(dict(parse_qsl(query)))
     steps = plan(scene.problem(), scene.start(), scene, edit="")
     step = next(step for step in steps if step.kind == "embedding")
@@ -76,7 +69,7 @@ def test_the_browser_agrees_with_the_python_model(app, query):
 
 
 def test_regions_are_painted_where_the_axes_say(app):
-    app.open().click("Embedding step")
+    app.open().click("Learn the embedding")
     colours = np.array(
         app.read(
             "stage.run.setup.classes.map(({ colour }) => [1, 3, 5].map((i) => parseInt(colour.substr(i, 2), 16)))"
@@ -107,28 +100,33 @@ def test_keys_and_scrubbing(app):
     ]:
         app.page.keyboard.press(key)
         assert app.settle().node["kind"] == kind
+    app.drag(app.on_timeline(25), app.on_timeline(7))
     axes = app.read("stage.plots.code.axes")
-    app.drag(app.pixel("objective", 25, 100), app.pixel("objective", 7, 100))
     assert app.index == 7
-    expect(app.part("sentence")).to_contain_text(f"to {app.node['total']:.2f}")
+    expect(app.part("total")).to_have_text(f"{app.node['total']:.2f}")
     app.page.keyboard.press(" ")
     app.until("stage.player.index > 10")
     assert app.read("stage.plots.code.axes") == axes
 
 
-def test_evidence_views_and_hover(app):
-    app.open().click("Next column").click("Next column")
-    edge = app.read("stage.frame.node.evidence.edge")
-    expect(app.part("edge")).to_have_text(f"Edge {edge:.3f} against 1")
-    expect(app.part("sentence")).to_contain_text(f"{edge:.3f} exceeds 1")
-    app.part("bend").check()
-    for view, caption in [
-        ("learner", "sign(M·u)"),
-        ("coordinate 1", "f₂(x)"),
-        ("confidence 2", "margin of C"),
-    ]:
-        app.part("show").select_option(view)
-        expect(app.part("inputCaption")).to_contain_text(caption)
+def test_the_maths_the_views_and_hover(app):
+    app.open().click("Next").click("Next").click("Show the maths")
+    scene, _ = read_link({"data": "blobs"})
+    steps = plan(scene.problem(), scene.start(), scene, edit="")
+    step = next(islice((step for step in steps if step.kind == "column"), 1, None))
+    expect(app.part("formula").locator("math mn").first).to_have_text(f"{step.column.edge:.3f}")
+    parts = [step.objective.embedding, step.objective.code, step.objective.slack]
+    shown = app.part("cost").locator("math").last.locator("mn")
+    expect(shown).to_have_text([f"{value:.2f}" for value in (*parts, sum(parts))])
+    with app.menu("view"):
+        app.part("bend").check()
+        for view, caption in [
+            ("learner", "weak learner"),
+            ("coordinate 1", "oordinate 2"),
+            ("confidence 2", "margin of C"),
+        ]:
+            app.part("show").select_option(view)
+            expect(app.part("inputCaption")).to_contain_text(caption)
 
     app.page.mouse.move(
         *app.pixel("input", *app.read("[...stage.run.setup.positions.slice(0, 2)]"))
@@ -136,17 +134,12 @@ def test_evidence_views_and_hover(app):
     expect(app.part("tip")).to_contain_text("margin")
     for space in ("input", "code"):
         assert app.read(f"stage.pictures.{space}.marks.at(-1).sizes") == 20
-    app.page.mouse.move(*app.pixel("input", 4, 2.5))
-    expect(app.part("tip")).to_contain_text("lands at f = (")
+    app.page.mouse.move(*app.pixel("input", 0, 2.2))
+    expect(app.part("tip")).to_contain_text("A point here lands at (")
 
 
-@pytest.mark.parametrize("size", [(1440, 900), (1024, 768)])
-def test_the_page_fits_without_scrolling(app, size):
-    app.page.set_viewport_size({"width": size[0], "height": size[1]})
-    app.open("data=glass&length=4").click("Next column")
-    overflowing = app.read(
-        """[...stage.root.querySelectorAll('.pc-bar, .pc-caption, .pc-story, .pc-errors')].filter((e) =>
-            e.scrollWidth > e.clientWidth + 1 || e.scrollHeight > e.clientHeight + 1
-            || e.getBoundingClientRect().bottom > innerHeight).map((e) => e.innerText)"""
-    )
-    assert overflowing == []
+def test_a_finished_search_names_its_tolerance(app):
+    app.open("data=rings&learn_code=false").click("Run to end").click("Show the maths")
+    assert app.node["reason"] == "optimal"
+    expect(app.part("sentence")).to_contain_text("within a tolerance of 0.1%")
+    expect(app.part("reason")).to_contain_text("the tolerance, 0.001")

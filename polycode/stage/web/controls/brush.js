@@ -1,42 +1,51 @@
-// Painting, spraying and erasing. A stroke shows at once, and goes to the server when it ends.
+// “Edit the data”: painting, spraying and erasing. A stroke shows at once, and goes to the server when it ends.
 
-import { onDrag } from "../core/dom.js";
-import { points, ring } from "../drawing/marks.js";
+import { onDrag, setText } from "../core/dom.js";
 import { minus, size } from "../core/model.js";
+import { points, ring } from "../drawing/marks.js";
 
-// In the canvas's units.
-const RADIUS = 0.45;
-const SPACING = { paint: 0.2, erase: 0.1 };
+// In pixels, so that the brush feels the same on data of any scale.
+const RADIUS = 32;
+const SPACING = { paint: 16, erase: 8 };
 const SPRAY_MS = 35;
 
 export class Brush {
   constructor(stage) {
-    Object.assign(this, { stage, tool: "look", strokes: [], pointer: null });
-    const plot = stage.plots.input;
-    for (const button of stage.ui.tools.children) {
+    Object.assign(this, { stage, chosen: "spray", isEditing: false, strokes: [], pointer: null });
+    const { ui, plots } = stage;
+    const plot = plots.input;
+    ui.edit.onclick = () => {
+      this.isEditing = !this.isEditing;
+      stage.changed();
+    };
+    for (const button of ui.tools.children) {
       button.onclick = () => {
-        this.tool = button.value;
+        this.chosen = button.value;
         stage.changed();
       };
     }
     const follow = (pointer) => {
       this.pointer = pointer;
-      if (this.tool !== "look") stage.changed();
+      if (this.tool) stage.changed();
     };
-    plot.area.addEventListener("pointermove", (event) => plot.axes && follow(plot.pointOf(event)));
+    plot.area.addEventListener("pointermove", (event) => follow(plot.pixelOf(event)));
     plot.area.addEventListener("pointerleave", () => follow(null));
     onDrag(plot.area, {
-      start: (event) => this.tool !== "look" && this.start(plot.pointOf(event)),
-      move: (event) => this.extend(plot.pointOf(event)),
+      start: (event) => Boolean(this.tool) && this.start(plot.pixelOf(event)),
+      move: (event) => this.extend(plot.pixelOf(event)),
       end: () => this.finish(),
     });
   }
 
-  start(point) {
+  get tool() {
+    return this.isEditing && this.stage.run?.setup.paintable ? this.chosen : null;
+  }
+
+  start(pixel) {
     const { stage, tool } = this;
     stage.grab();
-    this.pointer = point;
-    this.stroke = { tool, label: stage.selected, points: [point] };
+    this.pointer = pixel;
+    this.stroke = { tool, label: stage.selected, pixels: [pixel] };
     this.strokes.push(this.stroke);
     if (tool === "spray") {
       for (let i = 0; i < 4; i++) this.spray();
@@ -47,7 +56,7 @@ export class Brush {
   spray() {
     if (!this.pointer) return;
     const [reach, angle] = [RADIUS * Math.sqrt(Math.random()), 2 * Math.PI * Math.random()];
-    this.stroke.points.push([
+    this.stroke.pixels.push([
       this.pointer[0] + reach * Math.cos(angle),
       this.pointer[1] + reach * Math.sin(angle),
     ]);
@@ -55,48 +64,65 @@ export class Brush {
   }
 
   /** Evenly spaced points along the way, however fast the hand moves. */
-  extend(point) {
-    const { tool, points: made } = this.stroke;
-    for (let way = minus(point, made.at(-1)); size(way) >= SPACING[tool]; way = minus(point, made.at(-1))) {
-      made.push(made.at(-1).map((value, axis) => value + (way[axis] * SPACING[tool]) / size(way)));
+  extend(pixel) {
+    const { tool, pixels } = this.stroke;
+    for (
+      let way = minus(pixel, pixels.at(-1));
+      size(way) >= SPACING[tool];
+      way = minus(pixel, pixels.at(-1))
+    ) {
+      pixels.push(pixels.at(-1).map((value, axis) => value + (way[axis] * SPACING[tool]) / size(way)));
     }
   }
 
   finish() {
-    const { tool, label, points: made } = this.stroke;
+    const { tool, label, pixels } = this.stroke;
+    const { axes, width, height } = this.stage.plots.input;
     clearInterval(this.timer);
-    if (tool === "erase" && this.pointer) made.push(this.pointer);
+    if (tool === "erase" && this.pointer) pixels.push(this.pointer);
+    const perPixel = minus(axes.high, axes.low).map((span, axis) => span / [width, height][axis]);
+    const inView = pixels.filter(([x, y]) => x >= 0 && x <= width && y >= 0 && y <= height);
     this.stage.letGo();
-    this.stage.command(tool === "erase" ? "erase" : "paint", { label, points: made, radius: RADIUS });
+    this.stage.command(tool === "erase" ? "erase" : "paint", {
+      label,
+      points: inView.map(([x, y]) => [axes.low[0] + x * perPixel[0], axes.high[1] - y * perPixel[1]]),
+      radii: perPixel.map((length) => RADIUS * length),
+    });
   }
 
   settled() {
     this.strokes = [];
   }
 
+  /** In pixels. */
   marks() {
-    const { run, theme, plots } = this.stage;
-    const { box, classes } = run.setup;
-    const diameter = (2 * RADIUS * plots.input.width) / (box.high[0] - box.low[0]);
-    const marks = this.strokes.map(({ tool, label, points: made }) =>
+    const { run, theme } = this.stage;
+    const { classes } = run.setup;
+    const marks = this.strokes.map(({ tool, label, pixels }) =>
       tool === "erase" || !classes[label]
-        ? points(made.flat(), { colour: theme.background }, diameter, { alpha: 0.4 })
-        : points(made.flat(), classes[label], 7),
+        ? points(pixels.flat(), { colour: theme.background }, 2 * RADIUS, { alpha: 0.4 })
+        : points(pixels.flat(), classes[label], 7.5),
     );
     return this.pointer && ["spray", "erase"].includes(this.tool)
-      ? [...marks, ring(this.pointer, theme.faint, diameter)]
+      ? [...marks, ring(this.pointer, theme.faint, 2 * RADIUS)]
       : marks;
   }
 
-  adopt({ paintable, labels }) {
-    this.stage.ui.tools.hidden = !paintable;
-    if (!paintable) this.tool = "look";
-    else if (!labels.length && ["look", "erase"].includes(this.tool)) this.tool = "spray";
+  adopt({ paintable, labels, grades }) {
+    const { ui } = this.stage;
+    ui.tools.hidden = !paintable;
+    ui.edit.hidden = Boolean(grades);
+    if (grades) this.isEditing = false;
+    if (paintable && !labels.length)
+      Object.assign(this, { isEditing: true, chosen: this.chosen === "paint" ? "paint" : "spray" });
   }
 
   draw() {
     const { ui, plots } = this.stage;
+    ui.editor.hidden = !this.isEditing;
+    ui.edit.ariaExpanded = this.isEditing;
+    setText(ui.edit, this.isEditing ? "Done" : "Edit the data");
     for (const button of ui.tools.children) button.ariaPressed = button.value === this.tool;
-    plots.input.area.style.cursor = this.tool === "look" ? "default" : "crosshair";
+    plots.input.area.classList.toggle("pc-painting", Boolean(this.tool));
   }
 }

@@ -25,7 +25,7 @@ export class Centres {
         onchange: () => this.sendMissing(),
       }),
     );
-    const title = "A missing class has no training rows";
+    const title = "A missing class has no training points";
     stage.ui.chips.replaceChildren(
       ...classes.map((style, c) => element("label", { title }, this.boxes[c], swatch(style), style.name)),
     );
@@ -51,7 +51,7 @@ export class Centres {
 
   hold(c, point) {
     const { stage } = this;
-    const { box, toy } = stage.run.setup;
+    const [box, { toy }] = [stage.plots.input.axes, stage.run.setup];
     const inside = (value, axis) =>
       Math.min(Math.max(value, box.low[axis] + 0.05, toy.range[0]), box.high[axis] - 0.05, toy.range[1]);
     this.held = this.centres.with(
@@ -82,9 +82,8 @@ export class Centres {
 
   draw({ setup }) {
     const { plots, unanswered } = this.stage;
-    const { x, y } = plots.input.scale;
     this.centres.forEach((centre, c) => {
-      Object.assign(this.handles[c].style, { left: `${x(centre[0])}px`, top: `${y(centre[1])}px` });
+      plots.input.place(this.handles[c], centre);
       if (!unanswered.length) this.boxes[c].checked = setup.toy.missing.includes(c);
     });
   }

@@ -1,12 +1,15 @@
-// The legend, which is also where a class is selected, added, renamed or removed.
+// The legend, and the editor's buttons that select, add or remove a class.
 
-import { SHAPES } from "../drawing/canvas.js";
-import { element, leaveOnEnter } from "../core/dom.js";
+import { SHAPES } from "../drawing/markers.js";
+import { element } from "../core/dom.js";
+
+const MOST_IN_LEGEND = 6;
 
 export function swatch({ colour, marker }) {
   const outline = SHAPES[marker].map(([x, y]) => `${50 + 36 * x}% ${50 + 36 * y}%`).join();
   return element("i", {
-    style: `width: 15px; height: 15px; background: ${colour}; clip-path: polygon(${outline})`,
+    className: "pc-swatch",
+    style: `background: ${colour}; clip-path: polygon(${outline})`,
   });
 }
 
@@ -16,8 +19,6 @@ export class Classes {
     const { ui } = stage;
     ui.addClass.onclick = () => stage.command("add class");
     ui.removeClass.onclick = () => stage.command("remove class", { label: stage.selected });
-    ui.name.onchange = () => stage.command("rename", { label: stage.selected, name: ui.name.value });
-    leaveOnEnter(ui.name, () => stage.changed());
   }
 
   obey(event) {
@@ -36,14 +37,24 @@ export class Classes {
       );
     });
     stage.ui.chips.replaceChildren(...chips);
+    // Of many classes, the code words are the better legend.
+    const named = classes.length > MOST_IN_LEGEND ? [] : classes;
+    const test = element(
+      "span",
+      { title: "The model never learns from these" },
+      element("i", { className: "pc-hollow" }),
+      "test point",
+    );
+    stage.ui.legend.replaceChildren(
+      ...named.map((style) => element("span", {}, swatch(style), style.name)),
+      test,
+    );
     stage.ui.addClass.hidden = !paintable;
     stage.ui.removeClass.disabled = classes.length <= 2;
   }
 
-  draw({ setup }) {
-    const { ui, selected, unanswered } = this.stage;
+  draw() {
+    const { ui, selected } = this.stage;
     [...ui.chips.children].forEach((chip, c) => (chip.ariaPressed = c === selected));
-    const renaming = document.activeElement === ui.name || unanswered.some(({ type }) => type === "rename");
-    if (!renaming) ui.name.value = setup.classes[selected].name;
   }
 }

@@ -17,8 +17,8 @@ export class DisplayMode {
     if (!this.given) {
       ui.resolve.checked = mode.resolves;
       root.classList.toggle("pc-lesson", mode.isLesson);
-      // Steps solved in advance would show on the J curve, and give the answer away.
-      if (mode.isLesson) player.configure({ headStart: 0, stepsPerSecond: 5 });
+      // Steps solved in advance would show on the timeline, and give the answer away.
+      if (mode.isLesson) player.configure({ headStart: 0, stepsPerSecond: 4 });
     }
     this.given = true;
     const selectors = mode.hidden.map((name) => `.pc-stage [data-part=${name}]`);

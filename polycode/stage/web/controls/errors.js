@@ -1,6 +1,7 @@
-// Training and held-out error, and the gauge of a column's edge.
+// The error on the test points.
 
-import { fixed, setText } from "../core/dom.js";
+import { percent, setText } from "../core/dom.js";
+import { pairsOutOfOrder } from "../core/model.js";
 
 export class Errors {
   constructor(stage) {
@@ -8,22 +9,14 @@ export class Errors {
   }
 
   draw(frame) {
+    if (frame === this.frame) return;
+    this.frame = frame;
     const { ui } = this.stage;
-    const { node, edited } = frame;
-    for (const name of ["training", "held"]) {
-      const { wrong, count } = frame[name];
-      setText(ui[`${name}Error`], count ? `${fixed((100 * wrong) / count, 1)}%` : "–");
-      setText(ui[`${name}Count`], `${wrong} of ${count} rows`);
-    }
-    const { evidence } = node.kind === "stopped" ? node.parent : node;
-    const edge = edited ? undefined : evidence?.edge;
-    ui.gauge.hidden = edge === undefined;
-    if (edge !== undefined) {
-      setText(
-        ui.edge,
-        node.kind === "column" ? `Edge ${fixed(edge, 3)} against 1` : `Best edge left: ${fixed(edge, 3)}`,
-      );
-      ui.edgeBar.style.width = `${Math.min(Math.max(25 + 37.5 * Math.log10(edge), 0), 100)}%`;
-    }
+    const { held, setup, node } = frame;
+    const share = setup.grades ? pairsOutOfOrder(frame, true) : held.wrong / held.count;
+    setText(ui.errorName, setup.grades ? "Test pairs out of order" : "Test error");
+    // Before anything is learned every score ties, and 100% would say nothing about a model.
+    setText(ui.heldError, node.fields.length || node.reason ? percent(share) : "–");
+    ui.errors.title = `This is measured on the ${held.count} hollow points, which the model never learns from.`;
   }
 }

@@ -1,48 +1,44 @@
-// The File menu: pictures, and the run as a page.
+// The Share menu: a link to the step on show, and the run as a page.
 
-import { element } from "../core/dom.js";
-import { exportFigure } from "../drawing/figure.js";
+import { download, setText } from "../core/dom.js";
+import { bytesOf } from "../core/wire.js";
 
 export class Files {
   constructor(stage) {
     this.stage = stage;
-    const { ui, root } = stage;
-    ui.png.onclick = () => this.picture("png");
-    ui.svg.onclick = () => this.picture("svg");
+    const { ui } = stage;
     ui.html.onclick = () => {
       this.exporting = true;
       stage.player.forward(() => false);
     };
-    const closeMenus = (keep) =>
-      root.querySelectorAll("details[open]").forEach((menu) => (menu.open = keep(menu)));
-    stage.listen("click", ({ target }) =>
-      closeMenus((menu) => menu.contains(target) && !target.matches("button")),
-    );
-    stage.listen("keydown", ({ key }) => key === "Escape" && closeMenus(() => false));
+    ui.share.ontoggle = () => {
+      ui.link.value = "";
+      if (ui.share.open && stage.hasServer) stage.command("link");
+    };
+    ui.link.onfocus = () => ui.link.select();
+    ui.copy.onclick = () => {
+      ui.link.select();
+      // The newer way to copy needs HTTPS, which a classroom's server does not have.
+      setText(ui.copy, document.execCommand("copy") ? "Copied" : "Copy");
+    };
   }
 
   obey(event) {
-    if (event.type === "file") this.download(event.name, event.text);
+    if (event.type === "file") download(event.name, new Blob([bytesOf(event.content)]));
+    if (event.type === "link") this.showLink(event.query);
   }
 
-  async picture(format) {
-    const { pictures, plots, run, ui, theme, plotly, layout } = this.stage;
-    const spaces = layout.spaces.map((name) => ({ ...pictures[name], scale: plots[name].scale }));
-    const figure = exportFigure(
-      spaces,
-      run.setup.classes,
-      layout.exportedText?.(this.stage) ?? ui.sentence.textContent,
-      theme,
+  showLink(query) {
+    const { ui } = this.stage;
+    ui.link.value = location.origin + location.pathname + (query ? `?${query}` : "");
+    ui.linkLine.hidden = query === null;
+    setText(ui.copy, "Copy");
+    setText(
+      ui.linkNote,
+      query === null
+        ? "Your own points do not fit in a link. Save the scene, and send that file."
+        : "This link opens these settings and code words.",
     );
-    const { width, height } = figure.layout;
-    const href = await plotly.toImage(figure, { format, width, height, scale: format === "png" ? 2 : 1 });
-    element("a", { href, download: `polycode.${format}` }).click();
-  }
-
-  download(name, text) {
-    const href = URL.createObjectURL(new Blob([text]));
-    element("a", { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }
 
   /** An export waits for the run to end. Pause cuts it short, and exports the steps so far. */

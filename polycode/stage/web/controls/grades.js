@@ -8,19 +8,20 @@ const short = (value) => String(Number(value.toPrecision(2)));
 export class Grades {
   constructor(stage) {
     this.stage = stage;
-    stage.setLook({ showsPicked: true });
     const { ui, plots } = stage;
     const turn = (by) => {
-      const count = stage.run.setup.grades.length;
-      this.pick((stage.look.picked + by + count) % count);
+      const place = this.training.indexOf(stage.look.picked) + by;
+      this.pick(this.training.at(place % this.training.length));
     };
     ui.lastRow.onclick = () => turn(-1);
     ui.nextRow.onclick = () => turn(1);
+    ui.closeRow?.addEventListener("click", () => stage.setLook({ panel: undefined }));
     for (const name of ["input", "code"]) {
       plots[name].canvas.addEventListener("click", (event) => {
         const row = stage.parts.hover.find(name, event)?.row;
-        if (row === undefined) return;
-        if (stage.run.setup.heldOut[row]) stage.say("That is a hidden test row. It has no grades.");
+        if (row === undefined || !stage.run.setup.grades || stage.mode.hidden.includes("oneRow")) return;
+        if (stage.run.setup.heldOut[row])
+          stage.say("That is a test point, so the model is told nothing about it.");
         else this.pick(row);
       });
     }
@@ -28,60 +29,48 @@ export class Grades {
 
   pick(row) {
     this.chosen = row;
-    this.stage.setLook({ picked: row });
+    this.stage.setLook({ picked: row, panel: "oneRow" });
   }
 
   /** The clicked row stays while there are as many rows. Else: one that tells of a missing class. */
-  adopt({ grades, toy }) {
-    if (grades.length !== this.count) this.chosen = undefined;
-    this.count = grades.length;
-    const telling = grades.findIndex((row) => toy.missing.some((c) => row[c] > 0) && row.includes(0));
-    this.stage.setLook({ picked: this.chosen ?? Math.max(telling, 0) });
-  }
-
-  setMode({ hidden }) {
-    this.stage.setLook({ showsPicked: !hidden.includes("oneRow") });
+  adopt({ grades, toy, heldOut }) {
+    const { stage } = this;
+    if (!grades) return stage.look.panel === "oneRow" && stage.setLook({ panel: undefined });
+    const training = [...heldOut.keys()].filter((i) => !heldOut[i]);
+    if (training.length !== this.training?.length || heldOut[this.chosen] !== 0) this.chosen = undefined;
+    this.training = training;
+    const telling = training.find((i) => toy?.missing.some((c) => grades[i][c] > 0) && grades[i].includes(0));
+    stage.setLook({ picked: this.chosen ?? telling ?? training[0] });
   }
 
   draw(frame) {
     const { ui, look } = this.stage;
     const row = look.picked;
-    if (frame === this.frame && row === this.row) return;
+    ui.oneRow.hidden = look.panel !== "oneRow";
+    if (ui.oneRow.hidden || (frame === this.frame && row === this.row)) return;
     Object.assign(this, { frame, row });
-    const { classes, labels, grades, preferences } = frame.setup;
-    const { better, worse, margin, group, cost } = preferences;
-    const chip = (text, className = "", title = "") => element("span", { className, title }, text);
+    const { classes, grades, preferences } = frame.setup;
+    const { better, worse, margin } = preferences;
     const preference = (p) => {
       const lead = leadOf(preferences, frame.onRows, p);
       const [a, b] = [better[p], worse[p]].map((c) => classes[c].name);
-      const unmet = lead < margin[p] - 100 * TIE;
-      const title = `${a} leads ${b} by ${fixed(lead)}, and should by ${short(margin[p])}`;
-      return chip(`${a} over ${b}: ${fixed(lead)}${unmet ? " ✗" : ""}`, unmet ? "pc-short" : "", title);
+      const found = `It scores ${fixed(Math.abs(lead))} ${lead < -TIE ? "less" : "more"}.`;
+      const className = lead < margin[p] - 100 * TIE ? "pc-short" : "";
+      return element(
+        "li",
+        { className },
+        `${a} should score at least ${short(margin[p])} more than ${b}. ${found}`,
+      );
     };
-    const own = [...preferences.row.keys()].filter((p) => preferences.row[p] === row);
-    const line = (ofKind, describe) =>
-      ofKind.length
-        ? [
-            element(
-              "div",
-              {},
-              describe(short(margin[ofKind[0]]), short(cost[group[ofKind[0]]])),
-              ...ofKind.map(preference),
-            ),
-          ]
-        : [];
-    const byGrade = [...classes.keys()].sort((a, b) => grades[row][b] - grades[row][a]);
-    setText(ui.rowTitle, `The ringed row, of class ${classes[labels[row]].name}`);
+    const graded = [...classes.keys()]
+      .filter((c) => grades[row][c] > 0)
+      .sort((a, b) => grades[row][b] - grades[row][a]);
+    const given = new Intl.ListFormat("en-GB").format(
+      graded.map((c) => `${classes[c].name} grade ${short(grades[row][c])}`),
+    );
+    setText(ui.rowTitle, `The ringed point gives ${given}.`);
     ui.grades.replaceChildren(
-      element("div", {}, "Grades:", ...byGrade.map((c) => chip(`${classes[c].name} ${grades[row][c]}`))),
-      ...line(
-        own.filter((p) => grades[row][worse[p]] > 0),
-        (by, price) => `Lead by ρ = ${by}, a slack each at cost ${price}:`,
-      ),
-      ...line(
-        own.filter((p) => grades[row][worse[p]] === 0),
-        (by, price) => `Lead by ${by}, with one slack at cost ${price}:`,
-      ),
+      ...[...preferences.row.keys()].filter((p) => preferences.row[p] === row).map(preference),
     );
   }
 }

@@ -1,6 +1,6 @@
 // Pointing at a row marks it in both spaces. Pointing at empty input space shows where it lands.
 
-import { fixed, setText, zoomOf } from "../core/dom.js";
+import { fixed, setText } from "../core/dom.js";
 import { decide, landing } from "../core/model.js";
 
 const REACH_PIXELS = 8;
@@ -29,8 +29,7 @@ export class Hover {
 
   find(name, event) {
     const { plots, pictures, frame, parts, look } = this.stage;
-    if (!frame || event.buttons || (name === "input" && (parts.brush?.tool ?? "look") !== "look"))
-      return null;
+    if (!frame || event.buttons || (name === "input" && parts.brush?.tool)) return null;
     const plot = plots[name];
     const row = nearestRow(
       name === "input" ? frame.setup.positions : pictures.code.rows,
@@ -46,18 +45,16 @@ export class Hover {
     const { stage } = this;
     if (!hover && !stage.look.hover) return;
     stage.setLook({ hover });
-    const [box, zoom] = [stage.root.getBoundingClientRect(), zoomOf(stage.root)];
-    const flipped = clientX > box.right - 380 * zoom;
-    Object.assign(stage.ui.tip.style, {
-      left: `${(clientX - box.left) / zoom + (flipped ? -14 : 14)}px`,
-      top: `${(clientY - box.top) / zoom + 16}px`,
-      translate: flipped ? "-100%" : "0",
-    });
+    this.pointer = [clientX, clientY];
   }
 
   draw(frame) {
-    const { hover } = this.stage.look;
-    setText(this.stage.ui.tip, hover ? describe(frame, hover) : "");
+    const { ui, look, root } = this.stage;
+    setText(ui.tip, look.hover ? describe(frame, look.hover) : "");
+    if (!look.hover) return;
+    const [box, [x, y]] = [root.getBoundingClientRect(), this.pointer];
+    const left = Math.max(Math.min(x - box.left + 14, box.width - ui.tip.offsetWidth), 0);
+    Object.assign(ui.tip.style, { left: `${left}px`, top: `${y - box.top + 18}px` });
   }
 }
 
@@ -66,8 +63,8 @@ function describe(frame, { row, point }) {
   if (point) {
     const lands = landing(frame, point);
     const [winner] = decide(lands, frame.classes).winners;
-    return `lands at f = ${vector(lands)}: ${winner < 0 ? "a tie" : `${classes[winner].name} wins`}`;
+    return `A point here lands at ${vector(lands)}, where ${winner < 0 ? "the classes tie" : `${classes[winner].name} wins`}.`;
   }
   const lands = frame.rows.subarray(row * length, (row + 1) * length);
-  return `${heldOut[row] ? "Held-out row" : "Row"} of ${classes[labels[row]].name}: f = ${vector(lands)}, margin ${fixed(frame.margins[row])}`;
+  return `This ${heldOut[row] ? "test" : "training"} point of ${classes[labels[row]].name} lands at ${vector(lands)}, with margin ${fixed(frame.margins[row])}.`;
 }

@@ -1,38 +1,34 @@
 // The stage's words and numbers.
 
-import { element, fixed, setText } from "../core/dom.js";
-import { PARTS } from "../pictures/objective.js";
+import { fixed, setText } from "../core/dom.js";
 import { warningsOf } from "../pictures/warnings.js";
 
-const KINDS = {
-  reweighted: "new weights",
-  embedding: "f solved",
-  code: "code step",
-  rescaled: "rescaled",
-  stopped: "stopped",
-};
-
-function place({ kind, edit, round, column }) {
+function place({ kind, edit, round }) {
   if (kind === "start") return edit ? "Your edit" : "Start";
-  if (kind === "joint") return `Joint descent, pass ${column}`;
-  return `Round ${round}, ${kind === "column" ? `column ${column}` : KINDS[kind]}`;
+  return kind === "stopped" ? "Finished" : `Round ${round}`;
+}
+
+/** What to try next, where the run leaves that open. */
+function invitation({ player, hasServer, mode, run, frame: { node } }) {
+  if (mode.isLesson || mode.presenting || player.busy || !run.setup.canLearn) return "";
+  if (!node.parent && !node.fields.length) return ` ${run.setup.caption} Press Play to begin.`;
+  if (node.kind !== "embedding" || node.reason === "collapsed" || !run.setup.learnCode) return "";
+  return hasServer ? " Drag a word to see f learned again, or press Play to let the words move too." : "";
 }
 
 export class Readouts {
   constructor(stage) {
     this.stage = stage;
-    this.parts = PARTS.map(({ colour }) => element("span", { style: `--colour: ${colour}` }));
-    stage.ui.parts.append(...this.parts);
     stage.ui.message.onclick = () => stage.say("");
   }
 
   draw(frame) {
     const { ui, player, pictures, unanswered, root, layout } = this.stage;
-    const { node, objective, total, edited } = frame;
+    const { node, total, edited } = frame;
     const { branch } = player;
-    setText(ui.total, `J = ${fixed(total)}`);
-    this.parts.forEach((part, i) => setText(part, `${PARTS[i].name} ${fixed(objective[i], 1)}`));
-    for (const name of layout.spaces) setText(ui[`${name}Caption`], pictures[name].caption);
+    setText(ui.total, fixed(total));
+    for (const [name, { caption }] of Object.entries(pictures))
+      if (ui[`${name}Caption`]) setText(ui[`${name}Caption`], caption);
     if (frame !== this.warnedOf || branch !== this.warnedOn) {
       [this.warnedOf, this.warnedOn] = [frame, branch];
       setText(
@@ -43,14 +39,16 @@ export class Readouts {
 
     const solving = Boolean(player.goal || unanswered.length);
     root.ariaBusy = solving;
-    const progress = solving ? ", solving…" : ` of ${branch.path.length - 1}${branch.done ? "" : " so far"}`;
-    setText(ui.status, `Step ${player.index}${progress}\n${edited ? "Moving a word" : place(node)}`);
-    const sum = `${objective.map((part) => fixed(part)).join(" + ")} = ${fixed(total)}`;
+    setText(ui.round, edited ? "Your edit" : place(node));
+    const progress = solving ? ", solving…" : branch.done ? ` of ${branch.path.length - 1}` : "";
+    setText(ui.status, `Step ${player.index}${progress}`);
+    const change = total > node.total ? "rises" : "falls";
     setText(
       ui.sentence,
       edited
-        ? `With f held fixed, these words give J = Σα + Σ‖t‖² + C Σξ = ${sum}, against ${fixed(node.total)} before.`
+        ? `While you hold the word, f stays as it is, and the cost ${change} from ${fixed(node.total)} to ${fixed(total)}.`
         : (layout.sentence?.(this.stage) ?? node.sentence),
     );
+    setText(ui.invitation, edited ? "" : invitation(this.stage));
   }
 }

@@ -1,12 +1,10 @@
 // Recall on the hidden test rows, and revealing those rows.
 
-import { element, fixed, setText } from "../core/dom.js";
+import { element, percent, setText } from "../core/dom.js";
 import { frameOf, TIE } from "../core/model.js";
 import { listed } from "../pictures/warnings.js";
 
-const MODELS = ["With grades", "Without grades", "Bayes, knowing all"];
-
-const percent = (share) => (Number.isFinite(share) ? `${fixed(100 * share, 1)}%` : "–");
+const MODELS = ["With grades", "Without grades", "Best possible (Bayes)"];
 
 /** Every class has as many test rows, so these are also means over classes. */
 function recallOf({ setup: { labels, heldOut, toy }, margins }) {
@@ -17,10 +15,10 @@ function recallOf({ setup: { labels, heldOut, toy }, margins }) {
   return { missing: share(true), seen: share(false) };
 }
 
-function hint({ grades, length, distance }, near, recall) {
-  if (recall > 0.5) return "Press Play to see how.";
-  if (near === 0) return "No row is near: widen the radius.";
-  if (near > 0.95 * grades.length) return "Nearly every row is near: narrow the radius.";
+function hint({ length, distance }, near, count, recall) {
+  if (recall > 0.5) return "";
+  if (near === 0) return "No point is near it, so widen the radius.";
+  if (near > 0.95 * count) return "Nearly every point is near it, so narrow the radius.";
   if (length === 1 && distance === "dot") return "On a line, only two words can win.";
   return "See “Where it fails”, below.";
 }
@@ -57,26 +55,19 @@ export class Recalls {
     return [recallOf(frame), recallOf(this.ungraded), frame.setup.bayes];
   }
 
-  listing() {
-    const each = this.of(this.stage.frame).map(
-      ({ missing, seen }, i) => `${MODELS[i]}: ${percent(missing)} and ${percent(seen)}.`,
-    );
-    return `Recall of missing and of seen classes on test rows. ${each.join(" ")}`;
-  }
-
   /** What a finished run shows. Any other step speaks for itself. */
   verdict(frame) {
     const { setup, node } = frame;
     const { missing } = setup.toy;
     if (node.kind !== "stopped" || node.reason === "collapsed" || !missing.length) return undefined;
     const names = listed(missing.map((c) => setup.classes[c].name));
-    const near = setup.grades.filter((row) => missing.some((c) => row[c] > 0)).length;
-    const [graded, plain] = this.of(frame).map((recall) => percent(recall.missing));
+    const near = setup.grades.filter((row, i) => !setup.heldOut[i] && missing.some((c) => row[c] > 0)).length;
+    const [{ missing: recall }] = this.of(frame);
     const [has, it, wins] =
       missing.length > 1 ? ["have", "one of them", "they win"] : ["has", "it", "it wins"];
     return (
-      `${names} ${has} no training rows, and ${near} of the other ${setup.grades.length} rows give ${it} grade 1. ` +
-      `With problem (9), ${wins} ${graded} of the hidden test rows, against ${plain} without the grades. ${hint(setup, near, this.of(frame)[0].missing)}`
+      `${names} ${has} no training points. But ${near} of the other ${frame.training.count} say that they are near ${it}, ` +
+      `and from that alone ${wins} ${percent(recall)} of the hidden test points. ${hint(setup, near, frame.training.count, recall)}`
     );
   }
 

@@ -1,9 +1,10 @@
 // Saving and opening scenes, and keeping an edited one over a reload.
 
 // One byte past the server's limit, which it then refuses without our sending more.
-const MOST_BYTES = 5_000_001;
+const MOST_BYTES = 30_000_001;
 
-const KEPT = "polycode-scene";
+const MOST_KEPT = 8;
+const KEPT = "polycode-scenes";
 
 export class SceneFiles {
   constructor(stage) {
@@ -15,8 +16,8 @@ export class SceneFiles {
   }
 
   obey(event) {
-    if (event.type === "keep") this.keep(event.text);
-    if (event.type === "restore") this.restore();
+    if (event.type === "keep") this.keep(event.name, event.text);
+    if (event.type === "restore") this.restore(event.name);
   }
 
   async open(file) {
@@ -31,21 +32,38 @@ export class SceneFiles {
     this.stage.command("open", { bytes: Array.from(bytes, (byte) => String.fromCharCode(byte)).join("") });
   }
 
-  /** Painted rows do not fit in the URL, so the tab keeps them in case it is reloaded. */
-  keep(text) {
-    try {
-      sessionStorage.setItem(KEPT, text);
-    } catch {
-      this.stage.say("This browser cannot keep your edits over a reload. Use File, Save scene.");
+  /** Painted points do not fit in the URL, so the tab keeps its latest scenes in case it is reloaded. */
+  keep(name, text) {
+    for (
+      const scenes = [...kept().filter(([other]) => other !== name), [name, text]].slice(-MOST_KEPT);
+      scenes.length;
+      scenes.shift()
+    ) {
+      try {
+        return sessionStorage.setItem(KEPT, JSON.stringify(scenes));
+      } catch {
+        // The storage is full, so the oldest scene makes way.
+      }
     }
+    this.stage.say(
+      "This scene is too large for the browser to keep over a reload. To keep it, choose Share, then Save the scene.",
+    );
   }
 
-  restore() {
-    const text = sessionStorage.getItem(KEPT);
+  restore(name) {
+    const text = new Map(kept()).get(name);
     if (text) this.send(new TextEncoder().encode(text));
     else
       this.stage.say(
-        "This link came from edited data, which links cannot carry. Open its scene file to see the edits.",
+        "This link was made from someone's own points, which links cannot carry. Ask for their scene file, and open it under Share.",
       );
+  }
+}
+
+function kept() {
+  try {
+    return JSON.parse(sessionStorage.getItem(KEPT)) ?? [];
+  } catch {
+    return [];
   }
 }

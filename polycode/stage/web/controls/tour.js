@@ -1,60 +1,41 @@
-// A short tour of the Playground, offered until it has been taken or dismissed in this browser.
+// A short tour of the Playground, offered under Help.
 
-import { element, setText, zoomOf } from "../core/dom.js";
+import { element, setText } from "../core/dom.js";
 
-const SEEN = "polycode-tour-seen";
+export const TOUR_BUTTON = `<button data-part="tourAgain" class="pc-edit" data-closes>Take the tour</button>`;
 
-export const TOUR_BUTTON = `<button data-part="tourAgain" class="pc-edit">Take the tour</button>`;
-
-// The part to point at, the part beside or over which the words stand, and the words.
+// The part to point at, and the words.
 const STOPS = [
   [
     "inputSpace",
-    "codeSpace",
-    "These are the rows to be classified, one colour for each class. The shading shows which class the model would answer there.",
+    "These are the points to be classified, with one colour for each class. The background shows which class the model would answer there.",
+  ],
+  [
+    "learnerSpace",
+    "The model's map, f, is a sum of simple functions called weak learners. Each pushes some points one way. Point at one to see it.",
   ],
   [
     "codeSpace",
-    "inputSpace",
-    "Each class has a code word: a large marker. A learned map f carries every row here, and the word whose cell it lands in wins. Drag a word, and f is learned again.",
+    "f carries every point here. Each class has a code word, the large marker, and a point gets the class whose cell it lands in. Drag a word, and f is learned again.",
   ],
   [
     "transport",
-    "inputSpace",
-    "The solver takes turns. An embedding step improves f, one simple column at a time, and a code step moves the words. Play it, or step with the arrow keys.",
+    "The solver takes turns. First it learns f for the words, and then it moves the words to suit f. Press Play, or press either step yourself.",
   ],
   [
     "curve",
-    "codeSpace",
-    "J is what the solver lowers: the size of f, the size of the words, and the slack of rows that miss their margin. Drag along the curve to go back in time.",
+    "Both steps lower the same cost, J, which counts errors and complexity. Drag along this line to go back in time.",
   ],
   [
     "story",
-    "codeSpace",
-    "This sentence says what each step did, with its own numbers. For the ideas behind it, the Learn page has seven short lessons.",
+    "This sentence says what each step did. For the ideas behind it, the Learn page has short lessons.",
   ],
 ];
-
-// A browser that blocks storage throws, and then the offer is made on every visit.
-function remembered(act) {
-  try {
-    return act(localStorage);
-  } catch {
-    return null;
-  }
-}
 
 export class Tour {
   constructor(stage) {
     this.stage = stage;
     const button = (text, onclick, more = {}) => element("button", { onclick, ...more }, text);
-    this.offer = element(
-      "div",
-      { className: "pc-offer", hidden: true },
-      element("span", {}, "New here?"),
-      button("Take the tour", () => this.show(0), { className: "pc-primary" }),
-      button("✕", () => this.end(), { ariaLabel: "Dismiss the tour", title: "Help offers it again" }),
-    );
     this.text = element("p", { ariaLive: "polite" });
     this.count = element("span", { className: "pc-fill" });
     this.back = button("Previous", () => this.show(this.at - 1));
@@ -72,39 +53,42 @@ export class Tour {
         this.next,
       ),
     );
-    stage.root.prepend(this.offer, this.card);
+    stage.root.prepend(this.card);
     stage.ui.tourAgain.onclick = () => this.show(0);
     stage.listen("keydown", ({ key }) => key === "Escape" && !this.card.hidden && this.end());
   }
 
-  setMode({ isLesson, presenting }) {
-    this.offer.hidden = isLesson || presenting || Boolean(remembered((store) => store.getItem(SEEN)));
-  }
-
   end() {
-    remembered((store) => store.setItem(SEEN, "true"));
     this.pointed?.classList.remove("pc-pointed");
-    this.offer.hidden = this.card.hidden = true;
+    this.card.hidden = true;
   }
 
   show(at) {
-    const { ui, root, player } = this.stage;
+    const { ui, player } = this.stage;
     if (at === 0) player.pause();
     const stops = STOPS.filter(([part]) => ui[part].offsetParent);
     this.end();
     if (!stops[at]) return;
-    const [part, place, text] = stops[(this.at = at)];
+    const [part, text] = stops[(this.at = at)];
     (this.pointed = ui[part]).classList.add("pc-pointed");
     setText(this.text, text);
     setText(this.count, `${at + 1} of ${stops.length}`);
     setText(this.next, stops[at + 1] ? "Continue" : "Finish");
     this.back.hidden = at === 0;
-    const [stageBox, box] = [root, ui[place]].map((one) => one.getBoundingClientRect());
-    Object.assign(this.card.style, {
-      left: `${(box.left + box.width / 2 - stageBox.left) / zoomOf(root)}px`,
-      top: `${(box.top + box.height / 2 - stageBox.top) / zoomOf(root)}px`,
-    });
     this.card.hidden = false;
-    this.next.focus();
+    this.pointed.scrollIntoView({ block: "center" });
+    const [box, own] = [this.pointed, this.card].map((one) => one.getBoundingClientRect());
+    // Beside its part where there is room, and otherwise above it or below.
+    const spots = [
+      [box.right + 12, box.top + 40],
+      [box.left - own.width - 12, box.top + 40],
+      [box.left, box.top - own.height - 12],
+      [box.left, box.bottom + 12],
+    ];
+    const fits = ([left, top]) =>
+      left >= 0 && left + own.width <= innerWidth && top >= 0 && top + own.height <= innerHeight;
+    const [left, top] = spots.find(fits) ?? [8, innerHeight - own.height - 8];
+    Object.assign(this.card.style, { left: `${left}px`, top: `${top}px` });
+    this.next.focus({ preventScroll: true });
   }
 }

@@ -1,10 +1,12 @@
-// Buttons, keys and the J curve that move the cursor.
+// Buttons, keys and the timeline that move the cursor.
 
 import { fixed, onDrag, setOptions, setText } from "../core/dom.js";
 import { isSolved, STOPS } from "../core/player.js";
+import { STEP_COLOURS } from "../drawing/palette.js";
+import { turnOf } from "../pictures/timeline.js";
 
 const TAKES_KEYS =
-  "input:not([type=checkbox]), select, textarea, [role=slider], [role=listbox], [role=dialog]:not(.pc-tour), [role=tab]";
+  "input:not([type=checkbox]), select, textarea, [role=slider], [role=listbox], [role=dialog]:not(.pc-tour), dialog, [role=tab]";
 const BUTTONS = {
   " ": "play",
   ArrowLeft: "back",
@@ -22,6 +24,8 @@ export class Transport {
     const { ui, player } = stage;
     const toggle = () => (player.busy ? player.pause() : player.play());
     const toEnd = () => player.forward(() => false);
+    for (const [turn, colour] of Object.entries(STEP_COLOURS))
+      stage.root.style.setProperty(`--${turn}`, colour);
     ui.reset.onclick = () => player.jump(0);
     ui.back.onclick = () => player.back();
     ui.play.onclick = toggle;
@@ -95,7 +99,9 @@ export class Transport {
   embeddingStep() {
     const { player } = this.stage;
     if (!isSolved(player.node) && !player.atEnd) return player.forward(isSolved);
-    this.stage.say("The embedding is already solved for this code. Take a code step, or drag a word.");
+    this.stage.say(
+      "The embedding is already learned for these code words. Move the words next, or drag one yourself.",
+    );
   }
 
   codeStep() {
@@ -104,15 +110,16 @@ export class Transport {
     const { node } = player;
     const isCode = ({ kind }) => kind === "code";
     const next = player.branch.path[player.index + 1];
-    if (!run.setup.learnCode) stage.say("The code is held fixed. Turn on “Learn the code” in Settings.");
+    if (!run.setup.learnCode)
+      stage.say("The code words are held fixed. Turn on “Learn the code” under More.");
     else if (node.pins.length === node.code.length)
       stage.say("Every word is pinned. Unpin one to let it move.");
     else if (!node.fields.length || node.reason === "collapsed")
       stage.say(
-        "While f is zero or constant, a code step would only shrink the words to nothing. It needs an embedding first.",
+        "Learn the embedding first. While all points sit on one spot, the words would only shrink to nothing.",
       );
     else if (["code", "rescaled"].includes(node.kind))
-      stage.say("The words are already the best for this f. Take an embedding step.");
+      stage.say("The words are already in the best places for this f. Learn the embedding next.");
     else if (next ? isCode(next) : isSolved(node) && node.evidence && !player.atEnd) player.forward(isCode);
     else if (stage.hasServer) stage.command("code step");
     else player.forward(isCode);
@@ -128,21 +135,35 @@ export class Transport {
 
   listenToCurve(plot) {
     const { stage } = this;
-    const indexAt = (event) => Math.round(plot.pointOf(event)[0]);
-    const scrub = (event) => stage.player.jump(indexAt(event));
+    /** The step of a curve that is nearest to the pointer, and how many pixels above or below it. */
+    const nearestOn = ({ branch, places }, event) => {
+      const [[place], [, top]] = [plot.pointOf(event), plot.pixelOf(event)];
+      const gaps = places.map((other) => Math.abs(other - place));
+      const index = gaps.indexOf(Math.min(...gaps));
+      const height = stage.pictures.objective.heightOf(branch.path[index].total);
+      const isBeyond = plot.scale.x(place) > plot.scale.x(places.at(-1)) + 8;
+      return { branch, index, gap: isBeyond ? Infinity : Math.abs(plot.scale.y(height) - top) };
+    };
+    const onOwn = (event) =>
+      nearestOn(
+        stage.pictures.objective.curves.find(({ branch }) => branch.id === stage.player.branch.id),
+        event,
+      );
+    const scrub = (event) => stage.player.jump(onOwn(event).index);
     onDrag(plot.area, {
       start: (event) => {
-        const index = indexAt(event);
-        const gap = ({ path }) =>
-          path[index] ? Math.abs(plot.scale.y(path[index].total) - plot.pixelOf(event)[1]) : Infinity;
-        const nearest = stage.run.branches.reduce(
-          (best, next) => (gap(next) < gap(best) - 2 ? next : best),
-          stage.player.branch,
-        );
-        if (nearest !== stage.player.branch && gap(nearest) < 6) this.switchTo(nearest, index);
+        const others = stage.pictures.objective.curves.map((curve) => nearestOn(curve, event));
+        const nearest = others.reduce((best, next) => (next.gap < best.gap - 2 ? next : best), onOwn(event));
+        if (nearest.branch.id !== stage.player.branch.id && nearest.gap < 6)
+          this.switchTo(nearest.branch, nearest.index);
         else scrub(event);
       },
-      move: scrub,
+      // A click glides to its step. Under a moving hand, the pictures follow at once.
+      move: (event) => {
+        if (!stage.handBusy) stage.grab();
+        scrub(event);
+      },
+      end: () => stage.letGo(),
     });
     Object.assign(plot.area, { tabIndex: 0, role: "slider", ariaLabel: "Step", ariaValueMin: 0 });
     plot.area.addEventListener("keydown", (event) => {
@@ -150,12 +171,17 @@ export class Transport {
     });
   }
 
-  draw() {
-    const { ui, player, run, plots, canUndo, canRedo } = this.stage;
-    ui.undo.disabled = !canUndo;
-    ui.redo.disabled = !canRedo;
+  draw({ node }) {
+    const { ui, player, run, plots, canUndo, canRedo, mode } = this.stage;
+    ui.undo.hidden = !canUndo;
+    ui.redo.hidden = !canRedo;
     setText(ui.play, player.busy ? "Pause" : "Play");
-    setText(ui.next, `Next ${player.stride}`);
+    ui.play.classList.toggle("pc-playing", player.busy);
+    const turn = node.kind === "stopped" ? null : turnOf(node);
+    ui.embeddingStep.ariaCurrent = turn === "embedding" || turn === "joint" ? "step" : null;
+    ui.codeStep.ariaCurrent = turn === "code" || turn === "joint" ? "step" : null;
+    const hasStalled = node.kind === "stopped" && turnOf(node) !== "joint" && run.setup.canLearn;
+    ui.refine.hidden = !(hasStalled || mode.isLesson || !ui.maths.hidden);
     ui.reset.disabled = ui.back.disabled = player.index === 0 && !player.busy;
     ui.next.disabled = ui.run.disabled = player.atEnd;
     ui.play.disabled =
@@ -164,9 +190,9 @@ export class Transport {
       ui.refine.disabled =
         !run.setup.canLearn;
     ui.branches.hidden = run.branches.length < 2;
-    const named = ({ id, label, done, path }, i) => [
+    const named = ({ id, label, path }, i) => [
       id,
-      `${i + 1}. ${label}${done ? `, J = ${fixed(path.at(-1).total)}` : ""}`,
+      `${i + 1}. ${label}, ${path.at(-1).kind === "stopped" ? `J = ${fixed(path.at(-1).total)}` : "unfinished"}`,
     ];
     setOptions(ui.branches, run.branches.map(named), player.branch.id);
     Object.assign(plots.objective.area, {

@@ -16,7 +16,7 @@ export class Views {
     ui.bend.onchange = () => stage.setLook({ bend: ui.bend.checked });
     ui.zoomIn.onclick = then(() => stage.camera.zoom(1.3));
     ui.zoomOut.onclick = then(() => stage.camera.zoom(1 / 1.3));
-    ui.fit.onclick = then(() => stage.camera.fit(stage.frame));
+    ui.fit.onclick = then(() => stage.camera.fit());
     ui.turn.onclick = then(() => stage.camera.turn(Math.PI / 8));
 
     let last;
@@ -37,6 +37,7 @@ export class Views {
     const views = [...(layout.views ?? []), ...inputViews(setup)];
     const show = views.some(([value]) => value === look.show) ? look.show : layout.show;
     setOptions(ui.show, views, show);
+    this.stage.plots.code.area.classList.toggle("pc-turnable", setup.length === 3);
     ui.turn.hidden = setup.length !== 3;
     ui.bend.parentElement.hidden = setup.length === 1;
     this.stage.setLook({ show, bend: ui.bend.checked && setup.length > 1 });

@@ -1,4 +1,4 @@
-// Moving code words: handles for pointer and arrow keys, and typed coordinates.
+// Moving code words: handles for the pointer and the arrow keys, and a card to type into.
 
 import { element, leaveOnEnter, onDrag } from "../core/dom.js";
 import { ARROWS, KEYS_REST_MS } from "./handle.js";
@@ -11,7 +11,21 @@ export class Words {
     const { ui } = stage;
     ui.coordinates.onchange = () => this.typed(ui.coordinates.value);
     leaveOnEnter(ui.coordinates, () => stage.changed());
+    ui.name.onchange = () => stage.command("rename", { label: stage.selected, name: ui.name.value });
+    leaveOnEnter(ui.name, () => stage.changed());
+    stage.plots.code.area.append(ui.hint);
+    stage.listen("pointerdown", ({ target }) => ui.wordCard.contains(target) || this.showCard(false));
+    stage.listen("keydown", ({ key }) => key === "Escape" && this.showCard(false));
     ui.pin.onchange = () => stage.command("pin", { label: stage.selected });
+  }
+
+  showCard(isOpen) {
+    const { wordCard } = this.stage.ui;
+    if (wordCard.hidden !== isOpen) return;
+    // A field that is hidden while it has the focus would lose what was typed.
+    if (wordCard.contains(document.activeElement)) document.activeElement.blur();
+    wordCard.hidden = !isOpen;
+    this.stage.changed();
   }
 
   adopt({ classes }) {
@@ -20,7 +34,7 @@ export class Words {
     while (handles.length < classes.length) handles.push(this.handle(handles.length));
     classes.forEach(({ name }, c) => {
       handles[c].ariaLabel = `Code word ${name}`;
-      handles[c].title = `${name}: drag this code word, or move it with the arrow keys`;
+      handles[c].title = `Drag the code word of ${name}, or click it for its numbers`;
       if (!handles[c].isConnected) stage.plots.code.area.append(handles[c]);
     });
   }
@@ -37,6 +51,7 @@ export class Words {
     onDrag(handle, {
       start: (event) => {
         stage.player.pause();
+        stage.camera.stop();
         handle.focus();
         grip = {
           word: stage.frame.code[c],
@@ -51,7 +66,7 @@ export class Words {
         if (grip.moved) this.hold(c, this.placed(grip.word, c, minus(plot.pointOf(event), grip.offset)));
       },
       end: () => {
-        if (!grip.moved) return;
+        if (!grip.moved) return this.showCard(true);
         // After a drag the arrows should step through the run again, not move the word.
         handle.blur();
         this.release(c);
@@ -64,8 +79,10 @@ export class Words {
   /** The word as it would be at this spot on screen, kept within the view. */
   placed(word, c, spot) {
     const { camera, plots } = this.stage;
+    const { low, high } = plots.code.axes;
+    const inset = 0.01 * camera.radius;
     const inView = spot.map((value, axis) =>
-      Math.min(Math.max(value, 0.99 * plots.code.axes.low[axis]), 0.99 * plots.code.axes.high[axis]),
+      Math.min(Math.max(value, low[axis] + inset), high[axis] - inset),
     );
     // Rounding far below a pixel keeps links short.
     const digits = Math.max(3, Math.ceil(3.3 - Math.log10(camera.radius)));
@@ -77,6 +94,11 @@ export class Words {
   press(event, c) {
     const { stage } = this;
     if (event.key === "Escape") event.target.blur();
+    if (event.key === "Enter") {
+      event.preventDefault();
+      this.showCard(true);
+      stage.ui.name.focus();
+    }
     if (event.key === "p" && !event.ctrlKey && !event.metaKey) stage.command("pin", { label: c });
     if (!ARROWS[event.key]) return;
     event.preventDefault();
@@ -113,6 +135,7 @@ export class Words {
   hold(c, word) {
     const { stage } = this;
     clearTimeout(this.timer);
+    this.hasMoved = true;
     stage.grab((stage.draft ?? stage.frame).code.with(c, word));
   }
 
@@ -122,22 +145,32 @@ export class Words {
     if (stage.draft) stage.command("move", { label: c, words: stage.draft.code });
   }
 
-  draw({ code, node }) {
-    const { ui, plots, pictures, selected, unanswered } = this.stage;
+  draw({ code, node, setup }) {
+    const { ui, root, plots, pictures, selected, unanswered, mode, player, hasServer, look } = this.stage;
+    if (!pictures.code) return;
+    const { spots } = pictures.code;
     const { x, y, width, height } = plots.code.scale;
     this.handles.forEach((handle, c) => {
-      const [left, top] = [x(pictures.code.spots[c][0]), y(pictures.code.spots[c][1])];
-      Object.assign(handle.style, {
-        left: `${left}px`,
-        top: `${top}px`,
-        zIndex: c === selected ? 1 : 0,
-        scale: code.length > 14 ? 0.7 : 1,
-      });
+      const [left, top] = [x(spots[c][0]), y(spots[c][1])];
+      plots.code.place(handle, spots[c]);
+      Object.assign(handle.style, { zIndex: c === selected ? 1 : 0, scale: code.length > 14 ? 0.6 : 1 });
       handle.hidden = left < -1 || top < -1 || left > width + 1 || top > height + 1;
     });
+
+    const mayDrag = hasServer && setup.canLearn && !mode.hidden.includes("word") && !mode.presenting;
+    ui.hint.hidden = this.hasMoved || !mayDrag || player.busy || look.flying || !ui.wordCard.hidden;
+    root.classList.toggle("pc-inviting", !ui.hint.hidden && code.length <= 14);
+    const topmost = spots.reduce((best, spot) => (spot[1] > best[1] ? spot : best));
+    plots.code.place(ui.hint, topmost);
+    ui.hint.classList.toggle("pc-leftwards", x(topmost[0]) > width / 2);
+    ui.hint.classList.toggle("pc-upwards", y(topmost[1]) > 55);
+
+    if (ui.wordCard.hidden) return;
+    ui.wordCard.classList.toggle("pc-low", y(spots[selected][1]) < height / 2);
     if (document.activeElement !== ui.coordinates)
       ui.coordinates.value = code[selected].map((value) => Number(value.toFixed(3))).join(", ");
-    ui.coordinates.title = ui.coordinates.value;
-    if (!unanswered.length) ui.pin.checked = node.pins.includes(selected);
+    if (unanswered.length) return;
+    if (document.activeElement !== ui.name) ui.name.value = setup.classes[selected].name;
+    ui.pin.checked = node.pins.includes(selected);
   }
 }

@@ -43,17 +43,34 @@ export function onDrag(target, { start, move, end = () => {} }) {
   }
 }
 
-/** How much larger than its own pixels an element is drawn. Presenter mode zooms the stage. */
-export const zoomOf = (target) => target.currentCSSZoom ?? 1;
+/** Presenter mode enlarges the stage by this factor. Sizes in CSS follow the type size. */
+export const zoomOf = (target) => Number(getComputedStyle(target).getPropertyValue("--pc-zoom")) || 1;
 
-/** Keep --pc-above at the height of what stands above `root`, so that it can fill the window. */
+export const prefersStillness = () => matchMedia("(prefers-reduced-motion)").matches;
+
+/** The elements that a markup names by `data-part`. */
+export const partsOf = (root) =>
+  Object.fromEntries([...root.querySelectorAll("[data-part]")].map((part) => [part.dataset.part, part]));
+
+export function download(name, blob) {
+  const href = URL.createObjectURL(blob);
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Keep --pc-above at the height of what stands above `root`, so that it can fill the window.
+ * Its classes say how much width it has, which in a lesson is less than the window's. */
 export function fillWindow(root, signal) {
   const page = root.closest("[data-testid=stMainBlockContainer]") ?? document.documentElement;
   const observer = new ResizeObserver(() => {
     const above = root.getBoundingClientRect().top - page.getBoundingClientRect().top;
     root.style.setProperty("--pc-above", `${Math.ceil(above)}px`);
+    const width = root.clientWidth / zoomOf(root);
+    root.classList.toggle("pc-narrow", width < 1060);
+    root.classList.toggle("pc-stacked", width < 560);
   });
   observer.observe(page);
+  observer.observe(root);
   signal?.addEventListener("abort", () => observer.disconnect());
 }
 
@@ -77,3 +94,6 @@ export const fixed = (value, digits = 2) =>
     .toFixed(digits)
     .replace(/^-(?=[0.]*$)/, "")
     .replace("-", "−");
+
+export const percent = (share) => (Number.isFinite(share) ? `${fixed(100 * share, 1)}%` : "–");
+export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;

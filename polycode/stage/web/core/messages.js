@@ -20,7 +20,7 @@
  * @property {number | null} branch
  * @property {number | null} node
  * @property {boolean} solve
- * @property {"code step" | "refine" | "add class" | "undo" | "redo" | "save" | "export"} type
+ * @property {"code step" | "refine" | "add class" | "undo" | "redo" | "save" | "export" | "link"} type
  */
 
 /**
@@ -53,7 +53,7 @@
  * @property {"paint" | "erase"} type
  * @property {number} label
  * @property {Array<Array<number>>} points
- * @property {number} radius
+ * @property {Array<number>} radii
  */
 
 /**
@@ -79,6 +79,16 @@
  */
 
 /**
+ * @typedef {object} PdfCommand
+ * @property {number} number
+ * @property {number | null} branch
+ * @property {number | null} node
+ * @property {boolean} solve
+ * @property {"pdf"} type
+ * @property {string} svg
+ */
+
+/**
  * @typedef {object} SettingsCommand
  * @property {number} number
  * @property {number | null} branch
@@ -88,7 +98,7 @@
  * @property {Record<string, unknown>} values
  */
 
-/** @typedef {PlainCommand | ClassCommand | MoveCommand | BrushCommand | RenameCommand | OpenCommand | SettingsCommand} Command */
+/** @typedef {PlainCommand | ClassCommand | MoveCommand | BrushCommand | RenameCommand | OpenCommand | PdfCommand | SettingsCommand} Command */
 
 /**
  * What the browser has: the newest step of a view, and the last event. Also what it wants.
@@ -124,23 +134,37 @@
  * @property {number} branch
  * @property {number | null} node
  * @property {Until} until
- * @property {boolean} [play]
  * @property {string} [pace]
  * @property {number | null} [column]
  */
 
 /**
- * A message to show, or an edited scene to keep in case of a reload.
- * @typedef {object} TextEvent
- * @property {"message" | "keep"} type
+ * @typedef {object} NoticeEvent
+ * @property {"message"} type
  * @property {string} text
  */
 
 /**
+ * The query that opens the step on show, or null if no link can.
+ * @typedef {object} LinkEvent
+ * @property {"link"} type
+ * @property {string | null} query
+ */
+
+/**
+ * A scene that no link can carry, for the tab to keep under the name that its URL has.
+ * @typedef {object} KeepEvent
+ * @property {"keep"} type
+ * @property {string} name
+ * @property {string} text
+ */
+
+/**
+ * A download, in base64.
  * @typedef {object} FileEvent
  * @property {"file"} type
  * @property {string} name
- * @property {string} text
+ * @property {string} content
  */
 
 /**
@@ -152,9 +176,10 @@
 /**
  * @typedef {object} RestoreEvent
  * @property {"restore"} type
+ * @property {string} name
  */
 
-/** @typedef {GotoEvent | TextEvent | FileEvent | SelectEvent | RestoreEvent} StageEvent */
+/** @typedef {GotoEvent | NoticeEvent | LinkEvent | KeepEvent | FileEvent | SelectEvent | RestoreEvent} StageEvent */
 
 /**
  * It is sent again until a request says that it was seen.
@@ -168,6 +193,7 @@
  * @typedef {object} FieldInfo
  * @property {number} id
  * @property {number} unit
+ * @property {string} name
  */
 
 /**
@@ -185,6 +211,15 @@
  * @property {number} edge
  * @property {string} duals
  * @property {string} targets
+ * @property {number} weighted
+ */
+
+/**
+ * The heaviest of the `count` weak learners of a model whose fields are f's coordinates.
+ * @typedef {object} Terms
+ * @property {Array<number>} fields
+ * @property {string} weights
+ * @property {number} count
  */
 
 /**
@@ -204,9 +239,13 @@
  * @property {string} weights
  * @property {string} sentence
  * @property {Evidence} [evidence]
+ * @property {Terms} [terms]
+ * @property {number | null} bound
+ * @property {number | null} smoothing
  */
 
 /**
+ * A branch that is `done` will get no more steps, whether or not its solver has stopped.
  * @typedef {object} BranchMessage
  * @property {number} id
  * @property {string} label
@@ -238,7 +277,7 @@
  */
 
 /**
- * Packed, with an item for each preference. `cost` has one for each group.
+ * Packed, with an item for each preference. `cost` has one for each group of them.
  * @typedef {object} PreferenceArrays
  * @property {string} row
  * @property {string} better
@@ -266,16 +305,22 @@
  * @property {string} costs
  * @property {string} positions
  * @property {Box} box
+ * @property {Box} focus
+ * @property {Array<number>} units
  * @property {Array<number>} grid
  * @property {Array<string>} titles
  * @property {string} note
  * @property {number} length
  * @property {string} distance
+ * @property {string} norm
+ * @property {number} penalty
+ * @property {number} tolerance
+ * @property {string} caption
  * @property {Array<Array<number>> | null} codeAxes
  * @property {boolean} paintable
  * @property {boolean} canLearn
  * @property {boolean} learnCode
- * @property {Array<Array<number>>} [grades]
+ * @property {Array<Array<number | null>>} [grades]
  * @property {PreferenceArrays} [preferences]
  * @property {ToyMessage} [toy]
  * @property {ModelMessage} [ungraded]
@@ -295,6 +340,7 @@
  * @property {boolean} isLesson
  * @property {boolean} presenting
  * @property {boolean} resolves
+ * @property {boolean} showsMaths
  */
 
 /**

@@ -69,7 +69,7 @@ export function margin({ scores, winners, leads, k }, i, c) {
   return scores[i * k + c] - best;
 }
 
-/** By how much preference p's better class leads its worse one. Training rows come first. */
+/** By how much preference p's better class leads its worse one. */
 export const leadOf = ({ row, better, worse }, { scores, k }, p) =>
   scores[row[p] * k + better[p]] - scores[row[p] * k + worse[p]];
 
@@ -80,30 +80,57 @@ function slackOf(preferences, onRows) {
   return dot(slacks, cost);
 }
 
-const embeddings = { node: null };
+/** With grades: the best score among a row's top classes, less the best among its lower ones. */
+function gradedMargin({ scores, k }, i, grades) {
+  const top = Math.max(...grades);
+  const best = [-Infinity, -Infinity];
+  grades.forEach((grade, c) => {
+    const side = grade === top ? 0 : 1;
+    if (grade !== null) best[side] = Math.max(best[side], scores[i * k + c]);
+  });
+  return best[0] - best[1];
+}
+
+/** The mean share of a row's differently graded pairs that are out of order. A tie counts half. */
+export function pairsOutOfOrder({ setup, onRows: { scores, k } }, heldOut) {
+  const shares = [];
+  setup.grades.forEach((grades, i) => {
+    if (Boolean(setup.heldOut[i]) !== heldOut) return;
+    let [wrong, count] = [0, 0];
+    for (let a = 0; a < k; a++) {
+      for (let b = 0; b < k; b++) {
+        if (grades[b] === null || !(grades[a] > grades[b])) continue;
+        const lead = scores[i * k + a] - scores[i * k + b];
+        wrong += lead < -TIE ? 1 : lead <= TIE ? 0.5 : 0;
+        count++;
+      }
+    }
+    shares.push(wrong / count);
+  });
+  return shares.reduce((sum, share) => sum + share, 0) / shares.length;
+}
+
+let embedded = { node: null };
 
 /** Everything that the pictures show of one step, with this code in place of its own. */
 export function frameOf(setup, node, code) {
-  const { labels, heldOut, costs, length, grid } = setup;
-  if (embeddings.node !== node) {
-    embeddings.node = node;
-    embeddings.rows = embed(node, "rows", labels.length, length);
-    embeddings.grid = embed(node, "grid", grid[0] * grid[1], length);
+  const { labels, heldOut, costs, length, grid, grades } = setup;
+  if (embedded.node !== node) {
+    const rows = embed(node, "rows", labels.length, length);
+    embedded = { node, rows, grid: embed(node, "grid", grid[0] * grid[1], length) };
   }
   const classes = affine(code, setup.distance);
-  const onRows = decide(embeddings.rows, classes);
-  const margins = Float64Array.from(labels, (label, i) => margin(onRows, i, label));
-  const [training, held] = [
-    { wrong: 0, count: 0 },
-    { wrong: 0, count: 0 },
-  ];
+  const onRows = decide(embedded.rows, classes);
+  const margins = new Float64Array(labels.length);
+  const [training, held] = [0, 1].map(() => ({ wrong: 0, count: 0 }));
   let slack = 0;
-  margins.forEach((value, i) => {
+  for (let i = 0; i < margins.length; i++) {
+    margins[i] = grades ? gradedMargin(onRows, i, grades[i]) : margin(onRows, i, labels[i]);
     const tally = heldOut[i] ? held : training;
     tally.count++;
-    if (value <= TIE) tally.wrong++;
-    slack += costs[i] * Math.max(0, 1 - value);
-  });
+    if (margins[i] <= TIE) tally.wrong++;
+    slack += costs[i] * Math.max(0, 1 - margins[i]);
+  }
   if (setup.preferences) slack = slackOf(setup.preferences, onRows);
   const edited = code !== node.code;
   const squares = code.reduce((sum, word) => sum + dot(word, word), 0);
@@ -120,10 +147,23 @@ export function frameOf(setup, node, code) {
     edited,
     objective,
     total: objective[0] + objective[1] + objective[2],
-    rows: embeddings.rows,
-    grid: embeddings.grid,
-    regions: decide(embeddings.grid, classes),
+    rows: embedded.rows,
+    grid: embedded.grid,
+    regions: decide(embedded.grid, classes),
   };
+}
+
+/** The weak learners that f is summed from, each with its weight α and its vector α u. */
+export function termsOf({ node, setup: { length, norm } }) {
+  const { fields, weights, count } = node.terms ?? node;
+  const terms = fields.map((field, j) => {
+    const push = [...weights.subarray(j * length, (j + 1) * length)];
+    const sizes = push.map(Math.abs);
+    const alpha = { 1: sizes.reduce((sum, one) => sum + one), 2: size(push), inf: Math.max(...sizes) }[norm];
+    return { field, push, alpha };
+  });
+  const inUse = terms.filter(({ alpha }) => alpha > 0);
+  return { terms: inUse, count: count ?? inUse.length };
 }
 
 /** f at a point of input space, interpolated from the grid. */

@@ -19,12 +19,15 @@
  * @property {{ row?: number, point?: number[] } | null} hover
  * @property {Uint8Array | null} shown A 0 for each row that is left out.
  * @property {number} [picked] The row that was clicked.
- * @property {boolean} [showsPicked]
+ * @property {number} [learner] The field of the weak learner that is pointed at.
+ * @property {string} [panel] Which of a layout's optional panels is open.
+ * @property {boolean} [flying] Whether the points are on their way into code space.
  * @property {boolean} [revealed] Whether a missing class's test rows are drawn.
  */
 
 /**
  * All that a part may read. The player and the camera are moved through their own methods.
+ * `frame` is the step at the cursor, and `shown` is what is drawn while the pictures glide there.
  * @typedef {Readonly<{
  *   root: HTMLElement,
  *   ui: Readonly<Record<string, any>>,
@@ -34,9 +37,9 @@
  *   layout: Layout,
  *   mode: Readonly<ModeMessage>,
  *   theme: Theme,
- *   plotly: any,
  *   run: Run,
  *   frame: Frame,
+ *   shown: Frame,
  *   player: Player,
  *   camera: Camera,
  *   look: Readonly<Look>,
@@ -74,17 +77,32 @@
  * @property {(frame: Frame) => void} [draw] Once a frame, after the pictures.
  */
 
+/** @typedef {{ width: number, height: number }} Size */
+/** @typedef {(stage: StageView, size: Size, look: Look) => any} Picturing */
+
+/**
+ * @typedef {object} PlotKind
+ * @property {Picturing} picture
+ * @property {number[]} [aspects] The least and the most ratio of width to height that it can fill.
+ */
+
+/**
+ * In an exported figure, panels stand side by side and share the width by their `weight`. One with
+ * no weight runs along the bottom.
+ * @typedef {PlotKind & { title: string, weight: number, usual: boolean }} Panel
+ */
+
 /**
  * A layout arranges the stage for one page.
  * @typedef {object} Layout
  * @property {string} name
  * @property {string} markup Parts find their elements in it by `data-part`.
- * @property {Record<string, number | null>} plots Each with its ratio of width to height, if it has one.
- * @property {string[]} spaces The plots that have captions, and are exported.
+ * @property {Record<string, PlotKind>} plots
+ * @property {Record<string, Panel>} panels What can be exported.
+ * @property {string} [panel] The first `Look.panel`.
  * @property {string} show The first `Look.show`.
  * @property {Record<string, new (stage: StageView & StageActions) => object>} parts
- * @property {(stage: StageView) => Record<string, any>} pictures One for each plot.
- * @property {boolean} [fitsOnArrival]
+ * @property {(stage: StageView) => string | undefined} [sentence] In place of the step's own.
  */
 
 export {};

@@ -18,7 +18,7 @@ export class Player {
     this.playing = false;
     this.goal = null;
     this.stride = "column";
-    this.stepsPerSecond = 8;
+    this.stepsPerSecond = 6;
     this.lookAhead = 0;
     this.headStart = LOOK_AHEAD_MS;
   }

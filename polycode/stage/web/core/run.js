@@ -30,7 +30,11 @@ export class Run {
 
   forgetUnreachable() {
     const live = this.branches.flatMap((branch) => branch.path);
-    const fields = live.flatMap((node) => [...node.fields, ...(node.evidence ? [node.evidence.field] : [])]);
+    const fields = live.flatMap((node) => [
+      ...node.fields,
+      ...(node.terms?.fields ?? []),
+      ...(node.evidence ? [node.evidence.field] : []),
+    ]);
     this.nodes = new Map(live.map((node) => [node.id, node]));
     this.fields = new Map(fields.map((field) => [field.id, field]));
   }

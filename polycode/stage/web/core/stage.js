@@ -4,7 +4,8 @@
 import { Camera } from "../drawing/camera.js";
 import { Plot } from "../drawing/plot.js";
 import { Channel } from "./channel.js";
-import { element, fillWindow, setText, themeOf } from "./dom.js";
+import { element, fillWindow, partsOf, prefersStillness, setText, themeOf } from "./dom.js";
+import { between, canGlide, Tween } from "./glide.js";
 import { frameOf } from "./model.js";
 import { isSolved, Player } from "./player.js";
 import { Run } from "./run.js";
@@ -13,15 +14,23 @@ import { readFields, readSetup } from "./wire.js";
 /** @import { Command, GotoEvent, Holdings, ModeMessage, Reply, Request, Until, Words } from "./messages.js" */
 /** @import { Frame, Layout, Look, Part, StageActions, StageView } from "./part.js" */
 
+const GLIDE_MS = 450;
+
 /** @implements {StageActions} */
 export class Stage {
-  // These three are set by the first reply, and nothing is drawn before it.
+  // These four are set by the first reply, and nothing is drawn before it.
   /** @type {Run} */ run = /** @type {any} */ (undefined);
   /** @type {Camera} */ camera = /** @type {any} */ (undefined);
   /** @type {Frame} */ frame = /** @type {any} */ (undefined);
+  /** @type {Frame} */ shown = /** @type {any} */ (undefined);
   /** @type {StageView["pictures"]} */ pictures = {};
-  /** @type {ModeMessage} */ mode = { hidden: [], isLesson: false, presenting: false, resolves: true };
-  /** @type {any} */ plotly = null;
+  /** @type {ModeMessage} */ mode = {
+    hidden: [],
+    isLesson: false,
+    presenting: false,
+    resolves: true,
+    showsMaths: false,
+  };
   /** While a word is in hand, or the server has yet to hear of its move. @type {StageView["draft"]} */
   draft = null;
   handBusy = false;
@@ -32,6 +41,7 @@ export class Stage {
   /** The request for the next frame. @type {number | null} */ pending = null;
 
   /** @type {string | null} */ #session = null;
+  /** @type {{ from: Frame, tween: Tween } | null} */ #glide = null;
   #seen = 0;
   #isStale = true;
   #mustReport = false;
@@ -56,18 +66,20 @@ export class Stage {
     parent.append(this.root);
     fillWindow(this.root, this.retired.signal);
     /** @type {StageView["ui"]} */
-    this.ui = Object.fromEntries(
-      [...this.root.querySelectorAll("[data-part]")].map((part) => [part.getAttribute("data-part"), part]),
-    );
+    this.ui = partsOf(this.root);
     this.plots = Object.fromEntries(
-      Object.entries(layout.plots).map(([name, aspect]) => [
-        name,
-        new Plot(this.ui[name], /** @type {any} */ (aspect)),
-      ]),
+      Object.entries(layout.plots).map(([name, { aspects }]) => [name, new Plot(this.ui[name], aspects)]),
     );
     this.theme = themeOf(this.root);
     /** @type {Look} */
-    this.look = { show: layout.show, duals: true, bend: false, hover: null, shown: null };
+    this.look = {
+      show: layout.show,
+      duals: true,
+      bend: false,
+      hover: null,
+      shown: null,
+      panel: layout.panel,
+    };
     this.player = new Player(() => this.changed());
     this.channel =
       send &&
@@ -121,10 +133,10 @@ export class Stage {
   grab(words) {
     this.player.pause();
     this.handBusy = true;
+    this.camera.stop();
     this.setLook({ hover: null });
     if (!words) return;
     this.draft = { node: (this.draft ?? this.frame).node, code: words };
-    this.camera.automatic = false;
   }
 
   letGo() {
@@ -160,8 +172,7 @@ export class Stage {
     // While the hand is busy the line is kept free, so that its release is answered at once.
     queueMicrotask(() => {
       const { channel } = this;
-      // Until Plotly has started, the solver would only compete with it for the processor.
-      if (!channel || channel.waiting || !this.plotly) return;
+      if (!channel || channel.waiting) return;
       if (this.unanswered.length || (!this.handBusy && (this.player.wanted || this.#mustReport)))
         channel.post();
     });
@@ -179,12 +190,6 @@ export class Stage {
       for (const part of this.#allParts) part.setMode?.(reply.mode);
     }
     return (this.#inbox = this.#inbox.then(() => this.#absorb(reply)).catch(reportError));
-  }
-
-  /** @param {unknown} plotly */
-  usePlotly(plotly) {
-    this.plotly = plotly;
-    this.changed();
   }
 
   get #allParts() {
@@ -232,14 +237,14 @@ export class Stage {
     const [first] = branches[0].path;
     // Renaming, slicing and undoing can return to the same run, and the view should not jump.
     if (this.camera && first.id === this.#firstId) Object.assign(this.camera, { setup });
-    else this.camera = new Camera(setup, first.code);
+    else this.camera = new Camera(setup, this.camera);
     // A word in hand stays in hand, but the f under it must be the new run's.
     const code = this.draft?.code;
     const fits = code && code.length === first.code.length && code[0].length === setup.length;
     this.draft = fits ? { node: first, code } : null;
     this.#firstId = first.id;
     this.selected = Math.min(this.selected, setup.classes.length - 1);
-    this.setLook({ hover: null });
+    this.setLook({ hover: null, learner: undefined });
     for (const part of this.#allParts) part.adopt?.(setup);
   }
 
@@ -260,14 +265,12 @@ export class Stage {
    */
   #goTo(event, progress) {
     const { player } = this;
-    const animates = !matchMedia("(prefers-reduced-motion)").matches;
-    const isPaced = event.pace && animates && !player.playing;
+    const isPaced = event.pace && !prefersStillness() && !player.playing;
     player.enter(this.run.branch(event.branch), event.node);
     const until = event.until === "resume" ? progress : event.until;
     const isEnd = (/** @type {any} */ node) => node.kind === until || node.column === event.column;
     if (isPaced) player.play(/** @type {any} */ (event.pace), /** @type {any} */ (isEnd));
     else if (until) player.forward(until === "embedding" ? isSolved : isEnd);
-    if (event.play && animates) player.play();
   }
 
   #place() {
@@ -286,33 +289,35 @@ export class Stage {
     return { ...known, ...cursor, view: run.view, have: run.newest, solve: player.wanted };
   }
 
-  /** The axes hold still, unless that would lose a word, or most rows after a jump to a solution. */
-  #keepInView() {
-    const { camera, frame, player } = this;
-    const { high } = camera.box(/** @type {any} */ (this.plots.code));
-    const outside = (/** @type {number} */ value, /** @type {number} */ i) => Math.abs(value) > high[i % 2];
-    const lostWord = /** @type {Words} */ (frame.code).some((word, c) => camera.word(word, c).some(outside));
-    const lostRows = () => camera.points(frame.rows).filter(outside).length > 0.3 * frame.margins.length;
-    const opensFitted = !frame.node.parent && frame.node.fields.length > 0;
-    const arrived =
-      camera.automatic &&
-      (opensFitted || (player.arrived && frame.node.reason) || (this.mode.isLesson && player.atEnd));
-    if (!this.handBusy && (lostWord || (arrived && (this.layout.fitsOnArrival || lostRows()))))
-      camera.fit(frame, true);
+  #takeFrame() {
+    const { run, player, draft } = this;
+    const node = draft?.node ?? player.node;
+    const code = draft?.code ?? node.code;
+    if (this.frame?.node === node && this.frame.code === code && this.frame.setup === run.setup) return;
+    this.frame = frameOf(run.setup, node, code);
+    const duration = player.playing ? Math.min(GLIDE_MS, 2000 / player.stepsPerSecond) : GLIDE_MS;
+    const glides = !draft && !this.handBusy && canGlide(this.shown, this.frame);
+    this.#glide = glides ? { from: this.shown, tween: new Tween(duration) } : null;
   }
 
   #draw() {
     this.pending = null;
-    const { run, player, draft } = this;
-    const node = draft?.node ?? player.node;
-    const code = draft?.code ?? node.code;
-    if (this.frame?.node !== node || this.frame.code !== code) {
-      this.frame = frameOf(run.setup, node, code);
-      this.#keepInView();
+    this.#takeFrame();
+    const { frame, camera, player } = this;
+    if (!this.handBusy && !this.draft)
+      camera.follow(frame, player.branch.path.slice(player.index), this.plots.code);
+    const share = this.#glide?.tween.share ?? 1;
+    this.shown = this.#glide && share < 1 ? between(this.#glide.from, frame, share) : frame;
+    if (camera.advance() || share < 1) this.changed();
+
+    /** @type {Record<string, any>} */
+    const pictures = {};
+    for (const [name, plot] of Object.entries(this.plots)) {
+      if (!plot.isVisible) continue;
+      pictures[name] = this.layout.plots[name].picture(this, plot, this.look);
+      plot.draw(pictures[name], this.theme);
     }
-    this.pictures = this.layout.pictures(this);
-    for (const [name, picture] of Object.entries(this.pictures))
-      this.plots[name].draw(picture, this.theme, this.plotly);
-    for (const part of this.#allParts) part.draw?.(this.frame);
+    this.pictures = pictures;
+    for (const part of this.#allParts) part.draw?.(frame);
   }
 }

@@ -7,6 +7,8 @@ function unpack(text, Type) {
   return new Type(bytes.buffer);
 }
 
+export const bytesOf = (text) => unpack(text, Uint8Array);
+
 export async function readSetup(sent) {
   const setup = {
     ...sent,
@@ -53,13 +55,18 @@ export async function readFields(reply, setup) {
 }
 
 export function readNode(node, nodes, fields) {
-  const { evidence } = node;
+  const { evidence, terms } = node;
   return {
     ...node,
     parent: nodes.get(node.parent) ?? null,
     total: node.objective[0] + node.objective[1] + node.objective[2],
     fields: node.fields.map((id) => fields.get(id)),
     weights: unpack(node.weights, Float64Array),
+    terms: terms && {
+      ...terms,
+      fields: terms.fields.map((id) => fields.get(id)),
+      weights: unpack(terms.weights, Float64Array),
+    },
     evidence: evidence && {
       ...evidence,
       field: fields.get(evidence.field),

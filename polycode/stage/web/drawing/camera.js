@@ -1,19 +1,25 @@
-// How code space of any length is put on the screen: two orthonormal axes and a radius.
+// How code space of any length is put on the screen: two orthonormal axes, and a window on them.
 
-import { dot, size } from "../core/model.js";
+import { mixed, Tween } from "../core/glide.js";
+import { dot, embed, size } from "../core/model.js";
 
 // k words on a ring can still be picked up one by one while the view is this / k times its radius.
-const CROWDING = 55;
+const CROWDING = 50;
+const MOVE_MS = 500;
 
+/** A window is its centre, and half its width and height: [x, y, across, up]. */
 export class Camera {
-  constructor(setup, code) {
+  /** The window of the camera `before` is where this one's first move starts. */
+  constructor(setup, before) {
     Object.assign(this, { setup, yaw: 0.5, pitch: 0.4 });
-    // Until the user takes over, the view may be fitted whenever a long jump has ended.
+    this.window = before?.setup.length === setup.length ? before.window : null;
+    // Until the user zooms, the window follows the content.
     this.automatic = true;
-    // Many words need a long f to reach margin 1, but they also need room to be picked up.
-    const k = code.length;
-    const room = Math.min(Math.max(2.6, 0.6 * k), CROWDING / k);
-    this.radius = room * (Math.max(...code.map((word) => size(this.points(word)))) || 1);
+  }
+
+  /** Half the view's shorter side. */
+  get radius() {
+    return Math.max(this.window[2], this.window[3]);
   }
 
   /** Across, up and, at length 3, towards the eye. At length 1, up means nothing. */
@@ -39,12 +45,12 @@ export class Camera {
     ];
   }
 
-  /** The view, with the radius along the shorter side and equal scales. */
-  box({ width, height }) {
-    const pixel = (2 * this.radius) / (this.setup.length === 1 ? width : Math.min(width, height));
-    const high = [(pixel * width) / 2, (pixel * height) / 2];
-    this.halfHeight = high[1];
-    return { low: high.map((value) => -value), high, pixel };
+  /** A view of this size that holds the window, with equal scales. */
+  box({ width, height }, [x, y, across, up] = this.window ?? [0, 0, 1, 1]) {
+    const pixel = 2 * Math.max(across / width, up / height);
+    const half = [(pixel * width) / 2, (pixel * height) / 2];
+    this.halfHeight = half[1];
+    return { low: [x - half[0], y - half[1]], high: [x + half[0], y + half[1]], pixel };
   }
 
   /** At length 1 each class has a lane of its own, so that rows do not hide each other. */
@@ -85,20 +91,80 @@ export class Camera {
   }
 
   zoom(factor) {
-    this.radius /= factor;
+    const [x, y, across, up] = this.move?.to ?? this.window;
+    this.moveTo([x, y, across / factor, up / factor]);
     this.automatic = false;
   }
 
-  /** Zoom to all words and nearly all rows. With `forHand`, not so far that the words crowd. */
-  fit({ code, rows }, forHand = false) {
-    const reach = this.points(rows).map(Math.abs).sort();
-    const longest = Math.max(...code.map(size));
-    const most = reach[Math.floor(0.99 * reach.length)] ?? 0;
-    const wanted = Math.min(1.05 * (reach.at(-1) ?? 0), 1.4 * most);
-    this.radius = Math.max(
-      1.4 * longest,
-      Math.min(wanted, forHand ? (CROWDING / code.length) * longest : Infinity),
-      1e-3,
-    );
+  /** Follow the content again. */
+  fit() {
+    Object.assign(this, { automatic: true, followed: null });
+  }
+
+  /**
+   * Keep the content in view. While f grows, the window is that of its solution, so that the axes
+   * hold still through an embedding step. `ahead` has the steps from the frame's own onwards.
+   */
+  follow(frame, ahead, area) {
+    const isGrowing = (node) => ["start", "column", "reweighted", "joint"].includes(node.kind) && !node.edit;
+    const startsEmpty = !frame.node.parent && !frame.node.fields.length;
+    const solved = startsEmpty ? frame.node : (ahead.find((node) => !isGrowing(node)) ?? ahead.at(-1));
+    if (this.followed?.solved === solved && this.followed.code === frame.code) return;
+    const isFirst = !this.followed;
+    this.followed = { solved, code: frame.code };
+    const rows =
+      solved === frame.node ? frame.rows : embed(solved, "rows", frame.margins.length, this.setup.length);
+    const wanted = this.windowAround([...frame.code, ...solved.code], rows);
+    if (!this.window) return (this.window = wanted);
+    if (!this.automatic || !area.isVisible) return;
+    const { low, high, pixel } = this.box(area, this.move?.to);
+    // A word should stay where it was dropped, unless much would then be out of view.
+    this.wasHeld &&= !["code", "rescaled", "stopped"].includes(solved.kind);
+    const sticksOut = [0, 1].some((axis) => {
+      const [middle, half] = [wanted[axis], (this.wasHeld ? 0.7 : 0.92) * wanted[axis + 2]];
+      return middle - half < low[axis] || middle + half > high[axis];
+    });
+    if (isFirst || sticksOut || this.box(area, wanted).pixel < (this.wasHeld ? 0.55 : 0.72) * pixel)
+      this.moveTo(wanted);
+  }
+
+  /** All the words, and nearly all rows, but not so many that the words would crowd. */
+  windowAround(words, rows) {
+    const { length, classes } = this.setup;
+    const longest = Math.max(...words.map(size)) || 1;
+    const [spots, xy] = [this.points(words.flat()), this.points(rows)];
+    const reach = Math.min(CROWDING / classes.length, 8) * longest;
+    const sides = [0, 1].map((axis) => {
+      const along = (values) => values.filter((_, i) => i % 2 === axis).sort();
+      const [ofWords, ofRows] = [along(spots), along(xy)];
+      const trimmed = Math.floor(0.01 * ofRows.length);
+      const low = Math.min(ofWords[0] - 0.3 * longest, Math.max(ofRows[trimmed] ?? 0, -reach));
+      const high = Math.max(ofWords.at(-1) + 0.3 * longest, Math.min(ofRows.at(-1 - trimmed) ?? 0, reach));
+      return [(low + high) / 2, 0.56 * (high - low)];
+    });
+    if (length === 1) return [sides[0][0], 0, sides[0][1], 0];
+    // The bowl is centred on the origin, and the view can be turned about it.
+    const radius = Math.max(1.35 * longest, ...sides.map(([middle, half]) => Math.abs(middle) + half));
+    return length === 3 ? [0, 0, radius, radius] : [sides[0][0], sides[1][0], sides[0][1], sides[1][1]];
+  }
+
+  moveTo(to) {
+    this.move = { from: this.window, to, tween: new Tween(MOVE_MS) };
+  }
+
+  /** Returns whether the window is still on its way. */
+  advance() {
+    if (!this.move) return false;
+    const { from, to, tween } = this.move;
+    const { share } = tween;
+    this.window = [...mixed(from, to, share)];
+    if (share === 1) this.move = null;
+    return share < 1;
+  }
+
+  /** The hand has taken hold of something, which must stay under it. */
+  stop() {
+    this.wasHeld = true;
+    this.move = null;
   }
 }

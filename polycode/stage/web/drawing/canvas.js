@@ -1,78 +1,103 @@
-// Paints marks on a canvas. Plotly's own traces are too slow to redraw for each move of the hand.
+// Paints marks on a canvas.
 
-import { zoomOf } from "../core/dom.js";
-
-const regular = (sides, radius, turn) =>
-  Array.from({ length: sides }, (_, i) => {
-    const angle = 2 * Math.PI * (turn + i / sides);
-    return [radius * Math.sin(angle), -radius * Math.cos(angle)];
-  });
-
-/** Outlines of the Plotly markers in use, for a size of 2. */
-export const SHAPES = {
-  circle: regular(32, 1, 0),
-  square: regular(4, 1.3, 1 / 8),
-  diamond: regular(4, 1.3, 0),
-  "triangle-up": regular(3, 1.35, 0),
-  "triangle-down": regular(3, 1.35, 1 / 2),
-  pentagon: regular(5, 1.12, 0),
-  cross: [
-    [1, 1],
-    [1, -1],
-    [-1, -1],
-    [-1, 1],
-  ].flatMap(([x, y], i) => {
-    const arm = [
-      [0.4 * x, 1.2 * y],
-      [0.4 * x, 0.4 * y],
-      [1.2 * x, 0.4 * y],
-    ];
-    return i % 2 ? arm.reverse() : arm;
-  }),
-};
+import { markerPolygons } from "./markers.js";
 
 const sprites = new Map();
+const labels = new Map();
+const scratch = new Map();
 
 // Copying a small bitmap is several times faster than filling a path for each of many points.
-function sprite({ marker, colour, hollow, outline }, size, theme, ratio) {
-  const key = [marker, colour, hollow, outline, size, theme.background, ratio].join();
+function sprite(mark, size, theme, ratio) {
+  const { marker, colour, colours, hollow, outline } = mark;
+  const key = [marker, colour, colours, hollow, outline, size, theme.background, ratio].join();
   if (!sprites.has(key)) {
-    const side = 2 * Math.ceil((0.7 * size + 3) * ratio);
-    const context = new OffscreenCanvas(side, side).getContext("2d");
+    const side = 2 * Math.ceil((0.7 * size + 2) * ratio);
+    const canvas = Object.assign(document.createElement("canvas"), { width: side, height: side });
+    const context = canvas.getContext("2d");
     context.setTransform(ratio, 0, 0, ratio, side / 2, side / 2);
-    for (const [x, y] of SHAPES[marker]) context.lineTo((x * size) / 2, (y * size) / 2);
-    context.closePath();
     context.lineJoin = "round";
-    context.fillStyle = colour;
-    context.strokeStyle = hollow ? colour : (outline ?? theme.background);
-    context.lineWidth = outline || size > 15 ? 2 : hollow ? 1.3 : 0.6;
-    if (!hollow) context.fill();
-    context.stroke();
-    sprites.set(key, context.canvas.transferToImageBitmap());
+    for (const { points, fill, stroke, width } of markerPolygons(mark, size, theme)) {
+      context.beginPath();
+      for (const [x, y] of points) context.lineTo(x, y);
+      context.closePath();
+      Object.assign(context, fill ? { fillStyle: fill } : { strokeStyle: stroke, lineWidth: width });
+      context[fill ? "fill" : "stroke"]();
+    }
+    sprites.set(key, { canvas, side });
   }
   return sprites.get(key);
 }
 
-export function rasterCanvas({ pixels }) {
-  const canvas = Object.assign(document.createElement("canvas"), {
-    width: pixels.width,
-    height: pixels.height,
-  });
+/** Text with a halo is slow to draw, and mostly the same from frame to frame. */
+function labelSprite({ text, size, bold, align, colour }, theme, ratio) {
+  const font = `${bold ? 600 : 400} ${size * ratio}px ${theme.font}`;
+  const key = [text, font, align, colour, theme.background, document.fonts.status].join();
+  if (labels.size > 500) labels.clear();
+  if (!labels.has(key)) {
+    const canvas = document.createElement("canvas");
+    const context = Object.assign(canvas.getContext("2d"), { font });
+    const [width, halo] = [context.measureText(text).width, Math.ceil((size * ratio) / 4)];
+    Object.assign(canvas, { width: Math.ceil(width) + 2 * halo, height: 2 * Math.ceil(0.8 * size * ratio) });
+    Object.assign(context, {
+      font,
+      textBaseline: "middle",
+      lineJoin: "round",
+      lineWidth: (size * ratio) / 3.5,
+    });
+    Object.assign(context, { strokeStyle: theme.background, fillStyle: colour ?? theme.text });
+    context.strokeText(text, halo, canvas.height / 2);
+    context.fillText(text, halo, canvas.height / 2);
+    labels.set(key, { canvas, anchor: halo + width * { left: 0, center: 0.5, right: 1 }[align] });
+  }
+  return labels.get(key);
+}
+
+/** A canvas with these pixels. It is used again for the next pixels of the same size. */
+export function canvasWith(pixels) {
+  const { width, height } = pixels;
+  if (scratch.size > 12) scratch.clear();
+  const canvas =
+    scratch.get(`${width} ${height}`) ?? Object.assign(document.createElement("canvas"), { width, height });
+  scratch.set(`${width} ${height}`, canvas);
   canvas.getContext("2d").putImageData(pixels, 0, 0);
   return canvas;
 }
 
+/** Calls `put` with each point's sprite, and the device pixel of its top left corner. */
+function eachPoint(mark, { x, y }, theme, ratio, put) {
+  const bySize = [];
+  for (let i = 0; i < mark.xy.length; i += 2) {
+    const size = Math.round(2 * (mark.sizes[i / 2] ?? mark.sizes));
+    const one = (bySize[size] ??= sprite(mark, size / 2, theme, ratio));
+    put(
+      one,
+      Math.round(x(mark.xy[i]) * ratio) - one.side / 2,
+      Math.round(y(mark.xy[i + 1]) * ratio) - one.side / 2,
+    );
+  }
+}
+
+/** A sprite's solid pixels as x, y, colour, ... Its faint edge would not show in a crowd. */
+function solidPixels({ canvas, side }) {
+  const { data } = canvas.getContext("2d").getImageData(0, 0, side, side);
+  const colours = new Uint32Array(data.buffer);
+  const solid = [...colours.keys()].filter((at) => data[4 * at + 3] > 100);
+  return Uint32Array.from(
+    solid.flatMap((at) => [at % side, Math.floor(at / side), colours[at] | 0xff000000]),
+  );
+}
+
+const crowds = new WeakMap();
+
 const PAINTERS = {
   raster(context, mark, { x, y }) {
     const [left, top] = [x(mark.low[0]), y(mark.high[1])];
-    context.drawImage(rasterCanvas(mark), left, top, x(mark.high[0]) - left, y(mark.low[1]) - top);
+    context.drawImage(canvasWith(mark.pixels), left, top, x(mark.high[0]) - left, y(mark.low[1]) - top);
   },
-
   polygon(context, mark, { x, y }) {
     for (const point of mark.points) context.lineTo(x(point[0]), y(point[1]));
     context.fill();
   },
-
   lines(context, { xy, width, dashed }, { x, y }) {
     for (let i = 0; i < xy.length; i += 2) {
       if (Number.isNaN(xy[i])) continue;
@@ -83,50 +108,56 @@ const PAINTERS = {
     context.setLineDash(dashed ? [4, 4] : []);
     context.stroke();
   },
-
-  points(context, mark, { x, y }, theme, ratio) {
-    const bySize = [];
+  points(context, mark, scale, theme, ratio) {
     context.save();
     context.resetTransform();
-    for (let i = 0; i < mark.xy.length; i += 2) {
-      const size = Math.round(2 * (mark.sizes[i / 2] ?? mark.sizes));
-      const bitmap = (bySize[size] ??= sprite(mark, size / 2, theme, ratio));
-      const half = bitmap.width / 2;
-      context.drawImage(
-        bitmap,
-        Math.round(x(mark.xy[i]) * ratio) - half,
-        Math.round(y(mark.xy[i + 1]) * ratio) - half,
-      );
-    }
+    eachPoint(mark, scale, theme, ratio, ({ canvas }, left, top) => context.drawImage(canvas, left, top));
     context.restore();
   },
-
-  label(context, { at, text, size, bold }, { x, y }, theme) {
-    context.font = `${bold ? 600 : 400} ${size}px ${theme.font}`;
-    Object.assign(context, {
-      textAlign: "center",
-      textBaseline: "middle",
-      lineJoin: "round",
-      lineWidth: 4.5,
-    });
-    context.strokeStyle = theme.background;
-    context.setLineDash([]);
-    context.strokeText(text, x(at[0]), y(at[1]));
-    context.fillText(text, x(at[0]), y(at[1]));
+  // With thousands of points even a call for each is too slow, so their pixels are written directly.
+  crowd(context, { groups }, scale, theme, ratio) {
+    const { width, height } = context.canvas;
+    let pixels = crowds.get(context.canvas);
+    if (pixels?.width !== width || pixels.height !== height)
+      crowds.set(context.canvas, (pixels = new ImageData(width, height)));
+    const colours = new Uint32Array(pixels.data.buffer).fill(0);
+    const put = (one, left, top) => {
+      const solid = (one.solid ??= solidPixels(one));
+      for (let i = 0; i < solid.length; i += 3) {
+        const [x, y] = [left + solid[i], top + solid[i + 1]];
+        if (x >= 0 && x < width && y >= 0 && y < height) colours[y * width + x] = solid[i + 2];
+      }
+    };
+    for (const group of groups) eachPoint(group, scale, theme, ratio, put);
+    context.save();
+    context.resetTransform();
+    context.drawImage(canvasWith(pixels), 0, 0);
+    context.restore();
+  },
+  label(context, mark, { x, y }, theme, ratio) {
+    const { canvas, anchor } = labelSprite(mark, theme, ratio);
+    const [left, top] = [x(mark.at[0]) * ratio - anchor, y(mark.at[1]) * ratio - canvas.height / 2];
+    context.save();
+    context.resetTransform();
+    context.drawImage(canvas, Math.round(left), Math.round(top));
+    context.restore();
   },
 };
 
-export function paint(canvas, marks, scale, theme) {
-  const ratio = devicePixelRatio * zoomOf(canvas);
-  const [width, height] = [scale.width, scale.height].map((side) => Math.round(side * ratio));
+/** Each layer has its `marks` and their `scale`. */
+export function paint(canvas, layers, theme, zoom) {
+  const [ratio, size] = [devicePixelRatio * zoom, layers[0].scale];
+  const [width, height] = [size.width, size.height].map((side) => Math.round(side * ratio));
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   const context = canvas.getContext("2d");
   context.setTransform(ratio, 0, 0, ratio, 0, 0);
-  context.clearRect(0, 0, scale.width, scale.height);
-  for (const mark of marks) {
-    context.globalAlpha = mark.alpha ?? 1;
-    context.fillStyle = context.strokeStyle = mark.colour ?? theme.text;
-    context.beginPath();
-    PAINTERS[mark.type](context, mark, scale, theme, ratio);
+  context.clearRect(0, 0, size.width, size.height);
+  for (const { marks, scale } of layers) {
+    for (const mark of marks) {
+      context.globalAlpha = mark.alpha ?? 1;
+      context.fillStyle = context.strokeStyle = mark.colour ?? theme.text;
+      context.beginPath();
+      PAINTERS[mark.type](context, mark, scale, theme, ratio);
+    }
   }
 }

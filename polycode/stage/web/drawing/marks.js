@@ -1,5 +1,5 @@
-// A picture is a list of marks in data coordinates. canvas.js paints them on screen, and figure.js
-// turns the same marks into a Plotly figure for export. Sizes and widths are in pixels.
+// A picture is a list of marks in data coordinates. canvas.js paints them on screen, and svg.js
+// writes the same marks for export. Sizes and widths are in pixels.
 
 export const polygon = (points, colour, alpha = 1) => ({ type: "polygon", points, colour, alpha });
 
@@ -15,18 +15,20 @@ export const lines = (xy, colour, { width = 1, alpha = 1, dashed = false } = {})
 /** `sizes` is one number, or one for each point. */
 export const points = (
   xy,
-  { colour, marker = "circle" },
+  { colour, colours = undefined, marker = "circle" },
   sizes,
   { hollow = false, alpha = 1, outline = null } = {},
-) => ({ type: "points", xy, colour, marker, sizes, hollow, alpha, outline });
+) => ({ type: "points", xy, colour, colours, marker, sizes, hollow, alpha, outline });
 
-export const label = (at, text, colour, { size = 13, bold = false } = {}) => ({
+export const label = (at, text, colour, { size = 13, bold = false, align = "center", alpha = 1 } = {}) => ({
   type: "label",
   at,
   text,
   colour,
   size,
   bold,
+  align,
+  alpha,
 });
 
 const rgb = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
@@ -58,7 +60,7 @@ export const regionRaster = (grid, box, classes, { winners, leads }) =>
     box,
     classes.map(({ colour }) => colour),
     (i) => winners[i],
-    (i) => 0.07 + 0.27 * Math.min(leads[i], 1),
+    (i) => 0.06 + 0.26 * Math.min(leads[i], 1),
   );
 
 /** `pixel` is the length of one pixel in data units. */
@@ -72,29 +74,57 @@ export function arrow(from, to, colour, pixel, width = 2) {
   return [lines([...from, ...neck], colour, { width }), polygon(head, colour)];
 }
 
-/** The rows that `look.shown` allows: held-out ones hollow, the others sized by dual weight if asked. */
+// From this many points on, they are small, and are painted as a crowd.
+const CROWD = 1200;
+
+/** Each row's style. A row with several top classes is a pie of their colours. */
+function stylesOf(setup) {
+  const { labels, classes, grades } = setup;
+  const pies = new Map();
+  return (setup.rowStyles ??= Array.from(labels, (c, i) => {
+    const top = grades ? classes.filter((_, other) => grades[i][other] === grades[i][c]) : [];
+    if (top.length < 2) return classes[c];
+    const colours = top.map(({ colour }) => colour);
+    if (!pies.has(colours.join())) pies.set(colours.join(), { ...classes[c], colours });
+    return pies.get(colours.join());
+  }));
+}
+
+/** The rows that `look.shown` allows: test rows hollow, the others sized by dual weight if asked. */
 export function rowMarks({ setup, node, edited }, xy, look) {
-  const { labels, heldOut, classes } = setup;
-  const count = look.shown?.reduce((sum, shown) => sum + shown, 0) ?? labels.length;
-  const plain = count > 2000 ? 4 : count > 700 ? 5.5 : 7;
-  const duals = look.duals && !edited ? node.evidence?.duals : null;
-  const groups = [...classes, ...classes].map(() => ({ xy: [], sizes: [] }));
-  labels.forEach((c, i) => {
+  const count = look.shown?.reduce((sum, shown) => sum + shown, 0) ?? setup.labels.length;
+  const plain = count > 2500 ? 4 : count > 700 ? 5.5 : 7.5;
+  const duals = look.duals && !edited && node.kind === "column" ? node.evidence.duals : null;
+  const [training, held] = [new Map(), new Map()];
+  stylesOf(setup).forEach((style, i) => {
     if (look.shown?.[i] === 0) return;
-    const group = groups[heldOut[i] ? c : c + classes.length];
+    const groups = setup.heldOut[i] ? held : training;
+    if (!groups.has(style)) groups.set(style, points([], style, [], { hollow: groups === held }));
+    const group = groups.get(style);
     group.xy.push(xy[2 * i], xy[2 * i + 1]);
-    if (heldOut[i]) group.sizes.push(plain * (look.shown ? 0.7 : duals ? 0.8 : 1));
-    else group.sizes.push(duals ? plain * (0.7 + 0.85 * Math.sqrt(duals[i] / 127)) : plain);
+    if (groups === held) group.sizes.push(plain * (look.shown ? 0.7 : duals ? 0.75 : 0.95));
+    else group.sizes.push(duals ? plain * (0.7 + 0.8 * Math.sqrt(duals[i] / 127)) : plain);
   });
-  return groups.map((group, g) =>
-    points(group.xy, classes[g % classes.length], group.sizes, { hollow: g < classes.length }),
-  );
+  const groups = [...held.values(), ...training.values()];
+  return count > CROWD ? [{ type: "crowd", groups }] : groups;
 }
 
 export const ring = (at, colour, size = 20) => points(at, { colour }, size, { hollow: true });
 
-/** Rings around the row under the pointer, and the one that was clicked. */
-export const markedRows = (xy, { hover, picked, showsPicked }, theme) =>
-  [hover?.row, showsPicked ? picked : undefined]
+export const rectangle = ([left, top], [right, bottom], colour, alpha = 1) =>
+  polygon(
+    [
+      [left, top],
+      [right, top],
+      [right, bottom],
+      [left, bottom],
+    ],
+    colour,
+    alpha,
+  );
+
+/** Rings around the row under the pointer, and the one whose grades are on show. */
+export const markedRows = (xy, { hover, picked, panel }, theme) =>
+  [hover?.row, panel === "oneRow" ? picked : undefined]
     .filter((row) => row !== undefined)
     .map((row) => ring(xy.subarray(2 * row, 2 * row + 2), theme.text));

@@ -1,72 +1,60 @@
-// A Plotly chart with a canvas over its plot area. Plotly draws what seldom changes.
-// We set the chart's size, margins and ranges ourselves, so we know where every point falls.
+// A canvas that shows one picture. Its sizes are in pixels before presenter mode enlarges them.
 
-import { paint } from "./canvas.js";
 import { element, zoomOf } from "../core/dom.js";
-import { axis, plainLayout } from "./figure.js";
+import { axisMarks, pixelScale, scaleOf } from "./axes.js";
+import { paint } from "./canvas.js";
 
-const MARGIN = { l: 46, r: 8, t: 3, b: 35 };
+/** The largest size within the room whose ratio of width to height lies between the `aspects`. */
+export const sizeWithin = ({ width, height }, [least, most] = [0, Infinity]) => ({
+  width: Math.floor(Math.min(width, most * height)),
+  height: Math.floor(Math.min(height, width / least)),
+});
+
+/** What a picture draws, bottom first: its marks on its axes, and the rest in pixels. */
+export const layersOf = ({ axes, marks, overlay = [] }, size, theme) => [
+  { marks, scale: scaleOf(axes, size) },
+  { marks: [...axisMarks(axes, size, theme), ...overlay], scale: pixelScale(size) },
+];
 
 export class Plot {
-  /** With `aspect`, the plot area keeps that ratio of width to height. */
-  constructor(container, aspect = null) {
-    Object.assign(this, { container, aspect });
-    this.chart = element("div", { className: "pc-chart" });
+  width = 0;
+  height = 0;
+
+  /** @param {number[]} [aspects] */
+  constructor(container, aspects) {
+    Object.assign(this, { container, aspects });
     this.canvas = element("canvas", { role: "img" });
     this.area = element("div", { className: "pc-area" }, this.canvas);
-    container.append(this.chart, this.area);
+    container.append(this.area);
     this.measure();
   }
 
   measure() {
-    const room = [
-      this.container.clientWidth - MARGIN.l - MARGIN.r,
-      this.container.clientHeight - MARGIN.t - MARGIN.b,
-    ];
-    let [width, height] = room.map((side) => Math.max(side, 40));
-    if (this.aspect)
-      [width, height] = [Math.min(width, height * this.aspect), Math.min(height, width / this.aspect)];
-    [this.width, this.height] = [Math.floor(width), Math.floor(height)];
-    Object.assign(this.area.style, {
-      left: `${MARGIN.l}px`,
-      top: `${MARGIN.t}px`,
-      width: `${this.width}px`,
-      height: `${this.height}px`,
-    });
+    const { clientWidth, clientHeight } = this.container;
+    const zoom = (this.zoom = zoomOf(this.container));
+    this.isVisible = clientWidth > 20 && clientHeight > 20;
+    if (!this.isVisible) return;
+    Object.assign(this, sizeWithin({ width: clientWidth / zoom, height: clientHeight / zoom }, this.aspects));
+    Object.assign(this.area.style, { width: `${this.width * zoom}px`, height: `${this.height * zoom}px` });
   }
 
-  /** `traces` is called only when `version` or the axes change. */
-  draw({ axes, marks, caption, traces = () => [], version = "" }, theme, plotly) {
-    const { width, height } = this;
-    const { low, high } = (this.axes = axes);
-    const key = JSON.stringify([axes, width, height, theme, version]);
-    if (plotly && key !== this.key) {
-      this.key = key;
-      const layout = {
-        ...plainLayout(theme),
-        width: width + MARGIN.l + MARGIN.r,
-        height: height + MARGIN.t + MARGIN.b,
-        margin: { ...MARGIN, autoexpand: false },
-        xaxis: axis(axes, 0, theme),
-        yaxis: axis(axes, 1, theme),
-      };
-      plotly.react(this.chart, traces(), layout, { staticPlot: true, showSendToCloud: false });
-    }
-    const [perX, perY] = [width / (high[0] - low[0]), height / (high[1] - low[1])];
-    this.scale = {
-      width,
-      height,
-      x: (value) => (value - low[0]) * perX,
-      y: (value) => (high[1] - value) * perY,
-    };
-    this.canvas.ariaLabel = caption;
-    paint(this.canvas, marks, this.scale, theme);
+  draw(picture, theme) {
+    const layers = layersOf(picture, this, theme);
+    [this.axes, this.scale] = [picture.axes, layers[0].scale];
+    if (this.canvas.ariaLabel !== picture.caption) this.canvas.ariaLabel = picture.caption;
+    paint(this.canvas, layers, theme, this.zoom);
+  }
+
+  /** Put an element of the plot's area at a point in data coordinates. */
+  place(target, [x, y]) {
+    const { scale, zoom } = this;
+    Object.assign(target.style, { left: `${scale.x(x) * zoom}px`, top: `${scale.y(y) * zoom}px` });
   }
 
   /** Where a pointer event falls, in pixels from the plot area's top left corner. */
   pixelOf(event) {
     const { left, top } = this.area.getBoundingClientRect();
-    return [event.clientX - left, event.clientY - top].map((length) => length / zoomOf(this.area));
+    return [(event.clientX - left) / this.zoom, (event.clientY - top) / this.zoom];
   }
 
   /** Where a pointer event falls, in data coordinates. */

@@ -7,5 +7,4 @@ import { LAYOUTS } from "../layouts/all.js";
 /** @type {import("../core/messages.js").Reply} */
 const run = JSON.parse(document.getElementById("run")?.textContent ?? "");
 const stage = new Stage(document.getElementById("stage") ?? document.body, null, LAYOUTS[run.layout]);
-stage.usePlotly(Reflect.get(window, "Plotly"));
 stage.receive(run);

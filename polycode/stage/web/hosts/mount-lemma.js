@@ -1,7 +1,6 @@
 // Lemma 1 with two words to drag. The server only hears what is on show, and only in a lesson.
 
-import { loadPlotly, loadStyle } from "./assets.js";
-import { element, fillWindow, fixed, setOptions, setText, themeOf } from "../core/dom.js";
+import { element, fillWindow, fixed, partsOf, setOptions, setText, themeOf } from "../core/dom.js";
 import { KEYS_REST_MS, pointHandle } from "../controls/handle.js";
 import { lemmaPictures } from "../pictures/lemma.js";
 import { DISTANCES, HALF } from "../pictures/convexity.js";
@@ -9,10 +8,10 @@ import { Plot } from "../drawing/plot.js";
 
 const MARKUP = `
 <div class="pc-bar pc-wrap">
-  <label title="How far f is from a word">Distance d <select data-part="distance"></select></label>
-  <label class="pc-further" title="Which of the two the chord should try to prove not convex">Draw a chord against
+  <label title="This measures how far f(x) is from a code word">Distance <select data-part="distance"></select></label>
+  <label class="pc-further" title="Choose which of the two the chord should prove not convex">Draw a chord against
     <select data-part="tests"><option value="function">the function g</option><option value="set">the set</option></select></label>
-  <label class="pc-further" title="How much nearer f must be to t than to t′">Margin
+  <label class="pc-further" title="A point should be this much nearer to t than to t′">Margin
     <input data-part="margin" type="range" min="0.1" max="3" step="0.1"> <span data-part="marginText"></span></label>
   <span data-part="note" class="pc-note"></span>
 </div>
@@ -20,8 +19,8 @@ const MARKUP = `
   <section><div data-part="plane" class="pc-plot"></div><p data-part="planeCaption" class="pc-caption"></p></section>
   <section><div data-part="profile" class="pc-plot"></div><p data-part="profileCaption" class="pc-caption"></p></section>
 </div>
-<div class="pc-story"><b>The function g</b><p data-part="ofFunction"></p></div>
-<div class="pc-story pc-further"><b>The blue set</b><p data-part="ofSet"></p></div>`;
+<div class="pc-story pc-verdict"><b>The function g</b><p data-part="ofFunction"></p></div>
+<div class="pc-story pc-verdict pc-further"><b>The blue set</b><p data-part="ofSet"></p></div>`;
 
 // It outlives a visit to another tab or page.
 const state = {
@@ -39,10 +38,8 @@ class Lemma {
     this.root = element("div", { className: "pc-stage pc-lemma", innerHTML: MARKUP, lemma: this });
     parent.append(this.root);
     fillWindow(this.root);
-    const ui = (this.ui = Object.fromEntries(
-      [...this.root.querySelectorAll("[data-part]")].map((part) => [part.dataset.part, part]),
-    ));
-    this.plots = { plane: new Plot(ui.plane, 1), profile: new Plot(ui.profile) };
+    const ui = (this.ui = partsOf(this.root));
+    this.plots = { plane: new Plot(ui.plane, [1, 1]), profile: new Plot(ui.profile) };
     setOptions(
       ui.distance,
       Object.entries(DISTANCES).map(([name, { title }]) => [name, title]),
@@ -78,21 +75,18 @@ class Lemma {
 
   draw() {
     this.pending = null;
-    if (!this.root.isConnected) return;
+    if (!this.root.isConnected || !this.plots.plane.isVisible) return;
     const { ui, plots } = this;
     const theme = themeOf(this.root);
     const pictures = (this.pictures = lemmaPictures(state, theme));
     for (const [name, plot] of Object.entries(plots)) {
-      plot.draw(pictures[name], theme, this.plotly);
+      plot.draw(pictures[name], theme);
       setText(ui[`${name}Caption`], pictures[name].caption);
     }
     for (const name of ["ofFunction", "ofSet"]) setText(ui[name], pictures[name]);
     setText(ui.marginText, fixed(state.margin, 1));
     setText(ui.note, DISTANCES[state.distance].note ?? "");
-    const { x, y } = plots.plane.scale;
-    state.words.forEach((word, c) =>
-      Object.assign(this.handles[c].style, { left: `${x(word[0])}px`, top: `${y(word[1])}px` }),
-    );
+    state.words.forEach((word, c) => plots.plane.place(this.handles[c], word));
     this.words = state.words;
     clearTimeout(this.timer);
     if (this.send) this.timer = setTimeout(() => this.report(), KEYS_REST_MS);
@@ -116,10 +110,8 @@ class Lemma {
   }
 }
 
-export async function mount(parent, plotlyUrl, send, reply) {
-  await loadStyle();
+export function mount(parent, send, reply) {
   const lemma = parent.querySelector(".pc-lemma")?.lemma ?? new Lemma(parent);
   if (reply) lemma.obey(reply, send);
-  lemma.plotly = await loadPlotly(plotlyUrl);
   lemma.changed();
 }

@@ -3,7 +3,7 @@
 
 /**
  * @typedef {object} Component
- * @property {{ web: string, plotly: string, module: string, reply: unknown }} data
+ * @property {Uint8Array} data JSON, as shell/component.py writes it.
  * @property {HTMLElement} parentElement
  * @property {(name: string, value: unknown) => void} setStateValue
  */
@@ -32,9 +32,12 @@ function explain(parent, error) {
 }
 
 /** @param {Component} component */
-export default function ({ data, parentElement, setStateValue }) {
+export default function ({ data: bytes, parentElement, setStateValue }) {
+  const data = JSON.parse(new TextDecoder().decode(bytes));
   const send = (/** @type {unknown} */ request) => setStateValue("request", request);
-  import(address(`${data.web}/hosts/${data.module}`))
-    .then((host) => host.mount(parentElement, address(`${data.plotly}/plotly.min.js`), send, data.reply))
+  import(address(data.module))
+    .then((host) => host.mount(parentElement, send, data.reply))
     .catch((error) => explain(parentElement, error));
+  // If it fails, the component that needs it says so.
+  if (data.preload) import(address(data.preload)).catch(() => {});
 }

@@ -1,85 +1,94 @@
-// The Missing class page's stage: the fit with grades, its code space, and the fit without grades.
+// The Missing class page's stage: one large Figure 2, with other views of it one click away.
 
 import { Centres } from "../controls/centres.js";
-import { Grades } from "../controls/grades.js";
-import { inputPicture } from "../pictures/input.js";
-import { COMMON_PARTS, commonPictures } from "./common.js";
-import { CODE_SPACE, OBJECTIVE, STORY, transport, UNDO, WORD } from "./markup.js";
-import { bandWidth, bayesMarks, centreMarks, missingView } from "../pictures/missing.js";
+import { Panels } from "../controls/panels.js";
 import { Recalls } from "../controls/recalls.js";
+import { inputPicture } from "../pictures/input.js";
+import { bandWidth, bayesMarks, centreMarks, colourScale, missingView } from "../pictures/missing.js";
+import { COMMON_PARTS, COMMON_PLOTS, INPUT_ASPECTS } from "./common.js";
+import { CODE_PLOT, menus, oneRow, run } from "./markup.js";
 
-const HELP = `<p>Here each row has <b>grades</b>: 2 for its own class, 1 for a class whose centre is near, and 0 for the rest.
-  Classes with a grade should beat the rest by 1, and grade 2 should beat grade 1 by <b>ρ</b>. That is the paper's problem (9).</p>`;
+const HELP = `<p>Here each point gives <b>grades</b>: 2 to its own class, 1 to a class whose centre is near, and 0 to the rest.
+  The model learns to score the classes in that order. That is the paper's problem (9).</p>`;
+
 const VIEWS = { missing: missingView };
+
+function figure(stage, frame, size, chosen, isGraded) {
+  const { theme, parts } = stage;
+  const show = isGraded || /^(regions|confidence)/.test(chosen.show) ? chosen.show : "missing";
+  const look = { ...chosen, show, bandWidth: bandWidth(stage.frame) };
+  const { centres, moved } = parts.centres.draft(frame.setup);
+  const picture = inputPicture({ ...frame, setup: moved }, size, look, theme, VIEWS);
+  const pixel = (picture.axes.high[0] - picture.axes.low[0]) / size.width;
+  const isMissing = moved.toy.missing.length > 0;
+  if (isGraded) picture.marks.push(...centreMarks(moved, centres, look, theme, pixel));
+  if (isGraded && isMissing && moved.toy.radius)
+    picture.caption += " Points inside a dashed circle count as near.";
+  if (isMissing && show === "missing") picture.overlay = colourScale(moved, look.bandWidth, size, theme);
+  if (look.revealed) {
+    picture.marks.push(...bayesMarks(moved, centres, theme));
+    picture.caption += " The hidden points are hollow, and the dashed lines are the best possible boundary.";
+  }
+  return picture;
+}
+
+const plots = {
+  ...COMMON_PLOTS,
+  input: {
+    aspects: INPUT_ASPECTS,
+    picture: (stage, size, look) => figure(stage, stage.shown, size, look, true),
+  },
+  ungraded: {
+    aspects: INPUT_ASPECTS,
+    picture: (stage, size, look) => figure(stage, stage.parts.recalls.ungraded, size, look, false),
+  },
+};
 
 export const missing = {
   name: "missing",
-  markup: `${transport("", HELP)}
-<div class="pc-bar pc-wrap">
-  <span data-part="ticks" class="pc-chips"><b>Missing:</b><span data-part="chips" class="pc-chips" role="group" aria-label="Missing classes"></span>
-  <span class="pc-gap"></span></span>
-  <button data-part="reveal" aria-pressed="false" title="Show the missing classes' test rows, and the best possible boundary">Reveal hidden rows</button>
-  <span class="pc-fill"></span>
-  <span data-part="edits" class="pc-bar pc-edit" role="group" aria-label="Selected code word">${WORD}${UNDO}</span>
-</div>
+  markup: `
 <div class="pc-spaces">
-  <section aria-label="With grades">
-    <div class="pc-bar"><h2>With grades</h2>
-      <select data-part="show" aria-label="Show in input space" title="What the shading shows"></select>
-    </div>
+  <section data-part="inputSpace" aria-label="Figure 2">
+    <div class="pc-bar pc-head"><h2 class="pc-fill">A class with no training points</h2>${menus("", HELP)}</div>
     <div data-part="input" class="pc-plot"></div>
-    <p data-part="inputCaption" class="pc-caption"></p>
+    <div class="pc-foot"><p data-part="inputCaption" class="pc-caption"></p></div>
   </section>
-  ${CODE_SPACE}
-  <section data-part="ungradedSpace" aria-label="Without grades">
-    <div class="pc-bar"><h2>Without grades</h2><span class="pc-note">same rows, solved</span></div>
-    <div data-part="ungraded" class="pc-plot"></div>
-    <p data-part="ungradedCaption" class="pc-caption"></p>
-  </section>
-</div>
-<div class="pc-below">
-  <section data-part="oneRow" aria-label="Grades of one row">
-    <div class="pc-bar"><h2 data-part="rowTitle"></h2><span class="pc-fill"></span>
-      <button data-part="lastRow" aria-label="Previous row" title="Previous row">‹</button>
-      <button data-part="nextRow" aria-label="Next row" title="Next row, or click one in a picture">›</button>
+  <div class="pc-side">
+    <div data-part="tabs" class="pc-segments pc-head" role="group" aria-label="Beside the figure">
+      <button value="about">How it works</button>
+      <button value="codeSpace" title="See where the missing class's code word ends up">Code space</button>
+      <button value="ungradedSpace" title="See the same points fitted with only their own labels">Without grades</button>
+      <button value="oneRow" data-part="oneRowTab" title="See what one point asks of the scores">One point</button>
     </div>
-    <div data-part="grades" class="pc-grades" tabindex="0" role="group" aria-label="Grades and preferences"></div>
-  </section>
-  ${OBJECTIVE}
-  <section data-part="errors" aria-label="Recall" class="pc-recalls" title="The share of a class's test rows that it wins. Test rows are never used for fitting. Bayes is best over all classes together: a model can beat it on one class by taking space from the others.">
-    <table><thead><tr><th>Test recall</th><th>Missing</th><th>Seen</th></tr></thead><tbody data-part="recalls"></tbody></table>
-  </section>
+    <section data-part="about" class="pc-about" aria-label="How it works">
+      <p>The model never sees a point of the missing class. But every point gives <b>grades</b>: the highest to its own class,
+      and a lower one to any class whose centre is near.</p>
+      <p>That is enough to give the missing class a code word, and so a region. Drag a lettered centre, or click a point.</p>
+      <span data-part="ticks" class="pc-bar pc-wrap"><b>Missing</b><span data-part="chips" class="pc-chips" role="group" aria-label="Missing classes"></span></span>
+      <span><button data-part="reveal" aria-pressed="false" title="Show the missing classes' test points, and the best possible boundary">Reveal the hidden points</button></span>
+    </section>
+    <section data-part="codeSpace" aria-label="Code space" hidden>${CODE_PLOT}</section>
+    <section data-part="ungradedSpace" aria-label="Without grades" hidden>
+      <div data-part="ungraded" class="pc-plot"></div>
+      <div class="pc-foot"><p data-part="ungradedCaption" class="pc-caption"></p></div>
+    </section>
+    <section data-part="oneRow" aria-label="One point" hidden>${oneRow()}</section>
+    <div data-part="errors" class="pc-recalls" title="Recall is the share of a class's test points that it wins. The Bayes classifier knows every class, and is the best over all of them together.">
+      <table><thead><tr><th>Test points won</th><th>Missing class</th><th>Seen classes</th></tr></thead><tbody data-part="recalls"></tbody></table>
+    </div>
+  </div>
 </div>
-${STORY}`,
-  plots: { input: 1.1, code: null, ungraded: 1.1, objective: null },
-  spaces: ["input", "code", "ungraded"],
-  show: "missing",
-  views: [["missing", "Confidence in the missing class"]],
-  parts: { ...COMMON_PARTS, centres: Centres, grades: Grades, recalls: Recalls },
-  fitsOnArrival: true,
-
-  pictures(stage) {
-    const { frame, look: chosen, theme, parts, plots } = stage;
-    const look = { ...chosen, bandWidth: bandWidth(frame) };
-    const { centres, moved } = parts.centres.draft(frame.setup);
-    const ungradedLook = { ...look, show: /^(regions|confidence)/.test(look.show) ? look.show : "missing" };
-    const input = inputPicture({ ...frame, setup: moved }, look, theme, VIEWS);
-    const ungraded = inputPicture({ ...parts.recalls.ungraded, setup: moved }, ungradedLook, theme, VIEWS);
-    const pixel = (moved.box.high[0] - moved.box.low[0]) / plots.input.width;
-    input.marks.push(...centreMarks(moved, centres, look, theme, pixel));
-    if (moved.toy.missing.length && moved.toy.radius)
-      input.caption += " Rows inside a dashed circle are near its class.";
-    if (look.revealed) {
-      for (const picture of [input, ungraded]) picture.marks.push(...bayesMarks(moved, centres, theme));
-      ungraded.caption += " Hollow: hidden rows. Dashed: the Bayes boundary.";
-    }
-    return {
-      ...commonPictures(stage),
-      input: { ...input, title: "With grades" },
-      ungraded: { ...ungraded, title: "Without grades" },
-    };
+${run()}`,
+  plots,
+  panels: {
+    input: { ...plots.input, title: "With grades", weight: 1, usual: true },
+    code: { ...plots.code, title: "Code space", weight: 1, usual: false },
+    ungraded: { ...plots.ungraded, title: "Without grades", weight: 1, usual: false },
+    objective: { ...plots.objective, title: "The cost at each step", weight: 0, usual: false },
   },
-
-  exportedText: ({ parts }) => parts.recalls.listing(),
+  show: "missing",
+  panel: "about",
+  views: [["missing", "Confidence in the missing class"]],
+  parts: { ...COMMON_PARTS, centres: Centres, recalls: Recalls, panels: Panels },
   sentence: ({ parts, frame }) => parts.recalls.verdict(frame),
 };

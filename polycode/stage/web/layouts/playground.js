@@ -1,85 +1,92 @@
-// The Playground's stage: input space beside code space, with tools to edit the rows and classes.
+// The Playground's stage. It reads from left to right: the data, then f, then code space.
 
 import { Brush } from "../controls/brush.js";
 import { Classes } from "../controls/classes.js";
 import { Errors } from "../controls/errors.js";
-import { inputPicture } from "../pictures/input.js";
-import { marginPicture } from "../pictures/margin.js";
-import { COMMON_PARTS, commonPictures } from "./common.js";
-import { CODE_SPACE, OBJECTIVE, STORY, transport, UNDO, WORD } from "./markup.js";
+import { Flight } from "../controls/flight.js";
+import { Learners } from "../controls/learners.js";
 import { SceneFiles } from "../controls/scene-files.js";
 import { Tour, TOUR_BUTTON } from "../controls/tour.js";
+import { inputPicture } from "../pictures/input.js";
+import { learnersPicture } from "../pictures/learners.js";
+import { COMMON_PARTS, COMMON_PLOTS, INPUT_ASPECTS } from "./common.js";
+import { CLOSE_ROW, CODE_PLOT, menus, oneRow, run } from "./markup.js";
 
-const FILE_ITEMS = `
-    <button data-part="save" class="pc-edit" title="Data, settings, and this step's words and pins">Save scene</button>
-    <button data-part="open" class="pc-edit" title="Open a saved scene in place of this one">Open scene…</button>
-    <input data-part="file" type="file" accept=".json,application/json" aria-label="Scene file" hidden>
-`;
+const SCENE_FILES = `
+  <button data-part="save" class="pc-edit" title="Save the data, the settings, and this step's code words" data-closes>Save the scene</button>
+  <button data-part="open" class="pc-edit" title="Open a saved scene in place of this one" data-closes>Open a scene…</button>
+  <input data-part="file" type="file" accept=".json,application/json" aria-label="Scene file" hidden>`;
 
-/** A lesson's stage is narrow and has no brush, so the canvas's empty sides are left out. */
-function trimToRows({ axes }, { positions, box }, plot) {
-  const reach = Math.max(...positions.filter((_, i) => i % 2 === 0).map(Math.abs));
-  const half = Math.min(Math.max(reach + 0.15, box.high[1]), box.high[0]);
-  Object.assign(axes, { low: [-half, box.low[1]], high: [half, box.high[1]] });
-  if (plot.aspect === half / box.high[1]) return;
-  plot.aspect = half / box.high[1];
-  plot.measure();
-}
+const ERROR = `<span data-part="errors" class="pc-readout"><span data-part="errorName"></span><b data-part="heldError"></b></span>`;
+
+const data = {
+  aspects: INPUT_ASPECTS,
+  picture: ({ shown, theme }, size, look) => inputPicture(shown, size, look, theme),
+};
 
 export const playground = {
   name: "playground",
-  markup: `${transport(FILE_ITEMS, TOUR_BUTTON)}
-<div class="pc-bar pc-wrap">
-  <span data-part="chips" class="pc-chips" role="group" aria-label="Classes"></span>
-  <button data-part="addClass" class="pc-edit" title="Add a class to paint with" aria-label="Add class">+ Class</button>
-  <span class="pc-note" title="Held-out rows are never used for fitting">hollow: held out</span>
-  <span class="pc-fill"></span>
-  <span data-part="edits" class="pc-bar pc-edit" role="group" aria-label="Selected class">
-    <label title="Rename the selected class">Name <input data-part="name" aria-label="Class name" maxlength="40"></label>
-${WORD}    <button data-part="removeClass" title="Remove the selected class and its rows" aria-label="Remove class">Remove</button>
-${UNDO}  </span>
-</div>
+  markup: `
 <div class="pc-spaces">
-  <section data-part="inputSpace" aria-label="Input space">
-    <div class="pc-bar"><h2>Input space</h2>
-      <select data-part="show" aria-label="Show in input space" title="What the shading shows"></select>
-      <span class="pc-fill"></span>
-      <span data-part="tools" class="pc-tools pc-edit" role="group" aria-label="Tool">
-        <button value="look" title="Point at a row, or at empty space, to see where f takes it">Look</button>
-        <button value="paint" title="Click or drag to add rows of the selected class">Paint</button>
-        <button value="spray" title="Hold to spray rows of the selected class">Spray</button>
-        <button value="erase" title="Drag over rows to remove them">Erase</button>
-      </span>
+  <section data-part="inputSpace" aria-label="The data">
+    <div class="pc-bar pc-head"><h2>The data</h2><span data-part="legend" class="pc-legend pc-fill"></span>
+      <button data-part="edit" class="pc-edit pc-quiet" aria-expanded="false" title="Paint or erase points, and add or remove classes">Edit the data</button>
     </div>
-    <div data-part="input" class="pc-plot"></div>
-    <p data-part="inputCaption" class="pc-caption"></p>
-  </section>
-${CODE_SPACE}</div>
-<div class="pc-below">
-${OBJECTIVE}  <section data-part="histogram" class="pc-margins" aria-label="Margins">
-    <div class="pc-bar"><h2>Training margins</h2></div>
-    <div data-part="margins" class="pc-plot"></div>
-  </section>
-  <section data-part="errors" class="pc-errors" aria-label="Errors" title="A tie counts as an error. Held-out rows, drawn hollow, are never used for fitting.">
-    <div><h2>Training error</h2><b data-part="trainingError"></b><span data-part="trainingCount"></span></div>
-    <div><h2>Held-out error</h2><b data-part="heldError"></b><span data-part="heldCount"></span></div>
-    <div data-part="gauge" class="pc-gauge" title="A column pays for itself when its edge exceeds 1. The scale is logarithmic.">
-      <span data-part="edge"></span><i><i data-part="edgeBar"></i></i>
+    <div data-part="input" class="pc-plot">
+      <div data-part="oneRow" class="pc-card pc-row-card" hidden>${oneRow(CLOSE_ROW)}</div>
+    </div>
+    <div class="pc-foot"><p data-part="inputCaption" class="pc-caption"></p>
+      <div data-part="editor" class="pc-editor pc-edit" hidden>
+        <span data-part="tools" class="pc-segments" role="group" aria-label="Tool">
+          <button value="paint" title="Click or drag to add points of the chosen class">Paint</button>
+          <button value="spray" title="Hold to spray points of the chosen class">Spray</button>
+          <button value="erase" title="Drag over points to remove them">Erase</button>
+        </span>
+        <span data-part="chips" class="pc-chips" role="group" aria-label="Classes"></span>
+        <button data-part="addClass" title="Add a class to paint with">Add a class</button>
+        <button data-part="removeClass" title="Remove the chosen class and its points" aria-label="Remove the class">Remove</button>
+      </div>
     </div>
   </section>
+  <section data-part="learnerSpace" class="pc-learners" aria-label="The embedding f">
+    <div class="pc-bar pc-head"><h2>The map <i>f</i></h2></div>
+    <p data-part="learnerCount" class="pc-note"></p>
+    <div data-part="learners" class="pc-thumbnails" title="Each picture is one weak learner. Its arrow is the way that it pushes points in code space, and its number is its weight."></div>
+    <button data-part="moreLearners" class="pc-quiet"></button>
+    <button data-part="fly" class="pc-fly" title="Watch f carry the points into code space">Fly the points</button>
+  </section>
+  <section data-part="codeSpace" aria-label="Code space">
+    <div class="pc-bar pc-head"><h2>Code space</h2><span class="pc-fill pc-legend">where f puts each point</span>${menus(SCENE_FILES, TOUR_BUTTON)}</div>
+    ${CODE_PLOT}
+  </section>
+  <canvas data-part="sky" class="pc-sky" hidden></canvas>
 </div>
-${STORY}`,
-  // Each plot's ratio of width to height, if it has one.
-  plots: { input: 1.5, code: null, objective: null, margins: null },
-  spaces: ["input", "code"],
+${run(ERROR)}`,
+  plots: {
+    ...COMMON_PLOTS,
+    input: {
+      ...data,
+      picture: (stage, size, look) => ({
+        ...data.picture(stage, size, look),
+        overlay: stage.parts.brush.marks(),
+      }),
+    },
+  },
+  panels: {
+    input: { ...data, title: "The data", weight: 4, usual: true },
+    learners: { picture: learnersPicture, title: "The map f", weight: 1.25, usual: false },
+    code: { ...COMMON_PLOTS.code, title: "Code space", weight: 4, usual: true },
+    objective: { ...COMMON_PLOTS.objective, title: "The cost at each step", weight: 0, usual: false },
+  },
   show: "regions",
-  parts: { ...COMMON_PARTS, brush: Brush, classes: Classes, errors: Errors, scenes: SceneFiles, tour: Tour },
-
-  pictures(stage) {
-    const { frame, look, theme, parts, plots, mode } = stage;
-    const input = inputPicture(frame, look, theme);
-    if (mode.isLesson) trimToRows(input, frame.setup, plots.input);
-    input.marks.push(...parts.brush.marks());
-    return { ...commonPictures(stage), input, margins: marginPicture(frame, theme) };
+  parts: {
+    ...COMMON_PARTS,
+    brush: Brush,
+    classes: Classes,
+    errors: Errors,
+    learners: Learners,
+    flight: Flight,
+    scenes: SceneFiles,
+    tour: Tour,
   },
 };

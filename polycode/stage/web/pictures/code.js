@@ -1,5 +1,6 @@
 // Code space, as a pure function of a frame, the camera, and how the user wants to look at it.
 
+import { counted } from "../core/dom.js";
 import { boundaries, cell, closed } from "../drawing/geometry.js";
 import { coordinateName, gridLines } from "./input.js";
 import {
@@ -13,7 +14,7 @@ import {
   ring,
   rowMarks,
 } from "../drawing/marks.js";
-import { decide, dot, landing, minus, size } from "../core/model.js";
+import { decide, dot, landing, minus, size, termsOf } from "../core/model.js";
 
 const BOWL_GRID = 120;
 
@@ -22,14 +23,17 @@ function cells({ classes, setup }, camera, box, theme) {
   const [across, up] = camera.axes;
   const flat = classes.map(({ slope, offset }) => ({ slope: [dot(slope, across), dot(slope, up)], offset }));
   // Cut beyond the frame, so that no outline runs along it.
-  const beyond = { low: box.low.map((value) => 1.1 * value), high: box.high.map((value) => 1.1 * value) };
+  const beyond = {
+    low: box.low.map((value) => value - 9 * box.pixel),
+    high: box.high.map((value) => value + 9 * box.pixel),
+  };
   return setup.classes.flatMap(({ colour }, c) => {
     const [whole, safe] = [cell(flat, c, 0, beyond), cell(flat, c, 1, beyond)];
     return [
-      polygon(whole, colour, 0.1),
-      polygon(safe, colour, 0.2),
-      lines(closed(safe), colour, { dashed: true }),
-      lines(closed(whole), theme.text, { alpha: 0.35 }),
+      polygon(whole, colour, 0.09),
+      polygon(safe, colour, 0.17),
+      lines(closed(safe), colour, { dashed: true, alpha: 0.7 }),
+      lines(closed(whole), theme.text, { alpha: 0.25 }),
     ];
   });
 }
@@ -96,7 +100,7 @@ function trails({ node, code, edited, setup }, camera, pixel, theme) {
     const distance = size(minus(to, from));
     if (distance < pixel) return [trail];
     const short = to.map(
-      (value, axis) => value - (value - from[axis]) * Math.min((11 * pixel) / distance, 1),
+      (value, axis) => value - (value - from[axis]) * Math.min((15 * pixel) / distance, 1),
     );
     return [trail, points(from, style, 16, { hollow: true }), ...arrow(from, short, theme.text, pixel)];
   });
@@ -104,18 +108,24 @@ function trails({ node, code, edited, setup }, camera, pixel, theme) {
 
 /** Names beside the words: outwards if there is room, else at the least crowded side. */
 function names(spots, texts, box, theme) {
-  const taken = spots.map((at) => ({ at, half: [11 * box.pixel, 11 * box.pixel] }));
+  const taken = spots.map((at) => ({ at, half: [14 * box.pixel, 14 * box.pixel] }));
   const overlap = (a, b) =>
     [0, 1].reduce(
       (area, axis) => area * Math.max(0, a.half[axis] + b.half[axis] - Math.abs(a.at[axis] - b.at[axis])),
       1,
     );
   return spots.flatMap((spot, c) => {
-    const half = [(3.7 * texts[c].length + 2) * box.pixel, 8 * box.pixel];
+    const half = [(4 * texts[c].length + 2) * box.pixel, 8 * box.pixel];
     const candidates = [0, 1, -1, 2, -2, 3, -3, 4].map((eighths) => {
-      const angle = Math.atan2(spot[1], spot[0]) + (eighths * Math.PI) / 4;
+      const angle =
+        Math.atan2(2 * spot[1] - box.low[1] - box.high[1], 2 * spot[0] - box.low[0] - box.high[0]) +
+        (eighths * Math.PI) / 4;
       const way = [Math.cos(angle), Math.sin(angle)];
-      const reach = Math.min(...way.map((value, axis) => (half[axis] + 12 * box.pixel) / Math.abs(value)));
+      const reach = Math.min(
+        ...way.map(
+          (value, axis) => (half[axis] + (spots.length > 14 ? 11 : 18) * box.pixel) / Math.abs(value),
+        ),
+      );
       const at = spot.map((value, axis) =>
         Math.min(
           Math.max(value + reach * way[axis], box.low[axis] + half[axis]),
@@ -128,22 +138,51 @@ function names(spots, texts, box, theme) {
     // A long name with no room is left out. Its marker and its handle's tip still tell the class.
     if (texts[c].length > 2 && spots.length > 9 && best.crowding > 0.6 * half[0] * half[1]) return [];
     taken.push(best);
-    return label(taken.at(-1).at, texts[c], theme.text, { size: 14, bold: true });
+    return label(taken.at(-1).at, texts[c], theme.text, { size: spots.length > 14 ? 13 : 16, bold: true });
   });
 }
 
 function explanation({ setup, code }, camera) {
-  if (setup.length === 3) return "3-D: drag the background to turn it. The bowl behind shows the cells.";
-  if (setup.length < 3)
-    return `Dashed: margin 1. Rows in the pale band pay slack.${setup.length === 1 ? " Height only keeps the classes apart." : ""}`;
+  if (setup.length === 3)
+    return "Drag the background to turn the three dimensions. The bowl shows which word wins.";
+  if (setup.length === 1) return "Code space is a line here. Height only keeps the classes apart.";
+  if (setup.length === 2)
+    return "A point gets the class of the cell that it lands in. Past the dashes, it is safely inside.";
   const mean = code[0].map((_, axis) => code.reduce((sum, word) => sum + word[axis], 0) / code.length);
   const spread = (measure) => code.reduce((sum, word) => sum + measure(minus(word, mean)) ** 2, 0);
   const kept = spread((word) => size(camera.word(word))) / (spread(size) || 1);
-  return `${setup.length} dimensions projected, keeping ${Math.round(100 * kept)}% of the words' spread. Cells are those on this plane, not the rows' own.`;
+  return `These ${setup.length} dimensions are projected, keeping ${Math.round(100 * kept)}% of the words' spread, so a point may not be in the cell where it is drawn.`;
+}
+
+/** Arrows from where the points would be without one weak learner to where they are. */
+function pushes({ setup, rows }, term, camera, pixel, look, theme) {
+  const [xy, way] = [camera.points(rows, setup.labels), camera.points(term.push)];
+  const stride = Math.ceil(setup.labels.length / 400);
+  return [...setup.labels.keys()].flatMap((i) => {
+    if (i % stride || look.shown?.[i] === 0) return [];
+    const to = [xy[2 * i], xy[2 * i + 1]];
+    const from = to.map((value, axis) => value - term.field.rows[i] * way[axis]);
+    return arrow(from, to, theme.text, 0.7 * pixel, 1).map((mark) => ({ ...mark, alpha: 0.55 }));
+  });
+}
+
+/** Moves the rows that are out of view onto the frame, and returns how many they are. */
+function ontoFrame(rows, { low, high }, look, isLine) {
+  const middle = [0, 1].map((axis) => (low[axis] + high[axis]) / 2);
+  let count = 0;
+  for (let i = 0; i < rows.length; i += 2) {
+    const [x, y] = [rows[i] - middle[0], rows[i + 1] - middle[1]];
+    const beyond = Math.max(Math.abs(x) / (high[0] - middle[0]), Math.abs(y) / (high[1] - middle[1]));
+    if (beyond <= 1 || look.shown?.[i / 2] === 0) continue;
+    count++;
+    rows[i] = middle[0] + x / beyond;
+    if (!isLine) rows[i + 1] = middle[1] + y / beyond;
+  }
+  return count;
 }
 
 export function codePicture(frame, camera, area, look, theme) {
-  const { setup, node, code, edited } = frame;
+  const { setup, node, code } = frame;
   const { length } = setup;
   const box = camera.box(area);
   const marks = length === 3 ? bowl(frame, camera, theme) : cells(frame, camera, box, theme);
@@ -157,36 +196,26 @@ export function codePicture(frame, camera, area, look, theme) {
     marks.push(lines(xy, theme.text, { alpha: 0.25 }));
   }
   const rows = camera.points(frame.rows, setup.labels);
-  let hidden = 0;
-  for (let i = 0; i < rows.length; i += 2) {
-    const beyond = Math.max(Math.abs(rows[i]) / box.high[0], Math.abs(rows[i + 1]) / box.high[1]);
-    if (beyond <= 1 || look.shown?.[i / 2] === 0) continue;
-    hidden++;
-    rows[i] /= beyond;
-    if (length > 1) rows[i + 1] /= beyond;
-  }
-  marks.push(...rowMarks(frame, rows, look), ...trails(frame, camera, box.pixel, theme));
+  const hidden = ontoFrame(rows, box, look, length === 1);
+  const pointed =
+    look.learner !== undefined && termsOf(frame).terms.find(({ field }) => field.id === look.learner);
+  if (!look.flying) marks.push(...rowMarks(frame, rows, look));
+  marks.push(
+    ...(pointed
+      ? pushes(frame, pointed, camera, box.pixel, look, theme)
+      : trails(frame, camera, box.pixel, theme)),
+  );
 
-  if (node.kind === "column" && !edited) {
-    const { direction } = node.evidence;
-    const tip = camera.axes
-      .slice(0, 2)
-      .map((axis) => (0.55 * camera.radius * dot(axis, direction)) / size(direction));
-    const beyond = tip.map((value) => value * (1 + (10 * box.pixel) / (size(tip) || 1)));
-    marks.push(
-      ...arrow([0, 0], tip, theme.text, box.pixel),
-      label(beyond, "u", theme.text, { size: 15, bold: true }),
-    );
-  }
   const spots = code.map((word, c) => camera.word(word, c));
-  const wordSize = code.length > 14 ? 14 : 19;
+  const wordSize = code.length > 14 ? 14 : 21;
   const missing = setup.toy?.missing ?? [];
   const texts = setup.classes.map(
     ({ name }, c) =>
       name + (missing.includes(c) ? " (missing)" : "") + (node.pins.includes(c) ? " (pinned)" : ""),
   );
   marks.push(
-    ...missing.map((c) => ring(spots[c], setup.classes[c].colour, wordSize + 13)),
+    ...missing.map((c) => ring(spots[c], setup.classes[c].colour, wordSize + 15)),
+    ...spots.map((spot) => points(spot, { colour: theme.background }, 1.55 * wordSize, { alpha: 0.85 })),
     ...spots.map((spot, c) => points(spot, setup.classes[c], wordSize, { outline: theme.text })),
     ...names(spots, texts, box, theme),
   );
@@ -202,8 +231,11 @@ export function codePicture(frame, camera, area, look, theme) {
     [],
     ["projected axis 1", "projected axis 2"],
   ][Math.min(length, 4) - 1];
-  const axes = { low: box.low, high: box.high, titles, bare: [length === 3, length === 3 || length === 1] };
-  const caption =
-    explanation(frame, camera) + (hidden ? ` ${hidden} out of view, drawn on the frame: see Fit.` : "");
-  return { title: "Code space", axes, marks, caption, rows, spots };
+  const ticks = [length === 3 ? [] : undefined, length === 3 || length === 1 ? [] : undefined];
+  let caption = pointed
+    ? "The arrows show how far this weak learner pushes each point."
+    : explanation(frame, camera);
+  if (hidden)
+    caption += ` ${counted(hidden, "point")} further out ${hidden > 1 ? "are" : "is"} drawn on the edge.`;
+  return { axes: { low: box.low, high: box.high, titles, ticks }, marks, caption, rows, spots };
 }

@@ -5,16 +5,16 @@ const SAMPLES = 15;
 const STOPS = [0.25, 0.5, 0.75];
 
 export const DISTANCES = {
-  dot: { title: "Dot product, −t · f", of: (t, f) => -(t[0] * f[0] + t[1] * f[1]) },
+  dot: { title: "Dot product", of: (t, f) => -(t[0] * f[0] + t[1] * f[1]) },
   squared: { title: "Squared Euclidean", of: (t, f) => (t[0] - f[0]) ** 2 + (t[1] - f[1]) ** 2 },
   mahalanobis: {
     title: "Mahalanobis",
     note: "Here M = [[1.5, 0.6], [0.6, 0.6]].",
     of: (t, f) => 1.5 * (t[0] - f[0]) ** 2 + 1.2 * (t[0] - f[0]) * (t[1] - f[1]) + 0.6 * (t[1] - f[1]) ** 2,
   },
-  l2: { title: "Plain ℓ₂", of: (t, f) => Math.sqrt((t[0] - f[0]) ** 2 + (t[1] - f[1]) ** 2) },
-  l1: { title: "ℓ₁", of: (t, f) => Math.abs(t[0] - f[0]) + Math.abs(t[1] - f[1]) },
-  linf: { title: "ℓ∞", of: (t, f) => Math.max(Math.abs(t[0] - f[0]), Math.abs(t[1] - f[1])) },
+  l2: { title: "Plain", of: (t, f) => Math.sqrt((t[0] - f[0]) ** 2 + (t[1] - f[1]) ** 2) },
+  l1: { title: "City-block", of: (t, f) => Math.abs(t[0] - f[0]) + Math.abs(t[1] - f[1]) },
+  linf: { title: "Largest difference", of: (t, f) => Math.max(Math.abs(t[0] - f[0]), Math.abs(t[1] - f[1])) },
 };
 
 /** g(f) = d(t, f) − d(t′, f). A row of t's class meets its margin where g <= −margin. */

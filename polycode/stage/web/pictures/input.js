@@ -3,17 +3,18 @@
 import { fixed } from "../core/dom.js";
 import { boundaries, contour } from "../drawing/geometry.js";
 import { lines, markedRows, points, raster, regionRaster, rowMarks } from "../drawing/marks.js";
-import { margin } from "../core/model.js";
+import { margin, termsOf } from "../core/model.js";
 import { NEUTRAL, SIGNS } from "../drawing/palette.js";
+import { classesOf, learnerRaster } from "./learners.js";
 import { listed } from "./warnings.js";
 
 const subscript = (number) => String(number).replace(/\d/g, (digit) => "₀₁₂₃₄₅₆₇₈₉"[digit]);
 export const coordinateName = (axis) => `f${subscript(axis + 1)}`;
 
 export const inputViews = ({ length, classes }) => [
-  ["regions", "Decision regions"],
-  ["learner", "Weak learner's problem"],
-  ...Array.from({ length }, (_, axis) => [`coordinate ${axis}`, `Coordinate ${coordinateName(axis)}(x)`]),
+  ["regions", "The predicted class"],
+  ["learner", "The weak learner's task"],
+  ...Array.from({ length }, (_, axis) => [`coordinate ${axis}`, `Coordinate ${axis + 1} of f`]),
   ...classes.map(({ name }, c) => [`confidence ${c}`, `Confidence in ${name}`]),
 ];
 
@@ -48,20 +49,20 @@ const VIEWS = {
     const { grid, box, classes } = setup;
     const marks = [
       regionRaster(grid, box, classes, regions),
-      lines(boundaries(regions, grid, box), theme.text, { alpha: 0.6 }),
+      lines(boundaries(regions, grid, box), theme.text, { alpha: 0.45 }),
     ];
-    const present = new Set(regions.winners);
-    const absent = classes.filter((_, c) => !present.has(c)).map(({ name }) => name);
+    const absent = classes.filter((_, c) => !regions.winners.includes(c)).map(({ name }) => name);
     let caption =
       absent.length === classes.length
-        ? "No regions: the top scores tie everywhere."
-        : "Shade: the winner's margin, full from 1.";
-    if (absent.length && absent.length < classes.length) caption += ` No region here for ${listed(absent)}.`;
+        ? "The model does not prefer any class yet."
+        : "Paler colours mean that the model is less sure.";
+    if (absent.length && absent.length < classes.length)
+      caption += ` There is no region for ${listed(absent)}.`;
     if (node.kind === "column" && !edited) {
       const values = node.evidence.field.grid;
       const [least, most] = extent(values);
       marks.push(lines(contour(values, (least + most) / 2, grid, box), theme.text, { width: 2.2 }));
-      if (most > least) caption += " Bold line: this step's hypothesis.";
+      if (most > least) caption = "The bold line outlines the new weak learner.";
     }
     return { marks: [...marks, ...rowMarks(frame, setup.positions, look)], caption };
   },
@@ -71,7 +72,7 @@ const VIEWS = {
     if (!node.evidence || frame.edited) {
       return {
         marks: rowMarks(frame, setup.positions, look),
-        caption: "No weak learner was asked at this step. Go to a column.",
+        caption: "No weak learner was sought at this step. Go to a step that adds one.",
       };
     }
     const { field, targets } = node.evidence;
@@ -91,7 +92,8 @@ const VIEWS = {
         side(-1, "circle"),
         side(1, "cross"),
       ],
-      caption: "Labels sign(M·u) as + and ●, sized by |M·u|. Shade: the answer h.",
+      caption:
+        "The weak learner had to tell crosses from dots, above all the large ones. The colours show its answer.",
     };
   },
 
@@ -105,7 +107,7 @@ const VIEWS = {
         lines(contour(values, 0, setup.grid, setup.box), theme.text, { alpha: 0.6 }),
         ...rowMarks(frame, setup.positions, look),
       ],
-      caption: `Shade: ${coordinateName(axis)}(x), from brown at ${fixed(-full)} through the line at 0 to purple at ${fixed(full)}.`,
+      caption: `Coordinate ${axis + 1} of f runs from ${fixed(-full)} (brown) to ${fixed(full)} (purple). It is 0 on the line.`,
     };
   },
 
@@ -121,16 +123,41 @@ const VIEWS = {
         level(1, 0.7),
         ...rowMarks(frame, setup.positions, look),
       ],
-      caption: `Shade: the margin of ${setup.classes[c].name}, not a probability; grey where negative, full at ±2. Lines at 0 and 1.`,
+      caption: `The colour shows the margin of ${setup.classes[c].name}, which is not a probability. It loses in the grey, and the lines mark 0 and 1.`,
     };
   },
 };
 
+function oneLearner(frame, look, term) {
+  const [below, above] = classesOf(frame, term).map((c) => frame.setup.classes[c].name);
+  const [least, most] = extent(term.field.grid);
+  const both = least < 0 && most > 0 ? ` on one side, and towards ${below} on the other` : "";
+  return {
+    marks: [learnerRaster(frame, term), ...rowMarks(frame, frame.setup.positions, look)],
+    caption: `This is ${term.field.name}. It pushes points towards ${most > 0 ? above : below}${both}.`,
+  };
+}
+
+/** The view that holds the focus, and fills an area of this size. */
+export function inputAxes({ focus, units, titles }, { width, height }) {
+  const spans = [0, 1].map((axis) => (focus.high[axis] - focus.low[axis]) / units[axis]);
+  const pixel = Math.max(spans[0] / width, spans[1] / height);
+  const edge = (sign) =>
+    [width, height].map(
+      (side, axis) => (focus.low[axis] + focus.high[axis] + sign * side * pixel * units[axis]) / 2,
+    );
+  return { low: edge(-1), high: edge(1), titles };
+}
+
 /** `views` adds a layout's own ways to look. */
-export function inputPicture(frame, look, theme, views = {}) {
-  const { box, grid, titles, note, positions } = frame.setup;
+export function inputPicture(frame, area, look, theme, views = {}) {
+  const { box, grid, note, positions } = frame.setup;
   const [view, which] = look.show.split(" ");
-  const { marks, caption } = (views[view] ?? VIEWS[view])(frame, look, theme, Number(which));
+  const pointed =
+    look.learner !== undefined && termsOf(frame).terms.find(({ field }) => field.id === look.learner);
+  const { marks, caption } = pointed
+    ? oneLearner(frame, look, pointed)
+    : (views[view] ?? VIEWS[view])(frame, look, theme, Number(which));
   if (look.bend) {
     const along = (axis, place) =>
       box.low[axis] + (place / (grid[axis] - 1)) * (box.high[axis] - box.low[axis]);
@@ -139,6 +166,5 @@ export function inputPicture(frame, look, theme, views = {}) {
     marks.splice(1, 0, lines(xy, theme.text, { alpha: 0.22 }));
   }
   marks.push(...markedRows(positions, look, theme));
-  const slice = note && `${note} `;
-  return { title: "Input space", axes: { ...box, titles }, marks, caption: slice + caption };
+  return { axes: inputAxes(frame.setup, area), marks, caption: `${note} ${caption}`.trim() };
 }

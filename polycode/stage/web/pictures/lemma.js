@@ -17,15 +17,19 @@ const WORDS = [
 function verdicts(distance, underFunction, outOfSet, isEmpty, tests) {
   const quadratic = ["dot", "squared", "mahalanobis"].includes(distance);
   let ofFunction = "No chord in view shows a failure. The words may coincide.";
-  if (quadratic) ofFunction = "Convex: the terms in f alone cancel, and what is left is linear in f.";
+  if (quadratic)
+    ofFunction = "It is convex, because the terms in f alone cancel, and what is left is linear in f.";
   if (underFunction)
-    ofFunction = `Not convex: on one chord, g lies ${fixed(underFunction.excess)} above the straight line between its ends.`;
-  let ofSet = "Convex as far as a search of chords in view can tell. Try other words, or a smaller margin.";
-  if (quadratic) ofSet = "Convex: a half-plane.";
-  if (distance === "l2") ofSet = "Convex: one side of a hyperbola. With plain ℓ₂ only the function fails.";
+    ofFunction = `It is not convex. On one chord, g lies ${fixed(underFunction.excess)} above the straight line between its ends.`;
+  let ofSet =
+    "It is convex, as far as a search of chords in view can tell. Try other words, or a smaller margin.";
+  if (quadratic) ofSet = "It is a half-plane, and so convex.";
+  if (distance === "l2")
+    ofSet = "It is one side of a hyperbola, and so convex. With the plain distance, only the function fails.";
   if (outOfSet)
-    ofSet = "Not convex: both ends of the chord meet the margin, and the marked point between them does not.";
-  if (outOfSet && tests !== "set") ofSet = "Not convex. Draw a chord against the set to see why.";
+    ofSet =
+      "It is not convex. Both ends of the chord meet the margin, and the marked point between them does not.";
+  if (outOfSet && tests !== "set") ofSet = "It is not convex. Draw a chord against the set to see why.";
   if (isEmpty) ofSet = "No f in view meets the margin. Move the words apart, or lower the margin.";
   return { ofFunction, ofSet };
 }
@@ -44,7 +48,8 @@ export function lemmaPictures({ distance, words, margin, tests }, theme) {
 
   const plane = {
     axes: { ...BOX, titles: ["f₁", "f₂"] },
-    caption: "Blue: the f that meet the margin. Elsewhere, darker is a larger g.",
+    caption:
+      "A point that f carries into the blue area meets its margin. Elsewhere, darker means a larger g.",
     marks: [
       raster(
         GRID,
@@ -73,14 +78,13 @@ export function lemmaPictures({ distance, words, margin, tests }, theme) {
   const room = 0.15 * (high - low) || 1;
   const profile = {
     axes: {
-      low: [-0.02, low - room],
+      low: [-0.1, low - 1.5 * room],
       high: [1.02, high + room],
-      titles: ["along the chord, from its start", "g"],
+      titles: ["along the chord", "g"],
     },
-    caption:
-      "Solid: g along the chord. Dashed: the straight line between its ends. The margin is met below the blue line.",
+    caption: "The solid curve is g along the chord. If g is convex, it never rises above the dashed line.",
     marks: [
-      lines([-0.02, -margin, 1.02, -margin], WORDS[0].colour, { width: 2 }),
+      lines([-0.1, -margin, 1.02, -margin], WORDS[0].colour, { width: 2 }),
 
       lines([...curve[0], ...curve.at(-1)], theme.text, { dashed: true }),
       lines(curve.flat(), colour, { width: 2.5 }),

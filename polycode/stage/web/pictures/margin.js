@@ -32,10 +32,16 @@ export function marginPicture({ setup, margins, training }, theme) {
     }),
   );
   // Few heights to choose from, so that the axis seldom changes during playback.
-  const top = Math.max(...tops) > 50 ? 100 : 50;
+  const top = [25, 50, 100].find((height) => height >= Math.max(...tops) - 1e-9);
   return {
-    axes: { low: [LOW, 0], high: [HIGH, top], titles: ["margin (ends take the rest)", "% of rows"] },
+    axes: {
+      low: [LOW - 0.1, -0.3 * top],
+      high: [HIGH + 0.1, top],
+      titles: ["Margin"],
+      ticks: [[-1, 0, 1, 2].map((value) => [value, String(value).replace("-", "−")]), []],
+    },
     marks: [...bars, lines([0, 0, 0, top], theme.text), lines([1, 0, 1, top], theme.text, { dashed: true })],
-    caption: "Histogram of the training rows' margins",
+    caption:
+      "The margins of the training points. Left of 0 a point is wrong, and left of 1 it adds to the cost.",
   };
 }

@@ -2,13 +2,16 @@
 
 import { boundaries, cell, closed, contour } from "../drawing/geometry.js";
 import { extent } from "./input.js";
-import { label, lines, points, raster, regionRaster, rowMarks } from "../drawing/marks.js";
-import { affine, margin, minus, size } from "../core/model.js";
+import { label, lines, points, raster, rectangle, regionRaster, rowMarks } from "../drawing/marks.js";
+import { affine, margin } from "../core/model.js";
 import { listed } from "./warnings.js";
 
 // Bands are filled on a grid this many times finer than f's, so that their edges are sharp.
 const FINER = 3;
 const BANDS = 4;
+
+const bandOpacity = (band) =>
+  band < 0 ? 0.045 * Math.max(band + BANDS, 0) : 0.3 + 0.11 * Math.min(band, BANDS - 1);
 
 /** At each grid point, the missing class with the highest margin, and that margin. */
 function confidence({ setup, regions }) {
@@ -33,29 +36,36 @@ function bands({ grid, box, classes }, { best, values }, step) {
     const [a, s, t] = [corner(at), ((at % width) % FINER) / FINER, (Math.floor(at / width) % FINER) / FINER];
     const along = (from) => (s ? (1 - s) * values[from] + s * values[from + 1] : values[from]);
     const band = Math.floor((t ? (1 - t) * along(a) + t * along(a + grid[0]) : along(a)) / step);
-    return band < 0 ? 0.045 * Math.max(band + BANDS, 0) : 0.3 + 0.11 * Math.min(band, BANDS - 1);
+    return bandOpacity(band);
   };
   const colours = classes.map(({ colour }) => colour);
   return raster([width, height], box, colours, (at) => best[corner(at)], opacity);
 }
 
-/** Each level's number, as near to the frame as its line comes, where no other number is. */
-function numbers(levels, { low, high }, theme) {
-  const share = (point) =>
-    point.map((value, axis) => (2 * (value - low[axis])) / (high[axis] - low[axis]) - 1);
-  const taken = [];
-  return levels.flatMap(({ level, xy }) => {
-    let [spot, farthest] = [null, 0];
-    for (let i = 0; i < xy.length; i += 6) {
-      const at = share([xy[i], xy[i + 1]]);
-      const out = Math.max(...at.map(Math.abs));
-      if (out < 0.93 && out > farthest && taken.every((other) => size(minus(at, other)) > 0.15))
-        [spot, farthest] = [[xy[i], xy[i + 1]], out];
-    }
-    if (!spot) return [];
-    taken.push(share(spot));
-    return label(spot, String(level).replace("-", "−"), theme.text, { size: 11 });
-  });
+/** What the bands' colours mean, as marks in pixels, in the bottom right corner. */
+export function colourScale({ classes, toy }, step, { width, height }, theme) {
+  const [cell, count] = [Math.min(24, width / 18), 2 * BANDS];
+  const [right, top] = [width - 18, height - 68];
+  const left = right - count * cell;
+  const [only] = toy.missing.map((c) => classes[c]);
+  const [whose, colour] = toy.missing.length > 1 ? ["a missing class", theme.text] : [only.name, only.colour];
+  return [
+    rectangle([left - 10, top - 26], [right + 10, top + 38], theme.background, 0.92),
+    label([(left + right) / 2, top - 13], `Confidence in ${whose} (margin)`, theme.text, {
+      size: 12,
+      bold: true,
+    }),
+    ...Array.from({ length: count }, (_, i) =>
+      rectangle([left + i * cell, top], [left + (i + 1) * cell, top + 14], colour, bandOpacity(i - BANDS)),
+    ),
+    lines([left, top, right, top, right, top + 14, left, top + 14, left, top], theme.faint),
+    lines([left + BANDS * cell, top - 2, left + BANDS * cell, top + 16], theme.text, { width: 2 }),
+    ...[-3, 0, 3].map((n) =>
+      label([left + (n + BANDS) * cell, top + 26], String(n * step).replace("-", "−"), theme.text, {
+        size: 11,
+      }),
+    ),
+  ];
 }
 
 /** The width of a band, such that a few of them reach the highest margin. */
@@ -74,11 +84,11 @@ export function missingView(frame, look, theme) {
   if (!toy.missing.length)
     return {
       marks: [regionRaster(grid, box, classes, regions), ...drawn],
-      caption: "No class is missing. Shade: the winner's margin, full from 1.",
+      caption: "No class is missing. Paler colours mean that the model is less sure.",
     };
   const present = new Set(regions.winners);
   if (present.size === 1 && present.has(-1))
-    return { marks: drawn, caption: "No regions: the top scores tie everywhere." };
+    return { marks: drawn, caption: "The model does not prefer any class yet." };
 
   const found = confidence(frame);
   const step = look.bandWidth;
@@ -95,16 +105,15 @@ export function missingView(frame, look, theme) {
       bands(setup, found, step),
       ...levels.map(({ xy }) => lines(xy, theme.text, { width: 0.6, alpha: 0.3 })),
       ...drawn,
-      ...numbers(levels, box, theme),
     ],
     caption: absent.length
-      ? `No region here for ${named(absent)}.${tie} Bands: ${toy.missing.length > 1 ? "their best" : "its"} margin.`
-      : `Bands: the margin of ${whose} (not a probability). Bold: the boundary.`,
+      ? `There is no region for ${named(absent)}.${tie}`
+      : `The deeper the colour, the more ${whose} leads by. That margin is not a probability.`,
   };
 }
 
 /** The centres, the circle that counts as near a missing one, and the clicked row's spokes. */
-export function centreMarks({ classes, toy, grades, positions }, centres, { picked }, theme, pixel) {
+export function centreMarks({ classes, toy, grades, positions }, centres, { picked, panel }, theme, pixel) {
   const circle = ([x, y]) =>
     Array.from({ length: 73 }, (_, i) => [
       x + toy.radius * Math.cos((Math.PI * i) / 36),
@@ -114,11 +123,11 @@ export function centreMarks({ classes, toy, grades, positions }, centres, { pick
   return [
     ...toy.missing.map((c) => lines(circle(centres[c]), classes[c].colour, { width: 1.6, dashed: true })),
     ...centres.flatMap((centre, c) => [
-      ...(grades[picked][c]
+      ...(panel === "oneRow" && grades[picked][c]
         ? [lines([...from, ...centre], theme.text, { width: grades[picked][c], alpha: 0.55 })]
         : []),
-      points(centre, { colour: theme.background }, 19, { outline: classes[c].colour }),
-      label([centre[0], centre[1] - pixel], classes[c].name, theme.text, { size: 12, bold: true }),
+      points(centre, { colour: theme.background }, 23, { outline: classes[c].colour }),
+      label([centre[0], centre[1] - pixel], classes[c].name, theme.text, { size: 14, bold: true }),
     ]),
   ];
 }

@@ -13,12 +13,10 @@ export const listed = (names) =>
 
 export function warningsOf({ setup, node, code, edited }) {
   const names = setup.classes.map(({ name }) => name);
-  if (!setup.canLearn) return ["Paint rows of at least two classes, and the solver will start."];
+  if (!setup.canLearn) return ["Paint points of at least two classes, and the solver will start."];
   const warnings = [];
   if (node.reason === "collapsed" && !edited) {
-    warnings.push(
-      "The embedding has collapsed: f is the same for every row. Raise C, or change the code or the learner.",
-    );
+    warnings.push("The embedding has collapsed: f carries every point to the same spot.");
   }
   const near = COINCIDE * code.map(size).sort((a, b) => a - b)[Math.floor(code.length / 2)];
   const coincides = code.map((word, a) =>
@@ -33,7 +31,7 @@ export function warningsOf({ setup, node, code, edited }) {
     const buried = names.filter((_, c) => !coincides[c] && inHull(code[c], code.toSpliced(c, 1)));
     if (buried.length) {
       warnings.push(
-        `${listed(buried)} can never win: with dot scores, a word must lie outside the convex hull of the others.`,
+        `${listed(buried)} can never win: with the dot product, a word must not lie between the others.`,
       );
     }
   }

@@ -1,0 +1,22 @@
+"""The Playground, below the links to the other pages."""
+
+from __future__ import annotations
+
+from polycode.app.playground.controls import PlaygroundControls
+from polycode.app.shell.page import lead, show_in_url
+from polycode.app.shell.stage import stage
+from polycode.app.shell.state import playground_session
+from polycode.scenes.link import write_link
+
+
+def draw_playground() -> None:
+    session = playground_session()
+    scene = session.playground.scene
+    show_in_url(write_link(scene))
+    lead(
+        "The model learns a code word for each class, and a map that carries each point to its "
+        "word.",
+        scene.source.caption,
+    )
+    PlaygroundControls(session).draw()
+    stage(session, scene)

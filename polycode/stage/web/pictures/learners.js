@@ -1,0 +1,109 @@
+// @ts-check
+// One weak learner as a picture: where it is large, in the colour of the class that it pushes towards.
+
+import { fixed } from "../core/dom.js";
+import { dot, minus, size, termsOf } from "../core/model.js";
+import { arrow, label, lines, raster } from "../drawing/marks.js";
+
+/** @import { Frame, Size, StageView } from "../core/part.js" */
+/** @typedef {{ field: any, push: number[], alpha: number }} Term */
+
+/**
+ * The class whose word lies most nearly the way of a vector, seen from the middle of the words.
+ * @param {number[][]} code
+ * @param {number[]} vector
+ */
+export function classAlong(code, vector) {
+  const middle = vector.map((_, axis) => code.reduce((sum, word) => sum + word[axis], 0) / code.length);
+  const spokes = code.map((word) => minus(word, middle));
+  // On a line every word lies exactly one way or the other, so the farthest is meant.
+  const along = spokes.map((spoke) => dot(spoke, vector) / (vector.length > 1 ? size(spoke) || 1 : 1));
+  return along.indexOf(Math.max(...along));
+}
+
+/**
+ * The classes that it pushes towards where it is negative, and where it is positive.
+ * @param {Frame} frame
+ * @param {Term} term
+ */
+export const classesOf = ({ code }, { push }) =>
+  [-1, 1].map((sign) =>
+    classAlong(
+      code,
+      push.map((value) => sign * value),
+    ),
+  );
+
+/**
+ * @param {Frame} frame
+ * @param {Term} term
+ * @param {number} stride Every so many grid points are used.
+ */
+export function learnerRaster(frame, term, stride = 1, strength = 0.6) {
+  const { grid, box, classes } = frame.setup;
+  const shape = /** @type {number[]} */ (grid).map((count) => (count - 1) / stride + 1);
+  const at = (/** @type {number} */ i) =>
+    term.field.grid[stride * (Math.floor(i / shape[0]) * grid[0] + (i % shape[0]))];
+  const colours = classesOf(frame, term).map((c) => classes[c].colour);
+  const side = (/** @type {number} */ i) => (at(i) > 0 ? 1 : 0);
+  return raster(
+    /** @type {any} */ (shape),
+    box,
+    colours,
+    side,
+    (/** @type {number} */ i) => (strength * Math.abs(at(i))) / 32767,
+  );
+}
+
+/**
+ * The heaviest `room` of them, and always one that this step added, in the order in which they joined.
+ * @param {Frame} frame
+ * @param {number} room
+ * @returns {{ terms: Term[], count: number, added: any }}
+ */
+export function termsToShow(frame, room) {
+  const { terms, count } = termsOf(frame);
+  const added = frame.node.kind === "column" ? frame.node.evidence.field : null;
+  const rank = (/** @type {Term} */ term) => (term.field === added ? Number.MAX_VALUE : term.alpha);
+  const chosen = /** @type {Term[]} */ (terms).sort((a, b) => rank(b) - rank(a)).slice(0, room);
+  return { terms: chosen.sort((a, b) => a.field.id - b.field.id), count, added };
+}
+
+/**
+ * The way that it pushes, as it looks on the screen, with y upwards. Its length is at most 1.
+ * @param {StageView} stage
+ * @param {Term} term
+ * @returns {number[]}
+ */
+export const directionOf = ({ camera }, { push }) =>
+  [...camera.points(push)].map((value) => value / size(push));
+
+/**
+ * For export: a column of thumbnails, each beside its direction and its weight.
+ * @param {StageView} stage
+ * @param {Size} area
+ */
+export function learnersPicture(stage, { width, height }) {
+  const { frame, theme } = stage;
+  const wide = Math.min(0.5 * width, 70);
+  const tall = (wide * (frame.setup.grid[1] - 1)) / (frame.setup.grid[0] - 1);
+  const { terms, count } = termsToShow(frame, Math.floor((height - 30) / (tall + 8)));
+  const marks = terms.flatMap((term, i) => {
+    const [left, top] = [8, height - 8 - i * (tall + 8)];
+    const [right, bottom, middle] = [left + wide, top - tall, top - tall / 2];
+    const [dx, dy] = directionOf(stage, term).map((value) => 11 * value);
+    return [
+      { ...learnerRaster(frame, term, 2, 0.9), low: [left, bottom], high: [right, top] },
+      lines([left, top, right, top, right, bottom, left, bottom, left, top], theme.faint),
+      ...arrow([right + 18 - dx, middle - dy], [right + 18 + dx, middle + dy], theme.text, 0.7, 1.5),
+      label([right + 33, middle], fixed(term.alpha), theme.text, { size: 11, align: "left" }),
+    ];
+  });
+  const more = count > terms.length ? `and ${count - terms.length} more` : "";
+  const axes = { low: [0, 0], high: [width, height], ticks: [[], []] };
+  return {
+    axes,
+    marks: [...marks, label([width / 2, 14], count ? more : "none yet", theme.text, { size: 12 })],
+    caption: "",
+  };
+}

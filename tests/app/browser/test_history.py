@@ -1,0 +1,107 @@
+"""Back and Forward, on every page."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.app.browser.test_geometry_and_compare import metric, tab
+from tests.app.browser.test_learn import card
+from tests.app.browser.test_your_data import press, upload
+
+
+def retrace(page, checks):
+    """The page stands at the last of these. Each must hold on the way back, and forward again."""
+    for check in checks[-2::-1]:
+        page.go_back()
+        check()
+    for check in checks[1:]:
+        page.go_forward()
+        check()
+
+
+def shows(locator, text):
+    return lambda: expect(locator).to_contain_text(text)
+
+
+def test_the_playground(app):
+    def has_code(shape):
+        def check():
+            app.until(f"String([stage.frame.code.length, stage.run.setup.length]) === '{shape}'")
+            # Long enough for a late rewrite of the address to cut off the way forward.
+            app.settle().page.wait_for_timeout(300)
+
+        return check
+
+    app.open("").choose("Data", "Glass (real)").choose("Code length", "3")
+    app.page.wait_for_url("**length=3*")
+    retrace(app.page, [has_code("3,2"), has_code("6,2"), has_code("6,3")])
+
+
+@pytest.mark.slow
+def test_edits_and_a_visit_to_another_page(app):
+    app.open().click("Edit the data").click("Add a class")
+    app.page.wait_for_url("**edited=*")
+    app.go_to("Missing class").until("stage.run.setup.toy")
+    app.choose("Layout", "3 × 3 grid").page.wait_for_url("**layout=grid*")
+    states = ["4 false", "5 false", "4 true", "9 true"]
+    state = "`${stage.frame.code.length} ${Boolean(stage.run.setup.toy)}`"
+    retrace(app.page, [lambda one=one: app.until(f"{state} === '{one}'", 20_000) for one in states])
+
+
+@pytest.mark.slow
+def test_the_lessons(app):
+    page = app.page
+    page.goto(f"{app.url}learn")
+    press(page, "Skip")
+    page.wait_for_url("**part=2")
+    tab(page, "Short codes")
+    page.wait_for_url("**lesson=5")
+    titles = ["One against the rest", "A code that corrects", "Twelve classes, two"]
+    retrace(page, [shows(card(app), title) for title in titles])
+
+
+@pytest.mark.slow
+def test_code_geometry(app):
+    page = app.page
+    page.goto(f"{app.url}code_geometry")
+    app.select("Design", "Hadamard")
+    page.wait_for_url("**design=hadamard")
+    app.select("Code", "A matrix of your own")
+    page.wait_for_url("**source=matrix")
+    page.get_by_role("textbox", name="Type a matrix").fill("1\n-1")
+    press(page, "Use this matrix")
+    page.wait_for_url("**matrix=*")
+    size = metric(page, "Words × length")
+    retrace(page, [shows(size, text) for text in ("8 × 3", "8 × 7", "4 × 5", "2 × 1")])
+    page.reload()
+    expect(page.get_by_text("made in another tab, or before a reload")).to_be_visible()
+
+
+@pytest.mark.slow
+def test_your_data_and_compare(app):
+    page = app.page
+    page.goto(f"{app.url}your_data?data=iris")
+    expect(page.get_by_text("150 rows")).to_be_visible()
+    upload(
+        page,
+        "\n".join(
+            ["a,b,kind", *(f"{n % 7}.5,{n % 5}.1,{'xy'[n % 2]}" for n in range(20))]
+        ).encode(),
+    )
+    page.wait_for_url("**file=*")
+    app.go_to("Compare").select("Data", "Wine")
+    page.wait_for_url("**data=wine")
+    page.get_by_role("button", name="Forest").click()
+    page.wait_for_url("**methods=*")
+    main = page.get_by_test_id("stMain")
+
+    def has_forest(state):
+        def check():
+            expect(main).to_contain_text("178 rows")
+            expect(page.get_by_role("button", name="Forest")).to_have_attribute(
+                "aria-pressed", state
+            )
+
+        return check
+
+    sizes = [shows(main, f"{count} rows") for count in (150, 20, 214)]
+    retrace(page, [*sizes, has_forest("true"), has_forest("false")])

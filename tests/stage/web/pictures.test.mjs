@@ -1,0 +1,38 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { classAlong } from "../../../polycode/stage/web/pictures/learners.js";
+import { heightScale, turnOf } from "../../../polycode/stage/web/pictures/timeline.js";
+
+test("the timeline keeps the order of costs, and gives room to a long, slow descent", () => {
+  const totals = [400, 200, 90, 40, ...Array.from({ length: 60 }, (_, i) => 26 - i / 100)];
+  const { heightOf, totalAt } = heightScale(totals);
+  const heights = totals.map(heightOf);
+  assert.deepEqual([heights[0], heights.at(-1)], [1, 0]);
+  assert.ok(heights.every((height, i) => i === 0 || height < heights[i - 1]));
+  assert.ok(heights[4] > 0.25);
+  for (const total of [400, 123, 25.5]) assert.ok(Math.abs(totalAt(heightOf(total)) - total) < 1e-9);
+});
+
+test("a run with one cost has a flat timeline", () => {
+  const { heightOf, totalAt, isFlat } = heightScale([7, 7]);
+  assert.deepEqual([heightOf(7), totalAt(1), isFlat], [1, 7, true]);
+});
+
+test("joint descent counts as both turns only once it moves the words", () => {
+  const start = { kind: "start", code: [[1], [-1]], parent: null };
+  const held = { kind: "joint", code: start.code, parent: start };
+  const moved = { kind: "joint", code: [[2], [-1]], parent: held };
+  const steps = [start, held, moved, { kind: "stopped", parent: moved }, { kind: "rescaled" }];
+  assert.deepEqual(steps.map(turnOf), [null, "embedding", "joint", "joint", "code"]);
+});
+
+test("a push takes the colour of the word that lies its way from the middle", () => {
+  const words = [
+    [11, 10],
+    [10, 14],
+    [9, 9],
+  ];
+  assert.deepEqual([classAlong(words, [1, -1]), classAlong(words, [0, 1])], [0, 1]);
+  assert.equal(classAlong([[0], [5], [1]], [1]), 1);
+});
