@@ -24,7 +24,7 @@ class Band(StageExercise):
         "The embedding $f$ carries each point from the left picture into code space, on the "
         "right. There each class has a code word, the large marker, and scores more the further a "
         "point lies in that word's direction. A point's **margin** is its own class's score less "
-        "the best other score. In the pale bands the margin is below 1, and the point pays for "
+        "the best other score. In the faint bands the margin is below 1, and the point pays for "
         "the shortfall, which is called its **slack**."
     )
     question = (

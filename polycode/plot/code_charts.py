@@ -64,7 +64,7 @@ def unknown_code_figure(names: Sequence[str], length: int) -> go.Figure:
     """Like `words_as_rows_figure`, with a question mark for each number."""
     return words_as_rows_figure(np.zeros((len(names), length)), names).update_traces(
         texttemplate="?",
-        colorscale=[[0, "#dde1ea"], [1, "#dde1ea"]],
+        colorscale=[[0, NEUTRAL], [1, NEUTRAL]],
         hovertemplate=None,
         hoverinfo="skip",
     )

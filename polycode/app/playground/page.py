@@ -14,8 +14,8 @@ def draw_playground() -> None:
     scene = session.playground.scene
     show_in_url(write_link(scene))
     lead(
-        "The model learns a code word for each class, and a map that carries each point to its "
-        "word.",
+        "The model learns a target for each class, its code word, and an embedding f that carries "
+        "each point there.",
         scene.source.caption,
     )
     PlaygroundControls(session).draw()

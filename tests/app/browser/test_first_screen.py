@@ -36,6 +36,8 @@ def test_it_opens_on_a_learned_scene_with_few_controls_and_large_pictures(app):
     frame = np.ptp(app.read("[stage.plots.code.axes.low, stage.plots.code.axes.high]"), axis=0)
     assert (np.ptp(points, axis=0) / frame).min() > 0.7
 
+    assert is_in_view(app.page, app.page.get_by_role("button", name="Main menu"))
+
     expect(app.part("embeddingStep")).to_have_attribute("aria-current", "step")
     app.click("Move the code words")
     expect(app.part("codeStep")).to_have_attribute("aria-current", "step")

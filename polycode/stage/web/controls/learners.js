@@ -76,7 +76,7 @@ export class Learners {
     const isLinear = count > 0 && terms.every(({ field }) => /^(the feature|a constant)/.test(field.name));
     const made = isLinear
       ? `is linear, with ${counted(count, "term")}`
-      : `is a sum of ${counted(count, "weak learner")}`;
+      : `adds up ${counted(count, "weak learner")}`;
     setText(ui.learnerCount, count ? made : "has no weak learners yet");
     const rest = count - terms.length;
     const canShowMore =

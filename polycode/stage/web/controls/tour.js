@@ -12,7 +12,7 @@ const STOPS = [
   ],
   [
     "learnerSpace",
-    "The model's map, f, is a sum of simple functions called weak learners. Each pushes some points one way. Point at one to see it.",
+    "The embedding, f, is a sum of simple functions called weak learners. Each pushes some points one way. Point at one to see it.",
   ],
   [
     "codeSpace",

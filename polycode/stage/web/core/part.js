@@ -22,6 +22,7 @@
  * @property {number} [learner] The field of the weak learner that is pointed at.
  * @property {string} [panel] Which of a layout's optional panels is open.
  * @property {boolean} [flying] Whether the points are on their way into code space.
+ * @property {boolean} [isFigure] Whether it is drawn for export, under a title.
  * @property {boolean} [revealed] Whether a missing class's test rows are drawn.
  */
 

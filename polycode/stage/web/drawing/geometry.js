@@ -24,7 +24,7 @@ export function cell(classes, c, lead, box) {
 }
 
 /** Lines between grid points with different labels. `share(p, q)` says how far from p to q. */
-function borders(labels, share, [width, height], { low, high }) {
+function borders(labels, share, [width, height], { low, high }, isFaint = () => false) {
   const [dx, dy] = [(high[0] - low[0]) / (width - 1), (high[1] - low[1]) / (height - 1)];
   const lines = [];
   for (let j = 0; j < height - 1; j++) {
@@ -34,6 +34,7 @@ function borders(labels, share, [width, height], { low, high }) {
       const c = a + width;
       const d = c + 1;
       if (labels[a] === labels[b] && labels[a] === labels[c] && labels[a] === labels[d]) continue;
+      if ([a, b, c, d].every(isFaint)) continue;
       const cuts = [];
       if (labels[a] !== labels[b]) cuts.push([i + share(a, b), j]);
       if (labels[c] !== labels[d]) cuts.push([i + share(c, d), j + 1]);
@@ -48,13 +49,14 @@ function borders(labels, share, [width, height], { low, high }) {
   return lines;
 }
 
-export function boundaries({ scores, winners, k }, grid, box) {
+export function boundaries({ scores, winners, leads, k }, grid, box) {
   const share = (p, q) => {
     if (winners[p] < 0 || winners[q] < 0) return 0.5;
     const gap = (at) => scores[at * k + winners[p]] - scores[at * k + winners[q]];
     return gap(p) / (gap(p) - gap(q));
   };
-  return borders(winners, share, grid, box);
+  // Where all scores are nearly equal, the rounding of the samples would draw a scribble.
+  return borders(winners, share, grid, box, (at) => leads[at] < 2e-4);
 }
 
 export function contour(values, level, grid, box) {

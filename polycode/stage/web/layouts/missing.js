@@ -3,6 +3,7 @@
 import { Centres } from "../controls/centres.js";
 import { Panels } from "../controls/panels.js";
 import { Recalls } from "../controls/recalls.js";
+import { scaleOf } from "../drawing/axes.js";
 import { inputPicture } from "../pictures/input.js";
 import { bandWidth, bayesMarks, centreMarks, colourScale, missingView } from "../pictures/missing.js";
 import { COMMON_PARTS, COMMON_PLOTS, INPUT_ASPECTS } from "./common.js";
@@ -24,7 +25,8 @@ function figure(stage, frame, size, chosen, isGraded) {
   if (isGraded) picture.marks.push(...centreMarks(moved, centres, look, theme, pixel));
   if (isGraded && isMissing && moved.toy.radius)
     picture.caption += " Points inside a dashed circle count as near.";
-  if (isMissing && show === "missing") picture.overlay = colourScale(moved, look.bandWidth, size, theme);
+  if (isMissing && show === "missing")
+    picture.overlay = colourScale(frame.setup, look.bandWidth, scaleOf(picture.axes, size), theme);
   if (look.revealed) {
     picture.marks.push(...bayesMarks(moved, centres, theme));
     picture.caption += " The hidden points are hollow, and the dashed lines are the best possible boundary.";

@@ -49,8 +49,9 @@ export const playground = {
     </div>
   </section>
   <section data-part="learnerSpace" class="pc-learners" aria-label="The embedding f">
-    <div class="pc-bar pc-head"><h2>The map <i>f</i></h2></div>
+    <div class="pc-bar pc-head"><h2>Embedding <i>f</i></h2></div>
     <p data-part="learnerCount" class="pc-note"></p>
+    <p class="pc-note pc-columns" aria-hidden="true"><span>where</span><span>push</span></p>
     <div data-part="learners" class="pc-thumbnails" title="Each picture is one weak learner. Its arrow is the way that it pushes points in code space, and its number is its weight."></div>
     <button data-part="moreLearners" class="pc-quiet"></button>
     <button data-part="fly" class="pc-fly" title="Watch f carry the points into code space">Fly the points</button>
@@ -74,7 +75,7 @@ ${run(ERROR)}`,
   },
   panels: {
     input: { ...data, title: "The data", weight: 4, usual: true },
-    learners: { picture: learnersPicture, title: "The map f", weight: 1.25, usual: false },
+    learners: { picture: learnersPicture, title: "Embedding f", weight: 1.45, usual: false },
     code: { ...COMMON_PLOTS.code, title: "Code space", weight: 4, usual: true },
     objective: { ...COMMON_PLOTS.objective, title: "The cost at each step", weight: 0, usual: false },
   },

@@ -146,8 +146,7 @@ function explanation({ setup, code }, camera) {
   if (setup.length === 3)
     return "Drag the background to turn the three dimensions. The bowl shows which word wins.";
   if (setup.length === 1) return "Code space is a line here. Height only keeps the classes apart.";
-  if (setup.length === 2)
-    return "A point gets the class of the cell that it lands in. Past the dashes, it is safely inside.";
+  if (setup.length === 2) return "A point gets the class of its cell. Past the dashes, it is safe.";
   const mean = code[0].map((_, axis) => code.reduce((sum, word) => sum + word[axis], 0) / code.length);
   const spread = (measure) => code.reduce((sum, word) => sum + measure(minus(word, mean)) ** 2, 0);
   const kept = spread((word) => size(camera.word(word))) / (spread(size) || 1);
@@ -215,7 +214,7 @@ export function codePicture(frame, camera, area, look, theme) {
   );
   marks.push(
     ...missing.map((c) => ring(spots[c], setup.classes[c].colour, wordSize + 15)),
-    ...spots.map((spot) => points(spot, { colour: theme.background }, 1.55 * wordSize, { alpha: 0.85 })),
+    ...spots.map((spot) => points(spot, { colour: theme.background }, 1.45 * wordSize, { alpha: 0.7 })),
     ...spots.map((spot, c) => points(spot, setup.classes[c], wordSize, { outline: theme.text })),
     ...names(spots, texts, box, theme),
   );
@@ -236,6 +235,6 @@ export function codePicture(frame, camera, area, look, theme) {
     ? "The arrows show how far this weak learner pushes each point."
     : explanation(frame, camera);
   if (hidden)
-    caption += ` ${counted(hidden, "point")} further out ${hidden > 1 ? "are" : "is"} drawn on the edge.`;
+    caption += ` ${counted(hidden, "point")} on the frame ${hidden > 1 ? "lie" : "lies"} further out.`;
   return { axes: { low: box.low, high: box.high, titles, ticks }, marks, caption, rows, spots };
 }

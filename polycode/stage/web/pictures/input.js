@@ -55,7 +55,7 @@ const VIEWS = {
     let caption =
       absent.length === classes.length
         ? "The model does not prefer any class yet."
-        : "Paler colours mean that the model is less sure.";
+        : "Fainter colours mean that the model is less sure.";
     if (absent.length && absent.length < classes.length)
       caption += ` There is no region for ${listed(absent)}.`;
     if (node.kind === "column" && !edited) {

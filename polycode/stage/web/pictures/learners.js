@@ -85,7 +85,7 @@ export const directionOf = ({ camera }, { push }) =>
  */
 export function learnersPicture(stage, { width, height }) {
   const { frame, theme } = stage;
-  const wide = Math.min(0.5 * width, 70);
+  const wide = Math.min(Math.max(width - 76, 24), 70);
   const tall = (wide * (frame.setup.grid[1] - 1)) / (frame.setup.grid[0] - 1);
   const { terms, count } = termsToShow(frame, Math.floor((height - 30) / (tall + 8)));
   const marks = terms.flatMap((term, i) => {

@@ -42,10 +42,18 @@ function bands({ grid, box, classes }, { best, values }, step) {
   return raster([width, height], box, colours, (at) => best[corner(at)], opacity);
 }
 
-/** What the bands' colours mean, as marks in pixels, in the bottom right corner. */
-export function colourScale({ classes, toy }, step, { width, height }, theme) {
+/** What the bands' colours mean, as marks in pixels, in the corner where they hide the fewest points. */
+export function colourScale({ classes, toy, positions, heldOut }, step, { x, y, width, height }, theme) {
   const [cell, count] = [Math.min(24, width / 18), 2 * BANDS];
-  const [right, top] = [width - 18, height - 68];
+  const hiddenBy = ([right, top]) =>
+    heldOut.filter((held, i) => {
+      const [across, down] = [right - x(positions[2 * i]), y(positions[2 * i + 1]) - top];
+      return !held && across > -14 && across < count * cell + 14 && down > -30 && down < 42;
+    }).length;
+  const corners = [height - 68, 40].flatMap((top) =>
+    [width - 18, 52 + count * cell].map((right) => [right, top]),
+  );
+  const [right, top] = corners.reduce((best, next) => (hiddenBy(next) < hiddenBy(best) ? next : best));
   const left = right - count * cell;
   const [only] = toy.missing.map((c) => classes[c]);
   const [whose, colour] = toy.missing.length > 1 ? ["a missing class", theme.text] : [only.name, only.colour];

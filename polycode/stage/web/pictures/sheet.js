@@ -65,7 +65,14 @@ export function sheet(stage, { panels, size, largeType, sentence }) {
   const page = { width: size.width / zoom, height: size.height / zoom };
   const room = page.width - 2 * EDGE;
   /** @type {Look} */
-  const look = { ...stage.look, hover: null, learner: undefined, panel: undefined, flying: false };
+  const look = {
+    ...stage.look,
+    hover: null,
+    learner: undefined,
+    panel: undefined,
+    flying: false,
+    isFigure: true,
+  };
   /** @type {any[]} */
   const writing = [];
   const write = (

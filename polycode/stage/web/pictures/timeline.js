@@ -4,11 +4,16 @@
 import { label, lines, points, rectangle } from "../drawing/marks.js";
 import { STEP_COLOURS } from "../drawing/palette.js";
 
-/** @import { Size, StageView } from "../core/part.js" */
+/** @import { Look, Size, StageView } from "../core/part.js" */
 /** @typedef {{ kind: string, edit: string, total: number, parent: Step | null, evidence?: unknown }} Step */
 
 const GUTTER_PIXELS = 46;
-const NUMBERS = { embedding: "1", code: "2", joint: "1 + 2" };
+// Each band takes the longest of its names that fits.
+const NAMES = {
+  embedding: ["embedding", "1"],
+  code: ["words", "2"],
+  joint: ["both at once", "1 + 2"],
+};
 
 /**
  * Which of the two alternating steps this belongs to, or both.
@@ -37,14 +42,15 @@ function placesOf(path, wide) {
 
 /**
  * Heights from 0 to 1. Half of the room goes by the logarithm of how far J is above its least, which
- * shows the later rounds. Half goes by the cube root of each gain, which shows the end of each turn.
+ * shows the later rounds. Half is shared among all gains that matter, which shows the end of a turn.
  * @param {number[]} totals
  */
 export function heightScale(totals) {
   const levels = [...new Set(totals)].sort((a, b) => a - b);
+  const unit = 0.002 * levels[0] || 1e-9;
   let sum = 0;
-  const gains = levels.map((level, i) => (sum += i ? Math.cbrt(level - levels[i - 1]) : 0));
-  const excesses = levels.map((level) => Math.log1p((level - levels[0]) / (0.002 * levels[0] || 1e-9)));
+  const gains = levels.map((level, i) => (sum += i ? Math.min(level - levels[i - 1], unit / 5) : 0));
+  const excesses = levels.map((level) => Math.log1p((level - levels[0]) / unit));
   const shares = levels.map((_, i) => (gains[i] / sum + excesses[i] / excesses[levels.length - 1]) / 2);
   const isFlat = levels.length === 1;
   return {
@@ -73,8 +79,9 @@ function interpolate(from, to, value) {
 /**
  * @param {StageView} stage
  * @param {Size} size
+ * @param {Look} look
  */
-export function timelinePicture({ run, player, frame, theme }, { width, height }) {
+export function timelinePicture({ run, player, frame, theme }, { width, height }, look) {
   /** @type {Array<{ id: number, done: boolean, path: Step[] }>} */
   const branches = run.branches;
   const wide = Math.max(2, Math.max(...branches.map(({ path }) => path.length)) / 18);
@@ -104,11 +111,16 @@ export function timelinePicture({ run, player, frame, theme }, { width, height }
     ...bands.map(({ turn, from, to }) =>
       rectangle([from, bottom], [to, top], STEP_COLOURS[turn], turn === "code" ? 0.3 : 0.16),
     ),
-    ...bands
-      .filter(({ turn, from, to }) => (to - from) / pixel > 9 * NUMBERS[turn].length + 6)
-      .map(({ turn, to }) =>
-        label([to - 6 * pixel, 0.95], NUMBERS[turn], theme.text, { size: 11, align: "right", alpha: 0.7 }),
-      ),
+    ...bands.flatMap(({ turn, from, to }) => {
+      const name = NAMES[turn].find((text) => (to - from) / pixel > 6 * text.length + 12);
+      const style = { size: 11, align: "right", alpha: 0.75 };
+      return name ? [label([to - 6 * pixel, 0.98], name, theme.text, style)] : [];
+    }),
+    label([6 * pixel, 0.02], look.isFigure ? "" : "Cost at each step", theme.text, {
+      size: 11,
+      align: "left",
+      alpha: 0.75,
+    }),
     ...curves
       .filter((curve) => curve.branch !== branch)
       .map((curve) => lines(curveOf(curve), theme.text, { width: 1.3, alpha: 0.55, dashed: true })),
