@@ -15,7 +15,7 @@ WINDOW, WIDTH = {"width": 1280, "height": 800}, 960
 
 
 def record(app: App) -> list[tuple[Image.Image, int]]:
-    """Frames with their milliseconds: a run by half-steps, and then a word dragged."""
+    """Frames with their milliseconds: f grows, the words move, and then one is dragged."""
     frames = []
 
     def keep(milliseconds: int) -> None:
@@ -24,18 +24,18 @@ def record(app: App) -> list[tuple[Image.Image, int]]:
         height = WIDTH * image.height // image.width
         frames.append((image.resize((WIDTH, height), Image.Resampling.LANCZOS), milliseconds))
 
-    app.open("data=neighbours").click("Dismiss the tour").click("Run to end").click("Reset")
-    keep(1200)
-    while app.click("Next column").node["kind"] == "column":
-        keep(220)
-    for button in ("Code step", "Embedding step", "Code step", "Run to end"):
-        keep(900)
+    app.open("").click("Run to end").click("Reset")
+    keep(1000)
+    for step in (1, 2, 3, 5, 7, 10, 14, 20, 30, 45):
+        app.read(f"stage.player.jump({step})")
+        keep(350)
+    for button in ("Learn the embedding", "Move the code words", "Learn the embedding"):
         app.click(button)
-    keep(1400)
-    start, end = np.array(app.centre("E")), np.array(app.centre("A"))
+        keep(1300)
+    start, end = np.array(app.centre("A")), np.array(app.centre("B"))
     app.page.mouse.move(*start)
     app.page.mouse.down()
-    for share in np.linspace(0.05, 0.6, 10):
+    for share in np.linspace(0.05, 0.45, 8):
         app.page.mouse.move(*start + share * (end - start))
         keep(110)
     app.page.mouse.up()
@@ -49,7 +49,8 @@ def record(app: App) -> list[tuple[Image.Image, int]]:
 def main() -> None:
     with serve() as (_, url), sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
-        images, durations = zip(*record(App(browser.new_page(viewport=WINDOW), url)), strict=True)
+        page = browser.new_page(viewport=WINDOW, reduced_motion="reduce")
+        images, durations = zip(*record(App(page, url)), strict=True)
     # One palette for all frames lets the file keep only what changes.
     palette = images[-1].quantize(255, Image.Quantize.FASTOCTREE)
     first, *rest = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images)
