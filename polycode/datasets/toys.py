@@ -122,7 +122,7 @@ TOYS = {
     ),
     "spirals": Toy(
         "Spirals",
-        "It takes many narrow bumps to follow these arms.",
+        "Here it untangles three spirals.",
         _spirals,
         {"classes": 3, "width": 0.3, "C": 3.0},
     ),

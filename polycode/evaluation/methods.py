@@ -42,7 +42,7 @@ DESCRIPTIONS = {
     ),
     "All pairs": "This classic code has a learner for each pair of classes.",
     "Dense random code": (
-        r"This classic code has up to $10 \log_2 k$ learners, which each part the $k$ classes at "
+        r"This classic code has up to $10 \log_2 k$ learners, which each split the $k$ classes at "
         r"random."
     ),
     "Sparse random code": (

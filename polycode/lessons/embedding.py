@@ -18,7 +18,7 @@ class WhichPointsMatter(StageExercise):
     link = _RINGS
     parts = ("reset", "back", "next", "view", "errors", "story", "learnerSpace")
     setting = (
-        "The words are fixed, and nothing is learned yet. The embedding $f$ grows by one **weak "
+        "The words are fixed, and the embedding $f$ starts at zero. It grows by one **weak "
         "learner** at a time. That is a simple function $h$, here a round bump, which pushes the "
         "points under it in one direction $u$. To choose the next one, the solver gives each "
         "point a **dual weight**, which is drawn as its size."
@@ -85,8 +85,8 @@ class Stopping(StageExercise):
             f"The training error was down to its final {self.error(solved.step)} after "
             f"{enough.column} weak learners, but the solver went on to try {solved.column}. It "
             f"still left {counted(int(short), 'point')} short of margin 1. It stopped when the "
-            f"best edge was {solved.step.column.edge:.3f}, which is no more than 1, give or take "
-            f"its tolerance of {Settings.tol:.1%}. Every bump was tried, so with these words no "
+            f"best edge was {solved.step.column.edge:.3f}. That counts as 1, within its tolerance "
+            f"of {Settings.tol:.1%}. Every bump was tried, so with these words no "
             f"$f$ gets the cost below {solved.step.bound:.2f}. This one costs "
             f"{solved.step.objective.total:.2f}."
         )

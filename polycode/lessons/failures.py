@@ -67,8 +67,8 @@ class Jointly(_Refined):
     parts = ("refine", "curve", "errors", "story")
     opens_solved = True
     setting = (
-        "This is the stalled run. Slack has a sharp corner at margin 1, where the alternation "
-        "catches. **Joint descent**, which is not in the paper, rounds that corner off, "
+        "This is the stalled run. Slack has a sharp corner at margin 1, and the alternation gets "
+        "stuck on it. **Joint descent**, which is not in the paper, rounds that corner off, "
         "and moves the words and $f$ together."
     )
     question = "Neither step can lower the cost alone. Can both together?"

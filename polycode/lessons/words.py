@@ -36,7 +36,7 @@ class CorrectingErrors(BitsExercise):
     title = "A code that corrects errors"
     design = ("hadamard", 8)
     setting = (
-        "Here are the same eight classes, with one learner fewer. Each learner now parts four "
+        "Here are the same eight classes, with one learner fewer. Each learner now tells four "
         "classes from "
         "the other four."
     )

@@ -56,8 +56,9 @@ def _words(transmission: Transmission, inspected: InspectedCode) -> str:
             for own, got in zip(word, received, strict=True)
         )
         bar = f'<i style="width: {45 * count / len(word):.0f}%; background: {colour}"></i>'
-        total = "1 differs" if count == 1 else f"{count:.0f} differ"
-        total = f"<b>{total} ◀ nearest</b>" if c in nearest else total
+        total = f'{count:.0f}<span class="pc-long"> {"differs" if count == 1 else "differ"}</span>'
+        if c in nearest:
+            total = f'<b>{total} ◀<span class="pc-long"> nearest</span></b>'
         lines.append(f'<tr><th scope="row">{name}</th>{cells}<td>{bar}{total}</td></tr>')
     return f'<table class="pc-words" aria-label="The code words">{"".join(lines)}</table>'
 

@@ -15,7 +15,7 @@ _MOST_CLASSES = 8
 _CLASSIC = {
     "one-vs-rest": ("One-vs-rest", "Each learner tells one class from all the others."),
     "all-pairs": ("All pairs", "Each learner tells two classes apart, and ignores the rest."),
-    "dense-random": ("Dense random code", "Each learner parts the classes at random."),
+    "dense-random": ("Dense random code", "Each learner splits the classes at random."),
 }
 
 

@@ -27,7 +27,7 @@ _QUICKEST_FIRST = sorted(LEARNER_TITLES, key=lambda name: (name != "linear", nam
 _SEED_COUNTS = [3, 5, 10, 20]
 _WHY = """
 **If the radius is too small,** no point is near the missing class. Nothing ever asks for its score
-to be high, so it gets no region.
+to be high, so it gets a region only by luck.
 
 **If the radius is too large,** every point is near it. The grades then no longer say *where* it
 lies.

@@ -15,7 +15,7 @@ def draw_playground() -> None:
     show_in_url(write_link(scene))
     lead(
         "The model learns a target for each class, its code word, and an embedding f that carries "
-        "each point there.",
+        "each point towards it.",
         scene.source.caption,
     )
     PlaygroundControls(session).draw()

@@ -128,3 +128,10 @@ def test_reproduce_writes_the_figure_with_its_numbers(new_tab, tmp_path, capsys)
     assert recalls(app)[0, 0] > 80
     assert app.page.locator("article tr").nth(1).locator("td").all_inner_texts()[1:] == printed
     expect(app.page.get_by_text("From the paper", exact=True)).to_be_visible()
+
+
+@pytest.mark.slow
+def test_a_region_that_no_grade_asked_for_is_called_luck(app):
+    app.open("centres=0.22_2.56_2.0_2.0_1.0_1.0_2.0_1.0", page="missing_class")
+    assert recalls(app)[0, 0] > 0
+    expect(app.part("sentence")).to_contain_text("only by luck")

@@ -13,12 +13,20 @@ export function swatch({ colour, marker }) {
   });
 }
 
+/** Long names would push others out of the legend. */
+function shortened(name, count) {
+  const [letters, most] = [[...name], count > 3 ? 18 : 26];
+  return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : name;
+}
+
 export class Classes {
   constructor(stage) {
     this.stage = stage;
     const { ui } = stage;
     ui.addClass.onclick = () => stage.command("add class");
-    ui.removeClass.onclick = () => stage.command("remove class", { label: stage.selected });
+    // The second click of a double one would take another class.
+    ui.removeClass.onclick = ({ detail }) =>
+      detail < 2 && stage.command("remove class", { label: stage.selected });
   }
 
   obey(event) {
@@ -46,7 +54,9 @@ export class Classes {
       "test point",
     );
     stage.ui.legend.replaceChildren(
-      ...named.map((style) => element("span", {}, swatch(style), style.name)),
+      ...named.map((style) =>
+        element("span", { title: style.name }, swatch(style), shortened(style.name, named.length)),
+      ),
       test,
     );
     stage.ui.addClass.hidden = !paintable;

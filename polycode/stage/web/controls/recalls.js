@@ -4,7 +4,7 @@ import { element, percent, setText } from "../core/dom.js";
 import { frameOf, TIE } from "../core/model.js";
 import { listed } from "../pictures/warnings.js";
 
-const MODELS = ["With grades", "Without grades", "Best possible (Bayes)"];
+const MODELS = ["With grades", "Without grades", "Best overall (Bayes)"];
 
 /** Every class has as many test rows, so these are also means over classes. */
 function recallOf({ setup: { labels, heldOut, toy }, margins }) {
@@ -65,6 +65,8 @@ export class Recalls {
     const [{ missing: recall }] = this.of(frame);
     const [has, it, wins] =
       missing.length > 1 ? ["have", "one of them", "they win"] : ["has", "it", "it wins"];
+    if (near === 0 && recall > 0)
+      return `${names} ${has} no training points, and no point is near ${it}. So it is only by luck, out where the other scores fall away, that ${wins} ${percent(recall)} of the hidden test points.`;
     return (
       `${names} ${has} no training points. But ${near} of the other ${frame.training.count} say that they are near ${it}, ` +
       `and from that alone ${wins} ${percent(recall)} of the hidden test points. ${hint(setup, near, frame.training.count, recall)}`

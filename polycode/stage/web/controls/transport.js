@@ -1,6 +1,7 @@
 // Buttons, keys and the timeline that move the cursor.
 
 import { fixed, onDrag, setOptions, setText } from "../core/dom.js";
+import { minus, size } from "../core/model.js";
 import { isSolved, STOPS } from "../core/player.js";
 import { STEP_COLOURS } from "../drawing/palette.js";
 import { turnOf } from "../pictures/timeline.js";
@@ -17,6 +18,8 @@ const BUTTONS = {
   c: "codeStep",
   j: "refine",
 };
+
+const hasMoved = ({ code, parent }) => code.some((word, c) => size(minus(word, parent.code[c])) > 0.005);
 
 export class Transport {
   constructor(stage) {
@@ -109,7 +112,8 @@ export class Transport {
     const { player, run } = stage;
     const { node } = player;
     const isCode = ({ kind }) => kind === "code";
-    const next = player.branch.path[player.index + 1];
+    // Where only the rescaling will move the words, that is the step to show.
+    const [next, afterNext] = player.branch.path.slice(player.index + 1);
     if (!run.setup.learnCode)
       stage.say("The code words are held fixed. Turn on “Learn the code” under More.");
     else if (node.pins.length === node.code.length)
@@ -120,6 +124,8 @@ export class Transport {
       );
     else if (["code", "rescaled"].includes(node.kind))
       stage.say("The words are already in the best places for this f. Learn the embedding next.");
+    else if (next && isCode(next) && afterNext?.kind === "rescaled" && !hasMoved(next))
+      player.forward(({ kind }) => kind === "rescaled");
     else if (next ? isCode(next) : isSolved(node) && node.evidence && !player.atEnd) player.forward(isCode);
     else if (stage.hasServer) stage.command("code step");
     else player.forward(isCode);

@@ -160,10 +160,12 @@ export class Words {
     const mayDrag = hasServer && setup.canLearn && !mode.hidden.includes("word") && !mode.presenting;
     ui.hint.hidden = this.hasMoved || !mayDrag || player.busy || look.flying || !ui.wordCard.hidden;
     root.classList.toggle("pc-inviting", !ui.hint.hidden && code.length <= 14);
+    // A word's name stands above it, and a long one would be covered.
+    const hasShortNames = !setup.toy && setup.classes.every(({ name }) => name.length < 3);
     const topmost = spots.reduce((best, spot) => (spot[1] > best[1] ? spot : best));
     plots.code.place(ui.hint, topmost);
     ui.hint.classList.toggle("pc-leftwards", x(topmost[0]) > width / 2);
-    ui.hint.classList.toggle("pc-upwards", y(topmost[1]) > 55);
+    ui.hint.classList.toggle("pc-upwards", y(topmost[1]) > 55 && hasShortNames);
 
     if (ui.wordCard.hidden) return;
     ui.wordCard.classList.toggle("pc-low", y(spots[selected][1]) < height / 2);

@@ -216,6 +216,8 @@ export class Stage {
     if (player.branch) player.update(run.branch(player.branch.id));
     else player.enter(run.branch(reply.cursor.branch), reply.cursor.node);
     if (isNew) this.#adopt(run);
+    // What was said of another run may no longer be true.
+    if (isNew && !this.unanswered.length) this.say("");
 
     player.lookAhead -= channel?.settle(reply) ?? 0;
     for (const { id, event } of reply.events.filter(({ id }) => id > this.#seen)) {

@@ -109,12 +109,17 @@ export class Camera {
     const isGrowing = (node) => ["start", "column", "reweighted", "joint"].includes(node.kind) && !node.edit;
     const startsEmpty = !frame.node.parent && !frame.node.fields.length;
     const solved = startsEmpty ? frame.node : (ahead.find((node) => !isGrowing(node)) ?? ahead.at(-1));
-    if (this.followed?.solved === solved && this.followed.code === frame.code) return;
-    const isFirst = !this.followed;
-    this.followed = { solved, code: frame.code };
-    const rows =
-      solved === frame.node ? frame.rows : embed(solved, "rows", frame.margins.length, this.setup.length);
-    const wanted = this.windowAround([...frame.code, ...solved.code], rows);
+    if (this.followed?.solved === solved && this.followed.frame === frame) return;
+    const [isFirst, isThere] = [!this.followed, solved === frame.node];
+    const isKnown = this.followed?.solved === solved;
+    const solvedRows = isKnown
+      ? this.followed.solvedRows
+      : embed(solved, "rows", frame.margins.length, this.setup.length);
+    this.followed = { solved, solvedRows, frame };
+    // On its way there, f can overshoot so far that the view must give way.
+    const overshoots = !isThere && this.window && this.shareOutside(frame.rows, area) > 0.3;
+    if (isKnown && !isThere && !overshoots) return;
+    const wanted = this.windowAround([...frame.code, ...solved.code], overshoots ? frame.rows : solvedRows);
     if (!this.window) return (this.window = wanted);
     if (!this.automatic || !area.isVisible) return;
     const { low, high, pixel } = this.box(area, this.move?.to);
@@ -126,6 +131,14 @@ export class Camera {
     });
     if (isFirst || sticksOut || this.box(area, wanted).pixel < (this.wasHeld ? 0.55 : 0.72) * pixel)
       this.moveTo(wanted);
+  }
+
+  shareOutside(rows, area) {
+    const [{ low, high }, xy] = [this.box(area, this.move?.to), this.points(rows)];
+    const isOutside = (i) => [0, 1].some((axis) => xy[i + axis] < low[axis] || xy[i + axis] > high[axis]);
+    let count = 0;
+    for (let i = 0; i < xy.length; i += 2) if (isOutside(i)) count++;
+    return (2 * count) / xy.length;
   }
 
   /** All the words, and nearly all rows, but not so many that the words would crowd. */

@@ -113,7 +113,7 @@ export const run = (readout = "") => `
     <div data-part="gauge" class="pc-gauge" role="img" title="The mark is at an edge of 1. The scale is logarithmic."><i></i></div>
     <p data-part="reason"></p></section>
   <section data-part="histogram" title="A point's margin is its own class's score less the best other score. The bars at both ends also hold all that lie beyond.">
-    <h3>Margins of the training points, of which <span data-part="trainingError"></span> are wrong</h3>
+    <h3>Margins of the training points (<span data-part="trainingError"></span> wrong)</h3>
     <div data-part="margins" class="pc-plot"></div></section>
 </div>
 <p data-part="message" class="pc-message" role="alert"></p>

@@ -234,7 +234,6 @@ export function codePicture(frame, camera, area, look, theme) {
   let caption = pointed
     ? "The arrows show how far this weak learner pushes each point."
     : explanation(frame, camera);
-  if (hidden)
-    caption += ` ${counted(hidden, "point")} on the frame ${hidden > 1 ? "lie" : "lies"} further out.`;
+  if (hidden) caption += ` ${counted(hidden, "point")} ${hidden > 1 ? "are" : "is"} out of view.`;
   return { axes: { low: box.low, high: box.high, titles, ticks }, marks, caption, rows, spots };
 }

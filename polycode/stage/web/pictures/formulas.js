@@ -67,7 +67,7 @@ export function stepFormula({ node: shown, setup, edited, training }) {
         math(mi("edge"), EQUALS, EDGE, EQUALS, number(evidence.edge, 3)) +
         math(mi("u"), EQUALS, vector(evidence.direction)),
       text:
-        `Its edge is the cost that it saves per unit of weight, so it pays above 1. The pull M comes from the dual weights, ` +
+        `Its edge is the cost that it saves per unit of weight. Above 1, it is worth adding. The pull M comes from the dual weights, ` +
         `which ${evidence.weighted} of the ${counted(training.count, "training point")} have.`,
       edge: evidence.edge,
     };

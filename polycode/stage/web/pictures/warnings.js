@@ -24,7 +24,7 @@ export function warningsOf({ setup, node, code, edited }) {
   );
   if (coincides.includes(true)) {
     warnings.push(
-      `The words of ${listed(names.filter((_, c) => coincides[c]))} coincide, so no f can tell their classes apart at a fair price.`,
+      `The words of ${listed(names.filter((_, c) => coincides[c]))} coincide, so their classes can hardly be told apart.`,
     );
   }
   if (setup.distance === "dot") {
