@@ -291,6 +291,7 @@ class SetupMessage(TypedDict):
     paintable: bool
     canLearn: bool
     learnCode: bool
+    rescales: bool
     grades: NotRequired[list[list[float | None]]]
     preferences: NotRequired[PreferenceArrays]
     toy: NotRequired[ToyMessage]

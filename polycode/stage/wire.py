@@ -76,6 +76,7 @@ class Encoder:
             "caption": scene.source.caption,
             "canLearn": scene.can_learn,
             "learnCode": scene.settings.learn_code,
+            "rescales": scene.settings.rescale and start.distance.value == "dot",
         }
         if rows.grades is not None:
             setup["grades"] = known_or_none(rows.grades)

@@ -40,7 +40,6 @@ def test_it_opens_on_a_learned_scene_with_few_controls_and_large_pictures(app):
 
     expect(app.part("embeddingStep")).to_have_attribute("aria-current", "step")
     before = app.node["code"]
-    app.until("stage.player.branch.path.length > stage.player.index + 2")
     assert np.abs(np.subtract(app.click("Move the code words").node["code"], before)).max() > 0.1
     expect(app.part("codeStep")).to_have_attribute("aria-current", "step")
     assert app.part("embeddingStep").get_attribute("aria-current") is None

@@ -44,7 +44,7 @@ def test_edits_and_a_visit_to_another_page(app):
     app.choose("Layout", "3 × 3 grid").page.wait_for_url("**layout=grid*")
     states = ["4 false", "5 false", "4 true", "9 true"]
     state = "`${stage.frame.code.length} ${Boolean(stage.run.setup.toy)}`"
-    retrace(app.page, [lambda one=one: app.until(f"{state} === '{one}'", 20_000) for one in states])
+    retrace(app.page, [lambda one=one: app.until(f"{state} === '{one}'") for one in states])
 
 
 @pytest.mark.slow

@@ -90,7 +90,7 @@ def test_keys_and_scrubbing(app):
     for key, kind in [
         ("ArrowRight", "column"),
         ("e", "embedding"),
-        ("c", "code"),
+        ("c", "rescaled"),
         ("PageDown", "embedding"),
         ("End", "stopped"),
         ("PageUp", "embedding"),

@@ -112,8 +112,10 @@ export class Transport {
     const { player, run } = stage;
     const { node } = player;
     const isCode = ({ kind }) => kind === "code";
+    const next = player.branch.path[player.index + 1];
     // Where only the rescaling will move the words, that is the step to show.
-    const [next, afterNext] = player.branch.path.slice(player.index + 1);
+    const isPassedOver = (step) => isCode(step) && run.setup.rescales && !node.pins.length && !hasMoved(step);
+    const showsTheMove = (step) => (isCode(step) ? !isPassedOver(step) : isPassedOver(step.parent));
     if (!run.setup.learnCode)
       stage.say("The code words are held fixed. Turn on “Learn the code” under More.");
     else if (node.pins.length === node.code.length)
@@ -124,9 +126,8 @@ export class Transport {
       );
     else if (["code", "rescaled"].includes(node.kind))
       stage.say("The words are already in the best places for this f. Learn the embedding next.");
-    else if (next && isCode(next) && afterNext?.kind === "rescaled" && !hasMoved(next))
-      player.forward(({ kind }) => kind === "rescaled");
-    else if (next ? isCode(next) : isSolved(node) && node.evidence && !player.atEnd) player.forward(isCode);
+    else if (next ? isCode(next) : isSolved(node) && node.evidence && !player.atEnd)
+      player.forward(showsTheMove);
     else if (stage.hasServer) stage.command("code step");
     else player.forward(isCode);
   }

@@ -320,6 +320,7 @@
  * @property {boolean} paintable
  * @property {boolean} canLearn
  * @property {boolean} learnCode
+ * @property {boolean} rescales
  * @property {Array<Array<number | null>>} [grades]
  * @property {PreferenceArrays} [preferences]
  * @property {ToyMessage} [toy]
