@@ -30,12 +30,14 @@ class Family:
 
     learner: Learner
     penalties: tuple[float, ...]
-    tol: float = 3e-3
+    tol: float = 1e-2
+    max_passes: int = 10
 
 
-# Trees stop growing by themselves once no leaf's edge exceeds 1, so one C serves them.
+# Trees stop growing by themselves once no leaf's edge exceeds 1, so one C serves them. In a blend,
+# half of their usual number is enough.
 FAMILIES = {
-    "trees": Family(Trees(), (1.0,), tol=1e-3),
+    "trees": Family(Trees(), (1.0,), tol=1e-3, max_passes=5),
     "ridges": Family(Ridges(), (0.1, 1.0, 10.0)),
     "rbf": Family(RBF(width=0.5), (1.0, 10.0, 100.0)),
     "linear": Family(Linear(), (0.1, 1.0, 10.0)),
@@ -73,7 +75,7 @@ def fold_shares(sample: Sample, rng: np.random.Generator) -> list[Floats]:
 def fit_path(sample: Sample, family: Family, n_penalties: int, seed: int) -> list[Model]:
     """A model for each of the family's first values of C, each started from the last."""
     models = [Model.start(sample.starting_code("data", None, seed))]
-    settings = Settings(early_stopping=True, tol=family.tol)
+    settings = Settings(early_stopping=True, tol=family.tol, max_passes=family.max_passes)
     for C in family.penalties[:n_penalties]:
         problem = sample.problem(C, family.learner, seed)
         steps = descend_jointly(problem, models[-1], settings)

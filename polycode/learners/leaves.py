@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import scipy
 
-from polycode.arrays import Floats, Ints
+from polycode.arrays import Floats, Ints, Matrix
 from polycode.learners.node_arrays import NodeArrays
 from polycode.learners.squashing import Squasher
 from polycode.learners.storable import storable
@@ -21,6 +21,8 @@ _SKETCH = 4
 _SAMPLE = 4000
 _ROWS_PER_LEAF = 16
 _MAX_LEAVES = 512
+# For a table with fewer entries, making it sparse takes longer than all the work on it.
+_SMALL_TABLE = 60_000
 
 
 @storable("leaves")
@@ -85,7 +87,7 @@ class LeafGrower:
         self._tree_seeds = np.random.RandomState(rng.integers(2**31))
         self._n_leaves = int(np.clip(2 * len(Z) ** 0.5, 8, _MAX_LEAVES))
 
-    def partition(self, pull: Floats, mass: Floats) -> tuple[Leaves, scipy.sparse.csr_array]:
+    def partition(self, pull: Floats, mass: Floats) -> tuple[Leaves, Matrix]:
         from sklearn import config_context
         from sklearn.tree import DecisionTreeRegressor
 
@@ -107,7 +109,9 @@ class LeafGrower:
         with config_context(skip_parameter_validation=True, assume_finite=True):
             tree = learner.fit(self._Z[rows], targets, weights, check_input=False).tree_
         leaves = Leaves(self._squash, (tree,), np.flatnonzero(tree.children_left < 0))
-        return leaves, leaves.of_squashed(self._Z)
+        if n_rows * len(leaves) > _SMALL_TABLE:
+            return leaves, leaves.of_squashed(self._Z)
+        return leaves, (tree.apply(self._Z)[:, None] == leaves.nodes).astype(np.float32)
 
     def join(self, batches: Sequence[Any]) -> Leaves:
         trees, nodes, first = [], [], 0

@@ -18,7 +18,6 @@ from polycode.solver.steps import JointPass, Step, StepKind, StopReason
 # The first mu. From a fitted model, 1 would undo most of what it has learned.
 _COLD_MU, _WARM_MU = 1.0, 0.3
 _MU_FACTOR = 0.6
-_PASSES_PER_MU = 10
 _LBFGS_STEPS = 60
 _TREES_PER_PASS = 30
 
@@ -104,7 +103,7 @@ class _Descent:
         """Passes at one mu, until one gains little."""
         iterate, tol = self.iterate, self._settings.tol
         value = iterate.pulls(mu)[0]
-        for _ in range(_PASSES_PER_MU):
+        for _ in range(self._settings.max_passes):
             starting = not iterate.weights[1:].any()
             before = len(iterate.weights)
             # The duals mean most at the mu that the model was last fitted to.

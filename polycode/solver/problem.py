@@ -95,6 +95,8 @@ class Settings:
     max_columns: int = 2000
     max_rounds: int = 20
     early_stopping: bool | None = None
+    # Joint descent makes at most this many passes at each smoothing.
+    max_passes: int = 10
 
     def free_words(self, n_classes: int) -> Bools:
         return ~np.isin(np.arange(n_classes), self.pinned) & self.learn_code

@@ -13,6 +13,8 @@ from polycode.arrays import Bools, Floats, Matrix
 from polycode.solver.distances import Distance, Scoring
 from polycode.solver.smoothing import SmoothSlack
 
+_LARGE_TABLE = 200_000
+
 
 def slack_and_pulls(
     slack: SmoothSlack, embedded: Floats, code: Floats, distance: Scoring, mu: float
@@ -32,17 +34,18 @@ def stiffness(table: Matrix, mass: Floats, code: Floats, distance: Scoring, mu: 
     `mass` is the sum of each row's duals.
     """
     slopes = distance.affine(code - code.mean(axis=0))[0]
-    squares = (
-        table.power(2).T @ mass
-        if scipy.sparse.issparse(table)
-        else np.einsum("ij,ij,i->j", table, table, mass)
-    )
+    if scipy.sparse.issparse(table):
+        squares = table.power(2).T @ mass
+    elif table.size < _LARGE_TABLE:
+        squares = mass @ np.square(table)
+    else:
+        squares = np.einsum("ij,ij,i->j", table, table, mass)
     return squares * (np.mean(np.sum(slopes**2, axis=1)) / mu) + 1e-12
 
 
 def _product(table: Matrix, vectors: Floats) -> Floats:
     """BLAS copies a table before a matrix product. With few vectors, that is most of the work."""
-    if isinstance(table, np.ndarray) and table.size > 200_000 and vectors.shape[1] <= 3:
+    if isinstance(table, np.ndarray) and table.size > _LARGE_TABLE and vectors.shape[1] <= 3:
         return np.array([table @ vector for vector in vectors.T.copy()]).T
     return table @ vectors
 
