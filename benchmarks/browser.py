@@ -171,6 +171,23 @@ def missing_class_page(browser: Browser, url: str) -> None:
         app.page.close()
 
 
+def first_result(browser: Browser, url: str) -> None:
+    """The peer is the whole result. The visitor reads the Data tab for five seconds first."""
+    header("Fit on Your data", "first map and estimate", "whole result")
+    for name in ("glass", "soybean", "digits"):
+        page = new_tab(browser, url).page
+        page.goto(f"{url}your_data?data={name}")
+        page.get_by_text("The first rows").wait_for(timeout=60_000)
+        page.wait_for_timeout(5000)
+        began = time.perf_counter()
+        page.get_by_role("button", name="Fit", exact=True).click()
+        page.wait_for_function("document.querySelector('.pc-map')?.classMap.pictures.map")
+        first = time.perf_counter() - began
+        page.get_by_text("A random forest has").wait_for(timeout=180_000)
+        row(name, f"{first:.1f} s", f"{time.perf_counter() - began:.0f} s")
+        page.close()
+
+
 def command_for(script: Path) -> tuple[str, ...]:
     return (sys.executable, "-m", "streamlit", "run", str(script), *PRIVATE)
 
@@ -212,6 +229,7 @@ def main() -> None:
                     app.page.close()
                 if root == ROOT:
                     missing_class_page(browser, url)
+                    first_result(browser, url)
 
 
 if __name__ == "__main__":

@@ -23,15 +23,18 @@ lead(
 )
 left, right = two_columns()
 with left:
-    inspected = Picker("code").pick("Code")
+    picker = Picker("code")
+    inspected = picker.pick("Code")
     if inspected:
         code_actions(inspected)
 
-of_the_code = {"code": overview, "two": two_codes, "turning": turning, "errors": correcting_errors}
+of_the_code = {"two": two_codes, "turning": turning, "errors": correcting_errors}
 of_any_code = {"random": random_codes, "lemma": lemma}
 with right, open_tab(TABS, "geometry-tab") as tab:
     if tab in of_any_code:
         of_any_code[tab]()
+    elif inspected and tab == "code":
+        overview(inspected, picker.class_map())
     elif inspected:
         of_the_code[tab](inspected)
 show_in_url({})

@@ -1,4 +1,4 @@
-"""Seven short lessons on live scenes, a glossary, and a map of the paper."""
+"""Eight short lessons on live scenes, a glossary, and a map of the paper."""
 
 import streamlit as st
 

@@ -9,6 +9,7 @@ from polycode.app.your_data.results import results
 from polycode.app.your_data.sidebar import fit_panel, source_panel
 from polycode.app.your_data.use import use_panel
 from polycode.app.your_data.workbench import workbench_of
+from polycode.workers.warming import warm_up
 
 TABS = {"data": "Data", "results": "Results", "use": "Use the model"}
 
@@ -32,3 +33,5 @@ with left:
 with right, open_tab(TABS, "data-tab") as tab:
     show_in_url(bench.link())
     {"data": preview, "results": results, "use": use_panel}[tab](bench)
+if st.runtime.exists():
+    warm_up()

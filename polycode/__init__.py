@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from polycode.estimators.classic import ClassicCodeClassifier
     from polycode.estimators.classifier import PolycodeClassifier
     from polycode.estimators.classifier_cv import PolycodeClassifierCV
+    from polycode.estimators.code_map import CodeMap
     from polycode.estimators.code_only import CodeOnlyClassifier
     from polycode.estimators.encoder import TableEncoder
     from polycode.estimators.grades import grades_from_levels, grades_from_ranks
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "ClassicCodeClassifier",
+    "CodeMap",
     "CodeMeasures",
     "CodeOnlyClassifier",
     "DataError",
@@ -45,6 +47,7 @@ __all__ = [
 # Loaded on first use, so that the app draws its first chart without waiting for scikit-learn.
 _HOMES = {
     "ClassicCodeClassifier": "polycode.estimators.classic",
+    "CodeMap": "polycode.estimators.code_map",
     "CodeMeasures": "polycode.codes.measures",
     "CodeOnlyClassifier": "polycode.estimators.code_only",
     "align_codes": "polycode.codes.measures",

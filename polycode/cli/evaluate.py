@@ -89,7 +89,6 @@ def _run(options: argparse.Namespace) -> None:
 def _saved_model(options: argparse.Namespace) -> None:
     from polycode.evaluation.answers import answers_of
     from polycode.evaluation.measures import MEASURES, Estimate
-    from polycode.storage.model_file import load_model
 
     unused = [
         "task",
@@ -108,7 +107,7 @@ def _saved_model(options: argparse.Namespace) -> None:
     for name in unused:
         if getattr(options, name) != options.parser.get_default(name):
             options.parser.error(f"--{name.replace('_', '-')} does not apply to a saved model")
-    model = load_model(options.model)
+    model = flags.predictor_of(options.model)
     data = _labelled(options, model)
     print_warnings(data.warnings)
     answers = answers_of(model, data.X)

@@ -148,6 +148,20 @@ def dataset_of(options: argparse.Namespace) -> Dataset:
     )
 
 
+def predictor_of(path: str) -> Any:
+    """A saved map predicts with the model that it holds."""
+    from polycode.evaluation.answers import final_step
+    from polycode.storage.model_file import load_model
+
+    model = load_model(path)
+    if (inner := getattr(final_step(model), "estimator_", None)) is None:
+        return model
+    if model is final_step(model):
+        return inner
+    model.steps[-1] = model.steps[-1][0], inner
+    return model
+
+
 def _column(table: Table, given: str) -> str | int:
     is_number = given.isdecimal() and given not in table.names and 0 < len(given.lstrip("0")) < 9
     return int(given) - 1 if is_number else given

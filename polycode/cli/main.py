@@ -11,6 +11,7 @@ from collections.abc import Sequence
 
 from polycode import __version__
 from polycode.cli import evaluate, fit, inspect, predict, reproduce
+from polycode.cli import map as map_command
 from polycode.cli.classroom import classroom_flags
 from polycode.cli.terminal import printable
 from polycode.datasets.bundle import BUNDLE
@@ -38,7 +39,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         action="store_true",
         help="serve everyone on this computer's network, with no login, and take smaller uploads",
     )
-    for command in (inspect, fit, evaluate, predict, reproduce):
+    for command in (inspect, fit, evaluate, predict, map_command, reproduce):
         command.add_command(commands)
     known, flags = parser.parse_known_args(arguments)
     if known.command == "app":

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from polycode.cli.flags import add_file, format_of, new_command, source_of
+from polycode.cli.flags import add_file, format_of, new_command, predictor_of, source_of
 from polycode.cli.terminal import print_warnings, status
 from polycode.storage.atomic import require_writable, write_atomically
 
@@ -25,12 +25,11 @@ def add_command(commands: Any) -> None:
 def _run(options: argparse.Namespace) -> None:
     from polycode.data.matching import read_like
     from polycode.evaluation.breakdown import predictions
-    from polycode.storage.model_file import load_model
     from polycode.storage.sheets import csv_bytes
 
     if options.output:
         require_writable(options.output, inputs=[options.file, options.model])
-    model = load_model(options.model)
+    model = predictor_of(options.model)
     data = read_like(source_of(options.file), format_of(options), model)
     print_warnings(data.warnings)
     with status("Predicting"):

@@ -44,6 +44,12 @@ def code_from_data(
     return _spread(axes)
 
 
+def wrapped_on_sphere(points: Floats) -> Floats:
+    """Unit words with one more coordinate, by the inverse of the stereographic projection."""
+    squares = np.sum(points**2, axis=1, keepdims=True)
+    return _spread(np.c_[2 * points, 1 - squares] / (1 + squares))
+
+
 def _spread(points: Floats) -> Floats:
     """Unit words, each nudged away from its nearest neighbours until they are evenly spaced."""
     words = points / np.linalg.norm(points, axis=1, keepdims=True)

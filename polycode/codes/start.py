@@ -8,17 +8,26 @@ from numpy.typing import ArrayLike
 from polycode.arrays import Floats
 from polycode.checks import require_choice
 from polycode.codes.designs import DESIGNS, design_code, require_size
-from polycode.codes.from_data import code_from_data
+from polycode.codes.from_data import around_circle, code_from_data, wrapped_on_sphere
+from polycode.codes.layout import map_code
 
-STARTS = ("data", "identity", *DESIGNS)
+STARTS = ("data", "map", "identity", *DESIGNS)
 # With hundreds of classes, a longer code costs time and lets them share less.
 _LONGEST_USUAL = 64
+# A margin of 1 is hard to reach between closer words, and f is slow to reach farther ones.
+_MAP_RADIUS = 1.8
 
 
 def starting_code(
-    code: str | ArrayLike, length: int | None, X: Floats, grades: Floats, weights: Floats, seed: int
+    code: str | ArrayLike,
+    length: int | None,
+    X: Floats,
+    grades: Floats,
+    weights: Floats,
+    seed: int,
+    is_dot: bool = True,
 ) -> Floats:
-    """`code` is "data", "identity", a design's name, or a (k, l) array."""
+    """`code` is "data", "map", "identity", a design's name, or a (k, l) array."""
     n_classes = grades.shape[1]
     if not isinstance(code, str):
         return checked_code(code, n_classes, length)
@@ -27,6 +36,13 @@ def starting_code(
     if code == "data":
         usual = min(n_classes - 1, _LONGEST_USUAL)
         return code_from_data(X, grades, weights, usual if length is None else length, rng)
+    if code == "map":
+        require_size(n_classes, length := 2 if length is None else length)
+        if not is_dot or length == 1:
+            return _MAP_RADIUS * map_code(X, grades**4, length)
+        # With dot scores, a word that lies among the others could never win.
+        words = map_code(X, grades**4, max(length - 1, 2))
+        return around_circle(words) if length == 2 else wrapped_on_sphere(words)
     if code == "identity":
         require_size(n_classes, n_classes)
         return checked_code(np.eye(n_classes), n_classes, length)

@@ -16,12 +16,18 @@ from polycode.data.reading.table import Format, distinct_names
 MAX_WORDS, MAX_LENGTH = 64, 1023
 _MAX_BYTES = 3_000_000
 _MAX_ENTRY = 1e9
+# A downloaded code says in its first heading which score it is meant for.
+NAME_COLUMN = {"dot": "class", "euclidean": "class (Euclidean scores)"}
+_NAME_COLUMNS = ("name", *(heading.lower() for heading in NAME_COLUMN.values()))
 
 
 @dataclass(frozen=True, eq=False)
 class NamedCode:
+    """`distance` is the score that its words are meant for. Another would predict otherwise."""
+
     names: tuple[str, ...]
     words: Floats
+    distance: str = "dot"
 
     def __post_init__(self) -> None:
         k, length = self.words.shape
@@ -52,7 +58,7 @@ def read_code(raw: bytes) -> NamedCode:
         is_packed_or_wide = b"\0" in raw
         table = read_table(raw if is_packed_or_wide else _signs_as_ones(raw), Format())
     first, *rest = table.columns
-    is_named = bool(rest) and (not first.is_numeric or first.name.lower() in ("class", "name"))
+    is_named = bool(rest) and (not first.is_numeric or first.name.lower() in _NAME_COLUMNS)
     columns = rest if is_named else table.columns
     for column in columns:
         if (bad := ~np.isfinite(column.parsed[0])).any():
@@ -67,7 +73,8 @@ def read_code(raw: bytes) -> NamedCode:
     names = [
         re.sub(r"^'(?=[-+=@])", "", first.cell(row)) for row in range(min(len(words), MAX_WORDS))
     ]
-    return NamedCode(tuple(distinct_names(names)), words)
+    is_euclidean = first.name.lower() == NAME_COLUMN["euclidean"].lower()
+    return NamedCode(tuple(distinct_names(names)), words, "euclidean" if is_euclidean else "dot")
 
 
 def _bare_numbers(raw: bytes) -> bytes:

@@ -15,23 +15,28 @@ SAMPLES = {
     "glass": "These fragments of glass, which the paper also uses, come in six types that overlap.",
     "iris": "Of Fisher's three species of iris, one stands apart and two touch.",
     "wine": "These wines come from three kinds of grape, which their chemistry tells apart.",
+    "vowel": "These are eleven English vowels. Some of their names differ only by case.",
+    "digits": "Each point is a handwritten digit of 8 × 8 pixels.",
 }
 # Those with only numbers and no gaps, which need no encoder.
 NUMERIC = SAMPLES | {
     "vehicle": "These are silhouettes of four vehicles. The two cars are hard to tell apart.",
-    "vowel": "These are eleven English vowels. Some of their names differ only by case.",
     "segment": "These patches of outdoor photographs show sky, grass, a path or four other things.",
-    "digits": "Each row is a handwritten digit of 8 × 8 pixels.",
+    "letter": "These are the 26 capital letters, in 20 fonts, each distorted in many ways.",
 }
 BUNDLED = NUMERIC | {
     "soybean": "These plants have nineteen diseases. Every feature is text, and there are gaps.",
     "zoo": "These animals are of seven types, some very rare. Each has a name.",
     "penguins": "These penguins are of three species. The table has numbers, text and gaps.",
 }
+# With dot scores, a word among the others could never win.
+FROM_THE_MAP: dict[str, object] = {"code": "map", "distance": "euclidean"}
 SAMPLE_SETTINGS: dict[str, dict[str, object]] = {
-    "glass": {"C": 3.0},
-    "iris": {},
-    "wine": {"learner": "linear"},
+    "glass": FROM_THE_MAP | {"C": 3.0},
+    "iris": FROM_THE_MAP,
+    "wine": FROM_THE_MAP | {"learner": "linear"},
+    "vowel": FROM_THE_MAP | {"C": 3.0},
+    "digits": FROM_THE_MAP | {"C": 3.0},
 }
 
 

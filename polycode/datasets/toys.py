@@ -110,7 +110,8 @@ TOYS = {
     "blobs": Toy("Blobs", "Each class is one cloud of points.", _blobs),
     "neighbours": Toy(
         "Paper's Figure 1",
-        "The code words start on a ring, and will end as a map of which classes are neighbours.",
+        "The code words start on a ring, and this simple f pulls them into the pattern of the "
+        "classes.",
         _neighbours,
         {"classes": 5, "learner": "linear", "distance": "euclidean"},
     ),

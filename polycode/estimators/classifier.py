@@ -31,8 +31,9 @@ class PolycodeClassifier(OneRun, CodeClassifier):
     code_length : int, optional
         The dimension l of code space. By default the code's own: for "data", k - 1 up to 64.
     code : str or array of shape (n_classes, code_length), default="data"
-        The starting code: "data", "identity", a kind of `design_code`, or words in the order of
-        `classes_`.
+        The starting code: "data", "map", "identity", a kind of `design_code`, or words in the
+        order of `classes_`. "map" gives similar classes close words, and suits a short code with
+        Euclidean scores. Its usual length is 2.
     learn_code : bool, default=True
         If False, the code stays as it starts.
     learner : str, learner or classifier, default="trees"

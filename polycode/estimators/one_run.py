@@ -88,10 +88,10 @@ class OneRun:
 
     def _starting_code(self, sample: Sample, distance: str | Mahalanobis, seed: int) -> Floats:
         if not isinstance(distance, Mahalanobis):
-            return sample.starting_code(self.code, self.code_length, seed)
+            return sample.starting_code(self.code, self.code_length, seed, distance)
         size = len(distance.matrix)
         length = self.code_length or (size if isinstance(self.code, str) else None)
-        code = sample.starting_code(self.code, length, seed)
+        code = sample.starting_code(self.code, length, seed, "mahalanobis")
         if code.shape[1] != size:
             raise ValueError(f"metric is {size} by {size}, but the code length is {code.shape[1]}.")
         return code

@@ -47,8 +47,11 @@ class Sample(ABC):
     def problem(self, C: float, learner: Learner, seed: int) -> Problem:
         return Problem(self.X, self.preferences(C * self.weights), learner, self.weights, seed)
 
-    def starting_code(self, code: str | ArrayLike, length: int | None, seed: int) -> Floats:
-        return starting_code(code, length, self.X, self.membership, self.weights, seed)
+    def starting_code(
+        self, code: str | ArrayLike, length: int | None, seed: int, distance: str = "dot"
+    ) -> Floats:
+        is_dot = distance == "dot"
+        return starting_code(code, length, self.X, self.membership, self.weights, seed, is_dot)
 
     def scaled(self, *shares: Floats) -> Self:
         """The rows with these shares of their weights, and without those whose share is 0.

@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from polycode.data.code_table import NAME_COLUMN
 from polycode.data.dataset import Dataset
 from polycode.data.reading.table import distinct_names
 from polycode.data.targets import Task, in_natural_order
 from polycode.estimators.order import ranks_of
 from polycode.evaluation.answers import Answers, answers_of, final_step
 from polycode.evaluation.judging import OURS, Judgement
-from polycode.evaluation.measures import class_places, loss_of, own_probability
+from polycode.evaluation.measures import class_places
 
 
 def confusion(judgement: Judgement) -> pd.DataFrame:
@@ -64,29 +65,6 @@ def calibration(y: pd.Series, answers: Answers) -> pd.DataFrame:
     return pd.DataFrame(lines, columns=["confidence", "right", "rows"])
 
 
-def hardest_rows(judgement: Judgement, count: int = 25) -> pd.DataFrame:
-    ours, targets, tested = judgement.ours, judgement.targets, judgement.splits.tested
-    if judgement.task is Task.CLASSES:
-        own = own_probability(targets, ours)
-        worst = np.argsort(own, kind="stable")[:count]
-        told = {"true": targets.to_numpy()[worst], "predicted": ours.best[worst]}
-        told["probability of the true class"] = own[worst]
-    else:
-        loss = loss_of(judgement.task).of_rows(targets, ours)
-        worst = np.argsort(-loss, kind="stable")[:count]
-        told = {"ranking loss": loss[worst]}
-        told["true order"] = [_in_order(targets.iloc[row][targets.iloc[row] > 0]) for row in worst]
-        told["predicted order"] = [
-            _in_order(pd.Series(ours.values[row], ours.classes)) for row in worst
-        ]
-    rows = judgement.rows[worst]
-    return side_by_side(tested.ids.iloc[rows], pd.DataFrame(told), tested.X.iloc[rows, :50])
-
-
-def _in_order(values: pd.Series) -> str:
-    return ", ".join(values.sort_values(ascending=False, kind="stable").index[:8])
-
-
 def importance(judgement: Judgement) -> pd.DataFrame:
     """Each column's mean rise in loss over folds, with the least and the most."""
     rises = pd.DataFrame([fit.importance for fit in judgement.fits[OURS]])
@@ -117,8 +95,9 @@ def embedding(model: Any, data: Dataset) -> pd.DataFrame:
 
 def code_book(model: Any) -> pd.DataFrame:
     estimator = final_step(model)
+    heading = NAME_COLUMN.get(estimator.model_.distance.value, "class")
     return side_by_side(
-        pd.DataFrame({"class": estimator.classes_}), _coordinates("t", estimator.code_book_)
+        pd.DataFrame({heading: estimator.classes_}), _coordinates("t", estimator.code_book_)
     )
 
 

@@ -18,6 +18,7 @@ from sklearn.pipeline import make_pipeline
 
 from polycode.arrays import Floats, Ints
 from polycode.evaluation.answers import Answers, answers_of
+from polycode.evaluation.map_evidence import FoldEvidence
 from polycode.evaluation.measures import Estimate, Measure
 from polycode.evaluation.splits import Splits, stratified_folds
 
@@ -59,6 +60,7 @@ class FoldFit:
     training_error: float = np.nan
     kilobytes: float = np.nan
     importance: pd.Series | None = None
+    evidence: FoldEvidence | None = None
 
 
 def fit_fold(splits: Splits, method: Method, fold: int) -> FoldFit:

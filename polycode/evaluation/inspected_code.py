@@ -8,53 +8,67 @@ from functools import cached_property
 
 import numpy as np
 
-from polycode.arrays import Floats, Ints
-from polycode.codes.measures import CodeMeasures
+from polycode.arrays import Bools, Floats
+from polycode.codes.class_map import confusion_of
+from polycode.codes.measures import CodeMeasures, align_codes
 from polycode.data.code_table import NamedCode
 from polycode.solver.model import Model
 
 
 @dataclass(frozen=True, eq=False)
 class HeldOutRows:
-    """Rows that a model has not seen."""
+    """Rows that a model has not seen. Each has one or more classes of its `own`, (m, k)."""
 
     X: Floats
-    labels: Ints
+    own: Bools
 
 
 @dataclass(frozen=True, eq=False)
 class InspectedCode:
-    """A code, and if it was fitted, its model with rows to try it on."""
+    """A code, and if it was fitted, its model, rows to try it on, and the words at its start."""
 
     code: NamedCode
     styles: Sequence[int]
-    distance: str = "dot"
     model: Model | None = None
     held_out: HeldOutRows | None = None
+    start: Floats | None = None
 
     @classmethod
     def bare(cls, code: NamedCode) -> InspectedCode:
         return cls(code, range(len(code.names)))
+
+    @property
+    def distance(self) -> str:
+        return self.code.distance
+
+    @property
+    def moved(self) -> float | None:
+        """The Procrustes distance from its start."""
+        return None if self.start is None else align_codes(self.start, self.code.words).distance
 
     @cached_property
     def measures(self) -> CodeMeasures:
         return CodeMeasures(self.code.words)
 
     @cached_property
-    def embedded(self) -> tuple[Floats, Ints]:
-        """f of its rows, with their labels. With no model: made-up points around the words."""
+    def embedded(self) -> tuple[Floats, Bools]:
+        """f of its rows, with their own classes. With no model: made-up points around the words."""
         if self.model is not None and self.held_out is not None:
-            return self.model.embed(self.held_out.X), self.held_out.labels
+            return self.model.embed(self.held_out.X), self.held_out.own
         words = self.code.words
         labels = np.arange(max(120, 10 * len(words))) % len(words)
         noise = np.random.default_rng(0).standard_normal((len(labels), words.shape[1]))
         spread = 0.25 * self.measures.smallest_distance / words.shape[1] ** 0.5
-        return words[labels] + spread * noise, labels
+        return words[labels] + spread * noise, np.eye(len(words), dtype=bool)[labels]
 
     def confusion(self) -> Floats | None:
         """None if there is no model, or it says nothing yet."""
         if self.model is None or not self.embedded[0].any():
             return None
-        (embedded, labels), k = self.embedded, len(self.code.names)
-        predicted = self.model.distance.scores(embedded, self.model.code).argmax(axis=1)
-        return np.bincount(labels * k + predicted, minlength=k * k).reshape(k, k).astype(float)
+        embedded, own = self.embedded
+        return confusion_of(own, self.model.distance.scores(embedded, self.model.code))
+
+
+def own_margins(scores: Floats, own: Bools) -> Floats:
+    """The best score among each row's own classes, less the best among the others."""
+    return np.where(own, scores, -np.inf).max(axis=1) - np.where(own, -np.inf, scores).max(axis=1)

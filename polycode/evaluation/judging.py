@@ -7,33 +7,59 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
+import numpy as np
+
 from polycode.evaluation.cross_validation import CrossValidation, FoldFit, Method, fit_fold
 from polycode.evaluation.forest import ReferenceForest
 from polycode.evaluation.importance import importance_of_columns
+from polycode.evaluation.map_evidence import fold_evidence
 from polycode.evaluation.measures import MEASURES, Estimate, Measure
 from polycode.evaluation.recipe import Recipe
 from polycode.evaluation.splits import Splits
 
 OURS, FOREST = ("polycode", None), ("random forest", None)
+FIRST_LOOK = ("first look", None)
+_FIRST_LOOK_ROWS = 2000
 
 
 def judging_fits(
-    splits: Splits, recipe: Recipe, *, with_importance: bool = False
+    splits: Splits, recipe: Recipe, *, in_detail: bool = False
 ) -> list[Callable[[], FoldFit]]:
-    """The fits to run. Raises ValueError at once for settings that cannot work."""
+    """The fits to run. Raises ValueError at once for settings that cannot work.
+
+    `in_detail` adds what the Results tab needs: the columns' importance, and the map's evidence.
+    """
     ours = Method(OURS[0], recipe.estimator(splits.data))
     forest = Method(FOREST[0], ReferenceForest(recipe.seed, recipe.balanced))
     return [
-        partial(_judged_fold, splits, method, fold, with_importance and method is ours)
+        partial(_judged_fold, splits, method, fold, in_detail and method is ours)
         for method in (ours, forest)
         for fold in range(len(splits))
     ]
 
 
-def _judged_fold(splits: Splits, method: Method, fold: int, with_importance: bool) -> FoldFit:
+def first_look_fits(splits: Splits, recipe: Recipe) -> list[Callable[[], FoldFit]]:
+    """Quick stand-ins for the recipe's folds: the default trees, on a sample of the rows."""
+    quick = Recipe("trees", balanced=recipe.balanced, seed=recipe.seed).estimator(splits.data)
+    if len(splits.rows) > _FIRST_LOOK_ROWS:
+        order = np.random.default_rng(0).permutation(splits.rows)
+        y = splits.data.y.iloc[order]
+        is_rare = y.groupby(y).cumcount().to_numpy() < 10 if y.ndim == 1 else order < 0
+        splits = replace(splits, rows=np.union1d(order[:_FIRST_LOOK_ROWS], order[is_rare]))
+    method = Method(FIRST_LOOK[0], quick)
+    return [partial(mapped_fold, splits, method, fold) for fold in range(len(splits))]
+
+
+def mapped_fold(splits: Splits, method: Method, fold: int) -> FoldFit:
     fit = fit_fold(splits, method, fold)
-    if with_importance:
-        fit = replace(fit, importance=importance_of_columns(fit.model, splits, fold))
+    return replace(fit, model=None, evidence=fold_evidence(fit.model, splits, fold))
+
+
+def _judged_fold(splits: Splits, method: Method, fold: int, in_detail: bool) -> FoldFit:
+    fit = fit_fold(splits, method, fold)
+    if in_detail:
+        importance = importance_of_columns(fit.model, splits, fold)
+        fit = replace(fit, importance=importance, evidence=fold_evidence(fit.model, splits, fold))
     # Models are large, and only our first is looked at again.
     return fit if (fit.method, fold) == (OURS, 0) else replace(fit, model=None)
 

@@ -1,6 +1,15 @@
 """The lessons of the Learn page, one to a file."""
 
-from polycode.lessons import code, embedding, failures, margin, missing, short_codes, words
+from polycode.lessons import (
+    code,
+    embedding,
+    failures,
+    margin,
+    missing,
+    relations,
+    short_codes,
+    words,
+)
 
 LESSONS = (
     words.LESSON,
@@ -10,4 +19,5 @@ LESSONS = (
     short_codes.LESSON,
     missing.LESSON,
     failures.LESSON,
+    relations.LESSON,
 )

@@ -52,10 +52,11 @@ class MovingWords(StageExercise):
         return (
             f"E's word is now only {_off_centre(end):.0%} as far from the middle as the others "
             f"are. Once the words could move, the cost fell from {first.objective.total:.1f} to "
-            f"{self.step.objective.total:.1f}. The code has become a map of the classes. The "
+            f"{self.step.objective.total:.1f}. Here the code has become a map of the classes. The "
             "correlation between the distances of the words and those of the classes rose from "
             f"{likeness[0]:.2f} to {likeness[1]:.2f}. A simple $f$ keeps neighbours together, so "
-            "words that do the same are cheap to reach."
+            "words that do the same are cheap to reach. Lesson 8 shows that a flexible $f$ does "
+            "not do this."
         )
 
 

@@ -97,6 +97,11 @@ TERMS = {
         "and $f$ together.",
         7,
     ),
+    "Map of the classes": (
+        "This is a picture in which similar classes have close words. It is laid out from the "
+        "data, and need not be the code that a model predicts with.",
+        8,
+    ),
     "Margin": (
         "A point's margin is its own class's score less the best other score. Above 0 the point "
         "is right, and from 1 on it pays nothing.",

@@ -66,8 +66,8 @@ PAPER_PARTS = [
     ),
     PaperPart(
         "Figure 1",
-        "The words' layout mirrors how the classes relate",
-        "Lesson 4; Playground, with the data Neighbours",
+        "The words' layout can mirror how the classes relate, if $f$ is simple",
+        "Lessons 4 and 8; Playground, with the data Neighbours",
         "datasets/toys.py TOYS",
     ),
     PaperPart(

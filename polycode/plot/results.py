@@ -9,8 +9,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from polycode.plot.frame import framed, named_ticks
-from polycode.plot.palette import NEUTRAL, class_style, series_style, tint
-from polycode.plot.text import shown
+from polycode.plot.palette import NEUTRAL, class_style, series_style
 
 MOST_CLASSES = 30
 MOST_BARS = 15
@@ -30,38 +29,6 @@ def class_counts_figure(counts: pd.Series) -> go.Figure:
     figure = framed([bars], height=max(70 + 21 * len(counts), 180))
     figure.update_xaxes(title="rows", range=[0, 1.15 * counts.max()])
     return figure.update_yaxes(named_ticks(counts.index), autorange="reversed")
-
-
-def confusion_figure(counts: pd.DataFrame) -> go.Figure:
-    """Shaded by the share of each true class. Of many classes, those with the most errors."""
-    shares = counts.div(counts.sum(axis=1).clip(lower=1), axis=0)
-    errors = counts.sum(axis=1) - np.diag(counts)
-    kept = np.sort(np.argsort(-errors.to_numpy(), kind="stable")[:MOST_CLASSES])
-    counts, shares, names = counts.iloc[kept, kept], shares.iloc[kept, kept], counts.index[kept]
-    colour = series_style(0)["colour"]
-    cells = go.Heatmap(
-        z=shares.to_numpy(),
-        zmin=0,
-        zmax=1,
-        # Steep at first, so that a few errors show beside a full diagonal.
-        colorscale=[[at, tint(colour, alpha)] for at, alpha in [(0, 0), (0.05, 0.2), (1, 0.75)]],
-        showscale=False,
-        text=[[str(count or "") for count in line] for line in counts.to_numpy()],
-        texttemplate="%{text}",
-        textfont={"size": 13 if len(names) <= 12 else 9, "color": "#222"},
-        hovertext=[
-            [f"{counts.at[a, b]:,} of {shown(a, 60)} taken for {shown(b, 60)}" for b in names]
-            for a in names
-        ],
-        hoverinfo="text",
-        xgap=1,
-        ygap=1,
-    )
-    figure = framed([cells], height=400 if len(names) <= 12 else 540)
-    figure.update_xaxes(named_ticks(names, 16), title="predicted")
-    return figure.update_yaxes(
-        named_ticks(names, 22), title="true", autorange="reversed", showgrid=False
-    )
 
 
 def calibration_figure(curves: Mapping[str, pd.DataFrame]) -> go.Figure:

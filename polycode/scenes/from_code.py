@@ -11,7 +11,7 @@ from polycode.scenes.scene import Scene
 from polycode.scenes.settings import SceneSettings
 
 
-def scene_with_code(code: NamedCode, distance: str, present: Scene | None) -> Scene:
+def scene_with_code(code: NamedCode, present: Scene | None) -> Scene:
     """On the present scene's rows if they have as many classes, and otherwise on blobs."""
     k, length = code.words.shape
     if max(k, length) > MAX_SCENE_CLASSES:
@@ -23,5 +23,7 @@ def scene_with_code(code: NamedCode, distance: str, present: Scene | None) -> Sc
         present = Scene.preset(SceneSettings(data="blobs" if k <= 8 else "twelve", classes=k))
     names = present.rows.class_names
     order = [code.names.index(name) for name in names] if {*names} == {*code.names} else range(k)
-    settings = present.settings.changed({"length": length, "distance": distance, "code": "data"})
+    settings = present.settings.changed(
+        {"length": length, "distance": code.distance, "code": "data"}
+    )
     return replace(present, settings=settings, pins=(), fitted=None).with_words(code.words[order])

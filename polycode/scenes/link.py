@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from polycode.data.errors import DataError
+from polycode.datasets.samples import SAMPLES
 from polycode.scenes.scene import Scene
 from polycode.scenes.settings import PLAYGROUND, SETTINGS, SceneSettings
 
@@ -26,6 +27,8 @@ def write_link(scene: Scene) -> dict[str, str]:
         for name, value in settings.in_use().items()
         if value != getattr(usual, name)
     }
+    if settings.data in SAMPLES and ("code" in link or scene.words is not None or scene.pins):
+        link |= {"code": settings.code, "distance": settings.distance}
     words = "" if scene.words is None else _text_of(tuple(scene.words.ravel().tolist()))
     if scene.edited or scene.fitted is not None or len(words) > _LONGEST_WORDS:
         return link | {"edited": _digest(scene)}
@@ -62,6 +65,9 @@ def read_link(
         except DataError as error:
             complaints.append(str(error))
 
+    if link.get("data") in SAMPLES and link.keys() & {"code", "words", "pins"}:
+        # Links from release 0.1.0 chose their words for these settings, and did not name them.
+        link = {"code": "data", "distance": "dot", **link}
     scene = Scene.preset(start)
     # The first of them chooses the preset, from which the others then depart.
     for name in start.source.settings:

@@ -135,7 +135,9 @@ class Scene:
                 # A code is laid out from rows, so a blank canvas borrows one at the origin.
                 origin, one = np.zeros((1, task.X.shape[1])), np.ones(1, dtype=int)
                 task = LabelledSample(origin, 0 * one, 1.0 * one, one, self.rows.n_classes)
-            code = task.starting_code(settings.code, settings.length, settings.seed)
+            code = task.starting_code(
+                settings.code, settings.length, settings.seed, settings.distance
+            )
         return Model.start(code, float(settings.norm), settings.distance)
 
     def problem(self) -> Problem:

@@ -120,10 +120,12 @@ class SceneSettings:
     )
     code: str = setting(
         "data",
-        {"data": "From the data"} | {name: DESIGNS[name].title for name in _DESIGNS},
+        {"data": "From the data", "map": "Map of the classes"}
+        | {name: DESIGNS[name].title for name in _DESIGNS},
         "Starting code",
-        "This sets where the code words start. “From the data” gives similar classes "
-        "neighbouring words. Some designs set the code length that they need.",
+        "This sets where the code words start. “From the data” spaces them evenly, with similar "
+        "classes side by side. The map also makes their distances follow how alike the classes "
+        "are. Some designs set the code length that they need.",
         "code",
     )
     length: int = setting(

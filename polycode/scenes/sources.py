@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from polycode.data.errors import DataError
 from polycode.datasets.labelled_rows import LabelledRows
 from polycode.datasets.missing import MissingToy
-from polycode.datasets.samples import SAMPLE_SETTINGS, SAMPLES, load_sample
+from polycode.datasets.samples import FROM_THE_MAP, SAMPLE_SETTINGS, SAMPLES, load_sample
 from polycode.datasets.toys import TOYS, make_toy
 
 if TYPE_CHECKING:
@@ -96,7 +96,7 @@ SOURCES = {
         name: DataSource(f"{name.title()} (real)", caption, _sample_rows, SAMPLE_SETTINGS[name])
         for name, caption in SAMPLES.items()
     },
-    OWN_DATA: DataSource("Your data", "These are your own data.", _toy_rows),
+    OWN_DATA: DataSource("Your data", "These are your own data.", _toy_rows, FROM_THE_MAP),
     MISSING_CLASS: DataSource(
         "A missing class",
         "A class with no training points can still win a region.",

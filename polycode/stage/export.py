@@ -1,4 +1,4 @@
-"""A figure as PDF, and a run as one HTML page that needs no server."""
+"""A figure as PDF, and a run or a map as one HTML page that needs no server."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 from polycode.data.errors import DataError
 from polycode.stage.bundle import bundle
-from polycode.stage.messages import Reply
+from polycode.stage.messages import MapMessage, Reply
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -40,11 +40,19 @@ def pdf_of(svg: str) -> bytes:
 
 
 def standalone_page(run: Reply, title: str, settings: str, appendix: str) -> str:
+    return _page("exported.js", run, title, settings, appendix)
+
+
+def map_page(chart: MapMessage, title: str, settings: str) -> str:
+    return _page("exported-map.js", chart, title, settings, "")
+
+
+def _page(host: str, content: object, title: str, settings: str, appendix: str) -> str:
     return _PAGE.format(
         title=html.escape(title),
         settings=html.escape(settings),
         appendix=appendix,
-        script=bundle("exported.js"),
+        script=bundle(host),
         # A class called "</script>" must not end the element.
-        run=json.dumps(run).replace("<", "\\u003c"),
+        run=json.dumps(content).replace("<", "\\u003c"),
     )

@@ -344,3 +344,71 @@ class LemmaReport(LemmaOrder):
     """`excess` is how far g rises above a chord, if the browser has found such a chord."""
 
     excess: float | None
+
+
+class MapClass(TypedDict):
+    """`count` of its rows were held out, and `right` of those got one of their own classes.
+
+    `support` is for it and the class that is `nearest` on the map.
+    """
+
+    name: str
+    colour: str
+    marker: str
+    word: list[float]
+    count: int
+    right: int
+    nearest: int
+    support: float
+    traits: list[str]
+    usual: list[str]
+
+
+class MapLink(TypedDict):
+    """Two confused classes. `counts` are the first's rows taken for the second, and back."""
+
+    classes: list[int]
+    counts: list[float]
+    support: float
+    torn: bool
+
+
+class MapNeighbour(TypedDict):
+    """A training row. Only images have their `cells`."""
+
+    name: str
+    own: list[int]
+    cells: list[float | str | None]
+
+
+class MapRow(TypedDict):
+    """`miss` is how far its own class's score lies below the top. `tipped` are columns."""
+
+    name: str
+    ids: list[float | str | None]
+    cells: list[float | str | None]
+    at: list[float]
+    drawn: bool
+    own: list[int]
+    predicted: int
+    rival: int
+    miss: float
+    tipped: list[int]
+    shares: list[float]
+    nearest: list[MapNeighbour]
+
+
+class MapMessage(TypedDict):
+    """The map of the classes. `order` is that of the confusion matrix, and `side` an image's."""
+
+    id: str
+    classes: list[MapClass]
+    links: list[MapLink]
+    order: list[int]
+    rows: list[MapRow]
+    idColumns: list[str]
+    columns: list[str]
+    side: int
+    holds: float
+    trust: list[str]
+    caption: str

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
@@ -19,6 +20,7 @@ from polycode.data.errors import DataError, quoted
 from polycode.data.reading.packed import DAMAGE
 from polycode.estimators.classifier import PolycodeClassifier
 from polycode.estimators.classifier_cv import PolycodeClassifierCV
+from polycode.estimators.code_map import CodeMap
 from polycode.estimators.code_only import CodeOnlyClassifier
 from polycode.estimators.cutoff import Cutoff
 from polycode.estimators.encoder import TableEncoder
@@ -28,11 +30,17 @@ from polycode.learners import LEARNERS
 from polycode.solver.problem import Objective
 from polycode.solver.steps import Step, StepKind, StopReason
 from polycode.storage.atomic import write_atomically
-from polycode.storage.model_parts import MODEL_DAMAGE, pack_model, unpack_model
+from polycode.storage.model_parts import (
+    MODEL_DAMAGE,
+    pack_class_map,
+    pack_model,
+    unpack_class_map,
+    unpack_model,
+)
 from polycode.storage.packing import Packer, Unpacker, from_plain, plain
 
 FORMAT = "polycode-model"
-VERSION = 1
+VERSION = 2
 _MAX_BYTES = {"model.json": 200_000_000, "arrays.bin": 2_000_000_000}
 
 # The fitted attributes that are stored as they are, beside `n_features_in_` and the feature names.
@@ -41,6 +49,7 @@ _ATTRIBUTES = {
     PolycodeClassifier: ("classes_", "temperature_"),
     PolycodeClassifierCV: ("classes_", "temperature_", "families_"),
     CodeOnlyClassifier: ("classes_", "temperature_", "objective_", "embedding_"),
+    CodeMap: ("classes_", "temperature_"),
     PolycodeRanker: ("classes_",),
     PolycodeRankerCV: ("classes_", "families_"),
 }
@@ -49,7 +58,7 @@ _FAMILIES: dict[Any, str] = {type(learner): name for name, learner in LEARNERS.i
 
 
 def save_model(model: Any, path: str | os.PathLike[str]) -> None:
-    """Store a fitted polycode estimator, alone or in a pipeline after a `TableEncoder`.
+    """Store a fitted polycode estimator or map, alone or in a pipeline after a `TableEncoder`.
 
     The file is written whole or not at all. Of `trace_`, only the last step is kept.
 
@@ -122,7 +131,9 @@ def model_bytes(model: Any) -> bytes:
             "estimator with a built-in learner, alone or after a TableEncoder. For anything else, "
             "use joblib.dump, whose files can run code when they are loaded."
         ) from error
-    content = {"format": FORMAT, "version": VERSION, "written_by": f"polycode {__version__}"}
+    # Only a map needs version 2, so other models still open in earlier releases.
+    version = VERSION if isinstance(steps[-1][1], CodeMap) else 1
+    content = {"format": FORMAT, "version": version, "written_by": f"polycode {__version__}"}
     content |= {"pipeline": isinstance(model, Pipeline), "steps": described}
     parts: dict[str, Any] = {
         "model.json": json.dumps(content, allow_nan=False).encode(),
@@ -160,7 +171,7 @@ def _opened(stream: Any, name: str) -> tuple[dict[str, Any], bytes]:
                 f"This model has format version {version}, from a newer polycode. This one reads "
                 f"up to version {VERSION}: update polycode to open it."
             )
-        if version != VERSION:
+        if version not in (1, VERSION):
             raise DataError("This model file is damaged: its version is missing or unknown.")
         return content, archive.read("arrays.bin")
     except DataError:
@@ -182,6 +193,12 @@ def _described(estimator: Any, packer: Packer) -> dict[str, Any]:
         if type(learner) not in _FAMILIES:
             raise TypeError(f"the learner {type(learner).__name__}")
         settings["learner"] = [_FAMILIES[type(learner)], asdict(learner)]
+    if isinstance(estimator, CodeMap):
+        if type(estimator.estimator_) not in _ATTRIBUTES:
+            raise TypeError(f"a {type(estimator.estimator_).__name__}")
+        entry["estimator"] = _described(estimator.estimator_, packer)
+        entry["map"] = pack_class_map(estimator.map_, packer)
+        settings["estimator"] = estimator.estimator is not None
     entry["settings"] = {name: plain(value) for name, value in settings.items()}
 
     names = [*_ATTRIBUTES[type(estimator)], "n_features_in_"]
@@ -209,7 +226,12 @@ def _restored(entry: dict[str, Any], unpacker: Unpacker) -> Any:
     estimator, fitted = kind(**settings), entry["fitted"]
     for name in (*_ATTRIBUTES[kind], "n_features_in_", *{"feature_names_in_"} & {*fitted}):
         setattr(estimator, name, from_plain(fitted[name]))
-    if kind is not TableEncoder:
+    if kind is CodeMap:
+        estimator.estimator_ = _restored(entry["estimator"], unpacker)
+        estimator.estimator = clone(estimator.estimator_) if settings["estimator"] else None
+        shape = len(estimator.classes_), estimator.n_features_in_
+        estimator.map_ = unpack_class_map(entry["map"], unpacker, *shape)
+    elif kind is not TableEncoder:
         estimator.model_ = unpack_model(entry["model"], unpacker, estimator.n_features_in_)
     if kind in (PolycodeRanker, PolycodeRankerCV):
         estimator.cutoff_ = Cutoff(**{name: from_plain(v) for name, v in entry["cutoff"].items()})
@@ -226,6 +248,12 @@ def _restored(entry: dict[str, Any], unpacker: Unpacker) -> Any:
 def _try_out(steps: list[Any]) -> None:
     """Parts that do not fit together should fail now, and not at the first prediction."""
     *encoders, estimator = steps
+    if isinstance(estimator, CodeMap):
+        inner = estimator.estimator_
+        same = (len(inner.classes_), inner.n_features_in_) == estimator.map_.placement.centres.shape
+        if not same or not estimator.temperature_ > 0:
+            raise ValueError("Its map does not match its model.")
+        estimator = inner
     width = estimator.n_features_in_
     if not 0 < width <= 10**7 or len(estimator.classes_) != len(estimator.code_book_):
         raise ValueError("Its classes or features do not match its code.")

@@ -7,6 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from polycode.arrays import Standardiser
+from polycode.codes.class_map import ClassMap
+from polycode.codes.placing import Placement
 from polycode.learners.leaves import Leaves
 from polycode.learners.node_arrays import NodeArrays
 from polycode.learners.scikit import FittedClassifier
@@ -84,3 +87,33 @@ def _unpack(entry: Any, unpacker: Unpacker, n_features: int) -> Any:
     if isinstance(part, Tree) and part.depth > len(part.feature):
         raise ValueError("A tree is deeper than it has nodes.")
     return part
+
+
+def pack_class_map(chart: ClassMap, packer: Packer) -> dict[str, Any]:
+    placement = chart.placement
+    arrays = {
+        "words": placement.words,
+        "mean": placement.standardise.mean,
+        "scale": placement.standardise.scale,
+        "centres": placement.centres,
+        "axes": np.ascontiguousarray(placement.axes),
+        "likeness": chart.likeness,
+        "confusion": chart.confusion,
+        "support": chart.support,
+    }
+    return {name: packer.array(array) for name, array in arrays.items()}
+
+
+def unpack_class_map(entry: dict[str, Any], unpacker: Unpacker, k: int, width: int) -> ClassMap:
+    def array(name: str, *shape: int) -> Any:
+        found = unpacker.array(entry[name])
+        if found.shape != shape or np.isnan(found).any():
+            raise ValueError(f"The map's “{name}” does not match its classes and features.")
+        return found
+
+    standardise = Standardiser(array("mean", width), array("scale", width))
+    centres, axes = array("centres", k, width), array("axes", k, width, 2)
+    placement = Placement(array("words", k, 2), standardise, centres, axes)
+    return ClassMap(
+        placement, *(array(name, k, k) for name in ("likeness", "confusion", "support"))
+    )

@@ -20,7 +20,7 @@ from polycode.workers import process
 
 _MOST_WORKERS = 8
 # A worker with nothing to do ends after this long, and so gives back its memory.
-_IDLE_SECONDS = 300
+IDLE_SECONDS = 300
 # The workers fill the cores already. With one thread, a seed also gives the same fit everywhere.
 _ONE_THREAD = {
     f"{library}_THREADS": "1"
@@ -55,7 +55,7 @@ class Pool:
     """
 
     def __init__(self, n_workers: int, turns: int, niceness: int) -> None:
-        self._turns, self._niceness = turns, niceness
+        self.n_workers, self._turns, self._niceness = n_workers, turns, niceness
         self._queue: list[Ticket] = []
         self._changed = threading.Condition()
         self._stops_at_exit = False
@@ -127,7 +127,7 @@ class Pool:
                 worker.shutdown()
         worker = loky.ProcessPoolExecutor(
             1,
-            timeout=_IDLE_SECONDS,
+            timeout=IDLE_SECONDS,
             initializer=process.set_up,
             initargs=(os.getpid(), self._niceness),
             env=_ONE_THREAD,

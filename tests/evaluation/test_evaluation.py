@@ -31,7 +31,7 @@ def dataset(**columns):
 
 def judged(data, learner="linear", n_folds=None):
     splits, recipe = Splits.of_all_rows(data, n_folds), Recipe(learner)
-    fits = judging_fits(splits, recipe, with_importance=True)
+    fits = judging_fits(splits, recipe, in_detail=True)
     return Judgement(splits, recipe, [fit() for fit in reversed(fits)])
 
 
@@ -97,12 +97,11 @@ def test_noise_is_judged_as_noise_although_trees_can_memorise_it(monkeypatch):
     assert sizes == [60] * 4
 
 
-def test_the_breakdown_finds_the_wrong_label_and_the_column_that_matters():
+def test_the_breakdown_finds_the_column_that_matters():
     colour = RNG.choice(["red", "green", "blue"], 90)
     y = np.char.upper(colour)
     y[40] = "RED" if y[40] != "RED" else "BLUE"
     judgement = judged(dataset(noise=RNG.random(90), colour=colour, label=y), n_folds=3)
-    assert breakdown.hardest_rows(judgement)["line"][0] == 42
     rises = breakdown.importance(judgement)["mean"]
     assert rises["colour"] > 1 > 10 * rises["noise"]
     predicted = breakdown.held_out_predictions(judgement)["predicted"]

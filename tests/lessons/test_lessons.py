@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from scipy.spatial import ConvexHull, procrustes
 from scipy.spatial.distance import cdist, pdist
+from scipy.stats import pearsonr
 
 import polycode
 from polycode.app.shell.page import PAGES
@@ -20,6 +21,7 @@ from polycode.lessons import (
     failures,
     margin,
     missing,
+    relations,
     short_codes,
     words,
 )
@@ -235,7 +237,7 @@ def test_the_middle_class_gets_the_middle_word(seed):
     np.testing.assert_allclose(np.linalg.norm(start, axis=1), 1)
     assert ring_order(end) == ring_order(centres(exercise)) == [0, 1, 2, 3]
     assert procrustes(centres(exercise), end)[2] < procrustes(centres(exercise), start)[2] / 2
-    share, fixed, learned, unlike, like = map(
+    share, fixed, learned, unlike, like, _ = map(
         float, re.findall(r"\d+\.?\d*(?<!\.)", exercise.explanation)
     )
     assert share < 30
@@ -407,6 +409,35 @@ def test_the_star_collapses_and_joint_descent_escapes(seed):
     )
 
 
+@each_draw
+@pytest.mark.slow
+def test_a_flexible_f_keeps_a_random_start(seed):
+    exercise = done(relations.RandomStart, seed)
+    start, model = exercise.opening.step.model.code, exercise.step.model
+    kept, found = (
+        pearsonr(pdist(model.code), pdist(one)).statistic for one in (start, exercise.chart())
+    )
+    assert kept > 0.6 > 0.45 > found
+    assert error(model, *rows_of(exercise, True)) < 0.25
+    says(exercise, "Mostly where they started", f"of {kept:.2f}", f"only {found:z.2f}")
+
+
+@each_draw
+@pytest.mark.slow
+def test_the_map_finds_the_vowel_chart(seed):
+    exercise = done(relations.VowelChart, seed)
+    words, names = exercise.step.model.code, exercise.playground.scene.rows.class_names
+    assert procrustes(words, exercise.chart())[2] < 0.25
+    rim = [names.index(name) for name in ("hid", "hEd", "hAd", "had", "hod", "hud")]
+    turns = np.diff(np.unwrap(np.arctan2(*(words[rim] - words.mean(axis=0)).T)))
+    assert abs(np.sign(turns).sum()) == 5
+    says(
+        exercise,
+        "Most of its shape",
+        f"to {pearsonr(pdist(words), pdist(exercise.chart())).statistic:.2f}",
+    )
+
+
 def test_every_lesson_s_link_is_read_whole():
     links = [
         kind.link
@@ -426,11 +457,11 @@ def test_a_link_names_each_exercise_and_a_wrong_one_is_known():
     for place in PLACES:
         course.go_to(place)
         assert Course(course.link()).place == place
-    assert len(LESSON_TABS) == 7
+    assert len(LESSON_TABS) == 8
     for link, follows in [
         ({"lesson": "glossary"}, True),
         ({"lesson": "3", "part": "1"}, True),
-        ({"lesson": "8"}, False),
+        ({"lesson": "9"}, False),
         ({"lesson": "4", "part": "2"}, False),
     ]:
         assert Course({}).follow(link) is follows
@@ -445,4 +476,4 @@ def test_the_map_covers_the_paper_and_names_what_exists():
         defined = [getattr(node, "targets", [node])[0] for node in tree.body]
         assert name in {getattr(node, "name", getattr(node, "id", None)) for node in defined}
         assert all(place.startswith(("Lesson", *PAGES)) for place in entry.app.split("; "))
-    assert {lesson for _, lesson in TERMS.values()} == {*range(1, 8)}
+    assert {lesson for _, lesson in TERMS.values()} == {*range(1, 9)}

@@ -2,24 +2,33 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import streamlit as st
 
 from polycode.app.code_geometry.sources import Picker
+from polycode.app.shell.component import mount
 from polycode.app.shell.state import open_in_playground
 from polycode.app.shell.widgets import chart, plain
+from polycode.arrays import Floats
 from polycode.checks import listed
-from polycode.data.code_table import NamedCode
+from polycode.data.code_table import NAME_COLUMN, NamedCode
 from polycode.data.errors import DataError, quoted
 from polycode.evaluation.inspected_code import InspectedCode
 from polycode.plot import code_charts
 from polycode.plot.code_words import sphere_figure, words_figure
 from polycode.plot.projection import project_code
 from polycode.scenes.from_code import scene_with_code
+from polycode.stage.messages import MapMessage
 from polycode.storage.sheets import csv_bytes
 
 _MOST_EDITED = 100
+# Two unrelated codes are at a Procrustes distance of about 1.
+_NEAR_ITS_START = 0.4
 
 
 def code_actions(inspected: InspectedCode) -> None:
@@ -41,59 +50,117 @@ def code_actions(inspected: InspectedCode) -> None:
     if st.button("Send to the Playground", help=help, width="stretch"):
         session = st.session_state.get("playground")
         try:
-            open_in_playground(
-                scene_with_code(code, inspected.distance, session and session.playground.scene)
-            )
+            open_in_playground(scene_with_code(code, session and session.playground.scene))
         except DataError as error:
             st.error(plain(error))
 
 
-def overview(inspected: InspectedCode) -> None:
+def overview(inspected: InspectedCode, class_map: MapMessage | None) -> None:
     measures, (names, words) = inspected.measures, (inspected.code.names, inspected.code.words)
+    if class_map:
+        _map_and_code(inspected, class_map)
     _headlines(inspected)
-    left, right = st.columns(2, gap="medium")
-    with left:
-        st.markdown("**The code book**")
-        chart(code_charts.signed_figure(words, names, "column"), "matrix")
-    with right:
-        st.markdown("**Its words**")
-        words_chart(inspected, "words")
-    _editor(inspected.code)
+    panels: list[tuple[str, Callable[[], None]]] = []
 
-    left, right = st.columns(2, gap="medium")
-    with left:
-        st.markdown("**Distances between words**")
-        chart(code_charts.apartness_figure(measures.distances, names, 2), "distances")
-        st.markdown("**Which words lie together**")
-        chart(code_charts.dendrogram_figure(measures.distances, names), "dendrogram")
-    with right:
-        st.markdown("**Angles between words, in degrees**")
-        chart(code_charts.apartness_figure(measures.angles, names, 0), "angles")
-        st.markdown("**Do confused classes lie close?**")
-        _confusion(inspected)
+    def add(title: str, figure: Any, key: str, caption: str = "") -> None:
+        panels.append((title, lambda: _captioned(figure, key, caption)))
 
-    first, second, third = st.columns(3, gap="medium")
-    with first:
-        st.markdown("**Singular values**")
-        chart(code_charts.bars_figure(measures.singular_values, "direction", "size"), "singular")
-        st.caption("A bar near 0 is a dimension that the code does not use.")
-    with second:
-        st.markdown("**Balance of columns**")
-        chart(
+    add("The code book", code_charts.signed_figure(words, names, "column"), "matrix")
+    if not class_map:
+        panels.append(("Its words", lambda: words_chart(inspected, "words")))
+    add(
+        "Distances between words",
+        code_charts.apartness_figure(measures.distances, names, 2),
+        "distances",
+    )
+    if _has_angles(inspected):
+        add(
+            "Angles between words, in degrees",
+            code_charts.apartness_figure(measures.angles, names, 0),
+            "angles",
+        )
+    apart = measures.distances[np.triu_indices(len(names), 1)]
+    # A tree of words that are all about as far apart would show groups that are not there.
+    if apart.std() > 0.1 * apart.mean() and not _is_near_its_start(inspected):
+        add(
+            "Which words lie together",
+            code_charts.dendrogram_figure(measures.distances, names),
+            "dendrogram",
+        )
+    if (counts := inspected.confusion()) is not None and len(names) > 2:
+        panels.append(
+            ("Do confused classes have close words?", lambda: _confusion(inspected, counts))
+        )
+    if words.shape[1] > 1:
+        add(
+            "Singular values",
+            code_charts.bars_figure(measures.singular_values, "direction", "size"),
+            "singular",
+            "A bar near 0 is a dimension that the code does not use.",
+        )
+    # Any other code can be turned freely, so its columns mean nothing on their own.
+    if measures.smallest_hamming is not None and inspected.model is None:
+        add(
+            "Balance of columns",
             code_charts.bars_figure(measures.column_balance, "column", "balance", (-1, 1)),
             "balance",
-        )
-        st.caption(
-            "A column at 0 has as much above zero as below. One at ±1 lies on one side only."
-        )
-    with third:
-        st.markdown("**Correlation of columns**")
-        chart(
-            code_charts.signed_figure(measures.column_correlation[:100, :100], [], "column", 240),
-            "correlation",
+            "A column at 0 has as much above zero as below. One at ±1 lies on one side only.",
         )
         part = " Only the first 100 columns are shown." if words.shape[1] > 100 else ""
-        st.caption(f"The learners of similar columns tend to make the same mistakes.{part}")
+        add(
+            "Correlation of columns",
+            code_charts.signed_figure(measures.column_correlation[:100, :100], [], "column", 240),
+            "correlation",
+            f"The learners of similar columns tend to make the same mistakes.{part}",
+        )
+    for first in range(0, len(panels), 2):
+        for column, (title, draw) in zip(st.columns(2, gap="medium"), panels[first:], strict=False):
+            with column:
+                st.markdown(f"**{title}**")
+                draw()
+        if first == 0:
+            _editor(inspected.code)
+
+
+def _captioned(figure: Any, key: str, caption: str) -> None:
+    chart(figure, key)
+    if caption:
+        st.caption(caption)
+
+
+def _has_angles(inspected: InspectedCode) -> bool:
+    """Euclidean scores do not depend on where the origin is."""
+    return inspected.distance == "dot" and inspected.code.words.shape[1] > 1
+
+
+def _is_near_its_start(inspected: InspectedCode) -> bool:
+    return inspected.moved is not None and inspected.moved < _NEAR_ITS_START
+
+
+def _map_and_code(inspected: InspectedCode, class_map: MapMessage) -> None:
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        st.markdown(
+            "**The map shows how the classes relate.** It is drawn from the model's scores on "
+            "held-out rows, and from how near the classes' rows lie."
+        )
+        mount("mount-map.js", "fitted-map", {"chart": class_map, "withTables": False})
+    with right:
+        st.markdown(
+            "**The code book is what the model predicts with.** Its words need not show how the "
+            "classes relate."
+        )
+        words_chart(inspected, "words")
+        if _is_near_its_start(inspected):
+            st.info(
+                "This code is still close to its start, at a Procrustes distance of "
+                f"{inspected.moved:.2f}. Its shape mostly shows where the words began, and says "
+                "little about the classes."
+            )
+        st.caption(
+            "A flexible embedding can bend to any code. A class that is hard to tell from the "
+            "others often gets a longer word, so confused classes can even end up far apart."
+        )
 
 
 def words_chart(inspected: InspectedCode, key: str) -> None:
@@ -124,7 +191,7 @@ def _headlines(inspected: InspectedCode) -> None:
         ),
         (
             "Least angle",
-            "–" if np.isnan(angle) else f"{angle:.1f}°",
+            f"{angle:.1f}°" if _has_angles(inspected) and not np.isnan(angle) else None,
             "This is the smallest angle between two words, seen from the origin.",
         ),
         (
@@ -152,14 +219,9 @@ def _headlines(inspected: InspectedCode) -> None:
         )
 
 
-def _confusion(inspected: InspectedCode) -> None:
+def _confusion(inspected: InspectedCode, counts: Floats) -> None:
     from scipy.stats import spearmanr
 
-    if (counts := inspected.confusion()) is None:
-        st.info(
-            "This needs a fitted model. Solve a scene or fit your data, then choose it as the code."
-        )
-        return
     distances, pairs = inspected.measures.distances, np.triu_indices(len(counts), 1)
     chart(
         code_charts.confusion_against_distance(distances, counts, inspected.code.names), "confused"
@@ -183,7 +245,7 @@ def _confusion(inspected: InspectedCode) -> None:
 
 def _table(code: NamedCode) -> pd.DataFrame:
     columns = [f"t{axis + 1}" for axis in range(code.words.shape[1])]
-    return pd.DataFrame(code.words, pd.Index(code.names, name="class"), columns)
+    return pd.DataFrame(code.words, pd.Index(code.names, name=NAME_COLUMN[code.distance]), columns)
 
 
 def _editor(code: NamedCode) -> None:
@@ -193,7 +255,7 @@ def _editor(code: NamedCode) -> None:
         for row, cells in st.session_state[key]["edited_rows"].items():
             for column, value in cells.items():
                 table.iloc[int(row), table.columns.get_loc(column)] = np.clip(value or 0, -1e9, 1e9)
-        Picker("code").keep(NamedCode(code.names, table.to_numpy()))
+        Picker("code").keep(replace(code, words=table.to_numpy()))
 
     with st.expander("Edit the numbers"):
         st.caption("An edit makes this a matrix of your own. A run or a fit is not changed.")
@@ -201,6 +263,6 @@ def _editor(code: NamedCode) -> None:
             table.iloc[:, :_MOST_EDITED],
             key=key,
             on_change=apply,
-            disabled=["class"],
+            disabled=["_index"],
             row_height=27,
         )

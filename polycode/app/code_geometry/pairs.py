@@ -9,11 +9,10 @@ from polycode.app.code_geometry.sources import Picker
 from polycode.app.shell.address import linked, linked_number
 from polycode.app.shell.widgets import chart
 from polycode.codes.measures import align_codes
-from polycode.evaluation.inspected_code import InspectedCode
+from polycode.evaluation.inspected_code import InspectedCode, own_margins
 from polycode.plot.code_words import words_figure
 from polycode.plot.projection import project_code
 from polycode.solver.distances import Distance
-from polycode.solver.model import margins
 
 
 def two_codes(first: InspectedCode) -> None:
@@ -56,7 +55,7 @@ def two_codes(first: InspectedCode) -> None:
 
 
 def turning(inspected: InspectedCode) -> None:
-    words, (embedded, labels) = inspected.code.words, inspected.embedded
+    words, (embedded, own) = inspected.code.words, inspected.embedded
     if words.shape[1] == 1 or not embedded.any():
         st.info(
             "This needs a code of length 2 or more, and for a run, a step at which something has "
@@ -88,19 +87,22 @@ def turning(inspected: InspectedCode) -> None:
     turned_words = words + words @ change @ axes
     turned_rows = embedded + embedded @ change @ axes if together else embedded
     scores = Distance(inspected.distance).scores
+    # A row that has every label cannot be wrong, and has no margin.
+    judged = ~own.all(axis=1)
     before, after = (
-        margins(scores(embedded, words), labels),
-        margins(scores(turned_rows, turned_words), labels),
+        own_margins(scores(embedded, words), own),
+        own_margins(scores(turned_rows, turned_words), own),
     )
     controls.metric(
         "Largest change of a margin",
-        f"{np.abs(after - before).max():.3f}",
+        f"{np.abs(after[judged] - before[judged]).max(initial=0):.3f}",
         help="This is the largest change over all the points.",
     )
     controls.metric(
         "Points that are wrong",
         f"{np.mean(before <= 0):.0%} → {np.mean(after <= 0):.0%}",
-        help="The first share is before the turn, and the second is after it.",
+        help="A point is wrong if its top class is none of its own. The first share is before the "
+        "turn, and the second is after it.",
     )
     controls.markdown(
         "A score depends only on the lengths of a word and of $f(x)$, and on the angle between "
@@ -115,7 +117,7 @@ def turning(inspected: InspectedCode) -> None:
         stretch = round(0.6 * reach / longest) if inspected.distance == "dot" else 1
         if stretch > 1:
             note += f" The words are drawn {stretch} times as long as they are."
-        rows = turned_rows @ axes.T, labels
+        rows = turned_rows @ axes.T, own.argmax(axis=1)
         chart(
             words_figure(
                 max(stretch, 1) * turned_words @ axes.T,

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import uuid
+from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -16,6 +18,8 @@ from polycode.codes.designs import DESIGNS, design_code
 from polycode.data.code_table import MAX_LENGTH, MAX_WORDS, NamedCode, read_code
 from polycode.data.errors import DataError
 from polycode.evaluation.inspected_code import InspectedCode
+from polycode.scenes.settings import SETTINGS
+from polycode.stage.messages import MapMessage
 
 _SOURCES = {
     "design": "A design",
@@ -55,6 +59,8 @@ class Picker:
 
     def __init__(self, prefix: str, like: InspectedCode | None = None) -> None:
         self._prefix, self._like = prefix, like
+        # The way to the map of the classes, if what was picked has a model.
+        self.class_map: Callable[[], MapMessage | None] = lambda: None
 
     def keep(self, code: NamedCode) -> None:
         """For a callback: make this the matrix on show."""
@@ -175,7 +181,21 @@ class Picker:
                 st.error(f"{plain(error)} The last matrix is still on show.")
         matrices = _matrices()
         linked(self._parameter("matrix"), key, list(matrices), "example", _GONE)
-        return InspectedCode.bare(matrices[st.session_state.get(key, "example")])
+        code = matrices[st.session_state.get(key, "example")]
+        setting, score_key = SETTINGS["distance"], f"{key}-score"
+        assert isinstance(setting.allowed, dict)
+        st.session_state[score_key] = code.distance
+        st.selectbox(
+            setting.label,
+            list(setting.allowed),
+            format_func=setting.allowed.__getitem__,
+            help=setting.help,
+            key=score_key,
+            on_change=lambda: self._take_matrix(
+                replace(code, distance=st.session_state[score_key])
+            ),
+        )
+        return InspectedCode.bare(code)
 
     def _take_matrix(self, code: NamedCode) -> None:
         matrices, state = _matrices(), st.session_state
@@ -199,4 +219,5 @@ class Picker:
             )
         which = " This is the first fold's model." if source == "fit" else ""
         st.caption(f"{history.titles[step]}{which}")
+        self.class_map = lambda: history.map_at(step)
         return history.at(step)

@@ -43,7 +43,9 @@ def way_back(course: Course) -> None:
 def card(course: Course) -> None:
     (number, part), exercise = course.place, course.exercise
     lesson = LESSONS[number]
-    of_several = f", {part + 1} of {len(lesson.exercises)}" if len(lesson.exercises) > 1 else ""
+    of_several = (
+        f" (part {part + 1} of {len(lesson.exercises)})" if len(lesson.exercises) > 1 else ""
+    )
     with st.container(key="card"):
         st.caption(f"{lesson.title}{of_several}")
         st.header(exercise.title, anchor=False)

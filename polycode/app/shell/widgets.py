@@ -49,20 +49,27 @@ def new_upload(
 
 
 def follow(
-    job: Job[Any], key: str, draw: Callable[[list[Any]], None] | None = None, unit: str = "fits"
+    job: Job[Any],
+    key: str,
+    draw: Callable[[list[Any]], None] | None = None,
+    unit: str = "fits",
+    has_news: Callable[[], bool] = lambda: False,
 ) -> None:
-    """Show a job's progress, with a way to cancel it, and draw its results as they arrive."""
+    """Show a job's progress, with a way to cancel it, and draw its results as they arrive.
+
+    The whole page is run again whenever the job `has_news` for it.
+    """
     busy, results, drawn_at = job.busy, job.results, job.seconds
     # Inside the fragment, a click on this could wait behind the fragment's own reruns.
     with st.container():
         if busy:
             st.button("Cancel", key=f"{key}-cancel", on_click=job.cancel)
 
-    @st.fragment(run_every=0.8 if busy else None)
+    @st.fragment(run_every=(0.3 if job.seconds < 1 else 0.8) if busy else None)
     def progress() -> None:
         n_done = len(job.results)
         is_due = draw and n_done > len(results) and job.seconds > drawn_at + _REDRAW_SECONDS
-        if busy and (is_due or not job.busy):
+        if busy and (is_due or has_news() or not job.busy):
             st.rerun()
         count = f"{n_done} of {job.total} {unit}"
         with st.container():

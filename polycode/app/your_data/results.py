@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import streamlit as st
 
+from polycode.app.shell.component import mount
 from polycode.app.shell.widgets import chart, plain
+from polycode.app.your_data.outcome import FirstLook
 from polycode.app.your_data.use import current_outcome
 from polycode.app.your_data.workbench import Workbench
 from polycode.data.targets import Task
@@ -13,49 +15,80 @@ from polycode.evaluation.forest import FOREST_ROWS, forest_size
 from polycode.evaluation.importance import MOST_COLUMNS
 from polycode.evaluation.judging import Judgement
 from polycode.evaluation.measures import loss_of
-from polycode.plot.code_map import code_map_figure
 from polycode.plot.results import (
     MOST_BARS,
-    MOST_CLASSES,
     calibration_figure,
-    confusion_figure,
     importance_figure,
 )
 
 
 def results(bench: Workbench) -> None:
-    if (outcome := current_outcome(bench)) is None:
-        return
-    judgement = outcome.judgement
-    if outcome.warnings:
-        st.warning("\n".join(f"- {plain(warning)}" for warning in outcome.warnings))
-    _measures(judgement)
+    look = bench.first_look
+    # These keep their places, so that the map stays as it is while it sharpens.
+    above, picture, below = st.container(), st.container(), st.container()
+    with above:
+        outcome = None if look else current_outcome(bench)
+        if look:
+            st.markdown(_provisional(look, bench))
+        elif outcome:
+            st.markdown(_headline(outcome.judgement))
+            if outcome.warnings:
+                st.warning("\n".join(f"- {plain(warning)}" for warning in outcome.warnings))
+    if shown := look or outcome:
+        with picture:
+            mount("mount-map.js", "class-map", {"chart": shown.class_map, "withTables": True})
+    if outcome:
+        with below:
+            _details(outcome.judgement)
 
-    one_label = judgement.task is Task.CLASSES
-    left, right = st.columns(2, gap="medium")
-    with left:
-        st.markdown("**Code space: how the classes relate**")
-        chart(code_map_figure(outcome.code_map), "code-space")
-        st.caption(outcome.code_map.caption)
-    with right:
-        if one_label or judgement.task is Task.RANKS:
-            _confusion(judgement)
-        else:
-            _importance(judgement)
-    if one_label or judgement.task is Task.RANKS:
-        left, right = st.columns(2, gap="medium")
-        with left:
-            _importance(judgement)
-        if one_label:
-            with right:
-                _calibration(judgement)
 
-    st.markdown("**Each class**")
-    st.dataframe(
-        breakdown.per_class(judgement).round(3), hide_index=True, row_height=27, placeholder="–"
+def _provisional(look: FirstLook, bench: Workbench) -> str:
+    whose = "" if look.reading is bench.attempt else f" at {plain(look.reading.file.name)}"
+    told = (
+        f"**This is a provisional look{whose}.** The {look.measure.name.lower()} on held-out rows "
+        f"is about **{look.measure.show_spread(look.estimate)}**."
     )
-    st.markdown("**The hardest rows.** A wrong label in the file often shows up here.")
-    st.dataframe(breakdown.hardest_rows(judgement), hide_index=True, row_height=27, placeholder="–")
+    if bench.job is None or not bench.job.busy:
+        return f"{told} The fit was stopped, so it will not sharpen."
+    if look.n_final == look.n_folds:
+        return f"{told} The forest and the final model are still being fitted."
+    waiting = (
+        ""
+        if look.n_folds == 1
+        else f" in {look.n_folds - look.n_final} of the {look.n_folds} folds"
+    )
+    return f"{told} Quick trees still stand in for your model{waiting}."
+
+
+def _headline(judgement: Judgement) -> str:
+    one = judgement.comparisons[0]
+    ours, forest = (one.measure.show_spread(side) for side in (one.polycode, one.forest))
+    verdict = one.verdict if one.difference.is_clear else f"there is {one.verdict}"
+    return (
+        f"The {one.measure.name.lower()} on held-out rows is **{ours}**. A random forest has "
+        f"{forest}, so {verdict}."
+    )
+
+
+def _details(judgement: Judgement) -> None:
+    with (
+        folded := st.expander(
+            "Each class, and which features matter", key="by-class", on_change="rerun"
+        )
+    ):
+        if folded.open:
+            left, right = st.columns(2, gap="medium")
+            table = breakdown.per_class(judgement).round(3)
+            left.dataframe(table, hide_index=True, row_height=27, placeholder="–")
+            with right:
+                _importance(judgement)
+    with (
+        folded := st.expander("The comparison with the forest", key="by-measure", on_change="rerun")
+    ):
+        if folded.open:
+            _measures(judgement)
+            if judgement.task is Task.CLASSES:
+                _calibration(judgement)
 
 
 def _measures(judgement: Judgement) -> None:
@@ -82,18 +115,6 @@ def _measures(judgement: Judgement) -> None:
         "A difference is clear if it is more than twice its own standard error. The model is "
         f"`{judgement.recipe.describe(splits.data)}`."
     )
-
-
-def _confusion(judgement: Judgement) -> None:
-    counts = breakdown.confusion(judgement)
-    st.markdown(
-        "**Confusion**" if judgement.task is Task.CLASSES else "**Confusion of first places**"
-    )
-    chart(confusion_figure(counts), "confusion")
-    caption = "Each cell counts held-out rows. A darker cell holds more of its true class."
-    if len(counts) > MOST_CLASSES:
-        caption += f" Only the {MOST_CLASSES} classes with the most errors are shown."
-    st.caption(caption)
 
 
 def _importance(judgement: Judgement) -> None:

@@ -155,7 +155,7 @@ def fit_panel(bench: Workbench) -> None:
         except ValueError as error:
             st.error(plain(error))
     if bench.job:
-        follow(bench.job, "fit")
+        follow(bench.job, "fit", has_news=bench.has_news)
 
 
 def _settings(bench: Workbench, learner: str) -> tuple[Recipe, int | None]:

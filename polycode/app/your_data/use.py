@@ -10,11 +10,13 @@ import streamlit as st
 
 from polycode.app.shell.state import open_in_playground
 from polycode.app.shell.widgets import new_upload, plain
-from polycode.app.your_data.workbench import Outcome, Upload, Workbench
+from polycode.app.your_data.outcome import Outcome
+from polycode.app.your_data.workbench import Upload, Workbench
 from polycode.data.errors import DataError, counted
 from polycode.evaluation import breakdown
 from polycode.scenes.from_table import MOST_ROWS, obstacle, scene_of_model
 from polycode.scenes.scene import Scene
+from polycode.stage.export import map_page
 from polycode.storage.model_file import model_bytes
 from polycode.storage.script import fit_script
 from polycode.storage.sheets import csv_bytes
@@ -25,7 +27,9 @@ _SHOWN_ROWS = 1000
 def current_outcome(bench: Workbench) -> Outcome | None:
     """The last fit, after a word on whether it is of the data on show."""
     outcome = bench.outcome
-    if outcome is None:
+    if outcome is None and bench.job and bench.job.busy:
+        st.info("The model is being fitted.")
+    elif outcome is None:
         st.info("Nothing is fitted yet. Press **Fit**, which needs no settings.")
     elif outcome.reading is not bench.attempt:
         name = plain(outcome.reading.file.name)
@@ -90,6 +94,7 @@ def _downloads(outcome: Outcome) -> None:
     model, judgement, reading = outcome.model, outcome.judgement, outcome.reading
     data, stem = judgement.splits.data, _stem(reading.file)
     script = fit_script(data, judgement.recipe, reading.file.name, reading.form)
+    title = f"How the classes of {reading.file.name} relate"
     st.markdown("**Download**")
     with st.container(horizontal=True):
         _csv_button(
@@ -116,6 +121,15 @@ def _downloads(outcome: Outcome) -> None:
         )
         st.download_button(
             "Model", lambda: model_bytes(model), f"{stem}.polycode", help=help, on_click="ignore"
+        )
+        st.download_button(
+            "Map",
+            lambda: map_page(outcome.class_map, title, f"It has {data.size}.").encode(
+                errors="replace"
+            ),
+            f"{stem}-map.html",
+            help="This page works offline. It holds the values of the rows that it shows.",
+            on_click="ignore",
         )
         st.download_button(
             "Python script",

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
+from polycode.app.your_data.outcome import FirstLook, Outcome, best_so_far, map_of, n_final
 from polycode.data.dataset import Choices, Dataset, interpret
 from polycode.data.errors import DataError
 from polycode.data.matching import read_like
@@ -15,10 +16,9 @@ from polycode.data.reading.files import read_table
 from polycode.data.reading.table import Format, Table
 from polycode.datasets.samples import BUNDLED, sample_path
 from polycode.evaluation.breakdown import predictions
-from polycode.evaluation.judging import Judgement, judging_fits
+from polycode.evaluation.judging import FIRST_LOOK, OURS, Judgement, first_look_fits, judging_fits
 from polycode.evaluation.recipe import Recipe
 from polycode.evaluation.splits import Splits
-from polycode.plot.code_map import CodeMap, code_map
 from polycode.workers.jobs import Job
 from polycode.workers.pool import State
 
@@ -64,17 +64,6 @@ class Reading:
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
-    """A finished fit. `model` was fitted to all rows of the reading."""
-
-    reading: Reading
-    judgement: Judgement
-    model: Any
-    code_map: CodeMap
-    warnings: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True, eq=False)
 class MatchedFile:
     """Another file, read in the terms of a data set or a model."""
 
@@ -107,6 +96,7 @@ class Workbench:
         self.new: MatchedFile | None = None
         self.job: Job[Any] | None = None
         self.outcome: Outcome | None = None
+        self.first_look: FirstLook | None = None
         self._readings: dict[str, Reading] = {}
         # The bundled files, as they are read with no choices.
         self._samples: dict[str, Reading] = {}
@@ -177,25 +167,48 @@ class Workbench:
         """Raises ValueError at once for settings that cannot work."""
         test = self.test.data if self.test else None
         splits = Splits.of_all_rows(self.data, n_folds, recipe.seed, test)
-        tasks: list[Callable[[], Any]] = [*judging_fits(splits, recipe, with_importance=True)]
-        # The first task gives the model to keep. With a test file, that is the one that is judged.
-        if test is None:
-            tasks.insert(0, partial(recipe.fit, self.data))
-        self.job = Job(tasks, (self.good, splits, recipe))
+        judging = judging_fits(splits, recipe, in_detail=True)
+        ours, forest = judging[: len(splits)], judging[len(splits) :]
+        # The last task gives the model to keep. With a test file, that is the one that is judged.
+        last = ours if test else [partial(recipe.fit, self.data)]
+        tasks: list[Callable[[], Any]] = [*first_look_fits(splits, recipe)]
+        tasks += [*([] if test else ours), *forest, *last]
+        self.job, self.first_look = Job(tasks, (self.good, splits, recipe)), None
+
+    def has_news(self) -> bool:
+        """Whether a running fit has enough for a first look, or for a sharper one."""
+        if self.job is None or not self.job.busy:
+            return False
+        fits = best_so_far(self.job.about[1], self.job.results)
+        return bool(fits) and (self.first_look is None or n_final(fits) > self.first_look.n_final)
 
     def collect(self) -> bool:
-        """Take in a finished fit, and say whether there was one."""
-        if self.job is None or self.job.state is not State.DONE:
+        """Take in what a fit has given, and say whether that is the first of it to show."""
+        if (job := self.job) is None:
             return False
-        job = self.job
-        (reading, splits, recipe), fits = job.about, job.results
-        model = fits[0].model if splits.test else fits.pop(0)
+        (reading, splits, recipe), is_first = job.about, self.first_look is None
+        if self.has_news():
+            self.first_look = FirstLook.of(reading, splits, best_so_far(splits, job.results))
+            return is_first
+        if job.state in (State.CANCELLED, State.FAILED) and self.outcome:
+            # The last whole result is worth more than a provisional one that will never end.
+            self.first_look = None
+        if job.state is not State.DONE:
+            return False
+        fits = job.results
+        model = fits[-1].model if splits.test else fits.pop()
         # The folds would only repeat that model's warnings, with other counts of rows.
-        warnings = tuple(dict.fromkeys(job.warnings_of(0)))
-        judgement = Judgement(splits, recipe, fits)
-        self.outcome = Outcome(reading, judgement, model, code_map(model, splits.data), warnings)
-        self.new, self.job = self.new and self.predict(self.new.file), None
-        return True
+        warnings = tuple(dict.fromkeys(job.warnings_of(job.total - 1)))
+        judgement = Judgement(splits, recipe, [fit for fit in fits if fit.method != FIRST_LOOK])
+        is_drawn = self.first_look and self.first_look.n_final == len(splits)
+        chart = (
+            self.first_look.class_map
+            if self.first_look and is_drawn
+            else map_of(splits, judgement.fits[OURS])
+        )
+        self.outcome = Outcome(reading, judgement, model, chart, warnings)
+        self.new, self.job, self.first_look = self.new and self.predict(self.new.file), None, None
+        return is_first
 
     def _take(self, reading: Reading) -> None:
         self.attempt = reading

@@ -72,6 +72,7 @@ def test_a_design_is_measured_broken_and_mended(app, tmp_path):
 def test_a_run_is_set_against_its_start(app):
     page = app.open("data=glass&learner=linear&length=3").click("Run to end").page
     app.go_to("Code geometry").select("Code", "The Playground's run")
+    expect(page.get_by_label("Find a class")).to_be_visible()
     expect(page.get_by_text("The rank correlation is")).to_be_visible()
     expect(page.locator(".st-key-confused .point")).to_have_count(15)
     tab(page, "Two codes")
@@ -119,6 +120,7 @@ def test_lemma_1_draws_chords_that_are_proofs(app):
             assert tests == "function" or max(first, last) <= -0.5 + 1e-9 < middle
 
 
+@pytest.mark.slow
 def test_a_comparison_arrives_can_be_cancelled_and_downloads(app, tmp_path):
     page = app.page
     page.goto(f"{app.url}compare")

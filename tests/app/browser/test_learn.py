@@ -34,6 +34,7 @@ def is_unfinished(app):
     return card(app).get_by_text("Try it.").is_visible()
 
 
+@pytest.mark.slow
 def test_the_first_lessons_notice_what_is_done_by_hand(app):
     page = app.page
     page.goto(f"{app.url}learn")
@@ -77,7 +78,7 @@ def test_the_first_lessons_notice_what_is_done_by_hand(app):
     app.click("Next")
     assert "When weak learner 8" in finish(app)
     assert app.read("stage.camera.shareOutside(stage.frame.rows, stage.plots.code)") <= 0.3
-    expect(page.get_by_text("done 5 of 13")).to_be_visible()
+    expect(page.get_by_text("done 5 of 15")).to_be_visible()
     total = app.node["total"]
     press(page, "Open in the Playground")
     expect(app.part("edit")).to_be_visible()
@@ -118,6 +119,7 @@ def test_the_last_lessons_give_the_numbers_that_the_stage_shows(app):
     page.wait_for_url("**lesson=glossary")
 
 
+@pytest.mark.slow
 def test_a_presentation_is_large_hides_what_was_chosen_and_follows_a_clicker(app):
     page = app.open().page
     page.emulate_media(reduced_motion="no-preference")
@@ -166,10 +168,10 @@ def test_a_presentation_is_large_hides_what_was_chosen_and_follows_a_clicker(app
 
 @pytest.mark.slow
 def test_a_clicker_goes_on_past_the_last_lesson_and_back(app):
-    page = app.open("lesson=7&part=3&present=true", page="learn").page
-    for seen in ("Try it.", "not one point has moved", "The embedding collapsed"):
+    page = app.open("lesson=8&part=2&present=true", page="learn").page
+    for seen in ("Try it.", "Follow the rim"):
         expect(card(app)).to_contain_text(seen)
         page.keyboard.press("PageDown")
     expect(page.get_by_text("Adapting Codes and Embeddings")).to_be_visible()
     page.keyboard.press("PageUp")
-    expect(card(app)).to_contain_text("The embedding collapsed")
+    expect(card(app)).to_contain_text("Follow the rim")

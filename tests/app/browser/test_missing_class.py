@@ -119,6 +119,7 @@ def test_the_sweep_and_the_real_data(app):
     )
 
 
+@pytest.mark.slow
 def test_reproduce_writes_the_figure_with_its_numbers(new_tab, tmp_path, capsys):
     path = tmp_path / "figure.html"
     main(["reproduce", "figure2", "--seeds", "2", "-o", str(path)])

@@ -57,6 +57,7 @@ def test_a_scene_comes_back_whole_and_a_bad_file_changes_nothing(app, new_tab, t
         assert other.read(SHOWN) == app.read(SHOWN)
 
 
+@pytest.mark.slow
 def test_an_exported_run_plays_offline_and_claims_no_end_for_an_unfinished_branch(
     app, new_tab, tmp_path
 ):

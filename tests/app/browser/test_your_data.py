@@ -36,7 +36,11 @@ def download(page, name, folder):
 def fit(app, learner, measure="Balanced error"):
     app.select("Model", learner)
     press(app.page, "Fit")
-    expect(app.page.get_by_text(measure, exact=True)).to_be_visible(timeout=180_000)
+    expect(app.page.get_by_text("A random forest has")).to_be_visible(timeout=180_000)
+    app.page.get_by_text("Each class, and which features matter").click()
+    expect(app.page.get_by_text("Which features matter", exact=True)).to_be_visible()
+    app.page.get_by_text("The comparison with the forest").click()
+    expect(app.page.get_by_text(measure, exact=True)).to_be_visible()
 
 
 def like_glass_data():
@@ -47,13 +51,14 @@ def like_glass_data():
 
 
 @pytest.mark.parametrize("source", ["made", "distributed"])
+@pytest.mark.slow
 def test_from_uploading_glass_to_downloaded_predictions(app, page, tmp_path, source):
     content = like_glass_data() if source == "made" else outside_file("uci/glass.data").read_bytes()
     upload(page, content, name="glass.data")
     expect(page.get_by_text("214 rows, 9 features and 6 classes")).to_be_visible()
     fit(app, "Ridges")
     shown = page.get_by_test_id("stMetricValue").first.inner_text()
-    for chart in ("code-space", "confusion", "importance", "calibration"):
+    for chart in ("importance", "calibration"):
         expect(page.locator(f".st-key-{chart} .xtick text").first).to_be_visible()
 
     page.get_by_role("tab", name="Use the model").click()
@@ -80,7 +85,8 @@ def test_users_text_stays_text_and_nothing_is_lost(app, page, tmp_path):
     expect(page.get_by_text("2 features and 3 classes")).to_be_visible()
     fit(app, "Linear")
     expect(page.locator(".st-key-importance .ytick text")).to_have_text(["<i>w</i>", "**h**"])
-    expect(page.locator(".st-key-code-space .textpoint")).to_contain_text(["$a$"])
+    page.get_by_label("Find a class").fill("$a$")
+    expect(app.part("about").get_by_role("heading").first).to_have_text(names[1])
     result = page.get_by_test_id("stMetricValue").first.inner_text()
 
     upload(page, b"a,b,kind\n1,2,x\n1,2,3,y\n1,2,x\n")
@@ -96,7 +102,7 @@ def test_users_text_stays_text_and_nothing_is_lost(app, page, tmp_path):
     expect(app.part("legend")).to_contain_text("![x](pic.png)")
     app.go_to("Your data")
     page.get_by_role("tab", name="Results").click()
-    expect(page.get_by_test_id("stMetricValue").first).to_have_text(result)
+    expect(page.get_by_text("A random forest has")).to_contain_text(result)
     assert not any(
         request.endswith((".png", "pic.png")) and "favicon" not in request
         for request in app.requests

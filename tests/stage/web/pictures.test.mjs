@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { csvOf } from "../../../polycode/stage/web/core/csv.js";
+import { distanceToSegment, isInside } from "../../../polycode/stage/web/drawing/geometry.js";
 import { classAlong } from "../../../polycode/stage/web/pictures/learners.js";
 import { heightScale, turnOf } from "../../../polycode/stage/web/pictures/timeline.js";
 
@@ -35,4 +37,34 @@ test("a push takes the colour of the word that lies its way from the middle", ()
   ];
   assert.deepEqual([classAlong(words, [1, -1]), classAlong(words, [0, 1])], [0, 1]);
   assert.equal(classAlong([[0], [5], [1]], [1]), 1);
+});
+
+test("a lasso may be concave, and a line ends at its words", () => {
+  const hook = [
+    [0, 0],
+    [4, 0],
+    [4, 4],
+    [3, 4],
+    [3, 1],
+    [0, 1],
+  ];
+  assert.deepEqual(
+    [
+      [1, 0.5],
+      [3.5, 3],
+      [1, 3],
+    ].map((at) => isInside(at, hook)),
+    [true, true, false],
+  );
+  assert.deepEqual(
+    [
+      [1, 2],
+      [7, 4],
+    ].map((at) => distanceToSegment(at, [0, 0], [4, 0])),
+    [2, 5],
+  );
+});
+
+test("downloaded text stays text in a spreadsheet", () => {
+  assert.equal(csvOf([["=1+1", 'a,"b"', "-3", -3, null, "@x"]]), `\ufeff'=1+1,"a,""b""",-3,-3,,'@x\n`);
 });

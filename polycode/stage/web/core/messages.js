@@ -380,4 +380,71 @@
  * @property {number | null} excess
  */
 
+/**
+ * `count` of its rows were held out, and `right` of those got one of their own classes.
+ *
+ * `support` is for it and the class that is `nearest` on the map.
+ * @typedef {object} MapClass
+ * @property {string} name
+ * @property {string} colour
+ * @property {string} marker
+ * @property {Array<number>} word
+ * @property {number} count
+ * @property {number} right
+ * @property {number} nearest
+ * @property {number} support
+ * @property {Array<string>} traits
+ * @property {Array<string>} usual
+ */
+
+/**
+ * Two confused classes. `counts` are the first's rows taken for the second, and back.
+ * @typedef {object} MapLink
+ * @property {Array<number>} classes
+ * @property {Array<number>} counts
+ * @property {number} support
+ * @property {boolean} torn
+ */
+
+/**
+ * A training row. Only images have their `cells`.
+ * @typedef {object} MapNeighbour
+ * @property {string} name
+ * @property {Array<number>} own
+ * @property {Array<number | string | null>} cells
+ */
+
+/**
+ * `miss` is how far its own class's score lies below the top. `tipped` are columns.
+ * @typedef {object} MapRow
+ * @property {string} name
+ * @property {Array<number | string | null>} ids
+ * @property {Array<number | string | null>} cells
+ * @property {Array<number>} at
+ * @property {boolean} drawn
+ * @property {Array<number>} own
+ * @property {number} predicted
+ * @property {number} rival
+ * @property {number} miss
+ * @property {Array<number>} tipped
+ * @property {Array<number>} shares
+ * @property {Array<MapNeighbour>} nearest
+ */
+
+/**
+ * The map of the classes. `order` is that of the confusion matrix, and `side` an image's.
+ * @typedef {object} MapMessage
+ * @property {string} id
+ * @property {Array<MapClass>} classes
+ * @property {Array<MapLink>} links
+ * @property {Array<number>} order
+ * @property {Array<MapRow>} rows
+ * @property {Array<string>} idColumns
+ * @property {Array<string>} columns
+ * @property {number} side
+ * @property {number} holds
+ * @property {Array<string>} trust
+ * @property {string} caption
+ */
+
 export {};

@@ -29,9 +29,9 @@ function sprite(mark, size, theme, ratio) {
 }
 
 /** Text with a halo is slow to draw, and mostly the same from frame to frame. */
-function labelSprite({ text, size, bold, align, colour }, theme, ratio) {
+function labelSprite({ text, size, bold, align, colour, bare }, theme, ratio) {
   const font = `${bold ? 600 : 400} ${size * ratio}px ${theme.font}`;
-  const key = [text, font, align, colour, theme.background, document.fonts.status].join();
+  const key = [text, font, align, colour, bare, theme.background, document.fonts.status].join();
   if (labels.size > 500) labels.clear();
   if (!labels.has(key)) {
     const canvas = document.createElement("canvas");
@@ -45,7 +45,7 @@ function labelSprite({ text, size, bold, align, colour }, theme, ratio) {
       lineWidth: (size * ratio) / 3.5,
     });
     Object.assign(context, { strokeStyle: theme.background, fillStyle: colour ?? theme.text });
-    context.strokeText(text, halo, canvas.height / 2);
+    if (!bare) context.strokeText(text, halo, canvas.height / 2);
     context.fillText(text, halo, canvas.height / 2);
     labels.set(key, { canvas, anchor: halo + width * { left: 0, center: 0.5, right: 1 }[align] });
   }

@@ -3,6 +3,22 @@
 import { dot, minus, size } from "../core/model.js";
 
 export const corners = ({ low, high }) => [low, [high[0], low[1]], high, [low[0], high[1]]];
+/** Whether a point lies inside a polygon of any shape, by counting crossings. */
+/** @type {(point: number[], polygon: number[][]) => boolean} */
+export const isInside = ([x, y], polygon) =>
+  polygon.filter(([ax, ay], i) => {
+    const [bx, by] = polygon[(i + 1) % polygon.length];
+    return ay > y !== by > y && x < ax + ((y - ay) / (by - ay)) * (bx - ax);
+  }).length %
+    2 ===
+  1;
+
+export function distanceToSegment(point, from, to) {
+  const [way, offset] = [minus(to, from), minus(point, from)];
+  const share = Math.min(Math.max(dot(offset, way) / (dot(way, way) || 1), 0), 1);
+  return size(offset.map((value, axis) => value - share * way[axis]));
+}
+
 export const closed = (polygon) => (polygon.length ? [...polygon.flat(), ...polygon[0], NaN, NaN] : []);
 
 /** The part of a box where class c leads all others by `lead`. Slopes are two-dimensional. */

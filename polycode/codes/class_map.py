@@ -1,0 +1,172 @@
+"""A map of the classes, made from rows' out-of-fold scores, and how far it can be trusted."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import scipy
+
+from polycode.arrays import Bools, Floats, Ints
+from polycode.checks import listed
+from polycode.codes.layout import MANY_CLASSES, lay_out, spaced
+from polycode.codes.likeness import (
+    best_classes,
+    log_likeness,
+    nearness_scores,
+    representative_rows,
+    soft_votes,
+)
+from polycode.codes.placing import Placement
+
+RESAMPLES = 40
+# Two classes are neighbours that hold if they are close in this share of the resamples.
+HOLDS = 0.8
+_NEIGHBOURS = 3
+# A close class must get this many times the votes that the class's rows give to a far one.
+_STANDS_OUT = 1.5
+
+
+@dataclass(frozen=True, eq=False)
+class ClassMap:
+    """`confusion` counts rows, with true classes down. `likeness` is what the words follow.
+
+    `support` has, for each pair, the share of resamples in which the two were close.
+    """
+
+    placement: Placement
+    likeness: Floats
+    confusion: Floats
+    support: Floats
+
+    @classmethod
+    def fit(cls, X: Floats, membership: Floats, scores: Floats, folds: Ints) -> ClassMap:
+        """Each row was scored by a model that had not seen it. `folds` says by which."""
+        best, rows = best_classes(membership), representative_rows(membership)
+        # A ranking's later places count a little, so a class that is never first has a place too.
+        weights, votes = scipy.sparse.csr_array(membership**4), soft_votes(scores)
+        nearness = nearness_scores(X[rows], membership[rows])
+        near_votes = soft_votes(nearness)
+        # Where distances between rows say less than the model does, they count for less.
+        skill = _skill(nearness, best[rows]) / max(_skill(scores, best), 1e-9)
+        share = 0.5 * min(skill, 1) ** 2
+
+        def likeness_with(counts: Floats) -> Floats:
+            counted = weights.multiply(counts[:, None]).tocsr()
+            by_model = log_likeness(votes, counted)
+            return (1 - share) * by_model + share * log_likeness(near_votes, counted[rows])
+
+        likeness = likeness_with(np.ones(len(X)))
+        seedless = lay_out(log_likeness(near_votes, weights[rows]), 2) if share > 0.2 else None
+        words = spaced(lay_out(likeness, 2, seedless))
+        rng, support = np.random.default_rng(0), np.zeros_like(likeness)
+        fold_of = np.unique(folds, return_inverse=True)[1]
+        for _ in range(RESAMPLES):
+            # Whole folds are reweighted too, because each has the quirks of its own model.
+            counts = rng.exponential(size=len(X)) * rng.exponential(size=fold_of.max() + 1)[fold_of]
+            support += _close(likeness_with(counts))
+        placement = Placement.fit(words, X, membership, votes)
+        return cls(placement, likeness, confusion_of(best, scores), support / RESAMPLES)
+
+    @property
+    def words(self) -> Floats:
+        return self.placement.words
+
+    @property
+    def mistakes(self) -> Floats:
+        """How many rows of either class of a pair were taken for the other."""
+        both = self.confusion + self.confusion.T
+        return both - np.diag(np.diag(both))
+
+    @property
+    def never_confused(self) -> Bools:
+        return self.mistakes.sum(axis=1) == 0
+
+    @property
+    def neighbours(self) -> list[tuple[int, int]]:
+        """Each word with its nearest on the map, the best supported pairs first."""
+        nearest = self._places == 0
+        return sorted(
+            _pairs(nearest | nearest.T),
+            key=lambda pair: (-self.support[pair], -self.likeness[pair]),
+        )
+
+    @property
+    def nearest(self) -> Ints:
+        return np.argmax(self._places == 0, axis=1)
+
+    @property
+    def torn(self) -> list[tuple[int, int]]:
+        """Confused pairs that are surely close, and that the plane could not keep together."""
+        far = self._places >= min(2 * _NEIGHBOURS, max(len(self.words) // 2, 2))
+        pairs = _pairs((self.support >= HOLDS) & far & far.T & (self.mistakes > 0))
+        return sorted(pairs, key=lambda pair: -self.mistakes[pair])
+
+    def summary(self, names: Sequence[str]) -> list[str]:
+        """How far to trust the map, in sentences."""
+        if len(names) == 2:
+            return ["With only two classes, the places of the words mean nothing."]
+        holding = sum(self.support[pair] >= HOLDS for pair in self.neighbours)
+        if self.support.max() < HOLDS:
+            told = [
+                "No two classes are clearly closer than others, so read nothing into the layout."
+            ]
+        elif holding == len(self.neighbours):
+            told = ["Each class stays close to its nearest neighbour when the rows are resampled."]
+        else:
+            told = [
+                f"Of the {len(self.neighbours)} pairs of nearest neighbours on this map, {holding} "
+                f"{'stays' if holding == 1 else 'stay'} close when the rows are resampled."
+            ]
+        if len(names) > MANY_CLASSES:
+            told.append("With so many classes, the gaps between far groups mean little.")
+        if torn := [f"“{names[a]}” with “{names[b]}”" for a, b in self.torn]:
+            told.append(f"The plane had no room to keep {listed(torn, 3)}, though they are close.")
+        if lone := [f"“{names[c]}”" for c in np.flatnonzero(self.never_confused).tolist()]:
+            were, their = (
+                ("was", "its place says") if len(lone) == 1 else ("were", "their places say")
+            )
+            told.append(
+                f"{listed(lone, 4)} {were} never confused with any class, so {their} little."
+            )
+        return told
+
+    @property
+    def _distances(self) -> Floats:
+        return np.linalg.norm(self.words[:, None] - self.words, axis=2)
+
+    @property
+    def _places(self) -> Ints:
+        """Each word's place in each other's order of nearness, from 0. Its own is -1."""
+        return self._distances.argsort(axis=1, kind="stable").argsort(axis=1) - 1
+
+
+def confusion_of(best: Bools, scores: Floats) -> Floats:
+    """A row is right if its top class is any of its own. A wrong one is shared among its own."""
+    winners = scores.argmax(axis=1)
+    is_right = best[range(len(best)), winners]
+    counts = np.diag(np.bincount(winners[is_right], minlength=best.shape[1]).astype(float))
+    wrong = best[~is_right]
+    np.add.at(counts.T, winners[~is_right], wrong / np.maximum(wrong.sum(axis=1), 1)[:, None])
+    return counts
+
+
+def _skill(scores: Floats, best: Bools) -> float:
+    """How much more often the top class is right than the commonest class would be."""
+    right = best[range(len(best)), scores.argmax(axis=1)].mean()
+    return float(max(right - best.mean(axis=0).max(), 0))
+
+
+def _close(likeness: Floats) -> Bools:
+    """Pairs in which one class is among the other's most alike, and clearly above its far ones."""
+    k = len(likeness)
+    others = np.sort(likeness[~np.eye(k, dtype=bool)].reshape(k, k - 1), axis=1)[:, ::-1]
+    count = int(np.clip((k - 1) // 2, 1, _NEIGHBOURS))
+    least = np.maximum(others[:, count - 1], others[:, 3 * (k - 1) // 4] + np.log(_STANDS_OUT))
+    close = (likeness >= least[:, None]) & ~np.eye(k, dtype=bool)
+    return close | close.T
+
+
+def _pairs(chosen: Bools) -> list[tuple[int, int]]:
+    return [(a, b) for a, b in np.argwhere(np.triu(chosen, 1)).tolist()]

@@ -1,0 +1,128 @@
+"""Code words whose distances follow how alike their classes are."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from polycode.arrays import Floats
+from polycode.codes.likeness import (
+    log_likeness,
+    nearness_scores,
+    representative_rows,
+    soft_votes,
+    squared_distances,
+)
+
+# Another arrangement must lower the stress by this share to replace the preferred one.
+_CLEARLY_BETTER = 0.04
+# No word is nearer to another than this share of the usual gap, so each has a cell to draw in.
+_LEAST_GAP = 0.75
+# With more classes, a fit to all distances leaves most words beside unrelated ones.
+MANY_CLASSES = 50
+
+
+def map_code(X: Floats, membership: Floats, length: int) -> Floats:
+    """From the rows' nearness alone, so it needs no model and no seed."""
+    rows = representative_rows(membership)
+    votes = soft_votes(nearness_scores(X[rows], membership[rows]))
+    return spaced(lay_out(log_likeness(votes, membership[rows]), length))
+
+
+def lay_out(likeness: Floats, length: int, preferred: Floats | None = None) -> Floats:
+    """Multidimensional scaling by SMACOF, from several starts, of a log likeness, (k, k).
+
+    Several arrangements often fit about equally well. The one that `preferred` leads to is then
+    kept, and the result is turned to match it, so that a little noise does not redraw the map.
+    """
+    target, rng = _dissimilarity(likeness), np.random.default_rng(0)
+    axes = _principal_coordinates(target, 2 * length + 2)
+    first = axes[:, :length] if preferred is None else preferred
+    n_others = int(np.clip(1500 // len(target), 1, 15))
+    starts = [
+        first,
+        *(axes @ rng.standard_normal((axes.shape[1], length)) for _ in range(n_others)),
+    ]
+    layouts, stresses = zip(*(_smacof(target, start) for start in starts), strict=True)
+    handicaps = np.r_[1 - (0 if preferred is None else _CLEARLY_BETTER), np.ones(n_others)]
+    words = layouts[int(np.argmin(np.round(handicaps * stresses, 9)))]
+    if len(words) > MANY_CLASSES and length == 2:
+        words = _keeping_neighbours(target, words)
+    if preferred is None:
+        return _upright(words)
+    left, _, right = np.linalg.svd(words.T @ preferred)
+    return words @ left @ right
+
+
+def spaced(words: Floats) -> Floats:
+    """With crowded words moved apart, and a mean square length of 1."""
+    words = words + 1e-6 * np.random.default_rng(0).standard_normal(words.shape)
+    least = _LEAST_GAP * max(np.median(_gaps(words).min(axis=1)), words.std() / len(words) ** 0.5)
+    for _ in range(50):
+        gaps = _gaps(words)
+        push = np.maximum(least / gaps - 1, 0) / 2
+        if push.max() < 0.01:
+            break
+        words = words + push.sum(axis=1)[:, None] * words - push @ words
+    words = words - words.mean(axis=0)
+    return words / np.sqrt(np.mean(np.sum(words**2, axis=1)))
+
+
+def _gaps(words: Floats) -> Floats:
+    gaps = np.linalg.norm(words[:, None] - words, axis=2)
+    np.fill_diagonal(gaps, np.inf)
+    return gaps
+
+
+def _dissimilarity(likeness: Floats) -> Floats:
+    """Half by size, and half by rank, which keeps the many unlike pairs in order too.
+
+    Where all pairs are about equally alike, ranks would turn noise into structure, so they fade.
+    """
+    pairs = np.triu_indices(len(likeness), 1)
+    logs = likeness[pairs]
+    by_size = np.sqrt(np.maximum(-logs, 1e-6))
+    by_size -= 0.9 * by_size.min()
+    by_rank = (np.searchsorted(np.sort(-logs), -logs, side="right") / len(logs) + 0.02) ** 0.6
+    share = 0.5 * min(logs.std() / 0.5, 1) ** 2
+    target = np.zeros(likeness.shape)
+    target[pairs] = (1 - share) * by_size / by_size.mean() + share * by_rank / by_rank.mean()
+    return target + target.T
+
+
+def _principal_coordinates(target: Floats, count: int) -> Floats:
+    centred = target**2 - np.mean(target**2, axis=0)
+    values, vectors = np.linalg.eigh((centred.mean(axis=1)[:, None] - centred) / 2)
+    axes = (vectors * np.sqrt(np.maximum(values, 1e-12)))[:, ::-1][:, :count]
+    axes *= np.sign(axes[np.abs(axes).argmax(axis=0), range(axes.shape[1])])
+    return np.pad(axes, [(0, 0), (0, count - axes.shape[1])])
+
+
+def _smacof(target: Floats, words: Floats) -> tuple[Floats, float]:
+    """Each Guttman transform lowers the stress, the squared misfit of the distances."""
+    stress = np.inf
+    for _ in range(300):
+        distances = np.sqrt(squared_distances(words, words))
+        before, stress = stress, float(np.sum((distances - target) ** 2))
+        if stress > (1 - 1e-5) * before:
+            break
+        ratios = target / np.maximum(distances, 1e-9)
+        words = (ratios.sum(axis=1)[:, None] * words - ratios @ words) / len(words)
+    return words, stress
+
+
+def _keeping_neighbours(target: Floats, words: Floats) -> Floats:
+    """t-SNE, which gives up the far distances to keep each class beside those most like it."""
+    from sklearn.manifold import TSNE
+
+    method = "exact" if len(words) <= 300 else "barnes_hut"
+    start = 0.01 * words / words.std()
+    search = TSNE(perplexity=20, metric="precomputed", init=start, method=method)
+    search.set_params(early_exaggeration=2, max_iter=500, random_state=0)
+    found = search.fit_transform(target).astype(float)
+    return found - found.mean(axis=0)
+
+
+def _upright(words: Floats) -> Floats:
+    """Turned to its principal axes, with the first class towards the upper left."""
+    turned = words @ np.linalg.svd(words)[2].T
+    return turned * np.where((turned[0] > 0) == (np.arange(words.shape[1]) > 0), 1, -1)

@@ -1,0 +1,222 @@
+"""CodeMap: a picture of how the classes relate, on which any row has a place."""
+
+from __future__ import annotations
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin, clone
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from polycode.arrays import Floats, Ints, Seed, generator
+from polycode.codes.class_map import ClassMap
+from polycode.estimators.base import CodeEstimator
+from polycode.estimators.classifier import PolycodeClassifier
+from polycode.estimators.grades import checked_grades, column_names
+from polycode.estimators.log_loss import LabelLogLoss, PairLogLoss
+from polycode.estimators.ranker import PolycodeRanker
+from polycode.estimators.rows import advice_on_tables, numbered_labels
+from polycode.solver.graded import membership, pair_counts
+
+_FOLDS = 2
+# More rows than this hardly change the map, so the folds' fits take no more.
+_MOST_ROWS, _LEAST_OF_A_CLASS = 20_000, 20
+
+
+class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+    """A two-dimensional code in which confused classes lie close, with a place for any row.
+
+    The words follow how much each class's rows score for the other classes, in a two-fold
+    cross-validation of the estimator, and how near they lie to those classes' rows. A row is drawn
+    in the cell of the class that the estimator predicts. There, it lies towards its rival if it is
+    doubtful, and among the rows that it resembles.
+
+    Parameters
+    ----------
+    estimator : classifier or ranker, optional
+        Any scikit-learn classifier with `predict_proba` or `decision_function`, or a polycode
+        ranker. By default it is `PolycodeClassifier`, or `PolycodeRanker` for grades.
+    random_state : int, Generator or RandomState, optional
+        The same seed gives the same map. It also seeds an estimator that has no seed of its own.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+    words_ : ndarray of shape (n_classes, 2)
+    estimator_ : estimator
+        It is fitted to all rows.
+    confusion_ : ndarray of shape (n_classes, n_classes)
+        Out-of-fold counts, with true classes down and predicted ones across.
+    support_ : ndarray of shape (n_classes, n_classes)
+        For each pair, the share of resamples in which the two classes were close.
+    neighbours_ : list of (class, class, support)
+        Each class with its nearest on the map. Trust a pair whose support is 0.8 or more.
+    torn_pairs_ : list of (class, class)
+        Confused pairs that are close in the data, and that the plane could not keep together.
+    never_confused_ : ndarray
+        The classes that were never confused with any other. Their places say little.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> chart = CodeMap(random_state=0).fit(X, y)
+    >>> chart.words_.shape, chart.transform(X).shape, chart.neighbours_[0]
+    ((3, 2), (150, 2), (1, 2, 1.0))
+    """
+
+    classes_: NDArray[Any]
+    _n_features_out = 2
+
+    def __init__(self, estimator: Any = None, random_state: Seed = None) -> None:
+        self.estimator = estimator
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Fit the estimator, and lay out the classes.
+
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows.
+        y : array of shape (m,), or array or DataFrame of shape (m, n_classes)
+            Each row's class, or its grades as for `PolycodeRanker`.
+        """
+        self.__dict__.pop("map_", None)
+        rng = generator(self.random_state)
+        rows, targets = self._checked(X, y)
+        is_graded = targets.ndim == 2
+        seed = self.random_state if isinstance(self.random_state, int) else int(rng.integers(2**31))
+        template = self._template(is_graded, seed)
+        if is_graded:
+            self.estimator_ = clone(template).fit(rows, y)
+            useful = pair_counts(targets) > 0
+            rows, targets = rows[useful], targets[useful]
+        else:
+            self.estimator_ = clone(template).fit(rows, self.classes_[targets])
+
+        strata = np.nan_to_num(targets).argmax(axis=1) if is_graded else targets
+        kept, folds = _dealt(strata, rng)
+        rows, targets = rows[kept], targets[kept]
+        log_odds = np.zeros((len(rows), len(self.classes_)))
+        if (folds < 0).any():
+            log_odds[folds < 0] = self._scores(self.estimator_, rows[folds < 0])
+        for fold in np.unique(folds[folds >= 0]):
+            rest = targets[folds != fold]
+            model = clone(template).fit(
+                rows[folds != fold], rest if is_graded else self.classes_[rest]
+            )
+            log_odds[folds == fold] = self._scores(model, rows[folds == fold])
+
+        ones = np.ones(len(rows))
+        log_loss = PairLogLoss(targets, ones) if is_graded else LabelLogLoss(targets, ones)
+        self.temperature_ = log_loss.temperature(log_odds)
+        belonging = membership(targets) if is_graded else np.eye(len(self.classes_))[targets]
+        self.map_ = ClassMap.fit(rows, belonging, log_odds, folds)
+        return self
+
+    def transform(self, X: ArrayLike) -> Floats:
+        """Each row's place on the map, (m, 2). Its nearest word is that of its predicted class.
+
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows.
+        """
+        check_is_fitted(self)
+        rows = validate_data(self, X, dtype=np.float64, reset=False)
+        return self.map_.placement(rows, self._scores(self.estimator_, rows) / self.temperature_)
+
+    def summary(self) -> str:
+        """How far to trust the map, in a few sentences."""
+        check_is_fitted(self)
+        return " ".join(self.map_.summary([str(name) for name in self.classes_]))
+
+    @property
+    def words_(self) -> Floats:
+        return self.map_.words
+
+    @property
+    def confusion_(self) -> Floats:
+        return self.map_.confusion
+
+    @property
+    def support_(self) -> Floats:
+        return self.map_.support
+
+    @property
+    def neighbours_(self) -> list[tuple[Any, Any, float]]:
+        names = self.classes_.tolist()
+        return [(names[a], names[b], float(self.support_[a, b])) for a, b in self.map_.neighbours]
+
+    @property
+    def torn_pairs_(self) -> list[tuple[Any, Any]]:
+        names = self.classes_.tolist()
+        return [(names[a], names[b]) for a, b in self.map_.torn]
+
+    @property
+    def never_confused_(self) -> NDArray[Any]:
+        return self.classes_[self.map_.never_confused]
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "map_")
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        return tags
+
+    def _checked(self, X: ArrayLike, y: Any) -> tuple[Floats, NDArray[Any]]:
+        """Set `classes_`, and return the rows with their class numbers or their grades."""
+        shape = y.shape if hasattr(y, "shape") else np.asarray(y, dtype=object).shape
+        with advice_on_tables(X):
+            if len(shape) == 2 and shape[1] > 1:
+                rows = validate_data(self, X, dtype=np.float64, ensure_min_samples=2)
+                grades, names = checked_grades(y, len(rows)), column_names(y)
+                self.classes_ = np.arange(grades.shape[1]) if names is None else names
+                return rows, grades
+            rows, labels = validate_data(self, X, y, dtype=np.float64, ensure_min_samples=2)
+        self.classes_, numbers = numbered_labels(labels)
+        if len(self.classes_) < 2:
+            raise ValueError("y has only one class, and a map needs at least two.")
+        return rows, numbers
+
+    def _template(self, is_graded: bool, seed: int) -> Any:
+        usual = PolycodeRanker() if is_graded else PolycodeClassifier()
+        template = usual if self.estimator is None else clone(self.estimator)
+        if not any(hasattr(template, name) for name in ("predict_proba", "decision_function")):
+            raise ValueError("The estimator needs predict_proba or decision_function.")
+        unseeded = [
+            name
+            for name, value in template.get_params().items()
+            if name.endswith("random_state") and value is None
+        ]
+        return template.set_params(**dict.fromkeys(unseeded, seed)) if unseeded else template
+
+    def _scores(self, model: Any, X: Floats) -> Floats:
+        """In the order of `classes_`, with the top score where the model's prediction is."""
+        if isinstance(model, CodeEstimator):
+            scores = model.model_.scores(X)
+        elif hasattr(model, "predict_proba"):
+            scores = np.log(np.asarray(model.predict_proba(X)) + 1e-3)
+        else:
+            scores = np.asarray(model.decision_function(X), dtype=float)
+            scores = np.c_[-scores, scores] / 2 if scores.ndim == 1 else scores
+        if scores.shape != (len(X), len(self.classes_)):
+            raise ValueError("The estimator must give one score for each class.")
+        if not isinstance(model, CodeEstimator) and (predicted := model.predict(X)).ndim == 1:
+            places = (predicted[:, None] == self.classes_).argmax(axis=1)
+            scores[range(len(X)), places] = scores.max(axis=1) + 1e-6
+        return scores
+
+
+def _dealt(strata: Ints, rng: np.random.Generator) -> tuple[Ints, Ints]:
+    """The rows to use, and their folds. A class's only row is in none, which is marked by -1."""
+    order = np.lexsort([rng.random(len(strata)), strata])
+    sizes = np.bincount(strata)
+    place = np.arange(len(strata)) - (np.cumsum(sizes) - sizes)[strata[order]]
+    wanted = np.maximum(sizes * _MOST_ROWS / len(strata), _LEAST_OF_A_CLASS)
+    kept = order[place < wanted[strata[order]]]
+    return kept, np.where(sizes[strata[kept]] > 1, np.arange(len(kept)) % _FOLDS, -1)

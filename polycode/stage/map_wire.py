@@ -1,0 +1,159 @@
+"""Turns held-out rows and their scores into the message that the interactive map is sent."""
+
+from __future__ import annotations
+
+import uuid
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.cluster.hierarchy import leaves_list, linkage
+
+from polycode.arrays import Floats, Ints
+from polycode.codes.class_map import HOLDS, ClassMap, confusion_of
+from polycode.codes.likeness import best_classes, representative_rows
+from polycode.evaluation.explaining import image_side, traits, usual_values
+from polycode.evaluation.map_evidence import FoldEvidence, MapEvidence, TableRows
+from polycode.plot.palette import class_style
+from polycode.stage.messages import MapClass, MapLink, MapMessage, MapNeighbour, MapRow
+
+_MOST_ROWS, _MOST_CELLS = 20_000, 4_000_000
+
+
+def map_message(evidence: MapEvidence) -> MapMessage:
+    whole, folds = evidence.joined()
+    table = evidence.tested
+    belonging = table.membership[whole.rows]
+    used = representative_rows(belonging, min(_MOST_ROWS, _MOST_CELLS // sum(evidence.sizes)))
+    X = evidence.encode(table.cells.iloc[whole.rows[used]])
+    chart = ClassMap.fit(X, belonging[used], whole.scores[used], folds[used])
+    chart = replace(chart, confusion=confusion_of(best_classes(belonging), whole.scores))
+    side = image_side(X) if max(evidence.sizes) == 1 else 0
+    n_drawn, n_rows = int(whole.drawn.sum()), len(whole.rows)
+    which = f"{n_drawn:,} of the {n_rows:,}" if n_drawn < n_rows else f"the {n_rows:,}"
+    return {
+        "id": uuid.uuid4().hex,
+        "classes": _classes(evidence, chart, whole, X, used),
+        "links": _links(chart),
+        "order": leaves_list(
+            linkage(chart.words, "average", optimal_ordering=len(chart.words) < 400)
+        ).tolist(),
+        "rows": _rows(evidence, chart, whole, side),
+        "idColumns": [str(name) for name in table.ids],
+        "columns": [str(name) for name in table.cells],
+        "side": side,
+        "holds": HOLDS,
+        "trust": chart.summary(evidence.names),
+        "caption": (
+            f"The small markers are {which} held-out rows. Each has the colour of its true class, "
+            "and lies in the cell of the class that the model gave it. Lines join classes that "
+            "were confused."
+        ),
+    }
+
+
+def _classes(
+    evidence: MapEvidence, chart: ClassMap, whole: FoldEvidence, X: Floats, used: Ints
+) -> list[MapClass]:
+    own = best_classes(evidence.tested.membership[whole.rows])
+    is_right = own[range(len(own)), whole.scores.argmax(axis=1)]
+    told = traits(X, own[used], evidence.feature_names)
+    usual, nearest = usual_values(X, own[used], evidence.sizes), chart.nearest
+    return [
+        {
+            "name": name,
+            "colour": class_style(evidence.styles[c])["colour"],
+            "marker": class_style(evidence.styles[c])["marker"],
+            "word": chart.words[c].round(5).tolist(),
+            "count": int(own[:, c].sum()),
+            "right": int(np.sum(own[:, c] & is_right)),
+            "nearest": int(nearest[c]),
+            "support": float(chart.support[c, nearest[c]]),
+            "traits": told[c],
+            "usual": _as_cells(usual[c], evidence),
+        }
+        for c, name in enumerate(evidence.names)
+    ]
+
+
+def _as_cells(features: Floats, evidence: MapEvidence) -> list[str]:
+    cells, first = [], 0
+    for column, size in zip(evidence.tested.cells, evidence.sizes, strict=True):
+        if evidence.feature_names[first] == column:
+            cells.append(f"{features[first]:.6g}")
+        else:
+            name = evidence.feature_names[first + int(features[first : first + size].argmax())]
+            cells.append(name.removeprefix(f"{column} = "))
+        first += size
+    return cells
+
+
+def _links(chart: ClassMap) -> list[MapLink]:
+    torn, mistakes = set(chart.torn), chart.mistakes
+    pairs = sorted(np.argwhere(np.triu(mistakes)).tolist(), key=lambda pair: -mistakes[*pair])
+    return [
+        {
+            "classes": [a, b],
+            "counts": chart.confusion[[a, b], [b, a]].round(1).tolist(),
+            "support": float(chart.support[a, b]),
+            "torn": (a, b) in torn,
+        }
+        for a, b in pairs
+    ]
+
+
+def _rows(evidence: MapEvidence, chart: ClassMap, whole: FoldEvidence, side: int) -> list[MapRow]:
+    table, told = evidence.tested, whole.explanations
+    rows, scores = whole.rows[whole.shown], whole.scores[whole.shown]
+    own = best_classes(table.membership[rows])
+    places = chart.placement(evidence.encode(table.cells.iloc[rows]), scores).round(5).tolist()
+    misses = scores.max(axis=1) - np.where(own, scores, -np.inf).max(axis=1)
+    cells, ids, names = _plain(table.cells, rows), _plain(table.ids, rows), _names(table, rows)
+    neighbours = _neighbours(evidence.training, np.unique(told.nearest), with_cells=side > 0)
+    return [
+        {
+            "name": names[i],
+            "ids": ids[i],
+            "cells": cells[i],
+            "at": places[i],
+            "drawn": bool(whole.drawn[i]),
+            "own": np.flatnonzero(own[i]).tolist(),
+            "predicted": int(scores[i].argmax()),
+            "rival": int(told.rivals[i]),
+            "miss": round(float(misses[i]), 3),
+            "tipped": told.columns[i].tolist(),
+            "shares": told.shares[i].round(2).tolist(),
+            "nearest": [neighbours[row] for row in told.nearest[i]],
+        }
+        for i in np.argsort(rows)
+    ]
+
+
+def _neighbours(table: TableRows, rows: Ints, *, with_cells: bool) -> dict[int, MapNeighbour]:
+    cells = _plain(table.cells, rows) if with_cells else [[]] * len(rows)
+    own, names = best_classes(table.membership[rows]), _names(table, rows)
+    return {
+        row: {"name": names[i], "own": np.flatnonzero(own[i]).tolist(), "cells": cells[i]}
+        for i, row in enumerate(rows.tolist())
+    }
+
+
+def _names(table: TableRows, rows: Ints) -> list[str]:
+    """Such as “line 14”, or “line 14 (frog)” if the file has an identifier."""
+    kind = table.ids.columns[0]
+    return [
+        f"{kind} {place}" + (f" ({others[0]})" if others else "")
+        for place, *others in _plain(table.ids, rows)
+    ]
+
+
+def _plain(table: pd.DataFrame, rows: Ints) -> list[list[Any]]:
+    """As JSON can hold them. Whole numbers are shorter without their point."""
+
+    def plain(cell: Any) -> Any:
+        if isinstance(cell, float):
+            return None if not np.isfinite(cell) else int(cell) if cell.is_integer() else cell
+        return cell if isinstance(cell, int | str) else None
+
+    return [[plain(cell) for cell in row] for row in table.iloc[rows].astype(object).to_numpy()]

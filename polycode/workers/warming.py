@@ -1,0 +1,23 @@
+"""Starts the workers before they are needed, because loading scikit-learn takes them seconds."""
+
+from __future__ import annotations
+
+import time
+from functools import partial
+from importlib import import_module
+
+from polycode.workers.jobs import Job
+from polycode.workers.pool import IDLE_SECONDS, shared_pool
+
+_last: list[tuple[float, Job[None]]] = []
+
+
+def warm_up() -> None:
+    if not _last or time.monotonic() > _last[0][0] + IDLE_SECONDS / 2:
+        tasks = [partial(_load, "polycode.evaluation.judging", "polycode.estimators.classifier_cv")]
+        _last[:] = [(time.monotonic(), Job(tasks * shared_pool().n_workers))]
+
+
+def _load(*modules: str) -> None:
+    for module in modules:
+        import_module(module)
