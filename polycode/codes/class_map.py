@@ -24,6 +24,7 @@ RESAMPLES = 40
 # Two classes are neighbours that hold if they are close in this share of the resamples.
 HOLDS = 0.8
 _NEIGHBOURS = 3
+_LEAST_ROWS = 3
 # A close class must get this many times the votes that the class's rows give to a far one.
 _STANDS_OUT = 1.5
 
@@ -66,6 +67,9 @@ class ClassMap:
             # Whole folds are reweighted too, because each has the quirks of its own model.
             counts = rng.exponential(size=len(X)) * rng.exponential(size=fold_of.max() + 1)[fold_of]
             support += _close(likeness_with(counts))
+        # Resampling cannot tell a model's habits from what it knows of the classes.
+        is_known = (weights.count_nonzero(axis=0) >= _LEAST_ROWS) & _beats_chance(scores, best)
+        support *= np.outer(is_known, is_known)
         placement = Placement.fit(words, X, membership, votes)
         return cls(placement, likeness, confusion_of(best, scores), support / RESAMPLES)
 
@@ -106,7 +110,7 @@ class ClassMap:
     def summary(self, names: Sequence[str]) -> list[str]:
         """How far to trust the map, in sentences."""
         if len(names) == 2:
-            return ["With only two classes, the places of the words mean nothing."]
+            return ["With only two classes, their places on the map mean nothing."]
         holding = sum(self.support[pair] >= HOLDS for pair in self.neighbours)
         if self.support.max() < HOLDS:
             told = [
@@ -156,6 +160,14 @@ def _skill(scores: Floats, best: Bools) -> float:
     """How much more often the top class is right than the commonest class would be."""
     right = best[range(len(best)), scores.argmax(axis=1)].mean()
     return float(max(right - best.mean(axis=0).max(), 0))
+
+
+def _beats_chance(scores: Floats, best: Bools) -> bool:
+    """Whether classes win their own rows more often than other rows, by three standard errors."""
+    wins = scores.argmax(axis=1)[:, None] == np.arange(best.shape[1])
+    rates = wins.mean(axis=0)
+    expected = best.sum(axis=0) * rates
+    return bool(np.sum(wins & best) - expected.sum() > 3 * np.sqrt(expected @ (1 - rates)))
 
 
 def _close(likeness: Floats) -> Bools:

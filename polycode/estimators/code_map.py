@@ -80,7 +80,7 @@ class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         Parameters
         ----------
         X : array of shape (m, n_features)
-            The rows.
+            The rows, as numbers. For text or gaps, put a `TableEncoder` before the map.
         y : array of shape (m,), or array or DataFrame of shape (m, n_classes)
             Each row's class, or its grades as for `PolycodeRanker`.
         """

@@ -74,7 +74,7 @@ def words_figure(
                 "line": {"color": "#444", "width": 1.5},
             },
             text=uncrowded(names, words * 165 / reach),
-            textposition=[_outwards(word) for word in words],
+            textposition=[_side(word, name) for word, name in zip(words, names, strict=True)],
             textfont={"size": 13, "weight": 600, "shadow": "auto"},
             hovertext=[shown(name, 80) for name in names],
             hoverinfo="text",
@@ -85,8 +85,11 @@ def words_figure(
     return framed(traces, 380).update_xaxes(axis).update_yaxes(axis, scaleanchor="x")
 
 
-def _outwards(word: Floats) -> str:
+def _side(word: Floats, name: str) -> str:
+    """Outwards, but for a long name, which would leave the chart."""
     across, up = np.where(np.abs(word) > 0.4 * np.linalg.norm(word), np.sign(word), 0).astype(int)
+    if len(name) > 8:
+        across, up = -across, up or 1
     height = ("middle", "top", "bottom")[up or int(across == 0)]
     return f"{height} {('center', 'right', 'left')[across]}"
 

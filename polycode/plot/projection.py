@@ -28,7 +28,7 @@ class Projection:
             return ""
         note = f"{length} dimensions are projected, keeping {self.kept:.0%} of the {whose} spread."
         if self.is_arbitrary:
-            note += " No two axes lead, so neighbours here may not be so in the code."
+            note += " Other views would keep about as much, so words that look close may not be."
         return note
 
 

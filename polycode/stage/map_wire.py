@@ -32,13 +32,17 @@ def map_message(evidence: MapEvidence) -> MapMessage:
     side = image_side(X) if max(evidence.sizes) == 1 else 0
     n_drawn, n_rows = int(whole.drawn.sum()), len(whole.rows)
     which = f"{n_drawn:,} of the {n_rows:,}" if n_drawn < n_rows else f"the {n_rows:,}"
+    colours = (
+        "Each has the colours of all its own classes, and lies in the cell of the class with its "
+        "top score."
+        if best_classes(belonging).sum(axis=1).max() > 1
+        else "Each has the colour of its true class, and lies in the cell of the class that the model gave it."
+    )
     return {
         "id": uuid.uuid4().hex,
         "classes": _classes(evidence, chart, whole, X, used),
         "links": _links(chart),
-        "order": leaves_list(
-            linkage(chart.words, "average", optimal_ordering=len(chart.words) < 400)
-        ).tolist(),
+        "order": _order(chart.likeness),
         "rows": _rows(evidence, chart, whole, side),
         "idColumns": [str(name) for name in table.ids],
         "columns": [str(name) for name in table.cells],
@@ -46,11 +50,17 @@ def map_message(evidence: MapEvidence) -> MapMessage:
         "holds": HOLDS,
         "trust": chart.summary(evidence.names),
         "caption": (
-            f"The small markers are {which} held-out rows. Each has the colour of its true class, "
-            "and lies in the cell of the class that the model gave it. Lines join classes that "
-            "were confused."
+            f"The small markers are {which} held-out rows. {colours} Lines join classes that were "
+            "confused."
         ),
     }
+
+
+def _order(likeness: Floats) -> list[int]:
+    """Along a line, by the likeness that the map follows."""
+    pairs = likeness[np.triu_indices(len(likeness), 1)]
+    tree = linkage(pairs.max() - pairs, "average", optimal_ordering=len(likeness) < 400)
+    return leaves_list(tree).tolist()
 
 
 def _classes(

@@ -30,6 +30,7 @@ def test_any_page_can_be_the_first_request(title):
         assert len(visitor.all("bidi_component")) > 1 or visitor.all("button")
 
 
+@pytest.mark.slow
 def test_a_class_shares_nothing_but_a_queue_which_those_who_leave_give_up():
     with serve((*CLASSROOM, "--server.disconnectedSessionTTL=1")) as (_, url), ExitStack() as stack:
         busy, idle, *fitters = (stack.enter_context(Visitor(url)) for _ in range(5))

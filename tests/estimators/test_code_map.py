@@ -146,7 +146,7 @@ def test_a_map_is_saved_whole_and_a_foreign_estimator_is_refused():
 
 
 def test_a_map_file_of_version_2_opens():
-    chart = load_model(Path(__file__).parents[1] / "fixtures" / "map-v2.polycode")
+    chart = load_model(Path(__file__).with_name("map-v2.polycode"))
     assert (chart.classes_.tolist(), chart.neighbours_[0][:2]) == ([0, 1, 2], (1, 2))
     assert chart.transform([[6.0, 2.9, 4.8, 1.7]])[0] == pytest.approx(
         [0.73027, 0.033783], abs=1e-5
@@ -158,3 +158,14 @@ def test_among_many_classes_each_word_keeps_a_neighbour_from_its_own_group():
     centres = 0.7 * rng.normal(size=(12, 20))[groups] + 0.5 * rng.normal(size=(72, 20))
     chart = CodeMap(LogisticRegression(), random_state=0).fit(*clouds(centres, 0.8, count=12))
     assert np.mean(groups[squareform(pdist(chart.words_)).argsort()[:, 1]] == groups) > 0.9
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_nothing_is_vouched_for_with_random_labels_or_a_single_row(seed):
+    X, y = clouds(GRID[:5], 0.3, seed)
+    shuffled = CodeMap(LogisticRegression(), seed).fit(
+        X, np.random.default_rng(seed).permutation(y)
+    )
+    assert "read nothing into the layout" in shuffled.summary()
+    lone = CodeMap(LogisticRegression(), seed).fit(np.vstack([X, [0, 2.5]]), np.r_[y, 5])
+    assert lone.support_[5].max() == 0 < 0.8 < lone.support_.max()

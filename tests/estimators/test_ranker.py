@@ -90,6 +90,7 @@ def test_the_fast_smoothed_slacks_agree_with_the_general_one(kind, mu):
         ("joint", 2, "dot", 2e-3),
     ],
 )
+@pytest.mark.slow
 def test_the_embedding_is_the_optimum_of_problem_nine(kind, solver, norm, distance, within):
     X, grades = graded_rows(2, kind)
     X, grades = X[pair_counts(grades) > 0], grades[pair_counts(grades) > 0]

@@ -58,6 +58,7 @@ def test_tuning_sees_only_training_rows_and_a_failure_spoils_one_method():
     assert list(fit_table(splits, fits)["test rows"]) == [0, 0, 30, 30]
 
 
+@pytest.mark.slow
 def test_every_method_runs_on_text_gaps_and_rare_classes():
     table = pd.read_csv(sample_path("penguins")).iloc[::3]
     table.iloc[:3, -1] = ["one", "two", "two"]

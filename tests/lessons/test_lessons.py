@@ -246,7 +246,7 @@ def test_the_middle_class_gets_the_middle_word(seed):
     says(
         exercise,
         "Amid the other words",
-        f"to {oracle.objective(exercise.step.model, X, y, 1):.1f}. The",
+        f"to {oracle.objective(exercise.step.model, X, y, 1):.1f}. Here",
     )
 
 

@@ -59,6 +59,7 @@ def test_toys_stay_on_the_canvas(name, n_classes):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_each_preset_teaches_what_it_says(seed):
     scene = preset("neighbours", seed=seed)
     centres = [scene.rows.X[scene.rows.labels == label].mean(axis=0) for label in range(5)]

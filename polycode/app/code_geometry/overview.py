@@ -153,9 +153,9 @@ def _map_and_code(inspected: InspectedCode, class_map: MapMessage) -> None:
         words_chart(inspected, "words")
         if _is_near_its_start(inspected):
             st.info(
-                "This code is still close to its start, at a Procrustes distance of "
-                f"{inspected.moved:.2f}. Its shape mostly shows where the words began, and says "
-                "little about the classes."
+                "This code is still close to its start. Their shapes differ by "
+                f"{inspected.moved:.2f}, where unrelated codes differ by about 1. So it mostly "
+                "shows where the words began, and says little about the classes."
             )
         st.caption(
             "A flexible embedding can bend to any code. A class that is hard to tell from the "

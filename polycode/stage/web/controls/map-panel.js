@@ -105,9 +105,9 @@ export class MapPanel {
   }
 
   #overview() {
-    const { trust, links } = this.chart;
+    const { trust, links, classes } = this.chart;
     return [
-      title("Classes that lie close are alike"),
+      title(classes.length > 2 ? "Classes that lie close are alike" : "The two classes"),
       paragraph("Click a class, a line or a row to learn more."),
       ...(links.length ? [heading("Most often confused")] : []),
       ...links.slice(0, 5).map((link) => this.#linkButton(link, link.classes)),
@@ -136,7 +136,7 @@ export class MapPanel {
             ),
           ]
         : []),
-      heading("Its rivals"),
+      heading(links.length ? "Its rivals, counting mistakes both ways" : "Its rivals"),
       ...links.slice(0, 6).map((link) =>
         this.#linkButton(
           link,
@@ -160,7 +160,8 @@ export class MapPanel {
     if (!link) return [head, paragraph("No held-out row of either was taken for the other.")];
     const [a, b] = link.classes.map((c) => this.#names([c]));
     const [there, back] = link.counts.map(whole);
-    const trust = this.#trust(link.support) + (link.torn ? " The plane had no room to show that." : "");
+    const torn = link.torn ? " The plane had no room to show that." : "";
+    const trust = this.chart.classes.length > 2 ? this.#trust(link.support) + torn : "";
     const part =
       rows.length < Math.round(mistakesOf(link)) ? ` This page holds ${rows.length} of those rows.` : "";
     return [

@@ -4,6 +4,7 @@ import { markerPolygons } from "./markers.js";
 
 const sprites = new Map();
 const labels = new Map();
+const widths = new Map();
 const scratch = new Map();
 
 // Copying a small bitmap is several times faster than filling a path for each of many points.
@@ -50,6 +51,13 @@ function labelSprite({ text, size, bold, align, colour, bare }, theme, ratio) {
     labels.set(key, { canvas, anchor: halo + width * { left: 0, center: 0.5, right: 1 }[align] });
   }
   return labels.get(key);
+}
+
+/** In pixels, with its halo. */
+export function labelWidth(mark, theme) {
+  const key = [mark.text, mark.size, mark.bold, theme.font, document.fonts.status].join();
+  if (!widths.has(key)) widths.set(key, labelSprite(mark, theme, 1).canvas.width);
+  return widths.get(key);
 }
 
 /** A canvas with these pixels. It is used again for the next pixels of the same size. */

@@ -3,6 +3,7 @@
 
 import { affine, minus, size } from "../core/model.js";
 import { scaleOf } from "../drawing/axes.js";
+import { labelWidth } from "../drawing/canvas.js";
 import { cell, closed } from "../drawing/geometry.js";
 import { label, lines, points, polygon, ring } from "../drawing/marks.js";
 
@@ -16,7 +17,7 @@ import { label, lines, points, polygon, ring } from "../drawing/marks.js";
  */
 
 const FAR = { low: [-60, -60], high: [60, 60] };
-// Up to this many classes, every name is shown at any zoom.
+// Up to this many classes, every name is shown at any zoom, unless the map is narrow.
 const ALWAYS_NAMED = 30;
 
 /**
@@ -112,7 +113,7 @@ function rowMarks({ classes }, rows, diameter, alpha) {
  * @param {Theme} theme
  */
 function names({ classes }, spots, first, { width, height, wordSize }, theme) {
-  const isFew = classes.length <= ALWAYS_NAMED;
+  const isFew = classes.length <= Math.min(ALWAYS_NAMED, width / 30);
   const type = classes.length <= 12 ? 15 : isFew ? 13 : 11.5;
   const taken = spots.map(([x, y]) => [x, y, wordSize / 2, wordSize / 2]);
   const crowding = (/** @type {number[]} */ [x, y, across, up]) =>
@@ -128,7 +129,8 @@ function names({ classes }, spots, first, { width, height, wordSize }, theme) {
     const [[x, y], letters] = [spots[c], [...classes[c].name]];
     if (x < 0 || y < 0 || x > width || y > height) return [];
     const text = letters.length > 28 ? `${letters.slice(0, 27).join("")}…` : classes[c].name;
-    const [across, up] = [0.27 * type * Math.min(letters.length, 28) + 2, 0.6 * type];
+    const mark = label([x, y], text, theme.text, { size: type, bold: true });
+    const [across, up] = [labelWidth(mark, theme) / 2, 0.6 * type];
     const boxes = [
       [0, -1],
       [0, 1],
@@ -147,7 +149,7 @@ function names({ classes }, spots, first, { width, height, wordSize }, theme) {
     const best = boxes.reduce((least, box) => (crowding(box) < crowding(least) ? box : least));
     if (crowding(best) > 0 && !isFew && !first.includes(c)) return [];
     taken.push(best);
-    return [label(best.slice(0, 2), text, theme.text, { size: type, bold: true })];
+    return [{ ...mark, at: best.slice(0, 2) }];
   });
 }
 

@@ -67,8 +67,8 @@ export function confusionPicture({ classes, links, order }, chosen, { width, hei
         align: "right",
         bold,
       }),
-      label([x, 13], isShort ? text : String(place + 1), theme.text, {
-        size: Math.min(type, 0.8 * across),
+      label([x, 13], isShort ? text : across < 16 && place % 2 ? "" : String(place + 1), theme.text, {
+        size: Math.min(type, 11),
         bold,
       }),
     ];
