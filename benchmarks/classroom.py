@@ -47,11 +47,11 @@ def take_lessons(visitor: Visitor, seed: int, pause: tuple[float, float]) -> lis
 
     act(visitor.open, "learn")
     for n_done in range(len(PLACES)):
-        assert f"<b>{n_done} of" in visitor.text
+        assert f"You have done {n_done} of" in visitor.text
         options = list(visitor.all("radio")[0].options)
         choice = int(rng.integers(len(options)))
         act(visitor.predict, choice)
-        # The last exercise is shown in two stages.
+        # One exercise is shown in two stages.
         for _ in range(2):
             if visitor.offers("Show me"):
                 act(visitor.press, "Show me")
@@ -68,7 +68,7 @@ def keep_fitting(visitor: Visitor, until: list[bool]) -> bool:
     while not until:
         if not visitor.offers("Cancel"):
             visitor.press("Compare")
-        queued |= "Queued" in visitor.text
+        queued |= "in the queue" in visitor.text
         visitor.poll()
     return queued
 

@@ -14,7 +14,7 @@ from polycode.codes.likeness import (
 )
 
 # Another arrangement must lower the stress by this share to replace the preferred one.
-_CLEARLY_BETTER = 0.04
+_CLEARLY_BETTER = 0.15
 # No word is nearer to another than this share of the usual gap, so each has a cell to draw in.
 _LEAST_GAP = 0.75
 # With more classes, a fit to all distances leaves most words beside unrelated ones.

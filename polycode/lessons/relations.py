@@ -81,7 +81,7 @@ class VowelChart(_Vowels):
             "The correlation between the words' distances and those on the chart rose from "
             f"{before:z.2f} to {after:.2f}. Follow the rim. It runs through the front vowels of "
             "“heed” (hid), “head” (hEd) and “had” (hAd), and returns by the back vowels of "
-            "“hard” (had), “hoard” (hod) and “who'd” (hud). The places on the chart are "
+            "“hard” (hYd), “hoard” (hod) and “who'd” (hud). The places on the chart are "
             "model-labelled. The map is our addition to the paper, and Your data draws one for "
             "any table."
         )

@@ -88,7 +88,7 @@ def _solve(
     if is_sparse:
         # An interior-point method only comes near to the zeros.
         code[free[:, None] & (np.abs(code) < 1e-7 * np.abs(code).max())] = 0
-    return code, float(program.value)
+    return code, float(np.asarray(program.value))
 
 
 def can_rescale(model: Model, settings: Settings) -> bool:

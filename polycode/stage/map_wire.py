@@ -36,7 +36,8 @@ def map_message(evidence: MapEvidence) -> MapMessage:
         "Each has the colours of all its own classes, and lies in the cell of the class with its "
         "top score."
         if best_classes(belonging).sum(axis=1).max() > 1
-        else "Each has the colour of its true class, and lies in the cell of the class that the model gave it."
+        else "Each has the colour of its true class, and lies in the cell of the class that the "
+        "model gave it."
     )
     return {
         "id": uuid.uuid4().hex,
