@@ -1,12 +1,13 @@
 """The rankers: Figure 2, label ranking, label sets, ordered classes, and a thousand classes.
 
-python -m benchmarks.ranker DATA_FOLDER [--only figure rankings labels levels many]
+python -m benchmarks.ranker DATA_FOLDER [--only figure rankings labels levels ordinal many]
 """
 
 from __future__ import annotations
 
 import argparse
 import warnings
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from multiprocessing import get_context
@@ -14,24 +15,28 @@ from pathlib import Path
 
 import numpy as np
 from scipy.spatial.distance import cdist
-from scipy.stats import kendalltau
+from scipy.stats import kendalltau, somersd
 from sklearn.base import clone
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.metrics import hamming_loss, label_ranking_average_precision_score, label_ranking_loss
 from sklearn.model_selection import KFold, StratifiedKFold
 from sklearn.neighbors import KNeighborsRegressor
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import LinearSVC
 from threadpoolctl import threadpool_limits
 
 from benchmarks.datasets import load, load_several
 from benchmarks.report import header, peak_megabytes, row, timed
 from polycode import (
     PolycodeClassifier,
+    PolycodeOrdinalRegressor,
     PolycodeRanker,
     PolycodeRankerCV,
     grades_from_levels,
     grades_from_ranks,
 )
 from polycode.datasets.missing import MissingToy
+from polycode.estimators.ordinal import level_pairs, level_thresholds
 from polycode.evaluation.missing_class import FIGURE_2_RANKER, bayes_recall, toy_recall
 
 SEEDS = range(20)
@@ -57,7 +62,8 @@ def figure(folder: Path) -> None:
         ("without grades", replace(toy, radius=0), {}),
         *((f"{'ABCD'[c]} missing", replace(toy, missing=(c,)), {}) for c in (1, 2, 3)),
         *((name, toy, {"learner": name}) for name in ("stumps", "ridges", "rbf")),
-        ("`PolycodeRanker()`: trees, l = 3", toy, {"learner": "trees", "code_length": None}),
+        ("trees, l = 3", toy, {"learner": "trees", "code_length": None}),
+        ("`PolycodeRanker()`", toy, {"learner": "auto", "code_length": None}),
     ]:
         report(name, [toy_recall(variant, seed, FIGURE_2_RANKER | settings) for seed in SEEDS])
     report("turned and moved at random", [toy_recall(turned(s), s, FIGURE_2_RANKER) for s in SEEDS])
@@ -134,6 +140,35 @@ def levels(folder: Path) -> None:
     row("forest", "", error(RandomForestClassifier(300, random_state=0)))
 
 
+def ranking_svm(X: np.ndarray, y: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    """Herbrich, Graepel and Obermayer's method, with as many pairs as ours and the same cost."""
+    scaler, pairs = StandardScaler().fit(X), level_pairs(y, 20_000, np.random.default_rng(0))
+    differences = np.subtract(*scaler.transform(X)[pairs.T])
+    signs = np.resize([1, -1], len(pairs))
+    machine = LinearSVC(C=len(X) / len(pairs), loss="hinge", fit_intercept=False, max_iter=10**5)
+    machine.fit(differences * signs[:, None], signs)
+    return lambda rows: machine.decision_function(scaler.transform(rows))
+
+
+def ordinal(folder: Path) -> None:
+    def ours(learner: str) -> Callable:
+        model = PolycodeOrdinalRegressor(learner=learner, random_state=0)
+        return lambda X, y: clone(model).fit(X, y).decision_function
+
+    X, y = load(folder, "winequality-red")
+    header("model", "pairs in order", "mean absolute error", "fit, s")
+    methods = {"trees (the default)": ours("trees"), "linear": ours("linear")}
+    for name, fit in (methods | {"linear ranking SVM": ranking_svm}).items():
+        table = []
+        for train, test in StratifiedKFold(5, shuffle=True, random_state=0).split(X, y):
+            f, seconds = timed(fit, X[train], y[train])
+            predicted = np.searchsorted(level_thresholds(f(X[train]), y[train]), f(X[test]))
+            in_order = (1 + somersd(y[test], f(X[test])).statistic) / 2
+            table.append([in_order, np.abs(predicted - y[test]).mean(), seconds])
+        in_order, error, seconds = np.mean(table, axis=0)
+        row(name, f"{in_order:.3f}", f"{error:.3f}", f"{seconds:.2f}")
+
+
 def thousand_classes(model: object) -> tuple[float, float, float]:
     """Each row lies by one of 1,000 centres in ten dimensions, and grades its five nearest."""
     threadpool_limits(1)
@@ -163,7 +198,7 @@ def many(folder: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (figure, rankings, labels, levels, many)}
+    parts = {part.__name__: part for part in (figure, rankings, labels, levels, ordinal, many)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from polycode.codes.measures import CodeMeasures, align_codes
     from polycode.data.errors import DataError
     from polycode.data.read import read_dataset
+    from polycode.data.relations_file import read_relations
     from polycode.estimators.classic import ClassicCodeClassifier
     from polycode.estimators.classifier import PolycodeClassifier
     from polycode.estimators.classifier_cv import PolycodeClassifierCV
@@ -17,13 +18,16 @@ if TYPE_CHECKING:
     from polycode.estimators.code_only import CodeOnlyClassifier
     from polycode.estimators.encoder import TableEncoder
     from polycode.estimators.grades import grades_from_levels, grades_from_ranks
+    from polycode.estimators.ordinal import PolycodeOrdinalRegressor
     from polycode.estimators.ranker import PolycodeRanker
     from polycode.estimators.ranker_cv import PolycodeRankerCV
+    from polycode.relations.class_relations import ClassRelations
     from polycode.solver.problem import SolverError
     from polycode.storage.model_file import load_model, save_model
 
 __version__ = "0.1.0"
 __all__ = [
+    "ClassRelations",
     "ClassicCodeClassifier",
     "CodeMap",
     "CodeMeasures",
@@ -31,6 +35,7 @@ __all__ = [
     "DataError",
     "PolycodeClassifier",
     "PolycodeClassifierCV",
+    "PolycodeOrdinalRegressor",
     "PolycodeRanker",
     "PolycodeRankerCV",
     "SolverError",
@@ -41,11 +46,15 @@ __all__ = [
     "grades_from_ranks",
     "load_model",
     "read_dataset",
+    "read_relations",
     "save_model",
 ]
 
 # Loaded on first use, so that the app draws its first chart without waiting for scikit-learn.
 _HOMES = {
+    "ClassRelations": "polycode.relations.class_relations",
+    "read_relations": "polycode.data.relations_file",
+    "PolycodeOrdinalRegressor": "polycode.estimators.ordinal",
     "ClassicCodeClassifier": "polycode.estimators.classic",
     "CodeMap": "polycode.estimators.code_map",
     "CodeMeasures": "polycode.codes.measures",

@@ -32,6 +32,7 @@ def add_command(commands: Any) -> None:
     flags.add_file(parser)
     flags.add_roles(parser)
     flags.add_recipe(parser)
+    flags.add_relations(parser)
 
 
 def _run(options: argparse.Namespace) -> None:
@@ -52,7 +53,7 @@ def _run(options: argparse.Namespace) -> None:
         f"In the test file: {text}" for text in (test.warnings if test else [])
     ]
     print_warnings(warnings)
-    recipe = flags.recipe_of(options)
+    recipe = replace(flags.recipe_of(options), relations=flags.relations_of(options, data))
     splits = Splits.of_all_rows(data, options.folds, recipe.seed, test)
     fits, ended = judging_fits(splits, recipe), []
     with status("Fitting") as line:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from polycode.data.dataset import Dataset
     from polycode.data.reading.table import Format, Table
     from polycode.evaluation.recipe import Recipe
+    from polycode.relations.class_relations import ClassRelations
 
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "spaces": " "}
 _ROLES = {
@@ -104,6 +105,36 @@ def add_recipe(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--distance", choices=DISTANCE_TITLES, help="default: dot")
     group.add_argument("--balanced", action="store_true", help="give each class the same weight")
     group.add_argument("--seed", type=within_limits("seed"), default=0, help="default: 0")
+
+
+def add_relations(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("what is known about the classes")
+    group.add_argument(
+        "--relations",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="describes classes, which then need no rows; repeat it to combine files",
+    )
+    group.add_argument(
+        "--relations-kind",
+        choices=["attributes", "similarities", "distances", "hierarchy", "likes"],
+        help="what those files hold (worked out from each unless given)",
+    )
+
+
+def relations_of(options: argparse.Namespace, data: Dataset) -> ClassRelations | None:
+    from polycode.data.errors import DataError, quoted
+    from polycode.data.relations_file import read_relations
+
+    combined = None
+    for path in options.relations:
+        try:
+            found = read_relations(path, options.relations_kind, classes=data.class_counts.index)
+        except DataError as error:
+            raise DataError(f"In the relations {quoted(path)}: {error}") from error
+        combined = combined + found if combined else found
+    return combined
 
 
 def recipe_of(options: argparse.Namespace) -> Recipe:

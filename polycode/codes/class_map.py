@@ -10,7 +10,7 @@ import scipy
 
 from polycode.arrays import Bools, Floats, Ints
 from polycode.checks import listed
-from polycode.codes.layout import MANY_CLASSES, lay_out, spaced
+from polycode.codes.layout import MANY_CLASSES, clear_of, lay_out, spaced
 from polycode.codes.likeness import (
     best_classes,
     log_likeness,
@@ -72,6 +72,24 @@ class ClassMap:
         support *= np.outer(is_known, is_known)
         placement = Placement.fit(words, X, membership, votes)
         return cls(placement, likeness, confusion_of(best, scores), support / RESAMPLES)
+
+    def with_classes(self, mixtures: Floats, order: Ints, places: Floats | None = None) -> ClassMap:
+        """With classes that have no rows, each at its mixture of the words, or at its place.
+
+        `order` sorts the present classes followed by the new ones.
+        """
+        old, words = self.placement, self.words
+        for place in mixtures @ words if places is None else places:
+            words = np.vstack([words, clear_of(words, place)])
+        centres = np.vstack([old.centres, mixtures @ old.centres])
+        axes = np.vstack([old.axes, old.axes[mixtures.argmax(axis=1)]])
+        placement = Placement(words[order], old.standardise, centres[order], axes[order])
+
+        def padded(table: Floats, filling: float = 0) -> Floats:
+            return np.pad(table, (0, len(mixtures)), constant_values=filling)[np.ix_(order, order)]
+
+        likeness = padded(self.likeness, self.likeness.min())
+        return ClassMap(placement, likeness, padded(self.confusion), padded(self.support))
 
     @property
     def words(self) -> Floats:

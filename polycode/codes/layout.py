@@ -67,6 +67,17 @@ def spaced(words: Floats) -> Floats:
     return words / np.sqrt(np.mean(np.sum(words**2, axis=1)))
 
 
+def clear_of(words: Floats, wanted: Floats) -> Floats:
+    """The place nearest to the wanted one that leaves a new word a cell to draw in."""
+    least = 0.6 * _LEAST_GAP * float(np.median(_gaps(words).min(axis=1)))
+    turns = np.arange(600)
+    # A sunflower spiral, which goes outwards evenly.
+    spiral = np.sqrt(turns)[:, None] * np.c_[np.cos(2.4 * turns), np.sin(2.4 * turns)]
+    places = wanted + 0.12 * least * spiral
+    room = np.minimum(squared_distances(places, words).min(axis=1), least**2)
+    return places[room.argmax()]
+
+
 def _gaps(words: Floats) -> Floats:
     gaps = np.linalg.norm(words[:, None] - words, axis=2)
     np.fill_diagonal(gaps, np.inf)

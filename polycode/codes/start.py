@@ -13,7 +13,7 @@ from polycode.codes.layout import map_code
 
 STARTS = ("data", "map", "identity", *DESIGNS)
 # With hundreds of classes, a longer code costs time and lets them share less.
-_LONGEST_USUAL = 64
+LONGEST_USUAL = 64
 # A margin of 1 is hard to reach between closer words, and f is slow to reach farther ones.
 _MAP_RADIUS = 1.8
 
@@ -34,7 +34,7 @@ def starting_code(
     require_choice("code", code, STARTS)
     rng = np.random.default_rng(seed)
     if code == "data":
-        usual = min(n_classes - 1, _LONGEST_USUAL)
+        usual = min(n_classes - 1, LONGEST_USUAL)
         return code_from_data(X, grades, weights, usual if length is None else length, rng)
     if code == "map":
         require_size(n_classes, length := 2 if length is None else length)

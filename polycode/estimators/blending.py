@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import product
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from joblib import Parallel, delayed
@@ -27,6 +27,8 @@ from polycode.estimators.watching import warn
 from polycode.solver.blend import blend
 from polycode.solver.model import Model, is_collapsed
 
+AnySample = TypeVar("AnySample", bound=Sample)
+
 
 @dataclass(frozen=True, eq=False)
 class Blend:
@@ -38,9 +40,13 @@ class Blend:
     scores: Floats
 
 
+def with_unit_weights(sample: AnySample) -> AnySample:
+    """The values of C that are tried suit weights of about 1 for each observation."""
+    return replace(sample, weights=sample.weights * (sample.copies.sum() / sample.weights.sum()))
+
+
 def tuned_blend(sample: Sample, random_state: Seed, n_jobs: int | None) -> Blend:
-    # The values of C that are tried suit weights of about 1 for each observation.
-    sample = replace(sample, weights=sample.weights * (sample.copies.sum() / sample.weights.sum()))
+    sample = with_unit_weights(sample)
     rng = generator(random_state)
     seed = int(rng.integers(2**31))
     folds = fold_shares(sample, rng)
@@ -49,7 +55,7 @@ def tuned_blend(sample: Sample, random_state: Seed, n_jobs: int | None) -> Blend
         tuned, weights = _cross_validate(sample, folds, seed, parallel)
         chosen = [name for name in FAMILIES if weights[name] > 0]
         paths = parallel(
-            _job(fit_path, sample, FAMILIES[name], tuned[name].n_penalties, seed) for name in chosen
+            job(fit_path, sample, FAMILIES[name], tuned[name].n_penalties, seed) for name in chosen
         )
     shares = [weights[name] / tuned[name].temperature for name in chosen]
     model = blend([path[-1] for path in paths], shares)
@@ -82,9 +88,7 @@ def _cross_validate(
         return untested, dict.fromkeys(FAMILIES, 1 / len(FAMILIES))
 
     tasks = product(FAMILIES.values(), folds)
-    results = iter(
-        parallel(_job(fold_scores, sample, family, fold, seed) for family, fold in tasks)
-    )
+    results = iter(parallel(job(fold_scores, sample, family, fold, seed) for family, fold in tasks))
     log_loss = sample.scaled(*folds).log_loss()
     tuned = {
         name: tuned_family(np.hstack([next(results) for _ in folds]), log_loss) for name in FAMILIES
@@ -94,6 +98,6 @@ def _cross_validate(
 
 
 @delayed
-def _job(function: Callable[..., Any], *arguments: Any) -> Any:
+def job(function: Callable[..., Any], *arguments: Any) -> Any:
     with one_thread():
         return function(*arguments)

@@ -2,18 +2,36 @@
 
 from __future__ import annotations
 
+import math
+import time
 from collections.abc import Iterator
+from dataclasses import replace
+from numbers import Real
 from typing import Any, Self
 
+import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from sklearn.base import clone
 
-from polycode.arrays import Seed
+from polycode.arrays import Floats, Seed, generator
 from polycode.checks import require_positive
-from polycode.estimators.classifying import CodeClassifier
+from polycode.estimators.centres import centre_models, class_means
+from polycode.estimators.hiding import HidingTrial, TestedRows, hiding_trials
 from polycode.estimators.one_run import OneRun
+from polycode.estimators.relating import RelatingClassifier
+from polycode.estimators.relations_report import RelationsReport, report_of
+from polycode.estimators.samples import LabelledSample
+from polycode.estimators.threads import one_thread
+from polycode.estimators.watching import is_watched, warn, watching
+from polycode.relations.class_relations import ClassRelations
+from polycode.relations.evidence import verdict
+from polycode.relations.prior import USUAL_STRENGTH, CodePrior, KernelSettings
+from polycode.solver.steps import StopReason
+
+_MOST_TRIALS = 5
 
 
-class PolycodeClassifier(OneRun, CodeClassifier):
+class PolycodeClassifier(OneRun, RelatingClassifier):
     """A multi-class classifier that learns the classes' code words and the embedding f.
 
     It minimises J = sum_j alpha_j + sum_c ||t_c||^2 + C sum_i xi_i, where
@@ -72,6 +90,15 @@ class PolycodeClassifier(OneRun, CodeClassifier):
         Multiplies C for the rows of each class.
     random_state : int, Generator or RandomState, optional
         The same seed gives the same model.
+    class_relations : ClassRelations, optional
+        What is known about the classes. It gives a covariance S between their words, and
+        tr(T' S^-1 T) replaces sum_c ||t_c||^2 in J. Described classes need no rows. A `code` that
+        is an array has words only for the classes with rows.
+    relation_strength : float in [0, 1), default=0.8
+        How firmly the relations are held: S = strength K + (1 - strength) I, for their kernel K.
+    unseen_offset : float or "auto", default="auto"
+        It is added to the scores of classes with no rows. "auto" takes up to five more fits, in
+        which seen classes are hidden in turn.
 
     Attributes
     ----------
@@ -88,6 +115,8 @@ class PolycodeClassifier(OneRun, CodeClassifier):
         A string, with an `explanation`.
     temperature_ : float
         Divides the scores in `predict_proba`.
+    unseen_classes_, relations_report_, unseen_offset_
+        As in `PolycodeClassifierCV`.
 
     Examples
     --------
@@ -99,6 +128,9 @@ class PolycodeClassifier(OneRun, CodeClassifier):
     >>> model.predict(X[[0, 50, 100]])
     array([0, 1, 2])
     """
+
+    relation_strength: float = USUAL_STRENGTH
+    unseen_offset: float | str = "auto"
 
     def __init__(
         self,
@@ -123,6 +155,9 @@ class PolycodeClassifier(OneRun, CodeClassifier):
         verbose: bool = False,
         class_weight: dict[Any, float] | str | None = None,
         random_state: Seed = None,
+        class_relations: ClassRelations | None = None,
+        relation_strength: float = USUAL_STRENGTH,
+        unseen_offset: float | str = "auto",
     ) -> None:
         self.C = C
         self.nu = nu
@@ -144,6 +179,9 @@ class PolycodeClassifier(OneRun, CodeClassifier):
         self.verbose = verbose
         self.class_weight = class_weight
         self.random_state = random_state
+        self.class_relations = class_relations
+        self.relation_strength = relation_strength
+        self.unseen_offset = unseen_offset
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Learn the code words and the embedding.
@@ -158,9 +196,62 @@ class PolycodeClassifier(OneRun, CodeClassifier):
             A weight of n counts a row n times.
         """
         sample = self._training_rows(X, y, sample_weight, self.class_weight)
+        deadline, kernel, prior = time.monotonic(), self._checked_kernel(), self._prior()
+        if prior:
+            sample = replace(sample, covariance=prior.covariance(kernel))
         self._solve(sample, self._checked_nu())
-        self.temperature_ = sample.log_loss().temperature(self.model_.scores(sample.X))
+        embedded = self.model_.embed(sample.X)
+        self.temperature_ = sample.log_loss().temperature(self.model_.scores_at(embedded))
+        self.centres_ = class_means(np.asarray, replace(sample, X=embedded))
+        if prior:
+            report = self._report(sample, prior, kernel, deadline + (self.max_time or math.inf))
+            offset = report.offset if self.unseen_offset == "auto" else float(self.unseen_offset)
+            self._relate(prior, kernel, report, offset)
         return self
+
+    def _checked_kernel(self) -> KernelSettings:
+        strength, offset = self.relation_strength, self.unseen_offset
+        if not (isinstance(strength, Real) and 0 <= float(strength) < 1):
+            raise ValueError(f"relation_strength must be at least 0 and below 1; got {strength!r}.")
+        if offset != "auto" and not (isinstance(offset, Real) and math.isfinite(offset)):
+            raise ValueError(f"unseen_offset must be 'auto' or a finite number; got {offset!r}.")
+        if self.class_relations is not None and self.code_penalty == "l1":
+            raise ValueError(
+                "class_relations replace the l2 penalty, so they need code_penalty='l2'."
+            )
+        # With no strength at all, every unseen class would get the same word.
+        return KernelSettings(max(strength, 1e-9))
+
+    def _report(
+        self, sample: LabelledSample, prior: CodePrior, kernel: KernelSettings, deadline: float
+    ) -> RelationsReport:
+        rng = generator(self.random_state)
+        with one_thread():
+            found = verdict(prior, centre_models(sample, int(rng.integers(2**31)))[1])
+        if not prior.unseen or self.unseen_offset != "auto":
+            return RelationsReport(found)
+        trials, scores = hiding_trials(sample, prior, _MOST_TRIALS, rng), []
+        try:
+            for trial in trials:
+                if time.monotonic() > deadline or self.stop_reason_ is StopReason.INTERRUPTED:
+                    break
+                scores.append(self._trial_scores(trial.under(kernel)))
+        except KeyboardInterrupt:
+            if is_watched():
+                raise
+        if len(scores) < len(trials):
+            warn(f"Only {len(scores)} of the {len(trials)} trials that set the offset were run.")
+        trials = trials[: len(scores)]
+        trade = TestedRows.of_trials(trials).trade(np.vstack(scores)) if trials else None
+        return report_of(found, trials, trade)
+
+    def _trial_scores(self, trial: HidingTrial) -> Floats:
+        code = self.code if isinstance(self.code, str) else np.asarray(self.code)[~trial.hidden]
+        stand_in = clone(self).set_params(code=code, verbose=False)
+        # Its warnings would be about a model that the user never gets.
+        with watching():
+            stand_in._solve(trial.training, self.nu)
+        return trial.scores(stand_in.model_)
 
     @property
     def margin_(self) -> float:

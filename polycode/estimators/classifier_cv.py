@@ -8,16 +8,23 @@ from numpy.typing import ArrayLike
 
 from polycode.arrays import Seed
 from polycode.estimators.blending import tuned_blend
-from polycode.estimators.classifying import CodeClassifier
+from polycode.estimators.centres import class_means
+from polycode.estimators.related_blend import related_blend
+from polycode.estimators.relating import RelatingClassifier
+from polycode.relations.class_relations import ClassRelations
 
 
-class PolycodeClassifierCV(CodeClassifier):
+class PolycodeClassifierCV(RelatingClassifier):
     """A classifier with no settings to tune.
 
     Its scores are s(x) = sum_f w_f s_f(x) over four learner families f: trees, ridges, RBF and
     linear. Three-fold cross-validation on the training rows chooses each family's C, along a
     warm path, and then the weights w_f with the least log loss, so that softmax(s) is calibrated.
     The families are fitted again to all rows and merged into one model with one code book.
+
+    With `class_relations`, seen classes are hidden in turn to choose how firmly the relations are
+    held. If some described classes have no rows, those trials also choose the families, which then
+    include two of nearest centres, and the offset that is added to those classes' scores.
 
     Parameters
     ----------
@@ -27,10 +34,19 @@ class PolycodeClassifierCV(CodeClassifier):
         The number of fits to run at once, through joblib. -1 uses every core.
     class_weight : dict or "balanced", optional
         Multiplies the weight of the rows of each class.
+    class_relations : ClassRelations, optional
+        What is known about the classes. Described classes need no rows.
 
     Attributes
     ----------
     classes_ : ndarray of shape (n_classes,)
+    unseen_classes_ : ndarray
+        Those of `classes_` that have a description and no rows.
+    relations_report_ : RelationsReport
+        With relations: their `verdict`, the `unseen_recall` to expect, and the `seen_recall`
+        beside `seen_recall_alone`. Printing it gives a few sentences.
+    kernel_, unseen_offset_
+        With relations: the chosen `strength` and attributes' `weights`, and the chosen offset.
     code_book_ : ndarray of shape (n_classes, code_length)
         The length is n_classes - 1, and at most 256.
     alpha_ : ndarray of shape (n_hypotheses,)
@@ -47,16 +63,21 @@ class PolycodeClassifierCV(CodeClassifier):
     (array([0, 1, 2]), (3, 2))
     """
 
+    # The app sets this on a model that stands in until the whole fit has ended.
+    _is_quick = False
+
     def __init__(
         self,
         random_state: Seed = None,
         n_jobs: int | None = None,
         *,
         class_weight: dict[Any, float] | str | None = None,
+        class_relations: ClassRelations | None = None,
     ) -> None:
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.class_weight = class_weight
+        self.class_relations = class_relations
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Tune the learner families, and blend them.
@@ -72,6 +93,13 @@ class PolycodeClassifierCV(CodeClassifier):
             can fall in different folds. To stress a class, use `class_weight`.
         """
         sample = self._training_rows(X, y, sample_weight, self.class_weight)
-        blend = tuned_blend(sample, self.random_state, self.n_jobs)
+        prior = self._prior()
+        related = prior and related_blend(
+            sample, prior, self.random_state, self.n_jobs, quick=self._is_quick
+        )
+        blend = related or tuned_blend(sample, self.random_state, self.n_jobs)
         self.model_, self.families_, self.temperature_ = blend.model, blend.families, 1.0
+        self.centres_ = class_means(self.model_.embed, sample)
+        if prior and related:
+            self._relate(prior, related.settings, related.report, related.offset)
         return self

@@ -17,6 +17,7 @@ from polycode.estimators.classifier import PolycodeClassifier
 from polycode.estimators.grades import checked_grades, column_names
 from polycode.estimators.log_loss import LabelLogLoss, PairLogLoss
 from polycode.estimators.ranker import PolycodeRanker
+from polycode.estimators.relating import unseen_mixtures
 from polycode.estimators.rows import advice_on_tables, numbered_labels
 from polycode.solver.graded import membership, pair_counts
 
@@ -115,6 +116,9 @@ class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         self.temperature_ = log_loss.temperature(log_odds)
         belonging = membership(targets) if is_graded else np.eye(len(self.classes_))[targets]
         self.map_ = ClassMap.fit(rows, belonging, log_odds, folds)
+        if len(getattr(self.estimator_, "unseen_classes_", ())):
+            self.map_ = self.map_.with_classes(*unseen_mixtures(self.estimator_))
+            self.classes_ = self.estimator_.classes_
         return self
 
     def transform(self, X: ArrayLike) -> Floats:
@@ -199,6 +203,9 @@ class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         """In the order of `classes_`, with the top score where the model's prediction is."""
         if isinstance(model, CodeEstimator):
             scores = model.model_.scores(X)
+            # The map is laid out before the classes with no rows are put on it.
+            if len(model.classes_) > len(self.classes_):
+                scores = scores[:, ~model.is_unseen_]
         elif hasattr(model, "predict_proba"):
             scores = np.log(np.asarray(model.predict_proba(X)) + 1e-3)
         else:

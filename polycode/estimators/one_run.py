@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.exceptions import ConvergenceWarning
 
@@ -21,10 +20,10 @@ from polycode.solver.distances import Mahalanobis
 from polycode.solver.joint import descend_jointly
 from polycode.solver.model import Model
 from polycode.solver.norms import NORMS
-from polycode.solver.problem import CODE_PENALTIES, Settings
+from polycode.solver.problem import CODE_PENALTIES, Settings, squared_size
 from polycode.solver.steps import StopReason
 
-_WARNED = (
+WARNED = (
     StopReason.COLLAPSED,
     StopReason.COLUMN_BUDGET,
     StopReason.ROUND_BUDGET,
@@ -68,7 +67,7 @@ class OneRun:
         distance = Mahalanobis.checked(self.metric) if self.metric is not None else self.distance
         code = self._starting_code(sample, distance, seed)
         if nu is not None and self.learn_code:
-            code = code * (len(code) / np.sum(code**2)) ** 0.5
+            code = code * (len(code) / squared_size(code, problem.precision)) ** 0.5
         if code.shape[1] == 1 and len(code) > 2 and self.distance == "dot":
             advice = "Use distance='euclidean', or a longer code."
             warn(f"At code length 1, dot scores can predict only two classes. {advice}")
@@ -83,7 +82,7 @@ class OneRun:
         self.model_ = last.model
         self.objective_ = last.objective.total
         self.stop_reason_ = last.reason
-        if last.reason in _WARNED:
+        if last.reason in WARNED:
             warn(last.reason.explanation, ConvergenceWarning)
 
     def _starting_code(self, sample: Sample, distance: str | Mahalanobis, seed: int) -> Floats:

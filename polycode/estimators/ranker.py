@@ -3,13 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from copy import copy
 from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
 from polycode.arrays import Floats, Seed
+from polycode.codes.start import LONGEST_USUAL
 from polycode.estimators.one_run import OneRun
 from polycode.estimators.ranking import CodeRanker
+from polycode.estimators.reaching import reaching_learner
+from polycode.estimators.samples import GradedSample
+
+# With more rows times classes, a full descent takes too long for a default.
+_MOST_TO_SETTLE = 20_000
 
 
 class PolycodeRanker(OneRun, CodeRanker):
@@ -28,15 +35,19 @@ class PolycodeRanker(OneRun, CodeRanker):
         The price of a unit of slack. Larger values fit the training rows more closely.
     rho : float, default=0.5
         The margin between relevant classes of different grades.
-    code_length, code, learn_code, learner, solver, norm, distance, metric, code_penalty, tol, \
+    learner : str, learner or classifier, default="auto"
+        As in `PolycodeClassifier`. "auto" is "trees", unless some relevant class is no row's best.
+        Trees cannot reach such a class, so it then tries "linear" and "stumps" on held-out rows.
+    code_length, code, learn_code, solver, norm, distance, metric, code_penalty, tol, \
 rescale, max_columns, max_rounds, early_stopping, max_time, verbose, random_state
-        As in `PolycodeClassifier`. For a class that is no row's best, take a learner that can
-        extrapolate, such as "linear".
+        As in `PolycodeClassifier`.
 
     Attributes
     ----------
     classes_ : ndarray of shape (n_classes,)
         The column names of the grades, or else 0 to n_classes - 1.
+    learner_ : str
+        The family that "auto" took.
     code_book_, alpha_, objective_, trace_, stop_reason_
         As in `PolycodeClassifier`.
 
@@ -61,7 +72,7 @@ rescale, max_columns, max_rounds, early_stopping, max_time, verbose, random_stat
         code_length: int | None = None,
         code: str | ArrayLike = "data",
         learn_code: bool = True,
-        learner: Any = "trees",
+        learner: Any = "auto",
         solver: str = "auto",
         norm: float = 2,
         distance: str = "dot",
@@ -110,9 +121,30 @@ rescale, max_columns, max_rounds, early_stopping, max_time, verbose, random_stat
             A weight of n counts a row n times.
         """
         sample = self._training_rows(X, y, sample_weight, self.rho)
-        self._solve(sample)
+        self.__dict__.pop("learner_", None)
+        self._settings()
+        if isinstance(self.learner, str) and self.learner == "auto":
+            self.learner_ = reaching_learner(sample, self.C, self.random_state)
+            self._solve_with(self.learner_, sample)
+        else:
+            self._solve(sample)
         self._fit_cutoff(sample, self.model_.scores(sample.X))
         return self
+
+    def _solve_with(self, learner: str, sample: GradedSample) -> None:
+        chosen = copy(self)
+        chosen.learner = learner
+        n_rows, n_classes = sample.targets.shape
+        if learner != "trees" and self.early_stopping == "auto":
+            chosen.early_stopping = n_rows * n_classes > _MOST_TO_SETTLE
+        is_open = self.code_length is None and self.metric is None and isinstance(self.code, str)
+        if learner == "linear" and is_open and self.code == "data":
+            # A linear f spans no more dimensions than the rows do. A longer code would let the
+            # missing class's word stray where f never goes.
+            chosen.code_length = min(n_classes - 1, max(sample.X.shape[1], 2), LONGEST_USUAL)
+        chosen._solve(sample)
+        for name in ("model_", "trace_", "objective_", "stop_reason_"):
+            setattr(self, name, getattr(chosen, name))
 
     def staged_decision_function(self, X: ArrayLike) -> Iterator[Floats]:
         """Yield the scores of each step in `trace_`. The last are those of `decision_function`.

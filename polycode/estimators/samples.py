@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from polycode.arrays import Floats, Ints
+from polycode.arrays import Bools, Floats, Ints
 from polycode.codes.start import starting_code
 from polycode.estimators.log_loss import LabelLogLoss, LogLoss, PairLogLoss
 from polycode.learners import Learner
@@ -70,9 +70,10 @@ class Sample(ABC):
 
 @dataclass(frozen=True, eq=False)
 class LabelledSample(Sample):
-    """`targets` are class numbers, (m,)."""
+    """`targets` are class numbers, (m,). `covariance` is a prior on the classes' words, (k, k)."""
 
     n_classes: int
+    covariance: Floats | None = None
 
     @property
     def membership(self) -> Floats:
@@ -87,6 +88,32 @@ class LabelledSample(Sample):
 
     def log_loss(self) -> LogLoss:
         return LabelLogLoss(self.targets, self.weights)
+
+    def problem(self, C: float, learner: Learner, seed: int) -> Problem:
+        precision = None if self.covariance is None else np.linalg.inv(self.covariance)
+        return replace(super().problem(C, learner, seed), precision=precision)
+
+    def starting_code(
+        self, code: str | ArrayLike, length: int | None, seed: int, distance: str = "dot"
+    ) -> Floats:
+        """The usual start is drawn towards the prior, because trees hardly move their code."""
+        words = super().starting_code(code, length, seed, distance)
+        if self.covariance is None or not (isinstance(code, str) and code == "data"):
+            return words
+        variances, axes = np.linalg.eigh(self.covariance)
+        drawn = (axes * variances**0.5) @ axes.T @ words
+        if distance == "dot" and words.shape[1] > 1:
+            # A short word among longer ones might never win.
+            return drawn / np.linalg.norm(drawn, axis=1, keepdims=True)
+        return drawn * (np.linalg.norm(words) / np.linalg.norm(drawn))
+
+    def of_classes(self, kept: Bools) -> Self:
+        """The rows of these classes, which are numbered afresh."""
+        rest = self.scaled(1.0 * kept[self.targets])
+        numbers = np.cumsum(kept) - 1
+        return replace(
+            rest, targets=numbers[rest.targets], n_classes=int(kept.sum()), covariance=None
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from polycode.estimators.classifier import PolycodeClassifier
+from polycode.estimators.one_run import OneRun
+from polycode.estimators.ranker import PolycodeRanker
 from polycode.evaluation.cross_validation import CrossValidation, FoldFit, Method, fit_fold
 from polycode.evaluation.forest import ReferenceForest
 from polycode.evaluation.importance import importance_of_columns
@@ -16,6 +19,7 @@ from polycode.evaluation.map_evidence import fold_evidence
 from polycode.evaluation.measures import MEASURES, Estimate, Measure
 from polycode.evaluation.recipe import Recipe
 from polycode.evaluation.splits import Splits
+from polycode.solver.problem import Settings
 
 OURS, FOREST = ("polycode", None), ("random forest", None)
 FIRST_LOOK = ("first look", None)
@@ -38,9 +42,25 @@ def judging_fits(
     ]
 
 
+class _FewTrees(OneRun):
+    def _settings(self) -> Settings:
+        return replace(super()._settings(), max_passes=2)
+
+
+class _QuickClassifier(_FewTrees, PolycodeClassifier):
+    pass
+
+
+class _QuickRanker(_FewTrees, PolycodeRanker):
+    pass
+
+
 def first_look_fits(splits: Splits, recipe: Recipe) -> list[Callable[[], FoldFit]]:
-    """Quick stand-ins for the recipe's folds: the default trees, on a sample of the rows."""
-    quick = Recipe("trees", balanced=recipe.balanced, seed=recipe.seed).estimator(splits.data)
+    """Quick stand-ins for the recipe's folds: a few trees, on a sample of the rows."""
+    _, arguments = Recipe("trees", balanced=recipe.balanced, seed=recipe.seed).estimator_call(
+        splits.data
+    )
+    quick = (_QuickClassifier if splits.data.y.ndim == 1 else _QuickRanker)(**arguments)
     if len(splits.rows) > _FIRST_LOOK_ROWS:
         order = np.random.default_rng(0).permutation(splits.rows)
         y = splits.data.y.iloc[order]

@@ -10,6 +10,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 import polycode
 from polycode.data.dataset import Dataset
 from polycode.data.targets import Task
+from polycode.relations.class_relations import ClassRelations
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Recipe:
     distance: str | None = None
     balanced: bool = False
     seed: int = 0
+    relations: ClassRelations | None = None
 
     def given(self) -> dict[str, Any]:
         """The settings of a single family that the user has made."""
@@ -34,9 +36,13 @@ class Recipe:
     def estimator_call(self, data: Dataset) -> tuple[str, dict[str, Any]]:
         """The name of a public estimator, and its arguments."""
         settings = self.given()
+        # Trials with hidden classes have a bounded cost, and trees alone reach such classes poorly.
+        has_unseen = self.relations and {*self.relations.classes} - {*data.class_counts.index}
         tuned = self.learner == "tuned" or (
-            self.learner == "auto" and not settings and is_small(data)
+            self.learner == "auto" and not settings and bool(has_unseen or is_small(data))
         )
+        if self.relations and data.task is not Task.CLASSES:
+            raise ValueError("Relations can be used only when each row has one label.")
         if tuned and settings:
             raise ValueError("The tuned blend chooses C, the code length and the scores itself.")
         if self.balanced and data.task is not Task.CLASSES:
@@ -48,6 +54,7 @@ class Recipe:
             **learner,
             **settings,
             **weights,
+            **({"class_relations": self.relations} if self.relations else {}),
             "random_state": self.seed,
         }
 

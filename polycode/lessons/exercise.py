@@ -1,4 +1,4 @@
-"""What an exercise is, and the three kinds of scene that one can have."""
+"""What an exercise is, and the kinds of scene that one can have."""
 
 from __future__ import annotations
 
@@ -6,7 +6,8 @@ import math
 import uuid
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar
+from functools import cache
+from typing import TYPE_CHECKING, ClassVar
 from urllib.parse import parse_qsl
 
 import numpy as np
@@ -22,6 +23,9 @@ from polycode.solver.steps import Step, StepKind
 from polycode.stage.display_mode import STAGE_GROUPS, DisplayMode
 from polycode.stage.messages import LemmaOrder, LemmaReport
 from polycode.stage.session import StageSession
+
+if TYPE_CHECKING:
+    from polycode.evaluation.unseen_class import UnseenFit, UnseenTask
 
 # Scores this close are a tie, as on the stage.
 TIE = 1e-5
@@ -99,6 +103,27 @@ class LemmaExercise(Exercise):
     def choose(self, distance: str) -> None:
         self.order: LemmaOrder = {"order": uuid.uuid4().hex, "distance": distance}
         self.report: LemmaReport | None = None
+
+
+class VowelExercise(Exercise):
+    """On the map of the vowels, of which the model has never heard the `hidden` one."""
+
+    hidden: ClassVar[str]
+
+    def __init__(self) -> None:
+        # These load scikit-learn, for which the first lessons should not wait.
+        from polycode.stage.unseen_session import UnseenSession
+
+        super().__init__()
+        self.session = UnseenSession(*_vowel_fit(self.hidden))
+
+
+@cache
+def _vowel_fit(hidden: str) -> tuple[UnseenTask, UnseenFit]:
+    from polycode.evaluation.unseen_class import fit_unseen, vowel_relations, vowel_task
+
+    task = vowel_task(hidden, vowel_relations())
+    return task, fit_unseen(task, quick=True)
 
 
 class StageExercise(Exercise):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from polycode.lessons.exercise import TIE, Lesson, StageExercise, percent
+from polycode.lessons.exercise import TIE, Lesson, StageExercise, VowelExercise, percent
 from polycode.scenes.link import read_link
 from polycode.scenes.settings import FIGURE_2
 from polycode.solver.steps import Step
@@ -68,4 +68,57 @@ class NoExamples(StageExercise):
         self.session.change_settings({"radius": 1.0})
 
 
-LESSON = Lesson("No examples", "A class with no examples", (NoExamples,))
+class UnheardVowel(VowelExercise):
+    title = "A vowel that it has never heard"
+    hidden = "hood"
+    setting = (
+        "This model has learned ten English vowels from eight speakers. It has never heard the "
+        "vowel of “hood”, and that word is in the wrong place for now. The small markers come from "
+        "seven other speakers. Phoneticians say that “hood” lies between “who'd”, “hoard” and "
+        "“heard”."
+    )
+    question = "With its word in the right place, how much of “hood” will the model recognise?"
+    choices = ("None, without examples", "About a tenth, as by chance", "More than half")
+    answer = 2
+    task = "Drag the ringed word to where it belongs, **among those three**."
+    formula = r"t_\text{new} = \sum_c a_c\, t_c"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._described = self.session.result
+        self.session.move(self._among("hid", "head", "had"))
+        self._opening = self.session.result
+
+    def _among(self, *names: str) -> tuple[float, float]:
+        result = self._described
+        x, y = result.chart.words[[*map(result.names.index, names)]].mean(axis=0).tolist()
+        return x, y
+
+    def finding(self) -> str:
+        result = self.session.result
+        if result.recall.missing <= 0.5:
+            return ""
+        return (
+            f"“Hood” now wins {percent(result.recall.missing)} of its test rows, against "
+            f"{percent(self._opening.recall.missing)} before. Its word is a mixture of its "
+            "neighbours' words, and $f$ was not fitted again. This has a price: the other vowels' "
+            f"recall falls from {percent(result.seen_recall_alone)} to "
+            f"{percent(result.recall.seen)}. A table can do the placing too. From a model-labelled "
+            f"vowel chart alone, “hood” wins {percent(self._described.recall.missing)}. Describing "
+            "classes in this way is our addition to the paper."
+        )
+
+    def advice(self) -> str:
+        result = self.session.result
+        if result is self._opening:
+            return ""
+        return (
+            f"From there, “hood” wins {percent(result.recall.missing)} of its test rows. Look for "
+            "the markers in its own colour."
+        )
+
+    def demonstrate(self) -> None:
+        self.session.move(self._among("who'd", "hoard", "heard"))
+
+
+LESSON = Lesson("No examples", "A class with no examples", (NoExamples, UnheardVowel))

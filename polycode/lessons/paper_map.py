@@ -59,6 +59,12 @@ PAPER_PARTS = [
         "solver/distances.py Distance",
     ),
     PaperPart(
+        "Section 2.2",
+        "Prior knowledge of the classes can enter through the code",
+        "Lesson 6; Missing class, Real data",
+        "relations/prior.py CodePrior",
+    ),
+    PaperPart(
         "Section 2.3",
         "Special cases: the identity code, and the code alone",
         "Compare, Methods",
@@ -123,5 +129,11 @@ PAPER_PARTS = [
         "A class with no training points wins a region",
         "Lesson 6; Missing class",
         "datasets/missing.py MissingToy",
+    ),
+    PaperPart(
+        "Section 4.2",
+        "Ordinal regression: one dimension, and preferences between pairs of rows",
+        "In the library only",
+        "estimators/ordinal.py PolycodeOrdinalRegressor",
     ),
 ]

@@ -18,7 +18,7 @@ def _agreement(words: Floats, others: Floats) -> float:
 
 class _Vowels(StageExercise):
     def chart(self) -> Floats:
-        return np.array([VOWEL_CHART[name][1:] for name in self.playground.scene.rows.class_names])
+        return np.array([VOWEL_CHART[name][1:3] for name in self.playground.scene.rows.class_names])
 
 
 class RandomStart(_Vowels):

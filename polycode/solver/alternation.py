@@ -56,7 +56,7 @@ def move_code(problem: Problem, step: Step, settings: Settings) -> Generator[Ste
     step = Step(StepKind.CODE, model, problem.objective(model), step.round)
     yield step
     if settings.rescale and not problem.free_margin and can_rescale(model, settings):
-        model = rescaled(model, problem.code_penalty)
+        model = rescaled(model, problem.code_penalty, problem.precision)
         step = Step(StepKind.RESCALED, model, problem.objective(model), step.round)
         yield step
     return step

@@ -11,14 +11,14 @@ import scipy
 from polycode.arrays import Bools, Floats, Ints
 from polycode.solver.distances import Distance
 from polycode.solver.model import Model
-from polycode.solver.problem import Problem, Settings, SolverError
+from polycode.solver.problem import Problem, Settings, SolverError, squared_size
 
 _NAME = "The code step's quadratic program"
 _MAX_LINEARISATIONS = 60
 
 
 def code_step(problem: Problem, model: Model, settings: Settings) -> Model:
-    """Minimise sum ||t_c||^2 + sum cost xi over the free words, or its l1 or nu form.
+    """Minimise sum ||t_c||^2 + sum cost xi over the free words, or its l1, nu or prior form.
 
     Dot scores need one quadratic program. Euclidean scores hold -||t_c||^2, which is not convex
     on the losing side of a preference. They need a sequence of programs, each with ||t_c||^2
@@ -67,6 +67,8 @@ def _solve(
     gain = change_of_score(preferences.better) - change_of_score(preferences.worse)
     shortfalls = preferences.shortfalls(model.distance.scores(embedded, model.code))
     words, leads = model.code + moves, gain + slack[preferences.group]
+    if problem.precision is not None:
+        words = np.linalg.cholesky(problem.precision).T @ words
     cost = preferences.cost @ slack + damping * cp.sum_squares(move)
     if problem.free_margin:
         margin = cp.Variable()
@@ -99,13 +101,13 @@ def can_rescale(model: Model, settings: Settings) -> bool:
     )
 
 
-def best_scale(model: Model, code_penalty: str = "l2") -> float:
+def best_scale(model: Model, code_penalty: str = "l2", precision: Floats | None = None) -> float:
     """T -> s T and alpha -> alpha / s keep every margin; this s gives the least J."""
     if code_penalty == "l1":
         return float(model.alpha.sum() / np.abs(model.code).sum()) ** 0.5
-    return float(model.alpha.sum() / (2 * np.sum(model.code**2))) ** (1 / 3)
+    return float(model.alpha.sum() / (2 * squared_size(model.code, precision))) ** (1 / 3)
 
 
-def rescaled(model: Model, code_penalty: str = "l2") -> Model:
-    scale = best_scale(model, code_penalty)
+def rescaled(model: Model, code_penalty: str = "l2", precision: Floats | None = None) -> Model:
+    scale = best_scale(model, code_penalty, precision)
     return replace(model, code=model.code * scale, weights=model.weights / scale)

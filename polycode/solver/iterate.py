@@ -12,7 +12,7 @@ from polycode.learners.constant import Constant
 from polycode.learners.protocol import Hypotheses
 from polycode.solver.lbfgs import descend
 from polycode.solver.model import Model
-from polycode.solver.problem import Problem
+from polycode.solver.problem import Problem, squared_size
 from polycode.solver.smooth_objective import SmoothObjective, slack_and_pulls
 from polycode.solver.smoothing import smooth_slack
 
@@ -24,6 +24,9 @@ class Iterate:
         self._X, self._start, self._free, self.dtype = problem.X, model, free, dtype
         self._preferences = problem.preferences
         self._slack = smooth_slack(problem.preferences, dtype)
+        self._precision: Floats | None = (
+            None if problem.precision is None else problem.precision.astype(dtype)
+        )
         self.distance = model.distance
         terms = {Constant(): np.zeros((1, model.code.shape[1]))} | dict(model.merged().terms())
         self.batches: list[Hypotheses] = list(terms)
@@ -42,7 +45,8 @@ class Iterate:
         value, on_scores, pull = slack_and_pulls(
             self._slack, self.embedded, self.code, self.distance, mu
         )
-        value += float(np.linalg.norm(self.weights, axis=1).sum() + np.sum(self.code**2))
+        size = squared_size(self.code, self._precision)
+        value += float(np.linalg.norm(self.weights, axis=1).sum() + size)
         return value, pull, np.abs(on_scores, out=on_scores).sum(axis=0) / 2 + 1e-20
 
     def table_of(self, batch: Hypotheses) -> Matrix:
@@ -114,7 +118,14 @@ class Iterate:
         self, table: Matrix | None, weights: Floats, free: Bools, mu: float, n_steps: int
     ) -> tuple[Floats, Floats]:
         objective = SmoothObjective(
-            table, weights, self.code, free=free, slack=self._slack, distance=self.distance, mu=mu
+            table,
+            weights,
+            self.code,
+            free=free,
+            slack=self._slack,
+            distance=self.distance,
+            mu=mu,
+            precision=self._precision,
         )
         return objective.model_at(descend(objective, objective.start, n_steps))
 

@@ -12,7 +12,7 @@ from polycode.solver.batches import adder_for
 from polycode.solver.code_step import best_scale, can_rescale
 from polycode.solver.iterate import Iterate
 from polycode.solver.model import Model, is_collapsed
-from polycode.solver.problem import Problem, Settings
+from polycode.solver.problem import Problem, Settings, squared_size
 from polycode.solver.steps import JointPass, Step, StepKind, StopReason
 
 # The first mu. From a fitted model, 1 would undo most of what it has learned.
@@ -74,7 +74,7 @@ def _levels(mu: float, tol: float) -> Iterator[float]:
 
 class _Descent:
     def __init__(self, problem: Problem, model: Model, settings: Settings) -> None:
-        self._settings = settings
+        self._settings, self._precision = settings, problem.precision
         rows = problem.rows()
         search = problem.learner.prepare(rows)
         has_leaves = isinstance(search, PartitionSearch)
@@ -123,7 +123,8 @@ class _Descent:
         if starting and self._may_lift and 0 < edge < 2:
             # Edges grow with the words. Longer ones let f get started, and shrink again later.
             # But words that cost more than giving up on every row cannot be the answer.
-            lift = min(4 / edge, (self._cost_of_giving_up / float(np.sum(iterate.code**2))) ** 0.5)
+            size = squared_size(iterate.code, self._precision)
+            lift = min(4 / edge, (self._cost_of_giving_up / size) ** 0.5)
             if lift > 1:
                 iterate.code *= lift
                 edge = self._adder.add(iterate, mu, self._room())
@@ -152,4 +153,4 @@ class _Descent:
             and can_rescale(model, self._settings)
             and model.weights[1:].any()
         ):
-            self.iterate.rescale(best_scale(model))
+            self.iterate.rescale(best_scale(model, precision=self._precision))

@@ -18,6 +18,7 @@ class Model:
     """f(x) = sum_j w_j h_j(x), where w_j = alpha_j u_j and ||u_j||_q = 1.
 
     `code` is T, (k, l). `weights` is (n, l), with one row for each function in `batches`.
+    `offsets`, (k,), are added to the scores. Only classes that were added after solving have any.
     """
 
     code: Floats
@@ -25,6 +26,7 @@ class Model:
     weights: Floats
     norm: float
     distance: Scoring
+    offsets: Floats | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "code", frozen(self.code))
@@ -57,7 +59,11 @@ class Model:
 
     def scores(self, X: Floats) -> Floats:
         """s_c(x) of each row and class, (m, k)."""
-        return self.distance.scores(self.embed(X), self.code)
+        return self.scores_at(self.embed(X))
+
+    def scores_at(self, embedded: Floats) -> Floats:
+        scores = self.distance.scores(embedded, self.code)
+        return scores if self.offsets is None else scores + self.offsets
 
     def with_code(self, code: Floats) -> Model:
         return replace(self, code=code)

@@ -27,6 +27,11 @@ class SolverError(RuntimeError):
         ).format(*self.args)
 
 
+def squared_size(code: Floats, precision: Floats | None) -> float:
+    """sum_c ||t_c||^2, or under a prior on the code, tr(T' P T)."""
+    return float(np.sum(code**2 if precision is None else code * (precision @ code)))
+
+
 @dataclass(frozen=True)
 class Objective:
     """J = sum_j alpha_j + sum_c ||t_c||^2 + sum_g cost_g xi_g, in those three parts.
@@ -52,6 +57,9 @@ class Problem:
 
     With `free_margin`, this is the nu form: the margin r of all preferences is maximised, while
     sum alpha <= 1 and ||T||^2 <= k. Their costs must add up to 1 / nu.
+
+    `precision` is P, the inverse of a covariance between the classes' words, (k, k). With it,
+    tr(T' P T) stands wherever ||T||^2 would.
     """
 
     X: Floats
@@ -61,6 +69,7 @@ class Problem:
     seed: int = 0
     code_penalty: str = "l2"
     free_margin: bool = False
+    precision: Floats | None = None
 
     def rows(self) -> Rows:
         """The rows with a fresh random stream, so that a run depends only on where it starts."""
@@ -76,7 +85,9 @@ class Problem:
             return Objective(0.0, 0.0, slack, margin)
         return Objective(
             embedding=float(model.alpha.sum()),
-            code=float(np.sum(np.abs(model.code) if self.code_penalty == "l1" else model.code**2)),
+            code=float(np.sum(np.abs(model.code)))
+            if self.code_penalty == "l1"
+            else squared_size(model.code, self.precision),
             slack=float(self.preferences.cost @ self.preferences.slacks(scores)),
         )
 

@@ -67,7 +67,9 @@ class SmoothObjective:
         slack: SmoothSlack,
         distance: Scoring,
         mu: float,
+        precision: Floats | None = None,
     ) -> None:
+        self._precision = precision
         self._table, self._slack, self._distance, self._mu = table, slack, distance, mu
         self._embedded = embedded = weights if table is None else table @ weights
         weights = weights[:0] if table is None else weights
@@ -85,7 +87,8 @@ class SmoothObjective:
         reach = duals @ at**2
         if distance is not Distance.DOT:
             reach = 4 * (reach - 2 * words * (duals @ at) + words**2 * duals.sum(axis=1)[:, None])
-        code_units = free[:, None] / np.sqrt(2 + np.abs(reach) / mu)
+        held = 1 if precision is None else np.diag(precision)[:, None]
+        code_units = free[:, None] / np.sqrt(2 * held + np.abs(reach) / mu)
         units = curvature**-0.5
         self._units = np.r_[units, np.repeat(units, length), code_units.ravel()].astype(code.dtype)
         a = np.sqrt(alpha)
@@ -111,6 +114,10 @@ class SmoothObjective:
         if self._distance is not Distance.DOT:
             on_code = 2 * self._distance.weighted(on_code - on_scores.sum(axis=1)[:, None] * code)
         by_code += code - on_code
+        if self._precision is not None:
+            beyond_plain = self._precision @ code - code
+            value += float(np.vdot(code, beyond_plain))
+            by_code += 2 * beyond_plain
         if self._table is not None:
             correlations = _product(self._transposed, pull)
             by_a -= np.einsum("ij,ij->i", correlations, b)

@@ -412,3 +412,38 @@ class MapMessage(TypedDict):
     holds: float
     trust: list[str]
     caption: str
+
+
+class UnseenRow(TypedDict):
+    at: list[float]
+    own: list[int]
+    predicted: int
+
+
+class UnseenClass(TypedDict):
+    name: str
+    colour: str
+    marker: str
+    word: list[float]
+    count: int
+    isUnseen: bool
+
+
+class UnseenMessage(TypedDict):
+    """A map on which the word of the class `target`, which has no rows, can be dragged.
+
+    `fit` changes when the other words do. `answers` is the last drop that it takes into account.
+    """
+
+    fit: str
+    answers: str
+    classes: list[UnseenClass]
+    rows: list[UnseenRow]
+    target: int
+    caption: str
+
+
+class WordDrop(TypedDict):
+    id: str
+    fit: str
+    at: list[float]

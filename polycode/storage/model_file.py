@@ -24,6 +24,7 @@ from polycode.estimators.code_map import CodeMap
 from polycode.estimators.code_only import CodeOnlyClassifier
 from polycode.estimators.cutoff import Cutoff
 from polycode.estimators.encoder import TableEncoder
+from polycode.estimators.ordinal import PolycodeOrdinalRegressor
 from polycode.estimators.ranker import PolycodeRanker
 from polycode.estimators.ranker_cv import PolycodeRankerCV
 from polycode.learners import LEARNERS
@@ -38,12 +39,18 @@ from polycode.storage.model_parts import (
     unpack_model,
 )
 from polycode.storage.packing import Packer, Unpacker, from_plain, plain
+from polycode.storage.relation_parts import (
+    pack_related,
+    plain_relations,
+    relations_from_plain,
+    unpack_related,
+)
 
 FORMAT = "polycode-model"
-VERSION = 2
+VERSION = 3
 _MAX_BYTES = {"model.json": 200_000_000, "arrays.bin": 2_000_000_000}
 
-# The fitted attributes that are stored as they are, beside `n_features_in_` and the feature names.
+# The fitted attributes that are stored as they are, beside `n_features_in_`.
 _ATTRIBUTES = {
     TableEncoder: ("columns_", "medians_", "categories_"),
     PolycodeClassifier: ("classes_", "temperature_"),
@@ -52,7 +59,10 @@ _ATTRIBUTES = {
     CodeMap: ("classes_", "temperature_"),
     PolycodeRanker: ("classes_",),
     PolycodeRankerCV: ("classes_", "families_"),
+    PolycodeOrdinalRegressor: ("objective_", "stop_reason_"),
 }
+_OPTIONAL_ATTRIBUTES = ("feature_names_in_", "levels_", "thresholds_", "learner_")
+_RELATION_SETTINGS = ("class_relations", "relation_strength", "unseen_offset")
 _CLASSES = {kind.__name__: kind for kind in _ATTRIBUTES}
 _FAMILIES: dict[Any, str] = {type(learner): name for name, learner in LEARNERS.items()}
 
@@ -131,8 +141,7 @@ def model_bytes(model: Any) -> bytes:
             "estimator with a built-in learner, alone or after a TableEncoder. For anything else, "
             "use joblib.dump, whose files can run code when they are loaded."
         ) from error
-    # Only a map needs version 2, so other models still open in earlier releases.
-    version = VERSION if isinstance(steps[-1][1], CodeMap) else 1
+    version = _least_version(described[-1])
     content = {"format": FORMAT, "version": version, "written_by": f"polycode {__version__}"}
     content |= {"pipeline": isinstance(model, Pipeline), "steps": described}
     parts: dict[str, Any] = {
@@ -149,6 +158,14 @@ def model_bytes(model: Any) -> bytes:
             # With no date of its own, the same model always gives the same bytes.
             archive.writestr(zipfile.ZipInfo(name), part, zipfile.ZIP_DEFLATED, 1)
     return file.getvalue()
+
+
+def _least_version(entry: dict[str, Any]) -> int:
+    """So that a model which needs nothing new still opens in earlier releases."""
+    if "estimator" in entry:
+        return max(2, _least_version(entry["estimator"]))
+    is_related = "related" in entry or entry["settings"].keys() & _RELATION_SETTINGS
+    return 3 if is_related or entry["class"] == PolycodeOrdinalRegressor.__name__ else 1
 
 
 def _opened(stream: Any, name: str) -> tuple[dict[str, Any], bytes]:
@@ -171,7 +188,7 @@ def _opened(stream: Any, name: str) -> tuple[dict[str, Any], bytes]:
                 f"This model has format version {version}, from a newer polycode. This one reads "
                 f"up to version {VERSION}: update polycode to open it."
             )
-        if version not in (1, VERSION):
+        if version not in range(1, VERSION + 1):
             raise DataError("This model file is damaged: its version is missing or unknown.")
         return content, archive.read("arrays.bin")
     except DataError:
@@ -193,17 +210,29 @@ def _described(estimator: Any, packer: Packer) -> dict[str, Any]:
         if type(learner) not in _FAMILIES:
             raise TypeError(f"the learner {type(learner).__name__}")
         settings["learner"] = [_FAMILIES[type(learner)], asdict(learner)]
+    usual = type(estimator)().get_params(deep=False)
+    for name in _RELATION_SETTINGS:
+        if name in settings and settings[name] == usual[name]:
+            del settings[name]
+    if "class_relations" in settings:
+        settings["class_relations"] = plain_relations(settings["class_relations"])
+    if hasattr(estimator, "relations_"):
+        entry["related"] = pack_related(estimator, packer)
+    if hasattr(estimator, "centres_"):
+        entry["centres"] = packer.array(estimator.centres_)
     if isinstance(estimator, CodeMap):
         if type(estimator.estimator_) not in _ATTRIBUTES:
             raise TypeError(f"a {type(estimator.estimator_).__name__}")
         entry["estimator"] = _described(estimator.estimator_, packer)
         entry["map"] = pack_class_map(estimator.map_, packer)
         settings["estimator"] = estimator.estimator is not None
-    entry["settings"] = {name: plain(value) for name, value in settings.items()}
+    entry["settings"] = {
+        name: value if name == "class_relations" else plain(value)
+        for name, value in settings.items()
+    }
 
     names = [*_ATTRIBUTES[type(estimator)], "n_features_in_"]
-    if hasattr(estimator, "feature_names_in_"):
-        names.append("feature_names_in_")
+    names += [name for name in _OPTIONAL_ATTRIBUTES if hasattr(estimator, name)]
     entry["fitted"] = {name: plain(getattr(estimator, name)) for name in names}
     if hasattr(estimator, "cutoff_"):
         entry["cutoff"] = {name: plain(value) for name, value in asdict(estimator.cutoff_).items()}
@@ -219,12 +248,15 @@ def _described(estimator: Any, packer: Packer) -> dict[str, Any]:
 
 def _restored(entry: dict[str, Any], unpacker: Unpacker) -> Any:
     kind = _CLASSES[entry["class"]]
-    settings = {name: from_plain(value) for name, value in entry["settings"].items()}
+    settings: dict[str, Any] = {
+        name: relations_from_plain(value) if name == "class_relations" else from_plain(value)
+        for name, value in entry["settings"].items()
+    }
     if isinstance(settings.get("learner"), list):
         family, own = settings["learner"]
         settings["learner"] = type(LEARNERS[family])(**own)
     estimator, fitted = kind(**settings), entry["fitted"]
-    for name in (*_ATTRIBUTES[kind], "n_features_in_", *{"feature_names_in_"} & {*fitted}):
+    for name in (*_ATTRIBUTES[kind], "n_features_in_", *{*_OPTIONAL_ATTRIBUTES} & {*fitted}):
         setattr(estimator, name, from_plain(fitted[name]))
     if kind is CodeMap:
         estimator.estimator_ = _restored(entry["estimator"], unpacker)
@@ -233,6 +265,12 @@ def _restored(entry: dict[str, Any], unpacker: Unpacker) -> Any:
         estimator.map_ = unpack_class_map(entry["map"], unpacker, *shape)
     elif kind is not TableEncoder:
         estimator.model_ = unpack_model(entry["model"], unpacker, estimator.n_features_in_)
+    if "centres" in entry:
+        estimator.centres_ = unpacker.array(entry["centres"]).reshape(estimator.code_book_.shape)
+    if "related" in entry:
+        unpack_related(estimator, entry["related"], unpacker)
+    if kind is PolycodeOrdinalRegressor:
+        estimator.stop_reason_ = StopReason(estimator.stop_reason_)
     if kind in (PolycodeRanker, PolycodeRankerCV):
         estimator.cutoff_ = Cutoff(**{name: from_plain(v) for name, v in entry["cutoff"].items()})
     if kind in (PolycodeClassifier, PolycodeRanker):
@@ -255,7 +293,9 @@ def _try_out(steps: list[Any]) -> None:
             raise ValueError("Its map does not match its model.")
         estimator = inner
     width = estimator.n_features_in_
-    if not 0 < width <= 10**7 or len(estimator.classes_) != len(estimator.code_book_):
+    is_ordinal = isinstance(estimator, PolycodeOrdinalRegressor)
+    n_words = 2 if is_ordinal else len(estimator.classes_)
+    if not 0 < width <= 10**7 or n_words != len(estimator.model_.code):
         raise ValueError("Its classes or features do not match its code.")
     for encoder in encoders:
         if {*encoder.medians_, *encoder.categories_} != {*encoder.columns_}:
@@ -263,7 +303,13 @@ def _try_out(steps: list[Any]) -> None:
     if encoders and sum(encoders[-1].sizes()) != width:
         raise ValueError("Its encoder does not match its model.")
     scores = estimator.model_.scores(np.zeros((2, width)))
-    if hasattr(estimator, "cutoff_"):
+    if is_ordinal:
+        if (
+            hasattr(estimator, "levels_")
+            and len(estimator.levels_) != len(estimator.thresholds_) + 1
+        ):
+            raise ValueError("Its levels do not match its thresholds.")
+    elif hasattr(estimator, "cutoff_"):
         estimator.cutoff_.sets(scores)
     elif not estimator.temperature_ > 0:
         raise ValueError("Its temperature is not positive.")

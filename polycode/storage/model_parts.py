@@ -27,7 +27,9 @@ MODEL_DAMAGE = (ValueError, TypeError, LookupError, AttributeError, OverflowErro
 
 def pack_model(model: Model, packer: Packer) -> dict[str, Any]:
     """Raises TypeError for hypotheses that are not built in."""
+    offsets = {} if model.offsets is None else {"offsets": packer.array(model.offsets)}
     return {
+        **offsets,
         "code": packer.array(model.code),
         "weights": packer.array(model.weights),
         "norm": plain(model.norm),
@@ -46,7 +48,10 @@ def unpack_model(entry: dict[str, Any], unpacker: Unpacker, n_features: int) -> 
     distance = (
         Mahalanobis.checked(unpacker.array(metric)) if metric else Distance(entry["distance"])
     )
-    model = Model(code, batches, weights, from_plain(entry["norm"]), distance)
+    offsets = unpacker.array(entry["offsets"]) if "offsets" in entry else None
+    if offsets is not None and (offsets.shape != code.shape[:1] or not np.isfinite(offsets).all()):
+        raise ValueError("Its offsets do not match its code.")
+    model = Model(code, batches, weights, from_plain(entry["norm"]), distance, offsets)
     if model.norm not in NORMS or weights.shape != (sum(map(len, batches)), code.shape[1]):
         raise ValueError("Its weights do not match its hypotheses.")
     if not (np.isfinite(code).all() and np.isfinite(weights).all()):

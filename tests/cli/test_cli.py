@@ -10,6 +10,7 @@ from polycode import PolycodeClassifier, load_model, read_dataset, save_model
 from polycode.cli.main import main
 from polycode.datasets.samples import sample_path
 from polycode.estimators import one_run
+from tests.relations.problems import described_blobs
 
 PENGUINS = str(sample_path("penguins"))
 
@@ -124,3 +125,23 @@ def test_progress_shows_on_a_terminal_and_an_interrupt_writes_nothing(
 def test_a_file_cannot_send_commands_to_the_terminal(run, tmp_path):
     (tmp_path / "t.csv").write_text("x,kind\n" + "0.5,\x1b[2Jred\n" * 2 + "1.5,blue\n" * 40)
     assert "\\x1b[2Jred" in run("inspect", "t.csv")
+
+
+def test_relations_give_a_class_with_no_rows(run, capsys):
+    X, y, table = described_blobs(0, n_classes=7, n_rows=12)
+    rows = pd.DataFrame(X, columns=[*"pqrs"]).assign(kind=y)
+    rows.to_csv("all.csv", index=False)
+    rows[y != "kind b"].to_csv("seen.csv", index=False)
+    table.to_csv("about.csv")
+    flags = ("--relations", "about.csv", "--json")
+    found = run("fit", "seen.csv", "-o", "m", *flags)
+    assert (found["unseen"], len(found["classes"])) == (["kind b"], 7)
+    assert "expect a class with no rows" in found["relations"]
+    predicted = pd.read_csv(io.StringIO(run("predict", "m", "all.csv")))["predicted"]
+    assert (predicted[y == "kind b"] == "kind b").mean() > 0.7
+    found = run("evaluate", "seen.csv", "--test", "all.csv", "--learner", "linear", *flags)
+    assert found["measures"]["error"]["polycode"]["mean"] < 1 / 7
+    assert not [text for text in found["warnings"] if "kind b" in text]
+    with pytest.raises(SystemExit) as ended:
+        run("fit", "seen.csv", "--relations", "absent.csv")
+    assert "In the relations “absent.csv”" in f"{ended.value}{capsys.readouterr().err}"

@@ -56,6 +56,22 @@ def done(kind, seed, presses=1):
     return exercise
 
 
+def test_the_unheard_vowel_needs_the_right_place():
+    exercise = missing.UnheardVowel()
+    exercise.notice()
+    assert (exercise.explanation, exercise.nudge) == ("", "")
+    assert exercise.session.result.recall.missing < 0.25
+    exercise.demonstrate()
+    assert exercise.notice()
+    result = exercise.session.result
+    predicted = result.model.predict(result.fit.X)
+    truth = result.task.test.y.iloc[result.task.tested].to_numpy()
+    recall = np.mean(predicted[truth == "hood"] == "hood")
+    assert recall > 0.5
+    assert result.recall.seen < result.seen_recall_alone
+    says(exercise, "More than half", f"now wins {100 * recall:.1f}%")
+
+
 def says(exercise, answer, *phrases):
     assert exercise.choices[exercise.answer] == answer
     assert [phrase for phrase in phrases if phrase not in exercise.explanation] == []

@@ -12,7 +12,13 @@ from polycode.app.shell.controls import Controls
 from polycode.app.shell.page import go_to
 from polycode.app.shell.stage import stage
 from polycode.app.shell.state import open_in_missing_class, open_in_playground
-from polycode.lessons.exercise import BitsExercise, Exercise, LemmaExercise, StageExercise
+from polycode.lessons.exercise import (
+    BitsExercise,
+    Exercise,
+    LemmaExercise,
+    StageExercise,
+    VowelExercise,
+)
 from polycode.scenes.sources import MISSING_CLASS
 
 
@@ -24,6 +30,16 @@ def scene(exercise: Exercise) -> None:
             bit_board(exercise.transmission, exercise.inspected)
         case LemmaExercise():
             _lemma(exercise)
+        case VowelExercise():
+            _vowels(exercise)
+
+
+def _vowels(exercise: VowelExercise) -> None:
+    key = f"vowels-{exercise.id}"
+    exercise.session.receive((st.session_state.get(key) or {}).get("request"))
+    if exercise.notice():
+        st.rerun()
+    mount("mount-unseen.js", key, exercise.session.message())
 
 
 @st.fragment
@@ -55,5 +71,7 @@ def full_page_button(exercise: Exercise) -> None:
             st.session_state.transmission = copy.deepcopy(exercise.transmission)
             kind, n_classes = exercise.design
             go_to("Code geometry", {"tab": "errors", "design": kind, "classes": str(n_classes)})
+        case VowelExercise() if pressed("Missing class"):
+            go_to("Missing class", {"part": "real"})
         case LemmaExercise() if pressed("Code geometry"):
             go_to("Code geometry", {"tab": "lemma"})

@@ -50,7 +50,8 @@ Each training row gives grade 2 to its own class. It gives grade 1 to another cl
 the rows nearest to that class's centre, measured on standardised features.
 
 **Nearest centre** is given the same centres, and uses them directly. Where you know a centre, it is
-hard to beat. Grades are for when all you know is how the rows relate to the class.
+hard to beat. Grades are for when all you know is how the rows relate to the class. If you know how
+the *classes* relate, choose **Real data** at the top of the page.
 
 Real data are harder than the toy. Expect a poor recall where the classes lie along one line, as the
 irises do, and for a class that lies among others, as most kinds of glass do.
@@ -112,7 +113,7 @@ def _swept_settings(scene: Scene) -> dict[str, object]:
     return {name: value for name, value in scene.settings.in_use().items() if name not in varied}
 
 
-def real_data_panel() -> None:
+def grades_panel() -> None:
     from polycode.plot.recall import recall_bars
 
     left, right = st.columns([2.1, 1], gap="large")

@@ -36,7 +36,7 @@ _OTHER_FORMATS = {
 def read_table(source: FileSource, form: Format) -> Table:
     if form.decimal not in (None, ".", ","):
         raise DataError(f"The decimal mark must be a point or a comma; got {quoted(form.decimal)}.")
-    file = unpack(_opened(source), form.member, form.is_second)
+    file = unpack(opened(source), form.member, form.is_second)
     if form.member is not None and not file.members:
         raise DataError("A member was named, but this file is not a zip archive.")
     if file.is_workbook:
@@ -66,7 +66,7 @@ def _read_text(file: Unpacked, form: Format) -> Table:
     return read_delimited(text, form).after(notes)
 
 
-def _opened(source: FileSource) -> Unpacked:
+def opened(source: FileSource) -> Unpacked:
     if isinstance(source, str | os.PathLike):
         return _from_disk(Path(source).expanduser())
     if not isinstance(source, bytes):

@@ -1,5 +1,5 @@
 from itertools import islice
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
 import pytest
@@ -28,7 +28,8 @@ def test_stepping_through_glass(app):
         assert app.click(button).node["kind"] == kind
         totals.append(app.node["total"])
     assert totals == sorted(totals, reverse=True)
-    scene, _ = read_link({"data": "glass", "learner": "linear", "code": "simplex"})
+    scene, _ = read_link(dict(parse_qsl(urlsplit(app.page.url).query)))
+    assert (scene.settings.data, scene.settings.code) == ("glass", "simplex")
     *_, last = plan(scene.problem(), scene.start(), scene, edit="")
     assert totals[-1] == pytest.approx(last.objective.total)
     assert totals[-1] < totals[1]

@@ -447,4 +447,41 @@
  * @property {string} caption
  */
 
+/**
+ * @typedef {object} UnseenRow
+ * @property {Array<number>} at
+ * @property {Array<number>} own
+ * @property {number} predicted
+ */
+
+/**
+ * @typedef {object} UnseenClass
+ * @property {string} name
+ * @property {string} colour
+ * @property {string} marker
+ * @property {Array<number>} word
+ * @property {number} count
+ * @property {boolean} isUnseen
+ */
+
+/**
+ * A map on which the word of the class `target`, which has no rows, can be dragged.
+ *
+ * `fit` changes when the other words do. `answers` is the last drop that it takes into account.
+ * @typedef {object} UnseenMessage
+ * @property {string} fit
+ * @property {string} answers
+ * @property {Array<UnseenClass>} classes
+ * @property {Array<UnseenRow>} rows
+ * @property {number} target
+ * @property {string} caption
+ */
+
+/**
+ * @typedef {object} WordDrop
+ * @property {string} id
+ * @property {string} fit
+ * @property {Array<number>} at
+ */
+
 export {};

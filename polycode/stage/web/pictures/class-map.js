@@ -11,8 +11,8 @@ import { label, lines, points, polygon, ring } from "../drawing/marks.js";
 /** @import { Size, Theme } from "../core/part.js" */
 
 /**
- * One class, two classes, one row, or the rows in a lasso.
- * @typedef {{ classes?: number[], row?: MapRow, rows?: MapRow[] }} Choice
+ * One class, two classes, one row, or the rows in a lasso. `rest` is the opacity of the other rows.
+ * @typedef {{ classes?: number[], row?: MapRow, rows?: MapRow[], rest?: number }} Choice
  * @typedef {{ centre: number[], zoom: number }} View
  */
 
@@ -193,7 +193,7 @@ export function mapPicture(chart, { gap, cells, extent }, { centre, zoom }, choi
         },
       ),
     ),
-    ...rowMarks(chart, drawn, rowSize, lit ? 0.2 : 0.85),
+    ...rowMarks(chart, drawn, rowSize, lit ? (choice.rest ?? 0.2) : 0.85),
     ...rowMarks(chart, lit ?? [], rowSize + (choice.classes?.length === 2 ? 3 : 0), 1),
     ...classes.map((style) =>
       points(style.word, style, wordSize, /** @type {any} */ ({ outline: theme.text })),

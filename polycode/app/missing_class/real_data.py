@@ -1,0 +1,129 @@
+"""The page's real part: a class with no rows, on the vowels or on the file of Your data."""
+
+from __future__ import annotations
+
+import html
+from typing import Any
+
+import streamlit as st
+
+from polycode.app.missing_class.editor import description_panel
+from polycode.app.missing_class.findings import belief_panel, claims_panel, recall_panel
+from polycode.app.missing_class.study import Study
+from polycode.app.shell.address import arrival, linked
+from polycode.app.shell.component import mount
+from polycode.app.shell.page import lead, open_tab
+from polycode.app.shell.widgets import follow, plain
+from polycode.app.your_data.workbench import workbench_of
+from polycode.data.targets import Task
+from polycode.relations.names import name_of
+from polycode.workers.pool import State
+
+FIRST_VOWEL = "hood"
+_TABS = {
+    "description": "The description",
+    "claims": "The rows that it claims",
+    "beliefs": "Belief against data",
+}
+
+
+def real_data_part(heading: Any) -> None:
+    bench = workbench_of(st.session_state)
+    sources = {"vowels": "Vowels (a worked example)", "file": f"Your data: {bench.good.file.name}"}
+    first, second, third = st.columns([1, 1, 1.6], vertical_alignment="bottom")
+    source = first.selectbox(
+        "Data",
+        list(sources),
+        format_func=sources.__getitem__,
+        help="The second choice is whichever table is open on the page Your data.",
+        **linked("rows", "unseen-source", list(sources), "vowels"),
+    )
+    with heading:
+        if source == "vowels":
+            lead(
+                "The model is taught ten vowels, and must recognise one that it has never heard.",
+                "It is told only their places on the vowel chart, and is tested on new speakers.",
+            )
+        else:
+            lead(
+                "Describe a class, and the model can predict it with no rows of its own.",
+                "Hide one of your classes to see how well that works, or name a new one.",
+            )
+    if source == "file" and bench.data.task is not Task.CLASSES:
+        st.info("This needs a table with one label for each row. Open one on Your data.")
+        return
+    study = _study(source, bench)
+    with second:
+        _choose_target(study, source)
+    study.collect()
+    with third:
+        if study.job is not None:
+            _progress(study)
+    with st.container():
+        if study.error:
+            st.error(plain(study.error))
+        elif study.session is not None:
+            _result(study)
+    with open_tab(_TABS, "unseen-tab", "view") as tab:
+        if tab == "description":
+            description_panel(study)
+        elif study.session is None:
+            st.info("This appears when the fit has ended.")
+        else:
+            (claims_panel if tab == "claims" else belief_panel)(study.session.result)
+
+
+def _study(source: str, bench: Any) -> Study:
+    studies: dict[str, Study] = st.session_state.setdefault("studies", {})
+    before, test = studies.get(source), bench.test.data if bench.test else None
+    if source == "vowels":
+        studies[source] = before or Study()
+    elif before is None or before.data is not bench.data or before.test is not test:
+        studies[source] = study = Study(bench.data, test)
+        # The same classes, read in another way, keep what was typed about them.
+        if before and before.is_edited and {*before.classes} & {*study.classes}:
+            study.sheets, study.added = before.sheets, before.added
+    return studies[source]
+
+
+def _choose_target(study: Study, source: str) -> None:
+    key, targets = f"unseen-class-{source}", study.targets
+    usual = FIRST_VOWEL if study.is_example else study.classes[0]
+    if not study.target:
+        st.session_state.pop(key, None)
+    typed = name_of(st.session_state.get(key) or "")
+    named = name_of((arrival() or {}).get("class", ""))[:80]
+    targets = [*dict.fromkeys(filter(None, [*targets, typed, named]))]
+    st.session_state[key] = typed or usual
+    target = st.selectbox(
+        "Class with no rows",
+        targets,
+        accept_new_options=True,
+        help="Choose a class to hide its rows from the model, or type a name to add a new class.",
+        **linked("class", key, targets, usual),
+    )
+    study.choose(target or usual)
+
+
+def _progress(study: Study) -> None:
+    assert study.job is not None
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        follow(study.job, "unseen", has_news=study.has_news)
+        if study.job.state in (State.CANCELLED, State.FAILED):
+            st.button("Fit again", on_click=study.start)
+
+
+def _result(study: Study) -> None:
+    session = study.session
+    assert session is not None
+    session.receive((st.session_state.get("unseen-map") or {}).get("request"))
+    slider = f"eagerness-{id(study)}-{study.target}"
+    session.set_eagerness(st.session_state.get(slider, 0.0))
+    note = "This is a provisional result." if session.result.fit.is_quick else ""
+    told = html.escape(session.headline())
+    st.html(f'<p class="pc-lead" role="status"><b>{told}</b> {note}</p>')
+    left, right = st.columns([1.75, 1], gap="medium")
+    with left:
+        mount("mount-unseen.js", "unseen-map", session.message())
+    with right:
+        recall_panel(session, slider)

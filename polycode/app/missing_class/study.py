@@ -1,0 +1,139 @@
+"""The state of the page's real part, for one table. Nothing here knows Streamlit."""
+
+from __future__ import annotations
+
+from functools import partial
+
+import pandas as pd
+
+from polycode.app.missing_class.description import RelationSheet, relations_of
+from polycode.data.dataset import Dataset
+from polycode.data.errors import DataError
+from polycode.data.relations_file import read_relations
+from polycode.evaluation.unseen_class import (
+    UnseenFit,
+    UnseenTask,
+    fit_unseen,
+    vowel_data,
+    vowel_relations,
+    vowel_task,
+)
+from polycode.stage.unseen_session import UnseenSession
+from polycode.workers.jobs import Job
+from polycode.workers.pool import State
+
+# The worked example is the same for every visitor, so each hidden vowel is fitted once.
+_EXAMPLES: dict[str, UnseenFit] = {}
+
+
+class Study:
+    """With no `data`, it is the worked example. `session` is always for the present `sheets`."""
+
+    def __init__(self, data: Dataset | None = None, test: Dataset | None = None) -> None:
+        self.is_example, self.data, self.test = data is None, data or vowel_data(), test
+        self.classes: list[str] = list(self.data.class_counts.index)
+        self.added: list[str] = []
+        self._first = (
+            RelationSheet.of(vowel_relations().descriptions[0])
+            if self.is_example
+            else RelationSheet.blank(self.classes)
+        )
+        self.sheets, self.target, self.error = [self._first], "", ""
+        # By sheet: what its grid started from, and what the grid has now.
+        self.bases: dict[str, pd.DataFrame] = {}
+        self.drafts: dict[str, pd.DataFrame] = {}
+        self.file: bytes | None = None
+        self.file_error, self._before_file = "", self.sheets
+        self.job: Job[UnseenFit] | None = None
+        self.session: UnseenSession | None = None
+
+    @property
+    def is_edited(self) -> bool:
+        return self.sheets != [self._first]
+
+    @property
+    def targets(self) -> list[str]:
+        """The data's classes, and those that were only described or named."""
+        try:
+            relations = relations_of(self.sheets, {*self.classes})
+        except ValueError:
+            relations = None
+        return [
+            *dict.fromkeys([*self.classes, *(relations.classes if relations else ()), *self.added])
+        ]
+
+    def choose(self, target: str) -> None:
+        if target != self.target:
+            if target not in self.targets:
+                self.added.append(target)
+                self.sheets = [self.sheets[0].with_row(target), *self.sheets[1:]]
+            self.target = target
+            self.start()
+
+    def describe(self, sheets: list[RelationSheet]) -> None:
+        self.sheets = sheets or [RelationSheet.blank(self.targets)]
+        self.start()
+
+    def reset(self) -> None:
+        self.drafts, self.file, self._first = (
+            {},
+            None,
+            RelationSheet("attributes", self._first.cells),
+        )
+        self.describe([self._first])
+
+    def open_file(self, content: bytes) -> None:
+        self.file, self._before_file = content, self.sheets
+        self.read_file(None, False)
+
+    def read_file(self, kind: str | None, adds: bool) -> None:
+        """A file that cannot be read changes nothing."""
+        assert self.file is not None
+        try:
+            found = read_relations(self.file, kind, classes=self.classes)
+        except DataError as error:
+            self.file_error = str(error)
+            return
+        self.file_error = ""
+        kept = self._before_file if adds else []
+        self.describe([*kept, *map(RelationSheet.of, found.descriptions)])
+
+    def start(self) -> None:
+        if self.job is not None:
+            self.job.cancel()
+        self.job, self.session, self.error = None, None, ""
+        try:
+            relations = relations_of(self.sheets, {*self.classes})
+            if self.is_example:
+                task = vowel_task(self.target, relations)
+            else:
+                task = UnseenTask.of(self.data, self.test, self.target, relations)
+        except ValueError as error:
+            self.error = str(error)
+            return
+        if self._is_shared and self.target in _EXAMPLES:
+            self.session = UnseenSession(task, _EXAMPLES[self.target])
+        else:
+            self.job = Job(
+                [partial(fit_unseen, task, quick=quick) for quick in (True, False)], task
+            )
+
+    def has_news(self) -> bool:
+        results = self.job.results if self.job else []
+        return bool(results) and (
+            self.session is None or self.session.result.fit is not results[-1]
+        )
+
+    def collect(self) -> None:
+        if self.job is None or not self.has_news():
+            return
+        fit, before = self.job.results[-1], self.session
+        self.session = UnseenSession(self.job.about, fit)
+        if before is not None:
+            self.session.follow(before)
+        if self.job.state is State.DONE and self._is_shared and not fit.is_quick:
+            _EXAMPLES[self.target] = fit
+
+    @property
+    def _is_shared(self) -> bool:
+        return self.is_example and not self.is_edited and self.target in self.classes

@@ -1,0 +1,39 @@
+"""Classes are matched by name, so a name that is nearly another one must not pass in silence."""
+
+from __future__ import annotations
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Collection, Iterable
+from numbers import Real
+
+
+def name_of(label: object) -> str:
+    """The label 3, the number 3.0 and the text "3" are one name."""
+    if isinstance(label, Real) and not isinstance(label, bool) and float(label).is_integer():
+        return str(int(label))  # type: ignore[call-overload]
+    return unicodedata.normalize("NFC", str(label).strip())
+
+
+def quoted_names(names: Iterable[str]) -> list[str]:
+    return [f"“{name if len(name) <= 60 else name[:57] + '…'}”" for name in names]
+
+
+def folded(name: str) -> str:
+    """Without case, accents, spaces and punctuation. A number is folded to its value."""
+    if re.fullmatch(r"[-+]?\d+(\.\d*)?", name):
+        return repr(float(name))
+    return re.sub(r"[\s_.\-'’\u0300-\u036f]", "", unicodedata.normalize("NFKD", name).casefold())
+
+
+def nearly(name: str, others: Collection[str]) -> str | None:
+    """Another name that this could be a slip for. "Type 1" is none for "type 2", nor A for B."""
+    candidates = {folded(other): other for other in others if _labels(other) == _labels(name)}
+    same = [other for other in others if folded(other) == folded(name)]
+    found = difflib.get_close_matches(folded(name), candidates, 1, 0.8)
+    return same[0] if same else candidates[found[0]] if found else None
+
+
+def _labels(name: str) -> list[str]:
+    return re.findall(r"\d+|(?<![^\W_])[^\W_](?![^\W_])", name.casefold())

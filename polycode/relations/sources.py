@@ -1,0 +1,285 @@
+"""The four ways to describe classes. Each gives its classes coordinates, and so distances."""
+
+from __future__ import annotations
+
+import math
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import ClassVar, Self
+
+import numpy as np
+import scipy
+
+from polycode.arrays import Bools, Floats
+from polycode.checks import listed
+from polycode.relations.names import quoted_names
+
+Cell = float | str | None
+
+# How much of a class that is "like" others is taken from them.
+_LIKE = 0.85
+
+
+@dataclass(frozen=True, eq=False)
+class Description(ABC):
+    """A table as the user gave it, with a row of `cells` for each of `rows`. None is a gap."""
+
+    kind: ClassVar[str]
+    rows: tuple[str, ...]
+    columns: tuple[str, ...]
+    cells: tuple[tuple[Cell, ...], ...]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """All that it has coordinates for."""
+        return self.rows
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """The names that are classes, even if they have no rows of data."""
+        return self.names
+
+    @abstractmethod
+    def coordinates(self, seen: Bools) -> dict[str, Floats]:
+        """Blocks with a row for each of `names`. A block's columns are weighted as one.
+
+        Any scaling is taken from the `seen` names, so that a new class moves no other.
+        """
+
+    def describes(self, name: str, seen: Collection[str]) -> bool:
+        """Whether it says how this class relates to those that have rows."""
+        return name in self.names and any(other in seen and other != name for other in self.names)
+
+    def continues(self, other: Description) -> bool:
+        """Whether these are further rows of the other table, and not a second opinion."""
+        return self.kind == other.kind and not set(self.rows) & set(other.rows)
+
+    def extended(self, more: Description) -> Self:
+        columns = tuple(dict.fromkeys(self.columns + more.columns))
+        records = [
+            dict(zip(table.columns, row, strict=True))
+            for table in (self, more)
+            for row in table.cells
+        ]
+        cells = tuple(tuple(map(record.get, columns)) for record in records)
+        return replace(self, rows=self.rows + more.rows, columns=columns, cells=cells)
+
+    def entries(self) -> list[tuple[str, str, Cell]]:
+        return [
+            (name, column, cell)
+            for name, row in zip(self.rows, self.cells, strict=True)
+            for column, cell in zip(self.columns, row, strict=True)
+            if cell is not None
+        ]
+
+
+class Attributes(Description):
+    kind = "attributes"
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        told = zip(self.rows, self.cells, strict=True)
+        return tuple(name for name, row in told if any(cell is not None for cell in row))
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.rows
+
+    def continues(self, other: Description) -> bool:
+        return super().continues(other) and bool(set(self.columns) & set(other.columns))
+
+    def coordinates(self, seen: Bools) -> dict[str, Floats]:
+        told = [row for row in self.cells if any(cell is not None for cell in row)]
+        blocks = {
+            name: _attribute([row[place] for row in told], seen)
+            for place, name in enumerate(self.columns)
+        }
+        return {name: block for name, block in blocks.items() if block.any()}
+
+
+def _attribute(cells: list[Cell], seen: Bools) -> Floats:
+    """With a variance of 1 among the seen classes, and gaps at their mean."""
+    known = np.array([cell is not None for cell in cells])
+    if any(isinstance(cell, str) for cell in cells):
+        text = np.array([str(cell) for cell in cells])
+        # A category that only one class has relates no two classes.
+        categories, counts = np.unique(text[known], return_counts=True)
+        values = 1.0 * (text[:, None] == categories[counts > 1])
+    else:
+        values = np.array([[0.0 if cell is None else cell] for cell in cells])
+        values /= np.abs(values).max() or 1.0
+    usual = values[known & seen]
+    if usual.size == 0 or (spread := math.sqrt(usual.var(axis=0).sum())) < 1e-12:
+        return np.zeros((len(cells), 1))
+    return np.where(known[:, None], (values - usual.mean(axis=0)) / spread, 0)
+
+
+class Distances(Description):
+    """Rows and columns are both classes. Half of the table is enough, and it may have gaps."""
+
+    kind = "distances"
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        paired = {name for a, b, _ in self.entries() if a != b for name in (a, b)}
+        return tuple(name for name in self.classes if name in paired)
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.rows + self.columns))
+
+    def coordinates(self, seen: Bools) -> dict[str, Floats]:
+        return {self.kind: self._points}
+
+    @cached_property
+    def _points(self) -> Floats:
+        place = {name: number for number, name in enumerate(self.names)}
+        given = np.full((len(place), len(place)), np.nan)
+        for a, b, value in self.entries():
+            if a in place and b in place:
+                given[place[a], place[b]] = value
+        given = np.where(np.isnan(given), given.T, given)
+        distances = self._distances((given + given.T) / 2)
+        np.fill_diagonal(distances, 0)
+        if (gaps := np.isnan(distances)).any():
+            graph = scipy.sparse.csgraph.csgraph_from_dense(distances, np.nan)
+            by_way_of_others = scipy.sparse.csgraph.shortest_path(graph)
+            distances[gaps] = np.minimum(by_way_of_others, 1.5 * np.nanmax(distances))[gaps]
+        squares = distances**2 - np.mean(distances**2, axis=0)
+        values, vectors = np.linalg.eigh((squares.mean(axis=1)[:, None] - squares) / 2)
+        return vectors * np.sqrt(np.maximum(values, 0))
+
+    def _distances(self, table: Floats) -> Floats:
+        return table / (np.nanmax(table) or 1.0)
+
+
+class Similarities(Distances):
+    kind = "similarities"
+
+    def _distances(self, table: Floats) -> Floats:
+        """Those of a kernel, if each class is the most like itself. Otherwise as if it were."""
+        own = np.diag(table).copy()
+        others = np.where(np.eye(len(table), dtype=bool), np.nan, table)
+        if not np.all(own >= np.nanmax(others, axis=1)):
+            top = np.nanmax(others)
+            own[:] = top + 0.2 * ((top - np.nanmin(others)) or 1.0)
+        return np.sqrt(np.maximum(own[:, None] + own - 2 * table, 0))
+
+
+class Hierarchy(Description):
+    """One column names each row's parent, which may have a row too. Several columns are levels."""
+
+    kind = "hierarchy"
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self.paths)
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        groups = {row[0] for row in self.cells} if len(self.columns) == 1 else set()
+        return tuple(name for name in self.rows if name not in groups)
+
+    def continues(self, other: Description) -> bool:
+        return super().continues(other) and (
+            len(self.columns) == len(other.columns) == 1 or set(self.columns) <= set(other.columns)
+        )
+
+    def describes(self, name: str, seen: Collection[str]) -> bool:
+        return name in self.paths and any(
+            other in seen and other != name and path[0] == self.paths[name][0]
+            for other, path in self.paths.items()
+        )
+
+    def extended(self, more: Description) -> Self:
+        if len(self.columns) == 1:
+            more = replace(more, columns=self.columns)
+        return super().extended(more)
+
+    @cached_property
+    def paths(self) -> dict[str, tuple[str, ...]]:
+        """From the top down to each name, and so to each group that could be a class as well."""
+        if len(self.columns) > 1:
+            # The level with the fewest groups is the highest.
+            levels = sorted(zip(*self.cells, strict=True), key=lambda level: len({*level} - {None}))
+            return {
+                name: (*(str(group) for group in groups if group is not None), name)
+                for name, *groups in zip(self.rows, *levels, strict=True)
+            }
+        parents = {name: str(parent) for name, _, parent in self.entries() if parent != name}
+        if sum(bool(re.search("[>/]", path)) for path in parents.values()) > len(self.rows) / 2:
+            return {
+                name: (
+                    *re.split(r"\s*[>/]\s*", parents.get(name, "").removesuffix(name).strip(" >/")),
+                    name,
+                )
+                for name in self.rows
+            }
+        return {name: _path(name, parents) for name in (*self.rows, *parents.values())}
+
+    def coordinates(self, seen: Bools) -> dict[str, Floats]:
+        """A flag for each group, so that a squared distance counts the groups between two names."""
+        paths = list(self.paths.values())
+        groups = dict.fromkeys(path[:depth] for path in paths for depth in range(1, len(path)))
+        flags = [[path[: len(group)] == group for group in groups] for path in paths]
+        return {self.kind: np.array(flags, dtype=float)}
+
+
+def _path(name: str, parents: Mapping[str, str]) -> tuple[str, ...]:
+    upwards = {name: None}
+    while name in parents:
+        name = parents[name]
+        if name in upwards:
+            loop = [*upwards][[*upwards].index(name) :]
+            raise ValueError(
+                f"The hierarchy has a cycle: {listed(quoted_names(loop), 12)} each lie inside the "
+                "next, and the last inside the first."
+            )
+        upwards[name] = None
+    return tuple(reversed(upwards))
+
+
+class Likes(Description):
+    """A row is like the classes in whose columns it has a weight."""
+
+    kind = "likes"
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.rows + self.columns))
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.rows
+
+    def describes(self, name: str, seen: Collection[str]) -> bool:
+        return name in self.rows
+
+    @cached_property
+    def _shares(self) -> Floats:
+        place = {name: number for number, name in enumerate(self.names)}
+        weights = np.zeros((len(place), len(place)))
+        for name, other, weight in self.entries():
+            weights[place[name], place[other]] = weight
+        return weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-300)
+
+    def coordinates(self, seen: Bools) -> dict[str, Floats]:
+        points = np.linalg.inv(np.eye(len(seen)) - _LIKE * self._shares)[:, seen]
+        lengths = np.linalg.norm(points, axis=1, keepdims=True)
+        return {self.kind: points / np.maximum(lengths, 1e-300)}
+
+    def mixture(self, name: str, seen: Collection[str]) -> dict[str, float]:
+        """The seen classes that it is like, also by way of unseen ones. The shares add up to 1."""
+        is_seen = np.array([other in seen for other in self.names])
+        onwards = np.eye(len(is_seen)) - _LIKE * self._shares * ~is_seen[:, None]
+        reached = np.linalg.solve(onwards.T, np.array(self.names) == name) * is_seen
+        places = np.flatnonzero(reached > 1e-12)
+        return {self.names[place]: float(reached[place] / reached.sum()) for place in places}
+
+
+KINDS: dict[str, type[Description]] = {
+    kind.kind: kind for kind in (Attributes, Similarities, Distances, Hierarchy, Likes)
+}
