@@ -44,16 +44,20 @@ def _run(options: argparse.Namespace) -> None:
     if options.model:
         return _saved_model(options)
     data, test = flags.dataset_of(options), None
+    relations = flags.relations_of(options, data)
     if options.test:
         form = replace(
             flags.format_of(options), member=options.test_member, sheet=options.test_sheet
         )
-        test = read_like(flags.source_of(options.test), form, data, is_test=True)
+        described = relations.classes if relations else []
+        test = read_like(
+            flags.source_of(options.test), form, data, is_test=True, described=described
+        )
     warnings = data.warnings + [
         f"In the test file: {text}" for text in (test.warnings if test else [])
     ]
     print_warnings(warnings)
-    recipe = replace(flags.recipe_of(options), relations=flags.relations_of(options, data))
+    recipe = replace(flags.recipe_of(options), relations=relations)
     splits = Splits.of_all_rows(data, options.folds, recipe.seed, test)
     fits, ended = judging_fits(splits, recipe), []
     with status("Fitting") as line:
@@ -104,6 +108,8 @@ def _saved_model(options: argparse.Namespace) -> None:
         "code_length",
         "distance",
         "balanced",
+        "relations",
+        "relations_kind",
     ]
     for name in unused:
         if getattr(options, name) != options.parser.get_default(name):

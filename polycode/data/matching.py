@@ -23,12 +23,19 @@ from polycode.estimators.encoder import TableEncoder
 
 
 def read_like(
-    source: FileSource, form: Format, like: Any, *, is_test: bool = False, label: Sequence[str] = ()
+    source: FileSource,
+    form: Format,
+    like: Any,
+    *,
+    is_test: bool = False,
+    label: Sequence[str] = (),
+    described: Sequence[str] = (),
 ) -> Dataset:
     """`like` is a Dataset or a fitted model. `label` is for a model that does not know its own.
 
     X gets exactly its columns. A test file must have labels, and loses the rows that lack one.
-    Any other keeps all its rows, and has a y only if they all have a label.
+    Any other keeps all its rows, and has a y only if they all have a label. The `described` classes
+    count as known, though training had none of their rows.
     """
     encoder = _encoder_of(like)
     origin = _origin(encoder, like, label)
@@ -66,7 +73,7 @@ def read_like(
             f"{listed(map(quoted, absent or origin.labels))}."
         )
     if y is not None and task is Task.CLASSES:
-        y = _known_classes(y, like, notes if is_test else [])
+        y = _known_classes(y, like, described, notes if is_test else [])
 
     X, ids = features(table, roles, kept, notes)
     X = _known_categories(X[encoder.columns_], encoder, notes)
@@ -159,10 +166,13 @@ def _by_position(table: Table, origin: Origin, wanted: list[str]) -> tuple[list[
     )
 
 
-def _known_classes(y: pd.Series, like: Any, notes: list[Note]) -> pd.Series:
+def _known_classes(
+    y: pd.Series, like: Any, described: Sequence[str], notes: list[Note]
+) -> pd.Series:
     known = [
         str(name) for name in (like.y.unique() if isinstance(like, Dataset) else like.classes_)
     ]
+    known += [name for name in described if name not in known]
     if spellings := respelled(y.unique(), known):
         notes.append(Note(f"Among the classes, {_told(spellings)}.", doubt=True))
         y = y.replace(spellings)

@@ -18,7 +18,7 @@ from polycode.data.reading.files import FileSource, opened, read_table
 from polycode.data.reading.packed import unpack
 from polycode.data.reading.table import Format, Table
 from polycode.relations.class_relations import MOST_CLASSES, ClassRelations
-from polycode.relations.names import name_of
+from polycode.relations.names import name_of, one_spelling
 from polycode.relations.sources import KINDS
 
 _NAME_HEADINGS = ("class", "name", "label", "class name", "child")
@@ -110,7 +110,7 @@ def _header_is_data(table: Table, known: set[str]) -> bool:
     if first.name.casefold() in _NAME_HEADINGS or not others:
         return False
     if first.name in known:
-        return True
+        return not (first.is_numeric and len(known & {*table.names}) > 1 and not first.is_whole)
     headings = [re.sub(r" \(\d+\)$", "", column.name) for column in others]
     if len({*headings} & {*first.text}) > 1 or first.name == "column 1":
         return False
@@ -164,12 +164,26 @@ def _from_columns(
             f"Relations have a row for each class, up to {MOST_CLASSES:,}. This file has "
             f"{len(names):,} rows."
         )
-    if kind == "hierarchy" or (kind is None and len(others) == 1 and not are_numbers[0]):
-        groups = {column.name: column.as_categories().tolist() for column in others}
-        return ClassRelations.from_hierarchy(pd.DataFrame(groups, index=names))
+    parents = [column for column in others if column.name.casefold() == "parent"]
+    if kind == "hierarchy" or (not kind and (parents or (len(others) == 1 and not are_numbers[0]))):
+        groups = {column.name: column.as_categories().tolist() for column in parents or others}
+        hierarchy = ClassRelations.from_hierarchy(pd.DataFrame(groups, index=names))
+        rest = {one.name: _cells(one) for one in others if one.name not in groups}
+        if kind or not rest:
+            return hierarchy
+        return hierarchy + ClassRelations.from_attributes(
+            pd.DataFrame(rest, names).loc[hierarchy.classes]
+        )
     frame = pd.DataFrame({column.name: _cells(column) for column in others}, index=names)
-    if kind in ("similarities", "distances") or (not kind and _are_classes(headings, names, known)):
-        return _pairs(frame, kind, name_column.name)
+    spelling = one_spelling(headings, [*names, *known])
+    as_classes = [spelling[heading] for heading in headings]
+    if kind in ("similarities", "distances") or (
+        not kind and _are_classes(as_classes, names, known)
+    ):
+        notes = [
+            one.name for one in others if not one.is_numeric and spelling[one.name] not in names
+        ]
+        return _pairs(frame.drop(columns=notes).rename(columns=spelling), kind, name_column.name)
     return ClassRelations.from_attributes(frame)
 
 
@@ -222,6 +236,7 @@ def _pairs(frame: pd.DataFrame, kind: str | None, heading: str) -> ClassRelation
     if kind is None:
         numbers = frame.apply(pd.to_numeric, errors="coerce")
         own = np.array([numbers.at[n, n] for n in numbers.index.unique() if n in numbers]).ravel()
+        own = own[~np.isnan(own)]
         values = numbers.to_numpy()[numbers.notna().to_numpy()]
         if len(own) and np.all(own > 0):
             kind = "similarities"

@@ -9,7 +9,7 @@ from joblib import Parallel
 from scipy.optimize import minimize
 
 from polycode.arrays import Floats, Seed, generator
-from polycode.estimators.blending import job, tuned_blend, with_unit_weights
+from polycode.estimators.blending import Blend, job, tuned_blend, with_unit_weights
 from polycode.estimators.centres import CENTRE_FAMILIES, centre_models
 from polycode.estimators.hiding import HidingTrial, RecallTrade, TestedRows, hiding_trials, thinned
 from polycode.estimators.log_loss import LabelLogLoss
@@ -62,8 +62,10 @@ def related_blend(
         held = replace(sample, covariance=prior.covariance(settings))
         if not trials or not prior.unseen:
             trade = _tuned(trials, {}, seed, parallel).trade if trials else None
-            # With no evidence for them, the relations leave the seen classes' model as it was.
-            usual = tuned_blend(held if found is Verdict.PREDICTS else sample, random_state, n_jobs)
+            # Relations that are true can still be of no help to classes with enough rows.
+            candidates = [held, sample] if found is Verdict.PREDICTS else [sample]
+            blends = [tuned_blend(one, random_state, n_jobs) for one in candidates]
+            usual = min(blends, key=_log_loss) if trials else blends[0]
             return RelatedBlend(
                 usual.model, usual.families, settings, report_of(found, trials, trade), 0.0
             )
@@ -84,6 +86,10 @@ def related_blend(
     )
     report = report_of(found, trials, tuned.trade)
     return RelatedBlend(model, tuned.families, settings, report, report.offset)
+
+
+def _log_loss(usual: Blend) -> float:
+    return usual.tested.log_loss().summed(usual.scores, 0)[0]
 
 
 def _evidence(

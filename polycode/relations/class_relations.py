@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from polycode.checks import listed
-from polycode.relations.names import name_of, quoted_names
+from polycode.relations.names import name_of, one_spelling, quoted_names
 from polycode.relations.sources import (
     Attributes,
     Cell,
@@ -114,6 +114,8 @@ class ClassRelations:
             table = pd.Series([group for _, group in pairs], [name for name, _ in pairs], object)
         rows, columns, cells = _parts(table)
         groups = tuple(tuple(None if _is_gap(c) else name_of(c) for c in row) for row in cells)
+        spelling = one_spelling((cell for row in groups for cell in row if cell), rows)
+        groups = tuple(tuple(cell and spelling[cell] for cell in row) for row in groups)
         hierarchy = Hierarchy(rows, columns, groups)
         if all(len(path) == 1 for path in hierarchy.paths.values()):
             raise ValueError("The hierarchy puts no class in any group.")
@@ -224,7 +226,7 @@ def _attribute_cells(name: str, column: Iterable[Any]) -> list[Cell]:
     if len({*numbers} - {None}) > 2 * len(odd) or not all(isinstance(cell, str) for cell in odd):
         heading, text = quoted_names([name, str(odd[0])])
         raise ValueError(f"The attribute {heading} has {text}, which is not a finite number.")
-    return [None if cell is None else name_of(cell).casefold() for cell in cells]
+    return [None if cell is None else name_of(cell) for cell in cells]
 
 
 def _number(cell: Any) -> float | None:

@@ -37,3 +37,10 @@ def nearly(name: str, others: Collection[str]) -> str | None:
 
 def _labels(name: str) -> list[str]:
     return re.findall(r"\d+|(?<![^\W_])[^\W_](?![^\W_])", name.casefold())
+
+
+def one_spelling(words: Iterable[str], names: Iterable[str] = ()) -> dict[str, str]:
+    """From each word to the first that differs only in case or the like. A name stays as it is."""
+    names, words = list(names), list(words)
+    first = {folded(word): word for word in reversed([*names, *words])}
+    return {word: first[folded(word)] for word in words} | {name: name for name in names}

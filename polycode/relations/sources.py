@@ -15,7 +15,7 @@ import scipy
 
 from polycode.arrays import Bools, Floats
 from polycode.checks import listed
-from polycode.relations.names import quoted_names
+from polycode.relations.names import folded, quoted_names
 
 Cell = float | str | None
 
@@ -104,7 +104,7 @@ def _attribute(cells: list[Cell], seen: Bools) -> Floats:
     """With a variance of 1 among the seen classes, and gaps at their mean."""
     known = np.array([cell is not None for cell in cells])
     if any(isinstance(cell, str) for cell in cells):
-        text = np.array([str(cell) for cell in cells])
+        text = np.array([folded(str(cell)) or str(cell) for cell in cells])
         # A category that only one class has relates no two classes.
         categories, counts = np.unique(text[known], return_counts=True)
         values = 1.0 * (text[:, None] == categories[counts > 1])
@@ -161,7 +161,7 @@ class Similarities(Distances):
 
     def _distances(self, table: Floats) -> Floats:
         """Those of a kernel, if each class is the most like itself. Otherwise as if it were."""
-        own = np.diag(table).copy()
+        own = np.nan_to_num(np.diag(table), nan=np.fmax.reduce(np.diag(table)))
         others = np.where(np.eye(len(table), dtype=bool), np.nan, table)
         if not np.all(own >= np.nanmax(others, axis=1)):
             top = np.nanmax(others)
@@ -180,8 +180,17 @@ class Hierarchy(Description):
 
     @property
     def classes(self) -> tuple[str, ...]:
-        groups = {row[0] for row in self.cells} if len(self.columns) == 1 else set()
-        return tuple(name for name in self.rows if name not in groups)
+        if len(self.columns) > 1:
+            return self.rows
+        parents = {name: row[0] for name, row in zip(self.rows, self.cells, strict=True)}
+        groups = set(parents.values())
+        # A class may share its group's name. With groups inside it, it is the root instead.
+        roots = {parent for name, parent in parents.items() if name in groups and name != parent}
+        return tuple(
+            name
+            for name, parent in parents.items()
+            if name not in groups or (name == parent and name not in roots)
+        )
 
     def continues(self, other: Description) -> bool:
         return super().continues(other) and (

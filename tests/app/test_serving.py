@@ -37,7 +37,7 @@ def test_a_class_shares_nothing_but_a_queue_which_those_who_leave_give_up():
         with ThreadPoolExecutor() as pool:
             list(pool.map(lambda one: one.open("learn", "lesson=7&part=2").settle(), (busy, idle)))
         assert "You predicted that" in busy.predict(2).press("Show me").text
-        assert "done 0 of 15" in idle.rerun().text
+        assert "done 0 of 16" in idle.rerun().text
         assert idle.all("radio")[0].raw_value == ""
         found = [re.findall("The cost went .*", one.text) for one in (busy, idle.press("Show me"))]
         assert found[0] == found[1] != []

@@ -85,6 +85,11 @@ def test_a_class_may_go_undescribed():
     assert covariance[-1].tolist() == [0, 0, 0, 0, 1]
 
 
+def test_a_class_may_share_the_name_of_its_group():
+    parents = PARENTS | {"hen": "Duck", "duck": "Duck", "mammal": "mammal"}
+    assert mixtures(ClassRelations.from_hierarchy(parents)).index.tolist() == ["duck", "zebra"]
+
+
 def test_levels_and_paths_are_the_same_hierarchy():
     levels = pd.DataFrame(
         {"order": ["other", "other", "cat", "fowl", "swimmer", "other"], "class": [*"mmmbbf"]},
@@ -183,6 +188,7 @@ FILES = {
         ANIMALS.to_csv(header=False).encode(),
         NAMED.to_csv().replace("False", "no").replace("True", "Yes").encode(),
         workbook(ANIMALS),
+        NAMED.to_csv().replace("striped", "Striped.", 1).encode(),
     ),
     "distances": (
         ClassRelations.from_distances(DISTANCES),
@@ -194,11 +200,15 @@ FILES = {
     "similarities": (
         ClassRelations.from_similarity(np.exp(-DISTANCES)),
         np.exp(-DISTANCES).iloc[::-1].to_csv().encode(),
+        np.exp(-DISTANCES).rename(columns=str.upper).assign(note="guessed").to_csv().encode(),
+        np.exp(-DISTANCES).assign(who=ANIMALS.index).to_csv(index=False).encode(),
+        np.exp(-DISTANCES).to_csv().replace("1.0,", ",", 1).encode(),
     ),
     "hierarchy": (
         ClassRelations.from_hierarchy(PARENTS),
         pd.Series(PARENTS, name="parent").rename_axis("child").to_csv().encode(),
         pd.Series(PARENTS).to_csv(header=False).encode(),
+        pd.Series(PARENTS | {"zebra": "Hoofed", "duck": "bird."}, name="group").to_csv().encode(),
         pd.DataFrame({"parent": PARENTS.values(), "child": PARENTS.keys()})
         .to_csv(index=False)
         .encode(),

@@ -36,7 +36,7 @@ def real_data_part(heading: Any) -> None:
         list(sources),
         format_func=sources.__getitem__,
         help="The second choice is whichever table is open on the page Your data.",
-        **linked("rows", "unseen-source", list(sources), "vowels"),
+        **linked("table_from", "unseen-source", list(sources), "vowels"),
     )
     with heading:
         if source == "vowels":

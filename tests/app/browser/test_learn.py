@@ -78,7 +78,7 @@ def test_the_first_lessons_notice_what_is_done_by_hand(app):
     app.click("Next")
     assert "When weak learner 8" in finish(app)
     assert app.read("stage.camera.shareOutside(stage.frame.rows, stage.plots.code)") <= 0.3
-    expect(page.get_by_text("done 5 of 15")).to_be_visible()
+    expect(page.get_by_text("done 5 of 16")).to_be_visible()
     total = app.node["total"]
     press(page, "Open in the Playground")
     expect(app.part("edit")).to_be_visible()

@@ -48,6 +48,8 @@ export class Plot {
   /** Put an element of the plot's area at a point in data coordinates. */
   place(target, [x, y]) {
     const { scale, zoom } = this;
+    // A plot that has never had room has not been drawn.
+    if (!scale) return;
     Object.assign(target.style, { left: `${scale.x(x) * zoom}px`, top: `${scale.y(y) * zoom}px` });
   }
 
