@@ -1,4 +1,4 @@
-"""Records the README's animation from the real app: python -m docs.animate"""
+"""Records the docs' pictures from the real app: python -m docs.animate"""
 
 from __future__ import annotations
 
@@ -46,11 +46,24 @@ def record(app: App) -> list[tuple[Image.Image, int]]:
     return frames
 
 
+def photograph_missing_class(app: App) -> None:
+    app.page.goto(f"{app.url}missing_class?part=real")
+    app.page.get_by_text("recall goes from").wait_for(timeout=120_000)
+    app.page.get_by_role("button", name="Cancel").wait_for(state="hidden", timeout=120_000)
+    app.page.mouse.move(0, 0)
+    app.page.wait_for_timeout(2000)
+    image = Image.open(io.BytesIO(app.page.screenshot())).convert("RGB")
+    image.quantize(255, Image.Quantize.FASTOCTREE).save(
+        Path(__file__).with_name("missing-class.png")
+    )
+
+
 def main() -> None:
     with serve() as (_, url), sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
         page = browser.new_page(viewport=WINDOW, reduced_motion="reduce")
         images, durations = zip(*record(App(page, url)), strict=True)
+        photograph_missing_class(App(page, url))
     # One palette for all frames lets the file keep only what changes.
     palette = images[-1].quantize(255, Image.Quantize.FASTOCTREE)
     first, *rest = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images)

@@ -34,13 +34,14 @@ with st.container(horizontal=True, vertical_alignment="center", key="parts"):
         **arguments,
     )
 
+link = write_link(scene)
 if part == "real":
     if st.runtime.exists():
         warm_up()
     # It needs scikit-learn, for which Figure 2 should not wait.
     from polycode.app.missing_class.real_data import real_data_part
 
-    real_data_part(heading)
+    link |= real_data_part(heading)
 else:
     with heading:
         lead(
@@ -56,4 +57,4 @@ else:
             grades_panel()
         else:
             st.html(SOURCES)
-show_in_url(write_link(scene))
+show_in_url(link)

@@ -73,13 +73,19 @@ class ClassMap:
         placement = Placement.fit(words, X, membership, votes)
         return cls(placement, likeness, confusion_of(best, scores), support / RESAMPLES)
 
+    def places_of(self, mixtures: Floats) -> Floats:
+        """A map of many classes keeps only neighbours, so there the largest shares decide."""
+        if len(self.words) > MANY_CLASSES:
+            mixtures = np.maximum(mixtures, 0) ** 4
+        return mixtures @ self.words / mixtures.sum(axis=1, keepdims=True)
+
     def with_classes(self, mixtures: Floats, order: Ints, places: Floats | None = None) -> ClassMap:
         """With classes that have no rows, each at its mixture of the words, or at its place.
 
         `order` sorts the present classes followed by the new ones.
         """
         old, words = self.placement, self.words
-        for place in mixtures @ words if places is None else places:
+        for place in self.places_of(mixtures) if places is None else places:
             words = np.vstack([words, clear_of(words, place)])
         centres = np.vstack([old.centres, mixtures @ old.centres])
         axes = np.vstack([old.axes, old.axes[mixtures.argmax(axis=1)]])

@@ -22,7 +22,7 @@ from polycode.relations.names import name_of, one_spelling
 from polycode.relations.sources import KINDS
 
 _NAME_HEADINGS = ("class", "name", "label", "class name", "child")
-_SENTENCE = re.compile(r"(.+?)\s+(?:is|are)\s+like\s+(.+?)\.?", re.IGNORECASE)
+_SENTENCE = re.compile(r"(.+?) (?:is|are) like (.+?)\.?", re.IGNORECASE)
 _LARGEST_TEXT = 1_000_000
 
 
@@ -79,14 +79,15 @@ def read_relations(
 
 
 def likes_in_sentences(text: str, known: Collection[str]) -> dict[str, list[str]]:
-    """Empty if the text does not begin with such a sentence."""
+    """Empty unless half of the lines are such sentences."""
+    lines = dict(enumerate(map(str.strip, text.splitlines()), start=1))
+    lines = {number: line for number, line in lines.items() if line and not line.startswith("#")}
+    matches = [_SENTENCE.fullmatch(" ".join(line.split())) for line in lines.values()]
+    if 2 * sum(map(bool, matches)) < len(lines):
+        return {}
     likes: dict[str, list[str]] = {}
-    for number, line in enumerate(text.splitlines(), start=1):
-        if not line.strip() or line.lstrip().startswith("#"):
-            continue
-        if not (match := _SENTENCE.fullmatch(line.strip())):
-            if not likes:
-                break
+    for (number, line), match in zip(lines.items(), matches, strict=True):
+        if not match:
             raise DataError(
                 f"Line {number} should read “X is like Y and Z”, but is {quoted(line)}."
             )

@@ -21,7 +21,7 @@ from polycode.estimators.watching import warn
 from polycode.relations.class_relations import ClassRelations
 from polycode.relations.evidence import Verdict
 from polycode.relations.matching import matched_prior
-from polycode.relations.names import name_of, quoted_names
+from polycode.relations.names import name_of, quoted_names, same_but_for_case
 from polycode.relations.prior import CodePrior, KernelSettings
 
 # Beside a class's own rows, its description counts as this many.
@@ -70,6 +70,8 @@ class RelatingClassifier(CodeClassifier):
         is_same = np.array(names) == name_of(name)
         if (is_same & ~self._is_unseen).any():
             raise ValueError(f"The model already has the class {shown}, with rows of its own.")
+        if not is_same.any() and (meant := same_but_for_case(name_of(name), names)):
+            raise ValueError(f"{shown} differs only in spelling from {quoted_names([meant])[0]}.")
         known = getattr(self, "relations_", ClassRelations())
         if relations is not None:
             if not isinstance(relations, ClassRelations) or name_of(name) not in relations.classes:
@@ -110,7 +112,10 @@ class RelatingClassifier(CodeClassifier):
     def _prior(self) -> CodePrior | None:
         if self.class_relations is None:
             return None
-        return self._matched(self.class_relations, [*map(name_of, self.classes_)])
+        prior = self._matched(self.class_relations, [*map(name_of, self.classes_)])
+        # A name that cannot join the classes should fail before the fit, and not after it.
+        _joined(self.classes_, prior.unseen)
+        return prior
 
     def _matched(self, relations: ClassRelations, seen: list[str]) -> CodePrior:
         prior, doubts = matched_prior(relations, seen)
@@ -177,9 +182,13 @@ def _joined(classes: NDArray[Any], names: Sequence[Any]) -> NDArray[Any]:
         return np.r_[classes, [name_of(name) for name in names]]
     if all(isinstance(label, int | float) for label in classes.tolist()):
         numbers = [_whole_number(name) for name in names]
-        if None not in numbers and classes.dtype != object:
-            return np.r_[classes, np.array(numbers, dtype=np.int64)]
-        names = [name if n is None else n for name, n in zip(names, numbers, strict=True)]
+        if None in numbers:
+            (text,) = quoted_names([name_of(names[numbers.index(None)])])
+            raise ValueError(
+                f"The classes are numbers, so {text} cannot join them. Give it a number too, or "
+                "fit with y as text."
+            )
+        return np.r_[classes, np.array(numbers, dtype=np.int64)]
     return np.fromiter([*classes.tolist(), *names], dtype=object)
 
 

@@ -205,7 +205,7 @@ class UnseenResult:
 
     @cached_property
     def chart(self) -> ClassMap:
-        places = self._mixtures @ self.fit.chart.words
+        places = self.fit.chart.places_of(self._mixtures)
         if self.place is not None:
             places[self._among_unseen] = self.place
         return self.fit.chart.with_classes(self._mixtures, unseen_mixtures(self.model)[1], places)

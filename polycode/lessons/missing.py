@@ -103,9 +103,8 @@ class UnheardVowel(VowelExercise):
             f"{percent(self._opening.recall.missing)} before. Its word is a mixture of its "
             "neighbours' words, and $f$ was not fitted again. This has a price: the other vowels' "
             f"recall falls from {percent(result.seen_recall_alone)} to "
-            f"{percent(result.recall.seen)}. A table can do the placing too. From a model-labelled "
-            f"vowel chart alone, “hood” wins {percent(self._described.recall.missing)}. Describing "
-            "classes in this way is our addition to the paper."
+            f"{percent(result.recall.seen)}. A table of attributes can do the placing too, as "
+            "the Missing class page shows. Describing classes is our addition to the paper."
         )
 
     def advice(self) -> str:
@@ -114,7 +113,7 @@ class UnheardVowel(VowelExercise):
             return ""
         return (
             f"From there, “hood” wins {percent(result.recall.missing)} of its test rows. Look for "
-            "the markers in its own colour."
+            "the markers of its own colour and shape."
         )
 
     def demonstrate(self) -> None:

@@ -30,6 +30,7 @@ def trade_figure(trade: RecallTrade, ours: Recall, peers: Mapping[str, Recall]) 
         )
     ]
     figure = framed([curve, *points], 270, legend=bool(peers))
+    figure.update_layout(modebar_orientation="v")
     figure.update_traces(hovertemplate=f"{told}<extra></extra>")
     shares = {"range": [-0.02, 1.05], "tickformat": ".0%", "dtick": 0.25}
     figure.update_xaxes(title="recall of the other classes", **shares)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -61,7 +62,8 @@ class ClassRelations:
         """
         rows, columns, cells = _parts(table)
         by_column = [
-            _attribute_cells(name, column) for name, column in zip(columns, cells.T, strict=True)
+            _attribute_cells(name, rows, column)
+            for name, column in zip(columns, cells.T, strict=True)
         ]
         return cls((Attributes(rows, columns, tuple(zip(*by_column, strict=True))),))
 
@@ -74,7 +76,12 @@ class ClassRelations:
         table : DataFrame with class names as its index and as its columns, or dict of dicts
             One triangle is enough. A gap is filled by way of the other classes.
         """
-        return cls((Similarities(*_pair_parts(table)),))
+        similarities = Similarities(*_pair_parts(table))
+        are_zero = {(a == b, value == 0) for a, b, value in similarities.entries()}
+        if are_zero == {(True, True), (False, False)}:
+            message = "Only the diagonal is 0. If these numbers are distances, use from_distances."
+            warnings.warn(message, stacklevel=2)
+        return cls((similarities,))
 
     @classmethod
     def from_distances(cls, table: Any) -> Self:
@@ -213,7 +220,7 @@ def _pair_parts(
     return rows, columns, numbers
 
 
-def _attribute_cells(name: str, column: Iterable[Any]) -> list[Cell]:
+def _attribute_cells(name: str, rows: tuple[str, ...], column: Iterable[Any]) -> list[Cell]:
     """Numbers if all are, and otherwise categories. A stray word among numbers is a slip."""
     cells = [None if _is_gap(cell) else cell for cell in column]
     flags = [
@@ -224,8 +231,12 @@ def _attribute_cells(name: str, column: Iterable[Any]) -> list[Cell]:
     if not odd:
         return list(numbers)
     if len({*numbers} - {None}) > 2 * len(odd) or not all(isinstance(cell, str) for cell in odd):
-        heading, text = quoted_names([name, str(odd[0])])
-        raise ValueError(f"The attribute {heading} has {text}, which is not a finite number.")
+        place = next(place for place, cell in enumerate(cells) if cell is odd[0])
+        heading, text, owner = quoted_names([name, str(odd[0]), rows[place]])
+        raise ValueError(
+            f"The attribute {heading} has {text} for {owner}, where the other classes have numbers "
+            "such as 2.5."
+        )
     return [None if cell is None else name_of(cell) for cell in cells]
 
 

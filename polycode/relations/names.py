@@ -44,3 +44,9 @@ def one_spelling(words: Iterable[str], names: Iterable[str] = ()) -> dict[str, s
     names, words = list(names), list(words)
     first = {folded(word): word for word in reversed([*names, *words])}
     return {word: first[folded(word)] for word in words} | {name: name for name in names}
+
+
+def same_but_for_case(name: str, classes: Collection[str]) -> str | None:
+    """Or for spaces and punctuation. Where the classes themselves differ only so, a new one may."""
+    by_folding = {folded(other): other for other in classes}
+    return by_folding.get(folded(name)) if len(by_folding) == len(classes) else None

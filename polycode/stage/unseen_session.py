@@ -73,8 +73,8 @@ class UnseenSession:
             ],
             "target": result.target,
             "caption": (
-                f"The small markers are {which} {len(fit.X):,} test rows. Each has the colour of "
-                "its true class, and lies in the cell of the class that the model gave it."
+                f"The small markers are {which} {len(fit.X):,} test rows. Each has the colour and "
+                "shape of its true class, and lies in the cell of the class that the model gave it."
             ),
         }
 

@@ -187,6 +187,7 @@ def test_a_failed_addition_changes_nothing(plain):
     model = copy.deepcopy(plain)
     for name, given, message in [
         ("kind a", {"X": FEW}, "already has"),
+        ("Kind A", {"X": FEW}, "only in spelling from “kind a”"),
         (HIDDEN, {}, "give some of its rows"),
         (HIDDEN, {"X": FEW[:, :2]}, "features"),
         ("other", {"relations": RELATIONS}, "describes “other”"),
@@ -201,7 +202,9 @@ def test_names_from_a_file_join_classes_that_are_numbers():
     model = PolycodeClassifier(class_relations=ClassRelations.from_attributes(table), **LINEAR)
     assert model.fit(X, numbers).classes_.tolist() == list(range(9))
     assert model.predict(NEW).dtype.kind == "i"
-    assert "new" in model.add_class("new", FEW + 3).predict(FEW + 3)
+    assert 12 in model.add_class("12", FEW + 3).predict(FEW + 3)
+    with pytest.raises(ValueError, match="“new” cannot join them"):
+        model.add_class("new", FEW)
 
 
 def test_files_pickles_and_clones_keep_the_relations(tuned):

@@ -146,6 +146,11 @@ def test_what_cannot_be_meant_is_refused_by_name(make, message):
         matched_prior(make(), SEEN)
 
 
+def test_distances_given_as_similarities_are_doubted():
+    with pytest.warns(UserWarning, match="use from_distances"):
+        ClassRelations.from_similarity(DISTANCES)
+
+
 def test_doubts_name_both_classes():
     slip = ClassRelations.from_attributes(ANIMALS.rename({"tiger": "tigger"}))
     assert "“tigger”, and the data have “tiger”" in matched_prior(slip, SEEN)[1][0]
@@ -244,6 +249,7 @@ def test_numbers_as_class_names():
     [
         ((1 * ((DISTANCES > 0) & (DISTANCES < 2))).to_csv().encode(), "alike or far apart"),
         (b"zebra is like horse\nduck resembles hen\n", "Line 2"),
+        (b"zebra is not like hen\nzebra is like horse\n", "Line 1"),
         (b"class\nhen\nduck\n", "only one column"),
         (b"child,parent\na,b\nb,a\n", "cycle"),
         (b"", "empty"),

@@ -49,6 +49,10 @@ class RelationSheet:
             cells[LIKE] = ""
         return cls(table.kind, cells)
 
+    def with_cells(self, cells: pd.DataFrame) -> RelationSheet:
+        is_same = cells.to_numpy().tolist() == self.cells.to_numpy().tolist()
+        return self if is_same else RelationSheet(self.kind, cells)
+
     def with_row(self, name: str) -> RelationSheet:
         if self.kind in ("similarities", "distances") or name in set(self.cells.iloc[:, 0]):
             return self

@@ -21,6 +21,7 @@ _HOW_TO_READ = {
     "hierarchy": "This is a hierarchy: classes in the same group are alike.",
     "likes": "Each class is like those that are listed beside it.",
 }
+_GUESS = "whatever its content suggests"
 # A browser's grid cannot be edited comfortably beyond this.
 _MOST_CELLS = 30_000
 
@@ -28,7 +29,9 @@ _MOST_CELLS = 30_000
 def description_panel(study: Study) -> None:
     left, right = st.columns([2.1, 1], gap="large")
     with left:
-        edited = [_edited(sheet, study) for sheet in study.sheets]
+        for sheet in study.sheets:
+            _grid(sheet, study)
+        edited = study.drafted
         is_changed = any(new is not old for new, old in zip(edited, study.sheets, strict=True))
         with st.container(horizontal=True, vertical_alignment="center"):
             if st.button("Fit with these changes", type="primary", disabled=not is_changed):
@@ -38,13 +41,12 @@ def description_panel(study: Study) -> None:
             if study.is_edited:
                 st.button("Start the description again", on_click=study.reset, type="tertiary")
         if is_changed:
-            st.caption("The map above does not have these changes yet.")
+            st.caption("These changes have not been fitted yet.")
     with right:
         _upload(study)
 
 
-def _edited(sheet: RelationSheet, study: Study) -> RelationSheet:
-    """The same sheet, if nothing in it was changed."""
+def _grid(sheet: RelationSheet, study: Study) -> None:
     source = " This table is model-labelled." if study.is_example and not study.is_edited else ""
     st.caption(_HOW_TO_READ[sheet.kind] + source)
     if sheet.cells.size > _MOST_CELLS:
@@ -52,7 +54,7 @@ def _edited(sheet: RelationSheet, study: Study) -> RelationSheet:
         st.markdown(
             f"With {rows:,} rows and {columns - 1:,} columns, it is too large to edit here."
         )
-        return sheet
+        return
     # A grid forgets its edits when it leaves the page, so it then starts from the draft.
     key = f"sheet-{sheet.id}"
     if key not in st.session_state:
@@ -61,13 +63,13 @@ def _edited(sheet: RelationSheet, study: Study) -> RelationSheet:
     cells = st.data_editor(
         study.bases[sheet.id], key=key, hide_index=True, num_rows="dynamic", height=height
     )
-    study.drafts[sheet.id] = cells = cells.fillna("").reset_index(drop=True)
-    is_same = cells.to_numpy().tolist() == sheet.cells.to_numpy().tolist()
-    return sheet if is_same else RelationSheet(sheet.kind, cells)
+    study.drafts[sheet.id] = cells.fillna("").reset_index(drop=True)
 
 
 def _add_attribute(study: Study, sheets: list[RelationSheet]) -> None:
-    with st.popover("Add an attribute"), st.form("attribute", clear_on_submit=True, border=False):
+    # A new key closes it.
+    popover = st.popover("Add an attribute", key=f"attribute-{study.attempt}")
+    with popover, st.form(f"attribute-form-{study.attempt}", border=False):
         title = st.text_input("Its name", max_chars=60).strip()
         if st.form_submit_button("Add it") and title:
             own = next((sheet for sheet in sheets if sheet.kind == "attributes"), None)
@@ -84,22 +86,23 @@ def _upload(study: Study) -> None:
     key = f"relations-{study.is_example}"
     file = new_upload(
         "Or upload a description",
-        key,
+        f"{key}-{study.n_files_closed}",
         "It can be a table of attributes, similarities or distances, a hierarchy, or lines such as "
         "“zebra is like horse and tiger”. The classes' names go in its first column.",
     )
     if file is not None:
-        st.session_state[f"{key}-kind"], st.session_state[f"{key}-adds"] = None, False
+        st.session_state[f"{key}-kind"], st.session_state[f"{key}-adds"] = _GUESS, False
         study.open_file(file[1])
     if study.file is not None:
 
         def read_again() -> None:
-            study.read_file(st.session_state[f"{key}-kind"], st.session_state[f"{key}-adds"])
+            kind = st.session_state[f"{key}-kind"]
+            study.read_file(None if kind == _GUESS else kind, st.session_state[f"{key}-adds"])
 
         st.selectbox(
             "The file holds",
-            [None, *KINDS],
-            format_func=lambda kind: (kind or "work it out").capitalize(),
+            [_GUESS, *KINDS],
+            format_func=str.capitalize,
             key=f"{key}-kind",
             on_change=read_again,
             help="Choose here if the file was taken for the wrong kind.",
@@ -112,7 +115,8 @@ def _upload(study: Study) -> None:
         )
         if study.file_error:
             st.error(plain(study.file_error))
-    for number, sheet in enumerate(study.sheets):
+        st.button("Go back to the earlier description", on_click=study.close_file)
+    for number, sheet in enumerate(study.drafted):
         st.download_button(
             f"Download the {sheet.kind}",
             csv_bytes(sheet.cells),
@@ -121,5 +125,6 @@ def _upload(study: Study) -> None:
             on_click="ignore",
             type="tertiary",
         )
+    st.caption("A reload forgets your description, so download it to keep it.")
     if file is not None:
         st.rerun()

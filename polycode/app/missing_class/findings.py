@@ -22,6 +22,10 @@ from polycode.storage.model_file import model_bytes
 from polycode.storage.sheets import csv_bytes
 
 _MOST_LISTED, _MOST_ROWS = 5, 500
+_PEERS = (
+    "These are two usual methods, given the same description. Predicted centres guesses where the "
+    "class's mean row lies. ESZSL learns a linear map from rows to descriptions."
+)
 
 
 def recall_panel(session: UnseenSession, slider: str) -> None:
@@ -39,7 +43,9 @@ def recall_panel(session: UnseenSession, slider: str) -> None:
                 f"| {name} | {one.missing:.0%} | {one.seen:.0%} |"
                 for name, one in {"**polycode**": ours, **peers}.items()
             ]
-            st.markdown("\n".join(["| Recall | New class | Others |", "|---|--:|--:|", *lines]))
+            st.markdown(
+                "\n".join(["| Recall | New class | Others |", "|---|--:|--:|", *lines]), help=_PEERS
+            )
     st.slider(
         "How eagerly the new class is chosen",
         -1.0,
@@ -56,7 +62,10 @@ def recall_panel(session: UnseenSession, slider: str) -> None:
     if result.is_hidden and (result.place is not None or result.eagerness):
         st.caption("You steered with the test rows in view, so this recall flatters the model.")
     elif not is_described:
-        st.caption("Drag its word to where it belongs, or describe it in the table below.")
+        st.caption(
+            "With no description, it takes any row that fits no other class. That can suit a class "
+            "that is unlike all the rest. Drag its word, or describe it in the table below."
+        )
     elif report.trade is None or report.verdict is Verdict.UNTESTED:
         st.caption(report.summary())
     else:

@@ -10,13 +10,15 @@ import streamlit as st
 from polycode.app.missing_class.editor import description_panel
 from polycode.app.missing_class.findings import belief_panel, claims_panel, recall_panel
 from polycode.app.missing_class.study import Study
-from polycode.app.shell.address import arrival, linked
+from polycode.app.shell.address import Link, arrival, linked, set_link
 from polycode.app.shell.component import mount
 from polycode.app.shell.page import lead, open_tab
 from polycode.app.shell.widgets import follow, plain
-from polycode.app.your_data.workbench import workbench_of
+from polycode.app.your_data.workbench import Workbench, workbench_of
+from polycode.data.errors import quoted
 from polycode.data.targets import Task
-from polycode.relations.names import name_of
+from polycode.datasets.samples import BUNDLED
+from polycode.relations.names import name_of, same_but_for_case
 from polycode.workers.pool import State
 
 FIRST_VOWEL = "hood"
@@ -27,8 +29,10 @@ _TABS = {
 }
 
 
-def real_data_part(heading: Any) -> None:
+def real_data_part(heading: Any) -> Link:
+    """Returns what the page's address needs beside its widgets."""
     bench = workbench_of(st.session_state)
+    _check_arrival(bench)
     sources = {"vowels": "Vowels (a worked example)", "file": f"Your data: {bench.good.file.name}"}
     first, second, third = st.columns([1, 1, 1.6], vertical_alignment="bottom")
     source = first.selectbox(
@@ -51,7 +55,7 @@ def real_data_part(heading: Any) -> None:
             )
     if source == "file" and bench.data.task is not Task.CLASSES:
         st.info("This needs a table with one label for each row. Open one on Your data.")
-        return
+        return {}
     study = _study(source, bench)
     with second:
         _choose_target(study, source)
@@ -64,6 +68,13 @@ def real_data_part(heading: Any) -> None:
             st.error(plain(study.error))
         elif study.session is not None:
             _result(study)
+        elif study.job is not None and study.job.busy:
+            with st.container(
+                height=480, horizontal_alignment="center", vertical_alignment="center"
+            ):
+                st.caption(
+                    "The map appears here as soon as the first fit has ended.", width="content"
+                )
     with open_tab(_TABS, "unseen-tab", "view") as tab:
         if tab == "description":
             description_panel(study)
@@ -71,9 +82,33 @@ def real_data_part(heading: Any) -> None:
             st.info("This appears when the fit has ended.")
         else:
             (claims_panel if tab == "claims" else belief_panel)(study.session.result)
+    return {"open": _name_in_link(bench)} if source == "file" else {}
 
 
-def _study(source: str, bench: Any) -> Study:
+def _name_in_link(bench: Workbench) -> str:
+    link = bench.link()
+    return link.get("data") or (
+        bench.good.id if link else bench.good.file.name.removesuffix(".csv")
+    )
+
+
+def _check_arrival(bench: Workbench) -> None:
+    """After a reload, the address must not pass another table off as the visitor's."""
+    link = arrival()
+    if link and "open" in link and "studies" not in st.session_state:
+        if link["open"] in BUNDLED:
+            bench.open_sample(link["open"])
+            set_link("Your data", bench.link())
+        elif link["open"] != _name_in_link(bench):
+            st.toast(
+                "Your table is no longer open. Please upload it again on Your data.",
+                duration="infinite",
+            )
+            for name in ("table_from", "class"):
+                link.pop(name, None)
+
+
+def _study(source: str, bench: Workbench) -> Study:
     studies: dict[str, Study] = st.session_state.setdefault("studies", {})
     before, test = studies.get(source), bench.test.data if bench.test else None
     if source == "vowels":
@@ -92,6 +127,9 @@ def _choose_target(study: Study, source: str) -> None:
     if not study.target:
         st.session_state.pop(key, None)
     typed = name_of(st.session_state.get(key) or "")
+    if typed and typed not in targets and (meant := same_but_for_case(typed, study.classes)):
+        st.toast(plain(f"There is a class {quoted(meant)} already, so that one was chosen."))
+        typed = meant
     named = name_of((arrival() or {}).get("class", ""))[:80]
     targets = [*dict.fromkeys(filter(None, [*targets, typed, named]))]
     st.session_state[key] = typed or usual
@@ -117,7 +155,7 @@ def _result(study: Study) -> None:
     session = study.session
     assert session is not None
     session.receive((st.session_state.get("unseen-map") or {}).get("request"))
-    slider = f"eagerness-{id(study)}-{study.target}"
+    slider = f"eagerness-{study.attempt}"
     session.set_eagerness(st.session_state.get(slider, 0.0))
     note = "This is a provisional result." if session.result.fit.is_quick else ""
     told = html.escape(session.headline())

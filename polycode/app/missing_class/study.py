@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import uuid
 from functools import partial
 
 import pandas as pd
 
 from polycode.app.missing_class.description import RelationSheet, relations_of
 from polycode.data.dataset import Dataset
-from polycode.data.errors import DataError
 from polycode.data.relations_file import read_relations
 from polycode.evaluation.unseen_class import (
     UnseenFit,
@@ -18,6 +18,7 @@ from polycode.evaluation.unseen_class import (
     vowel_relations,
     vowel_task,
 )
+from polycode.relations.matching import matched_prior
 from polycode.stage.unseen_session import UnseenSession
 from polycode.workers.jobs import Job
 from polycode.workers.pool import State
@@ -38,18 +39,23 @@ class Study:
             if self.is_example
             else RelationSheet.blank(self.classes)
         )
-        self.sheets, self.target, self.error = [self._first], "", ""
+        self.sheets, self.target, self.error, self.attempt = [self._first], "", "", ""
         # By sheet: what its grid started from, and what the grid has now.
         self.bases: dict[str, pd.DataFrame] = {}
         self.drafts: dict[str, pd.DataFrame] = {}
         self.file: bytes | None = None
-        self.file_error, self._before_file = "", self.sheets
+        self.file_error, self._before_file, self.n_files_closed = "", self.sheets, 0
         self.job: Job[UnseenFit] | None = None
         self.session: UnseenSession | None = None
 
     @property
     def is_edited(self) -> bool:
         return self.sheets != [self._first]
+
+    @property
+    def drafted(self) -> list[RelationSheet]:
+        """The sheets with what has been typed since the last fit. Any other is the same object."""
+        return [sheet.with_cells(self.drafts.get(sheet.id, sheet.cells)) for sheet in self.sheets]
 
     @property
     def targets(self) -> list[str]:
@@ -66,7 +72,8 @@ class Study:
         if target != self.target:
             if target not in self.targets:
                 self.added.append(target)
-                self.sheets = [self.sheets[0].with_row(target), *self.sheets[1:]]
+                first, *others = self.drafted
+                self.sheets = [first.with_row(target), *others]
             self.target = target
             self.start()
 
@@ -80,18 +87,26 @@ class Study:
             None,
             RelationSheet("attributes", self._first.cells),
         )
-        self.describe([self._first])
+        self._before_file = [self._first]
+        self.close_file()
 
     def open_file(self, content: bytes) -> None:
-        self.file, self._before_file = content, self.sheets
+        self._before_file = self.drafted if self.file is None else self._before_file
+        self.file = content
         self.read_file(None, False)
+
+    def close_file(self) -> None:
+        self.file, self.file_error, self.n_files_closed = None, "", self.n_files_closed + 1
+        self.describe(self._before_file)
 
     def read_file(self, kind: str | None, adds: bool) -> None:
         """A file that cannot be read changes nothing."""
         assert self.file is not None
         try:
             found = read_relations(self.file, kind, classes=self.classes)
-        except DataError as error:
+            if not {name for table in found.descriptions for name in table.names} & {*self.classes}:
+                matched_prior(found, self.classes)
+        except ValueError as error:
             self.file_error = str(error)
             return
         self.file_error = ""
@@ -101,9 +116,13 @@ class Study:
     def start(self) -> None:
         if self.job is not None:
             self.job.cancel()
-        self.job, self.session, self.error = None, None, ""
+        self.job, self.session, self.error, self.attempt = None, None, "", uuid.uuid4().hex
         try:
             relations = relations_of(self.sheets, {*self.classes})
+            if relations is not None:
+                # A slip in the table is told at once, and not as a fit that has failed.
+                hidden = {self.target} & {*relations.classes}
+                matched_prior(relations, [name for name in self.classes if name not in hidden])
             if self.is_example:
                 task = vowel_task(self.target, relations)
             else:

@@ -17,8 +17,8 @@ MAP = "document.querySelector('.pc-unseen').unseenMap"
 def headline(page, start):
     """Its numbers, once the whole fit has ended."""
     told = page.get_by_text(re.compile(f"^{start}.*recall goes from.*%.$"))
-    expect(told.first).to_be_visible(timeout=180_000)
-    expect(page.get_by_text("provisional result")).to_have_count(0, timeout=180_000)
+    expect(told.first).to_be_visible(timeout=120_000)
+    expect(page.get_by_text("provisional result")).to_have_count(0, timeout=120_000)
     return [int(number) for number in re.findall(r"\d+", told.first.inner_text())]
 
 
@@ -37,6 +37,15 @@ def drag_among(app, name, *others):
     app.page.mouse.down()
     app.page.mouse.move(*np.mean(spots, axis=0).tolist(), steps=5)
     app.page.mouse.up()
+
+
+def add_class(page, name):
+    box = page.get_by_role("combobox", name="Class with no rows")
+    box.focus()
+    # A list that opens while the page is still scrolling is closed again.
+    page.wait_for_timeout(500)
+    box.fill(name)
+    page.get_by_role("option").last.click()
 
 
 def upload(page, name, content):
@@ -73,6 +82,7 @@ def test_a_visitors_own_table_with_uploaded_and_typed_relations(app, tmp_path):
     upload(page, "kinds.csv", pd.DataFrame(X, columns=[*"pqrs"]).assign(kind=y).to_csv(index=False))
     expect(page.get_by_text("192 rows").first).to_be_visible()
     app.go_to("Missing class").page.get_by_text("Real data", exact=True).click()
+    expect(page.get_by_text("The model is taught ten vowels")).to_be_visible(timeout=120_000)
     app.select("Data", "Your data: kinds.csv")
     headline(page, "With no description yet")
 
@@ -84,8 +94,7 @@ def test_a_visitors_own_table_with_uploaded_and_typed_relations(app, tmp_path):
     assert headline(page, "From its description alone, “kind a”")[0] > 70
 
     name = "![new](x) <b>"
-    page.get_by_role("combobox", name="Class with no rows").fill(name)
-    page.get_by_role("option").last.click()
+    add_class(page, name)
     expect(app.handle(name)).to_be_visible(timeout=120_000)
     headline(page, "With no description yet")
     drag_among(app, name, "kind a", "kind b")
@@ -109,3 +118,51 @@ def test_the_lesson_ends_with_the_unheard_vowel(app):
     expect(app.handle("hood")).to_be_visible(timeout=90_000)
     drag_among(app, "hood", "who'd", "hoard", "heard")
     expect(app.page.get_by_text("“Hood” now wins")).to_be_visible()
+
+
+def type_in_grid(page, row, column, text):
+    grid = page.get_by_test_id("stDataFrame").first
+    grid.scroll_into_view_if_needed()
+    grid.locator(".dvn-scroller").click(position={"x": 70, "y": 35 * row + 52})
+    for _ in range(column):
+        page.keyboard.press("ArrowRight", delay=100)
+    page.keyboard.press("Enter", delay=100)
+    page.locator("#portal textarea").fill(text)
+    page.keyboard.press("Enter", delay=100)
+    expect(page.get_by_text("have not been fitted yet")).to_be_visible()
+
+
+def downloaded(page, tmp_path):
+    with page.expect_download() as started:
+        page.get_by_role("button", name="Download the attributes").click()
+    started.value.save_as(tmp_path / "attributes.csv")
+    return pd.read_csv(tmp_path / "attributes.csv", index_col=0)
+
+
+def test_what_was_typed_outlasts_an_upload_and_a_new_class(app, tmp_path):
+    page = app.page
+    page.goto(f"{app.url}missing_class?part=real")
+    headline(page, "From its description alone")
+    type_in_grid(page, 0, 1, "0.05")
+    assert downloaded(page, tmp_path).loc["heed", "tongue back"] == 0.05
+    upload(page, "pets.csv", "class,legs\ncat,4\nhen,2\n")
+    expect(page.get_by_text(re.compile("name none of the data"))).to_be_visible()
+    upload(page, "likes.txt", "hood is like hod and heard")
+    expect(page.get_by_role("button", name="Download the likes")).to_be_visible()
+    page.get_by_role("button", name="Go back to the earlier description").click()
+    headline(page, "From its description alone")
+    type_in_grid(page, 1, 1, "0.33")
+    add_class(page, "hoid")
+    headline(page, "With no description yet")
+    assert downloaded(page, tmp_path).loc[["heed", "hid"], "tongue back"].tolist() == [0.05, 0.33]
+    type_in_grid(page, 0, 5, "hoard and hid")
+    page.get_by_role("button", name="Fit with these changes").click()
+    assert headline(page, "From its description alone, “hoid”")[0] > 0
+
+
+def test_an_address_never_passes_another_table_off_as_the_visitors(app):
+    app.page.goto(f"{app.url}missing_class?part=real&table_from=file&open=0123456789&class=fish")
+    expect(app.page.get_by_text("Your table is no longer open")).to_be_visible(timeout=90_000)
+    expect(app.page.get_by_role("combobox", name="Class with no rows")).to_have_value("hood")
+    app.page.goto(f"{app.url}missing_class?part=real&table_from=file&open=zoo&class=fish")
+    expect(app.page.get_by_role("combobox", name="Data")).to_have_value("Your data: zoo.csv")
