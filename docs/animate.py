@@ -52,10 +52,7 @@ def photograph_missing_class(app: App) -> None:
     app.page.get_by_role("button", name="Cancel").wait_for(state="hidden", timeout=120_000)
     app.page.mouse.move(0, 0)
     app.page.wait_for_timeout(2000)
-    image = Image.open(io.BytesIO(app.page.screenshot())).convert("RGB")
-    image.quantize(255, Image.Quantize.FASTOCTREE).save(
-        Path(__file__).with_name("missing-class.png")
-    )
+    app.page.screenshot(path=Path(__file__).with_name("missing-class.png"))
 
 
 def main() -> None:

@@ -21,6 +21,8 @@ from polycode import (
     PolycodeRanker,
     load_model,
 )
+from polycode.codes.class_map import ClassMap
+from polycode.codes.placing import Placement
 from polycode.estimators.hiding import TestedRows as Rows
 from polycode.estimators.hiding import hiding_trials
 from polycode.estimators.new_words import described_words, with_words
@@ -250,6 +252,14 @@ def test_a_map_gives_the_unseen_class_a_cell():
         cells = one.classes_[cdist(one.transform(NEW), one.words_).argmin(axis=1)]
         np.testing.assert_array_equal(cells, chart.estimator_.predict(NEW))
     assert HIDDEN in cells
+
+
+def test_on_a_large_map_a_new_word_lies_by_its_closest_relative():
+    words = np.argwhere(np.ones((8, 8))).astype(float)
+    chart = ClassMap(Placement(words, None, words, np.zeros((64, 2, 2))), *np.zeros((3, 64, 64)))
+    mixture = np.r_[0.4, np.full(63, 0.6 / 63)]
+    wider = chart.with_classes(mixture[None], np.arange(65))
+    assert 0.4 < cdist(wider.words[-1:], words)[0, 0] < 0.6
 
 
 def test_one_row_in_each_class_and_only_two_classes():

@@ -23,8 +23,8 @@ from polycode.storage.sheets import csv_bytes
 
 _MOST_LISTED, _MOST_ROWS = 5, 500
 _PEERS = (
-    "These are two usual methods, given the same description. Predicted centres guesses where the "
-    "class's mean row lies. ESZSL learns a linear map from rows to descriptions."
+    "The two peers get the same description. One guesses where the class's centre lies, and ESZSL "
+    "learns a linear map from rows to descriptions."
 )
 
 
@@ -43,9 +43,8 @@ def recall_panel(session: UnseenSession, slider: str) -> None:
                 f"| {name} | {one.missing:.0%} | {one.seen:.0%} |"
                 for name, one in {"**polycode**": ours, **peers}.items()
             ]
-            st.markdown(
-                "\n".join(["| Recall | New class | Others |", "|---|--:|--:|", *lines]), help=_PEERS
-            )
+            st.markdown("\n".join(["| Recall | New class | Others |", "|---|--:|--:|", *lines]))
+            st.caption(_PEERS)
     st.slider(
         "How eagerly the new class is chosen",
         -1.0,

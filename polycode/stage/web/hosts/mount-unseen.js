@@ -104,7 +104,9 @@ class UnseenMap {
     const { target } = this.chart;
     /** @type {UnseenMessage["classes"]} */
     const classes = this.chart.classes.with(target, { ...this.chart.classes[target], word: this.word });
-    const named = classes.map((one) => (one.isUnseen ? { ...one, name: `${one.name} (no rows)` } : one));
+    const named = classes.map((one) =>
+      one.isUnseen && one.name.length <= 18 ? { ...one, name: `${one.name} (no rows)` } : one,
+    );
     // The rows' places are those of the last answer, so they fade while the word is on its way.
     const choice = { classes: [target], rest: this.held ? 0.2 : 0.7 };
     const chart = { ...this.chart, classes: named };
