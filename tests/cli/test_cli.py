@@ -6,7 +6,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from polycode import PolycodeClassifier, load_model, read_dataset, save_model
+from polycode import (
+    PolycodeClassifier,
+    PolycodeOrdinalRegressor,
+    load_model,
+    read_dataset,
+    save_model,
+)
 from polycode.cli.main import main
 from polycode.datasets.samples import sample_path
 from polycode.estimators import one_run
@@ -145,3 +151,10 @@ def test_relations_give_a_class_with_no_rows(run, capsys):
     with pytest.raises(SystemExit) as ended:
         run("fit", "seen.csv", "--relations", "absent.csv")
     assert "In the relations “absent.csv”" in f"{ended.value}{capsys.readouterr().err}"
+
+
+def test_an_ordinal_model_is_refused_with_the_cause(run, capsys):
+    save_model(PolycodeOrdinalRegressor(10, learner="linear").fit([[0], [1], [2]], [0, 1, 2]), "m")
+    with pytest.raises(SystemExit) as ended:
+        run("predict", "m", PENGUINS)
+    assert "ordinal regression" in f"{ended.value}{capsys.readouterr().err}"
