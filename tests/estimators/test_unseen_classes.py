@@ -238,7 +238,7 @@ def test_only_relations_need_version_3_and_damage_is_named(plain, tuned):
 
 
 def test_the_fixture_of_version_3_opens_whole():
-    folder = Path(__file__).parents[1] / "fixtures"
+    folder = Path(__file__).parent
     model = load_model(folder / "relations-v3.polycode")
     answers = json.loads((folder / "relations-v3.json").read_text())
     np.testing.assert_allclose(model.predict_proba(answers["rows"]), answers["probabilities"])

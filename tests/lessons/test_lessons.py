@@ -491,5 +491,8 @@ def test_the_map_covers_the_paper_and_names_what_exists():
         tree = ast.parse((Path(polycode.__file__).parent / file).read_text(encoding="utf-8"))
         defined = [getattr(node, "targets", [node])[0] for node in tree.body]
         assert name in {getattr(node, "name", getattr(node, "id", None)) for node in defined}
-        assert all(place.startswith(("Lesson", *PAGES)) for place in entry.app.split("; "))
+        assert all(
+            place.startswith(("Lesson", "In the library", *PAGES))
+            for place in entry.app.split("; ")
+        )
     assert {lesson for _, lesson in TERMS.values()} == {*range(1, 9)}

@@ -21,7 +21,8 @@ class PlaygroundControls(Controls):
             ("C", 1.15),
             (self._more, 0.6),
         )
-        if st.session_state.pop(UPLOAD, False):
+        # The wish outlasts this run, which another can cut short before the dialog is drawn.
+        if st.session_state.get(UPLOAD):
             # The first picture should not wait for the libraries that read files.
             from polycode.app.playground.upload import upload_dialog
 

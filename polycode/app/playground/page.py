@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from polycode.app.playground.controls import PlaygroundControls
+from polycode.app.shell.address import arrival
+from polycode.app.shell.controls import close_upload
 from polycode.app.shell.page import lead, show_in_url
 from polycode.app.shell.stage import stage
 from polycode.app.shell.state import playground_session
@@ -10,6 +12,8 @@ from polycode.scenes.link import write_link
 
 
 def draw_playground() -> None:
+    if arrival() is not None:
+        close_upload()
     session = playground_session()
     scene = session.playground.scene
     show_in_url(write_link(scene))

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import streamlit as st
 
+from polycode.app.shell.controls import close_upload
 from polycode.app.shell.page import go_to
 from polycode.app.shell.widgets import new_upload, plain
 from polycode.data.errors import DataError
 from polycode.stage.session import StageSession
 
 
-@st.dialog("Upload a file")
+@st.dialog("Upload a file", on_dismiss=close_upload)
 def upload_dialog(session: StageSession) -> None:
     st.markdown(
         "Choose a table with one row for each point, and a column that names its class. With two "
@@ -21,6 +22,7 @@ def upload_dialog(session: StageSession) -> None:
         try:
             with st.spinner("Reading…", show_time=True):
                 _open(session, *file)
+            close_upload()
             st.rerun()
         except DataError as error:
             st.error(plain(error))

@@ -18,6 +18,10 @@ _OWN = "overtaken"
 UPLOAD = "upload"
 
 
+def close_upload() -> None:
+    st.session_state.pop(UPLOAD, None)
+
+
 def fit_control(name: str, page: str, default: Any = None, placeholder: str | None = None) -> Any:
     """A setting for a fit that has no stage. Its value is part of the page's address."""
     setting, key = SETTINGS[name], f"{page}-{name}"

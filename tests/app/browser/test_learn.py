@@ -26,6 +26,8 @@ def finish(app, verdict="You predicted that"):
     """The explanation, once the page has noticed."""
     expect(card(app)).to_contain_text(verdict, timeout=60_000)
     expect(card(app).locator(".katex-display")).to_have_count(1)
+    # The task may have begun another run, which is then the one that lingers.
+    app.read("window.begun = stage?.run?.branches[0].id")
     return card(app).inner_text()
 
 

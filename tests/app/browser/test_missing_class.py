@@ -100,15 +100,15 @@ def test_the_sweep_and_the_real_data(app):
     expect(page.locator(".st-key-sweep .legendtext").first).to_have_text("Linear")
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_text("You cancelled this after")).to_be_visible()
-    curve = page.locator(".st-key-sweep .js-plotly-plot").evaluate(
-        "(plot) => plot._fullData[1].y[0]"
+    curve = page.wait_for_function(
+        "document.querySelector('.st-key-sweep .js-plotly-plot')?._fullData?.[1]?.y.slice(0, 1)"
     )
-    assert curve < 0.05
+    assert curve.evaluate("(recalls) => recalls[0]") < 0.05
     page.get_by_role("button", name="Linear", exact=True).click()
     expect(page.locator(".st-key-sweep .legendtext").first).to_have_text("Bumps (RBF)")
     page.get_by_role("button", name="Cancel").click()
 
-    page.get_by_role("tab", name="On real data").click()
+    page.get_by_role("tab", name="Grades on real rows").click()
     app.select("Learner for real data", "Trees")
     page.wait_for_url("**table_learner=trees*")
     page.get_by_role("button", name="Cancel").click()

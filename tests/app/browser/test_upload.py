@@ -54,3 +54,14 @@ def test_a_model_from_your_data_survives_a_reload(app):
     page.reload()
     expect(app.part("sentence")).to_contain_text("the model from Your data")
     assert (app.settle().read(SHOWN), app.node["total"]) == (shown, total)
+
+
+@pytest.mark.slow
+def test_a_dismissed_upload_stays_closed_and_opens_again(app):
+    dialog = app.open().page.get_by_role("dialog")
+    for learner in ("Linear", "Ridges"):
+        app.select("Data", "Upload a file…")
+        dialog.get_by_role("button", name="Close").click()
+        expect(dialog).to_be_hidden()
+        app.choose("Learner", learner)
+        expect(dialog).to_be_hidden()
