@@ -154,8 +154,11 @@ def test_a_presentation_is_large_hides_what_was_chosen_and_follows_a_clicker(app
         expect(card(app)).to_contain_text(seen)
         page.keyboard.press("PageDown")
     expect(card(app)).to_contain_text("won alone")
+    # The buttons that a clicker presses are drawn just after the text.
+    expect(page.locator(".st-key-take-back button")).to_have_count(1)
     page.keyboard.press("PageUp")
     expect(card(app)).to_contain_text("Try it.")
+    expect(page.locator(".st-key-take-back button")).to_have_count(0)
     page.keyboard.press("PageUp")
     expect(card(app)).to_contain_text("equally near")
     assert "present=true" in page.url
