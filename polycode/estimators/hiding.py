@@ -9,7 +9,7 @@ import numpy as np
 
 from polycode.arrays import Bools, Floats, Ints
 from polycode.estimators.centres import class_means
-from polycode.estimators.new_words import described_words, with_words
+from polycode.estimators.new_words import described_words, merging_order, with_words
 from polycode.estimators.samples import LabelledSample
 from polycode.estimators.tuning import TUNING_FOLDS, fold_shares
 from polycode.relations.prior import CodePrior, KernelSettings
@@ -37,7 +37,7 @@ class HidingTrial:
     @property
     def order(self) -> Ints:
         """Sorts the trained classes followed by the hidden ones."""
-        return np.argsort(np.r_[np.flatnonzero(~self.hidden), np.flatnonzero(self.hidden)])
+        return merging_order(self.hidden)
 
     def under(self, settings: KernelSettings) -> HidingTrial:
         training = replace(self.training, covariance=self.prior.covariance(settings))

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from polycode.arrays import Floats, Ints
+from polycode.arrays import Bools, Floats, Ints
 from polycode.solver.model import Model
 
 
@@ -41,3 +41,8 @@ def with_words(model: Model, words: Floats, offsets: Floats, order: Ints) -> Mod
     before = np.zeros(len(model.code)) if model.offsets is None else model.offsets
     code = np.vstack([model.code, words])[order]
     return replace(model, code=code, offsets=np.r_[before, offsets][order])
+
+
+def merging_order(is_unseen: Bools) -> Ints:
+    """Puts the seen classes, followed by the unseen ones, back in their common order."""
+    return np.argsort(np.r_[np.flatnonzero(~is_unseen), np.flatnonzero(is_unseen)])

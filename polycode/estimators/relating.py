@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from polycode.arrays import Bools, Floats, Ints
 from polycode.estimators.classifying import CodeClassifier
-from polycode.estimators.new_words import described_words, mixture_at, with_words
+from polycode.estimators.new_words import described_words, merging_order, mixture_at, with_words
 from polycode.estimators.relations_report import VERDICTS, RelationsReport
 from polycode.estimators.rows import numbered_labels
 from polycode.estimators.watching import warn
@@ -162,8 +162,7 @@ def unseen_mixtures(model: RelatingClassifier) -> tuple[Floats, Ints]:
     """Each unseen class as shares of the seen ones, and the order that sorts seen, then unseen."""
     names, unseen = np.array([*map(name_of, model.classes_)]), model.is_unseen_
     prior = CodePrior(model.relations_, names[~unseen].tolist(), names[unseen].tolist())
-    order = np.argsort(np.r_[np.flatnonzero(~unseen), np.flatnonzero(unseen)])
-    return prior.mixtures(model.kernel_), order
+    return prior.mixtures(model.kernel_), merging_order(unseen)
 
 
 def with_mixture(

@@ -22,6 +22,7 @@ from polycode.datasets.samples import sample_path
 from polycode.datasets.vowel_chart import ROWS_OF_EIGHT_SPEAKERS, VOWEL_ATTRIBUTES, VOWEL_CHART
 from polycode.estimators.classifier_cv import PolycodeClassifierCV
 from polycode.estimators.hiding import RecallTrade, TestedRows
+from polycode.estimators.new_words import merging_order
 from polycode.estimators.relating import RelatingClassifier, unseen_mixtures, with_mixture
 from polycode.estimators.samples import LabelledSample
 from polycode.estimators.watching import watching
@@ -144,7 +145,7 @@ def fit_unseen(task: UnseenTask, *, quick: bool = False) -> UnseenFit:
     if task.is_described and X.shape[1] <= _WIDEST_FOR_PEERS:
         prior = CodePrior(relations, seen.tolist(), model.unseen_classes_.tolist())
         for name, peer in PEERS.items():
-            scores = peer_scores(peer, sample, prior, new)[:, unseen_mixtures(model)[1]]
+            scores = peer_scores(peer, sample, prior, new)[:, merging_order(unseen)]
             peers[name] = _recall(scores, labels, unseen)
     of_seen = (labels >= 0) & ~unseen[labels]
     if not of_seen.any():
@@ -208,7 +209,9 @@ class UnseenResult:
         places = self.fit.chart.places_of(self._mixtures)
         if self.place is not None:
             places[self._among_unseen] = self.place
-        return self.fit.chart.with_classes(self._mixtures, unseen_mixtures(self.model)[1], places)
+        return self.fit.chart.with_classes(
+            self._mixtures, merging_order(self.model.is_unseen_), places
+        )
 
     @property
     def recall(self) -> Recall:
