@@ -31,6 +31,11 @@ def row_blocks(n_rows: int, size: int = 4096) -> list[slice]:
     return [slice(first, first + size) for first in range(0, n_rows, size)]
 
 
+def score_blocks(n_rows: int, n_classes: int) -> list[slice]:
+    """Blocks of about a million scores."""
+    return row_blocks(n_rows, max(2**20 // n_classes, 1))
+
+
 def blockwise(values: Callable[[Floats], Matrix], X: Floats, dtype: DTypeLike) -> Matrix:
     blocks = [values(X[block]).astype(dtype, copy=False) for block in row_blocks(len(X))]
     if len(blocks) == 1:
@@ -38,6 +43,16 @@ def blockwise(values: Callable[[Floats], Matrix], X: Floats, dtype: DTypeLike) -
     if hasattr(blocks[0], "toarray"):
         return scipy.sparse.vstack(blocks, format="csr")
     return np.vstack(blocks)
+
+
+def large_offsets(X: Floats) -> Floats:
+    """The median of each feature that lies far from 0 for its spread, as times do, and else 0.
+
+    Without it, a model that works in single precision, or has no constant, loses their detail.
+    """
+    low, middle, high = np.quantile(X, [0.25, 0.5, 0.75], axis=0, method="lower")
+    spread = np.where(high > low, high - low, np.ptp(X, axis=0))
+    return np.where((np.abs(middle) > 1000 * spread) & (spread > 0), middle, 0.0)
 
 
 def dense(table: Matrix) -> Floats:

@@ -10,7 +10,7 @@ from polycode.cli import flags
 from polycode.cli.terminal import print_json, print_table, print_warnings, status, whole_number
 
 if TYPE_CHECKING:
-    from polycode.data.dataset import Dataset
+    pass
 
 
 def add_command(commands: Any) -> None:
@@ -30,13 +30,13 @@ def add_command(commands: Any) -> None:
     parser.add_argument("--test-member", metavar="NAME", help="the test file within a zip")
     parser.add_argument("--test-sheet", metavar="NAME", help="the test sheet of a workbook")
     flags.add_file(parser)
+    flags.add_match(parser)
     flags.add_roles(parser)
     flags.add_recipe(parser)
     flags.add_relations(parser)
 
 
 def _run(options: argparse.Namespace) -> None:
-    from polycode.data.matching import read_like
     from polycode.evaluation import breakdown
     from polycode.evaluation.judging import Judgement, judging_fits
     from polycode.evaluation.splits import Splits
@@ -50,8 +50,8 @@ def _run(options: argparse.Namespace) -> None:
             flags.format_of(options), member=options.test_member, sheet=options.test_sheet
         )
         described = relations.classes if relations else []
-        test = read_like(
-            flags.source_of(options.test), form, data, is_test=True, described=described
+        test = flags.dataset_like(
+            options, data, (options.test, form), is_test=True, described=described
         )
     warnings = data.warnings + [
         f"In the test file: {text}" for text in (test.warnings if test else [])
@@ -115,7 +115,7 @@ def _saved_model(options: argparse.Namespace) -> None:
         if getattr(options, name) != options.parser.get_default(name):
             options.parser.error(f"--{name.replace('_', '-')} does not apply to a saved model")
     model = flags.predictor_of(options.model)
-    data = _labelled(options, model)
+    data = flags.dataset_like(options, model, is_test=True, label=options.label)
     print_warnings(data.warnings)
     answers = answers_of(model, data.X)
     found = {one: Estimate.of(one.of_rows(data.y, answers)) for one in MEASURES[data.task]}
@@ -124,13 +124,6 @@ def _saved_model(options: argparse.Namespace) -> None:
         return print_json({"rows": len(data.X), "measures": measures, "warnings": data.warnings})
     print(f"Measured on {len(data.X):,} rows. That is fair only if they are new to the model.\n")
     return print_table([[one.name, one.show_spread(value)] for one, value in found.items()])
-
-
-def _labelled(options: argparse.Namespace, model: Any) -> Dataset:
-    from polycode.data.matching import read_like
-
-    source, form = flags.source_of(options.file), flags.format_of(options)
-    return read_like(source, form, model, is_test=True, label=options.label)
 
 
 def _key(name: str) -> str:

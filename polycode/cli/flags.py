@@ -41,7 +41,8 @@ def new_command(
 
 def add_file(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "file", help="delimited text, ARFF, libsvm or xlsx, plain or packed; - for standard input"
+        "file",
+        help="delimited text, ARFF, libsvm, Parquet or a workbook; - for standard input",
     )
     group = parser.add_argument_group("format (worked out from the file unless given)")
     group.add_argument("--member", metavar="NAME", help="the file to take from a zip archive")
@@ -54,6 +55,29 @@ def add_file(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,"
     )
+
+
+def add_match(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--match",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("TRAINED", "COLUMN"),
+        help="take this file's COLUMN, a name or a number from 1, for one of the training file",
+    )
+
+
+def dataset_like(
+    options: argparse.Namespace, like: Any, other: tuple[str, Format] | None = None, **how: Any
+) -> Dataset:
+    """The command's file, or the `other` one, in the terms of a model or a data set."""
+    from polycode.data.matching import matched, read_second
+
+    name, form = other or (options.file, format_of(options))
+    table = read_second(source_of(name), form, like, how.get("label", ()))
+    match = {trained: _column(table, own) for trained, own in options.match}
+    return matched(table, like, match=match, **how)
 
 
 def add_roles(parser: argparse.ArgumentParser) -> None:

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from polycode.cli.flags import add_file, format_of, new_command, predictor_of, source_of
+from polycode.cli.flags import add_file, add_match, dataset_like, new_command, predictor_of
 from polycode.cli.terminal import print_warnings, status
 from polycode.storage.atomic import require_writable, write_atomically
 
@@ -20,17 +20,17 @@ def add_command(commands: Any) -> None:
         "-o", "--output", type=Path, metavar="FILE", help="default: standard output"
     )
     add_file(parser)
+    add_match(parser)
 
 
 def _run(options: argparse.Namespace) -> None:
-    from polycode.data.matching import read_like
     from polycode.evaluation.breakdown import predictions
     from polycode.storage.sheets import csv_bytes
 
     if options.output:
         require_writable(options.output, inputs=[options.file, options.model])
     model = predictor_of(options.model)
-    data = read_like(source_of(options.file), format_of(options), model)
+    data = dataset_like(options, model)
     print_warnings(data.warnings)
     with status("Predicting"):
         table = predictions(model, data)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from polycode.arrays import Floats, Ints, Standardiser
+from polycode.arrays import Floats, Ints, Matrix, Standardiser
 from polycode.codes.designs import circle, design_code, require_size
 
 
 def code_from_data(
-    X: Floats, grades: Floats, weights: Floats, length: int, rng: np.random.Generator
+    X: Floats, grades: Matrix, weights: Floats, length: int, rng: np.random.Generator
 ) -> Floats:
     """Lay the classes out along the leading axes of their mean standardised features.
 

@@ -10,12 +10,17 @@ import numpy as np
 from polycode.arrays import Floats
 from polycode.data.errors import DataError, quoted
 from polycode.data.names import letter_name
+from polycode.data.reading.encoding import as_utf8
 from polycode.data.reading.files import read_table
 from polycode.data.reading.table import Format, distinct_names
 
 MAX_WORDS, MAX_LENGTH = 64, 1023
 _MAX_BYTES = 3_000_000
 _MAX_ENTRY = 1e9
+_NAMED_WORD = re.compile(
+    r"""([^\[\],;\t]{1,200}?)(?:\s*+[:=,;]\s*+|\s++|(?=\[))"?"""
+    r"""(\[[-+\s\d.,eE]*+\]|[01]{2,}+|[-+0]{2,}+|(?:(?<=[:=] )|(?<=[:=]))[-+\s\d.,eE]++)"?[,;]?"""
+)
 # A downloaded code says in its first heading which score it is meant for.
 NAME_COLUMN = {"dot": "class", "euclidean": "class (Euclidean scores)"}
 _NAME_COLUMNS = ("name", *(heading.lower() for heading in NAME_COLUMN.values()))
@@ -51,6 +56,10 @@ def read_code(raw: bytes) -> NamedCode:
     """A row for each word, perhaps after its name. Brackets, and + and - for ±1, are understood."""
     if len(raw) > _MAX_BYTES:
         raise DataError(f"This file is larger than a code can be ({_MAX_BYTES // 10**6} MB).")
+    if named := _names_and_words(raw):
+        words = read_code(b"\n".join(named[1])).words
+        if len(words) == len(named[0]):
+            return NamedCode(tuple(distinct_names(named[0])), words)
     if re.fullmatch(rb"[-+\s\d.,;eE\[\]]*", raw):
         raw = _bare_numbers(raw)
         table = read_table(raw, Format(header=False, separator=" ", decimal="."))
@@ -75,6 +84,24 @@ def read_code(raw: bytes) -> NamedCode:
     ]
     is_euclidean = first.name.lower() == NAME_COLUMN["euclidean"].lower()
     return NamedCode(tuple(distinct_names(names)), words, "euclidean" if is_euclidean else "dot")
+
+
+def _names_and_words(raw: bytes) -> tuple[list[str], list[bytes]] | None:
+    """For names before words that are no plain cells: in brackets, or runs of bits or of signs."""
+    if b"\0" in raw[:100] and not raw.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return None
+    if len(raw.splitlines()) > 4 * MAX_WORDS:
+        return None
+    lines = [line.strip() for line in as_utf8(raw)[0].decode().replace("−", "-").splitlines()]
+    matches = [_NAMED_WORD.fullmatch(line) for line in lines if line]
+    # The first line may be a header.
+    matches = matches[1:] if matches and not matches[0] else matches
+    found = [match for match in matches if match]
+    if len(found) < max(len(matches), 2) or not any(
+        re.search(r"[^\W\deE]|[eE](?![-+\d])", one[1]) for one in found
+    ):
+        return None
+    return [one[1].strip("\"' ") for one in found], [one[2].encode() for one in found]
 
 
 def _bare_numbers(raw: bytes) -> bytes:

@@ -15,7 +15,7 @@ from polycode.checks import listed
 from polycode.data.errors import DataError, Note, counted, quoted
 from polycode.data.inspection import few, notes_on_categories, notes_on_leaks, notes_on_numbers
 from polycode.data.label_guess import LabelGuess, continuous, guess_label, is_continuous
-from polycode.data.reading.column import tidy
+from polycode.data.reading.column import TableColumn, tidy
 from polycode.data.reading.limits import MAX_CLASSES
 from polycode.data.reading.table import Table
 from polycode.data.roles import Guess, Role, guess_role
@@ -59,6 +59,14 @@ class Origin:
     no_label: list[str] | None = None
     decimal: str | None = None
     units: dict[str, str] = field(default_factory=dict)
+    identifiers: list[str] = field(default_factory=list)
+    encoding: str | None = None
+    sheet: str | None = None
+
+    def as_source(self) -> dict[str, Any]:
+        """Without the later entries that say nothing, so that earlier releases can read it."""
+        later = ("identifiers", "encoding", "sheet")
+        return {name: value for name, value in asdict(self).items() if value or name not in later}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -78,6 +86,8 @@ class Dataset:
         The other guesses, each with its `text`. `warnings` has those that need checking.
     ids : DataFrame
         Each row's line in the file, and its identifier columns.
+    match : dict
+        For a file that was read `like` another: from each of that one's columns to this one's.
     """
 
     X: pd.DataFrame
@@ -88,6 +98,7 @@ class Dataset:
     ids: pd.DataFrame
     choices: Choices
     origin: Origin
+    match: dict[str, str] = field(default_factory=dict)
 
     @property
     def warnings(self) -> list[str]:
@@ -120,7 +131,7 @@ class Dataset:
         """A first step for a pipeline, which also lets `read_dataset` match new files to it."""
         from polycode.estimators.encoder import TableEncoder
 
-        return TableEncoder(source=asdict(self.origin))
+        return TableEncoder(source=self.origin.as_source())
 
     @property
     def size(self) -> str:
@@ -135,6 +146,11 @@ class Dataset:
 
 def interpret(table: Table, choices: Choices) -> Dataset:
     """Give every column a role, and check that the result can be learned from."""
+    with table.blamed():
+        return _interpreted(table, choices)
+
+
+def _interpreted(table: Table, choices: Choices) -> Dataset:
     if len(table.columns) < 2:
         raise DataError(
             "Only one column was found, and a table needs features and a label. If the file has "
@@ -185,8 +201,15 @@ def _origin(table: Table, roles: dict[str, Guess], task: Task, choices: Choices)
         dict(choices.merge),
         None if choices.no_label is None else sorted(choices.no_label),
         "," if table.columns[-1].decimal == "," else None,
-        {column.name: column.unit for column in table.columns if column.unit},
+        {column.name: unit for column in table.columns if (unit := unit_of(column))},
+        [name for name, guess in roles.items() if guess.role is Role.IDENTIFIER],
+        table.encoding,
+        table.sheets[0] if len(table.sheets) > 1 else None,
     )
+
+
+def unit_of(column: TableColumn) -> str:
+    return "%" if column.is_numeric and column.is_percent else column.unit
 
 
 _FATES = {
@@ -234,20 +257,26 @@ def features(
     for column in table.columns:
         role = roles[column.name].role
         if role is Role.NUMERIC:
+            values[column.name] = column.as_numbers()
+            if column.holds_times:
+                continue
             if column.parsed[1].any() and not len(column.finite):
                 row = int(column.parsed[1].argmax())
                 raise DataError(
                     f"{quoted(column.name)} should hold numbers, but has none: "
                     f"{table.place(row)} has {quoted(column.cell(row))}."
                 )
-            values[column.name] = column.as_numbers()
             numeric.append(column)
         elif role is Role.CATEGORICAL:
             values[column.name] = column.as_categories()
         elif role is Role.IDENTIFIER:
             cells = column.as_typed
             name = "line (in the file)" if column.name == "line" else column.name
-            ids[name] = cells if isinstance(cells, np.ndarray) else cells.to_pandas().str.strip()
+            ids[name] = (
+                np.asarray(column.text)
+                if isinstance(cells, np.ndarray)
+                else cells.to_pandas().str.strip()
+            )
     notes += notes_on_numbers(table, numeric)
     X, identifiers = pd.DataFrame(values), pd.DataFrame(ids)
     if kept.all():

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 
 from polycode.arrays import Floats
 from polycode.data.errors import quoted
@@ -47,13 +48,28 @@ def is_flag(column: TableColumn) -> bool:
 
 
 def share_of_rankings(columns: Sequence[TableColumn]) -> float:
-    """Of rows that hold the places 1 to n once each, with gaps for the rest. Or 0 to n - 1."""
-    if not all(column.is_whole and 2 <= column.n_distinct <= len(columns) for column in columns):
+    """Of rows that hold the places 1 to n once each, with gaps for the rest. Or 0 to n - 1.
+
+    Ties are allowed if nearly all rows then hold a ranking, and chance would not give that.
+    """
+    if not all(one.is_numeric and 2 <= one.n_distinct < 2 * len(columns) for one in columns):
         return 0.0
-    rows = np.sort(_first_rows(columns), axis=1)
+    rows = _first_rows(columns)
     if (least := np.fmin.reduce(rows, axis=None)) not in (0, 1):
         return 0.0
-    return float(np.all((rows == least + np.arange(len(columns))) | np.isnan(rows), axis=1).mean())
+    strict = _share_ranked(rows - least + 1, ["ordinal"])
+    if strict > 0.8 or (least == 0 and np.nanmax(rows) < 2):
+        return strict
+    rows, ties = rows - least + 1, ["dense", "min", "average"]
+    by_chance = _share_ranked(np.random.default_rng(0).permuted(rows, axis=0), ties)
+    share = _share_ranked(rows, ties)
+    return share if share > 0.98 and (share - by_chance) * len(rows) > 6 else strict
+
+
+def _share_ranked(rows: Floats, methods: Sequence[str]) -> float:
+    known = np.nan_to_num(rows, nan=np.inf)
+    ranks = (scipy.stats.rankdata(known, method, axis=1) for method in methods)
+    return float(max(np.all((rows == one) | np.isnan(rows), axis=1).mean() for one in ranks))
 
 
 def find_block(table: Table, usable: Sequence[int]) -> Block | None:

@@ -52,13 +52,9 @@ def guess_label(table: Table, usable: Sequence[int]) -> LabelGuess:
         return LabelGuess(table.targets, table.why_targets)
     if not usable:
         raise DataError("No column could be the label: each is an identifier or empty. Choose one.")
-    # A constant number at an end, such as a border pixel, must not hide the column beside it.
+    # A constant at an end, such as a border pixel or a remark, must not hide the column beside it.
     columns = table.columns
-    varied = [
-        p
-        for p in usable
-        if columns[p].n_distinct > 1 or not columns[p].is_numeric or _is_named(columns[p])
-    ]
+    varied = [p for p in usable if columns[p].n_distinct > 1 or _is_named(columns[p])]
     cases = sorted(_cases(table, varied), key=lambda case: (case.points, case.place), reverse=True)
     block = find_block(table, varied)
     if block and (rival := _strongest_outside(block, cases, table)) < block.points:
@@ -66,7 +62,9 @@ def guess_label(table: Table, usable: Sequence[int]) -> LabelGuess:
         return LabelGuess(block.places, block.reason, doubt)
     if not cases or cases[0].points < 1.5:
         raise _no_label(table, usable)
-    doubts = _doubts(table, varied, cases)
+    doubts, last = _doubts(table, varied, cases), columns[usable[-1]]
+    if usable[-1] not in varied and not last.is_numeric and not _is_named(columns[cases[0].place]):
+        doubts.append(f"The last column, {quoted(last.name)}, has only one value.")
     return LabelGuess((cases[0].place,), listed(cases[0].reasons), " ".join(doubts))
 
 
@@ -195,9 +193,12 @@ def _weigh_an_end(
         case.add(not _could_be_classes(neighbour), 1.5)
         case.add(not column.is_whole, -1.5)
         case.add(column.n_distinct > 12, -1)
-        case.add(
-            column.n_distinct > 1 and np.mean(values == np.median(column.finite)) > 0.995, -1.5
-        )
+        usual = np.median(column.finite)
+        share = np.mean(values == usual) if column.n_distinct > 1 else 0
+        # Pixels and counts of words are mostly 0, like their neighbours, and else any number.
+        is_alike = neighbour.is_numeric and np.mean(_values(neighbour) == usual) > 0.7
+        case.add(share > 0.995 or (share > 0.7 and is_alike and not has_names), -1.5)
+        case.add(share > 0.7 and np.ptp(column.finite) > 3 * column.n_distinct, -1.5)
     # Features have gaps more often than labels do.
     has_gaps = (
         np.isnan(values).any() if column.is_numeric else {"", "?"} & {*column.text.categories}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,11 +10,14 @@ import numpy as np
 import pandas as pd
 
 from polycode.checks import listed
-from polycode.data.dataset import Choices, Dataset, Origin, features, targets
+from polycode.data.column_match import Training, match_columns
+from polycode.data.dataset import Choices, ColumnName, Dataset, Origin, features, targets
+from polycode.data.drift import notes_on_drift
 from polycode.data.errors import DataError, Note, counted, quoted
 from polycode.data.inspection import few, notes_on_overlap
 from polycode.data.reading.column import TableColumn
 from polycode.data.reading.files import FileSource, read_table
+from polycode.data.reading.numbers import MISSING
 from polycode.data.reading.table import Format, Table
 from polycode.data.roles import Guess, Role, guess_role
 from polycode.data.spelling import respelled
@@ -30,28 +33,71 @@ def read_like(
     is_test: bool = False,
     label: Sequence[str] = (),
     described: Sequence[str] = (),
+    match: Mapping[str, ColumnName] | None = None,
 ) -> Dataset:
     """`like` is a Dataset or a fitted model. `label` is for a model that does not know its own.
 
     X gets exactly its columns. A test file must have labels, and loses the rows that lack one.
     Any other keeps all its rows, and has a y only if they all have a label. The `described` classes
-    count as known, though training had none of their rows.
+    count as known, though training had none of their rows. `match` pairs columns by hand.
     """
+    table = read_second(source, form, like, label)
+    return matched(table, like, is_test=is_test, label=label, described=described, match=match)
+
+
+def read_second(source: FileSource, form: Format, like: Any, label: Sequence[str] = ()) -> Table:
+    """The first half of `read_like`: what the first file was like helps to find the table."""
     encoder = _encoder_of(like)
     origin = _origin(encoder, like, label)
-    words = frozenset(name for names in encoder.categories_.values() for name in names)
-    expected = tuple(origin.columns) if origin.has_names else ()
-    table = read_table(
-        source,
-        replace(
-            form,
-            expected=expected,
-            known_values=words,
-            usual_decimal=origin.decimal,
-            is_second=True,
-        ),
+    helped = replace(
+        form,
+        expected=tuple(origin.columns) if origin.has_names else (),
+        known_values=frozenset(name for names in encoder.categories_.values() for name in names),
+        usual_decimal=origin.decimal,
+        usual_encoding=origin.encoding,
+        usual_sheet=origin.sheet,
+        is_second=True,
     )
-    table, notes = _renamed(table, origin, encoder.columns_)
+    return read_table(source, helped)
+
+
+def needed_columns(like: Any) -> list[str]:
+    """The first file's features and labels."""
+    encoder = _encoder_of(like)
+    return [*encoder.columns_, *_origin(encoder, like, ()).labels]
+
+
+def matched(
+    table: Table,
+    like: Any,
+    *,
+    is_test: bool = False,
+    label: Sequence[str] = (),
+    described: Sequence[str] = (),
+    match: Mapping[str, ColumnName] | None = None,
+) -> Dataset:
+    """The second half of `read_like`."""
+    encoder = _encoder_of(like)
+    classes = (
+        like.class_counts.index if isinstance(like, Dataset) else getattr(like, "classes_", ())
+    )
+    training = Training(_origin(encoder, like, label), encoder, [str(name) for name in classes])
+    with table.blamed():
+        places, notes = match_columns(table, training, match or {})
+        renamed = _in_training_terms(table, places, training, notes)
+        data = _dataset(renamed, like, training, notes, is_test, described)
+    return replace(data, match={name: table.names[place] for name, place in places.items()})
+
+
+def _dataset(
+    table: Table,
+    like: Any,
+    training: Training,
+    notes: list[Note],
+    is_test: bool,
+    described: Sequence[str],
+) -> Dataset:
+    origin, encoder = training.origin, training.encoder
     roles = {name: _role(table, place, encoder, origin) for place, name in enumerate(table.names)}
     task, choices = Task(origin.task), Choices(merge=origin.merge, no_label=origin.no_label)
 
@@ -79,14 +125,14 @@ def read_like(
     X = _known_categories(X[encoder.columns_], encoder, notes)
     if is_test and isinstance(like, Dataset):
         notes += notes_on_overlap(like.X, X)
-    notes += _notes_on_units(table, origin, encoder)
+    notes += _notes_on_units(table, origin) + notes_on_drift(X, encoder)
     return Dataset(X, y, task, roles, (*table.notes, *notes), ids, choices, origin)
 
 
 def _encoder_of(like: Any) -> TableEncoder:
     """A bare estimator gets one that changes nothing."""
     if isinstance(like, Dataset):
-        return like.encoder().fit(like.X)
+        return like.encoder().fit(like.X, like.y)
     first = like.steps[0][1] if hasattr(like, "steps") else like
     if isinstance(first, TableEncoder) and hasattr(first, "categories_"):
         return first
@@ -111,6 +157,7 @@ def _role(table: Table, place: int, encoder: TableEncoder, origin: Origin) -> Gu
         Role.CATEGORICAL: encoder.categories_,
         Role.NUMERIC: encoder.medians_,
         Role.LABEL: origin.labels,
+        Role.IDENTIFIER: origin.identifiers,
     }
     if role := next((role for role, names in known.items() if name in names), None):
         return Guess(role, "it was so in training")
@@ -120,50 +167,41 @@ def _role(table: Table, place: int, encoder: TableEncoder, origin: Origin) -> Gu
     )
 
 
-def _renamed(table: Table, origin: Origin, wanted: list[str]) -> tuple[Table, list[Note]]:
-    """The table with the training file's names: matched by name, or with no names, by position."""
-    notes: list[Note] = []
-    if table.has_names and (origin.has_names or set(wanted) <= set(table.names)):
-        known, given = set(origin.columns), set(table.names)
-        loosely = {name.casefold(): name for name in known - given}
-        names = [
-            name if name in known else loosely.pop(name.casefold(), name) for name in table.names
-        ]
-    else:
-        names, notes = _by_position(table, origin, wanted)
-    pairs = zip(table.columns, names, strict=True)
-    columns = [
-        column if column.name == name else replace(column, name=name) for column, name in pairs
-    ]
-
-    present = set(names)
+def _in_training_terms(
+    table: Table, places: dict[str, int], training: Training, notes: list[Note]
+) -> Table:
+    """With the training file's names, its categories that look like gaps, and its percentages."""
+    origin, encoder = training.origin, training.encoder
+    names, known, columns = {place: name for name, place in places.items()}, {*origin.columns}, []
+    for place, column in enumerate(table.columns):
+        name = names.get(
+            place, f"{column.name} (not used)" if column.name in known else column.name
+        )
+        gaps = MISSING.intersection(encoder.categories_.get(name, ()))
+        if name != column.name or gaps:
+            column = replace(column, name=name, known_values=gaps)
+        if name in encoder.medians_ and name not in origin.units and column.is_percent:
+            column = _as_in_training(column, encoder.medians_[name], notes)
+        columns.append(column)
     if table.omits_zeros:
-        implied = wanted if origin.task == Task.CLASSES else [*wanted, *origin.labels]
+        implied = [*encoder.columns_, *([] if origin.task == Task.CLASSES else origin.labels)]
         zeros = np.zeros(len(table.lines))
-        columns += [TableColumn(name, zeros) for name in implied if name not in present]
-    elif missing := [name for name in wanted if name not in present]:
+        columns += [TableColumn(name, zeros) for name in implied if name not in places]
+    elif missing := [name for name in encoder.columns_ if name not in places]:
         raise DataError(
             f"This file lacks {counted(len(missing), 'column')} that the model needs: "
             f"{listed(map(quoted, missing), 20)}."
         )
-    return replace(table, columns=tuple(columns)), notes
+    return replace(table, columns=tuple(columns))
 
 
-def _by_position(table: Table, origin: Origin, wanted: list[str]) -> tuple[list[str], list[Note]]:
-    forms = {
-        "as in the training file": origin.columns,
-        "without the label": [name for name in origin.columns if name not in origin.labels],
-        "as the features alone": wanted,
-    }
-    for how, names in forms.items():
-        if len(names) == len(table.names):
-            is_alike = names is origin.columns and table.has_names == origin.has_names
-            return names, [Note(f"Columns were matched by position, {how}.", doubt=not is_alike)]
-    counts = " or ".join(map(str, sorted({len(names) for names in forms.values()})))
-    raise DataError(
-        "Without names in both files, columns are matched by position. This file has "
-        f"{counted(len(table.names), 'column')}, but should have {counts}, like the training file."
-    )
+def _as_in_training(column: TableColumn, median: float, notes: list[Note]) -> TableColumn:
+    """Training had plain numbers, which may have been fractions."""
+    if not len(column.finite) or not abs(np.median(column.finite)) > 10 * abs(median) > 0:
+        return column
+    text = f"{quoted(column.name)} has percentages here, and training seems to have had fractions."
+    notes.append(Note(f"{text} They were divided by 100.", doubt=True))
+    return TableColumn(column.name, column.as_numbers() / 100)
 
 
 def _known_classes(
@@ -204,7 +242,7 @@ def _told(spellings: dict[str, str]) -> str:
     )
 
 
-def _notes_on_units(table: Table, origin: Origin, encoder: TableEncoder) -> list[Note]:
+def _notes_on_units(table: Table, origin: Origin) -> list[Note]:
     return few(
         [
             f"{quoted(column.name)} is in {column.unit} here, but was in {usual} in training. It "

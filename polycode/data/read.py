@@ -20,6 +20,7 @@ def read_dataset(
     merge: Mapping[str, str] | None = None,
     no_label: Collection[str] | None = None,
     like: Any = None,
+    match: Mapping[str, ColumnName] | None = None,
     member: str | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
@@ -29,8 +30,8 @@ def read_dataset(
 ) -> Dataset:
     """Read a table, and work out its label and features. Every argument overrides one guess.
 
-    It reads delimited text, ARFF, libsvm and xlsx, also inside gzip, bzip2, xz or zip. Look at
-    the result's `warnings`: they say where the file could be read in another way.
+    It reads delimited text, ARFF, libsvm, Parquet and workbooks, also inside gzip, bzip2, xz or
+    zip. Look at the result's `warnings`: they say where the file could be read in another way.
 
     Parameters
     ----------
@@ -49,6 +50,9 @@ def read_dataset(
         like. Rows with no label are left out.
     like : Dataset or fitted model
         Read new rows for it: the same columns with the same roles. Labels are then optional.
+    match : dict
+        With `like`: from a column of the first file to its name or position in this one. The
+        result's own `match` shows what was taken for what.
     member, sheet : str
         The file to take from a zip archive, and the sheet of a workbook.
     encoding, separator, header, decimal
@@ -79,7 +83,9 @@ def read_dataset(
 
         if roles or task or merge or no_label or label is not None:
             raise DataError("With like=, the label and the roles are those of the first file.")
-        return read_like(path, Format(*form), like)
+        return read_like(path, Format(*form), like, match=match)
+    if match:
+        raise DataError("match= pairs this file's columns with another's, so it needs like=.")
     no_label = [no_label] if isinstance(no_label, str) else no_label
     choices = Choices(label, roles or {}, task, merge or {}, no_label)
     return interpret(read_table(path, Format(*form)), choices)

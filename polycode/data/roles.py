@@ -17,12 +17,6 @@ _ID_NAME = re.compile(
 )
 # These can name measurements too, as NO does a gas.
 _MAYBE_ID_NAME = re.compile(r"(?i).*(id|key)|index|idx|row([ _.-]?(number|no|names?))?|n[or]\.?|#")
-_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-_DATE = re.compile(
-    r"(?i)(\d{4}([-/.])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3(\d\d){1,2}"
-    rf"|\d\d?[ -]{_MONTH}[ -]\d{{2,4}}|{_MONTH} \d\d?, \d{{4}})([ T]\d\d?:\d\d.*)?"
-    r"|\d\d?:\d\d:\d\d.*"
-)
 
 
 class Role(StrEnum):
@@ -44,7 +38,7 @@ class Guess:
     doubt: bool = False
 
 
-_DATES = Guess(Role.IGNORED, "it holds dates or times, which are not used as features", True)
+_DATES = Guess(Role.IGNORED, "it holds dates or times. To learn from them, make it numeric", True)
 
 
 def guess_role(table: Table, place: int) -> Guess:
@@ -53,6 +47,10 @@ def guess_role(table: Table, place: int) -> Guess:
     is_named = column.name != unnamed(place)
     if column.n_distinct == 0:
         return Guess(Role.IGNORED, "it has no values", is_named)
+    if column.purpose == "time":
+        return _DATES
+    if column.purpose:
+        return Guess(Role(column.purpose), "the file says so")
     if column.is_whole == column.is_numeric and (by_name := _id_by_name(table, place)):
         return by_name
     if not column.is_numeric:
@@ -93,19 +91,19 @@ def _id_by_name(table: Table, place: int) -> Guess | None:
 
 def _of_text(column: TableColumn, place: int) -> Guess:
     if column.nominal:
-        if column.n_distinct == len(column) >= 20:
-            return Guess(Role.IDENTIFIER, "every row has a value of its own")
+        if column.n_distinct >= 0.9 * len(column) >= 18:
+            return Guess(Role.IDENTIFIER, "nearly every row has a value of its own")
         return Guess(Role.CATEGORICAL, "the file declares it nominal")
     if not (column.sample or len(column.as_categories().categories)):
         return Guess(Role.IGNORED, "it has no values")
-    if sum(bool(_DATE.fullmatch(cell)) for cell in column.sample) > 0.8 * len(column.sample):
+    if column.holds_times:
         return _DATES
     mixed = column.numeric_share > 0.4
     kind = "it mixes numbers and text" if mixed else "it is text"
     if column.n_distinct >= max(0.9 * len(column), 5):
         unsure = place > 0 or mixed or all(cell[0].isdigit() for cell in column.sample)
         return Guess(Role.IDENTIFIER, f"{kind}, and nearly every row has its own value", unsure)
-    unsure = column.n_distinct > (6 if mixed else 100)
+    unsure = column.n_distinct > (6 if mixed else max(100, len(column) / 3))
     return Guess(Role.CATEGORICAL, f"{kind}, with {column.n_distinct:,} different values", unsure)
 
 

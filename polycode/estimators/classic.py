@@ -16,14 +16,15 @@ from sklearn.base import (
     is_classifier,
 )
 from sklearn.tree import DecisionTreeClassifier
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
 
-from polycode.arrays import Floats, Seed, generator
+from polycode.arrays import Floats, Seed, generator, large_offsets
 from polycode.checks import require_choice
 from polycode.codes.decoding import LOSSES, decoded, word_losses
 from polycode.codes.designs import design_code
 from polycode.codes.start import checked_code
-from polycode.estimators.rows import numbered_labels
+from polycode.estimators.rows import checked_rows, code_in_order, numbered_labels
 from polycode.learners.scikit import seeded
 
 
@@ -41,8 +42,8 @@ class ClassicCodeClassifier(
         Cloned for each column. By default a decision tree. Its margin is its `decision_function`,
         or else 2 p - 1 from `predict_proba`, or else its answer.
     code : str or array of shape (n_classes, code_length), default="dense-random"
-        A kind of `design_code`, or entries of +1, -1 and 0 in the order of `classes_`. A column's
-        learner does not see the classes that have 0 there.
+        A kind of `design_code`, or entries of +1, -1 and 0 in the order of `classes_` or in a
+        table indexed by class. A column's learner does not see the classes that have 0 there.
     code_length : int, optional
         By default the design's own.
     decoding : {"hamming", "hinge", "exponential", "logistic"}, default="hamming"
@@ -63,6 +64,9 @@ class ClassicCodeClassifier(
     >>> ClassicCodeClassifier(code="all-pairs", random_state=0).fit(X, y).predict(X[[0, 50, 100]])
     array([0, 1, 2])
     """
+
+    # As in earlier releases' pickles.
+    _offsets: Floats | float = 0.0
 
     def __init__(
         self,
@@ -96,11 +100,12 @@ class ClassicCodeClassifier(
         learner = DecisionTreeClassifier() if self.estimator is None else self.estimator
         if not (isinstance(learner, BaseEstimator) and is_classifier(learner)):
             raise ValueError(f"estimator must be a scikit-learn classifier; got {learner!r}.")
-        rows, targets = validate_data(self, X, y, dtype=np.float64)
+        rows, targets = checked_rows(self, X, y)
         self.classes_, labels = numbered_labels(targets)
         if len(self.classes_) < 2:
             raise ValueError("y has only one class; at least two classes are needed.")
-        rng = generator(self.random_state)
+        rng, self._offsets = generator(self.random_state), large_offsets(rows)
+        rows = rows - self._offsets
         self.code_book_ = self._code(rng)
         self.class_prior_ = np.bincount(labels) / len(labels)
         seeds = [int(rng.integers(2**31)) for _ in self.code_book_.T]
@@ -147,6 +152,11 @@ class ClassicCodeClassifier(
         winners = self._decode(X)[1]
         return self.classes_[winners]
 
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "estimators_")
 
@@ -156,7 +166,7 @@ class ClassicCodeClassifier(
 
     def _margins(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
-        rows = validate_data(self, X, dtype=np.float64, reset=False)
+        rows = checked_rows(self, X, reset=False) - self._offsets
         return np.column_stack([_margin(learner, rows) for learner in self.estimators_])
 
     def _decode(self, X: ArrayLike) -> tuple[Floats, NDArray[Any]]:
@@ -168,7 +178,8 @@ class ClassicCodeClassifier(
         if isinstance(self.code, str):
             code = design_code(self.code, len(self.classes_), self.code_length, rng)
         else:
-            code = checked_code(self.code, len(self.classes_), self.code_length)
+            words = code_in_order(self.code, self.classes_)
+            code = checked_code(words, len(self.classes_), self.code_length)
         if not np.isin(code, (-1, 0, 1)).all():
             raise ValueError(
                 "Classic output coding needs a code of +1, -1 and 0. For real-valued words, use "

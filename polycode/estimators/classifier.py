@@ -17,15 +17,18 @@ from polycode.arrays import Floats, Seed, generator
 from polycode.checks import require_positive
 from polycode.estimators.centres import centre_models, class_means
 from polycode.estimators.hiding import HidingTrial, TestedRows, hiding_trials
+from polycode.estimators.holdout import calibrated_fit, uncalibrated_fit
 from polycode.estimators.one_run import OneRun
 from polycode.estimators.relating import RelatingClassifier
 from polycode.estimators.relations_report import RelationsReport, report_of
+from polycode.estimators.rows import code_in_order
 from polycode.estimators.samples import LabelledSample
 from polycode.estimators.threads import one_thread
 from polycode.estimators.watching import is_watched, warn, watching
 from polycode.relations.class_relations import ClassRelations
 from polycode.relations.evidence import verdict
 from polycode.relations.prior import USUAL_STRENGTH, CodePrior, KernelSettings
+from polycode.solver.problem import Settings
 from polycode.solver.steps import StopReason
 
 _MOST_TRIALS = 5
@@ -49,9 +52,9 @@ class PolycodeClassifier(OneRun, RelatingClassifier):
     code_length : int, optional
         The dimension l of code space. By default the code's own: for "data", k - 1 up to 64.
     code : str or array of shape (n_classes, code_length), default="data"
-        The starting code: "data", "map", "identity", a kind of `design_code`, or words in the
-        order of `classes_`. "map" gives similar classes close words, and suits a short code with
-        Euclidean scores. Its usual length is 2.
+        The starting code: "data", "map", "identity", a kind of `design_code`, or words, in the
+        order of `classes_` or in a table indexed by class. "map" gives similar classes close
+        words, and suits a short code with Euclidean scores. Its usual length is 2.
     learn_code : bool, default=True
         If False, the code stays as it starts.
     learner : str, learner or classifier, default="trees"
@@ -83,7 +86,8 @@ class PolycodeClassifier(OneRun, RelatingClassifier):
         Stop joint descent at its coarsest smoothing. That is quick and predicts well, but leaves
         J high. "auto" does so for "trees", where a lower J predicts worse.
     max_time : float, optional
-        Seconds after which the fit ends with the step under way. Ctrl-C also leaves a model.
+        Seconds after which the fit ends with the model that it has. The alternation first ends
+        the step under way. Ctrl-C also leaves a model.
     verbose : bool, default=False
         Report each step on standard error.
     class_weight : dict or "balanced", optional
@@ -99,6 +103,10 @@ class PolycodeClassifier(OneRun, RelatingClassifier):
     unseen_offset : float or "auto", default="auto"
         It is added to the scores of classes with no rows. "auto" takes up to five more fits, in
         which seen classes are hidden in turn.
+    validation_fraction : float in (0, 0.5] or None, default=0.2
+        A trial fit holds out about this share of the rows, and at most 5,000. They calibrate
+        `predict_proba`, and stop trees that only fit noise. All rows are then fitted, so this
+        nearly doubles the time. With None, the probabilities can be far too sure.
 
     Attributes
     ----------
@@ -131,6 +139,7 @@ class PolycodeClassifier(OneRun, RelatingClassifier):
 
     relation_strength: float = USUAL_STRENGTH
     unseen_offset: float | str = "auto"
+    validation_fraction: float | None = 0.2
 
     def __init__(
         self,
@@ -158,6 +167,7 @@ class PolycodeClassifier(OneRun, RelatingClassifier):
         class_relations: ClassRelations | None = None,
         relation_strength: float = USUAL_STRENGTH,
         unseen_offset: float | str = "auto",
+        validation_fraction: float | None = 0.2,
     ) -> None:
         self.C = C
         self.nu = nu
@@ -182,6 +192,7 @@ class PolycodeClassifier(OneRun, RelatingClassifier):
         self.class_relations = class_relations
         self.relation_strength = relation_strength
         self.unseen_offset = unseen_offset
+        self.validation_fraction = validation_fraction
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Learn the code words and the embedding.
@@ -195,19 +206,29 @@ class PolycodeClassifier(OneRun, RelatingClassifier):
         sample_weight : array of shape (m,), optional
             A weight of n counts a row n times.
         """
+        began = time.monotonic()
         sample = self._training_rows(X, y, sample_weight, self.class_weight)
-        deadline, kernel, prior = time.monotonic(), self._checked_kernel(), self._prior()
+        kernel, prior = self._checked_kernel(), self._prior()
         if prior:
             sample = replace(sample, covariance=prior.covariance(kernel))
-        self._solve(sample, self._checked_nu())
-        embedded = self.model_.embed(sample.X)
-        self.temperature_ = sample.log_loss().temperature(self.model_.scores_at(embedded))
-        self.centres_ = class_means(np.asarray, replace(sample, X=embedded))
+        fraction, run = self._checked_fraction(), self._run(sample, self._checked_nu(), began)
+        fit = (fraction and calibrated_fit(run, sample, fraction)) or uncalibrated_fit(run, sample)
+        # The model is set last, so that a second Ctrl-C leaves a whole one or none.
+        self.temperature_ = fit.temperature
+        self.centres_ = class_means(fit.trace[-1].model.embed, sample)
+        self._keep(fit.trace)
         if prior:
-            report = self._report(sample, prior, kernel, deadline + (self.max_time or math.inf))
+            report = self._report(sample, prior, kernel, fit.settings)
             offset = report.offset if self.unseen_offset == "auto" else float(self.unseen_offset)
             self._relate(prior, kernel, report, offset)
         return self
+
+    def _checked_fraction(self) -> float | None:
+        if (fraction := self.validation_fraction) is not None:
+            require_positive("validation_fraction", fraction)
+            if fraction > 0.5:
+                raise ValueError(f"validation_fraction is at most 0.5; got {fraction!r}.")
+        return fraction
 
     def _checked_kernel(self) -> KernelSettings:
         strength, offset = self.relation_strength, self.unseen_offset
@@ -223,7 +244,7 @@ class PolycodeClassifier(OneRun, RelatingClassifier):
         return KernelSettings(max(strength, 1e-9))
 
     def _report(
-        self, sample: LabelledSample, prior: CodePrior, kernel: KernelSettings, deadline: float
+        self, sample: LabelledSample, prior: CodePrior, kernel: KernelSettings, settings: Settings
     ) -> RelationsReport:
         rng = generator(self.random_state)
         with one_thread():
@@ -233,9 +254,10 @@ class PolycodeClassifier(OneRun, RelatingClassifier):
         trials, scores = hiding_trials(sample, prior, _MOST_TRIALS, rng), []
         try:
             for trial in trials:
-                if time.monotonic() > deadline or self.stop_reason_ is StopReason.INTERRUPTED:
+                is_interrupted = self.stop_reason_ is StopReason.INTERRUPTED
+                if is_interrupted or time.monotonic() > settings.deadline:
                     break
-                scores.append(self._trial_scores(trial.under(kernel)))
+                scores.append(self._trial_scores(trial.under(kernel), settings))
         except KeyboardInterrupt:
             if is_watched():
                 raise
@@ -245,13 +267,15 @@ class PolycodeClassifier(OneRun, RelatingClassifier):
         trade = TestedRows.of_trials(trials).trade(np.vstack(scores)) if trials else None
         return report_of(found, trials, trade)
 
-    def _trial_scores(self, trial: HidingTrial) -> Floats:
-        code = self.code if isinstance(self.code, str) else np.asarray(self.code)[~trial.hidden]
+    def _trial_scores(self, trial: HidingTrial, settings: Settings) -> Floats:
+        code = code_in_order(self.code, self.classes_)
+        code = code if isinstance(code, str) else np.asarray(code)[~trial.hidden]
         stand_in = clone(self).set_params(code=code, verbose=False)
+        stand_in.classes_ = self.classes_[~trial.hidden]
         # Its warnings would be about a model that the user never gets.
         with watching():
-            stand_in._solve(trial.training, self.nu)
-        return trial.scores(stand_in.model_)
+            run = replace(stand_in._run(trial.training, self.nu), settings=settings)
+            return trial.scores(run.trace(run.steps(trial.training))[-1].model)
 
     @property
     def margin_(self) -> float:

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from polycode.arrays import Seed
 from polycode.estimators.blending import tuned_blend
+from polycode.estimators.budget import Budget
 from polycode.estimators.centres import class_means
 from polycode.estimators.related_blend import related_blend
 from polycode.estimators.relating import RelatingClassifier
@@ -36,6 +37,10 @@ class PolycodeClassifierCV(RelatingClassifier):
         Multiplies the weight of the rows of each class.
     class_relations : ClassRelations, optional
         What is known about the classes. Described classes need no rows.
+    max_time : float, optional
+        Seconds after which the fits that have ended are blended. Ctrl-C does the same.
+    verbose : bool, default=False
+        Report each fit on standard error.
 
     Attributes
     ----------
@@ -65,6 +70,9 @@ class PolycodeClassifierCV(RelatingClassifier):
 
     # The app sets this on a model that stands in until the whole fit has ended.
     _is_quick = False
+    # As in earlier releases' pickles.
+    max_time: float | None = None
+    verbose = False
 
     def __init__(
         self,
@@ -73,11 +81,15 @@ class PolycodeClassifierCV(RelatingClassifier):
         *,
         class_weight: dict[Any, float] | str | None = None,
         class_relations: ClassRelations | None = None,
+        max_time: float | None = None,
+        verbose: bool = False,
     ) -> None:
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.class_weight = class_weight
         self.class_relations = class_relations
+        self.max_time = max_time
+        self.verbose = verbose
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Tune the learner families, and blend them.
@@ -89,17 +101,20 @@ class PolycodeClassifierCV(RelatingClassifier):
         y : array of shape (m,)
             Each row's class.
         sample_weight : array of shape (m,), optional
-            Only the ratios of weights matter. Whole numbers count as copies of a row, and copies
-            can fall in different folds. To stress a class, use `class_weight`.
+            Only the ratios of weights matter. Whole numbers count as copies of a row. Copies stay
+            in one fold, unless chance can explain them. To stress a class, use `class_weight`.
         """
+        budget = Budget(self.n_jobs, self.max_time, self.verbose)
         sample = self._training_rows(X, y, sample_weight, self.class_weight)
         prior = self._prior()
         related = prior and related_blend(
-            sample, prior, self.random_state, self.n_jobs, quick=self._is_quick
+            sample, prior, self.random_state, budget, quick=self._is_quick
         )
-        blend = related or tuned_blend(sample, self.random_state, self.n_jobs)
-        self.model_, self.families_, self.temperature_ = blend.model, blend.families, 1.0
-        self.centres_ = class_means(self.model_.embed, sample)
+        blend = related or tuned_blend(sample, self.random_state, budget)
+        self.families_, self.temperature_ = blend.families, 1.0
+        self.centres_ = class_means(blend.model.embed, sample)
+        self.model_ = blend.model
         if prior and related:
             self._relate(prior, related.settings, related.report, related.offset)
+        budget.warn_if_spent()
         return self

@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import ClassifierMixin
-from sklearn.utils.class_weight import compute_class_weight
-from sklearn.utils.validation import validate_data
 
-from polycode.arrays import Floats
+from polycode.arrays import Floats, score_blocks
 from polycode.estimators.base import CodeEstimator
+from polycode.estimators.memory import for_features, require_memory
 from polycode.estimators.probability import probabilities
-from polycode.estimators.rows import advice_on_tables, checked_weights, merged_rows, numbered_labels
+from polycode.estimators.rows import (
+    checked_rows,
+    checked_weights,
+    class_factors,
+    merged_rows,
+    numbered_labels,
+)
 from polycode.estimators.samples import LabelledSample
 
 
@@ -41,8 +47,8 @@ class CodeClassifier(ClassifierMixin, CodeEstimator):
         X : array of shape (m, n_features)
             The rows.
         """
-        winners = self._scores(X).argmax(axis=1)
-        return self.classes_[winners]
+        winners = [scores.argmax(axis=1) for _, scores in self._scores_in_blocks(self._new_rows(X))]
+        return self.classes_[np.concatenate(winners)]
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """softmax(scores / temperature_), (m, n_classes).
@@ -52,26 +58,30 @@ class CodeClassifier(ClassifierMixin, CodeEstimator):
         X : array of shape (m, n_features)
             The rows.
         """
-        return probabilities(self._scores(X), self.temperature_)
+        rows = self._new_rows(X)
+        found = np.empty((len(rows), len(self.classes_)))
+        for block, scores in self._scores_in_blocks(rows):
+            found[block] = probabilities(scores, self.temperature_)
+        return found
+
+    def _scores_in_blocks(self, rows: Floats) -> Iterator[tuple[slice, Floats]]:
+        embedded = self.model_.embed(rows)
+        for block in score_blocks(len(rows), len(self.classes_)):
+            yield block, self.model_.scores_at(embedded[block])
 
     def _training_rows(
         self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None, class_weight: Any
     ) -> LabelledSample:
         """Set `classes_`, and return the merged rows with their class numbers and weights."""
         self._forget_model()
-        with advice_on_tables(X):
-            rows, targets = validate_data(self, X, y, dtype=np.float64)
+        rows, targets = checked_rows(self, X, y)
         weights = checked_weights(sample_weight, len(rows))
-        rows, targets, weights = rows[weights > 0], targets[weights > 0], weights[weights > 0]
+        require_memory([for_features(*rows.shape)])
+        if not weights.all():
+            rows, targets, weights = rows[weights > 0], targets[weights > 0], weights[weights > 0]
         self.classes_, labels = numbered_labels(targets)
 
-        factors = np.ones(len(self.classes_))
-        if class_weight is not None:
-            factors = compute_class_weight(
-                class_weight, classes=self.classes_, y=targets, sample_weight=weights
-            )
-            if not np.isfinite(factors).all() or (factors < 0).any():
-                raise ValueError("class_weight must be finite and not negative.")
+        factors = class_factors(class_weight, self.classes_, np.bincount(labels, weights))
         if np.count_nonzero(factors) < 2:
             raise ValueError(
                 "y has only one class among the rows with weight; at least two classes are needed."

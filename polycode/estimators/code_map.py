@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin, clone
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from polycode.arrays import Floats, Ints, Seed, generator
 from polycode.codes.class_map import ClassMap
@@ -18,8 +18,9 @@ from polycode.estimators.grades import checked_grades, column_names
 from polycode.estimators.log_loss import LabelLogLoss, PairLogLoss
 from polycode.estimators.ranker import PolycodeRanker
 from polycode.estimators.relating import unseen_mixtures
-from polycode.estimators.rows import advice_on_tables, numbered_labels
+from polycode.estimators.rows import checked_rows, numbered_labels, repeats_by_chance
 from polycode.solver.graded import membership, pair_counts
+from polycode.tables import as_pandas
 
 _FOLDS = 2
 # More rows than this hardly change the map, so the folds' fits take no more.
@@ -92,13 +93,17 @@ class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         seed = self.random_state if isinstance(self.random_state, int) else int(rng.integers(2**31))
         template = self._template(is_graded, seed)
         if is_graded:
-            self.estimator_ = clone(template).fit(rows, y)
+            self.estimator_ = clone(template).fit(rows, as_pandas(y))
             useful = pair_counts(targets) > 0
             rows, targets = rows[useful], targets[useful]
         else:
             self.estimator_ = clone(template).fit(rows, self.classes_[targets])
 
         strata = np.nan_to_num(targets).argmax(axis=1) if is_graded else targets
+        distinct = np.unique(np.c_[rows, strata], axis=0, return_index=True)[1]
+        if len(distinct) < len(rows) and not repeats_by_chance(rows[distinct]):
+            # A row's copy in the other fold would hide every confusion.
+            rows, targets, strata = rows[distinct], targets[distinct], strata[distinct]
         kept, folds = _dealt(strata, rng)
         rows, targets = rows[kept], targets[kept]
         log_odds = np.zeros((len(rows), len(self.classes_)))
@@ -130,7 +135,7 @@ class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
             The rows.
         """
         check_is_fitted(self)
-        rows = validate_data(self, X, dtype=np.float64, reset=False)
+        rows = checked_rows(self, X, reset=False)
         return self.map_.placement(rows, self._scores(self.estimator_, rows) / self.temperature_)
 
     def summary(self) -> str:
@@ -169,19 +174,20 @@ class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
         tags.target_tags.required = True
         return tags
 
     def _checked(self, X: ArrayLike, y: Any) -> tuple[Floats, NDArray[Any]]:
         """Set `classes_`, and return the rows with their class numbers or their grades."""
+        y = as_pandas(y)
         shape = y.shape if hasattr(y, "shape") else np.asarray(y, dtype=object).shape
-        with advice_on_tables(X):
-            if len(shape) == 2 and shape[1] > 1:
-                rows = validate_data(self, X, dtype=np.float64, ensure_min_samples=2)
-                grades, names = checked_grades(y, len(rows)), column_names(y)
-                self.classes_ = np.arange(grades.shape[1]) if names is None else names
-                return rows, grades
-            rows, labels = validate_data(self, X, y, dtype=np.float64, ensure_min_samples=2)
+        if len(shape) == 2 and shape[1] > 1:
+            rows = checked_rows(self, X, ensure_min_samples=2)
+            grades, names = checked_grades(y, len(rows)), column_names(y)
+            self.classes_ = np.arange(grades.shape[1]) if names is None else names
+            return rows, grades
+        rows, labels = checked_rows(self, X, y, ensure_min_samples=2)
         self.classes_, numbers = numbered_labels(labels)
         if len(self.classes_) < 2:
             raise ValueError("y has only one class, and a map needs at least two.")

@@ -13,7 +13,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.svm import LinearSVC
 from sklearn.utils.validation import check_is_fitted
 
-from polycode.arrays import Floats, Standardiser, dense
+from polycode.arrays import Floats, Standardiser, dense, large_offsets
 from polycode.checks import require_choice, require_positive
 from polycode.estimators.classifying import CodeClassifier
 from polycode.estimators.rows import merged_rows
@@ -33,7 +33,7 @@ class CodeOnlyClassifier(CodeClassifier):
     """Learns the code words for a fixed embedding f, as Crammer and Singer do: the paper's (5).
 
     It minimises sum_c ||t_c||^2 + C sum_i xi_i, with the scores t_c . f(x). Nothing scales f or
-    adds a constant to it.
+    adds a constant to it. Only a coordinate that lies very far from 0, such as a time, is centred.
 
     Parameters
     ----------
@@ -83,7 +83,8 @@ class CodeOnlyClassifier(CodeClassifier):
         given = self._training_rows(X, y, sample_weight, None)
         self.embedding_ = self._fitted_embedding(X, y)
         rows = merged_rows(self._embedded(given.X), given.targets, given.weights)
-        sample = LabelledSample(*rows, given.n_classes)
+        offsets = large_offsets(rows[0])
+        sample = LabelledSample(rows[0] - offsets, *rows[1:], given.n_classes)
 
         length = sample.X.shape[1]
         as_given = Features(Standardiser(np.zeros(length), np.ones(length)), np.arange(length))
@@ -97,7 +98,9 @@ class CodeOnlyClassifier(CodeClassifier):
             self.model_ = code_step(problem, model, Settings())
         parts = problem.objective(self.model_, sample.X)
         self.objective_ = parts.code + parts.slack
-        self.temperature_ = sample.log_loss().temperature(self.model_.scores(sample.X))
+        centred = Features(Standardiser(offsets, np.ones(length)), np.arange(length))
+        self.model_ = replace(self.model_, batches=(centred,))
+        self.temperature_ = sample.log_loss().temperature(self.model_.scores_at(sample.X))
         return self
 
     def _new_rows(self, X: ArrayLike) -> Floats:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import sys
 import time
 from collections.abc import Iterator
@@ -11,7 +12,9 @@ from polycode.estimators.watching import is_watched
 from polycode.solver.steps import Step, StepKind, StopReason
 
 
-def drain(steps: Iterator[Step], max_time: float | None, verbose: bool) -> tuple[Step, ...]:
+def drain(
+    steps: Iterator[Step], deadline: float = math.inf, verbose: bool = False
+) -> tuple[Step, ...]:
     """The steps without their duals. The last is always STOPPED, with a reason."""
     began = time.monotonic()
     trace = [next(steps)]
@@ -22,7 +25,7 @@ def drain(steps: Iterator[Step], max_time: float | None, verbose: bool) -> tuple
             if verbose:
                 report = f"{elapsed:7.2f} s  {step.kind:<10} J = {step.objective.total:.6g}"
                 print(f"{report}  {len(step.model.weights)} columns", file=sys.stderr)
-            if max_time is not None and elapsed > max_time:
+            if time.monotonic() > deadline:
                 break
         reason = StopReason.TIME_BUDGET
     except KeyboardInterrupt:

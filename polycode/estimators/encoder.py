@@ -2,33 +2,43 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.validation import check_array, check_is_fitted
 
-from polycode.arrays import Floats
+from polycode.arrays import Floats, Ints
 from polycode.checks import listed, require_count
+from polycode.estimators.memory import require_memory
+from polycode.estimators.rows import dense_rows
+from polycode.estimators.target_encoding import N_FOLDS, category_means, cross_fitted, targets_of
+from polycode.estimators.watching import warn
+from polycode.tables import as_numbers, as_pandas
 
-# 4 GB of floats.
-_MAX_ENTRIES = 500_000_000
+# Among numbers, up to this much text is taken for slips.
+_MOST_STRAYS = 0.1
+_MOST_CODES = 12
 
 
 class TableEncoder(TransformerMixin, BaseEstimator):
-    """Fills gaps in numbers with the training median, and gives each category a 0/1 column.
+    """Turns a table with gaps, times and text into finite numbers.
 
-    A missing, rare or unseen category is 0 in all of them. Columns are matched by name, in any
-    order. Unlike scikit-learn's imputers and encoders, it can be stored by `save_model`.
+    Numbers and times are used as numbers, whatever their type, and their gaps get the training
+    median. Each category gets a 0/1 column, and a missing or new one is 0 in all of them. Columns
+    are matched by name, in any order. Unlike scikit-learn's encoders, `save_model` can store it.
 
     Parameters
     ----------
     max_categories : int, default=100
-        Only this many of a column's commonest categories get a column.
+        A column with more categories is encoded by each one's mean target, if `fit` is given y.
+        Otherwise only this many of the commonest are kept, with a warning.
     source : dict, optional
         Describes the training file, so that new files can be matched to it. `Dataset.encoder`
         fills it in.
@@ -38,6 +48,10 @@ class TableEncoder(TransformerMixin, BaseEstimator):
     columns_ : list of str
     medians_, categories_ : dict
         For each numeric column, and for each of the others.
+    ranges_ : dict
+        Each numeric column's least value, quartiles and greatest value.
+    target_means_ : dict
+        For each column with many categories, a row for each, and a last one for any other.
 
     Examples
     --------
@@ -62,17 +76,19 @@ class TableEncoder(TransformerMixin, BaseEstimator):
             Their names, if they have any.
         """
         encoder = cls().fit(pd.DataFrame(np.zeros((1, count)), columns=names))
+        encoder.ranges_ = {}
         encoder.medians_ = dict.fromkeys(encoder.medians_, np.nan)
         return encoder
 
-    def fit(self, X: Any, y: object = None) -> Self:
+    def fit(self, X: Any, y: Any = None) -> Self:
         """Learn each numeric column's median, and each other column's categories.
 
         Parameters
         ----------
-        X : DataFrame or array of shape (m, n_columns)
-            The training rows, which may hold text and gaps.
-        y : ignored
+        X : table or array of shape (m, n_columns)
+            The training rows, from pandas, polars or pyarrow. They may hold text and gaps.
+        y : array of shape (m,) or (m, n_classes), optional
+            Only columns with many categories need it.
         """
         require_count("max_categories", self.max_categories)
         table = _as_table(X)
@@ -85,52 +101,78 @@ class TableEncoder(TransformerMixin, BaseEstimator):
             self.columns_ = [f"column {place + 1}" for place in range(table.shape[1])]
         self.medians_: dict[str, float] = {}
         self.categories_: dict[str, list[str]] = {}
+        self.ranges_: dict[str, list[float]] = {}
+        self.target_means_: dict[str, Floats] = {}
         for name, (_, values) in zip(self.columns_, table.items(), strict=True):
-            if pd.api.types.is_numeric_dtype(
-                values.infer_objects() if values.dtype == object else values
-            ):
-                numbers = _numbers(name, values)
-                known = numbers[~np.isnan(numbers)]
+            if (numbers := _as_measurements(name, values)) is None:
+                self._fit_categories(name, _categories(values), y)
+            elif len(known := np.sort(numbers[np.isfinite(numbers)])):
                 # Halving first keeps the mean of the middle two from overflowing.
-                self.medians_[name] = 2 * float(np.median(known / 2)) if len(known) else 0.0
+                self.medians_[name] = float(
+                    known[len(known) // 2] / 2 + known[~(len(known) // 2)] / 2
+                )
+                self.ranges_[name] = known[[0, len(known) // 4, ~(len(known) // 4), -1]].tolist()
             else:
-                counts = _categories(values).value_counts().sort_index()
-                commonest = counts[counts > 0].sort_values(ascending=False, kind="stable")
-                self.categories_[name] = sorted(commonest.index[: self.max_categories])
+                self.medians_[name] = 0.0
         return self
+
+    def _fit_categories(self, name: str, values: pd.Categorical, y: Any) -> None:
+        counts = values.value_counts()
+        counts = counts[counts > 0].set_axis(counts.index[counts > 0].astype(object)).sort_index()
+        if len(counts) > self.max_categories and y is not None:
+            self.categories_[name] = names = list(counts.index)
+            codes, targets = values.set_categories(names).codes, targets_of(y, len(values))
+            self.target_means_[name] = category_means(
+                codes, len(names), targets, targets.mean(axis=0)
+            )
+            return
+        commonest = counts.sort_values(ascending=False, kind="stable")
+        self.categories_[name] = sorted(commonest.index[: self.max_categories])
+        if n_lost := commonest.iloc[self.max_categories :].sum():
+            warn(
+                f"The column {name!r} has {len(counts):,} categories, and only the "
+                f"{self.max_categories:,} commonest are kept. In {n_lost:,} rows it counts as "
+                "missing. Give fit the targets y to keep them all."
+            )
+
+    def fit_transform(self, X: Any, y: Any = None, **_: Any) -> Floats:
+        """Fit, and encode the same rows. Their mean targets come from other rows than their own.
+
+        Parameters
+        ----------
+        X, y
+            As in `fit`.
+        **_
+            They are ignored.
+        """
+        table = _as_table(X)
+        encoded = self.fit(table, y)._encoded(table)
+        if self.target_means_:
+            targets, folds = targets_of(y, len(table)), self._folds(table)
+            for name, place, values in self._columns(table):
+                if name in self.target_means_:
+                    codes = _categories(values).set_categories(self.categories_[name]).codes
+                    encoded[:, place] = cross_fitted(
+                        codes, len(self.categories_[name]), targets, folds
+                    )
+        return encoded
 
     def transform(self, X: Any) -> Floats:
         """The rows as finite numbers, (m, sum(sizes())).
 
         Parameters
         ----------
-        X : DataFrame or array of shape (m, n_columns)
+        X : table or array of shape (m, n_columns)
             If it has names, its columns may come in any order, and others are ignored.
         """
         check_is_fitted(self)
-        table, sizes = self._in_order(_as_table(X)), self.sizes()
-        if len(table) * sum(sizes) > _MAX_ENTRIES:
-            raise ValueError(
-                f"{len(table):,} rows of {sum(sizes):,} encoded features are past the limit of "
-                f"{_MAX_ENTRIES:,} entries. Leave out columns with many categories."
-            )
-        encoded = np.zeros((len(table), sum(sizes)))
-        starts = np.cumsum([0, *sizes])
-        for name, start, (_, values) in zip(self.columns_, starts, table.items(), strict=False):
-            if name in self.medians_:
-                numbers = _numbers(name, values)
-                encoded[:, start] = np.where(np.isnan(numbers), self.medians_[name], numbers)
-            else:
-                codes = _categories(values).set_categories(self.categories_[name]).codes
-                known = np.flatnonzero(codes >= 0)
-                encoded[known, start + codes[known].astype(int)] = 1
-        return encoded
+        return self._encoded(self._in_order(_as_table(X)))
 
     def sizes(self) -> list[int]:
         """How many features each column becomes."""
-        return [len(self.categories_.get(name, [name])) for name in self.columns_]
+        return [len(self._features_of(name)) for name in self.columns_]
 
-    def get_feature_names_out(self, input_features: object = None) -> NDArray[Any]:
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
         """A name for each encoded feature, such as "size" or "colour = red".
 
         Parameters
@@ -138,16 +180,66 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         input_features : ignored
         """
         check_is_fitted(self)
-        names = []
-        for name in self.columns_:
-            categories = self.categories_.get(name)
-            names += [name] if categories is None else [f"{name} = {one}" for one in categories]
-        return np.array(names, dtype=object)
+        return np.array([one for name in self.columns_ for one in self._features_of(name)], object)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.categorical = True
+        tags.input_tags.sparse = True
         return tags
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Earlier releases' pickles lack these."""
+        added: dict[str, Any] = {"ranges_": {}, "target_means_": {}} if "columns_" in state else {}
+        super().__setstate__(added | state)
+
+    def _features_of(self, name: str) -> list[str]:
+        if name in self.target_means_:
+            return [
+                f"{name}, mean target {n + 1}" for n in range(self.target_means_[name].shape[1])
+            ]
+        return (
+            [f"{name} = {one}" for one in self.categories_[name]]
+            if name in self.categories_
+            else [name]
+        )
+
+    def _columns(self, table: pd.DataFrame) -> Iterator[tuple[str, slice, pd.Series]]:
+        """Each column's name, its place among the features, and its values."""
+        ends = pairwise(accumulate(self.sizes(), initial=0))
+        for name, end, (_, values) in zip(self.columns_, ends, table.items(), strict=True):
+            yield name, slice(*end), values
+
+    def _encoded(self, table: pd.DataFrame) -> Floats:
+        width = sum(self.sizes())
+        advice = (
+            f"It is for {len(table):,} rows of {width:,} encoded features. Lower max_categories, "
+            "or leave out columns with many categories."
+        )
+        require_memory([(8.0 * len(table) * width, advice)])
+        encoded = np.zeros((len(table), width))
+        for name, place, values in self._columns(table):
+            if name in self.medians_:
+                numbers = _numbers(name, values)
+                encoded[:, place.start] = np.where(
+                    np.isfinite(numbers), numbers, self.medians_[name]
+                )
+                continue
+            codes = _categories(values).set_categories(self.categories_[name]).codes
+            if name in self.target_means_:
+                encoded[:, place] = self.target_means_[name][codes]
+            else:
+                known = np.flatnonzero(codes >= 0)
+                encoded[known, place.start + codes[known].astype(int)] = 1
+        return encoded
+
+    def _folds(self, table: pd.DataFrame) -> Ints:
+        """Copies of a row share a fold, if some measurement shows that they are copies."""
+        rows = pd.factorize(pd.util.hash_pandas_object(table.astype(str), index=False))[0]
+        measured = (values for name, _, values in self._columns(table) if name in self.medians_)
+        if not any(values.nunique() > max(rows.max() / 20, 20) for values in measured):
+            rows = np.arange(len(table))
+        return np.random.default_rng(0).permutation(rows.max() + 1)[rows] % N_FOLDS
 
     def _in_order(self, table: pd.DataFrame) -> pd.DataFrame:
         if _has_names(table) and hasattr(self, "feature_names_in_"):
@@ -156,16 +248,20 @@ class TableEncoder(TransformerMixin, BaseEstimator):
             return table[self.columns_]
         if table.shape[1] != self.n_features_in_:
             raise ValueError(
-                f"X has {table.shape[1]} columns, but the model needs {self.n_features_in_}."
+                f"X has {table.shape[1]} features, but TableEncoder is expecting "
+                f"{self.n_features_in_} features as input."
             )
         return table
 
 
 def _as_table(X: Any) -> pd.DataFrame:
+    X = as_pandas(X)
     if not isinstance(X, pd.DataFrame):
-        if np.ndim(X) != 2:
-            raise ValueError(f"X must be a table of rows and columns; got shape {np.shape(X)}.")
-        X = pd.DataFrame(X)
+        X = dense_rows(X) if sparse.issparse(X) else X
+        dtype = object if isinstance(X, list | tuple) else None
+        X = pd.DataFrame(check_array(X, dtype=dtype, ensure_all_finite=False))
+    if X.shape[1] == 0:
+        raise ValueError("X has no columns.")
     if not X.columns.is_unique:
         raise ValueError(f"X has two columns called {X.columns[X.columns.duplicated()][0]!r}.")
     return X
@@ -175,12 +271,44 @@ def _has_names(table: pd.DataFrame) -> bool:
     return all(isinstance(name, str) for name in table.columns)
 
 
+def _as_measurements(name: str, values: pd.Series) -> Floats | None:
+    """None for categories. A few whole numbers that are given as text are codes, as is "007"."""
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        return None
+    numbers, strays = as_numbers(values)
+    if values.dtype.kind in "biufmM":
+        return numbers
+    known = ~np.isnan(numbers)
+    if len(strays) > _MOST_STRAYS * known.sum():
+        if known.sum() > len(strays) and len(np.unique(numbers[known])) > _MOST_CODES:
+            warn(
+                f"The column {name!r} mixes numbers with text such as {strays.iloc[0]!r}, so it is "
+                "used as categories."
+            )
+        return None
+    texts = pd.Series(
+        [value for value in values[known].unique() if isinstance(value, str)], dtype=object
+    )
+    is_few = (
+        len(np.unique(numbers[known])) <= _MOST_CODES and texts.str.fullmatch(r"\s*-?\d+\s*").all()
+    )
+    if len(texts) and (is_few or texts.str.fullmatch(r"0\d+").any()):
+        return None
+    return numbers
+
+
 def _numbers(name: str, values: pd.Series) -> Floats:
-    try:
-        numbers = values.to_numpy(dtype=float, na_value=np.nan)
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"The column {name!r} held numbers in training, but {error}.") from error
-    return np.where(np.isinf(numbers), np.nan, numbers)
+    numbers, strays = as_numbers(values)
+    if len(strays) > _MOST_STRAYS * (len(values) - len(strays)):
+        raise ValueError(
+            f"The column {name!r} held numbers in training, but has {strays.iloc[0]!r}."
+        )
+    if len(strays):
+        warn(
+            f"The column {name!r} holds numbers, but has text such as {strays.iloc[0]!r} in "
+            f"{len(strays):,} of its rows. That counts as missing."
+        )
+    return numbers
 
 
 def _categories(values: pd.Series) -> pd.Categorical:

@@ -12,6 +12,7 @@ from scipy import sparse
 
 from polycode.arrays import Floats
 from polycode.checks import listed, require_choice, require_count
+from polycode.tables import as_pandas
 
 MAX_LEVELS = 1000
 _FORMS = (
@@ -42,6 +43,7 @@ def grades_from_ranks(ranks: ArrayLike, unranked: str = "unknown") -> Any:
            [3., 3., 0.]])
     """
     require_choice("unranked", unranked, ("unknown", "last"))
+    ranks = as_pandas(ranks)
     places = _matrix(ranks, "ranks")
     _refuse(places, places < 1, "Ranks start at 1, with NaN for a class that was not ranked")
     grades = np.nanmax(places, initial=places.shape[1]) + 1 - places
@@ -79,6 +81,7 @@ def grades_from_levels(
     0    2    1     0
     1    1    2     1
     """
+    y = as_pandas(y)
     if np.ndim(y) != 1:
         raise ValueError(f"y must hold one level for each row; got shape {np.shape(y)}.")
     column = pd.Series(y)
@@ -119,7 +122,8 @@ def checked_grades(y: ArrayLike | None, n_rows: int) -> Floats:
     return grades
 
 
-def column_names(y: object) -> NDArray[Any] | None:
+def column_names(y: Any) -> NDArray[Any] | None:
+    y = as_pandas(y)
     if not isinstance(y, pd.DataFrame):
         return None
     if not y.columns.is_unique:
@@ -129,6 +133,7 @@ def column_names(y: object) -> NDArray[Any] | None:
 
 def _matrix(values: Any, name: str, advice: str = "") -> Floats:
     wanted = f"{name} must be a table of numbers, with a column for each of two or more classes"
+    values = as_pandas(values)
     if sparse.issparse(values):
         values = values.toarray()
     try:

@@ -2,26 +2,40 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+import math
+import time
+from collections.abc import Generator
+from contextlib import closing
+from dataclasses import dataclass, replace
 from typing import Any
 
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from sklearn.exceptions import ConvergenceWarning
 
 from polycode.arrays import Floats, Seed, generator
 from polycode.checks import require_choice, require_count, require_flag, require_positive
+from polycode.codes.start import LONGEST_USUAL
 from polycode.estimators.drain import drain
+from polycode.estimators.learner_settings import LearnerSettings
+from polycode.estimators.memory import (
+    MemoryNeed,
+    for_columns,
+    for_features,
+    for_scores,
+    require_memory,
+)
+from polycode.estimators.rows import code_in_order
 from polycode.estimators.samples import Sample
 from polycode.estimators.threads import threads_for
 from polycode.estimators.watching import warn
-from polycode.learners import as_learner
+from polycode.learners import Learner, Linear, Trees, as_learner
 from polycode.solver.alternation import alternate
 from polycode.solver.distances import Mahalanobis
 from polycode.solver.joint import descend_jointly
 from polycode.solver.model import Model
 from polycode.solver.norms import NORMS
-from polycode.solver.problem import CODE_PENALTIES, Settings, squared_size
-from polycode.solver.steps import StopReason
+from polycode.solver.problem import CODE_PENALTIES, Problem, Settings, squared_size
+from polycode.solver.steps import Step, StopReason
 
 WARNED = (
     StopReason.COLLAPSED,
@@ -32,9 +46,39 @@ WARNED = (
 )
 
 
-class OneRun:
+@dataclass(frozen=True, eq=False)
+class Run:
+    """A solver with its checked settings and its start, for all the rows or for some."""
+
+    start: Model
+    learner: Learner
+    settings: Settings
+    is_joint: bool
+    C: float
+    nu: float | None
+    code_penalty: str
+    seed: int
+    verbose: bool
+
+    def problem(self, sample: Sample) -> Problem:
+        C = self.C if self.nu is None else 1 / (self.nu * float(sample.weights.sum()))
+        problem = sample.problem(C, self.learner, self.seed)
+        return replace(problem, code_penalty=self.code_penalty, free_margin=self.nu is not None)
+
+    def steps(self, sample: Sample) -> Generator[Step, None, None]:
+        solve = descend_jointly if self.is_joint else alternate
+        with threads_for(len(sample.X)):
+            yield from solve(self.problem(sample), self.start, self.settings)
+
+    def trace(self, steps: Generator[Step, None, None]) -> tuple[Step, ...]:
+        with closing(steps):
+            return drain(steps, self.settings.deadline, self.verbose)
+
+
+class OneRun(LearnerSettings):
     """A mixin for estimators that have these settings. `PolycodeClassifier` describes them."""
 
+    classes_: NDArray[Any]
     C: float
     code_length: int | None
     code: str | ArrayLike
@@ -54,43 +98,55 @@ class OneRun:
     verbose: bool
     random_state: Seed
 
-    def _solve(self, sample: Sample, nu: float | None = None) -> None:
-        """Set `model_`, `trace_`, `objective_` and `stop_reason_`."""
+    def _run(self, sample: Sample, nu: float | None, began: float | None = None) -> Run:
         settings, learner = self._settings(), as_learner(self.learner)
+        deadline = (began or time.monotonic()) + (self.max_time or math.inf)
+        smooth = self.norm == 2 and self.code_penalty == "l2" and nu is None
+        joint = self.solver == "joint" or (self.solver == "auto" and smooth)
+        require_memory(self._memory_needs(sample, learner, joint))
         seed = int(generator(self.random_state).integers(2**31))
-        C = self.C if nu is None else 1 / (nu * float(sample.weights.sum()))
-        problem = replace(
-            sample.problem(C, learner, seed),
-            code_penalty=self.code_penalty,
-            free_margin=nu is not None,
-        )
         distance = Mahalanobis.checked(self.metric) if self.metric is not None else self.distance
         code = self._starting_code(sample, distance, seed)
         if nu is not None and self.learn_code:
-            code = code * (len(code) / squared_size(code, problem.precision)) ** 0.5
+            precision = sample.problem(1.0, learner, seed).precision
+            code = code * (len(code) / squared_size(code, precision)) ** 0.5
         if code.shape[1] == 1 and len(code) > 2 and self.distance == "dot":
             advice = "Use distance='euclidean', or a longer code."
             warn(f"At code length 1, dot scores can predict only two classes. {advice}")
+        start = Model.start(code, self.norm, distance)
+        settings = replace(settings, deadline=deadline)
+        return Run(
+            start, learner, settings, joint, self.C, nu, self.code_penalty, seed, self.verbose
+        )
 
-        smooth = self.norm == 2 and self.code_penalty == "l2" and nu is None
-        joint = self.solver == "joint" or (self.solver == "auto" and smooth)
-        solve = descend_jointly if joint else alternate
-        steps = solve(problem, Model.start(code, self.norm, distance), settings)
-        with threads_for(len(sample.X)):
-            self.trace_ = drain(steps, self.max_time, self.verbose)
-        last = self.trace_[-1]
+    def _keep(self, trace: tuple[Step, ...]) -> None:
+        last = trace[-1]
+        self.trace_, self.objective_, self.stop_reason_ = trace, last.objective.total, last.reason
         self.model_ = last.model
-        self.objective_ = last.objective.total
-        self.stop_reason_ = last.reason
         if last.reason in WARNED:
             warn(last.reason.explanation, ConvergenceWarning)
 
+    def _memory_needs(self, sample: Sample, learner: Learner, joint: bool) -> list[MemoryNeed]:
+        (n_rows, n_features), k = sample.X.shape, sample.n_classes
+        length = self.code_length or min(k - 1, LONGEST_USUAL)
+        shorter = f"Most of it is for code words of length {length:,}: use a shorter code."
+        needs = [for_features(n_rows, n_features), (40.0 * n_rows * length, shorter)]
+        if not joint:
+            advice = "use solver='joint' with its usual norm and penalties, or fewer rows"
+            needs.append(for_scores(n_rows, k, 300 + 16 * length, advice))
+        if isinstance(self.code, str) and self.code == "map":
+            needs.append(for_scores(n_rows, k, 32, "use code='data', or fewer rows"))
+        if not isinstance(learner, Trees | Linear):
+            needs.append(for_columns(n_rows, min(self.max_columns, n_rows, 1000)))
+        return needs
+
     def _starting_code(self, sample: Sample, distance: str | Mahalanobis, seed: int) -> Floats:
+        given = self.code if isinstance(self.code, str) else code_in_order(self.code, self.classes_)
         if not isinstance(distance, Mahalanobis):
-            return sample.starting_code(self.code, self.code_length, seed, distance)
+            return sample.starting_code(given, self.code_length, seed, distance)
         size = len(distance.matrix)
-        length = self.code_length or (size if isinstance(self.code, str) else None)
-        code = sample.starting_code(self.code, length, seed, "mahalanobis")
+        length = self.code_length or (size if isinstance(given, str) else None)
+        code = sample.starting_code(given, length, seed, "mahalanobis")
         if code.shape[1] != size:
             raise ValueError(f"metric is {size} by {size}, but the code length is {code.shape[1]}.")
         return code

@@ -11,13 +11,14 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from polycode.arrays import Floats, Ints, Seed, generator
 from polycode.checks import listed, require_choice, require_count, require_flag, require_positive
 from polycode.estimators.drain import drain
+from polycode.estimators.learner_settings import LearnerSettings
 from polycode.estimators.one_run import WARNED
-from polycode.estimators.rows import advice_on_tables
+from polycode.estimators.rows import checked_rows
 from polycode.estimators.threads import one_thread
 from polycode.estimators.watching import warn
 from polycode.learners import as_learner
@@ -27,12 +28,13 @@ from polycode.solver.joint import descend_jointly
 from polycode.solver.model import Model
 from polycode.solver.preferences import multiclass_preferences
 from polycode.solver.problem import Problem, Settings
+from polycode.tables import as_pandas
 
 # The two "classes" of a pair are its two orders, and their scores differ by f(first) - f(second).
 _CODE = np.array([[0.5], [-0.5]])
 
 
-class PolycodeOrdinalRegressor(BaseEstimator):
+class PolycodeOrdinalRegressor(LearnerSettings, BaseEstimator):
     """Learns one number f(x) for each row, from preferences between pairs of rows.
 
     It minimises J = sum_j alpha_j + C (m / p) sum_(a, b) max(0, 1 - f(x_a) + f(x_b)), over the p
@@ -100,10 +102,10 @@ class PolycodeOrdinalRegressor(BaseEstimator):
         """
         self._forget()
         require_count("max_pairs", self.max_pairs)
+        y = as_pandas(y)
         if levels is None and getattr(dtype := getattr(y, "dtype", None), "ordered", False):
             levels = list(dtype.categories)  # type: ignore[union-attr]
-        with advice_on_tables(X):
-            rows, given = validate_data(self, X, y, dtype=np.float64)
+        rows, given = checked_rows(self, X, y)
         if levels is None and any(isinstance(level, str) for level in given.tolist()):
             raise ValueError(
                 "Names have no order of their own. Give levels, from lowest to highest."
@@ -129,8 +131,7 @@ class PolycodeOrdinalRegressor(BaseEstimator):
             Places in X, counted from 0. The first row of each pair is preferred to the second.
         """
         self._forget()
-        with advice_on_tables(X):
-            rows = validate_data(self, X, dtype=np.float64)
+        rows = checked_rows(self, X)
         places = np.asarray(pairs)
         is_table = places.ndim == 2 and places.shape[1] == 2 and places.dtype.kind in "iu"
         if not (is_table and len(places) and 0 <= places.min() <= places.max() < len(rows)):
@@ -151,7 +152,7 @@ class PolycodeOrdinalRegressor(BaseEstimator):
             The rows.
         """
         check_is_fitted(self, "model_")
-        return self.model_.embed(validate_data(self, X, dtype=np.float64, reset=False))[:, 0]
+        return self.model_.embed(checked_rows(self, X, reset=False))[:, 0]
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """Each row's level.
@@ -188,6 +189,7 @@ class PolycodeOrdinalRegressor(BaseEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
         tags.target_tags.required = True
         return tags
 
@@ -213,7 +215,7 @@ class PolycodeOrdinalRegressor(BaseEstimator):
         settings = Settings(learn_code=False, tol=self.tol, early_stopping=early)
         solve = descend_jointly if self.solver == "joint" else alternate
         with one_thread():
-            last = drain(solve(problem, Model.start(_CODE), settings), None, False)[-1]
+            last = drain(solve(problem, Model.start(_CODE), settings))[-1]
         terms = [(batch, w) for batch, w in last.model.terms() if isinstance(batch, Differences)]
         self.model_ = replace(
             last.model,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterator
 from copy import copy
 from typing import Any, Self
@@ -120,18 +121,23 @@ rescale, max_columns, max_rounds, early_stopping, max_time, verbose, random_stat
         sample_weight : array of shape (m,), optional
             A weight of n counts a row n times.
         """
+        began = time.monotonic()
         sample = self._training_rows(X, y, sample_weight, self.rho)
         self.__dict__.pop("learner_", None)
         self._settings()
+        chosen = self
         if isinstance(self.learner, str) and self.learner == "auto":
             self.learner_ = reaching_learner(sample, self.C, self.random_state)
-            self._solve_with(self.learner_, sample)
-        else:
-            self._solve(sample)
-        self._fit_cutoff(sample, self.model_.scores(sample.X))
+            chosen = self._with_learner(self.learner_, sample)
+        run = chosen._run(sample, None, began)
+        trace = run.trace(run.steps(sample))
+        # The model is set last, so that a second Ctrl-C leaves a whole one or none.
+        self._fit_cutoff(sample, trace[-1].model.scores(sample.X))
+        self._keep(trace)
         return self
 
-    def _solve_with(self, learner: str, sample: GradedSample) -> None:
+    def _with_learner(self, learner: str, sample: GradedSample) -> Self:
+        """A copy with the settings that suit the learner that "auto" took."""
         chosen = copy(self)
         chosen.learner = learner
         n_rows, n_classes = sample.targets.shape
@@ -142,9 +148,7 @@ rescale, max_columns, max_rounds, early_stopping, max_time, verbose, random_stat
             # A linear f spans no more dimensions than the rows do. A longer code would let the
             # missing class's word stray where f never goes.
             chosen.code_length = min(n_classes - 1, max(sample.X.shape[1], 2), LONGEST_USUAL)
-        chosen._solve(sample)
-        for name in ("model_", "trace_", "objective_", "stop_reason_"):
-            setattr(self, name, getattr(chosen, name))
+        return chosen
 
     def staged_decision_function(self, X: ArrayLike) -> Iterator[Floats]:
         """Yield the scores of each step in `trace_`. The last are those of `decision_function`.

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from polycode.arrays import Seed
 from polycode.estimators.blending import tuned_blend
+from polycode.estimators.budget import Budget
 from polycode.estimators.ranking import CodeRanker
 
 
@@ -24,6 +25,10 @@ class PolycodeRankerCV(CodeRanker):
         As in `PolycodeClassifierCV`.
     rho : float, default=0.5
         The margin between relevant classes of different grades.
+    max_time : float, optional
+        Seconds after which the fits that have ended are blended. Ctrl-C does the same.
+    verbose : bool, default=False
+        Report each fit on standard error.
 
     Attributes
     ----------
@@ -41,12 +46,24 @@ class PolycodeRankerCV(CodeRanker):
     (100, 3)
     """
 
+    # As in earlier releases' pickles.
+    max_time: float | None = None
+    verbose = False
+
     def __init__(
-        self, random_state: Seed = None, n_jobs: int | None = None, *, rho: float = 0.5
+        self,
+        random_state: Seed = None,
+        n_jobs: int | None = None,
+        *,
+        rho: float = 0.5,
+        max_time: float | None = None,
+        verbose: bool = False,
     ) -> None:
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.rho = rho
+        self.max_time = max_time
+        self.verbose = verbose
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Tune the learner families, and blend them.
@@ -60,8 +77,10 @@ class PolycodeRankerCV(CodeRanker):
         sample_weight : array of shape (m,), optional
             Only the ratios of weights matter.
         """
+        budget = Budget(self.n_jobs, self.max_time, self.verbose)
         sample = self._training_rows(X, y, sample_weight, self.rho)
-        blend = tuned_blend(sample, self.random_state, self.n_jobs)
-        self.model_, self.families_ = blend.model, blend.families
+        blend = tuned_blend(sample, self.random_state, budget)
         self._fit_cutoff(blend.tested, blend.scores)
+        self.families_, self.model_ = blend.families, blend.model
+        budget.warn_if_spent()
         return self

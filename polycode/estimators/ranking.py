@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.utils import Tags
-from sklearn.utils.validation import validate_data
 
 from polycode.arrays import Floats, Ints
 from polycode.checks import listed, require_positive
 from polycode.estimators.base import CodeEstimator
 from polycode.estimators.cutoff import Cutoff
 from polycode.estimators.grades import checked_grades, column_names
+from polycode.estimators.memory import for_features, require_memory
 from polycode.estimators.order import ranks_of, shares_in_order
-from polycode.estimators.rows import advice_on_tables, checked_weights, merged_rows
+from polycode.estimators.rows import checked_rows, checked_weights, merged_rows
 from polycode.estimators.samples import GradedSample, Sample
 from polycode.estimators.watching import warn
 from polycode.solver.graded import pair_counts
@@ -111,10 +111,12 @@ class CodeRanker(CodeEstimator):
         """Set `classes_`, and return the merged rows that order some pair of classes."""
         self._forget_model()
         require_positive("rho", rho)
-        with advice_on_tables(X):
-            rows = validate_data(self, X, dtype=np.float64)
+        rows = checked_rows(self, X)
         grades, names = checked_grades(y, len(rows)), column_names(y)
         weights = checked_weights(sample_weight, len(rows))
+        n_pairs = float(pair_counts(grades).sum())
+        advice = f"Most of it is for the {n_pairs:,.0f} ordered pairs of classes: use fewer rows."
+        require_memory([for_features(*rows.shape), (120 * n_pairs, advice)])
         self.classes_ = np.arange(grades.shape[1]) if names is None else names
 
         silent = (pair_counts(grades) == 0) & (weights > 0)

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
-from joblib import Parallel
 from scipy.optimize import minimize
 
 from polycode.arrays import Floats, Seed, generator
-from polycode.estimators.blending import Blend, job, tuned_blend, with_unit_weights
+from polycode.estimators.blending import Blend, tuned_blend, with_unit_weights
+from polycode.estimators.budget import Budget
 from polycode.estimators.centres import CENTRE_FAMILIES, centre_models
 from polycode.estimators.hiding import HidingTrial, RecallTrade, TestedRows, hiding_trials, thinned
 from polycode.estimators.log_loss import LabelLogLoss
 from polycode.estimators.relations_report import RelationsReport, report_of
 from polycode.estimators.samples import LabelledSample
+from polycode.estimators.threads import one_thread
 from polycode.estimators.tuning import FAMILIES, Family, fit_path
 from polycode.relations.evidence import Verdict, best_settings, verdict
 from polycode.relations.prior import CodePrior, KernelSettings
@@ -49,7 +52,7 @@ def related_blend(
     sample: LabelledSample,
     prior: CodePrior,
     random_state: Seed,
-    n_jobs: int | None,
+    budget: Budget,
     *,
     quick: bool = False,
 ) -> RelatedBlend:
@@ -57,28 +60,38 @@ def related_blend(
     rng = generator(random_state)
     seed, sample = int(rng.integers(2**31)), with_unit_weights(sample)
     trials = hiding_trials(sample, prior, _MOST_TRIALS, rng)
-    with Parallel(n_jobs=n_jobs) as parallel:
-        ((closed_forms, settings, found),) = parallel([job(_evidence, sample, prior, seed)])
-        held = replace(sample, covariance=prior.covariance(settings))
-        if not trials or not prior.unseen:
-            trade = _tuned(trials, {}, seed, parallel).trade if trials else None
-            # Relations that are true can still be of no help to classes with enough rows.
-            candidates = [held, sample] if found is Verdict.PREDICTS else [sample]
-            blends = [tuned_blend(one, random_state, n_jobs) for one in candidates]
-            usual = min(blends, key=_log_loss) if trials else blends[0]
-            return RelatedBlend(
-                usual.model, usual.families, settings, report_of(found, trials, trade), 0.0
-            )
-
-        room = _MOST_WORK // (len(trials) * sample.n_classes)
-        is_affordable = room >= min(_LEAST_OF_A_CLASS * sample.n_classes, len(sample.X))
-        solved = _SOLVED if is_affordable and not quick else {}
-        if solved:
-            trials = [replace(one, training=thinned(one.training, room, rng)) for one in trials]
-        tuned = _tuned(trials, solved, seed, parallel)
-        wanted = [name for name in solved if tuned.weights[name] > 0]
-        paths = parallel(job(fit_path, held, solved[name], 1, seed) for name in wanted)
-    models = closed_forms | dict(zip(wanted, paths, strict=True))
+    with one_thread():
+        closed_forms, settings, found = _evidence(sample, prior, seed)
+    held = replace(sample, covariance=prior.covariance(settings))
+    if not trials or not prior.unseen:
+        trade = None
+        if trials:
+            tuned = _tuned(trials, {}, seed, budget)
+            trade, trials = tuned.trade, trials[: len(tuned.results)]
+        # Relations that are true can still be of no help to classes with enough rows.
+        usual = tuned_blend(held if found is Verdict.PREDICTS else sample, random_state, budget)
+        if found is Verdict.PREDICTS and trials and not budget.reason:
+            plain = tuned_blend(sample, random_state, budget)
+            usual = usual if budget.reason else min(usual, plain, key=_log_loss)
+        return RelatedBlend(
+            usual.model, usual.families, settings, report_of(found, trials, trade), 0.0
+        )
+    room = _MOST_WORK // (len(trials) * sample.n_classes)
+    is_affordable = room >= min(_LEAST_OF_A_CLASS * sample.n_classes, len(sample.X))
+    solved = _SOLVED if is_affordable and not quick else {}
+    if solved:
+        trials = [replace(one, training=thinned(one.training, room, rng)) for one in trials]
+    tuned = _tuned(trials, solved, seed, budget)
+    wanted = [name for name in solved if tuned.weights.get(name, 0) > 0]
+    paths = budget.results(
+        [(f"{name} on all rows", partial(fit_path, held, solved[name], 1, seed)) for name in wanted]
+    )
+    models = closed_forms | dict(zip(wanted, paths, strict=False))
+    if len(paths) < len(wanted):
+        tuned = _blended(
+            trials, tuned.results, {name: solved[name] for name in wanted[: len(paths)]}
+        )
+    trials = trials[: len(tuned.results)]
     chosen = [name for name, weight in tuned.weights.items() if weight > 0]
     model = blend(
         [models[name][tuned.places[name]] for name in chosen],
@@ -99,11 +112,15 @@ def _evidence(
     return models, best_settings(prior, gram), verdict(prior, gram)
 
 
-def _trial_scores(trial: HidingTrial, solved: dict[str, Family], seed: int) -> dict[str, Floats]:
+def _trial_scores(
+    trial: HidingTrial, solved: dict[str, Family], seed: int, deadline: float = math.inf
+) -> dict[str, Floats]:
     """Even the kernel is chosen without the hidden classes, so that the trial is a fair one."""
     models, gram = centre_models(trial.training, seed)
     trial = trial.under(best_settings(trial.prior, gram))
-    models |= {name: fit_path(trial.training, family, 1, seed) for name, family in solved.items()}
+    models |= {
+        name: fit_path(trial.training, family, 1, seed, deadline) for name, family in solved.items()
+    }
     return {name: np.array([trial.scores(one) for one in path]) for name, path in models.items()}
 
 
@@ -115,14 +132,28 @@ class _Tuned:
     weights: dict[str, float]
     families: dict[str, dict[str, float]]
     trade: RecallTrade
+    results: list[dict[str, Floats]]
 
 
 def _tuned(
-    trials: list[HidingTrial], solved: dict[str, Family], seed: int, parallel: Parallel
+    trials: list[HidingTrial], solved: dict[str, Family], seed: int, budget: Budget
 ) -> _Tuned:
-    results = parallel(job(_trial_scores, trial, solved, seed) for trial in trials)
-    tested, places, losses, scales, scores = TestedRows.of_trials(trials), {}, {}, {}, []
-    for name in results[0]:
+    tasks = [
+        ("a trial with hidden classes", partial(_trial_scores, one, solved, seed)) for one in trials
+    ]
+    if results := budget.results(tasks, 0.7):
+        return _blended(trials, results, solved)
+    closed_form = budget.last_resort(("", partial(_trial_scores, trials[0], {}, seed)))
+    return _blended(trials, [closed_form], {})
+
+
+def _blended(
+    trials: list[HidingTrial], results: list[dict[str, Floats]], solved: dict[str, Family]
+) -> _Tuned:
+    """From the trials that have `results`, for the centres and these families."""
+    tested = TestedRows.of_trials(trials[: len(results)])
+    places, losses, scales, scores = {}, {}, {}, []
+    for name in (*CENTRE_FAMILIES, *solved):
         path = np.hstack([result[name] for result in results])
         path -= path.mean(axis=2, keepdims=True)
         spreads = np.maximum(path.std(axis=(1, 2)), 1e-12)
@@ -141,7 +172,7 @@ def _tuned(
         for name, share in zip(places, shares, strict=True)
     }
     weights = {name: share * scales[name] for name, share in zip(places, shares, strict=True)}
-    return _Tuned(places, weights, families, tested.trade(np.tensordot(shares, scores, 1)))
+    return _Tuned(places, weights, families, tested.trade(np.tensordot(shares, scores, 1)), results)
 
 
 def _calibrated(scores: Floats, tested: TestedRows) -> tuple[Floats, float]:

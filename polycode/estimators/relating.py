@@ -106,7 +106,14 @@ class RelatingClassifier(CodeClassifier):
 
     def _forget_model(self) -> None:
         super()._forget_model()
-        for name in ("is_unseen_", "relations_", "kernel_", "relations_report_", "unseen_offset_"):
+        for name in (
+            "centres_",
+            "is_unseen_",
+            "relations_",
+            "kernel_",
+            "relations_report_",
+            "unseen_offset_",
+        ):
             self.__dict__.pop(name, None)
 
     def _prior(self) -> CodePrior | None:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike, NDArray
 
-from polycode.arrays import Bools, Floats, Ints
+from polycode.arrays import Bools, Floats, Ints, Matrix
 from polycode.codes.start import starting_code
 from polycode.estimators.log_loss import LabelLogLoss, LogLoss, PairLogLoss
 from polycode.learners import Learner
@@ -26,6 +27,11 @@ class Sample(ABC):
     targets: NDArray[Any]
     weights: Floats
     copies: Ints
+
+    if TYPE_CHECKING:
+
+        @property
+        def n_classes(self) -> int: ...
 
     @property
     @abstractmethod
@@ -51,7 +57,13 @@ class Sample(ABC):
         self, code: str | ArrayLike, length: int | None, seed: int, distance: str = "dot"
     ) -> Floats:
         is_dot = distance == "dot"
-        return starting_code(code, length, self.X, self.membership, self.weights, seed, is_dot)
+        return starting_code(
+            code, length, self.X, self._compact_membership, self.weights, seed, is_dot
+        )
+
+    @property
+    def _compact_membership(self) -> Matrix:
+        return self.membership
 
     def scaled(self, *shares: Floats) -> Self:
         """The rows with these shares of their weights, and without those whose share is 0.
@@ -78,6 +90,12 @@ class LabelledSample(Sample):
     @property
     def membership(self) -> Floats:
         return np.eye(self.n_classes)[self.targets]
+
+    @property
+    def _compact_membership(self) -> Matrix:
+        if len(self.X) * self.n_classes < 10**6:
+            return self.membership
+        return scipy.sparse.eye_array(self.n_classes, format="csr")[self.targets]
 
     @property
     def strata(self) -> Ints:
@@ -121,6 +139,10 @@ class GradedSample(Sample):
     """`targets` are grades, (m, k). Every row orders at least one pair of classes."""
 
     rho: float
+
+    @property
+    def n_classes(self) -> int:
+        return self.targets.shape[1]
 
     @property
     def membership(self) -> Floats:

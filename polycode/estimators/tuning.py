@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections import deque
+import math
+import time
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +16,7 @@ from polycode.learners import RBF, Learner, Linear, Ridges, Trees
 from polycode.solver.joint import descend_jointly
 from polycode.solver.model import Model
 from polycode.solver.problem import Settings
+from polycode.solver.steps import StepKind
 
 TUNING_FOLDS = 3
 # Pulls the families' weights towards each other. It is worth about this many rows of evidence.
@@ -54,8 +56,10 @@ class TunedFamily:
     log_loss: float
 
 
-def fold_shares(sample: Sample, rng: np.random.Generator) -> list[Floats]:
-    """For each fold, the share of each row's weight that it holds out.
+def fold_shares(
+    sample: Sample, rng: np.random.Generator, n_folds: int = TUNING_FOLDS, most: int | None = None
+) -> list[Floats]:
+    """For each fold, the share of each row's weight that it holds out. Of the first `most`.
 
     Each class's observations go to the folds in turn, and copies of a row go singly. Holding out
     all the copies, while the same x with another label stays in, would teach the opposite of the
@@ -66,27 +70,40 @@ def fold_shares(sample: Sample, rng: np.random.Generator) -> list[Floats]:
     ends[order] = np.cumsum(sample.copies[order])
     testable = np.bincount(sample.strata, sample.copies)[sample.strata] > 1
     counts = [
-        (ends + fold) // TUNING_FOLDS - (ends - sample.copies + fold) // TUNING_FOLDS
-        for fold in range(TUNING_FOLDS)
+        (ends + fold) // n_folds - (ends - sample.copies + fold) // n_folds
+        for fold in range(n_folds)[:most]
     ]
     return [share for count in counts if (share := testable * count / sample.copies).any()]
 
 
-def fit_path(sample: Sample, family: Family, n_penalties: int, seed: int) -> list[Model]:
+def fit_path(
+    sample: Sample, family: Family, n_penalties: int, seed: int, deadline: float = math.inf
+) -> list[Model]:
     """A model for each of the family's first values of C, each started from the last."""
     models = [Model.start(sample.starting_code("data", None, seed))]
-    settings = Settings(early_stopping=True, tol=family.tol, max_passes=family.max_passes)
+    settings = Settings(
+        early_stopping=True, tol=family.tol, max_passes=family.max_passes, deadline=deadline
+    )
     for C in family.penalties[:n_penalties]:
         problem = sample.problem(C, family.learner, seed)
-        steps = descend_jointly(problem, models[-1], settings)
-        models.append(deque(steps, maxlen=1)[0].model)
+        for step in descend_jointly(problem, models[-1], settings):
+            if step.kind is StepKind.JOINT and time.monotonic() > deadline:
+                return [*models[1:], step.model]
+        models.append(step.model)
     return models[1:]
 
 
 def fold_scores(sample: Sample, family: Family, held_out: Floats, seed: int) -> Floats:
     """Scores of the held-out rows at each C, (n_penalties, rows, k), from a fit to the rest."""
-    models = fit_path(sample.scaled(1 - held_out), family, len(family.penalties), seed)
-    return np.array([model.scores(sample.X[held_out > 0]) for model in models])
+    return fold_path(sample, family, held_out, seed)[1]
+
+
+def fold_path(
+    sample: Sample, family: Family, held_out: Floats, seed: int, deadline: float = math.inf
+) -> tuple[list[Model], Floats]:
+    """The models behind `fold_scores`, and those scores."""
+    models = fit_path(sample.scaled(1 - held_out), family, len(family.penalties), seed, deadline)
+    return models, np.array([model.scores(sample.X[held_out > 0]) for model in models])
 
 
 def tuned_family(scores_by_penalty: Floats, log_loss: LogLoss) -> TunedFamily:

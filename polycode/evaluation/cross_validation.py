@@ -67,7 +67,7 @@ def fit_fold(splits: Splits, method: Method, fold: int) -> FoldFit:
     """Imputing, encoding and tuning all happen inside the fold, on its training rows."""
     data, training = splits.data, splits.training(fold)
     encoder, y = data.encoder(), data.y.iloc[training]
-    X = encoder.fit_transform(data.X.iloc[training])
+    X = encoder.fit_transform(data.X.iloc[training], y)
     began = time.perf_counter()
     settings = _best_settings(method, X, y, splits.seed)
     model = make_pipeline(encoder, clone(method.estimator).set_params(**settings).fit(X, y))

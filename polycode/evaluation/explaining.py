@@ -77,7 +77,7 @@ def usual_values(X: Floats, own: Bools, sizes: Sequence[int]) -> Floats:
         rows = X[members] if members.any() else X
         usual[c] = np.quantile(rows, 0.5, axis=0, method="lower")
         for end, size in zip(np.cumsum(sizes), sizes, strict=True):
-            if size > 1:
+            if size > 1 and np.isin(rows[:, end - size : end], (0, 1)).all():
                 usual[c, end - size : end] = (
                     np.arange(size) == rows[:, end - size : end].sum(0).argmax()
                 )

@@ -10,11 +10,13 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
-from polycode.arrays import Floats
+from polycode.arrays import Floats, large_offsets
 from polycode.evaluation.answers import Answers
 
 # Beyond this, each tree of the forest draws this many rows, so that it fits in memory.
 FOREST_ROWS = 50_000
+# Each node of a tree holds a number for each class.
+_MOST_ENTRIES = 30_000_000
 
 
 def forest_size(n_rows: int) -> int:
@@ -33,7 +35,8 @@ class ReferenceForest(BaseEstimator):
         self.balanced = balanced
 
     def fit(self, X: Floats, y: Any) -> Self:
-        self.X_, self.is_graded_ = _single_precision(X), y.ndim == 2
+        self.offsets_, self.is_graded_ = large_offsets(X), y.ndim == 2
+        self.X_ = _single_precision(X - self.offsets_)
         if not self.is_graded_:
             self.targets_, self.classes_ = pd.factorize(y.to_numpy(dtype=object), sort=True)
             return self
@@ -43,7 +46,7 @@ class ReferenceForest(BaseEstimator):
         return self
 
     def answers(self, X: Floats) -> Answers:
-        new, k = _single_precision(X), len(self.classes_)
+        new, k = _single_precision(X - self.offsets_), len(self.classes_)
         values = np.zeros((len(new), 1))
         for part, n_parts in self._parts():
             predict = part.predict if self.is_graded_ else part.predict_proba
@@ -59,6 +62,8 @@ class ReferenceForest(BaseEstimator):
         """Each small forest, with the number of them."""
         n_rows = len(self.X_)
         n_trees = 25 if n_rows <= 5000 else 5
+        if n_trees * min(n_rows, FOREST_ROWS) * len(self.classes_) > _MOST_ENTRIES:
+            n_trees = 1
         n_parts = forest_size(n_rows) // n_trees
         for seed in np.random.default_rng(self.seed).integers(2**31, size=n_parts):
             if self.is_graded_:

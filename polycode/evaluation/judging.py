@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from polycode.estimators.classifier import PolycodeClassifier
+from polycode.estimators.memory import for_scores, require_memory
 from polycode.estimators.one_run import OneRun
 from polycode.estimators.ranker import PolycodeRanker
 from polycode.evaluation.cross_validation import CrossValidation, FoldFit, Method, fit_fold
@@ -33,6 +34,9 @@ def judging_fits(
 
     `in_detail` adds what the Results tab needs: the columns' importance, and the map's evidence.
     """
+    n_rows, n_classes = len(splits.data.X), len(splits.data.class_counts)
+    advice = "judge the model on fewer rows, or fit it without judging, with polycode fit"
+    require_memory([for_scores(n_rows, n_classes, 60 if in_detail else 20, advice)])
     ours = Method(OURS[0], recipe.estimator(splits.data))
     forest = Method(FOREST[0], ReferenceForest(recipe.seed, recipe.balanced))
     return [
@@ -61,6 +65,8 @@ def first_look_fits(splits: Splits, recipe: Recipe) -> list[Callable[[], FoldFit
         splits.data
     )
     quick = (_QuickClassifier if splits.data.y.ndim == 1 else _QuickRanker)(**arguments)
+    if isinstance(quick, _QuickClassifier):
+        quick.validation_fraction = None
     if len(splits.rows) > _FIRST_LOOK_ROWS:
         order = np.random.default_rng(0).permutation(splits.rows)
         y = splits.data.y.iloc[order]

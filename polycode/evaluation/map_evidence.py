@@ -63,7 +63,7 @@ class MapEvidence:
     @classmethod
     def of_folds(cls, splits: Splits, folds: Sequence[FoldEvidence]) -> MapEvidence:
         names = list(splits.data.class_counts.index)
-        encoder = splits.data.encoder().fit(splits.data.X)
+        encoder = splits.data.encoder().fit(splits.data.X, splits.data.y)
         tested, training = (_table_rows(one, names) for one in (splits.tested, splits.data))
         features = list(encoder.get_feature_names_out())
         coding = encoder.transform, features, encoder.sizes()

@@ -65,6 +65,9 @@ def classifier(recipe: Recipe, **more: Any) -> PolycodeClassifier:
     model = PolycodeClassifier(
         learner=recipe.learner, early_stopping=True, random_state=recipe.seed
     )
+    if recipe.learner != "trees" or "nu" in more:
+        # Only the errors are compared, and there a trial would change only the probabilities.
+        model.validation_fraction = None
     return model.set_params(**recipe.given() | more)
 
 

@@ -55,7 +55,13 @@ NamedFit = tuple[str, FoldFit]
 
 
 def fits(seed: int = 0, data: Sequence[str] = DATA) -> list[Callable[[], NamedFit]]:
-    ours = PolycodeClassifier(solver="alternating", learner=Trees(3), norm=math.inf, rescale=False)
+    ours = PolycodeClassifier(
+        solver="alternating",
+        learner=Trees(3),
+        norm=math.inf,
+        rescale=False,
+        validation_fraction=None,
+    )
     ours.set_params(tol=0.01, max_rounds=4, random_state=seed)
     grid = [{"C": C} for C in (0.03, 0.1, 0.3)]
     methods = pruned_tree(seed), polynomial_svm(), Method(PAPER, ours, grid)

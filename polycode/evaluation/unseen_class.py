@@ -127,7 +127,7 @@ class UnseenFit:
 
 def fit_unseen(task: UnseenTask, *, quick: bool = False) -> UnseenFit:
     encoder, y = task.data.encoder(), task.data.y.iloc[task.trained].to_numpy(dtype=str)
-    X = encoder.fit_transform(task.data.X.iloc[task.trained])
+    X = encoder.fit_transform(task.data.X.iloc[task.trained], y)
     new = encoder.transform(task.test.X.iloc[task.tested])
     seen, numbers = np.unique(y, return_inverse=True)
     sample = LabelledSample(X, numbers, np.ones(len(X)), np.ones(len(X), dtype=int), len(seen))

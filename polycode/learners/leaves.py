@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -12,6 +12,7 @@ import scipy
 
 from polycode.arrays import Floats, Ints, Matrix
 from polycode.learners.node_arrays import NodeArrays
+from polycode.learners.protocol import Hypotheses
 from polycode.learners.squashing import Squasher
 from polycode.learners.storable import storable
 
@@ -23,6 +24,9 @@ _ROWS_PER_LEAF = 16
 _MAX_LEAVES = 512
 # For a table with fewer entries, making it sparse takes longer than all the work on it.
 _SMALL_TABLE = 60_000
+# Of more features, each tree gets only this many. Those that follow the pull are drawn more often.
+_MOST_FEATURES = 128
+_TREES_PER_SCREENING = 3
 
 
 @storable("leaves")
@@ -78,6 +82,31 @@ class Leaves:
         return columns
 
 
+def values_in_turn(batches: Sequence[Hypotheses], X: Floats) -> Iterator[Matrix]:
+    """Each batch's values. Batches of leaves share the work of squashing the rows."""
+    squashed: dict[int, Floats] = {}
+    for batch in batches:
+        if not isinstance(batch, Leaves):
+            yield batch.values(X)
+            continue
+        if (key := id(batch.squash.median)) not in squashed:
+            squashed[key] = batch.squash(X)
+        yield batch.of_squashed(squashed[key])
+
+
+class _NarrowTree:
+    """A scikit-learn tree that was grown on some of the features, and answers for all of them."""
+
+    def __init__(self, tree: Any, features: Ints) -> None:
+        self._tree, self._features = tree, features
+        self.node_count, self.threshold = tree.node_count, tree.threshold
+        self.children_left, self.children_right = tree.children_left, tree.children_right
+        self.feature = features[np.maximum(tree.feature, 0)]
+
+    def apply(self, Z: Floats) -> Ints:
+        return self._tree.apply(Z.take(self._features, axis=1))
+
+
 class LeafGrower:
     """Grows regression trees on the pull, with random thresholds and about 2 sqrt(m) leaves."""
 
@@ -86,6 +115,7 @@ class LeafGrower:
         # Seeding a stream for each tree shows in the profile of a small fit.
         self._tree_seeds = np.random.RandomState(rng.integers(2**31))
         self._n_leaves = int(np.clip(2 * len(Z) ** 0.5, 8, _MAX_LEAVES))
+        self._n_grown = 0
 
     def partition(self, pull: Floats, mass: Floats) -> tuple[Leaves, Matrix]:
         from sklearn import config_context
@@ -106,12 +136,41 @@ class LeafGrower:
             random_state=self._tree_seeds,
         )
         weights = (mass[rows] / chances[rows]).astype(float)
+        features = self._promising_features(rows, targets, weights)
+        Z = self._Z if features is None else self._by_feature[features].T
         with config_context(skip_parameter_validation=True, assume_finite=True):
-            tree = learner.fit(self._Z[rows], targets, weights, check_input=False).tree_
+            tree = learner.fit(Z[rows], targets, weights, check_input=False).tree_
         leaves = Leaves(self._squash, (tree,), np.flatnonzero(tree.children_left < 0))
         if n_rows * len(leaves) > _SMALL_TABLE:
-            return leaves, leaves.of_squashed(self._Z)
-        return leaves, (tree.apply(self._Z)[:, None] == leaves.nodes).astype(np.float32)
+            table = leaves.of_squashed(Z)
+        else:
+            table = (tree.apply(Z)[:, None] == leaves.nodes).astype(np.float32)
+        if features is not None:
+            leaves = Leaves(self._squash, (_NarrowTree(tree, features),), leaves.nodes)
+        return leaves, table
+
+    def _promising_features(self, rows: Ints, targets: Floats, weights: Floats) -> Ints | None:
+        if self._Z.shape[1] <= _MOST_FEATURES:
+            return None
+        if self._n_grown % _TREES_PER_SCREENING == 0:
+            pull = np.zeros((len(self._Z), targets.shape[1]), dtype=np.float32)
+            pull[rows] = (targets - np.average(targets, axis=0, weights=weights)) * weights[:, None]
+            pull /= np.abs(pull).max() or 1
+            gains = np.sum((pull.T @ self._Z) ** 2, axis=0) / self._variances
+            # The last terms leave a chance to features that matter only together with others.
+            chances = (gains / (gains.mean() or 1)) ** 2 + 0.5 * np.isfinite(self._variances) + 1e-9
+            self._chances = chances / chances.sum()
+        self._n_grown += 1
+        return np.sort(self._rng.choice(len(self._chances), _MOST_FEATURES, False, self._chances))
+
+    @cached_property
+    def _by_feature(self) -> Floats:
+        return np.ascontiguousarray(self._Z.T)
+
+    @cached_property
+    def _variances(self) -> Floats:
+        variances = self._Z.var(axis=0).astype(float)
+        return np.where(variances > 0, variances, np.inf)
 
     def join(self, batches: Sequence[Any]) -> Leaves:
         trees, nodes, first = [], [], 0

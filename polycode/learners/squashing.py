@@ -28,7 +28,7 @@ class Squasher:
     @classmethod
     def fit(cls, X: Floats, weights: Floats) -> Squasher:
         medians, scales = [], []
-        for column in X.T:
+        for column in map(np.ascontiguousarray, X.T):
             medians.append(_median(column, weights))
             deviations = np.abs(column - medians[-1])
             varied = deviations > 0
@@ -41,4 +41,7 @@ class Squasher:
 
 
 def _median(values: Floats, weights: Floats) -> float:
-    return float(np.quantile(values, 0.5, weights=weights, method="inverted_cdf"))
+    """NumPy's weighted quantile gives the same, but takes several times longer."""
+    order = np.argsort(values)
+    below = np.cumsum(weights[order])
+    return float(values[order[np.searchsorted(below / below[-1], 0.5)]])

@@ -25,6 +25,7 @@ from polycode.relations.sources import (
     Likes,
     Similarities,
 )
+from polycode.tables import as_pandas, indexed_by_name
 
 MOST_CLASSES, _MOST_CELLS = 2000, 5_000_000
 _FLAGS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
@@ -178,6 +179,8 @@ class ClassRelations:
 
 def _parts(table: Any) -> tuple[tuple[str, ...], tuple[str, ...], Any]:
     """The names of its rows and of its columns, and its cells."""
+    if (converted := as_pandas(table)) is not table:
+        table = indexed_by_name(converted)
     if isinstance(table, Mapping):
         table = pd.DataFrame(list(table.values()), index=list(table))
     if isinstance(table, pd.Series):

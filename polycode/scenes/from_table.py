@@ -32,7 +32,7 @@ def obstacle(data: Dataset) -> str:
 
 def scene_of_data(data: Dataset) -> Scene:
     held_out = np.isin(np.arange(len(data.X)), Splits.of_all_rows(data, 4).held_out[0])
-    rows = _rows(data, data.encoder().fit(data.X[~held_out]), [(data, held_out)])
+    rows = _rows(data, data.encoder().fit(data.X[~held_out], data.y[~held_out]), [(data, held_out)])
     return Scene(SceneSettings(data=OWN_DATA).suggested(), rows, edited=True)
 
 

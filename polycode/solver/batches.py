@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Protocol
+from collections.abc import Iterator
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -23,8 +24,13 @@ _DICTIONARY_BATCH = 100
 # The dense table of columns in use stays below this many entries: 1 GB in float32.
 _MAX_TABLE = 2.5e8
 _TRAINED_BATCH = 8
-# A tree takes this share of its Newton step, so that many trees share the work.
-_SHRINKAGE = 0.25
+
+
+class TreePass(NamedTuple):
+    """Each tree takes the `shrinkage` of its Newton step, so that many trees share the work."""
+
+    n_trees: int
+    shrinkage: float = 0.25
 
 
 class Adder(Protocol):
@@ -35,11 +41,11 @@ class Adder(Protocol):
         """Hear which columns have survived."""
 
 
-def adder_for(search: Search, rows: Rows, iterate: Iterate, n_trees: int) -> Adder:
+def adder_for(search: Search, rows: Rows, iterate: Iterate, passes: Iterator[TreePass]) -> Adder:
     if isinstance(search, ExhaustiveSearch):
         return BestOfDictionary(search, rows, iterate)
     if isinstance(search, PartitionSearch):
-        return StagewiseTrees(search, n_trees)
+        return StagewiseTrees(search, passes)
     return TrainedInTurn(search, rows.rng)
 
 
@@ -84,23 +90,26 @@ class BestOfDictionary:
 class StagewiseTrees:
     """Each tree is grown on the pull that the last one left, as in gradient boosting."""
 
-    def __init__(self, search: PartitionSearch, n_trees: int) -> None:
-        self._search, self._n_trees = search, n_trees
+    def __init__(self, search: PartitionSearch, passes: Iterator[TreePass]) -> None:
+        self._search, self._passes = search, passes
 
     def add(self, iterate: Iterate, mu: float, room: int) -> float:
         batches: list[Hypotheses] = []
         steps, top = [], 0.0
-        for _ in range(self._n_trees):
+        n_trees, shrinkage = next(self._passes)
+        for _ in range(n_trees):
             _, pull, mass = iterate.pulls(mu)
             leaves, table = self._search.partition(pull, mass)
             correlations = table.T @ pull
             edges = np.linalg.norm(correlations, axis=1)
             top = max(top, float(edges.max()))
             if len(worthwhile := np.flatnonzero(edges > 1)):
-                weights = _SHRINKAGE * _newton_step(iterate, table, correlations, mass, mu)
+                weights = shrinkage * _newton_step(iterate, table, correlations, mass, mu)
                 iterate.embedded += table @ weights
                 batches.append(leaves.take(worthwhile))
                 steps.append(weights[worthwhile])
+            if iterate.is_out_of_time:
+                break
         if batches:
             iterate.add(self._search.join(batches), np.vstack(steps))
         return top
@@ -135,6 +144,8 @@ class TrainedInTurn:
                 weights = _newton_step(iterate, table, correlations, mass, mu) / 2
                 iterate.embedded += table @ weights
                 iterate.add(hypothesis, weights, table)
+            if iterate.is_out_of_time:
+                break
         return top
 
     def keep(self, kept: Bools) -> None:

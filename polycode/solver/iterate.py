@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -13,17 +15,20 @@ from polycode.learners.protocol import Hypotheses
 from polycode.solver.lbfgs import descend
 from polycode.solver.model import Model
 from polycode.solver.problem import Problem, squared_size
-from polycode.solver.smooth_objective import SmoothObjective, slack_and_pulls
-from polycode.solver.smoothing import smooth_slack
+from polycode.solver.smooth_objective import SmoothObjective, slack_and_pulls, stacked
+from polycode.solver.smoothing import slack_blocks
 
 
 class Iterate:
     """Column 0 is always the constant. `embedded` is f on the rows."""
 
-    def __init__(self, problem: Problem, model: Model, free: Bools, dtype: type) -> None:
+    def __init__(
+        self, problem: Problem, model: Model, free: Bools, dtype: type, deadline: float = math.inf
+    ) -> None:
+        self._deadline = deadline
         self._X, self._start, self._free, self.dtype = problem.X, model, free, dtype
         self._preferences = problem.preferences
-        self._slack = smooth_slack(problem.preferences, dtype)
+        self._slack = slack_blocks(problem.preferences, dtype)
         self._precision: Floats | None = (
             None if problem.precision is None else problem.precision.astype(dtype)
         )
@@ -35,6 +40,10 @@ class Iterate:
         self.embedded: Floats = model.embed(problem.X).astype(dtype)
         self._table: Matrix | None = None
 
+    @property
+    def is_out_of_time(self) -> bool:
+        return time.monotonic() > self._deadline
+
     def model(self) -> Model:
         # A word that may not move must not even be rounded to float32.
         code = np.where(self._free[:, None], self.code, self._start.code)
@@ -42,12 +51,16 @@ class Iterate:
 
     def pulls(self, mu: float) -> tuple[float, Floats, Floats]:
         """The smoothed J, the pull M on each row, and the sum of each row's duals."""
-        value, on_scores, pull = slack_and_pulls(
+        value, pulls, masses = 0.0, [], []
+        for _, part, on_scores, pull in slack_and_pulls(
             self._slack, self.embedded, self.code, self.distance, mu
-        )
+        ):
+            value += part
+            pulls.append(pull)
+            masses.append(np.abs(on_scores, out=on_scores).sum(axis=0) / 2 + 1e-20)
         size = squared_size(self.code, self._precision)
         value += float(np.linalg.norm(self.weights, axis=1).sum() + size)
-        return value, pull, np.abs(on_scores, out=on_scores).sum(axis=0) / 2 + 1e-20
+        return value, stacked(pulls), stacked(masses)
 
     def table_of(self, batch: Hypotheses) -> Matrix:
         return blockwise(batch.values, self._X, self.dtype)
@@ -84,11 +97,16 @@ class Iterate:
         While f is unfinished, J can fall by giving a hard class no cell. Later columns cannot
         win that class back.
         """
-        if self._free.any():
+        if self._free.any() and not self.is_out_of_time:
             code = self._descend(None, self.embedded, self._free, mu, n_steps)[1]
-            old, new = (self.distance.scores(self.embedded, words) for words in (self.code, code))
-            if self._preferences.cost_of_errors(new) <= self._preferences.cost_of_errors(old):
+            if self._cost_of_errors(code) <= self._cost_of_errors(self.code):
                 self.code = code
+
+    def _cost_of_errors(self, code: Floats) -> float:
+        return sum(
+            own.cost_of_errors(self.distance.scores(self.embedded[rows], code))
+            for rows, own in self._preferences.blocks
+        )
 
     def rescale(self, scale: float) -> None:
         self.code, self.weights, self.embedded = (
@@ -127,7 +145,7 @@ class Iterate:
             mu=mu,
             precision=self._precision,
         )
-        return objective.model_at(descend(objective, objective.start, n_steps))
+        return objective.model_at(descend(objective, objective.start, n_steps, self._deadline))
 
 
 def _side_by_side(tables: list[Matrix]) -> Matrix:

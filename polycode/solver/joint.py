@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain, repeat
 
 import numpy as np
 
 from polycode.learners.protocol import PartitionSearch
-from polycode.solver.batches import adder_for
+from polycode.solver.batches import TreePass, adder_for
 from polycode.solver.code_step import best_scale, can_rescale
 from polycode.solver.iterate import Iterate
 from polycode.solver.model import Model, is_collapsed
@@ -20,6 +21,8 @@ _COLD_MU, _WARM_MU = 1.0, 0.3
 _MU_FACTOR = 0.6
 _LBFGS_STEPS = 60
 _TREES_PER_PASS = 30
+# Together they go about as far as one usual pass, so the code waits for the last of them.
+_GENTLE_PASSES = tuple(TreePass(n_trees, 0.1) for n_trees in (8, 7, 10, 15, 25))
 
 
 def descend_jointly(problem: Problem, model: Model, settings: Settings) -> Iterator[Step]:
@@ -89,9 +92,11 @@ class _Descent:
         # float32 resolves the smoothed J while mu is large, and costs are of ordinary size.
         ordinary = 1e-6 < problem.preferences.cost.max() < 1e6
         dtype = np.float32 if self.stops_early and ordinary else np.float64
-        self.iterate = Iterate(problem, model, free, dtype)
+        self.iterate = Iterate(problem, model, free, dtype, settings.deadline)
         n_trees = _TREES_PER_PASS if self._stagewise else _TREES_PER_PASS // 6
-        self._adder = adder_for(search, rows, self.iterate, n_trees)
+        first = _GENTLE_PASSES if self._stagewise and settings.starts_gently else ()
+        self._moves_to_skip = max(len(first) - 1, 0)
+        self._adder = adder_for(search, rows, self.iterate, chain(first, repeat(TreePass(n_trees))))
         self._counts_columns = not has_leaves
         # A small mu cannot mend what a large one left unconverged, so a fine tol lengthens passes.
         effort = 0.5 if self.stops_early else np.clip((1e-3 / settings.tol) ** 0.5, 1, 10)
@@ -136,6 +141,9 @@ class _Descent:
 
     def _move(self, mu: float, starting: bool) -> None:
         iterate = self.iterate
+        if self._moves_to_skip:
+            self._moves_to_skip -= 1
+            return
         if self._stagewise:
             if iterate.weights.any():
                 self._rescale()

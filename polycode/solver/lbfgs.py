@@ -6,6 +6,8 @@ in float64, whole fits with it took a sixth to a third longer.
 
 from __future__ import annotations
 
+import math
+import time
 from collections import deque
 from collections.abc import Callable
 
@@ -18,7 +20,10 @@ _MAX_HALVINGS = 12
 
 
 def descend(
-    function: Callable[[Floats], tuple[float, Floats]], point: Floats, n_steps: int
+    function: Callable[[Floats], tuple[float, Floats]],
+    point: Floats,
+    n_steps: int,
+    deadline: float = math.inf,
 ) -> Floats:
     """Lower a function that gives its value and gradient, and whose curvature is about 1."""
     axpy, dot = scipy.linalg.get_blas_funcs(("axpy", "dot"), (point,))
@@ -52,4 +57,6 @@ def descend(
             history.append((move, change, 1 / curvature))
             scale = curvature / dot(change, change)
         point, value, gradient = trial, trial_value, trial_gradient
+        if time.monotonic() > deadline:
+            break
     return point

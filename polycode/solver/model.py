@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from polycode.arrays import Floats, Ints, frozen, row_blocks
+from polycode.arrays import Floats, Ints, frozen, row_blocks, score_blocks
+from polycode.learners.leaves import values_in_turn
 from polycode.learners.protocol import Hypotheses
 from polycode.solver.distances import Distance, Mahalanobis, Scoring
 from polycode.solver.norms import lengths
@@ -53,8 +54,9 @@ class Model:
         """f(x) of each row, (m, l)."""
         embedded = np.zeros((len(X), self.code.shape[1]))
         for block in row_blocks(len(X)):
-            for batch, weights in self.terms():
-                embedded[block] += batch.values(X[block]) @ weights
+            tables = values_in_turn(self.batches, X[block])
+            for table, (_, weights) in zip(tables, self.terms(), strict=True):
+                embedded[block] += table @ weights
         return embedded
 
     def scores(self, X: Floats) -> Floats:
@@ -80,8 +82,11 @@ class Model:
 
 def is_collapsed(model: Model, embedded: Floats) -> bool:
     """Whether all rows get the same differences of scores, to a thousandth of the unit margin."""
-    scores = embedded @ model.distance.weighted(model.code - model.code[0]).T
-    return bool(np.ptp(scores, axis=0).max() < 1e-3)
+    slopes = model.distance.weighted(model.code - model.code[0])
+    return all(
+        np.ptp(embedded @ slopes[classes].T, axis=0).max() < 1e-3
+        for classes in score_blocks(len(slopes), len(embedded))
+    )
 
 
 def margins(scores: Floats, labels: Ints) -> Floats:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from polycode.arrays import Bools, Floats, Ints
+from polycode.arrays import Bools, Floats, Ints, score_blocks
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,15 +46,21 @@ class Preferences:
         if kept.all():
             return self
         inside = kept[self.group]
-        return replace(
-            self,
+        return Preferences(
             row=self.row[inside],
             better=self.better[inside],
             worse=self.worse[inside],
             margin=self.margin[inside],
             group=(np.cumsum(kept) - 1)[self.group[inside]],
             cost=self.cost[kept],
+            n_rows=self.n_rows,
+            n_classes=self.n_classes,
         )
+
+    @property
+    def blocks(self) -> list[tuple[slice, Preferences]]:
+        """Runs of rows with their own preferences, so that few scores are held at once."""
+        return [(slice(None), self)]
 
     def shortfalls(self, scores: Floats) -> Floats:
         """How far each preference falls short of its margin, given (m, k) scores."""
@@ -84,16 +91,47 @@ class Preferences:
         return np.subtract(up, down, dtype=float).reshape(self.n_rows, self.n_classes)
 
 
+class LabelPreferences(Preferences):
+    """Those of one label a row. Their m (k - 1) entries are written out only if something asks."""
+
+    labels: Ints
+
+    def __init__(self, labels: Ints, n_classes: int, cost: Floats) -> None:
+        vars(self).update(labels=labels, cost=cost, n_rows=len(labels), n_classes=n_classes)
+
+    def __len__(self) -> int:
+        return self.n_rows * (self.n_classes - 1)
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in ("row", "better", "worse", "margin", "group"):
+            raise AttributeError(name)
+        row, worse = np.nonzero(self.labels[:, None] != np.arange(self.n_classes))
+        vars(self).update(
+            row=row, better=self.labels[row], worse=worse, margin=np.ones(len(row)), group=row
+        )
+        return vars(self)[name]
+
+    @property
+    def blocks(self) -> list[tuple[slice, Preferences]]:
+        return [
+            (rows, LabelPreferences(self.labels[rows], self.n_classes, self.cost[rows]))
+            for rows in score_blocks(self.n_rows, self.n_classes)
+        ]
+
+    def slacks(self, scores: Floats) -> Floats:
+        own, rival = self._own_and_rival(scores)
+        return np.maximum(1 - own + rival, 0)
+
+    def cost_of_errors(self, scores: Floats) -> float:
+        own, rival = self._own_and_rival(scores)
+        return float(self.cost @ (1 - own + rival >= 1))
+
+    def _own_and_rival(self, scores: Floats) -> tuple[Floats, Floats]:
+        places, others = (np.arange(self.n_rows), self.labels), scores.copy()
+        others[places] = -np.inf
+        return scores[places].astype(float), others.max(axis=1)
+
+
 def multiclass_preferences(labels: Ints, n_classes: int, cost: Floats) -> Preferences:
     """Each row prefers its own class to every other by 1, with one slack at `cost[row]`."""
-    row, worse = np.nonzero(labels[:, None] != np.arange(n_classes))
-    return Preferences(
-        row=row,
-        better=labels[row],
-        worse=worse,
-        margin=np.ones(len(row)),
-        group=row,
-        cost=np.asarray(cost, dtype=float),
-        n_rows=len(labels),
-        n_classes=n_classes,
-    )
+    return LabelPreferences(np.asarray(labels), n_classes, np.asarray(cost, dtype=float))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -79,8 +80,8 @@ class Problem:
         """The true J of a model. Pass `embedded` if f of the rows is at hand."""
         if embedded is None:
             embedded = model.embed(self.X)
-        scores = model.distance.scores(embedded, model.code)
         if self.free_margin:
+            scores = model.distance.scores(embedded, model.code)
             margin, slack = self.preferences.best_margin(scores)
             return Objective(0.0, 0.0, slack, margin)
         return Objective(
@@ -88,7 +89,10 @@ class Problem:
             code=float(np.sum(np.abs(model.code)))
             if self.code_penalty == "l1"
             else squared_size(model.code, self.precision),
-            slack=float(self.preferences.cost @ self.preferences.slacks(scores)),
+            slack=sum(
+                float(own.cost @ own.slacks(model.distance.scores(embedded[rows], model.code)))
+                for rows, own in self.preferences.blocks
+            ),
         )
 
 
@@ -108,6 +112,11 @@ class Settings:
     early_stopping: bool | None = None
     # Joint descent makes at most this many passes at each smoothing.
     max_passes: int = 10
+    # Early-stopped trees then begin with short passes of small steps, so that a fit to noisy rows
+    # can end at the right moment.
+    starts_gently: bool = False
+    # After this `time.monotonic()`, joint descent cuts its passes short.
+    deadline: float = math.inf
 
     def free_words(self, n_classes: int) -> Bools:
         return ~np.isin(np.arange(n_classes), self.pinned) & self.learn_code

@@ -6,26 +6,33 @@ Write w_j = a_j b_j, a scalar times a vector. The least (a_j^2 + ||b_j||^2) / 2 
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 import scipy
 
 from polycode.arrays import Bools, Floats, Matrix
 from polycode.solver.distances import Distance, Scoring
-from polycode.solver.smoothing import SmoothSlack
+from polycode.solver.smoothing import SlackBlocks
 
 _LARGE_TABLE = 200_000
 
 
 def slack_and_pulls(
-    slack: SmoothSlack, embedded: Floats, code: Floats, distance: Scoring, mu: float
-) -> tuple[float, Floats, Floats]:
-    """The smoothed slack, the pull on the scores, (k, m), and the pull M on the rows, (m, l)."""
+    blocks: SlackBlocks, embedded: Floats, code: Floats, distance: Scoring, mu: float
+) -> Iterator[tuple[slice, float, Floats, Floats]]:
+    """For each block: its rows, smoothed slack, pull on the scores, (k, m), and pull M, (m, l)."""
     slopes, offsets = distance.affine(code)
-    scores = slopes @ embedded.T
-    if distance is not Distance.DOT:
-        scores += offsets[:, None]
-    value, on_scores = slack(scores, mu)
-    return value, on_scores, on_scores.T @ slopes
+    for rows, slack in blocks:
+        scores = slopes @ embedded[rows].T
+        if distance is not Distance.DOT:
+            scores += offsets[:, None]
+        value, on_scores = slack(scores, mu)
+        yield rows, value, on_scores, on_scores.T @ slopes
+
+
+def stacked(parts: list[Floats]) -> Floats:
+    return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
 
 def stiffness(table: Matrix, mass: Floats, code: Floats, distance: Scoring, mu: float) -> Floats:
@@ -64,7 +71,7 @@ class SmoothObjective:
         code: Floats,
         *,
         free: Bools,
-        slack: SmoothSlack,
+        slack: SlackBlocks,
         distance: Scoring,
         mu: float,
         precision: Floats | None = None,
@@ -74,19 +81,19 @@ class SmoothObjective:
         self._embedded = embedded = weights if table is None else table @ weights
         weights = weights[:0] if table is None else weights
         self._shape, length = weights.shape, code.shape[1]
-        duals = np.abs(slack_and_pulls(slack, embedded, code, distance, mu)[1])
-
+        words, reach, masses = distance.weighted(code), np.zeros_like(code), []
+        for rows, _, on_scores, _ in slack_and_pulls(slack, embedded, code, distance, mu):
+            duals, at = np.abs(on_scores), distance.weighted(embedded[rows])
+            masses.append(duals.sum(axis=0) / 2)
+            own = duals @ at**2
+            if distance is not Distance.DOT:
+                own = 4 * (own - 2 * words * (duals @ at) + words**2 * duals.sum(axis=1)[:, None])
+            reach += own
         alpha = np.linalg.norm(weights, axis=1)
         curvature = np.ones_like(alpha)
         if table is not None:
             self._transposed = table.T
-            curvature += (
-                alpha * stiffness(table, duals.sum(axis=0) / 2, code, distance, mu) / length
-            )
-        at, words = distance.weighted(embedded), distance.weighted(code)
-        reach = duals @ at**2
-        if distance is not Distance.DOT:
-            reach = 4 * (reach - 2 * words * (duals @ at) + words**2 * duals.sum(axis=1)[:, None])
+            curvature += alpha * stiffness(table, stacked(masses), code, distance, mu) / length
         held = 1 if precision is None else np.diag(precision)[:, None]
         code_units = free[:, None] / np.sqrt(2 * held + np.abs(reach) / mu)
         units = curvature**-0.5
@@ -104,22 +111,24 @@ class SmoothObjective:
         point = self._origin + self._units * z
         a, b, code = self._split(point)
         embedded = self._embedded if self._table is None else _product(self._table, a[:, None] * b)
-        value, on_scores, pull = slack_and_pulls(
+        value, on_code, pulls = 0.0, np.zeros_like(code), []
+        for rows, part, on_scores, pull in slack_and_pulls(
             self._slack, embedded, code, self._distance, self._mu
-        )
-
+        ):
+            own = on_scores @ embedded[rows]
+            if self._distance is not Distance.DOT:
+                own = 2 * self._distance.weighted(own - on_scores.sum(axis=1)[:, None] * code)
+            value, on_code = value + part, on_code + own
+            pulls.append(pull)
         gradient = point.copy()
         by_a, by_b, by_code = self._split(gradient)
-        on_code = on_scores @ embedded
-        if self._distance is not Distance.DOT:
-            on_code = 2 * self._distance.weighted(on_code - on_scores.sum(axis=1)[:, None] * code)
         by_code += code - on_code
         if self._precision is not None:
             beyond_plain = self._precision @ code - code
             value += float(np.vdot(code, beyond_plain))
             by_code += 2 * beyond_plain
         if self._table is not None:
-            correlations = _product(self._transposed, pull)
+            correlations = _product(self._transposed, stacked(pulls))
             by_a -= np.einsum("ij,ij->i", correlations, b)
             by_b -= a[:, None] * correlations
         gradient *= self._units

@@ -12,7 +12,7 @@ import scipy
 from numpy.typing import DTypeLike
 
 from polycode.arrays import Bools, Floats
-from polycode.solver.preferences import Preferences
+from polycode.solver.preferences import LabelPreferences, Preferences
 
 # exp of this is nothing beside 1, and still far from the subnormal numbers that slow a processor.
 _FLOOR = -30.0
@@ -23,9 +23,16 @@ class SmoothSlack(Protocol):
         """The value, and minus its gradient by the scores. `scores` may be overwritten."""
 
 
+SlackBlocks = list[tuple[slice, SmoothSlack]]
+
+
+def slack_blocks(preferences: Preferences, dtype: DTypeLike) -> SlackBlocks:
+    return [(rows, smooth_slack(own, dtype)) for rows, own in preferences.blocks]
+
+
 def smooth_slack(preferences: Preferences, dtype: DTypeLike) -> SmoothSlack:
     """The fastest form that fits the preferences' shape."""
-    if _one_winner_each(preferences):
+    if isinstance(preferences, LabelPreferences) or _one_winner_each(preferences):
         return OneWinnerSlack(preferences, dtype)
     single = np.diff(preferences.starts, append=len(preferences)) == 1
     parts: list[SmoothSlack] = []
@@ -131,8 +138,14 @@ class OneWinnerSlack:
 
     def __init__(self, preferences: Preferences, dtype: DTypeLike) -> None:
         n_rows = preferences.n_rows
-        self._winner = preferences.better[preferences.starts] * n_rows + np.arange(n_rows)
-        self._margin = float(preferences.margin[0])
+        if isinstance(preferences, LabelPreferences):
+            winners, self._margin = preferences.labels, 1.0
+        else:
+            winners, self._margin = (
+                preferences.better[preferences.starts],
+                float(preferences.margin[0]),
+            )
+        self._winner = winners * n_rows + np.arange(n_rows)
         self._cost = preferences.cost.astype(dtype)
 
     def __call__(self, scores: Floats, mu: float) -> tuple[float, Floats]:

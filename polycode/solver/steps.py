@@ -33,6 +33,7 @@ class StopReason(StrEnum):
     COLLAPSED = "collapsed"
     SETTLED = "settled"
     EARLY = "early_stop"
+    OVERFITTING = "overfitting"
     TIME_BUDGET = "time_budget"
     INTERRUPTED = "interrupted"
 
@@ -69,6 +70,10 @@ _EXPLANATIONS = {
     StopReason.EARLY: (
         "Joint descent stopped on purpose at its coarsest smoothing, which predicts well. For the "
         "least J, set early_stopping=False."
+    ),
+    StopReason.OVERFITTING: (
+        "More trees made the predictions for held-out rows worse, so no more were grown. To go "
+        "on regardless, set validation_fraction=None."
     ),
     StopReason.TIME_BUDGET: "Time was up, so this is the last step's model. Raise max_time.",
     StopReason.INTERRUPTED: "The fit was interrupted, so this is the model of the last step.",

@@ -16,7 +16,9 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
 from polycode import __version__
+from polycode.checks import require_choice
 from polycode.data.errors import DataError, quoted
+from polycode.data.reading.own_files import WHERE_IT_OPENS, own_kind
 from polycode.data.reading.packed import DAMAGE
 from polycode.estimators.classifier import PolycodeClassifier
 from polycode.estimators.classifier_cv import PolycodeClassifierCV
@@ -27,6 +29,7 @@ from polycode.estimators.encoder import TableEncoder
 from polycode.estimators.ordinal import PolycodeOrdinalRegressor
 from polycode.estimators.ranker import PolycodeRanker
 from polycode.estimators.ranker_cv import PolycodeRankerCV
+from polycode.estimators.rows import code_in_order
 from polycode.learners import LEARNERS
 from polycode.solver.problem import Objective
 from polycode.solver.steps import Step, StepKind, StopReason
@@ -47,7 +50,7 @@ from polycode.storage.relation_parts import (
 )
 
 FORMAT = "polycode-model"
-VERSION = 3
+VERSION = 4
 _MAX_BYTES = {"model.json": 200_000_000, "arrays.bin": 2_000_000_000}
 
 # The fitted attributes that are stored as they are, beside `n_features_in_`.
@@ -61,8 +64,15 @@ _ATTRIBUTES = {
     PolycodeRankerCV: ("classes_", "families_"),
     PolycodeOrdinalRegressor: ("objective_", "stop_reason_"),
 }
-_OPTIONAL_ATTRIBUTES = ("feature_names_in_", "levels_", "thresholds_", "learner_")
+_OPTIONAL_ATTRIBUTES = ("feature_names_in_", "levels_", "thresholds_", "learner_", "ranges_")
 _RELATION_SETTINGS = ("class_relations", "relation_strength", "unseen_offset")
+# Version 4 added these. Like those of relations, they are stored only if they were changed.
+_LATER_SETTINGS = {
+    PolycodeClassifier: ("validation_fraction",),
+    PolycodeClassifierCV: ("max_time", "verbose"),
+    PolycodeRankerCV: ("max_time", "verbose"),
+}
+_FIRST_SOURCE = {"columns", "has_names", "labels", "task", "merge", "no_label", "decimal", "units"}
 _CLASSES = {kind.__name__: kind for kind in _ATTRIBUTES}
 _FAMILIES: dict[Any, str] = {type(learner): name for name, learner in LEARNERS.items()}
 
@@ -141,7 +151,7 @@ def model_bytes(model: Any) -> bytes:
             "estimator with a built-in learner, alone or after a TableEncoder. For anything else, "
             "use joblib.dump, whose files can run code when they are loaded."
         ) from error
-    version = _least_version(described[-1])
+    version = max(map(_least_version, described))
     content = {"format": FORMAT, "version": version, "written_by": f"polycode {__version__}"}
     content |= {"pipeline": isinstance(model, Pipeline), "steps": described}
     parts: dict[str, Any] = {
@@ -162,6 +172,14 @@ def model_bytes(model: Any) -> bytes:
 
 def _least_version(entry: dict[str, Any]) -> int:
     """So that a model which needs nothing new still opens in earlier releases."""
+    source = from_plain(entry["settings"].get("source")) or {}
+    if (
+        entry["settings"].keys() & _LATER_SETTINGS.get(_CLASSES[entry["class"]], ())
+        or source.keys() - _FIRST_SOURCE
+        or "target_means" in entry
+        or entry.get("end", {}).get("reason") == StopReason.OVERFITTING
+    ):
+        return 4
     if "estimator" in entry:
         return max(2, _least_version(entry["estimator"]))
     is_related = "related" in entry or entry["settings"].keys() & _RELATION_SETTINGS
@@ -170,7 +188,9 @@ def _least_version(entry: dict[str, Any]) -> int:
 
 def _opened(stream: Any, name: str) -> tuple[dict[str, Any], bytes]:
     not_ours = DataError(f"{name} is not a polycode model file.")
-    if stream.read(2) != b"PK":
+    if not (start := stream.read(1000)).startswith(b"PK"):
+        if own_kind(start) == "scene":
+            raise DataError(f"{name} is a polycode scene, not a model. {WHERE_IT_OPENS['scene']}")
         raise not_ours
     try:
         archive = zipfile.ZipFile(stream)
@@ -205,19 +225,25 @@ def _described(estimator: Any, packer: Packer) -> dict[str, Any]:
     if isinstance(settings.get("random_state"), np.random.Generator | np.random.RandomState):
         settings["random_state"] = None
     if not isinstance(settings.get("code", ""), str):
-        settings["code"] = np.asarray(settings["code"], dtype=float)
+        is_unseen = getattr(estimator, "is_unseen_", np.zeros(len(estimator.classes_), dtype=bool))
+        seen = estimator.classes_[~is_unseen]
+        settings["code"] = np.asarray(code_in_order(settings["code"], seen), dtype=float)
     if not isinstance(learner := settings.get("learner", ""), str):
         if type(learner) not in _FAMILIES:
             raise TypeError(f"the learner {type(learner).__name__}")
         settings["learner"] = [_FAMILIES[type(learner)], asdict(learner)]
     usual = type(estimator)().get_params(deep=False)
-    for name in _RELATION_SETTINGS:
+    for name in (*_RELATION_SETTINGS, *_LATER_SETTINGS.get(type(estimator), ())):
         if name in settings and settings[name] == usual[name]:
             del settings[name]
     if "class_relations" in settings:
         settings["class_relations"] = plain_relations(settings["class_relations"])
     if hasattr(estimator, "relations_"):
         entry["related"] = pack_related(estimator, packer)
+    if means := getattr(estimator, "target_means_", None):
+        entry["target_means"] = {name: packer.array(table) for name, table in means.items()}
+    if output := getattr(estimator, "_sklearn_output_config", {}).get("transform"):
+        entry["output"] = output
     if hasattr(estimator, "centres_"):
         entry["centres"] = packer.array(estimator.centres_)
     if isinstance(estimator, CodeMap):
@@ -263,8 +289,15 @@ def _restored(entry: dict[str, Any], unpacker: Unpacker) -> Any:
         estimator.estimator = clone(estimator.estimator_) if settings["estimator"] else None
         shape = len(estimator.classes_), estimator.n_features_in_
         estimator.map_ = unpack_class_map(entry["map"], unpacker, *shape)
-    elif kind is not TableEncoder:
+    elif kind is TableEncoder:
+        estimator.ranges_ = getattr(estimator, "ranges_", {})
+        means = entry.get("target_means", {})
+        estimator.target_means_ = {name: unpacker.array(table) for name, table in means.items()}
+    else:
         estimator.model_ = unpack_model(entry["model"], unpacker, estimator.n_features_in_)
+    if "output" in entry:
+        require_choice("output", entry["output"], ("default", "pandas", "polars"))
+        estimator.set_output(transform=entry["output"])
     if "centres" in entry:
         estimator.centres_ = unpacker.array(entry["centres"]).reshape(estimator.code_book_.shape)
     if "related" in entry:
@@ -300,6 +333,9 @@ def _try_out(steps: list[Any]) -> None:
     for encoder in encoders:
         if {*encoder.medians_, *encoder.categories_} != {*encoder.columns_}:
             raise ValueError("Its encoder lacks a column.")
+        for name, means in encoder.target_means_.items():
+            if len(means) != len(encoder.categories_[name]) + 1 or not np.isfinite(means).all():
+                raise ValueError("Its encoder's means do not match their categories.")
     if encoders and sum(encoders[-1].sizes()) != width:
         raise ValueError("Its encoder does not match its model.")
     scores = estimator.model_.scores(np.zeros((2, width)))

@@ -5,11 +5,10 @@ import csv
 import gzip
 import io
 import lzma
-import zipfile
 from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
-import openpyxl
 import pandas as pd
 import pytest
 
@@ -17,6 +16,7 @@ from polycode import DataError, read_dataset
 from polycode.data.reading import limits
 from polycode.data.reading.regular import RegularBody
 from polycode.datasets.samples import BUNDLED, sample_path
+from tests.data.writing import deflate64, ods, parquet, workbook, xls, zipped
 
 NAN = np.nan
 ROWS = ["1.5,2.25,a", "1.25,-2.5,a", "4.5,0.25,b", "4.25,0.75,b", "1008.5,5.25,c", "8.25,5.5,c"]
@@ -29,25 +29,6 @@ ARFF += "@attribute kind {a, 'b',\n c, unused}\n@data\n"
 
 def read(text, *arguments, **settings):
     return read_dataset(text if isinstance(text, bytes) else text.encode(), *arguments, **settings)
-
-
-def zipped(**files):
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name.replace("_", "."), content)
-    return packed.getvalue()
-
-
-def workbook(**sheets):
-    book, file = openpyxl.Workbook(), io.BytesIO()
-    book.remove(book.active)
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    book.save(file)
-    return file.getvalue()
 
 
 def each_line(change, text=PLAIN):
@@ -103,6 +84,16 @@ SAME_TABLE = {
     "sparse ARFF": ARFF
     + "".join(f"{{0 {w}, 1 {h}{f', 2 {k}' * (k != 'a')}}}\n" for w, h, k in CELLS[1:]),
     "libsvm": "".join(f"{kind} qid:1 1:{w} 2:{h} # note\n" for w, h, kind in CELLS[1:]),
+    "weighted ARFF": ARFF.replace("unused}", "unused} % was {1, 2}")
+    + each_line(lambda n, line: f"{line}, {{1.0E-{n}}} % it's {n}", BODY),
+    "Orange": "width\theight\tkind\nc\tcontinuous\ta b c\n\t\tclass\n" + BODY.replace(",", "\t"),
+    "Orange's short form": "C#width,C#height,cD#kind\n" + BODY,
+    "lined up with tabs": "leaf width\tleaf height\tkind\n"
+    + each_line(lambda n, line: line.replace(",", "\t" * (1 + n % 3)), BODY),
+    "Deflate64": deflate64(PLAIN.encode()),
+    "Parquet": parquet(CELLS),
+    "xls": xls(CELLS),
+    "ods": ods(CELLS),
     "xlsx": workbook(
         About=[["Leaves"]], Data=[[None, "Leaves"], [], *([None, *row] for row in CELLS)]
     ),
@@ -202,7 +193,7 @@ def test_arbitrary_bytes_give_a_result_or_a_data_error(seed):
         (" \n,,\n", "empty"),
         ("width,height,kind\n", "only a header"),
         (bytes(range(256)) * 9, "binary"),
-        (b"\xd0\xcf\x11\xe0" + bytes(99), "old Excel"),
+        (b"\xd0\xcf\x11\xe0" + bytes(99), "workbook is damaged"),
         ('[{"a": 1}]', "JSON"),
         (PLAIN.replace("4.5,", "4.5,7,7,"), "line 4 has 5 fields"),
         (PLAIN.replace("1.5,2.25", "1.5"), "line 2 has 2 fields"),
@@ -219,6 +210,14 @@ def test_arbitrary_bytes_give_a_result_or_a_data_error(seed):
         ("1 1:2 999999999:3\n2 1:5\n", "limit of 20,000 columns"),
         ("1," * 30_000, "limit of 20,000 columns"),
         (gzip.compress(PLAIN.encode())[:-9], "damaged"),
+        (deflate64(PLAIN.encode(), method=98), "packed with PPMd"),
+        (parquet(CELLS)[:-20], "Parquet file is damaged"),
+        (
+            workbook(Data=[[*CELLS[0][:2], "class"], *([*row, "=A2>2"] for row in X)]),
+            "no result for 6 formulas, from row 2",
+        ),
+        (Path("tests/fixtures/classifier-v1.polycode").read_bytes(), "polycode model, not a table"),
+        (Path("tests/fixtures/scene-v1.json").read_bytes(), "polycode scene, not a table"),
         (zipped(README="words"), "no file of data"),
         (workbook(Data=CELLS)[:-40], "damaged"),
         ("x,class\n" + "".join(f"0.5,c{n // 2}\n" for n in range(4100)), "limit of 2,000"),

@@ -123,7 +123,8 @@ def test_the_code_step_is_the_optimum_of_problem_nine(kind):
 def test_one_hot_grades_give_the_classifier(settings):
     X, y = clusters(0, 32, 4)
     X, y = np.r_[X, X[:6]], np.r_[y, y[:3], y[2:5]]
-    classifier = PolycodeClassifier(random_state=0, **settings).fit(X, y)
+    classifier = PolycodeClassifier(random_state=0, validation_fraction=None, **settings)
+    classifier.fit(X, y)
     ranker = PolycodeRanker(random_state=0, **settings).fit(X, np.eye(4)[y])
     assert ranker.objective_ == classifier.objective_
     np.testing.assert_array_equal(ranker.decision_function(X), classifier.decision_function(X))
@@ -262,6 +263,12 @@ class CheckedRanker(OneHot, PolycodeRanker):
 
 
 @pytest.mark.filterwarnings("ignore")
-@parametrize_with_checks([CheckedRanker(learner="linear")])
+@parametrize_with_checks(
+    [CheckedRanker(learner="linear")],
+    expected_failed_checks=lambda _: dict.fromkeys(
+        ["check_estimator_sparse_array", "check_estimator_sparse_matrix"],
+        "They want one column of predictions. test_tables.py covers sparse features.",
+    ),
+)
 def test_scikit_learns_checks(estimator, check):
     check(estimator)

@@ -1,5 +1,5 @@
 import math
-from dataclasses import replace
+from dataclasses import fields
 
 import numpy as np
 import pytest
@@ -13,9 +13,10 @@ from polycode.solver.distances import Distance
 from polycode.solver.iterate import Iterate
 from polycode.solver.joint import descend_jointly
 from polycode.solver.model import Model
+from polycode.solver.preferences import Preferences
 from polycode.solver.problem import Problem, Settings
 from polycode.solver.smooth_objective import SmoothObjective
-from polycode.solver.smoothing import GroupSlack, OneWinnerSlack, smooth_slack
+from polycode.solver.smoothing import GroupSlack, OneWinnerSlack, slack_blocks, smooth_slack
 from tests import oracle
 from tests.problems import clusters, mixed_preferences, multiclass_problem, random_words
 
@@ -37,7 +38,7 @@ def test_gradients_match_finite_differences(preferences, distance, with_table):
         *((table, weights) if with_table else (None, table @ weights)),
         random_words(0, 4, 3),
         free=np.array([True, False, True, True]),
-        slack=smooth_slack(preferences, np.float64),
+        slack=slack_blocks(preferences, np.float64),
         distance=distance,
         mu=0.7,
     )
@@ -61,7 +62,8 @@ def test_both_smoothings_agree_and_bracket_the_true_slack(mu):
 
 
 def test_unequal_margins_do_not_take_the_shortcut():
-    uneven = replace(multiclass(), margin=np.linspace(1, 2, 45))
+    parts = {part.name: getattr(multiclass(), part.name) for part in fields(Preferences)}
+    uneven = Preferences(**parts | {"margin": np.linspace(1, 2, 45)})
     assert isinstance(smooth_slack(uneven, float), GroupSlack)
 
 
@@ -184,8 +186,9 @@ def test_an_interrupt_leaves_the_last_model(monkeypatch):
             raise KeyboardInterrupt
 
     monkeypatch.setattr(Iterate, "move_all", interrupted_on_the_third_pass)
+    model = PolycodeClassifier(learner="stumps", random_state=0, validation_fraction=None)
     with pytest.warns(ConvergenceWarning, match="interrupted"):
-        model = PolycodeClassifier(learner="stumps", random_state=0).fit(X, y)
+        model.fit(X, y)
     assert model.stop_reason_ == "interrupted"
     np.testing.assert_array_equal(model.transform(X), whole.trace_[2].model.embed(X))
 

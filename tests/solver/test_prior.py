@@ -15,7 +15,7 @@ from polycode.solver.joint import descend_jointly
 from polycode.solver.model import Model
 from polycode.solver.problem import Settings
 from polycode.solver.smooth_objective import SmoothObjective
-from polycode.solver.smoothing import smooth_slack
+from polycode.solver.smoothing import slack_blocks
 from tests import oracle
 from tests.problems import clusters, multiclass_problem, random_words
 
@@ -79,7 +79,7 @@ def test_the_smooth_gradient(distance):
         rng.standard_normal((table.shape[1], 2)),
         random_words(0, 4, 2),
         free=np.ones(4, dtype=bool),
-        slack=smooth_slack(problem.preferences, float),
+        slack=slack_blocks(problem.preferences, float),
         distance=distance,
         mu=0.5,
         precision=problem.precision,

@@ -160,7 +160,7 @@ def point_a_tree_at(part, value):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda content, _: content.update(version=4), "version 4, from a newer polycode"),
+        (lambda content, _: content.update(version=5), "version 5, from a newer polycode"),
         (lambda content, _: content.update(format="other"), "not a polycode model"),
         (lambda content, _: content["steps"][1].update({"class": "os.system"}), "damaged"),
         (lambda content, _: content["steps"][1]["model"]["hypotheses"].pop(), "do not match"),

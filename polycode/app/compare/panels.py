@@ -41,7 +41,7 @@ def methods_panel(setup: Setup) -> None:
 
     def chosen_methods() -> list[Method]:
         data = setup.data
-        known = methods.all_methods(setup.recipe, sum(data.encoder().fit(data.X).sizes()))
+        known = methods.all_methods(setup.recipe, sum(data.encoder().fit(data.X, data.y).sizes()))
         return [
             known[name] for name in sorted(DESCRIPTIONS, key=_SLOW.__contains__) if name in chosen
         ]

@@ -16,6 +16,7 @@ import numpy as np
 from polycode.arrays import Ints
 from polycode.data.errors import DataError, Note, counted, quoted
 from polycode.data.reading.column import TableColumn, tidy
+from polycode.data.reading.dates import in_iso_form
 from polycode.data.reading.layout import ragged
 from polycode.data.reading.limits import require_shape
 from polycode.data.reading.table import Record, Table, distinct_names, gathered
@@ -23,6 +24,8 @@ from polycode.data.reading.table import Record, Table, distinct_names, gathered
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)")
 _FIELD = re.compile(rf"\s*+((?:\d++\s++)?(?:{_QUOTED})|[^,%]*+)\s*+(,|%|$)")
+_BEFORE_COMMENT = re.compile(rf"""(?:(?<![^\s,{{])(?:{_QUOTED})|[^%])*+""")
+_WEIGHT = re.compile(r",?\s*\{\s*[-+]?[\d.]+(?:[eE][-+]?\d+)?\s*\}$")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 
 _Lines = Iterator[tuple[int, str]]
@@ -33,6 +36,7 @@ class _Attribute:
     name: str
     numeric: bool
     values: list[str] | None
+    date_format: str | None = None
 
 
 def is_arff(text: bytes) -> bool:
@@ -54,7 +58,12 @@ def read_arff(text: bytes, label_file: bytes | None) -> Table:
     columns = []
     for name, attribute, column in zip(names, attributes, cells, strict=True):
         nominal = False if attribute.numeric else None if attribute.values is None else True
-        columns.append(TableColumn(name, column, nominal=nominal))
+        if attribute.date_format is None:
+            declared = frozenset(attribute.values or ()) - {"?", ""}
+            columns.append(TableColumn(name, column, nominal=nominal, known_values=declared))
+        else:
+            dates = in_iso_form(column, attribute.date_format)
+            columns.append(TableColumn(name, dates, purpose="time"))
         if attribute.values is not None:
             _require_declared(columns[-1], attribute.values, places)
     return Table(tuple(columns), places, True, tuple(notes), *_targets(relation, names, label_file))
@@ -69,10 +78,10 @@ def _header(lines: _Lines) -> tuple[str, list[_Attribute]]:
         if line.lower().startswith("@relation"):
             relation = line
         elif match := _ATTRIBUTE.fullmatch(line):
-            kind = match[2]
+            kind = _without_comment(match[2]) or "%"
             # A long list of values may run over several lines.
             while kind[0] == "{" and "}" not in kind and len(kind) < 10**6:
-                kind += next(lines, (0, "}"))[1]
+                kind += _without_comment(next(lines, (0, "}"))[1])
             attributes.append(_attribute(number, tidy(_unquoted(match[1])), kind))
             require_shape(0, len(attributes))
         elif not line.lower().startswith(("@input", "@output")):
@@ -87,7 +96,13 @@ def _attribute(number: int, name: str, kind: str) -> _Attribute:
     word = re.split(r"[\s\[(%]", kind.lower())[0]
     if word not in ("numeric", "real", "integer", "string", "date"):
         raise DataError(f"Line {number} declares the type {quoted(word)}, which cannot be read.")
-    return _Attribute(name, word not in ("string", "date"), None)
+    if word == "date":
+        return _Attribute(name, False, None, _unquoted(kind[4:]))
+    return _Attribute(name, word != "string", None)
+
+
+def _without_comment(line: str) -> str:
+    return _BEFORE_COMMENT.findall(line)[0].strip() if "%" in line else line
 
 
 def _rows(lines: _Lines, attributes: list[_Attribute], notes: list[Note]) -> Iterator[Record]:
@@ -95,7 +110,8 @@ def _rows(lines: _Lines, attributes: list[_Attribute], notes: list[Note]) -> Ite
     zeros = [a.values[0] if a.values else "0" if a.numeric else "" for a in attributes]
     width, n_weighted = len(attributes), 0
     for number, line in lines:
-        if line[-1] == "}" and (weight := re.search(r",\s*\{[\d.\s]+\}$", line[-40:])):
+        line = _without_comment(line)
+        if line.endswith("}") and (weight := _WEIGHT.search(line[-60:])) and weight[0] != line:
             line, n_weighted = line[: -len(weight[0])], n_weighted + 1
         if line.startswith("{"):
             yield number, _sparse_row(number, line, zeros)

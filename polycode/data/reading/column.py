@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from polycode.arrays import Bools, Floats, Ints
+from polycode.data.reading.dates import are_dates, in_seconds
 from polycode.data.reading.numbers import MISSING, is_no_number, is_number, parse_numbers
 
 _SAMPLE = 40
@@ -30,7 +32,8 @@ class TableColumn:
     """`cells` are text as typed, or numbers from a format that has no other kind.
 
     `nominal` is what the file itself declares, if anything. `typed` fetches the text of numbers
-    that were parsed as they were read.
+    that were parsed as they were read. The file may also declare a `purpose`, and `known_values`
+    that are no marks for a gap, although they look like one.
     """
 
     name: str
@@ -38,6 +41,8 @@ class TableColumn:
     decimal: str = "."
     nominal: bool | None = None
     typed: Callable[[], pa.ChunkedArray] | None = None
+    purpose: Literal["identifier", "ignored", "time"] | None = None
+    known_values: frozenset[str] = frozenset()
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -141,12 +146,23 @@ class TableColumn:
         return pd.Categorical.from_codes(merged[codes], names)
 
     def as_numbers(self) -> Floats:
+        if self.holds_times and not self.is_numeric:
+            return in_seconds(self.name, self.text)
         values = self.parsed[0]
         infinite = np.isinf(values)
         return np.where(infinite, np.nan, values) if infinite.any() else values
 
     def as_categories(self) -> pd.Categorical:
-        return self.text.remove_categories(self.text.categories.intersection(list(MISSING)))
+        gaps = self.text.categories.intersection(list(MISSING - self.known_values))
+        return self.text.remove_categories(gaps)
+
+    @property
+    def is_percent(self) -> bool:
+        return bool(self.sample) and all(cell.endswith("%") for cell in self.sample)
+
+    @property
+    def holds_times(self) -> bool:
+        return self.purpose == "time" or (not self.is_numeric and are_dates(self.sample))
 
 
 @lru_cache(maxsize=1)

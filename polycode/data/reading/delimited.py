@@ -36,6 +36,7 @@ SEPARATORS = {
     ",": "commas",
     " ": "spaces",
     "  ": "two or more spaces",
+    "\t\t": "runs of tabs",
     ":": "colons",
 }
 _HEAD_LINES, _HEAD_BYTES = 1000, 300_000
@@ -64,7 +65,9 @@ def read_delimited(text: bytes, form: Format) -> Table:
         lines: Ints = layout.first_line + np.arange(len(cells[0]))
     else:
         rest = _records(_lines(stream), separator, layout.first_line)
-        cells, lines = gathered(_checked(rest, separator, layout, notes), width)
+        cells, lines = gathered(
+            _checked(rest, separator, layout, notes, bool(form.separator)), width
+        )
     table = table_of(cells, lines, layout, decimal, body.as_typed())
     return table.after([*notes, *on_decimal] if width > 1 else on_decimal)
 
@@ -109,6 +112,8 @@ def _head(text: bytes) -> list[str]:
 def _records(lines: Iterable[str], separator: str, first_line: int = 1) -> Iterator[Record]:
     if separator == " ":
         lines = (line.replace("\t", " ").strip() for line in lines)
+    elif separator == "\t\t":
+        lines, separator = (re.sub(r"\t[ \t]*", "\t", line.strip()) for line in lines), "\t"
     elif separator == "  ":
         lines, separator = (re.sub(r"\s\s+|\t", "\t", line.strip()) for line in lines), "\t"
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
@@ -160,14 +165,27 @@ def _likeliest_separator(head: list[str], form: Format) -> str:
 
 
 def _checked(
-    records: Iterable[Record], separator: str, layout: TableLayout, notes: list[Note]
+    records: Iterable[Record],
+    separator: str,
+    layout: TableLayout,
+    notes: list[Note],
+    trusts_quotes: bool,
 ) -> Iterator[Record]:
     """The rows of full width. Comments are passed over, as are a few notes at the end."""
-    width, n_comments = layout.width, 0
+    width, n_comments, doubtful = layout.width, 0, 0
     strays: list[Record] = []
     for line, cells in records:
-        if "\n" in "".join(cells):
-            _require_closed_quotes(line, cells, separator, width)
+        if "\n" in "".join(cells) and _swallows_rows(cells, separator, width):
+            if not trusts_quotes:
+                raise DataError(
+                    f"A quote on line {line} is not closed on that line, and what follows looks "
+                    "like rows. If it really is one cell, set the separator."
+                )
+            doubtful = doubtful or line
+        if separator == "\t" and not is_blank(cells[width:]):
+            # Someone has lined up the columns with further tabs.
+            filled = [cell for cell in cells if cell.strip()]
+            cells = filled if len(filled) == width else cells
         if is_blank(cells):
             continue
         if len(cells) != width:
@@ -186,6 +204,8 @@ def _checked(
         if strays:
             raise ragged(strays[0][0], len(strays[0][1]), width)
         yield line, cells
+    if doubtful:
+        notes.append(Note(f"A quoted cell from line {doubtful} holds what looks like rows.", True))
     if n_comments:
         notes.append(Note(f"Skipped {counted(n_comments, 'comment')} among the data."))
     if strays:
@@ -199,13 +219,20 @@ def _is_note(cells: list[str], separator: str) -> bool:
     return len(cells) == 1 or separator == " " or all(" " in cell.strip() for cell in cells[:1])
 
 
-def _require_closed_quotes(line: int, cells: list[str], separator: str, width: int) -> None:
-    """A stray quote swallows the rows after it, and in the last column nothing else shows that."""
+def _swallows_rows(cells: list[str], separator: str, width: int) -> bool:
+    """A stray quote does that, and in the last column nothing else shows it.
+
+    A cell's own further lines may hold separators too, but lack the row's numbers.
+    """
+    numeric = [place for place, cell in enumerate(cells) if is_number(cell.strip())]
     for cell in cells:
-        swallowed = cell.rstrip("\n").split("\n")[1:]
-        if (
-            swallowed
-            and width > 1
-            and all(row.count(separator) >= width - 1 for row in swallowed[:-1] or swallowed)
-        ):
-            raise DataError(f"A quote on line {line} is not closed on that line.")
+        lines = cell.rstrip("\n").split("\n")[1:]
+        rows = [line.split(separator[0]) for line in lines[:-1] or lines]
+        if width > 1 and rows and all(len(row) >= width for row in rows):
+            alike = [
+                any(is_number(row[at].strip()) for at in numeric if at < len(row)) for row in rows
+            ]
+            is_prose = any(len(row) > width or row[1].startswith(" ") for row in rows)
+            if any(alike) or not (numeric or is_prose) or cell.endswith("\n"):
+                return True
+    return False

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import IO
@@ -14,19 +15,21 @@ from polycode.data.reading.delimited import read_delimited
 from polycode.data.reading.encoding import as_utf8
 from polycode.data.reading.libsvm import is_libsvm, read_libsvm
 from polycode.data.reading.limits import read_within_limit, require_bytes
+from polycode.data.reading.own_files import WHERE_IT_OPENS, own_kind
 from polycode.data.reading.packed import Unpacked, unpack
+from polycode.data.reading.parquet import read_parquet
 from polycode.data.reading.table import Format, Table
 from polycode.data.reading.workbook import read_workbook
 
 FileSource = str | os.PathLike[str] | bytes | IO[bytes] | IO[str]
 
 _OTHER_FORMATS = {
-    rb"\xd0\xcf\x11\xe0": "an old Excel file (xls), or a workbook with a password",
     rb"\x1f\x9d": "packed with Unix compress (.Z)",
     rb"(?s).{257}ustar": "a tar archive",
     rb"7z\xbc\xaf|Rar!\x1a": "a 7z or RAR archive",
     rb"%PDF-": "a PDF document",
-    rb"PAR1\x15": "a Parquet file",
+    rb"ARROW1|FEA1": "an Arrow or Feather file",
+    rb"\(\xb5/\xfd": "packed with Zstandard",
     rb"RD[XA][23]\n|X\n\0\0": "an R data file",
     rb"(?i)\s*<(!doctype|html|\?xml|table)": "a web page or XML",
     rb"\s*(\[\s*[\[{]|\{\s*\")": "JSON",
@@ -39,21 +42,28 @@ def read_table(source: FileSource, form: Format) -> Table:
     file = unpack(opened(source), form.member, form.is_second)
     if form.member is not None and not file.members:
         raise DataError("A member was named, but this file is not a zip archive.")
-    if file.is_workbook:
-        table = read_workbook(file.content, form)
+    if kind := own_kind(file.content):
+        raise DataError(f"This is a polycode {kind}, not a table. {WHERE_IT_OPENS[kind]}")
+    if file.workbook:
+        table = read_workbook(file.content, file.workbook, form)
     elif form.sheet is not None:
         raise DataError("A sheet was named, but this file is not a workbook.")
+    elif file.is_parquet:
+        table = read_parquet(file.content)
     else:
         table = _read_text(file, form)
-    return replace(table, members=file.members).after(file.notes)
+    return replace(table, members=file.members, encoding=form.encoding).after(file.notes)
 
 
 def _read_text(file: Unpacked, form: Format) -> Table:
     for start, kind in _OTHER_FORMATS.items():
         if re.match(start, file.content[:1000]):
-            raise DataError(f"This file is {kind}. Save its table as CSV, ARFF or xlsx.")
+            raise DataError(f"This file is {kind}. Save its table as CSV, Parquet or xlsx.")
     text, guessed = as_utf8(file.content, form.encoding)
     notes = []
+    if guessed and form.usual_encoding:
+        with suppress(DataError):
+            text, guessed = as_utf8(file.content, form.usual_encoding)[0], form.usual_encoding
     if guessed:
         reason = f"The file is not UTF-8, so it was read as {guessed}."
         notes.append(Note(f"{reason} If letters look wrong, set the encoding.", doubt=True))

@@ -47,7 +47,11 @@ def table_of(
         )
 
     columns = tuple(map(column, distinct_names([given[place] for place in used]), used))
-    return Table(columns, lines, layout.names is not None, (*layout.notes, *notes))
+    if declared := layout.declared:
+        columns = tuple(declared[at].applied_to(one) for at, one in zip(used, columns, strict=True))
+    labels = tuple(n for n, at in enumerate(used) if declared and declared[at].role == "c")
+    has_names = layout.names is not None
+    return Table(columns, lines, has_names, (*layout.notes, *notes), labels, "the header says so")
 
 
 def _as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from polycode.data.errors import DataError, Note, counted, quoted
 from polycode.data.reading.body import Body, filled_length
 from polycode.data.reading.column import tidy
+from polycode.data.reading.orange import DeclaredColumn, orange_header
 from polycode.data.reading.table import Format, Record
 
 _COMMENT_MARKS = ("#", "%", "//", ";;", "```")
@@ -24,6 +25,7 @@ class TableLayout:
     width: int
     needed: int
     notes: list[Note]
+    declared: Sequence[DeclaredColumn] = ()
 
 
 def is_blank(cells: Sequence[str]) -> bool:
@@ -49,10 +51,17 @@ def ragged(line: int, count: int, width: int) -> DataError:
     )
 
 
-def find_layout(head: Sequence[Record], width: int, form: Format) -> TableLayout:
+def find_layout(
+    head: Sequence[Record], width: int, form: Format, *, has_comments: bool = True
+) -> TableLayout:
     records = [(line, list(map(tidy, cells))) for line, cells in head if not is_blank(cells)]
     if not records:
         raise DataError("The file is empty.")
+    if form.header is not False and (orange := orange_header(head, width)):
+        declared, last_line = orange
+        note = Note("The header is in Orange's form, which declares each column's type and role.")
+        given = [column.name for column in declared]
+        return TableLayout(given, last_line + 1, width, 1, [note], declared)
     body = Body([cells for _, cells in records], width, form)
     start = _start_of_data(records, body)
     header = _header_among(records, start, body)
@@ -72,6 +81,12 @@ def find_layout(head: Sequence[Record], width: int, form: Format) -> TableLayout
 
     first_line, names = records[start][0], _names(header[1], body) if header else None
     notes = _notes_on_skipped(skipped, header)
+    if names and has_comments and (mark := _comment_mark(names, skipped, form)):
+        notes.append(
+            Note(f"The {quoted(mark.strip())} before the header was taken for a comment sign.")
+        )
+        place = int(not names[0])
+        names[place] = names[place].removeprefix(mark)
     if form.header is None:
         notes.append(_note_on_header(header, first_line, body))
     return TableLayout(
@@ -121,10 +136,25 @@ def _header_among(records: list[Record], start: int, body: Body) -> Record | Non
 
 
 def _names(cells: list[str], body: Body) -> list[str]:
-    names = [re.sub(r"^(#|%|//) +(?=\S)", "", cells[0]), *cells[1 : body.width]]
+    names = cells[: body.width]
     if len(names) == body.filled_width - 1:
         names.insert(0, "")
     return names + [""] * (body.width - len(names))
+
+
+def _comment_mark(names: list[str], skipped: list[Record], form: Format) -> str:
+    """NumPy writes "# " before a header. But "# of stems" and "% protein" are names."""
+    first, *others = names if names[0] else [*names[1:], ""]
+    match = re.match(r"(#|%|//) +(?=\S)", first)
+    if not match or first in form.expected:
+        return ""
+    if first[match.end() :] in form.expected:
+        return match[0]
+    is_sign = re.match(r"(?i)(of|in|per|with)\b.", first[match.end() :])
+    if is_sign or any(name.startswith(match[1]) for name in others):
+        return ""
+    has_comments = any(cells[0].startswith(match[1]) for _, cells in skipped)
+    return match[0] if match[1] != "%" or has_comments else ""
 
 
 def _notes_on_skipped(skipped: list[Record], header: Record | None) -> list[Note]:

@@ -10,13 +10,17 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, Literal
+
+from inflate64 import Inflater
 
 from polycode.checks import listed
 from polycode.data.errors import DataError, Note, quoted
 from polycode.data.reading.limits import read_within_limit, require_bytes
+from polycode.data.reading.own_files import own_kind
 
 _STREAMS: dict[bytes, Callable[[io.BytesIO], Any]] = {
     b"\x1f\x8b": gzip.open,
@@ -24,12 +28,13 @@ _STREAMS: dict[bytes, Callable[[io.BytesIO], Any]] = {
     b"\xfd7zXZ": lzma.open,
 }
 _DATA = re.compile(
-    r"(?i)\.(csv|tsv|data|dat|arff|xlsx|trn|tra|train|tst|tes|test|scale|libsvm|svm)\b"
+    r"(?i)\.(csv|tsv|data|dat|arff|xlsx?|ods|parquet|tab|trn|tra|train|tst|tes|test|scale|libsvm|svm)\b"
 )
 _NOT_DATA = re.compile(
     r"(?i)(^|/)(__macosx/|\.|~\$|index$|readme|licen[cs]e)|/$|\.(names?|info|docx?|pdf|md|xml|html?|png|jpe?g|z)$"
 )
 _MOST_LAYERS = 4
+_DEFLATE64, _OTHER_METHODS = 9, {93: "Zstandard", 95: "xz", 98: "PPMd"}
 # What the decompressors raise for damaged input.
 DAMAGE = (
     OSError,
@@ -48,9 +53,17 @@ class Unpacked:
 
     content: bytes
     label_file: bytes | None = None
-    is_workbook: bool = False
+    workbook: Literal["xlsx", "xls", "ods"] | None = None
     members: tuple[str, ...] = ()
     notes: tuple[Note, ...] = ()
+
+    @property
+    def is_parquet(self) -> bool:
+        return self.content.startswith(b"PAR1\x15")
+
+    @property
+    def is_text(self) -> bool:
+        return not (self.workbook or self.is_parquet or own_kind(self.content))
 
 
 def unpack(file: Unpacked, member: str | None, wants_test: bool) -> Unpacked:
@@ -63,7 +76,11 @@ def unpack(file: Unpacked, member: str | None, wants_test: bool) -> Unpacked:
                 (o for start, o in _STREAMS.items() if magic.startswith(start)), None
             ):
                 file = replace(file, content=read_within_limit(opener(io.BytesIO(content))))
-            elif content.startswith((b"PK\x03\x04", b"PK\x05\x06")) and not file.is_workbook:
+            elif content.startswith(b"\xd0\xcf\x11\xe0"):
+                return replace(file, workbook="xls")
+            elif own_kind(content):
+                return file
+            elif content.startswith((b"PK\x03\x04", b"PK\x05\x06")) and not file.workbook:
                 file = _from_zip(file, None if file.members else member, wants_test)
             else:
                 return file
@@ -81,12 +98,13 @@ def _from_zip(file: Unpacked, member: str | None, wants_test: bool) -> Unpacked:
     entries = {entry.filename: entry for entry in archive.infolist()}
     if any(entry.flag_bits & 1 for entry in entries.values()):
         raise DataError("This archive needs a password. Unpack it first.")
-    if "xl/workbook.xml" in entries:
+    is_ods = "mimetype" in entries and b"spreadsheet" in archive.open("mimetype").read(100)
+    if is_ods or "xl/workbook.xml" in entries:
         # zipfile never unpacks more than the size that an entry declares.
         require_bytes(sum(entry.file_size for entry in entries.values()))
-        return replace(file, is_workbook=True)
+        return replace(file, workbook="ods" if is_ods else "xlsx")
     if "[Content_Types].xml" in entries or "mimetype" in entries:
-        raise DataError("This is an office document, but not xlsx. Save the table as xlsx or CSV.")
+        raise DataError("This office document is no xlsx or ods workbook. Save the table as CSV.")
 
     described = {PurePosixPath(name).stem for name in entries if name.endswith(".names")}
 
@@ -114,11 +132,37 @@ def _from_zip(file: Unpacked, member: str | None, wants_test: bool) -> Unpacked:
         (e for name, e in entries.items() if name.endswith(".xml") and e.file_size < 10**7), None
     )
     return Unpacked(
-        read_within_limit(archive.open(chosen)),
-        archive.read(xml) if xml else None,
+        _content(archive, entries[chosen]),
+        _content(archive, xml) if xml else None,
         members=file.members or (chosen, *others),
         notes=(*file.notes, note),
     )
+
+
+def _content(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+    if entry.compress_type == _DEFLATE64:
+        return _inflated_64(archive, entry)
+    try:
+        return read_within_limit(archive.open(entry))
+    except NotImplementedError as error:
+        method = _OTHER_METHODS.get(entry.compress_type, f"method {entry.compress_type}")
+        raise DataError(
+            f"This archive is packed with {method}, which cannot be read here. Unpack it first."
+        ) from error
+
+
+def _inflated_64(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+    """Windows packs large files so. zipfile gives the packed bytes if it takes them for stored."""
+    stored = copy(entry)
+    stored.compress_type, stored.file_size = zipfile.ZIP_STORED, entry.compress_size
+    del stored.CRC
+    packed, inflater, content = archive.open(stored), Inflater(), bytearray()
+    while block := packed.read(1024):
+        content += inflater.inflate(block)
+        require_bytes(len(content))
+    if zlib.crc32(content) != entry.CRC:
+        raise zipfile.BadZipFile
+    return bytes(content)
 
 
 def _named(member: str, entries: list[str], offered: list[str]) -> str:

@@ -37,7 +37,7 @@ class RegularBody:
     def read(self, sample: Sequence[list[str]], decimal: str) -> list[pa.ChunkedArray]:
         """The columns, as floats where the sample has plain numbers. Empty if any line is odd."""
         separator = self._separator
-        if separator == "  " or (
+        if len(separator) > 1 or (
             self._has_quotes and (separator == " " or f'{separator} "'.encode() in self._text)
         ):
             return []

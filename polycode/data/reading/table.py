@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
@@ -10,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from polycode.arrays import Ints
-from polycode.data.errors import Note
+from polycode.data.errors import DataError, Note
 from polycode.data.reading.column import TableColumn
 from polycode.data.reading.limits import require_shape
 
@@ -23,7 +24,7 @@ class Format:
     """How a file is written. Whatever is None is worked out from the content.
 
     The rest is for a second file: the first one's column names and categories, which tell a header
-    from data, and its decimal mark, for numbers that could be read either way.
+    from data, and its decimal mark, encoding and sheet, for where this file leaves them open.
     """
 
     member: str | None = None
@@ -36,6 +37,8 @@ class Format:
     known_values: frozenset[str] = frozenset()
     usual_decimal: str | None = None
     is_second: bool = False
+    usual_encoding: str | None = None
+    usual_sheet: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +58,10 @@ class Table:
     omits_zeros: bool = False
     members: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
+    # The one that the user chose, if any.
+    encoding: str | None = None
+    # A flaw of the file that may well be the cause, if the table then cannot be used.
+    flaw: str = ""
     names: list[str] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -62,6 +69,15 @@ class Table:
 
     def place(self, row: int) -> str:
         return f"{'row' if self.sheets else 'line'} {self.lines[row]}"
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        try:
+            yield
+        except DataError as error:
+            if not self.flaw:
+                raise
+            raise DataError(f"{error} {self.flaw}") from error
 
     def after(self, notes: Iterable[Note]) -> Table:
         """With these notes first."""

@@ -1,56 +1,59 @@
-"""Excel workbooks (xlsx)."""
+"""Finds the table in a workbook."""
 
 from __future__ import annotations
 
 import datetime
-import io
-import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from decimal import Decimal
 from itertools import chain, islice
 from typing import Any
 
+import pyarrow.compute as pc
+
 from polycode.checks import listed
-from polycode.data.errors import DataError, Note, quoted
+from polycode.data.errors import DataError, Note, counted, quoted
 from polycode.data.reading.decimal_mark import decimal_mark, judged_places
 from polycode.data.reading.grid import table_of
 from polycode.data.reading.layout import find_layout
+from polycode.data.reading.limits import MAX_COLUMNS
+from polycode.data.reading.spreadsheets import CellRange, Percent, Sheet, other_sheets, xlsx_sheets
 from polycode.data.reading.table import Format, Record, Table, gathered
 
 _HEAD_ROWS = 200
+# Stands for a true number's decimal point, until it is known which mark the text cells use.
+_POINT = "\uffff"
 
-# These concern styles and features that a table does not need.
-warnings.filterwarnings("ignore", module="openpyxl")
 
-
-def read_workbook(raw: bytes, form: Format) -> Table:
-    from openpyxl import load_workbook
-
+def read_workbook(raw: bytes, kind: str, form: Format) -> Table:
     try:
-        book = load_workbook(io.BytesIO(raw), read_only=True, data_only=True, keep_links=False)
-        return _read(book, form)
-    except DataError:
+        return _read(xlsx_sheets(raw) if kind == "xlsx" else other_sheets(raw, kind), form)
+    except (DataError, KeyboardInterrupt, SystemExit):
         raise
-    except Exception as error:
-        # openpyxl reports damage as whichever error it runs into.
-        raise DataError("This workbook is damaged, and cannot be read.") from error
+    except BaseException as error:
+        # The libraries report damage as whichever error they run into, even as a panic of Rust.
+        other = ", or is another kind of Office file" if kind == "xls" else ""
+        raise DataError(f"This workbook is damaged{other}, and cannot be read.") from error
 
 
-def _read(book: Any, form: Format) -> Table:
-    sheets = {sheet.title: sheet for sheet in book.worksheets}
-    title, notes = form.sheet or _fullest(sheets), []
+def _read(found: list[Sheet], form: Format) -> Table:
+    sheets = {sheet.title: sheet for sheet in found}
+    (title, why), notes = (form.sheet, "") if form.sheet else _likeliest(found, form), []
     if title not in sheets:
         names = listed(map(quoted, sheets), 10)
         raise DataError(f"There is no sheet called {quoted(title)}. The workbook has {names}.")
     others = [name for name in sheets if name != title]
     if others and form.sheet is None:
-        text = f"Read the sheet {quoted(title)}, the first that is at least half as full as any."
+        text = f"Read the sheet {quoted(title)}, {why}."
         notes.append(Note(f"{text} You can choose {listed(map(quoted, others))}.", doubt=True))
 
-    records = _records(sheets[title])
+    markup = sheets[title].markup()
+    if flaw := _flaw(markup.uncomputed):
+        notes.append(Note(flaw, doubt=True))
+    records = _records(sheets[title], markup.merged)
     head = list(islice(records, _HEAD_ROWS))
     if not head:
-        raise DataError(f"The sheet {quoted(title)} is empty.")
+        raise DataError(f"The sheet {quoted(title)} is empty. {flaw}".strip())
     width = max(len(cells) for _, cells in head)
     # A table can start in any column.
     margin = min(next(i for i, cell in enumerate(cells) if cell) for _, cells in head)
@@ -61,38 +64,74 @@ def _read(book: Any, form: Format) -> Table:
                 raise DataError(f"Row {line} of {quoted(title)} has a cell outside the table.")
             yield line, cells[margin:] + [""] * (width - len(cells))
 
-    layout = find_layout(list(padded(head)), width - margin, form)
+    with_points = [(line, [c.replace(_POINT, ".") for c in cells]) for line, cells in padded(head)]
+    layout = find_layout(with_points, width - margin, form, has_comments=False)
     body = padded(record for record in chain(head, records) if record[0] >= layout.first_line)
     columns, lines = gathered(body, layout.width)
+    if not len(lines):
+        raise DataError("The file has no rows of data, only a header.")
     judged = judged_places(0, len(lines) - 1, layout.width)
-    cells = (cell for column in columns for cell in column.take(judged).to_pylist())
+    cells = [cell for column in columns for cell in column.take(judged).to_pylist()]
+    if any(_POINT in cell for cell in cells):
+        form = replace(form, usual_decimal=form.usual_decimal or ".")
     decimal, on_decimal = decimal_mark(cells, "", form)
+    columns = [pc.replace_substring(column, _POINT, decimal) for column in columns]
     table = table_of(columns, lines, layout, decimal)
-    return replace(table, sheets=(title, *others)).after([*notes, *on_decimal])
+    return replace(table, sheets=(title, *others), flaw=flaw).after([*notes, *on_decimal])
 
 
-def _fullest(sheets: dict[str, Any]) -> str:
-    sizes = {
-        title: sum(sum(map(bool, cells)) for _, cells in islice(_records(sheet), _HEAD_ROWS))
-        if sheet.sheet_state == "visible"
-        else 0
-        for title, sheet in sheets.items()
+def _likeliest(sheets: list[Sheet], form: Format) -> tuple[str, str]:
+    """A sheet's title, and the reason for it."""
+    heads = {
+        sheet.title: [cells for _, cells in islice(_records(sheet), _HEAD_ROWS)]
+        if sheet.is_visible
+        else []
+        for sheet in sheets
     }
-    return next(title for title, size in sizes.items() if 2 * size >= max(sizes.values()))
+    if heads.get(form.usual_sheet or ""):
+        return form.usual_sheet or "", "as in the training file"
+    for title, rows in heads.items():
+        if any(2 * len({*cells} & {*form.expected}) > len(form.expected) for cells in rows[:20]):
+            return title, "which has the training file's columns"
+    sizes = {title: sum(sum(map(bool, cells)) for cells in rows) for title, rows in heads.items()}
+    title = next(title for title, size in sizes.items() if 2 * size >= max(sizes.values()))
+    return title, "the first that is at least half as full as any"
 
 
-def _records(sheet: Any) -> Iterator[Record]:
+def _flaw(uncomputed: list[int]) -> str:
+    if not uncomputed:
+        return ""
+    return (
+        f"The workbook stores no result for {counted(len(uncomputed), 'formula')}, from row "
+        f"{uncomputed[0]}. Open it in a spreadsheet program and save it, which computes them."
+    )
+
+
+def _records(sheet: Sheet, merged: Iterable[CellRange] = ()) -> Iterator[Record]:
     """The rows that are not empty, without the empty cells at their ends."""
-    # Some programs record a wrong size, which would cut the table short.
-    sheet.reset_dimensions()
-    for line, values in enumerate(sheet.iter_rows(values_only=True), start=1):
-        if line > 1 << 20:
+    waiting, under_way = sorted(merged, reverse=True), list[tuple[CellRange, str]]()
+    for row, values in enumerate(sheet.rows()):
+        if row >= 1 << 20:
             raise DataError("This workbook is damaged: it has more rows than Excel allows.")
         cells = [_shown(value) for value in values]
         while cells and not cells[-1]:
             cells.pop()
+        under_way = [one for one in under_way if one[0].bottom >= row]
+        while waiting and waiting[-1].top <= row:
+            if (span := waiting.pop()).left < len(cells) and cells[span.left]:
+                under_way.append((span, cells[span.left]))
         if cells:
-            yield line, cells
+            yield row + 1, _with_merged(cells, under_way)
+
+
+def _with_merged(cells: list[str], merged: list[tuple[CellRange, str]]) -> list[str]:
+    """A merged cell's value holds for its whole range, unless it is a title, alone in its row."""
+    for span, value in merged:
+        if any(cells[: span.left]) or any(cells[span.right + 1 :]):
+            end = min(span.right, MAX_COLUMNS) + 1
+            cells += [""] * (end - len(cells))
+            cells[span.left : end] = [value] * (end - span.left)
+    return cells
 
 
 def _shown(value: object) -> str:
@@ -100,8 +139,10 @@ def _shown(value: object) -> str:
         return ""
     if isinstance(value, bool):
         return str(value).upper()
+    if isinstance(value, Percent):
+        return f"{(Decimal(f'{value:.15g}') * 100).normalize():f}%".replace(".", _POINT)
     if isinstance(value, float):
-        return repr(value).removesuffix(".0")
+        return repr(value).removesuffix(".0").replace(".", _POINT)
     if isinstance(value, datetime.datetime):
         return str(value).removesuffix(" 00:00:00")
     return str(value).strip()

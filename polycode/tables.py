@@ -1,0 +1,77 @@
+"""Tables from pandas, polars or pyarrow, and the numbers and times in their columns."""
+
+from __future__ import annotations
+
+import datetime
+from decimal import Decimal
+from numbers import Real
+from typing import Any
+
+import narwhals.stable.v2 as nw
+import numpy as np
+import pandas as pd
+
+from polycode.arrays import Floats
+
+_GAPS = ("", "?", "-", "na", "n/a", "nan", "nat", "none", "null", "<na>")
+_ISO_DATE = r"\d{4}-\d\d-\d\d"
+
+
+def as_pandas(table: Any) -> Any:
+    """Another library's table or column as pandas's. Anything else is returned as it is."""
+    if isinstance(table, pd.DataFrame | pd.Series | np.ndarray):
+        return table
+    found = nw.from_native(table, pass_through=True, allow_series=True)
+    if isinstance(found, nw.LazyFrame):
+        found = found.collect()
+    return found.to_pandas() if isinstance(found, nw.DataFrame | nw.Series) else table
+
+
+def indexed_by_name(table: Any) -> Any:
+    """A table with no index of its own gets its first column as one, if that is text."""
+    table = as_pandas(table)
+    if isinstance(table, pd.DataFrame) and isinstance(table.index, pd.RangeIndex) and table.size:
+        names = table.iloc[:, 0]
+        if table.shape[1] > 1 and names.is_unique and all(isinstance(n, str) for n in names):
+            return table.set_index(table.columns[0])
+    return table
+
+
+def as_numbers(values: pd.Series) -> tuple[Floats, pd.Series]:
+    """Each value as a float, with times in seconds; and the values that are neither, nor gaps."""
+    if isinstance(values.dtype, pd.PeriodDtype):
+        values = values.dt.start_time
+    if values.dtype.kind == "M":
+        values = pd.to_datetime(values, utc=True) - pd.Timestamp(0, unit="s", tz="UTC")
+    if values.dtype.kind == "m":
+        values = values.dt.total_seconds()
+    if values.dtype.kind in "biuf":
+        return values.to_numpy(dtype=float, na_value=np.nan), values.iloc[:0]
+    codes, distinct = pd.factorize(values.to_numpy(dtype=object))
+    numbers, is_gap = _parsed(pd.Series(distinct, dtype=object))
+    is_stray = np.r_[np.isnan(numbers) & ~is_gap, False]
+    return np.r_[numbers, np.nan][codes], values[is_stray[codes]]
+
+
+def _parsed(values: pd.Series) -> tuple[Floats, Any]:
+    is_text = np.array([isinstance(value, str) for value in values], dtype=bool)
+    numbers, is_gap = np.full(len(values), np.nan), np.zeros(len(values), dtype=bool)
+    numbers[~is_text] = [_number(value) for value in values[~is_text]]
+    if is_text.any():
+        texts = values[is_text].str.strip()
+        found = np.array(pd.to_numeric(texts, errors="coerce"), dtype=float)
+        if (is_date := texts.str.match(_ISO_DATE).to_numpy(dtype=bool)).any():
+            times = pd.to_datetime(texts[is_date], format="ISO8601", errors="coerce", utc=True)
+            found[is_date] = as_numbers(times)[0]
+        numbers[is_text], is_gap[is_text] = found, texts.str.lower().isin(_GAPS)
+    return numbers, is_gap
+
+
+def _number(value: Any) -> float:
+    if isinstance(value, datetime.date | np.datetime64):
+        return float(pd.Timestamp(value).timestamp())
+    if isinstance(value, datetime.timedelta | np.timedelta64):
+        return float(pd.Timedelta(value).total_seconds())
+    if isinstance(value, datetime.time):
+        return 3600 * value.hour + 60 * value.minute + value.second + value.microsecond / 1e6
+    return float(value) if isinstance(value, Real | Decimal | np.bool_) else np.nan

@@ -1,0 +1,293 @@
+"""Files that invite a wrong reading, and second files that must mean what the first did."""
+
+import time
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import rankdata
+from sklearn.pipeline import make_pipeline
+
+from polycode import DataError, PolycodeClassifier, load_model, read_dataset, read_relations
+from polycode.data.code_table import read_code
+from polycode.storage.model_file import model_bytes
+from tests.data.test_reading import SAME_TABLE, read
+from tests.data.writing import ods, parquet, workbook, xls
+from tests.problems import outside_file
+
+ARFF = "@relation r\n@attribute a real\n@attribute b TYPE\n@attribute kind {oak,elm,ash}\n@data"
+KINDS = ["oak", "elm", "ash"]
+
+
+def rows_of(seed=0, n_rows=30):
+    rng = np.random.default_rng(seed)
+    return [
+        [round(1.1 + n % 3 + rng.random() / 2, 3), round(40 + 9 * rng.random(), 2), KINDS[n % 3]]
+        for n in range(n_rows)
+    ]
+
+
+def csv(rows, header="a,b,kind", separator=","):
+    lines = [separator.join(map(str, row)) for row in rows]
+    return "\n".join([header, *lines] if header else lines) + "\n"
+
+
+def fitted(data):
+    """After a trip through a model file, which must keep all that a second file needs."""
+    model = make_pipeline(data.encoder(), PolycodeClassifier(learner="linear", early_stopping=True))
+    return load_model(model_bytes(model.fit(data.X, data.y)))
+
+
+def told(data):
+    return " ".join(data.warnings)
+
+
+@pytest.mark.parametrize(
+    ("name", "n_rows", "features", "labels"),
+    [
+        ("tied-ranks.csv", 150, ["A1", "A2"], ["L1", "L2", "L3"]),
+        ("three-header-rows.tab", 30, ["soil", "light"], ["tree"]),
+        ("named-rows.arff", 30, ["a", "b"], ["kind"]),
+        ("declared-na.arff", 30, ["a", "region"], ["kind"]),
+        ("hash-in-header.csv", 30, ["# of stems", "height"], ["kind"]),
+        ("newline-in-cell.csv", 30, ["site", "a"], ["kind"]),
+        ("merged-labels.xlsx", 30, ["a", "b"], ["kind"]),
+        ("constant-last-column.xlsx", None, None, ["grade"]),
+    ],
+)
+def test_the_outside_files_that_were_misread(name, n_rows, features, labels):
+    data = read_dataset(outside_file(f"misread/{name}"))
+    assert data.label_columns == labels
+    assert n_rows in (None, len(data.X))
+    assert features in (None, list(data.X))
+    assert not data.X.isna().any(axis=None)
+
+
+@pytest.mark.parametrize("seed", range(9))
+def test_rankings_with_ties_are_found_and_ratings_are_not(seed):
+    rng = np.random.default_rng(seed)
+    marks, X = rng.integers(1, 4, (80, 3 + seed % 2)), rng.random((80, 2)).round(3)
+    names = ["a", "b", *"PQRS"[: marks.shape[1]]]
+    ranks = rankdata(marks, ["dense", "min", "average"][seed % 3], axis=1)
+    ranked = read(pd.DataFrame(np.c_[X, ranks], columns=names).to_csv(index=False))
+    assert (ranked.task, ranked.label_columns) == ("ranks", names[2:])
+    assert read(pd.DataFrame(np.c_[X, marks], columns=names).to_csv(index=False)).task == "classes"
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_pixel_that_is_seldom_lit_is_not_the_label(seed):
+    rng = np.random.default_rng(seed)
+    lit = rng.random((100, 64)) < np.r_[0, 0.02, 0.05, [0.4] * 57, 0.05, 0.02, 0.01, 0]
+    lit[7, -2] = True
+    pixels = lit * rng.integers(1, [2, 256][seed % 2], lit.shape)
+    table = np.c_[rng.integers(0, 10, 100), pixels[:, : 64 - seed // 4]]
+    assert read(csv(table, "")).label_columns == ["column 1"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [("# of stems",) * 2, ("% protein",) * 2, ("% of total",) * 2, ("# width", "width")],
+)
+def test_a_sign_before_the_first_name(typed, name):
+    assert list(read(csv(rows_of(), f"{typed},b,kind")).X) == [name, "b"]
+
+
+@pytest.mark.parametrize("place", range(3))
+def test_a_quoted_cell_may_hold_lines_with_separators(place):
+    note = '"First line\nsecond, third, fourth, fifth\nlast,b,c,d"'
+    names = ["a", "b"]
+    names.insert(place, "site")
+    text = csv(
+        [[*row[:place], note, *row[place:]] for row in rows_of()], ",".join([*names, "kind"])
+    )
+    assert read(text).X["site"].tolist() == [note.strip('"')] * 30
+
+
+def test_a_cell_that_looks_like_rows_is_refused_until_the_separator_is_set():
+    text = csv(rows_of()).replace(",elm", ',"elm', 1).replace(",ash", ',ash"', 1)
+    with pytest.raises(DataError, match=r"quote on line 3.*set the separator"):
+        read(text)
+    assert "line 3 holds what looks like rows" in told(read(text, separator=","))
+
+
+def test_doubled_tabs_late_in_a_file_whose_cells_hold_spaces():
+    rows = [[a, b, f"{kind} tree"] for a, b, kind in rows_of(n_rows=1500)]
+    text = csv(rows, "a\tb\tkind", "\t") + "2.5\t\t41\t\telm tree\n"
+    assert read(text).X.iloc[-1].tolist() == [2.5, 41]
+
+
+def test_a_declared_mark_for_a_gap_is_a_value_in_both_files():
+    head = ARFF.replace("TYPE", "{NA,EU}")
+    rows = [[a, "NA" if kind == "oak" else "EU", kind] for a, _, kind in rows_of()]
+    second = read(csv(rows), like=fitted(first := read(csv(rows, head))))
+    assert first.X["b"].tolist() == second.X["b"].tolist() == [row[1] for row in rows]
+
+
+def test_dates_are_left_out_with_a_word_and_can_be_used_as_times():
+    head = ARFF.replace("TYPE", "date yyyyMMdd")
+    days = [(a, day, kind) for day, (a, _, kind) in enumerate(rows_of(), start=1)]
+    arff = csv([(a, f"197001{day:02}", kind) for a, day, kind in days], head)
+    assert "holds dates" in told(read(arff))
+    for text in [
+        arff,
+        *(
+            csv([(a, form.format(day), kind) for a, day, kind in days])
+            for form in ("1970-01-{:02}", "{}/1/1970", "1/{}/1970", "{} Jan 1970")
+        ),
+    ]:
+        assert read(text, roles={"b": "numeric"}).X["b"].tolist() == [86400 * n for n in range(30)]
+    with pytest.raises(DataError, match="with the day or with the month"):
+        read(
+            csv([(a, f"{day % 9 + 1}/1/1970", k) for a, day, k in days]),
+            "kind",
+            roles={"b": "numeric"},
+        )
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
+def test_a_merged_cell_holds_for_its_range(kind):
+    rows = sorted(rows_of(), key=lambda row: row[2])
+    cells = [
+        ["a", "b", "kind"],
+        *([a, b, None if n % 10 else k] for n, (a, b, k) in enumerate(rows)),
+    ]
+    merged = [(2, top, top + 9) for top in (1, 11, 21)]
+
+    def merge(sheet):
+        for _, top, bottom in merged:
+            sheet.merge_cells(f"C{top + 1}:C{bottom + 1}")
+
+    raw = (
+        workbook(merge, Data=cells)
+        if kind == "xlsx"
+        else {"xls": xls, "ods": ods}[kind](cells, merged)
+    )
+    assert read(raw).y.tolist() == [row[2] for row in rows]
+
+
+def test_percentages_mean_the_same_in_every_file():
+    rows = rows_of()
+    fractions = [["a", "b", "kind"], *([a, b / 100, kind] for a, b, kind in rows)]
+
+    def as_percent(sheet):
+        for cell in sheet["B"]:
+            cell.number_format = "0.0%"
+
+    text = csv([(a, f"{b}%", kind) for a, b, kind in rows])
+    for raw in (text, workbook(as_percent, Data=fractions), ods(fractions, percent=1)):
+        assert read(raw).X["b"].tolist() == [row[1] for row in rows]
+    plain = read(csv(fractions[1:]))
+    second = read(text, like=fitted(plain))
+    np.testing.assert_allclose(second.X, plain.X)
+    assert "divided by 100" in told(second)
+    assert "“b” is between 0.4" in told(read(csv(fractions[1:]), like=fitted(read(text))))
+
+
+@pytest.mark.parametrize("write", [lambda rows: workbook(Data=rows), xls, ods, parquet])
+def test_true_numbers_are_safe_from_the_first_files_decimal_comma(write):
+    rows = [[a, 1.101, kind] for a, _, kind in rows_of()]
+    first = read(csv(rows_of(), "a;b;kind", ";").replace(".", ","))
+    second = read(write([["a", "b", "kind"], *rows]), like=first)
+    assert second.X.to_numpy().tolist() == [row[:2] for row in rows]
+
+
+@pytest.mark.parametrize(("first", "second"), [(0, 1), (1, 0), (0, 0), (1, 1)])
+def test_libsvm_files_may_count_from_0_or_from_1(first, second):
+    def numbered(start):
+        return "".join(f"{k} {start}:{a} {start + 1}:{b}\n" for a, b, k in rows_of())
+
+    data = read(numbered(first))
+    other = read(numbered(second), like=fitted(data))
+    pd.testing.assert_frame_equal(other.X, data.X)
+    assert ("number its features" in told(other)) == (first != second)
+
+
+@pytest.mark.parametrize("kept", [(0, 1, 2, 3), (0, 1, 2), (1, 2, 3), (1, 2)])
+def test_the_values_decide_a_match_by_position(kept):
+    rows = [[n + 1, a, b, KINDS.index(kind) + 1] for n, (a, b, kind) in enumerate(rows_of())]
+    data = read(csv(rows, ""))
+    second = read(csv([[row[at] for at in kept] for row in rows], ""), like=fitted(data))
+    pd.testing.assert_frame_equal(second.X, data.X)
+    assert second.match == {f"column {at + 1}": f"column {n + 1}" for n, at in enumerate(kept)}
+
+
+def test_a_match_can_be_overruled_and_far_values_are_named():
+    data = read(csv(rows_of()))
+    swapped, model = csv([(b, a) for a, b, _ in rows_of()], ""), fitted(data)
+    assert "“a” is between 40" in told(read(swapped, like=model))
+    mended = read(swapped, like=model, match={"a": 1, "b": 0})
+    assert (mended.X.equals(data.X), mended.warnings) == (True, [])
+    renamed = read(csv(rows_of(), "size,b,kind"), like=model, match={"a": "size"})
+    assert renamed.X.equals(data.X)
+    assert "1 far value, such as -999" in told(
+        read(csv([*rows_of(), (2, -999, "oak")]), like=model)
+    )
+    assert read(csv(rows_of(seed=1)), like=model).warnings == []
+    with pytest.raises(DataError, match="cannot stand for two"):
+        read(swapped, like=model, match={"a": 1, "b": 1})
+
+
+def test_a_second_file_takes_the_first_ones_sheet_encoding_and_identifiers():
+    cells = [["a", "b", "kind"], *rows_of()]
+    book = workbook(Old=cells * 2, New=cells)
+    model = fitted(read(book, sheet="New", roles={"b": "identifier"}))
+    assert read(book, like=model).ids["b"].tolist() == [f"{row[1]:g}" for row in cells[1:]]
+    assert len(read(workbook(Notes=[["x", "y"]] * 99, Rows=cells), like=model).X) == 30
+    text = csv(rows_of()).replace("oak", "chêne").encode("mac-roman")
+    assert read(text, like=fitted(read(text, encoding="mac-roman"))).y[0] == "chêne"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["[1, -1]", "[-1, 1]", "[0.5, 1e-3]"],
+        ["+-+-", "-++-", "++--"],
+        ["0110", "1010", "1101"],
+        ["+0-", "0+-", "-0+"],
+        ["1 -1", "-1 1", "1 1"],
+    ],
+)
+@pytest.mark.parametrize("joint", [" ", ": ", " = ", "\t"])
+def test_a_code_with_names_reads_as_it_does_without_them(words, joint):
+    names = (
+        ["cat", "dog", "e"] if joint == " " or words[0] == "1 -1" else ["big cat", "class 2", "é"]
+    )
+    code = read_code(
+        "\n".join(name + joint + word for name, word in zip(names, words, strict=True)).encode()
+    )
+    assert code.names == tuple(names)
+    np.testing.assert_array_equal(code.words, read_code("\n".join(words).encode()).words)
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore")
+def test_fuzzed_files_give_a_result_or_a_data_error():
+    fuzz(seed=0, seconds=25)
+
+
+def fuzz(seed, seconds):
+    rng, deadline = np.random.default_rng(seed), time.monotonic() + seconds
+    samples = [one if isinstance(one, bytes) else one.encode() for one in SAME_TABLE.values()]
+    samples += [b"cat [1, -1]\ndog [-1, 1]", b"cat: +-\ndog: -+", b"class,legs\nhen,2\ncat,4\n"]
+    samples += [
+        b"@relation r\n@attribute d date 'yyyy-MM'\n@attribute c {a,b}\n@data\n2020-01,a\n?,b"
+    ]
+    samples += [b"when,x,kind\n1/13/2020,1,a\n2/3/20 10:11,2,b\n10:11:12,3,a\n"]
+    pieces = [bytes([sign]) for sign in b"\n\0\"',;:{}[]%#@?-+.e019 \t\xff"] + [
+        b"1e999",
+        b"nan",
+        b"",
+    ]
+    first, n_read = read(SAME_TABLE["title"]), 0
+    readers = [read, read_code, read_relations, lambda raw: read(raw, like=first)]
+    readers += [lambda raw: read(raw, -1, roles={0: "numeric"})]
+    while time.monotonic() < deadline:
+        raw = bytearray(samples[rng.integers(len(samples))])
+        for at in rng.integers(len(raw) + 1, size=rng.integers(1, 5)):
+            piece = pieces[rng.integers(len(pieces))] * rng.choice([1, 1, 1, 3, 50])
+            raw[at : at + rng.choice([0, 1, len(piece), 12])] = piece
+        for reader in readers:
+            with suppress(DataError):
+                n_read += reader(bytes(raw)) is not None
+    assert n_read > 0
