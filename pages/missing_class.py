@@ -5,9 +5,9 @@ import streamlit as st
 from polycode.app.missing_class.controls import MissingControls
 from polycode.app.missing_class.panels import grades_panel, sweep_panel
 from polycode.app.shell.address import linked
-from polycode.app.shell.page import lead, open_tab, set_up_page, show_in_url
+from polycode.app.shell.page import lead, open_tab, remember, set_up_page, show_in_url
 from polycode.app.shell.stage import stage
-from polycode.app.shell.state import missing_session
+from polycode.app.shell.state import keep_scene, missing_session
 from polycode.scenes.link import write_link
 from polycode.stage.figure_2 import SOURCES
 from polycode.workers.warming import warm_up
@@ -35,13 +35,15 @@ with st.container(horizontal=True, vertical_alignment="center", key="parts"):
     )
 
 link = write_link(scene)
+keep_scene(scene, "Missing class")
 if part == "real":
     if st.runtime.exists():
         warm_up()
     # It needs scikit-learn, for which Figure 2 should not wait.
     from polycode.app.missing_class.real_data import real_data_part
 
-    link |= real_data_part(heading)
+    own, study = real_data_part(heading)
+    link |= own
 else:
     with heading:
         lead(
@@ -58,3 +60,5 @@ else:
         else:
             st.html(SOURCES)
 show_in_url(link)
+if "described" in link and study:
+    remember(study.group, f"Description of {len(study.classes)} classes", "Missing class")

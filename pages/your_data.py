@@ -2,9 +2,20 @@
 
 import streamlit as st
 
-from polycode.app.shell.address import arrival
-from polycode.app.shell.page import lead, open_tab, set_up_page, show_in_url, two_columns
+from polycode.app.shell.address import arrival, redirect
+from polycode.app.shell.page import (
+    lead,
+    open_tab,
+    remember,
+    resume,
+    set_up_page,
+    show_in_url,
+    two_columns,
+)
+from polycode.app.shell.visitor import visitors_work
+from polycode.app.your_data.opened_model import model_panel
 from polycode.app.your_data.preview import preview
+from polycode.app.your_data.readings import Upload
 from polycode.app.your_data.results import results
 from polycode.app.your_data.sidebar import fit_panel, source_panel
 from polycode.app.your_data.use import use_panel
@@ -16,22 +27,44 @@ TABS = {"data": "Data", "results": "Results", "use": "Use the model"}
 set_up_page("Your data")
 lead(
     "Open a table of your own, check how it was read, and fit a model to it.",
-    "Your file stays on the computer that serves this page, and a reload forgets it.",
+    "Your file and your fits stay on the computer that serves this page, under “Your work”.",
 )
-bench = workbench_of(st.session_state)
+bench = workbench_of(st.session_state, visitors_work())
+if file := st.session_state.pop("model-to-open", None):
+    bench.open(Upload(*file))
+    redirect(bench.link())
+resume("Your data")
 if (link := arrival()) is not None and not bench.follow(link):
-    st.toast("The file that this address names is not open here. Please upload it again.")
+    st.toast(
+        "This address names work that is not here. It was forgotten, or it is someone else's: a "
+        "link never carries a file.",
+        duration="infinite",
+    )
 if bench.collect():
     st.session_state["data-tab"] = TABS["results"]
+
+
+def show_address() -> None:
+    show_in_url(bench.link())
+    if bench.holds_work:
+        is_fitted = bench.outcome and bench.outcome.reading.file.id == bench.file.id
+        remember(bench.file.id, bench.file.name + (", fitted" if is_fitted else ""), "Your data")
+
 
 left, right = two_columns()
 with left:
     if source_panel(bench):
         st.session_state["data-tab"] = TABS["data"]
-    fit_panel(bench)
-
-with right, open_tab(TABS, "data-tab") as tab:
-    show_in_url(bench.link())
-    {"data": preview, "results": results, "use": use_panel}[tab](bench)
+    if not bench.opened:
+        fit_panel(bench)
+if bench.opened:
+    with right:
+        model_panel(bench, bench.opened)
+else:
+    with right, open_tab(TABS, "data-tab") as tab:
+        show_address()
+        {"data": preview, "results": results, "use": use_panel}[tab](bench)
+# A file to predict can arrive while its tab is drawn.
+show_address()
 if st.runtime.exists():
     warm_up()

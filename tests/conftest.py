@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from threadpoolctl import threadpool_limits
 
@@ -7,3 +9,9 @@ def one_thread():
     """The tests run in parallel processes, and their matrices are small."""
     with threadpool_limits(1):
         yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def own_data_folder(tmp_path_factory):
+    """No test, and no server that a test starts, touches the user's own saved work."""
+    os.environ["POLYCODE_HOME"] = str(tmp_path_factory.mktemp("home"))

@@ -204,20 +204,9 @@ def dataset_of(options: argparse.Namespace) -> Dataset:
 
 
 def predictor_of(path: str) -> Any:
-    """A saved map predicts with the model that it holds."""
-    from polycode.data.errors import DataError
-    from polycode.evaluation.answers import final_step
-    from polycode.storage.model_file import load_model
+    from polycode.storage.model_file import load_model, predictor_in
 
-    model = load_model(path)
-    if not hasattr(final_step(model), "classes_"):
-        raise DataError("This model is an ordinal regression. Use it in Python, with load_model.")
-    if (inner := getattr(final_step(model), "estimator_", None)) is None:
-        return model
-    if model is final_step(model):
-        return inner
-    model.steps[-1] = model.steps[-1][0], inner
-    return model
+    return predictor_in(load_model(path))
 
 
 def _column(table: Table, given: str) -> str | int:

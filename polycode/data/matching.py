@@ -61,10 +61,10 @@ def read_second(source: FileSource, form: Format, like: Any, label: Sequence[str
     return read_table(source, helped)
 
 
-def needed_columns(like: Any) -> list[str]:
-    """The first file's features and labels."""
+def needed_columns(like: Any) -> tuple[list[str], list[str]]:
+    """The first file's features, and its labels."""
     encoder = _encoder_of(like)
-    return [*encoder.columns_, *_origin(encoder, like, ()).labels]
+    return encoder.columns_, _origin(encoder, like, ()).labels
 
 
 def matched(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from polycode.lessons import LESSONS
 from polycode.lessons.exercise import Exercise
@@ -16,12 +17,22 @@ REFERENCE_TABS = {"glossary": "Glossary", "paper": "Map of the paper"}
 TABS = {str(number): tab for number, tab in enumerate(LESSON_TABS, start=1)} | REFERENCE_TABS
 
 
+class Progress(NamedTuple):
+    """What lasts of an attempt. It is done if it has an explanation."""
+
+    prediction: int | None = None
+    explanation: str = ""
+
+
 class Course:
     """`tab` is a lesson's, or one of the references. Each lesson stays at the part last shown."""
 
     tab: str
 
-    def __init__(self, link: Mapping[str, str]) -> None:
+    def __init__(
+        self, link: Mapping[str, str], earlier: Mapping[tuple[int, int], Progress] | None = None
+    ) -> None:
+        self._earlier = dict(earlier or {})
         self._attempts: dict[tuple[int, int], Exercise] = {}
         self._parts = [0] * len(LESSONS)
         self._lesson = 0
@@ -35,12 +46,22 @@ class Course:
     @property
     def exercise(self) -> Exercise:
         if self.place not in self._attempts:
+            earlier = self._earlier.get(self.place, Progress())
             self.start_again()
+            attempt = self._attempts[self.place]
+            attempt.prediction, attempt.explanation = earlier
         return self._attempts[self.place]
 
     @property
     def n_done(self) -> int:
-        return sum(bool(attempt.explanation) for attempt in self._attempts.values())
+        return sum(bool(progress.explanation) for progress in self.progress.values())
+
+    @property
+    def progress(self) -> dict[tuple[int, int], Progress]:
+        return self._earlier | {
+            place: Progress(attempt.prediction, attempt.explanation)
+            for place, attempt in self._attempts.items()
+        }
 
     def start_again(self) -> None:
         number, part = self.place

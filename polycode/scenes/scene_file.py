@@ -15,6 +15,7 @@ from pydantic import Base64Bytes, BaseModel, Field, StrictBool, StrictStr, Valid
 from polycode.arrays import known_or_none
 from polycode.data.errors import DataError, quoted
 from polycode.data.reading.encoding import as_utf8
+from polycode.data.reading.own_files import WHERE_IT_OPENS, own_kind
 from polycode.datasets.labelled_rows import MAX_SCENE_CLASSES, LabelledRows
 from polycode.scenes.scene import Scene
 from polycode.scenes.settings import MAX_FEATURES, SceneSettings
@@ -83,6 +84,8 @@ def read_scene(raw: bytes, warn: Callable[[str], None] = warnings.warn) -> Scene
     """Return the whole scene, or raise DataError. `warn` hears if the encoding was guessed."""
     if len(raw) > MAX_SCENE_BYTES:
         raise DataError(f"This file is larger than a scene can be ({MAX_SCENE_BYTES // 10**6} MB).")
+    if own_kind(raw) == "model":
+        raise DataError(f"This is a polycode model, not a scene. {WHERE_IT_OPENS['model']}")
     parsed = _parse(raw, warn)
     if not isinstance(parsed, dict) or parsed.get("format") != FORMAT:
         raise DataError("This is not a polycode scene file.")

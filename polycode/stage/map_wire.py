@@ -12,7 +12,15 @@ from scipy.cluster.hierarchy import leaves_list, linkage
 
 from polycode.arrays import Floats, Ints
 from polycode.codes.class_map import HOLDS, ClassMap, confusion_of
-from polycode.codes.likeness import best_classes, representative_rows
+from polycode.codes.layout import lay_out, spaced
+from polycode.codes.likeness import (
+    best_classes,
+    log_likeness,
+    representative_rows,
+    soft_votes,
+    squared_distances,
+)
+from polycode.data.targets import in_natural_order
 from polycode.evaluation.explaining import image_side, traits, usual_values
 from polycode.evaluation.map_evidence import FoldEvidence, MapEvidence, TableRows
 from polycode.plot.palette import class_style
@@ -93,6 +101,8 @@ def _as_cells(features: Floats, evidence: MapEvidence) -> list[str]:
     for column, size in zip(evidence.tested.cells, evidence.sizes, strict=True):
         if evidence.feature_names[first] == column:
             cells.append(f"{features[first]:.6g}")
+        elif not evidence.feature_names[first].startswith(f"{column} = "):
+            cells.append("a value that is usual for the rival")
         else:
             name = evidence.feature_names[first + int(features[first : first + size].argmax())]
             cells.append(name.removeprefix(f"{column} = "))
@@ -168,3 +178,46 @@ def _plain(table: pd.DataFrame, rows: Ints) -> list[list[Any]]:
         return cell if isinstance(cell, int | str) else None
 
     return [[plain(cell) for cell in row] for row in table.iloc[rows].astype(object).to_numpy()]
+
+
+def model_map_message(estimator: Any) -> MapMessage:
+    """The map of a model that has come without its rows."""
+    names, model = [str(name) for name in estimator.classes_], estimator.model_
+    words = np.asarray(getattr(estimator, "map_words_", ()), dtype=float)
+    source = "This map was drawn when the model was fitted, from rows that it had not seen."
+    if words.shape != (len(names), 2) or not np.isfinite(words).all():
+        has_centres = hasattr(estimator, "centres_")
+        scores = model.scores_at(estimator.centres_ if has_centres else model.code)
+        words = spaced(lay_out(log_likeness(soft_votes(scores), np.eye(len(names))), 2))
+        basis = "the middle of each class scores" if has_centres else "each code word scores"
+        source = f"This map follows how {basis} for the other classes. It is only a sketch."
+    styles = pd.Index(in_natural_order(names)).get_indexer(names).tolist()
+    gaps = squared_distances(words, words) + np.diag(np.full(len(names), np.inf))
+    classes: list[MapClass] = [
+        {
+            "name": name,
+            "colour": class_style(style)["colour"],
+            "marker": class_style(style)["marker"],
+            "word": words[c].round(5).tolist(),
+            "count": 0,
+            "right": 0,
+            "nearest": int(gaps[c].argmin()),
+            "support": 0.0,
+            "traits": [],
+            "usual": [],
+        }
+        for c, (name, style) in enumerate(zip(names, styles, strict=True))
+    ]
+    return {
+        "id": uuid.uuid4().hex,
+        "classes": classes,
+        "links": [],
+        "order": list(range(len(names))),
+        "rows": [],
+        "idColumns": [],
+        "columns": [],
+        "side": 0,
+        "holds": HOLDS,
+        "trust": [source],
+        "caption": "A model file holds no rows, so only the classes are drawn.",
+    }

@@ -124,14 +124,6 @@ class LinkEvent(TypedDict):
     query: str | None
 
 
-class KeepEvent(TypedDict):
-    """A scene that no link can carry, for the tab to keep under the name that its URL has."""
-
-    type: Literal["keep"]
-    name: str
-    text: str
-
-
 class FileEvent(TypedDict):
     """A download, in base64."""
 
@@ -145,14 +137,7 @@ class SelectEvent(TypedDict):
     label: int
 
 
-class RestoreEvent(TypedDict):
-    type: Literal["restore"]
-    name: str
-
-
-StageEvent = (
-    GotoEvent | NoticeEvent | LinkEvent | KeepEvent | FileEvent | SelectEvent | RestoreEvent
-)
+StageEvent = GotoEvent | NoticeEvent | LinkEvent | FileEvent | SelectEvent
 
 
 class NumberedEvent(TypedDict):

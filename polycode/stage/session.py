@@ -17,6 +17,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from polycode.data.errors import DataError
+from polycode.data.reading.own_files import own_kind
 from polycode.plot.planes import InputPlane, input_plane
 from polycode.scenes.link import write_link
 from polycode.scenes.scene import Scene
@@ -40,7 +41,6 @@ from polycode.stage.wire import Encoder
 SLICE_SECONDS = 0.3
 # Most scenes that open solved are done within this, and so reach the browser whole.
 _FIRST_SLICE_SECONDS = 0.6
-_SCENES_REMEMBERED = 50
 
 
 class StageSession:
@@ -58,9 +58,8 @@ class StageSession:
         self._answered = self._commands_done = self._n_events = 0
         self._events: list[NumberedEvent] = []
         self._view: tuple[object, ...] = ()
-        self._noted: Scene | None = None
-        # The scenes that no link can carry, by the names that their links have for them.
-        self._named: dict[str, Scene] = {}
+        # A model file that was given in place of a scene, for the host to deal with.
+        self.stray_model: bytes | None = None
         self._solved = solved
         self._follow_new_run(until)
 
@@ -79,16 +78,6 @@ class StageSession:
             self._follow_new_run(until)
             if scene.settings.data == OWN_DATA:
                 self._say_what_was_replaced(before)
-
-    def knows(self, name: str) -> Scene | None:
-        """The scene that a link calls `edited=name`, if this session has held it."""
-        with self._lock:
-            self._keep_scene()
-        return self._named.get(name)
-
-    def restore(self, name: str) -> None:
-        """Ask the tab for the scene that it kept under this name before it was reloaded."""
-        self._emit({"type": "restore", "name": name})
 
     def _follow_new_run(self, until: Until) -> None:
         playground = self.playground
@@ -165,7 +154,6 @@ class StageSession:
                 self.playground.branch.advance(_FIRST_SLICE_SECONDS, stop)
                 self._head_start = ""
             self._refresh_view()
-            self._keep_scene()
             current = request is not None and request["view"] == self._view_name
             return self._reply(request["have"] if request and current else None)
 
@@ -232,6 +220,11 @@ class StageSession:
             self._send_file("polycode.pdf", pdf_of(command["svg"]))
         elif command["type"] == "link":
             self._emit({"type": "link", "query": self._query_here()})
+        elif (
+            command["type"] == "open"
+            and own_kind(raw := command["bytes"].encode("latin-1")) == "model"
+        ):
+            self.stray_model = raw
         elif command["type"] == "settings":
             self.change_settings(command["values"])
         else:
@@ -243,15 +236,6 @@ class StageSession:
                 self._send_cursor(until)
             if command["type"] == "add class":
                 self._emit({"type": "select", "label": playground.scene.rows.n_classes - 1})
-
-    def _keep_scene(self) -> None:
-        scene = self.playground.scene
-        if scene is self._noted:
-            return
-        self._noted = scene
-        if name := write_link(scene).get("edited"):
-            self._named = dict([*self._named.items(), (name, scene)][-_SCENES_REMEMBERED:])
-            self._emit({"type": "keep", "name": name, "text": _scene_text(scene)})
 
     def _query_here(self) -> str | None:
         playground = self.playground

@@ -64,7 +64,14 @@ _ATTRIBUTES = {
     PolycodeRankerCV: ("classes_", "families_"),
     PolycodeOrdinalRegressor: ("objective_", "stop_reason_"),
 }
-_OPTIONAL_ATTRIBUTES = ("feature_names_in_", "levels_", "thresholds_", "learner_", "ranges_")
+_OPTIONAL_ATTRIBUTES = (
+    "feature_names_in_",
+    "levels_",
+    "thresholds_",
+    "learner_",
+    "ranges_",
+    "map_words_",
+)
 _RELATION_SETTINGS = ("class_relations", "relation_strength", "unseen_offset")
 # Version 4 added these. Like those of relations, they are stored only if they were changed.
 _LATER_SETTINGS = {
@@ -349,3 +356,17 @@ def _try_out(steps: list[Any]) -> None:
         estimator.cutoff_.sets(scores)
     elif not estimator.temperature_ > 0:
         raise ValueError("Its temperature is not positive.")
+
+
+def predictor_in(model: Any) -> Any:
+    """A loaded model as something that predicts classes. A map does so with the model it holds."""
+    last = model[-1] if isinstance(model, Pipeline) else model
+    if not hasattr(last, "classes_"):
+        raise DataError("This model is an ordinal regression. Use it in Python, with load_model.")
+    if not isinstance(last, CodeMap):
+        return model
+    inner = last.estimator_
+    inner.map_words_ = last.words_
+    if hasattr(last, "feature_names_in_"):
+        inner.feature_names_in_ = last.feature_names_in_
+    return inner if model is last else Pipeline([*model.steps[:-1], (model.steps[-1][0], inner)])

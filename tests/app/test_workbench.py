@@ -1,37 +1,185 @@
-"""The addresses of the Your data page."""
+"""The Your data page's work: its addresses, and what is kept of it."""
 
-from polycode.app.your_data.workbench import Upload, Workbench
+import json
+import os
+import shutil
+import time
+import uuid
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from polycode.app.learn.progress import SavedCourse
+from polycode.app.shell.work import VisitorWork
+from polycode.app.your_data.readings import SecondFile, Upload
+from polycode.app.your_data.workbench import Workbench
+from polycode.evaluation import breakdown
+from polycode.evaluation.recipe import Recipe
+from polycode.storage.model_file import model_bytes
+from polycode.storage.work_folder import IN_A_CLASSROOM, WorkFolder, sweep
+
+
+@pytest.fixture
+def tab():
+    """Opens tabs of one browser."""
+    secret = uuid.uuid4().hex
+    return lambda: Workbench(VisitorWork(secret))
 
 
 def table(name):
-    lines = [f"{n / 7:.2f},{'ab'[n % 2]},{'xyz'[n % 3]}" for n in range(30)]
+    lines = [f"{n / 7 + n % 3:.2f},{'ab'[n % 2]},{'xyz'[n % 3]}" for n in range(30)]
     return Upload(name, "\n".join(["size,side,class", *lines]).encode())
 
 
-def test_each_address_leads_back_to_its_own_reading():
-    bench, visited = Workbench(), []
+def fitted(bench):
+    bench.fit(Recipe("linear"), 5)
+    while bench.job.busy:
+        time.sleep(0.05)
+    bench.collect()
+    return bench
+
+
+def test_each_address_leads_back_to_its_own_reading_even_in_a_new_tab(tab):
+    bench, visited = tab(), []
     for act in (
         lambda: None,
         lambda: bench.open_sample("iris"),
-        lambda: bench.open(table("mine.csv")),
-        lambda: bench.choose(label=["side"]),
+        lambda: bench.open(table("penguins.csv")),
+        lambda: bench.choose(label=["side"], roles={"class": "identifier"}),
+        lambda: bench.set_format(separator=";"),
+        lambda: bench.open_sample("penguins"),
     ):
         act()
         visited.append((bench.link(), bench.attempt))
-    assert [list(link) for link, _ in visited] == [[], ["data"], ["file"], ["file"]]
+    assert [list(link) for link, _ in visited] == [[], ["data"], *[["file"]] * 3, ["data"]]
     for link, reading in reversed(visited):
-        assert bench.follow(link)
-        assert (bench.attempt, bench.link()) == (reading, link)
+        for one in (bench, tab()):
+            assert one.follow(link)
+            found = one.attempt
+            assert (found.choices, found.error, one.link()) == (
+                reading.choices,
+                reading.error,
+                link,
+            )
+            assert found.file.content == reading.file.content
 
 
-def test_an_address_reaches_neither_another_visitors_file_nor_a_forgotten_one():
-    bench, other = Workbench(), Workbench()
-    bench.open(table("first.csv"))
-    other.open(table("theirs.csv"))
-    first = bench.link()
-    assert not other.follow(first)
-    for number in range(3):
-        bench.open(table(f"{number}.csv"))
-    assert not bench.follow(first)
-    assert not bench.follow({"data": "../secret"})
-    assert bench.attempt.file.name == "2.csv"
+def test_an_address_reaches_neither_another_visitors_file_nor_a_forgotten_one(tab):
+    bench = tab()
+    bench.open(table("mine.csv"))
+    link = bench.link()
+    assert not Workbench(VisitorWork("someone else")).follow(link)
+    for odd in ("../secret", "*", f"../../{bench.work.path.name}/*/reading.{link['file']}"):
+        assert not tab().follow({"file": odd})
+    bench.work.forget(bench.file.id)
+    assert not tab().follow(link)
+    assert list(bench.work.path.rglob("*")) == []
+
+
+def test_a_fit_comes_back_whole_with_its_test_file_and_predictions(tab):
+    bench = tab()
+    bench.open(table("mine.csv"))
+    bench.set_test(SecondFile(table("test.csv")))
+    fitted(bench).predict(SecondFile(Upload("new.csv", b"n,side\n1.5,a\n4,b"), match={"size": "n"}))
+    other = tab()
+    assert other.follow(bench.link())
+    assert other.link() == bench.link()
+    assert other.new.predictions.equals(bench.new.predictions)
+    ours, theirs = bench.outcome, other.outcome
+    assert theirs.judgement.summary() == ours.judgement.summary()
+    assert theirs.class_map | {"id": ""} == ours.class_map | {"id": ""}
+    assert breakdown.importance(theirs.judgement).equals(breakdown.importance(ours.judgement))
+
+    other.open(Upload("mine.polycode", model_bytes(ours.model)))
+    words = [
+        [one["word"] for one in chart["classes"]]
+        for chart in (ours.class_map, other.opened.class_map)
+    ]
+    assert words[0] == words[1]
+    other.predict(SecondFile(Upload("bad.csv", b"p,q\n1,2\n")))
+    third = tab()
+    assert third.follow(other.link())
+    assert "lacks 2 columns" in third.new.error
+
+
+@pytest.mark.parametrize(
+    "path", sorted(Path("tests").rglob("*.polycode")), ids=lambda path: path.stem
+)
+def test_every_stored_model_opens_with_a_map(tab, path):
+    bench = tab()
+    bench.open(Upload(path.name, path.read_bytes()))
+    words = np.array([one["word"] for one in bench.opened.class_map["classes"]])
+    assert len(np.unique(words, axis=0)) == len(bench.model.classes_)
+
+
+def test_the_fixture_of_version_1_opens_whole(tab):
+    bench = tab()
+    shutil.copytree(Path(__file__).with_name("work-v1"), bench.work.path)
+    (work,) = [one for one in bench.work.recent() if one.page == "Your data"]
+    assert bench.follow(work.link)
+    assert (work.title, bench.attempt.choices.roles) == ("mine.csv, fitted", {"side": "ignored"})
+    assert len(bench.outcome.judgement.targets) == len(bench.new.predictions) == 30
+    assert (SavedCourse(bench.work).n_done, bench.work.messages) == (1, [])
+
+
+def from_a_newer_release(path):
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("work.json", json.dumps({"format": "polycode-work", "version": 2}))
+
+
+@pytest.mark.parametrize("kind", ["file", "reading", "fit", "result"])
+@pytest.mark.parametrize(
+    ("spoil", "why"),
+    [(lambda path: os.truncate(path, 60), "damaged"), (from_a_newer_release, "newer")],
+)
+def test_damaged_or_newer_work_is_set_aside_with_a_word(tab, kind, spoil, why):
+    bench = tab()
+    shutil.copytree(Path(__file__).with_name("work-v1"), bench.work.path)
+    for path in (paths := list(bench.work.path.glob(f"*/{kind}.*.work"))):
+        spoil(path)
+    bench.follow(bench.work.latest_link("Your data"))
+    assert bench.outcome is None
+    assert why in bench.work.messages[0]
+    assert any(path.with_suffix(f".{why}").exists() for path in paths)
+
+
+def test_work_is_bounded_and_expires_in_a_classroom():
+    folder = WorkFolder(uuid.uuid4().hex, replace(IN_A_CLASSROOM, own_bytes=35_000))
+    noise = np.random.default_rng(0).bytes
+    for number, name in enumerate("abcde"):
+        folder.put(name, "file", name, {}, {"content": noise(10_000)})
+        folder.label(name, name, "Your data", {})
+        os.utime(folder.path / name, (time.time() - 86400 * (9.5 - number),) * 2)
+    assert sorted(path.name for path in folder.path.iterdir()) == [*"cde"]
+    assert [work.title for work in folder.recent()] == [*"ed"]
+    sweep(IN_A_CLASSROOM)
+    folder.put("f", "file", "f", {}, {"content": noise(40_000)})
+    assert sorted(path.name for path in folder.path.iterdir()) == [*"de"]
+    assert "too large to keep" in folder.messages[0]
+
+
+def test_a_folder_that_cannot_be_written_loses_nothing_in_the_tab(tab, monkeypatch, tmp_path):
+    (blocked := tmp_path / "a file").touch()
+    monkeypatch.setenv("POLYCODE_HOME", str(blocked))
+    bench = tab()
+    bench.open(table("mine.csv"))
+    assert fitted(bench).outcome.reading.file.name == "mine.csv"
+    assert bench.work.messages == [
+        "Your work cannot be saved, so a reload will lose it: Not a directory."
+    ]
+
+
+def test_two_tabs_do_not_undo_each_others_lessons(tab):
+    first, second = (SavedCourse(tab().work) for _ in range(2))
+    second.exercise.prediction = 1
+    first.exercise.demonstrate()
+    first.exercise.notice()
+    first.save()
+    second.save()
+    assert SavedCourse(tab().work).exercise.explanation == first.exercise.explanation != ""
+    first.start_again()
+    first.save()
+    assert SavedCourse(tab().work).n_done == 0

@@ -6,7 +6,7 @@ import html
 
 import streamlit as st
 
-from polycode.app.shell.widgets import plain
+from polycode.app.shell.text import plain
 from polycode.checks import listed
 from polycode.codes.transmission import Transmission
 from polycode.data.errors import counted, quoted

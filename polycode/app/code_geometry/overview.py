@@ -13,7 +13,8 @@ import streamlit as st
 from polycode.app.code_geometry.sources import Picker
 from polycode.app.shell.component import mount
 from polycode.app.shell.state import open_in_playground
-from polycode.app.shell.widgets import chart, plain
+from polycode.app.shell.text import plain
+from polycode.app.shell.widgets import chart
 from polycode.arrays import Floats
 from polycode.checks import listed
 from polycode.data.code_table import NAME_COLUMN, NamedCode

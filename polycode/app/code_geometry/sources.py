@@ -8,18 +8,23 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from polycode.app.code_geometry.histories import History, history_of_outcome, history_of_stage
-from polycode.app.shell.address import kept, linked, linked_number
-from polycode.app.shell.widgets import new_upload, plain
+from polycode.app.shell.address import arrival, kept, linked, linked_number
+from polycode.app.shell.text import plain
+from polycode.app.shell.uploads import new_upload
+from polycode.app.shell.visitor import visitors_work
 from polycode.arrays import Floats, frozen
 from polycode.codes.designs import DESIGNS, design_code
 from polycode.data.code_table import MAX_LENGTH, MAX_WORDS, NamedCode, read_code
 from polycode.data.errors import DataError
 from polycode.evaluation.inspected_code import InspectedCode
 from polycode.scenes.settings import SETTINGS
+from polycode.solver.distances import Distance
 from polycode.stage.messages import MapMessage
+from polycode.storage.work_folder import Blobs
 
 _SOURCES = {
     "design": "A design",
@@ -29,7 +34,7 @@ _SOURCES = {
     "fit": "The fit on Your data",
 }
 _MATRICES_REMEMBERED = 20
-_GONE = "The code that this address names was made in another tab, or before a reload."
+_GONE = "The code that this address names is not here. A link never carries your own code or fit."
 _EXAMPLE = "+ + + + +\n+ - - - +\n- + - - -\n- - + + -"
 
 
@@ -42,6 +47,11 @@ def histories() -> dict[str, History]:
     """The fits that this tab has on other pages."""
     state = st.session_state
     found = {key: history_of_stage(state[key]) for key in ("playground", "missing") if key in state}
+    if "workbench" not in state and "fit" in visitors_work().latest_link("Your data"):
+        # This loads scikit-learn, so it waits until there is a fit to show.
+        from polycode.app.your_data.borrowing import borrowed_workbench
+
+        borrowed_workbench()
     if "workbench" in state and state.workbench.outcome:
         found["fit"] = history_of_outcome(state.workbench.outcome)
     return found
@@ -51,7 +61,19 @@ def _matrices() -> dict[str, NamedCode]:
     """The user's own, by the names that the address has for them."""
     if "matrices" not in st.session_state:
         st.session_state.matrices = {"example": read_code(_EXAMPLE.encode())}
-    return st.session_state.matrices
+    matrices = st.session_state.matrices
+    for parameter, name in (arrival() or {}).items():
+        is_wanted = parameter.endswith("matrix") and name not in matrices
+        if is_wanted and (code := visitors_work().get("matrix", name, _restored)):
+            matrices[name] = code
+    return matrices
+
+
+def _restored(content: Any, _: Blobs) -> NamedCode:
+    words = np.array(content["words"], dtype=float)
+    if len(content["names"]) != len(words):
+        raise ValueError("Its names do not match its words.")
+    return NamedCode(tuple(map(str, content["names"])), words, Distance(content["distance"]).value)
 
 
 class Picker:
@@ -201,6 +223,10 @@ class Picker:
         matrices, state = _matrices(), st.session_state
         name = state[f"{self._prefix}-matrix"] = uuid.uuid4().hex[:10]
         matrices[name] = code
+        content = {"names": code.names, "words": code.words.tolist(), "distance": code.distance}
+        visitors_work().put("matrices", "matrix", name, content)
+        title, link = f"A code of {len(code.names)} words", {"source": "matrix", "matrix": name}
+        visitors_work().label("matrices", title, "Code geometry", link)
         on_show = {"example", state.get("code-matrix"), state.get("other-matrix")}
         for old in {*list(matrices)[:-_MATRICES_REMEMBERED]} - on_show:
             del matrices[old]

@@ -12,9 +12,12 @@ import pandas as pd
 import streamlit as st
 
 from polycode.app.compare.contenders import contenders
+from polycode.app.compare.runs import CompareRun, find_run, start_run
 from polycode.app.compare.settings import Setup
-from polycode.app.shell.address import linked, linked_set
-from polycode.app.shell.widgets import chart, follow, plain
+from polycode.app.shell.address import arrival, linked, linked_set
+from polycode.app.shell.text import plain
+from polycode.app.shell.visitor import visitors_work
+from polycode.app.shell.widgets import chart, follow
 from polycode.data.errors import DataError
 from polycode.evaluation import methods, section_4_1
 from polycode.evaluation.cross_validation import CrossValidation, FoldFit, Method
@@ -23,7 +26,6 @@ from polycode.evaluation.standings import comparing_fits, fit_table, standings
 from polycode.plot.comparison import curves_figure, standings_figure
 from polycode.scenes.settings import SETTINGS
 from polycode.storage.sheets import csv_bytes
-from polycode.workers.jobs import Job
 
 _SLOW = ("Tuned blend", "Gradient boosting")
 
@@ -163,17 +165,22 @@ def _comparison(
 ) -> bool:
     """Return whether it has been started."""
 
-    def start() -> Job[FoldFit]:
-        splits = setup.splits()
-        return Job(comparing_fits(splits, chosen_methods()), (setup, splits))
+    def start() -> CompareRun:
+        return start_run(
+            visitors_work(), key, setup, lambda on: comparing_fits(on, chosen_methods())
+        )
 
-    def table(job: Job[FoldFit]) -> pd.DataFrame:
-        return fit_table(job.about[1], job.results, place)
+    def table(run: CompareRun) -> pd.DataFrame:
+        assert run.setup is not None
+        assert run.splits is not None
+        return fit_table(run.splits, run.results, place).assign(**run.setup.columns(place))
 
-    if (job := _job(key, label, start, table, disabled)) is None:
+    if (run := _run(key, label, start, table, disabled)) is None:
         st.caption(f"Nothing has run yet. Press “{label}”, and results appear as each fit ends.")
         return False
-    ran, splits = job.about
+    ran, splits = run.setup, run.splits
+    assert ran is not None
+    assert splits is not None
 
     def show(fits: list[FoldFit]) -> None:
         failures = (f"{fit.method[0]} failed: {fit.failure}" for fit in fits if fit.failure)
@@ -187,7 +194,7 @@ def _comparison(
             f"These results are for earlier settings. Press “{label}” to run the present ones."
         )
     st.caption(plain(ran.summary(place)))
-    follow(job, key, show)
+    _follow(run, show)
     return True
 
 
@@ -197,8 +204,8 @@ def paper_panel() -> None:
         "tree and an SVM. This repeats that experiment, and checks each of the paper's claims."
     )
 
-    def start() -> Job[section_4_1.NamedFit]:
-        return Job(section_4_1.fits())
+    def start() -> CompareRun:
+        return start_run(visitors_work(), "paper", None, lambda _: section_4_1.fits())
 
     def show(found: list[section_4_1.NamedFit]) -> None:
         for header, *lines in (section_4_1.error_table(found), section_4_1.claim_table(found)):
@@ -213,37 +220,60 @@ def paper_panel() -> None:
         "It does not use this page's settings. It takes several minutes, nearly all of them for "
         "glass."
     )
-    if job := _job(
-        "paper", "Run the paper's experiment", start, lambda job: section_4_1.all_fits(job.results)
+    if run := _run(
+        "paper", "Run the paper's experiment", start, lambda run: section_4_1.all_fits(run.results)
     ):
-        follow(job, "paper", show, "runs")
+        _follow(run, show, "runs")
     else:
         show([])
 
 
-def _job(
+def tabs_runs() -> dict[str, CompareRun]:
+    """This browser tab's latest run for each of the page's, with those that its address names."""
+    runs: dict[str, CompareRun] = st.session_state.setdefault("comparisons", {})
+    for id in (arrival() or {}).get("runs", "").split("_")[:10]:
+        if id and id not in [run.id for run in runs.values()]:
+            if (run := find_run(visitors_work(), id)) is None:
+                st.toast("The results that this address names are not here. Run them again.")
+            elif not (run.key in runs and (job := runs[run.key].job) and job.busy):
+                runs[run.key] = run
+    return runs
+
+
+def _follow(run: CompareRun, show: Callable[[list[Any]], None], unit: str = "fits") -> None:
+    if run.job:
+        follow(run.job, run.key, show, unit)
+    else:
+        show(run.results)
+
+
+def _run(
     key: str,
     label: str,
-    start: Callable[[], Job[Any]],
-    table: Callable[[Job[Any]], pd.DataFrame],
+    start: Callable[[], CompareRun],
+    table: Callable[[CompareRun], pd.DataFrame],
     disabled: bool = False,
-) -> Job[Any] | None:
+) -> CompareRun | None:
     """The button that starts it, and the one that downloads what it has so far."""
-    line, state_key = st.container(horizontal=True), f"compare-job-{key}"
+    line, runs = st.container(horizontal=True), st.session_state.comparisons
     if line.button(label, type="primary", disabled=disabled):
+        if key in runs:
+            visitors_work().cancel(runs[key].id)
         try:
-            st.session_state[state_key] = start()
+            runs[key] = start()
+            # The latest comes last.
+            runs[key] = runs.pop(key)
         except DataError as error:
             st.error(plain(error))
-    if job := st.session_state.get(state_key):
+    if run := runs.get(key):
         # Streamlit keeps the callback, and a job that is never forgotten is never cancelled.
-        held: Any = weakref.proxy(job)
+        held: Any = weakref.proxy(run)
         line.download_button(
             "Download as CSV",
             lambda: csv_bytes(table(held), for_excel=True),
             f"polycode-{key}.csv",
             "text/csv",
-            help="The file has a line for each fit that has ended.",
+            help="The file has a line for each fit that has ended, with the data and settings.",
             on_click="ignore",
         )
-    return job
+    return run

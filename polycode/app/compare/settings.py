@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import streamlit as st
 
-from polycode.app.shell.address import linked, set_link
+from polycode.app.shell.address import linked
 from polycode.app.shell.controls import fit_control
 from polycode.app.shell.page import go_to
-from polycode.app.shell.widgets import new_upload, plain
-from polycode.app.your_data.workbench import Upload, workbench_of
+from polycode.app.shell.text import plain
+from polycode.app.shell.uploads import new_upload
+from polycode.app.your_data.borrowing import borrowed_workbench, share_with_its_page
+from polycode.app.your_data.readings import Reading, Upload
 from polycode.checks import listed
 from polycode.data.dataset import Dataset
-from polycode.data.read import read_dataset
+from polycode.data.reading.table import Format
 from polycode.data.targets import Task
-from polycode.datasets.samples import BUNDLED, sample_path
+from polycode.datasets.samples import BUNDLED
 from polycode.evaluation.recipe import Recipe
 from polycode.evaluation.splits import Splits
 from polycode.scenes.settings import LEARNER_TITLES
@@ -27,20 +29,28 @@ _ROWS = {1000: "1,000", 5000: "5,000", 20_000: "20,000", 10**7: "All"}
 
 
 @cache
-def _bundled(name: str) -> Dataset:
-    return read_dataset(sample_path(name))
+def bundled(name: str) -> Reading:
+    return replace(Reading.of(Upload.bundled(name), Format()), id=name)
 
 
 @dataclass(frozen=True)
 class Setup:
     """What a comparison is run on. The `recipe` is that of our own classifier."""
 
-    name: str
-    data: Dataset
+    reading: Reading
     n_folds: int
     most_rows: int
     recipe: Recipe
     methods: frozenset[str] = frozenset()
+
+    @property
+    def data(self) -> Dataset:
+        assert self.reading.data is not None
+        return self.reading.data
+
+    @property
+    def name(self) -> str:
+        return self.reading.file.sample.title() or self.reading.file.name
 
     @property
     def code_length(self) -> int:
@@ -48,7 +58,24 @@ class Setup:
 
     def asks_the_same(self, other: Setup, varied: str) -> bool:
         is_same_run = self.summary(varied) == other.summary(varied)
-        return is_same_run and self.data is other.data and self.methods == other.methods
+        return is_same_run and self.reading.id == other.reading.id and self.methods == other.methods
+
+    def columns(self, varied: str) -> dict[str, object]:
+        """For a table of results, which should say what was run."""
+        recipe = self.recipe
+        columns = {
+            "data": self.reading.file.name,
+            "label": self.data.label_columns[0],
+            "rows used": min(self.most_rows, len(self.data.X)),
+            "features": self.data.X.shape[1],
+            "folds": self.n_folds,
+            "seed": recipe.seed,
+            "our learner": recipe.learner,
+            "our scores": "dot" if varied == "ν" else recipe.distance,
+            "our C": None if varied in ("C", "ν") else recipe.C,
+            "our code length": None if varied == "code length" else self.code_length,
+        }
+        return {name: value for name, value in columns.items() if value is not None}
 
     def splits(self) -> Splits:
         return Splits.of_a_sample(self.data, self.n_folds, self.recipe.seed, self.most_rows)
@@ -79,9 +106,11 @@ def chosen_setup() -> Setup | None:
         help="Your own file is the one that is open on the Your data page.",
         **linked("data", "compare-data", list(titles), next(iter(titles))),
     )
-    name, data = _own_data() if source == _OWN else (titles[source], _bundled(source))
-    if data is not None:
-        st.caption(f"{plain(name)} has {data.size}.")
+    reading = _own_reading() if source == _OWN else bundled(source)
+    if reading and reading.data:
+        st.caption(
+            f"{plain(reading.file.sample.title() or reading.file.name)} has {reading.data.size}."
+        )
     learner = fit_control("learner", "compare", "trees")
     length = fit_control("length", "compare", placeholder="classes − 1")
     C = fit_control("C", "compare", 1.0)
@@ -103,18 +132,32 @@ def chosen_setup() -> Setup | None:
             **linked("rows", "compare-rows", list(_ROWS), 5000),
         )
         seed = fit_control("seed", "compare", 0)
-    if data is None:
+    if reading is None:
         return None
-    return Setup(name, data, n_folds, most_rows, Recipe(learner, C, length, distance, seed=seed))
+    return Setup(reading, n_folds, most_rows, Recipe(learner, C, length, distance, seed=seed))
 
 
-def _own_data() -> tuple[str, Dataset | None]:
-    bench = workbench_of(st.session_state)
-    if file := new_upload("Data file", "compare-file", "", labelled=False):
+def link_of(setup: Setup | None) -> dict[str, str]:
+    return {"open": setup.reading.id} if setup and setup.reading.id not in BUNDLED else {}
+
+
+def _own_reading() -> Reading | None:
+    bench, is_found = borrowed_workbench()
+    if not is_found:
+        st.toast("The file that this address names is not here. A link never carries a file.")
+
+    def close() -> None:
+        bench.close()
+        share_with_its_page(bench)
+
+    if file := new_upload("Data file", "compare-file", "", labelled=False, on_remove=close):
         with st.spinner("Reading…", show_time=True):
             bench.open(Upload(*file))
-        set_link("Your data", bench.link())
+        share_with_its_page(bench)
     reading = bench.attempt
+    if reading.id in BUNDLED:
+        st.caption("No file of yours is open. Upload one here, or on the Your data page.")
+        return None
     if st.button("Check how it is read", type="tertiary"):
         go_to("Your data", bench.link())
     if reading.data is None:
@@ -129,5 +172,5 @@ def _own_data() -> tuple[str, Dataset | None]:
     else:
         for warning in reading.data.warnings:
             st.warning(plain(warning))
-        return reading.file.name, reading.data
-    return "", None
+        return reading
+    return None

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import streamlit as st
 
+from polycode.app.learn.progress import SavedCourse
 from polycode.app.learn.scenes import control, full_page_button
 from polycode.app.shell.address import arrival
 from polycode.app.shell.component import mount
 from polycode.app.shell.presenting import presentation
+from polycode.app.shell.visitor import visitors_work
 from polycode.lessons import LESSONS
 from polycode.lessons.course import LESSON_TABS, REFERENCE_TABS, Course
 from polycode.lessons.exercise import Exercise
@@ -15,9 +17,11 @@ from polycode.lessons.exercise import Exercise
 TAB_KEY = "learn-tab"
 
 
-def visitors_course() -> Course:
+def visitors_course() -> SavedCourse:
     state = st.session_state
-    course = state.setdefault("course", Course({}))
+    if "course" not in state:
+        state.course = SavedCourse(visitors_work())
+    course = state.course
     if (link := arrival()) is not None:
         if not course.follow(link):
             st.toast(

@@ -6,7 +6,8 @@ import streamlit as st
 
 from polycode.app.missing_class.description import LIKE, RelationSheet
 from polycode.app.missing_class.study import Study
-from polycode.app.shell.widgets import new_upload, plain
+from polycode.app.shell.text import plain
+from polycode.app.shell.uploads import new_upload
 from polycode.data.errors import DataError
 from polycode.relations.sources import KINDS
 from polycode.storage.sheets import csv_bytes
@@ -125,6 +126,5 @@ def _upload(study: Study) -> None:
             on_click="ignore",
             type="tertiary",
         )
-    st.caption("A reload forgets your description, so download it to keep it.")
     if file is not None:
         st.rerun()

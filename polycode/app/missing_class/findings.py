@@ -8,7 +8,8 @@ import streamlit as st
 from sklearn.pipeline import make_pipeline
 
 from polycode.app.shell.address import kept
-from polycode.app.shell.widgets import chart, plain
+from polycode.app.shell.text import plain
+from polycode.app.shell.widgets import chart
 from polycode.checks import listed
 from polycode.data.errors import counted, quoted
 from polycode.estimators.relations_report import VERDICTS

@@ -7,6 +7,7 @@ from functools import partial
 import streamlit as st
 
 from polycode.app.shell.address import linked, linked_number, linked_set
+from polycode.app.shell.visitor import visitors_work
 from polycode.app.shell.widgets import chart, follow
 from polycode.datasets.samples import NUMERIC, load_sample
 from polycode.evaluation.missing_class import (
@@ -19,7 +20,7 @@ from polycode.scenes.scene import Scene
 from polycode.scenes.settings import LEARNER_TITLES
 from polycode.scenes.sources import missing_toy
 from polycode.stage.figure_2 import ranker_settings
-from polycode.workers.jobs import Job
+from polycode.storage.work_folder import digest
 from polycode.workers.pool import State
 
 _N_SPLITS = 5
@@ -92,8 +93,13 @@ def sweep_panel(scene: Scene) -> None:
         names, job = [LEARNER_TITLES[name] for name in learners], st.session_state.get("sweep")
         if again or job is None or job.about[1:] != (names, n_seeds):
             rankers = {LEARNER_TITLES[name]: ranker_settings(scene, name) for name in learners}
-            fits = sweep(missing_toy(scene.settings), rankers, n_seeds)
-            job = st.session_state.sweep = Job(fits, (scene, names, n_seeds))
+            job = st.session_state.sweep = visitors_work().job_for(
+                digest("sweep", str((scene.settings, names, n_seeds))),
+                "The sweep of the radius",
+                partial(sweep, missing_toy(scene.settings), rankers, n_seeds),
+                (scene, names, n_seeds),
+                replaces=job,
+            )
         swept = job.about[0]
         if _swept_settings(swept) != _swept_settings(scene):
             st.warning(
@@ -156,7 +162,13 @@ def grades_panel() -> None:
         if "real" not in st.session_state or st.session_state.real.about != about:
             settings = {"learner": learner}
             split = partial(hidden_class_recalls, rows, hidden, percent / 100, settings)
-            st.session_state.real = Job([partial(split, seed) for seed in range(_N_SPLITS)], about)
+            st.session_state.real = visitors_work().job_for(
+                digest("grades", str(about)),
+                "The fit with grades on real rows",
+                lambda: [partial(split, seed) for seed in range(_N_SPLITS)],
+                about,
+                replaces=st.session_state.get("real"),
+            )
         job = st.session_state.real
         follow(job, "real", lambda splits: chart(recall_bars(splits), "real"), "splits")
         if job.state in (State.CANCELLED, State.FAILED):

@@ -10,14 +10,15 @@ import streamlit as st
 from polycode.app.missing_class.editor import description_panel
 from polycode.app.missing_class.findings import belief_panel, claims_panel, recall_panel
 from polycode.app.missing_class.study import Study
-from polycode.app.shell.address import Link, arrival, linked, set_link
+from polycode.app.shell.address import Link, arrival, linked
 from polycode.app.shell.component import mount
 from polycode.app.shell.page import lead, open_tab
-from polycode.app.shell.widgets import follow, plain
-from polycode.app.your_data.workbench import Workbench, workbench_of
+from polycode.app.shell.text import plain
+from polycode.app.shell.widgets import follow
+from polycode.app.your_data.borrowing import borrowed_workbench
+from polycode.app.your_data.workbench import Workbench
 from polycode.data.errors import quoted
 from polycode.data.targets import Task
-from polycode.datasets.samples import BUNDLED
 from polycode.relations.names import name_of, same_but_for_case
 from polycode.workers.pool import State
 
@@ -29,10 +30,14 @@ _TABS = {
 }
 
 
-def real_data_part(heading: Any) -> Link:
-    """Returns what the page's address needs beside its widgets."""
-    bench = workbench_of(st.session_state)
-    _check_arrival(bench)
+def real_data_part(heading: Any) -> tuple[Link, Study | None]:
+    """Returns what the page's address needs beside its widgets, and the study on show."""
+    bench, is_found = borrowed_workbench()
+    if not is_found and (link := arrival()):
+        # The address must not pass another table off as the visitor's.
+        st.toast("The table that this address names is not here. A link never carries a file.")
+        for name in ("table_from", "class", "described"):
+            link.pop(name, None)
     sources = {"vowels": "Vowels (a worked example)", "file": f"Your data: {bench.good.file.name}"}
     first, second, third = st.columns([1, 1, 1.6], vertical_alignment="bottom")
     source = first.selectbox(
@@ -55,7 +60,7 @@ def real_data_part(heading: Any) -> Link:
             )
     if source == "file" and bench.data.task is not Task.CLASSES:
         st.info("This needs a table with one label for each row. Open one on Your data.")
-        return {}
+        return {}, None
     study = _study(source, bench)
     with second:
         _choose_target(study, source)
@@ -82,43 +87,26 @@ def real_data_part(heading: Any) -> Link:
             st.info("This appears when the fit has ended.")
         else:
             (claims_panel if tab == "claims" else belief_panel)(study.session.result)
-    return {"open": _name_in_link(bench)} if source == "file" else {}
-
-
-def _name_in_link(bench: Workbench) -> str:
-    link = bench.link()
-    return link.get("data") or (
-        bench.good.id if link else bench.good.file.name.removesuffix(".csv")
-    )
-
-
-def _check_arrival(bench: Workbench) -> None:
-    """After a reload, the address must not pass another table off as the visitor's."""
-    link = arrival()
-    if link and "open" in link and "studies" not in st.session_state:
-        if link["open"] in BUNDLED:
-            bench.open_sample(link["open"])
-            set_link("Your data", bench.link())
-        elif link["open"] != _name_in_link(bench):
-            st.toast(
-                "Your table is no longer open. Please upload it again on Your data.",
-                duration="infinite",
-            )
-            for name in ("table_from", "class"):
-                link.pop(name, None)
+    own = {"open": bench.good.id} if source == "file" else {}
+    described = study.save()
+    return own | ({"described": described} if described else {}), study
 
 
 def _study(source: str, bench: Workbench) -> Study:
     studies: dict[str, Study] = st.session_state.setdefault("studies", {})
     before, test = studies.get(source), bench.test.data if bench.test else None
     if source == "vowels":
-        studies[source] = before or Study()
+        studies[source] = before or Study(bench.work)
     elif before is None or before.data is not bench.data or before.test is not test:
-        studies[source] = study = Study(bench.data, test)
+        data_id = f"{bench.good.id} {bench.test and bench.test.given.id}"
+        studies[source] = study = Study(bench.work, bench.data, test, data_id)
         # The same classes, read in another way, keep what was typed about them.
         if before and before.is_edited and {*before.classes} & {*study.classes}:
-            study.sheets, study.added = before.sheets, before.added
-    return studies[source]
+            study.id, study.sheets, study.added = before.id, before.sheets, before.added
+    study, wanted = studies[source], (arrival() or {}).get("described")
+    if wanted and wanted != study.save() and not study.restore(wanted):
+        st.toast("The description that this address names is not here. A link never carries one.")
+    return study
 
 
 def _choose_target(study: Study, source: str) -> None:

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import uuid
 from functools import partial
+from typing import Any
 
 import pandas as pd
 
 from polycode.app.missing_class.description import RelationSheet, relations_of
+from polycode.app.shell.work import VisitorWork
 from polycode.data.dataset import Dataset
+from polycode.data.errors import quoted
 from polycode.data.relations_file import read_relations
 from polycode.evaluation.unseen_class import (
     UnseenFit,
@@ -19,7 +22,9 @@ from polycode.evaluation.unseen_class import (
     vowel_task,
 )
 from polycode.relations.matching import matched_prior
+from polycode.relations.sources import KINDS
 from polycode.stage.unseen_session import UnseenSession
+from polycode.storage.work_folder import Blobs, digest
 from polycode.workers.jobs import Job
 from polycode.workers.pool import State
 
@@ -30,7 +35,14 @@ _EXAMPLES: dict[str, UnseenFit] = {}
 class Study:
     """With no `data`, it is the worked example. `session` is always for the present `sheets`."""
 
-    def __init__(self, data: Dataset | None = None, test: Dataset | None = None) -> None:
+    def __init__(
+        self,
+        work: VisitorWork,
+        data: Dataset | None = None,
+        test: Dataset | None = None,
+        data_id: str = "",
+    ) -> None:
+        self._work, self._data_id, self.id = work, data_id, uuid.uuid4().hex[:10]
         self.is_example, self.data, self.test = data is None, data or vowel_data(), test
         self.classes: list[str] = list(self.data.class_counts.index)
         self.added: list[str] = []
@@ -133,9 +145,40 @@ class Study:
         if self._is_shared and self.target in _EXAMPLES:
             self.session = UnseenSession(task, _EXAMPLES[self.target])
         else:
-            self.job = Job(
-                [partial(fit_unseen, task, quick=quick) for quick in (True, False)], task
+            self.job = self._work.job_for(
+                digest(self._data_id, self.target, str(_plain(self.sheets))),
+                f"The fit without {quoted(self.target)}",
+                lambda: [partial(fit_unseen, task, quick=quick) for quick in (True, False)],
+                task,
+                replaces=None,
             )
+
+    @property
+    def group(self) -> str:
+        return f"study-{self.id}"
+
+    def save(self) -> str:
+        """The description with what has been typed into it. Returns its id, if it is the user's."""
+        if (sheets := self.drafted) == [self._first]:
+            return ""
+        content = {"study": self.id, "sheets": _plain(sheets), "added": self.added}
+        if not self._work.has(self.group, "description", id := digest(str(content))):
+            self._work.put(self.group, "description", id, content)
+        return id
+
+    def restore(self, id: str) -> bool:
+        def restored(content: Any, _: Blobs) -> tuple[str, list[RelationSheet], list[str]]:
+            sheets = [
+                RelationSheet(kind, pd.DataFrame(rows, columns=columns).astype(str))
+                for kind, columns, rows in content["sheets"]
+            ]
+            if not sheets or {sheet.kind for sheet in sheets} - {*KINDS}:
+                raise ValueError("Its tables are of no known kind.")
+            return str(content["study"]), sheets, [str(name) for name in content["added"]]
+
+        if found := self._work.get("description", id, restored):
+            (self.id, self.sheets, self.added), self.target = found, ""
+        return found is not None
 
     def has_news(self) -> bool:
         results = self.job.results if self.job else []
@@ -156,3 +199,7 @@ class Study:
     @property
     def _is_shared(self) -> bool:
         return self.is_example and not self.is_edited and self.target in self.classes
+
+
+def _plain(sheets: list[RelationSheet]) -> list[Any]:
+    return [[one.kind, list(one.cells), one.cells.to_numpy().tolist()] for one in sheets]

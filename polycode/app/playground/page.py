@@ -7,7 +7,7 @@ from polycode.app.shell.address import arrival
 from polycode.app.shell.controls import close_upload
 from polycode.app.shell.page import lead, show_in_url
 from polycode.app.shell.stage import stage
-from polycode.app.shell.state import playground_session
+from polycode.app.shell.state import keep_scene, playground_session
 from polycode.scenes.link import write_link
 
 
@@ -16,6 +16,7 @@ def draw_playground() -> None:
         close_upload()
     session = playground_session()
     scene = session.playground.scene
+    keep_scene(scene, "Playground")
     show_in_url(write_link(scene))
     lead(
         "The model learns a target for each class, its code word, and an embedding f that carries "

@@ -6,8 +6,11 @@ import streamlit as st
 
 from polycode.app.shell.controls import close_upload
 from polycode.app.shell.page import go_to
-from polycode.app.shell.widgets import new_upload, plain
+from polycode.app.shell.text import plain
+from polycode.app.shell.uploads import new_upload
+from polycode.app.shell.visitor import visitors_work
 from polycode.data.errors import DataError
+from polycode.data.reading.own_files import own_kind
 from polycode.stage.session import StageSession
 
 
@@ -17,8 +20,8 @@ def upload_dialog(session: StageSession) -> None:
         "Choose a table with one row for each point, and a column that names its class. With two "
         "other columns, you can paint on it. The file stays on the computer that serves this page."
     )
-    help = "It can be CSV or other delimited text, xlsx, ARFF, libsvm, or a scene that you saved."
-    if file := new_upload("Data file", "playground-file", help):
+    help = "It can be CSV or other delimited text, a workbook, Parquet, ARFF, libsvm or a scene."
+    if file := new_upload("Data file", "playground-file", help, takes=["scene"]):
         try:
             with st.spinner("Reading…", show_time=True):
                 _open(session, *file)
@@ -30,15 +33,16 @@ def upload_dialog(session: StageSession) -> None:
 
 def _open(session: StageSession, name: str, content: bytes) -> None:
     # These load pandas and scikit-learn, which the first picture should not wait for.
-    from polycode.app.your_data.workbench import Upload, workbench_of
+    from polycode.app.your_data.readings import Upload
+    from polycode.app.your_data.workbench import workbench_of
     from polycode.scenes.from_table import obstacle, scene_of_data
     from polycode.scenes.scene_file import read_scene
 
-    if name.lower().endswith(".json"):
+    if own_kind(content) == "scene" or name.lower().endswith(".json"):
         scene = read_scene(content, session.complain)
         session.open(scene, "" if scene.is_as_fitted else "embedding")
         return
-    bench = workbench_of(st.session_state)
+    bench = workbench_of(st.session_state, visitors_work())
     bench.open(Upload(name, content))
     data = bench.attempt.data
     if data is None or data.needs_choices or obstacle(data):

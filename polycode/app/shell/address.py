@@ -31,6 +31,7 @@ class _Addresses:
     arrival: Link | None = None
     followed: set[str] = field(default_factory=set)
     shown: Link = field(default_factory=dict)
+    is_redirected: bool = False
     bound: Link = field(default_factory=dict)
     links: dict[str, Link] = field(default_factory=dict)
 
@@ -39,10 +40,10 @@ def _addresses() -> _Addresses:
     return st.session_state.setdefault("addresses", _Addresses())
 
 
-def enter(page: str, preload: str) -> None:
+def enter(page: str, preload: str, cookie: str) -> None:
     addresses = _addresses()
     with st.container(key="history"):
-        mount("mount-history.js", "visit", preload=preload)
+        mount("mount-history.js", "visit", preload=preload, cookie=cookie)
     visit = (st.session_state.get("visit") or {}).get("request")
     if page != addresses.page:
         addresses.arrival, addresses.followed = st.query_params.to_dict(), set()
@@ -52,6 +53,11 @@ def enter(page: str, preload: str) -> None:
     addresses.page, addresses.visit, addresses.bound = page, visit and visit["id"], {}
 
 
+def expect_arrival() -> None:
+    """The next run follows its address, even if it is of this same page."""
+    _addresses().page = ""
+
+
 def arrival() -> Link | None:
     """The parameters of the address, if the visitor has just come to it."""
     return _addresses().arrival
@@ -59,6 +65,17 @@ def arrival() -> Link | None:
 
 def last_link(page: str) -> Link:
     return _addresses().links.get(page, {})
+
+
+def is_first_visit() -> bool:
+    """Whether this tab has yet to show the present page."""
+    return _addresses().page not in _addresses().links
+
+
+def redirect(link: Link) -> None:
+    """Treat the visitor as having arrived at this address. Call it before any linked widget."""
+    addresses = _addresses()
+    addresses.arrival, addresses.followed, addresses.is_redirected = link, set(), True
 
 
 def set_link(page: str, link: Link) -> None:
@@ -123,6 +140,6 @@ def write_address(link: Link, everywhere: Link) -> None:
     addresses = _addresses()
     addresses.links[addresses.page] = link | addresses.bound
     whole = link | addresses.bound | everywhere
-    if addresses.arrival is None and whole != addresses.shown:
+    if addresses.is_redirected or (addresses.arrival is None and whole != addresses.shown):
         st.query_params.from_dict(whole)
-    addresses.shown, addresses.arrival = whole, None
+    addresses.shown, addresses.arrival, addresses.is_redirected = whole, None, False

@@ -17,13 +17,16 @@ from polycode.stage.bundle import WEB, bundle
 _SCRIPTS = TemporaryDirectory(prefix="polycode-", ignore_cleanup_errors=True)
 
 
-def mount(module: str, key: str, reply: object = None, preload: str = "") -> None:
+def mount(module: str, key: str, reply: object = None, preload: str = "", cookie: str = "") -> None:
     """Its `mount` gets the `reply`. What it sends becomes `st.session_state[key]["request"]`.
 
-    `preload` names another module, which the browser then fetches before it is needed.
+    `preload` names another module, which the browser then fetches before it is needed. It also
+    sets the `cookie`.
     """
     component = st.components.v2.component("polycode", js=_loader(), isolate_styles=False)
     data = {"module": _served(module), "reply": reply, "preload": preload and _served(preload)}
+    if cookie:
+        data["cookie"] = cookie
     # Streamlit would load pandas to search anything but bytes for data frames.
     component(key=key, data=json.dumps(data).encode(), on_request_change=lambda: None)
 

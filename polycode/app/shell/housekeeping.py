@@ -9,12 +9,16 @@ import threading
 import time
 from contextlib import suppress
 from functools import cache
+from itertools import count
 from typing import Any
 
 from streamlit import runtime
 from threadpoolctl import threadpool_limits
 
-_EVERY_SECONDS = 2
+from polycode.app.shell.work import release_ended_jobs, work_limits
+from polycode.storage.work_folder import sweep
+
+_EVERY_SECONDS, _TURNS_PER_SWEEP = 2, 60
 
 
 @cache
@@ -26,6 +30,15 @@ def keep_house() -> None:
         os.environ.update(OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
         threadpool_limits(1, user_api="blas")
         threading.Thread(target=_sweep_forever, args=(runtime.get_instance(),), daemon=True).start()
+        threading.Thread(target=_tidy_work_forever, daemon=True).start()
+
+
+def _tidy_work_forever() -> None:
+    for turn in count():
+        if turn % _TURNS_PER_SWEEP == 0:
+            sweep(work_limits())
+        release_ended_jobs()
+        time.sleep(_EVERY_SECONDS)
 
 
 def _sweep_forever(server: Any) -> None:

@@ -10,7 +10,17 @@ from typing import Any, NoReturn
 
 import streamlit as st
 
-from polycode.app.shell.address import Link, arrival, enter, last_link, linked, write_address
+from polycode.app.shell.address import (
+    Link,
+    arrival,
+    enter,
+    expect_arrival,
+    is_first_visit,
+    last_link,
+    linked,
+    redirect,
+    write_address,
+)
 from polycode.app.shell.housekeeping import keep_house
 from polycode.app.shell.presenting import (
     enlarge,
@@ -18,6 +28,7 @@ from polycode.app.shell.presenting import (
     presentation,
     presenter_switch,
 )
+from polycode.app.shell.visitor import cookie, tell_messages, visitors_work, work_menu
 
 PAGES = {
     "Playground": "app.py",
@@ -35,7 +46,7 @@ def set_up_page(title: str) -> None:
     st.set_page_config(page_title=f"{title} · polycode", layout="wide")
     keep_house()
     st.html(Path(__file__).with_name("page.css"))
-    enter(title, "mount-stage.js" if title in _WITH_A_STAGE else "")
+    enter(title, "mount-stage.js" if title in _WITH_A_STAGE else "", cookie())
     follow_presentation(arrival())
     # The container keeps what follows in its place, so that the stage is not mounted anew.
     with st.container(horizontal=True, vertical_alignment="center", key="pages"):
@@ -53,11 +64,13 @@ def _links(title: str) -> None:
             st.html(f'<span class="pc-here" aria-current="page">{name}</span>', width="content")
         else:
             st.page_link(script, label=name, query_params=last_link(name) | presentation().link())
+    work_menu(go_to, title)
     presenter_switch()
 
 
 def go_to(page: str, link: Link) -> NoReturn:
-    st.switch_page(PAGES[page], query_params=link | presentation().link())
+    expect_arrival()
+    st.switch_page(PAGES.get(page, PAGES["Playground"]), query_params=link | presentation().link())
 
 
 def lead(purpose: str, lesson: str = "") -> None:
@@ -69,6 +82,20 @@ def lead(purpose: str, lesson: str = "") -> None:
 def show_in_url(link: Link) -> None:
     """Call it after the widgets that are `linked`."""
     write_address(link, presentation().link())
+    tell_messages()
+
+
+def remember(group: str, title: str, page: str) -> None:
+    """List what the page now shows under “Your work”. Call it after `show_in_url`."""
+    visitors_work().label(group, title, page, last_link(page))
+
+
+def resume(page: str) -> None:
+    """At a bare address, a new tab goes on where the visitor last was on that page."""
+    link = arrival()
+    is_bare = link is not None and not link.keys() - presentation().link().keys()
+    if is_bare and is_first_visit() and (latest := visitors_work().latest_link(page)):
+        redirect(latest)
 
 
 def two_columns() -> Sequence[Any]:

@@ -8,6 +8,7 @@ import streamlit as st
 
 from polycode.app.shell.component import mount
 from polycode.app.shell.presenting import presentation
+from polycode.app.shell.uploads import offer_to_open
 from polycode.scenes.scene import Scene
 from polycode.stage.display_mode import DisplayMode
 from polycode.stage.session import StageSession
@@ -34,3 +35,11 @@ def stage(
             st.rerun()
     mode = presentation().applied_to(mode or DisplayMode())
     mount("mount-stage.js", key, {**session.reply(request), "mode": mode.message()})
+    if model := session.stray_model:
+        session.stray_model = None
+        _offer_model(model)
+
+
+@st.dialog("This is no scene")
+def _offer_model(content: bytes) -> None:
+    offer_to_open("model", ("model.polycode", content), "stray")

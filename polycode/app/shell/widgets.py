@@ -1,24 +1,19 @@
-"""Widgets that several pages use: charts, users' text, and a job's progress."""
+"""Widgets that several pages use: charts, and a job's progress."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 
 from polycode.app.shell.presenting import presentation
+from polycode.app.shell.text import plain
 from polycode.workers.jobs import Job
 from polycode.workers.pool import State
 
 # Charts cost far more than a progress bar, so new results are drawn at most this often.
 _REDRAW_SECONDS = 2.5
-
-
-def plain(text: object) -> str:
-    """Text that Markdown shows as it is. The word joiner stops links and emoji from forming."""
-    return re.sub(r"([!-/:-@\[-`{-~])", "\\\\\\1\u2060", str(text))
 
 
 def chart(figure: Any, key: str) -> None:
@@ -33,19 +28,6 @@ def chart(figure: Any, key: str) -> None:
         for update in (figure.update_xaxes, figure.update_yaxes):
             update(tickfont_size=15, title_font_size=18)
     st.plotly_chart(figure, key=key, config=config)
-
-
-def new_upload(
-    label: str, key: str, help: str, *, labelled: bool = True
-) -> tuple[str, bytes] | None:
-    """A file's name and content, once, when it arrives. A change of page empties the widget."""
-    file = st.file_uploader(
-        label, key=key, help=help, label_visibility="visible" if labelled else "collapsed"
-    )
-    if file is None or st.session_state.get(f"{key}-seen") == file.file_id:
-        return None
-    st.session_state[f"{key}-seen"] = file.file_id
-    return file.name, file.getvalue()
 
 
 def follow(

@@ -4,8 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import numpy as np
+
+from polycode.app.your_data.fit_order import FitOrder, FitResult
+from polycode.app.your_data.readings import Reading
 from polycode.evaluation.cross_validation import CrossValidation, FoldFit
 from polycode.evaluation.judging import FIRST_LOOK, OURS, Judgement
 from polycode.evaluation.map_evidence import MapEvidence
@@ -14,19 +18,33 @@ from polycode.evaluation.splits import Splits
 from polycode.stage.map_wire import map_message
 from polycode.stage.messages import MapMessage
 
-if TYPE_CHECKING:
-    from polycode.app.your_data.workbench import Reading
-
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
     """A finished fit. `model` was fitted to all rows of the reading."""
 
-    reading: Reading
+    order: FitOrder
     judgement: Judgement
     model: Any
     class_map: MapMessage
     warnings: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, order: FitOrder, result: FitResult, look: FirstLook | None = None) -> Outcome:
+        is_drawn = look is not None and look.n_final == len(order.splits)
+        chart = (
+            look.class_map
+            if look and is_drawn
+            else map_of(order.splits, result.judgement.fits[OURS])
+        )
+        # So that the model's file, when it is opened, shows the same map.
+        words, estimator = {one["name"]: one["word"] for one in chart["classes"]}, result.model[-1]
+        estimator.map_words_ = np.array([words[name] for name in estimator.classes_])
+        return cls(order, result.judgement, result.model, chart, result.warnings)
+
+    @property
+    def reading(self) -> Reading:
+        return self.order.reading
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any
-
 import pandas as pd
 import streamlit as st
 
-from polycode.app.shell.widgets import chart, plain
+from polycode.app.shell.text import plain
+from polycode.app.shell.widgets import chart
+from polycode.app.your_data.file_controls import format_controls, second_file_controls
 from polycode.app.your_data.use import playground_button
 from polycode.app.your_data.workbench import Workbench
 from polycode.data.dataset import Dataset
-from polycode.data.errors import quoted
-from polycode.data.reading.delimited import SEPARATORS
-from polycode.data.reading.encoding import ENCODINGS
+from polycode.data.errors import counted, quoted
 from polycode.data.reading.table import Table
 from polycode.data.roles import Role
 from polycode.data.targets import Task, in_natural_order
@@ -52,7 +49,11 @@ def preview(bench: Workbench) -> None:
         if data.warnings:
             st.warning("\n".join(f"- {plain(warning)}" for warning in data.warnings))
         st.caption(plain(" ".join(note.text for note in data.notes if not note.doubt)))
-    _format_controls(bench)
+    table = reading.table or (bench.good.table if bench.good.file is reading.file else None)
+    format_controls(
+        reading.form, table, reading.id, bench.set_format, has_failed=reading.table is None
+    )
+    _test_file(bench)
     if data is not None:
         left, right = st.columns([7, 4], gap="medium")
         with left:
@@ -66,66 +67,15 @@ def preview(bench: Workbench) -> None:
         st.dataframe(_first_rows(reading.table), height=250)
 
 
-def _format_controls(bench: Workbench) -> None:
-    reading = bench.attempt
-    table = reading.table or (bench.good.table if bench.good.file is reading.file else None)
-
-    def select(column: Any, name: str, label: str, titles: Mapping[Any, str], help: str) -> None:
-        titles, key = {"": "Automatic", **titles}, f"format-{name}-{reading.id}"
-        given = getattr(reading.form, name)
-
-        def apply() -> None:
-            bench.set_format(
-                **{name: None if st.session_state[key] == "" else st.session_state[key]}
-            )
-
-        place = 0 if given is None else list(titles).index(given)
-        column.selectbox(
-            label, list(titles), place, titles.get, key=key, help=help, on_change=apply
-        )
-
-    offers = {"sheet": table.sheets if table else (), "member": table.members if table else ()}
-    has_choice = any(len(names) > 1 for names in offers.values())
-    with st.expander("Read the file in another way", expanded=has_choice or reading.table is None):
-        line = st.container(horizontal=True)
-        for name, label in [("member", "File in the archive"), ("sheet", "Sheet")]:
-            if len(offers[name]) > 1:
-                select(
-                    line,
-                    name,
-                    label,
-                    {one: one for one in sorted(offers[name])},
-                    "The file holds several tables. Choose the one to read.",
-                )
-        select(
-            line,
-            "separator",
-            "Separator",
-            {sign: name.capitalize() for sign, name in SEPARATORS.items()},
-            "This is the sign that stands between the cells of a text file.",
-        )
-        select(
-            line,
-            "header",
-            "Header",
-            {True: "Yes", False: "None"},
-            "Choose Yes if the first row holds the names of the columns.",
-        )
-        select(
-            line,
-            "decimal",
-            "Decimal mark",
-            {".": "Point: 1.5", ",": "Comma: 1,5"},
-            "This mark parts a number from its decimals. The other one is taken to group "
-            "thousands.",
-        )
-        select(
-            line,
-            "encoding",
-            "Encoding",
-            {one: one for one in ENCODINGS},
-            "Change this if accented letters look wrong.",
-        )
+def _test_file(bench: Workbench) -> None:
+    if (test := bench.test) is None:
+        return
+    with st.container(border=True):
+        size = f": {counted(len(test.data.X), 'row')}" if test.data else ""
+        st.markdown(f"**The test file, {plain(test.file.name)}{size}**")
+        if test.data is None:
+            st.error(plain(test.error))
+        second_file_controls(test, bench.set_test)
 
 
 def _columns(bench: Workbench, data: Dataset) -> None:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import streamlit as st
 
 from polycode.app.shell.component import mount
-from polycode.app.shell.widgets import chart, plain
+from polycode.app.shell.text import plain
+from polycode.app.shell.widgets import chart
 from polycode.app.your_data.outcome import FirstLook
 from polycode.app.your_data.use import current_outcome
 from polycode.app.your_data.workbench import Workbench
@@ -43,7 +44,7 @@ def results(bench: Workbench) -> None:
 
 
 def _provisional(look: FirstLook, bench: Workbench) -> str:
-    whose = "" if look.reading is bench.attempt else f" at {plain(look.reading.file.name)}"
+    whose = "" if look.reading.id == bench.attempt.id else f" at {plain(look.reading.file.name)}"
     told = (
         f"**This is a provisional look{whose}.** The {look.measure.name.lower()} on held-out rows "
         f"is about **{look.measure.show_spread(look.estimate)}**."

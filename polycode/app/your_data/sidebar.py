@@ -8,8 +8,11 @@ import streamlit as st
 
 from polycode.app.shell.address import kept, linked
 from polycode.app.shell.controls import fit_control
-from polycode.app.shell.widgets import follow, new_upload, plain
-from polycode.app.your_data.workbench import Upload, Workbench
+from polycode.app.shell.text import plain
+from polycode.app.shell.uploads import empty_upload, is_showing_a_file, new_upload
+from polycode.app.shell.widgets import follow
+from polycode.app.your_data.readings import SecondFile, Upload
+from polycode.app.your_data.workbench import Workbench
 from polycode.data.targets import Task
 from polycode.datasets.samples import BUNDLED
 from polycode.evaluation.recipe import Recipe, is_small
@@ -23,14 +26,14 @@ _JUDGING = {
     1: "A held-out fifth",
 }
 _FORMATS = (
-    "A file can be CSV or other delimited text, ARFF, libsvm or xlsx. It may be packed with gzip "
-    "or zip."
+    "A file can be CSV or other delimited text, a workbook, Parquet, ARFF or libsvm. It may be "
+    "packed with gzip or zip. You can also open a model that you downloaded."
 )
 
 
 def source_panel(bench: Workbench) -> bool:
     """Return whether another file was opened."""
-    before = bench.attempt.file
+    before, state = bench.file, st.session_state
     way = st.segmented_control(
         "Data",
         ["Upload", "Paste", "Bundled"],
@@ -40,9 +43,21 @@ def source_panel(bench: Workbench) -> bool:
         help=_FORMATS,
         **kept("data-way"),
     )
-    if way == "Upload" and (file := new_upload("Data file", "data-file", _FORMATS, labelled=False)):
+    if state.get("uploaded") != before.id:
+        empty_upload("data-file")
+    if way == "Upload" and (
+        file := new_upload(
+            "Data file",
+            "data-file",
+            _FORMATS,
+            labelled=False,
+            takes=["model"],
+            on_remove=bench.close,
+        )
+    ):
         with st.spinner("Reading…", show_time=True):
             bench.open(Upload(*file))
+        state.uploaded = bench.file.id
     if way == "Paste":
         text = st.text_area(
             "Table",
@@ -53,7 +68,7 @@ def source_panel(bench: Workbench) -> bool:
         if st.button("Read the pasted table", width="stretch"):
             bench.open(Upload("pasted.txt", text.encode(errors="replace")))
     if way == "Bundled":
-        current = before.name.removesuffix(".csv")
+        current = before.sample
         name = st.selectbox(
             "Bundled data",
             list(BUNDLED),
@@ -65,8 +80,14 @@ def source_panel(bench: Workbench) -> bool:
             args=(bench,),
         )
         st.caption(BUNDLED.get(name or "", ""))
-    _label(bench)
-    return bench.attempt.file is not before
+    if not (bench.file.sample or (way == "Upload" and is_showing_a_file("data-file"))):
+        help = "It stays under “Your work”, with its fit."
+        st.button(
+            f"Close {plain(bench.file.name)}", help=help, on_click=bench.close, type="tertiary"
+        )
+    if not bench.opened:
+        _label(bench)
+    return bench.file is not before
 
 
 def _open_sample(bench: Workbench) -> None:
@@ -139,11 +160,17 @@ def fit_panel(bench: Workbench) -> None:
     )
     first, second = st.columns(2, gap="xsmall")
     with first.popover("Settings", width="stretch"):
-        recipe, n_folds = _settings(bench, learner)
+        recipe, n_folds = bench.chosen = _settings(bench, learner)
     with second.popover("Test file", width="stretch"):
         st.caption("With a test file, the model is fitted to all rows and judged on that file.")
-        if file := new_upload("Test file", "test-file", _FORMATS):
-            bench.set_test(Upload(*file))
+        if bench.test is None:
+            empty_upload("test-file")
+        help = "It needs the same columns as the data, with the label."
+        if file := new_upload(
+            "Test file", "test-file", help, on_remove=lambda: bench.set_test(None)
+        ):
+            bench.set_test(SecondFile(Upload(*file)))
+            st.session_state["data-tab"] = "Data"
     _test_status(bench)
 
     busy = bench.job is not None and bench.job.busy
@@ -156,6 +183,11 @@ def fit_panel(bench: Workbench) -> None:
             st.error(plain(error))
     if bench.job:
         follow(bench.job, "fit", has_news=bench.has_news)
+    elif bench.order:
+        st.warning(
+            f"The fit to {plain(bench.order.reading.file.name)} did not end, because the server "
+            "stopped or the fit was given up. Press Fit to run it again."
+        )
 
 
 def _settings(bench: Workbench, learner: str) -> tuple[Recipe, int | None]:
@@ -192,9 +224,9 @@ def _test_status(bench: Workbench) -> None:
         return
     name = plain(test.file.name)
     if test.data is None:
-        st.error(f"The test file {name} cannot be used. {plain(test.error)}")
+        st.error(f"The test file {name} cannot be used. The Data tab says why.")
     else:
         st.caption(f"The next fit is judged on the {len(test.data.X):,} rows of {name}.")
-        for warning in test.data.warnings:
-            st.warning(f"In the test file: {plain(warning)}")
+        if test.data.warnings:
+            st.warning("The test file needs a look. The Data tab says why.")
     st.button("Remove the test file", on_click=setattr, args=(bench, "test", None), type="tertiary")

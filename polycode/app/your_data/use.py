@@ -9,9 +9,14 @@ from typing import Any
 import streamlit as st
 
 from polycode.app.shell.state import open_in_playground
-from polycode.app.shell.widgets import new_upload, plain
+from polycode.app.shell.text import plain
+from polycode.app.shell.uploads import empty_upload, new_upload
+from polycode.app.your_data.file_controls import second_file_controls
+from polycode.app.your_data.fit_order import FitOrder
 from polycode.app.your_data.outcome import Outcome
-from polycode.app.your_data.workbench import Upload, Workbench
+from polycode.app.your_data.readings import SecondFile, Upload
+from polycode.app.your_data.workbench import Workbench
+from polycode.checks import listed
 from polycode.data.errors import DataError, counted
 from polycode.evaluation import breakdown
 from polycode.scenes.from_table import MOST_ROWS, obstacle, scene_of_model
@@ -29,13 +34,32 @@ def current_outcome(bench: Workbench) -> Outcome | None:
     outcome = bench.outcome
     if outcome is None and bench.job and bench.job.busy:
         st.info("The model is being fitted.")
+    elif outcome is None and bench.order:
+        st.info("The fit was cut short, so it has no result. Press **Fit** to run it again.")
     elif outcome is None:
         st.info("Nothing is fitted yet. Press **Fit**, which needs no settings.")
-    elif outcome.reading is not bench.attempt:
+    elif outcome.reading.id != bench.attempt.id:
         name = plain(outcome.reading.file.name)
-        earlier = ", as it was read before" if outcome.reading.file is bench.attempt.file else ""
+        earlier = ", as it was read before" if outcome.reading.file.id == bench.file.id else ""
         st.info(f"This is the fit to **{name}**{earlier}. It stays until the next fit ends.")
+    elif changes := _changes_since(outcome.order, bench):
+        st.warning(
+            f"You have changed {listed(changes)} since this fit, which used "
+            f"`{outcome.order.recipe.describe(bench.data)}`. Press **Fit** to bring it up to date."
+        )
     return outcome
+
+
+def _changes_since(order: FitOrder, bench: Workbench) -> list[str]:
+    recipe, n_folds = bench.chosen or (order.recipe, order.n_folds)
+    tests = [test and test.given.id for test in (order.test, bench.test)]
+    changes = {
+        "the model": recipe.learner != order.recipe.learner,
+        "its settings": recipe.learner == order.recipe.learner and recipe != order.recipe,
+        "the test file": tests[0] != tests[1],
+        "how it is judged": n_folds != order.n_folds and not any(tests),
+    }
+    return [what for what, has_changed in changes.items() if has_changed]
 
 
 def playground_button(
@@ -54,29 +78,29 @@ def use_panel(bench: Workbench) -> None:
         return
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        _predict(bench)
+        st.markdown("**Predict another file**")
+        predict_panel(bench)
     with right:
         _downloads(outcome)
 
 
-def _predict(bench: Workbench) -> None:
-    st.markdown("**Predict another file**")
+def predict_panel(bench: Workbench) -> None:
     help = "Columns are matched by name, in any order. The file needs no label."
-    if file := new_upload("File to predict", "new-file", help):
+    if bench.new is None:
+        empty_upload("new-file")
+    if file := new_upload(
+        "File to predict", "new-file", help, on_remove=lambda: bench.predict(None)
+    ):
         with st.spinner("Reading…", show_time=True):
-            tried = bench.predict(Upload(*file))
-        if tried.error:
-            st.error(f"**{plain(tried.file.name)}** cannot be predicted. {plain(tried.error)}")
-        else:
-            bench.new = tried
+            bench.predict(SecondFile(Upload(*file)))
     if (new := bench.new) is None:
         return
     name = plain(new.file.name)
     if new.data is None:
-        st.error(f"This model cannot predict **{name}**. {plain(new.error)}")
+        st.error(f"**{name}** cannot be predicted. {plain(new.error)}")
+    second_file_controls(new, bench.predict)
+    if new.data is None:
         return
-    for warning in new.data.warnings:
-        st.warning(plain(warning))
     with st.spinner("Predicting…", show_time=True):
         table = new.predictions
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -116,8 +140,8 @@ def _downloads(outcome: Outcome) -> None:
             "This holds the code word of each class.",
         )
         help = (
-            "This model was fitted to all rows. Use it with `polycode.load_model` or `polycode "
-            "predict`."
+            "This model was fitted to all rows. You can open it here again, or use it with "
+            "`polycode.load_model` or `polycode predict`."
         )
         st.download_button(
             "Model", lambda: model_bytes(model), f"{stem}.polycode", help=help, on_click="ignore"

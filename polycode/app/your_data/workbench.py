@@ -2,143 +2,181 @@
 
 from __future__ import annotations
 
-import uuid
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
-from polycode.app.your_data.outcome import FirstLook, Outcome, best_so_far, map_of, n_final
-from polycode.data.dataset import Choices, Dataset, interpret
+from polycode.app.shell.work import VisitorWork
+from polycode.app.your_data.fit_order import FitOrder
+from polycode.app.your_data.outcome import FirstLook, Outcome, best_so_far, n_final
+from polycode.app.your_data.readings import MatchedFile, Reading, SecondFile, Upload, changed_form
+from polycode.data.dataset import Choices, Dataset
 from polycode.data.errors import DataError
-from polycode.data.matching import read_like
-from polycode.data.reading.files import read_table
-from polycode.data.reading.table import Format, Table
-from polycode.datasets.samples import BUNDLED, sample_path
-from polycode.evaluation.breakdown import predictions
-from polycode.evaluation.judging import FIRST_LOOK, OURS, Judgement, first_look_fits, judging_fits
+from polycode.data.reading.own_files import own_kind
+from polycode.data.reading.table import Format
+from polycode.datasets.samples import BUNDLED
+from polycode.evaluation.answers import final_step
 from polycode.evaluation.recipe import Recipe
-from polycode.evaluation.splits import Splits
+from polycode.stage.map_wire import model_map_message
+from polycode.stage.messages import MapMessage
+from polycode.storage.model_file import load_model, predictor_in
 from polycode.workers.jobs import Job
 from polycode.workers.pool import State
 
 _FIRST_SAMPLE = "penguins"
-# Back can return to the readings of so many files, and to so many readings in all.
-_FILES_REMEMBERED, _READINGS_REMEMBERED = 3, 8
+# So many readings stay in memory. Back finds older ones on disk.
+_READINGS_REMEMBERED = 4
 
 
 @dataclass(frozen=True, eq=False)
-class Upload:
-    name: str
-    content: bytes
-
-
-@dataclass(frozen=True, eq=False)
-class Reading:
-    """One attempt to read a file. It has `data` or an `error`, and perhaps a `table`."""
+class OpenedModel:
+    """It has a `model` or an `error`."""
 
     file: Upload
-    form: Format = field(default_factory=Format)
-    choices: Choices = field(default_factory=Choices)
-    table: Table | None = None
-    data: Dataset | None = None
-    error: str = ""
-    forgot_choices: bool = False
-    id: str = field(default_factory=lambda: uuid.uuid4().hex[:10])
-
-    @classmethod
-    def of(cls, file: Upload, form: Format) -> Reading:
-        try:
-            return cls(file, form, table=read_table(file.content, form)).with_choices(Choices())
-        except DataError as error:
-            return cls(file, form, error=str(error))
-
-    def with_choices(self, choices: Choices) -> Reading:
-        assert self.table is not None
-        try:
-            return Reading(
-                self.file, self.form, choices, self.table, interpret(self.table, choices)
-            )
-        except DataError as error:
-            return Reading(self.file, self.form, choices, self.table, error=str(error))
-
-
-@dataclass(frozen=True, eq=False)
-class MatchedFile:
-    """Another file, read in the terms of a data set or a model."""
-
-    file: Upload
-    like: Any
-    data: Dataset | None = None
+    model: Any = None
     error: str = ""
 
     @classmethod
-    def of(cls, file: Upload, like: Any, *, is_test: bool) -> MatchedFile:
+    def of(cls, file: Upload) -> OpenedModel:
         try:
-            return cls(file, like, read_like(file.content, Format(), like, is_test=is_test))
+            return cls(file, predictor_in(load_model(file.content)))
         except DataError as error:
-            return cls(file, like, error=str(error))
+            return cls(file, error=str(error))
 
     @cached_property
-    def predictions(self) -> Any:
-        assert self.data is not None
-        return predictions(self.like, self.data)
+    def class_map(self) -> MapMessage:
+        return model_map_message(final_step(self.model))
 
 
 class Workbench:
-    """`attempt` is the latest reading, and `good` the latest that worked."""
+    """`attempt` is the latest reading, and `good` the latest that worked.
+
+    An `opened` model takes the page's place until it is closed. `order` is the fit that is under
+    way, or that was until the server stopped, in which case it has no `job`.
+    """
 
     attempt: Reading
     good: Reading
 
-    def __init__(self) -> None:
+    def __init__(self, work: VisitorWork) -> None:
+        self.work = work
         self.test: MatchedFile | None = None
         self.new: MatchedFile | None = None
+        self.opened: OpenedModel | None = None
+        self.order: FitOrder | None = None
         self.job: Job[Any] | None = None
         self.outcome: Outcome | None = None
         self.first_look: FirstLook | None = None
+        # The recipe and the number of folds that the page's controls now show.
+        self.chosen: tuple[Recipe, int | None] | None = None
         self._readings: dict[str, Reading] = {}
         # The bundled files, as they are read with no choices.
         self._samples: dict[str, Reading] = {}
+        self._is_untouched = False
         self.open_sample(_FIRST_SAMPLE)
+        self._is_untouched = True
 
     @property
     def data(self) -> Dataset:
         assert self.good.data is not None
         return self.good.data
 
-    def open_sample(self, name: str) -> None:
-        if name not in self._samples:
-            file = Upload(f"{name}.csv", sample_path(name).read_bytes())
-            self._samples[name] = Reading.of(file, Format())
-        self._take(self._samples[name])
+    @property
+    def file(self) -> Upload:
+        """The one on show."""
+        return (self.opened or self.attempt).file
+
+    @property
+    def model(self) -> Any:
+        """The one that predicts new rows, or None."""
+        source = self.opened or self.outcome
+        return source.model if source else None
+
+    @property
+    def holds_work(self) -> bool:
+        return bool(self.link().keys() - {"data"})
 
     def link(self) -> dict[str, str]:
-        """It names a user's file, and holds none of it."""
-        for name, reading in self._samples.items():
-            if reading is self.attempt:
-                return {} if name == _FIRST_SAMPLE else {"data": name}
-        return {"file": self.attempt.id}
+        """It names a user's work, and holds none of it."""
+        if self.opened:
+            link = {"model_file": self.opened.file.id}
+        elif self.attempt in self._samples.values():
+            link = {} if self._is_untouched else {"data": self.attempt.id}
+        else:
+            link = {"file": self.attempt.id}
+        parts = {"new": self.new and self.new.given}
+        if not self.opened:
+            parts |= {"test": self.test and self.test.given}
+            link |= {"fit": self.outcome.order.id} if self.outcome else {}
+            link |= {"fitting": self.order.id} if self.order else {}
+        return link | {name: part.id for name, part in parts.items() if part}
 
     def follow(self, link: Mapping[str, str]) -> bool:
-        """Open the reading that a link names, and say whether it is known here."""
-        if link.get("file") in self._readings:
-            self._take(self._readings[link["file"]])
-        elif "file" not in link and (name := link.get("data", _FIRST_SAMPLE)) in BUNDLED:
-            self.open_sample(name)
-        else:
-            return False
-        return True
+        """Open what a link names, and say whether all of it is known here.
+
+        A fit that it does not name stays, so that Back loses nothing.
+        """
+        reading = self.reading(link.get("file") or link.get("data", _FIRST_SAMPLE))
+        found = [reading is not None]
+        if "model_file" in link:
+            file = self.file if self.file.id == link["model_file"] else None
+            found.append(bool(file := file or Upload.saved(self.work, link["model_file"])))
+            if file and file is not self.file:
+                self.open(file)
+        elif reading is not None:
+            self._take(reading)
+            self._is_untouched = not link.keys() & {"file", "data"}
+        if "fit" in link and not (self.outcome and self.outcome.order.id == link["fit"]):
+            found.append(self._find_fit(link["fit"]))
+        if "fitting" in link and not (self.order and self.order.id == link["fitting"]):
+            found.append(self._find_fit(link["fitting"]))
+        for name, held, take in [
+            ("test", self.test, self.set_test),
+            ("new", self.new, self.predict),
+        ]:
+            if name in link and not (held and held.given.id == link[name]):
+                found.append(bool(given := SecondFile.saved(self.work, link[name])))
+                take(given)
+        return all(found)
+
+    def reading(self, id: str) -> Reading | None:
+        """A bundled set's id is its name."""
+        if id in BUNDLED and id not in self._samples:
+            self._samples[id] = replace(Reading.of(Upload.bundled(id), Format()), id=id)
+        fitted = [one.reading for one in (self.outcome, self.order) if one]
+        known = self._samples | self._readings | {one.id: one for one in fitted}
+        return known.get(id) or Reading.saved(self.work, id)
+
+    def open_sample(self, name: str) -> None:
+        reading = self.reading(name)
+        assert reading is not None
+        self._take(reading)
 
     def open(self, file: Upload) -> None:
-        self._take(Reading.of(file, Format()))
+        if own_kind(file.content) == "model":
+            self.opened, self.new = OpenedModel.of(file), None
+            file.save(self.work, file.id)
+        else:
+            self._take(Reading.of(file, Format()))
+
+    def close(self) -> None:
+        """The user's file stays under “Your work”, with its fit."""
+        if self.opened:
+            self.opened = self.new = None
+            return
+        file = self.attempt.file
+        if self.outcome and self.outcome.reading.file.id == file.id:
+            self.outcome = self.new = None
+        if self.order and self.order.group == file.id:
+            self.order = self.job = self.first_look = None
+        self.test = None
+        self.open_sample(_FIRST_SAMPLE)
 
     def set_format(self, **changes: Any) -> None:
         """Choices carry over if the columns are the same and they still apply."""
         before = self.attempt
-        form = replace(before.form, **changes)
-        form = replace(form, sheet=None) if "member" in changes else form
-        reading = Reading.of(before.file, form)
+        reading = Reading.of(before.file, changed_form(before.form, changes))
         if reading.table is not None and before.choices != Choices():
             kept = reading.with_choices(before.choices)
             if kept.data is not None and before.table and before.table.names == reading.table.names:
@@ -156,77 +194,93 @@ class Workbench:
     def go_back(self) -> None:
         self._take(self.good)
 
-    def set_test(self, file: Upload) -> None:
-        self.test = MatchedFile.of(file, self.data, is_test=True)
+    def set_test(self, given: SecondFile | None) -> None:
+        self.test = MatchedFile.of(given, self.data, is_test=True) if given else None
+        if given:
+            given.save(self.work, self.good.file.id)
 
-    def predict(self, file: Upload) -> MatchedFile:
-        assert self.outcome is not None
-        return MatchedFile.of(file, self.outcome.model, is_test=False)
+    def predict(self, given: SecondFile | None) -> None:
+        """A file that fails takes the last one's place too, so no old answers pass for its."""
+        self.new = None
+        if given and self.model is not None:
+            self.new = MatchedFile.of(given, self.model, is_test=False)
+            given.save(self.work, self.file.id)
 
     def fit(self, recipe: Recipe, n_folds: int | None) -> None:
         """Raises ValueError at once for settings that cannot work."""
-        test = self.test.data if self.test else None
-        splits = Splits.of_all_rows(self.data, n_folds, recipe.seed, test)
-        judging = judging_fits(splits, recipe, in_detail=True)
-        ours, forest = judging[: len(splits)], judging[len(splits) :]
-        # The last task gives the model to keep. With a test file, that is the one that is judged.
-        last = ours if test else [partial(recipe.fit, self.data)]
-        tasks: list[Callable[[], Any]] = [*first_look_fits(splits, recipe)]
-        tasks += [*([] if test else ours), *forest, *last]
-        self.job, self.first_look = Job(tasks, (self.good, splits, recipe)), None
+        self.start(FitOrder(self.good, self.test, recipe, n_folds))
+
+    def start(self, order: FitOrder) -> None:
+        if self.job and self.job.busy:
+            return
+        tasks, title = order.tasks(), f"The fit to {order.reading.file.name}"
+        order.save(self.work)
+        save = partial(order.save_result, self.work)
+        self.job = self.work.start(order.id, title, tasks, order, group=order.group, save=save)
+        self.order, self.first_look = order, None
 
     def has_news(self) -> bool:
         """Whether a running fit has enough for a first look, or for a sharper one."""
         if self.job is None or not self.job.busy:
             return False
-        fits = best_so_far(self.job.about[1], self.job.results)
+        fits = best_so_far(self.job.about.splits, self.job.results)
         return bool(fits) and (self.first_look is None or n_final(fits) > self.first_look.n_final)
 
     def collect(self) -> bool:
         """Take in what a fit has given, and say whether that is the first of it to show."""
         if (job := self.job) is None:
             return False
-        (reading, splits, recipe), is_first = job.about, self.first_look is None
+        order, is_first = job.about, self.first_look is None
         if self.has_news():
-            self.first_look = FirstLook.of(reading, splits, best_so_far(splits, job.results))
+            fits = best_so_far(order.splits, job.results)
+            self.first_look = FirstLook.of(order.reading, order.splits, fits)
             return is_first
-        if job.state in (State.CANCELLED, State.FAILED) and self.outcome:
-            # The last whole result is worth more than a provisional one that will never end.
-            self.first_look = None
+        if job.state in (State.CANCELLED, State.FAILED):
+            self.order = None
+            if self.outcome:
+                # The last whole result is worth more than a provisional one that will never end.
+                self.first_look = None
         if job.state is not State.DONE:
             return False
-        fits = job.results
-        model = fits[-1].model if splits.test else fits.pop()
-        # The folds would only repeat that model's warnings, with other counts of rows.
-        warnings = tuple(dict.fromkeys(job.warnings_of(job.total - 1)))
-        judgement = Judgement(splits, recipe, [fit for fit in fits if fit.method != FIRST_LOOK])
-        is_drawn = self.first_look and self.first_look.n_final == len(splits)
-        chart = (
-            self.first_look.class_map
-            if self.first_look and is_drawn
-            else map_of(splits, judgement.fits[OURS])
-        )
-        self.outcome = Outcome(reading, judgement, model, chart, warnings)
-        self.new, self.job, self.first_look = self.new and self.predict(self.new.file), None, None
+        self._show(Outcome.of(order, order.result_of(job), self.first_look))
+        self.order = self.job = self.first_look = None
         return is_first
 
+    def _show(self, outcome: Outcome) -> None:
+        self.outcome = outcome
+        if self.new and not self.opened:
+            self.predict(self.new.given)
+
+    def _find_fit(self, id: str) -> bool:
+        """It may be running, have ended while no tab was watching, or have lost its server."""
+        if self.outcome and self.outcome.order.id == id:
+            return True
+        if (job := self.work.job(id)) is not None and job.busy:
+            self.order, self.job, self.first_look = job.about, job, None
+        elif (order := FitOrder.saved(self.work, id, self.reading)) is None:
+            return False
+        elif result := order.saved_result(self.work):
+            self._show(Outcome.of(order, result))
+        elif not (self.job and self.job.busy):
+            self.order, self.job = order, None
+        return True
+
     def _take(self, reading: Reading) -> None:
-        self.attempt = reading
+        if self.opened:
+            self.opened = self.new = None
+        self.attempt, self._is_untouched = reading, False
         if reading not in self._samples.values():
-            self._remember(reading)
+            reading.save(self.work)
+            newest = dict.fromkeys([reading, *self._readings.values()])
+            self._readings = {one.id: one for one in list(newest)[:_READINGS_REMEMBERED]}
         if reading.data is not None:
             self.good = reading
             if self.test and self.test.like is not reading.data:
-                self.set_test(self.test.file)
-
-    def _remember(self, reading: Reading) -> None:
-        newest = list(dict.fromkeys([reading, *self._readings.values()]))[:_READINGS_REMEMBERED]
-        files = list(dict.fromkeys(one.file for one in newest))[:_FILES_REMEMBERED]
-        self._readings = {one.id: one for one in newest if one.file in files}
+                self.set_test(self.test.given)
 
 
-def workbench_of(state: Any) -> Workbench:
-    """The one in a tab's state, which two pages share."""
+def workbench_of(state: Any, work: VisitorWork) -> Workbench:
+    """The one in a tab's state, which several pages share."""
     if "workbench" not in state:
-        state["workbench"] = Workbench()
+        state["workbench"] = Workbench(work)
     return state["workbench"]

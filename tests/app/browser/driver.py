@@ -33,9 +33,9 @@ def find_chromium():
 
 
 @contextlib.contextmanager
-def serve(command=FROM_CHECKOUT, cwd=ROOT):
+def serve(command=FROM_CHECKOUT, cwd=ROOT, port=None):
     """Yield the server's process and URL once it listens."""
-    port = free_port()
+    port = port or free_port()
     flags = [f"--server.port={port}", "--server.headless=true"]
     process = subprocess.Popen([*command, *flags], cwd=cwd, stdout=subprocess.DEVNULL)
     try:
@@ -86,6 +86,7 @@ class App:
             self.page.evaluate("localStorage.clear(), sessionStorage.clear()")
             self.page.evaluate("location.href = 'about:blank'")
             self.page.wait_for_url("about:blank")
+        self.page.context.clear_cookies()
 
     def open(self, query="data=blobs", page=""):
         self.page.goto(self.url + page + (f"?{query}" if query else ""))

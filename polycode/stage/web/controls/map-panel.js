@@ -108,7 +108,7 @@ export class MapPanel {
     const { trust, links, classes } = this.chart;
     return [
       title(classes.length > 2 ? "Classes that lie close are alike" : "The two classes"),
-      paragraph("Click a class, a line or a row to learn more."),
+      paragraph(`Click a class${this.chart.rows.length ? ", a line or a row" : ""} to learn more.`),
       ...(links.length ? [heading("Most often confused")] : []),
       ...links.slice(0, 5).map((link) => this.#linkButton(link, link.classes)),
       heading("How far to trust the map"),
@@ -122,6 +122,8 @@ export class MapPanel {
   /** @param {number} c */
   #class(c) {
     const { count, right, traits, usual, nearest, support } = this.chart.classes[c];
+    const neighbour = `Its nearest neighbour on the map is ${this.#names([nearest])}.`;
+    if (!this.chart.rows.length) return [title(this.#named(c)), paragraph(neighbour)];
     const links = this.chart.links.filter(({ classes }) => classes.includes(c));
     const recall = count
       ? `The model got ${right.toLocaleString("en")} of its ${counted(count, "held-out row")} right, which is a recall of ${percent(right / count)}.`
@@ -129,13 +131,7 @@ export class MapPanel {
     return [
       title(this.#named(c)),
       paragraph(recall),
-      ...(this.chart.classes.length > 2
-        ? [
-            paragraph(
-              `Its nearest neighbour on the map is ${this.#names([nearest])}. ${this.#trust(support)}`,
-            ),
-          ]
-        : []),
+      ...(this.chart.classes.length > 2 ? [paragraph(`${neighbour} ${this.#trust(support)}`)] : []),
       heading(links.length ? "Its rivals, counting mistakes both ways" : "Its rivals"),
       ...links.slice(0, 6).map((link) =>
         this.#linkButton(

@@ -111,6 +111,7 @@ export class MapView {
   #fill() {
     const { ui, chart, root } = this;
     ui.classNames.replaceChildren(...chart.classes.map(({ name }) => new Option(name)));
+    ui.lasso.hidden = !chart.rows.length;
     ui.hardest.replaceChildren(...this.panel.hardest());
     root.style.setProperty("--classes", chart.classes.length);
     this.choose(this.choice);

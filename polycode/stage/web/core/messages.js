@@ -152,14 +152,6 @@
  */
 
 /**
- * A scene that no link can carry, for the tab to keep under the name that its URL has.
- * @typedef {object} KeepEvent
- * @property {"keep"} type
- * @property {string} name
- * @property {string} text
- */
-
-/**
  * A download, in base64.
  * @typedef {object} FileEvent
  * @property {"file"} type
@@ -173,13 +165,7 @@
  * @property {number} label
  */
 
-/**
- * @typedef {object} RestoreEvent
- * @property {"restore"} type
- * @property {string} name
- */
-
-/** @typedef {GotoEvent | NoticeEvent | LinkEvent | KeepEvent | FileEvent | SelectEvent | RestoreEvent} StageEvent */
+/** @typedef {GotoEvent | NoticeEvent | LinkEvent | FileEvent | SelectEvent} StageEvent */
 
 /**
  * It is sent again until a request says that it was seen.

@@ -31,9 +31,20 @@ function explain(parent, error) {
   parent.prepend(message);
 }
 
+/**
+ * If another tab was given a secret first, that one stays, or its work would be out of reach.
+ * @param {string} cookie
+ */
+function keep(cookie) {
+  const [pair] = cookie.split(";");
+  const held = document.cookie.split("; ").find((one) => /^polycode-visitor=[0-9a-f]{32}$/.test(one));
+  document.cookie = cookie.replace(pair, held ?? pair) + (location.protocol === "https:" ? "; secure" : "");
+}
+
 /** @param {Component} component */
 export default function ({ data: bytes, parentElement, setStateValue }) {
   const data = JSON.parse(new TextDecoder().decode(bytes));
+  if (data.cookie) keep(data.cookie);
   const send = (/** @type {unknown} */ request) => setStateValue("request", request);
   import(address(data.module))
     .then((host) => host.mount(parentElement, send, data.reply))

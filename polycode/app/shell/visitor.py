@@ -1,0 +1,111 @@
+"""Knows a visitor by a cookie, and lists their work. An address never holds that secret."""
+
+from __future__ import annotations
+
+import re
+import secrets
+import time
+from collections.abc import Callable
+
+import streamlit as st
+
+from polycode.app.shell.address import Link
+from polycode.app.shell.text import plain
+from polycode.app.shell.work import VisitorWork
+from polycode.storage.work_folder import RecentWork, data_folder
+
+_COOKIE = "polycode-visitor"
+_MOST_UNSCROLLED = 8
+
+
+def visitors_work() -> VisitorWork:
+    if "work" not in st.session_state:
+        secret = st.context.cookies.get(_COOKIE)
+        is_ours = isinstance(secret, str) and re.fullmatch("[0-9a-f]{32}", secret)
+        st.session_state.work = VisitorWork(str(secret) if is_ours else secrets.token_hex(16))
+    return st.session_state.work
+
+
+def cookie() -> str:
+    """For the browser to set, which a Streamlit script cannot. 400 days is the most it allows."""
+    work = visitors_work()
+    seconds = int((work.limits.days or 400) * 86400)
+    return f"{_COOKIE}={work.secret}; max-age={seconds}; path=/; samesite=strict"
+
+
+def tell_messages() -> None:
+    messages = visitors_work().messages
+    while messages:
+        st.toast(plain(messages.pop(0)), duration="infinite")
+
+
+def work_menu(go_to: Callable[[str, Link], None], page: str) -> None:
+    menu = st.popover("Your work", type="tertiary", key="work-menu", on_change="rerun")
+    if not menu.open:
+        return
+    work = visitors_work()
+    with menu, st.container(width=430, gap="xsmall", key="work-list"):
+        for name, known in work.running().items():
+            line = st.container(horizontal=True, vertical_alignment="center")
+            line.markdown(f"{plain(known.title)} is running.", width="stretch")
+            line.button("Cancel it", f"stop-{name}", on_click=work.cancel, args=(name,))
+        recent = work.recent()
+        with st.container(
+            height=380 if len(recent) > _MOST_UNSCROLLED else "content", border=False, gap=None
+        ):
+            for one in recent:
+                _line(one, go_to, page)
+        if not recent:
+            st.markdown("Your files, fits, scenes and lessons will be listed here.")
+        st.caption(_where_it_is(work))
+        if recent and st.checkbox("I want to forget all of it") and st.button("Forget everything"):
+            _forget("", go_to, page)
+
+
+def _line(one: RecentWork, go_to: Callable[[str, Link], None], page: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button(plain(one.title), f"open-{one.group}", type="tertiary"):
+            del st.session_state["work-menu"]
+            go_to(one.page, one.link)
+        st.space("stretch")
+        st.caption(_age(time.time() - one.used), width="content")
+        key = f"forget-{one.group}"
+        if st.session_state.get("forgetting") != key:
+            st.button(
+                "Forget",
+                key,
+                on_click=st.session_state.update,
+                args=({"forgetting": key},),
+                type="tertiary",
+            )
+        elif st.button("Yes, forget it", f"{key}-really", type="primary"):
+            _forget(one.group, go_to, page)
+
+
+def _forget(group: str, go_to: Callable[[str, Link], None], page: str) -> None:
+    """The tab forgets too, or it would save the same work again. The rest comes back from disk."""
+    work, state = visitors_work(), st.session_state
+    work.forget(group)
+    if group and group not in work.groups_in_use:
+        st.rerun()
+    for key in state.keys() - {"work", "presentation"}:
+        del state[key]
+    work.messages.append("That is forgotten." if group else "All your work is forgotten.")
+    go_to(page, {})
+
+
+def _where_it_is(work: VisitorWork) -> str:
+    most = f"Beyond {work.limits.own_bytes / 1e6:,.0f} MB or 40 items, the oldest makes way."
+    if work.limits.days is None:
+        return f"It is kept in {plain(data_folder())}, and only this browser opens it. {most}"
+    return (
+        "It is kept on the computer that serves this page, and only this browser opens it. It is "
+        f"deleted {work.limits.days:g} days after you last used it. {most}"
+    )
+
+
+def _age(seconds: float) -> str:
+    for unit, length in [("day", 86400), ("hour", 3600), ("minute", 60)]:
+        if count := int(seconds // length):
+            return f"{count} {unit}{'s' if count > 1 else ''} ago"
+    return "just now"

@@ -1,0 +1,125 @@
+"""What outlasts a tab: a visitor's saved work, and running fits. Nothing here knows Streamlit."""
+
+from __future__ import annotations
+
+import os
+import threading
+import weakref
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from polycode.storage.work_folder import AT_HOME, IN_A_CLASSROOM, WorkFolder, WorkLimits
+
+if TYPE_CHECKING:
+    from polycode.workers.jobs import Job
+
+
+@dataclass(frozen=True)
+class KnownJob:
+    """The server holds a job in `kept` until it has ended. Any other ends with its last tab."""
+
+    title: str
+    group: str
+    find: Callable[[], Job[Any] | None]
+    kept: Job[Any] | None
+
+
+# By the visitor's folder and the job's name.
+_JOBS: dict[tuple[str, str], KnownJob] = {}
+_changing = threading.Lock()
+
+
+def work_limits() -> WorkLimits:
+    return IN_A_CLASSROOM if os.environ.get("POLYCODE_CLASSROOM") else AT_HOME
+
+
+def release_ended_jobs() -> None:
+    with _changing:
+        for key, known in list(_JOBS.items()):
+            if (job := known.find()) is None:
+                del _JOBS[key]
+            elif known.kept and not job.busy:
+                _JOBS[key] = KnownJob(known.title, known.group, known.find, None)
+
+
+class VisitorWork(WorkFolder):
+    """One for each tab. All tabs of a browser have the same `secret`, and so the same work."""
+
+    def __init__(self, secret: str) -> None:
+        super().__init__(secret, work_limits())
+        self.secret = secret
+        self._labels: dict[str, object] = {}
+        self.groups_in_use: set[str] = set()
+
+    def label(self, group: str, title: str, page: str, link: Mapping[str, str]) -> None:
+        """A page may call this on every run."""
+        if self._labels.get(page) != (group, title, link):
+            self._labels[page] = group, title, dict(link)
+            self.groups_in_use.add(group)
+            super().label(group, title, page, link)
+
+    def latest_link(self, page: str) -> dict[str, str]:
+        return next((work.link for work in self.recent() if work.page == page), {})
+
+    def start(
+        self,
+        name: str,
+        title: str,
+        tasks: Sequence[Callable[[], Any]],
+        about: Any = None,
+        *,
+        group: str = "",
+        save: Callable[[Job[Any]], None] | None = None,
+    ) -> Job[Any]:
+        """A job that will `save` its results runs on with no tab, unless a class is waiting."""
+        # The first picture should not wait for the workers' libraries.
+        from polycode.workers.jobs import Job
+
+        job = Job(tasks, about, finish=save)
+        kept = job if save and self.limits is AT_HOME else None
+        with _changing:
+            _JOBS[self.path.name, name] = KnownJob(title, group, weakref.ref(job), kept)
+        return job
+
+    def job(self, name: str) -> Job[Any] | None:
+        known = _JOBS.get((self.path.name, name))
+        return known.find() if known else None
+
+    def job_for(
+        self,
+        name: str,
+        title: str,
+        tasks: Callable[[], Sequence[Callable[[], Any]]],
+        about: Any,
+        replaces: Job[Any] | None,
+    ) -> Job[Any]:
+        """The one of that name if it is running or done, as after a reload, or else a new one."""
+        job = self.job(name)
+        if replaces is not None and replaces is not job:
+            replaces.cancel()
+        if job is not None and (job.busy or len(job.results) == job.total):
+            return job
+        return self.start(name, title, tasks(), about)
+
+    def running(self) -> dict[str, KnownJob]:
+        with _changing:
+            own = {name: known for (owner, name), known in _JOBS.items() if owner == self.path.name}
+        return {name: known for name, known in own.items() if (job := known.find()) and job.busy}
+
+    def cancel(self, name: str) -> None:
+        if job := self.job(name):
+            job.cancel()
+
+    def forget(self, group: str = "") -> None:
+        with _changing:
+            keys = [
+                key
+                for key, known in _JOBS.items()
+                if key[0] == self.path.name and group in ("", known.group)
+            ]
+            jobs = [_JOBS.pop(key).find() for key in keys]
+        for job in filter(None, jobs):
+            job.cancel()
+        self._labels.clear()
+        super().forget(group)

@@ -1,0 +1,110 @@
+"""A fit that was asked for: its tasks, and how it and its results are saved."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
+from functools import cached_property, partial
+from typing import Any
+
+from polycode.app.your_data.readings import MatchedFile, Reading, SecondFile, new_id
+from polycode.evaluation.cross_validation import FoldFit
+from polycode.evaluation.judging import FIRST_LOOK, Judgement, first_look_fits, judging_fits
+from polycode.evaluation.recipe import Recipe
+from polycode.evaluation.splits import Splits
+from polycode.storage.fold_parts import pack_fits, unpack_fits
+from polycode.storage.model_file import load_model, model_bytes
+from polycode.storage.work_folder import Blobs, WorkFolder
+from polycode.workers.jobs import Job
+
+
+@dataclass(frozen=True, eq=False)
+class FitResult:
+    """`model` was fitted to all rows."""
+
+    judgement: Judgement
+    model: Any
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class FitOrder:
+    reading: Reading
+    test: MatchedFile | None
+    recipe: Recipe
+    n_folds: int | None
+    id: str = field(default_factory=new_id)
+
+    @cached_property
+    def splits(self) -> Splits:
+        assert self.reading.data is not None
+        test = self.test.data if self.test else None
+        return Splits.of_all_rows(self.reading.data, self.n_folds, self.recipe.seed, test)
+
+    @property
+    def group(self) -> str:
+        return self.reading.file.id
+
+    def tasks(self) -> list[Callable[[], Any]]:
+        """Raises ValueError at once for settings that cannot work."""
+        splits, recipe = self.splits, self.recipe
+        judging = judging_fits(splits, recipe, in_detail=True)
+        ours, forest = judging[: len(splits)], judging[len(splits) :]
+        first = first_look_fits(splits, recipe)
+        # The last task gives the model to keep. With a test file, that is the one that is judged.
+        if self.test:
+            return [*first, *forest, *ours]
+        return [*first, *ours, *forest, partial(recipe.fit, splits.data)]
+
+    def result_of(self, job: Job[Any]) -> FitResult:
+        fits = job.results
+        model = fits[-1].model if self.test else fits.pop()
+        # The folds would only repeat that model's warnings, with other counts of rows.
+        warnings = tuple(dict.fromkeys(job.warnings_of(job.total - 1)))
+        judged = [fit for fit in fits if fit.method != FIRST_LOOK]
+        return FitResult(Judgement(self.splits, self.recipe, judged), model, warnings)
+
+    def save(self, folder: WorkFolder) -> None:
+        self.reading.save(folder)
+        if self.test:
+            self.test.given.save(folder, self.group)
+        entry: dict[str, Any] = {
+            "reading": self.reading.id,
+            "test": self.test and self.test.given.id,
+        }
+        entry |= {"recipe": asdict(self.recipe), "folds": self.n_folds}
+        folder.put(self.group, "fit", self.id, entry)
+
+    def save_result(self, folder: WorkFolder, job: Job[Any]) -> None:
+        result = self.result_of(job)
+        fits: list[FoldFit] = [fit for own in result.judgement.fits.values() for fit in own]
+        content, blobs = pack_fits(self.splits, fits)
+        blobs["model.polycode"] = model_bytes(result.model)
+        folder.put(self.group, "result", self.id, content | {"warnings": result.warnings}, blobs)
+
+    @classmethod
+    def saved(
+        cls, folder: WorkFolder, id: str, find: Callable[[str], Reading | None]
+    ) -> FitOrder | None:
+        def restore(entry: Any, _: Blobs) -> FitOrder | None:
+            reading, test = find(entry["reading"]), None
+            if reading is None or reading.data is None:
+                return None
+            if entry["test"]:
+                given = SecondFile.saved(folder, entry["test"])
+                test = MatchedFile.of(given, reading.data, is_test=True) if given else None
+                if test is None or test.data is None:
+                    return None
+            return cls(reading, test, Recipe(**entry["recipe"]), entry["folds"], id)
+
+        return folder.get("fit", id, restore)
+
+    def saved_result(self, folder: WorkFolder) -> FitResult | None:
+        def restore(content: Any, blobs: Blobs) -> FitResult:
+            judgement = Judgement(
+                self.splits, self.recipe, unpack_fits(self.splits, content, blobs)
+            )
+            warnings = tuple(map(str, content["warnings"]))
+            return FitResult(judgement, load_model(blobs["model.polycode"]), warnings)
+
+        return folder.get("result", self.id, restore)

@@ -1,0 +1,169 @@
+"""Files as they were read, and how each is saved. Nothing here knows Streamlit."""
+
+from __future__ import annotations
+
+import uuid
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from polycode.data.dataset import Choices, Dataset, interpret
+from polycode.data.errors import DataError
+from polycode.data.matching import matched, read_second
+from polycode.data.reading.files import read_table
+from polycode.data.reading.table import Format, Table
+from polycode.datasets.samples import BUNDLED, sample_path
+from polycode.evaluation.breakdown import predictions
+from polycode.storage.work_folder import Blobs, WorkFolder, digest
+
+_FORM = ("member", "sheet", "encoding", "separator", "header", "decimal")
+
+
+def new_id() -> str:
+    return uuid.uuid4().hex[:10]
+
+
+@dataclass(frozen=True, eq=False)
+class Upload:
+    """`sample` names a bundled set. A user's file is none, whatever it is called."""
+
+    name: str
+    content: bytes
+    sample: str = ""
+
+    @classmethod
+    def bundled(cls, name: str) -> Upload:
+        return cls(f"{name}.csv", sample_path(name).read_bytes(), name)
+
+    @cached_property
+    def id(self) -> str:
+        """Also that of its group of work."""
+        return self.sample or digest(self.name, self.content)
+
+    def save(self, folder: WorkFolder, group: str) -> None:
+        if not (self.sample or folder.has(group, "file", self.id)):
+            folder.put(group, "file", self.id, {"name": self.name}, {"content": self.content})
+
+    @classmethod
+    def saved(cls, folder: WorkFolder, id: str) -> Upload | None:
+        if id in BUNDLED:
+            return cls.bundled(id)
+        return folder.get(
+            "file", id, lambda entry, blobs: cls(str(entry["name"]), blobs["content"])
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """One attempt to read a file. It has `data` or an `error`, and perhaps a `table`."""
+
+    file: Upload
+    form: Format = field(default_factory=Format)
+    choices: Choices = field(default_factory=Choices)
+    table: Table | None = None
+    data: Dataset | None = None
+    error: str = ""
+    forgot_choices: bool = False
+    id: str = field(default_factory=new_id)
+
+    @classmethod
+    def of(cls, file: Upload, form: Format, choices: Choices | None = None) -> Reading:
+        try:
+            table = read_table(file.content, form)
+        except DataError as error:
+            return cls(file, form, error=str(error))
+        return cls(file, form, table=table).with_choices(choices or Choices())
+
+    def with_choices(self, choices: Choices) -> Reading:
+        assert self.table is not None
+        try:
+            return Reading(
+                self.file, self.form, choices, self.table, interpret(self.table, choices)
+            )
+        except DataError as error:
+            return Reading(self.file, self.form, choices, self.table, error=str(error))
+
+    def save(self, folder: WorkFolder) -> None:
+        group = self.file.id
+        self.file.save(folder, group)
+        if not folder.has(group, "reading", self.id):
+            entry = {"file": group, "form": _plain_form(self.form), "choices": asdict(self.choices)}
+            folder.put(group, "reading", self.id, entry)
+
+    @classmethod
+    def saved(cls, folder: WorkFolder, id: str) -> Reading | None:
+        def restore(entry: Any, _: Blobs) -> Reading | None:
+            if (file := Upload.saved(folder, entry["file"])) is None:
+                return None
+            return replace(
+                cls.of(file, Format(**entry["form"]), Choices(**entry["choices"])), id=id
+            )
+
+        return folder.get("reading", id, restore)
+
+
+@dataclass(frozen=True, eq=False)
+class SecondFile:
+    """A file to test on or to predict, with the user's word on its format and its columns."""
+
+    file: Upload
+    form: Format = field(default_factory=Format)
+    match: Mapping[str, str] = field(default_factory=dict)
+    id: str = field(default_factory=new_id)
+
+    def changed(self, **changes: Any) -> SecondFile:
+        return replace(self, id=new_id(), **changes)
+
+    def save(self, folder: WorkFolder, group: str) -> None:
+        self.file.save(folder, group)
+        if not folder.has(group, "second", self.id):
+            entry = {"file": self.file.id, "form": _plain_form(self.form), "match": self.match}
+            folder.put(group, "second", self.id, entry)
+
+    @classmethod
+    def saved(cls, folder: WorkFolder, id: str) -> SecondFile | None:
+        def restore(entry: Any, _: Blobs) -> SecondFile | None:
+            file = Upload.saved(folder, entry["file"])
+            return cls(file, Format(**entry["form"]), dict(entry["match"]), id) if file else None
+
+        return folder.get("second", id, restore)
+
+
+@dataclass(frozen=True, eq=False)
+class MatchedFile:
+    """A second file in the terms of a data set or a model. It has `data` or an `error`."""
+
+    given: SecondFile
+    like: Any
+    table: Table | None = None
+    data: Dataset | None = None
+    error: str = ""
+
+    @classmethod
+    def of(cls, given: SecondFile, like: Any, *, is_test: bool) -> MatchedFile:
+        table = None
+        try:
+            table = read_second(given.file.content, given.form, like)
+            return cls(given, like, table, matched(table, like, is_test=is_test, match=given.match))
+        except DataError as error:
+            return cls(given, like, table, error=str(error))
+
+    @property
+    def file(self) -> Upload:
+        return self.given.file
+
+    @cached_property
+    def predictions(self) -> Any:
+        assert self.data is not None
+        return predictions(self.like, self.data)
+
+
+def changed_form(form: Format, changes: Mapping[str, Any]) -> Format:
+    """Another file of an archive has other sheets."""
+    form = replace(form, **changes)
+    return replace(form, sheet=None) if "member" in changes else form
+
+
+def _plain_form(form: Format) -> dict[str, Any]:
+    return {name: getattr(form, name) for name in _FORM}

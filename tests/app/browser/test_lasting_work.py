@@ -1,0 +1,270 @@
+"""Work outlasts a reload, a cut connection and a restart, and stays its owner's."""
+
+import re
+import socket
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from tests.app.browser.conftest import WINDOW
+from tests.app.browser.driver import App, free_port, serve
+from tests.app.browser.test_your_data import download, like_glass_data, press, upload
+from tests.app.test_serving import CLASSROOM
+
+pytestmark = pytest.mark.slow
+GLASS, SIZE = like_glass_data(), "214 rows, 9 features and 6 classes"
+FIXTURES = Path(__file__).parents[2] / "fixtures"
+LONG = 240_000
+
+
+def shows(page, text, timeout=None):
+    expect(page.get_by_text(text).first).to_be_visible(timeout=timeout)
+
+
+def with_glass(app, query="?model=linear", name="glass.data"):
+    app.page.goto(f"{app.url}your_data{query}")
+    shows(app.page, "The first rows", LONG)
+    upload(app.page, GLASS, name=name)
+    shows(app.page, SIZE)
+    app.page.wait_for_url("**file=*")
+    return app.page
+
+
+def start_fit(page):
+    press(page, "Fit")
+    page.wait_for_url("**fitting=*")
+
+
+def headline(page):
+    shows(page, "A random forest has", LONG)
+    return page.get_by_text("A random forest has").inner_text()
+
+
+def tab(page, name):
+    page.get_by_role("tab", name=name).click()
+
+
+def test_a_reload_finds_a_running_fit_and_then_its_results(app, tmp_path):
+    page = with_glass(app, "?model=tuned")
+    start_fit(page)
+    page.reload()
+    press(page, "Cancel")
+    shows(page, "You cancelled this after")
+    press(page, "Your work")
+    shows(page, "It is kept in")
+    expect(page.get_by_text("is running")).to_have_count(0)
+    page.keyboard.press("Escape")
+
+    app.select("Model", "Linear")
+    page.wait_for_url("**model=linear*")
+    start_fit(page)
+    page.reload()
+    result = headline(page)
+    page.wait_for_url(re.compile("[?&]fit="))
+    page.reload()
+    assert headline(page) == result
+    app.select("Model", "Trees")
+    shows(page, "You have changed the model since this fit")
+
+    tab(page, "Use the model")
+    upload(page, b"\n".join(line.partition(b",")[2] for line in GLASS.splitlines()), "new-file")
+    shows(page, "as the features and the label alone")
+    assert (
+        pd.read_csv(download(page, "Download these predictions", tmp_path))["predicted"].nunique()
+        > 3
+    )
+    upload(page, b"1,2\n3,4\n", "new-file", "bad.csv")
+    shows(page, "cannot be predicted")
+    tab(page, "Results")
+    headline(page)
+    tab(page, "Use the model")
+    shows(page, "cannot be predicted")
+    expect(page.get_by_role("button", name="Download these predictions")).to_have_count(0)
+
+
+class Relay:
+    """Passes connections on to our server, unless it is cut."""
+
+    def __init__(self, url):
+        self.target, self.links, self.is_cut = urlsplit(url).port, [], False
+        self.listener = socket.create_server(("127.0.0.1", 0))
+        self.url = f"http://127.0.0.1:{self.listener.getsockname()[1]}/"
+        threading.Thread(target=self._accept, daemon=True).start()
+
+    def cut(self):
+        self.is_cut = True
+        for link in self.links:
+            with suppress(OSError):
+                link.shutdown(socket.SHUT_RDWR)
+
+    def _accept(self):
+        with suppress(OSError):
+            while near := self.listener.accept()[0]:
+                if self.is_cut:
+                    near.close()
+                    continue
+                far = socket.create_connection(("127.0.0.1", self.target))
+                self.links += [near, far]
+                for ends in ((near, far), (far, near)):
+                    threading.Thread(target=self._pump, args=ends, daemon=True).start()
+
+    def _pump(self, source, sink):
+        with suppress(OSError):
+            while data := source.recv(65536):
+                sink.sendall(data)
+            sink.shutdown(socket.SHUT_WR)
+
+
+def test_a_fit_goes_on_while_the_connection_is_cut_for_longer_than_a_session_lasts(new_tab, url):
+    relay = Relay(url)
+    page = with_glass(new_tab(relay.url))
+    start_fit(page)
+    relay.cut()
+    time.sleep(8)
+    relay.is_cut = False
+    headline(page)
+    tab(page, "Use the model")
+    shows(page, "Predict another file")
+    relay.listener.close()
+
+
+def test_a_restart_keeps_the_file_its_fit_a_scene_and_the_lessons(new_tab):
+    with serve(port=(port := free_port())) as (_, url):
+        app = new_tab(url).open().click("Edit the data").click("Paint")
+        app.drag(app.pixel("input", 0, 2), app.pixel("input", 1, 2))
+        app.page.wait_for_url("**edited=*")
+        n_points = app.read("stage.run.setup.labels.length")
+        app.go_to("Learn")
+        press(app.page, "Show me")
+        shows(app.page, "You have done 1 of")
+        page = with_glass(app)
+        start_fit(page)
+        result = headline(page)
+        app.select("Model", "Tuned blend of learners")
+        page.wait_for_url("**model=tuned*")
+        start_fit(page)
+    with serve(port=port):
+        shows(page, "did not end, because the server stopped", LONG)
+        assert headline(page) == result
+        shows(page, "Close glass")
+        expect(page.get_by_test_id("stFileUploader").first).not_to_contain_text("glass.data")
+        start_fit(page)
+        press(page, "Cancel")
+        page.goto(f"{url}learn")
+        shows(page, "You have done 1 of")
+        app.go_to("Your data")
+        assert headline(page) == result
+        press(page, "Your work")
+        page.get_by_role("button", name="Scene").click()
+        app.until(f"stage.run.setup.labels.length === {n_points}")
+
+        press(page, "Your work")
+        page.get_by_text("I want to forget all of it").click()
+        press(page, "Forget everything")
+        shows(page, "All your work is forgotten")
+        app.go_to("Your data")
+        shows(page, "344 rows")
+
+
+def test_classroom_visitors_cannot_open_each_others_links(browser):
+    with serve(CLASSROOM) as (_, url):
+        apps = [App(browser.new_context(viewport=WINDOW).new_page(), url) for _ in range(2)]
+        pages = [
+            with_glass(app, name=name)
+            for app, name in zip(apps, ("ada.data", "bo.data"), strict=True)
+        ]
+        start_fit(pages[0])
+        result, links = headline(pages[0]), [page.url for page in pages]
+        for page, link, name in zip(pages, links[::-1], ("bo.data", "ada.data"), strict=True):
+            page.goto(link)
+            shows(page, "names work that is not here")
+            press(page, "Your work")
+            shows(page, "deleted 7 days after")
+            assert name not in page.locator("body").inner_text().replace("\u2060", "")
+            assert page.context.cookies()[0]["value"] not in " ".join(links)
+        pages[0].goto(links[0])
+        assert headline(pages[0]) == result
+        for page in pages:
+            page.context.close()
+
+
+def test_a_model_or_a_scene_is_sent_to_its_own_place(app, tmp_path):
+    page = with_glass(app, name="penguins.csv")
+    start_fit(page)
+    headline(page)
+    tab(page, "Use the model")
+    model = download(page, "Model", tmp_path).read_bytes()
+    app.go_to("Compare").select("Data", "Your own file")
+    upload(page, model, "compare-file", "glass.polycode")
+    press(page, "Open it on Your data")
+    shows(page, "a model of 6 classes")
+    shows(page, "This map was drawn when the model was fitted")
+    tab(page, "The code")
+    shows(page, "Each row is the code word")
+    tab(page, "Predict a file")
+    upload(page, GLASS, "new-file")
+    page.wait_for_url("**new=*")
+    page.reload()
+    assert len(pd.read_csv(download(page, "Download these predictions", tmp_path))) == 214
+
+    upload(page, (FIXTURES / "scene-v1.json").read_bytes())
+    press(page, "Open the scene")
+    expect(page).to_have_title("Playground · polycode")
+    app.settle().part("file").set_input_files(
+        {"name": "m", "mimeType": "text/plain", "buffer": model}
+    )
+    press(page, "Open it on Your data")
+    shows(page, "a model of 6 classes")
+
+
+def test_removing_an_upload_closes_it_and_its_name_blocks_no_bundled_set(app):
+    page = with_glass(app, name="penguins.csv")
+    page.get_by_role("button", name=re.compile("Remove penguins.csv")).click()
+    shows(page, "344 rows")
+    app.go_to("Compare").select("Data", "Your own file")
+    shows(page, "No file of yours is open")
+    page = with_glass(app, name="penguins.csv")
+    page.get_by_role("radio", name="Bundled").click()
+    app.select("Bundled data", "Penguins")
+    shows(page, "344 rows")
+
+
+def test_a_comparison_outlasts_a_reload_and_its_csv_says_what_was_run(app, tmp_path):
+    page = app.page
+    page.goto(f"{app.url}compare?data=iris&folds=2&methods=forest_learned-code")
+    press(page, "Compare")
+    page.wait_for_url("**runs=*")
+    page.reload()
+    shows(page, "On the left is each method's error", LONG)
+    expect(page.get_by_role("button", name="Cancel")).to_have_count(0, timeout=LONG)
+    page.goto("about:blank")
+    time.sleep(6)
+    page.go_back()
+    table = pd.read_csv(download(page, "Download as CSV", tmp_path))
+    assert (
+        table[["data", "folds", "our learner"]].to_numpy().tolist()
+        == [["iris.csv", 2, "trees"]] * 4
+    )
+    page.get_by_role("button", name="Forest").click()
+    shows(page, "These results are for earlier settings")
+
+
+def test_a_description_and_a_typed_code_outlast_a_reload(app):
+    page = app.page
+    page.goto(f"{app.url}code_geometry?source=matrix")
+    page.get_by_role("textbox", name="Type a matrix").fill("cat +-+-\ndog ++--\nfox -+-+")
+    press(page, "Use this matrix")
+    page.wait_for_url("**matrix=*")
+    page.reload()
+    shows(page, "fox")
+    page.goto(f"{app.url}missing_class?part=real")
+    upload(page, b"hood is like had and hud", "relations-True-0")
+    page.wait_for_url("**described=*")
+    page.reload()
+    shows(page, "Each class is like those that are listed beside it")
