@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from polycode.app.shell.address import arrival, redirect
+from polycode.app.shell.address import arrival, is_first_visit, redirect
 from polycode.app.shell.page import (
     lead,
     open_tab,
@@ -40,6 +40,9 @@ if (link := arrival()) is not None and not bench.follow(link):
         "link never carries a file.",
         duration="infinite",
     )
+if link and is_first_visit() and bench.outcome and link.get("fitting") == bench.outcome.order.id:
+    # It ended while no tab was watching.
+    redirect(link | {"tab": "results"})
 if bench.collect():
     st.session_state["data-tab"] = TABS["results"]
 
