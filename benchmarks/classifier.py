@@ -1,6 +1,6 @@
 """Every target of the joint solver and the classifiers, with the peers in the same run.
 
-python -m benchmarks.classifier DATA_FOLDER [--only solvers suite large scale] [--threads 1]
+python -m benchmarks.classifier DATA_FOLDER [--only suite noisy ...] [--threads 1]
 """
 
 from __future__ import annotations
@@ -44,7 +44,11 @@ def solvers(folder: Path, threads: int) -> None:
         (paper, slow), (joint, fast) = (
             timed(
                 PolycodeClassifier(
-                    solver=solver, learner="stumps", code_length=length, random_state=0
+                    solver=solver,
+                    learner="stumps",
+                    code_length=length,
+                    random_state=0,
+                    validation_fraction=None,
                 ).fit,
                 X,
                 y,
@@ -172,8 +176,56 @@ def scale(folder: Path, threads: int) -> None:
             )
 
 
+def noisy(folder: Path, threads: int) -> None:
+    header("data", "model", "error, %", "log loss", "confidence, %", "fit, s")
+    blurred = {"n_informative": 5, "n_redundant": 0, "n_classes": 5, "flip_y": 0.3}
+    tables = {
+        "2,500 noisy rows": (make_classification(12_500, 5, random_state=0, **blurred), 2500),
+        "25,000 noisy rows": (make_classification(35_000, 5, random_state=0, **blurred), 25_000),
+        "5,000 features": (
+            make_classification(
+                3000, 5000, n_informative=20, n_classes=5, class_sep=2, random_state=0
+            ),
+            2000,
+        ),
+    }
+    for data, ((X, y), n_rows) in tables.items():
+        models = contenders(X.shape[1], threads)
+        models["boosting"].set_params(early_stopping=True)
+        models["forest"].set_params(n_estimators=100)
+        for name in ("PolycodeClassifier", "forest", "boosting")[: 2 if X.shape[1] > 100 else 3]:
+            model, seconds = timed(models[name].fit, X[:n_rows], y[:n_rows])
+            found, truth = model.predict_proba(X[n_rows:]), y[n_rows:]
+            error, sure = np.mean(found.argmax(axis=1) != truth), found.max(axis=1).mean()
+            row(
+                data,
+                name,
+                f"{100 * error:.1f}",
+                f"{log_loss(truth, found):.3f}",
+                f"{100 * sure:.1f}",
+                f"{seconds:.1f}",
+            )
+
+
+def fit_many_classes(n_rows: int, max_time: float | None) -> tuple[float, float]:
+    rng = np.random.default_rng(0)
+    y = rng.integers(1000, size=n_rows)
+    X = 3 * rng.normal(size=(1000, 4))[y] + 0.3 * rng.normal(size=(n_rows, 4))
+    with warnings.catch_warnings(action="ignore"):
+        seconds = timed(PolycodeClassifier(max_time=max_time, random_state=0).fit, X, y)[1]
+    return seconds, peak_megabytes()
+
+
+def classes(folder: Path, threads: int) -> None:
+    header("rows", "max_time", "fit, s", "peak MB")
+    for n_rows, max_time in [(60_000, 1), (150_000, None)]:
+        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+            seconds, memory = pool.submit(fit_many_classes, n_rows, max_time).result()
+        row(f"{n_rows:,}", max_time or "–", f"{seconds:.1f}", f"{memory:.0f}")
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (solvers, suite, large, scale)}
+    parts = {part.__name__: part for part in (solvers, suite, large, scale, noisy, classes)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="holds glass.csv and the other tables")
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))

@@ -68,7 +68,9 @@ class ClassMap:
             counts = rng.exponential(size=len(X)) * rng.exponential(size=fold_of.max() + 1)[fold_of]
             support += _close(likeness_with(counts))
         # Resampling cannot tell a model's habits from what it knows of the classes.
-        is_known = (np.count_nonzero(membership, axis=0) >= _LEAST_ROWS) & _beats_chance(scores, best)
+        is_known = (np.count_nonzero(membership, axis=0) >= _LEAST_ROWS) & _beats_chance(
+            scores, best
+        )
         support *= np.outer(is_known, is_known)
         placement = Placement.fit(words, X, membership, votes)
         return cls(placement, likeness, confusion_of(best, scores), support / RESAMPLES)
