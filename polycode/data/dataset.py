@@ -16,6 +16,7 @@ from polycode.data.errors import DataError, Note, counted, quoted
 from polycode.data.inspection import few, notes_on_categories, notes_on_leaks, notes_on_numbers
 from polycode.data.label_guess import LabelGuess, continuous, guess_label, is_continuous
 from polycode.data.reading.column import TableColumn, tidy
+from polycode.data.reading.dates import order_of
 from polycode.data.reading.limits import MAX_CLASSES
 from polycode.data.reading.table import Table
 from polycode.data.roles import Guess, Role, guess_role
@@ -201,14 +202,16 @@ def _origin(table: Table, roles: dict[str, Guess], task: Task, choices: Choices)
         dict(choices.merge),
         None if choices.no_label is None else sorted(choices.no_label),
         "," if table.columns[-1].decimal == "," else None,
-        {column.name: unit for column in table.columns if (unit := unit_of(column))},
+        {column.name: unit for column in table.columns if (unit := _unit(column, roles))},
         [name for name, guess in roles.items() if guess.role is Role.IDENTIFIER],
         table.encoding,
         table.sheets[0] if len(table.sheets) > 1 else None,
     )
 
 
-def unit_of(column: TableColumn) -> str:
+def _unit(column: TableColumn, roles: dict[str, Guess]) -> str:
+    if column.holds_times and roles[column.name].role is Role.NUMERIC:
+        return order_of(column.text.categories)
     return "%" if column.is_numeric and column.is_percent else column.unit
 
 

@@ -178,8 +178,9 @@ def _in_training_terms(
             place, f"{column.name} (not used)" if column.name in known else column.name
         )
         gaps = MISSING.intersection(encoder.categories_.get(name, ()))
-        if name != column.name or gaps:
-            column = replace(column, name=name, known_values=gaps)
+        if name != column.name or gaps or name in origin.units:
+            order = origin.units.get(name, "") if column.holds_times else ""
+            column = replace(column, name=name, known_values=gaps, date_order=order)
         if name in encoder.medians_ and name not in origin.units and column.is_percent:
             column = _as_in_training(column, encoder.medians_[name], notes)
         columns.append(column)
@@ -188,9 +189,11 @@ def _in_training_terms(
         zeros = np.zeros(len(table.lines))
         columns += [TableColumn(name, zeros) for name in implied if name not in places]
     elif missing := [name for name in encoder.columns_ if name not in places]:
+        spare = [quoted(name) for place, name in enumerate(table.names) if place not in names]
+        offer = f" You can match one of those that are left over: {listed(spare)}." if spare else ""
         raise DataError(
             f"This file lacks {counted(len(missing), 'column')} that the model needs: "
-            f"{listed(map(quoted, missing), 20)}."
+            f"{listed(map(quoted, missing), 20)}.{offer}"
         )
     return replace(table, columns=tuple(columns))
 

@@ -166,7 +166,26 @@ class TableEncoder(TransformerMixin, BaseEstimator):
             If it has names, its columns may come in any order, and others are ignored.
         """
         check_is_fitted(self)
-        return self._encoded(self._in_order(_as_table(X)))
+        table = self._in_order(_as_table(X))
+        encoded = self._encoded(table)
+        for name, place, values in self._columns(table) if len(table) > 2 else ():
+            self._warn_if_unlike(name, values, encoded[:, place])
+        return encoded
+
+    def _warn_if_unlike(self, name: str, values: pd.Series, encoded: Floats) -> None:
+        if name in self.ranges_:
+            least, lower, upper, most = self.ranges_[name]
+            is_odd = np.maximum(least - encoded, encoded - most)[:, 0] > 10 * (most - least)
+            is_odd &= upper > lower
+        elif name in self.categories_ and name not in self.target_means_:
+            is_odd = values.notna().to_numpy() & ~encoded.any(axis=1)
+        else:
+            return
+        if is_odd.mean() > 0.5:
+            warn(
+                f"Most values in the column {name!r}, such as {values.iloc[is_odd.argmax()]}, are "
+                "unlike any in training. Check its type and its unit."
+            )
 
     def sizes(self) -> list[int]:
         """How many features each column becomes."""

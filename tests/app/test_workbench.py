@@ -183,3 +183,14 @@ def test_two_tabs_do_not_undo_each_others_lessons(tab):
     first.start_again()
     first.save()
     assert SavedCourse(tab().work).n_done == 0
+
+
+def test_replacing_an_upload_with_a_bad_one_loses_nothing(tab):
+    bench = tab()
+    bench.open(table("mine.csv"))
+    bench.set_test(SecondFile(table("test.csv")))
+    bench.close()
+    assert bench.link() == {"data": "penguins"}
+    bench.open(Upload("empty.csv", b""))
+    bench.go_back()
+    assert (bench.file.name, bench.test.file.name) == ("mine.csv", "test.csv")

@@ -137,6 +137,11 @@ def test_dates_are_left_out_with_a_word_and_can_be_used_as_times():
         ),
     ]:
         assert read(text, roles={"b": "numeric"}).X["b"].tolist() == [86400 * n for n in range(30)]
+    first = read(csv([(a, f"{day}/1/1970", k) for a, day, k in days]), roles={"b": "numeric"})
+    assert read("a,b\n2,3/1/1970\n3,4/1/1970\n", like=first).X["b"].tolist() == [
+        2 * 86400,
+        3 * 86400,
+    ]
     with pytest.raises(DataError, match="with the day or with the month"):
         read(
             csv([(a, f"{day % 9 + 1}/1/1970", k) for a, day, k in days]),
@@ -175,7 +180,11 @@ def test_percentages_mean_the_same_in_every_file():
             cell.number_format = "0.0%"
 
     text = csv([(a, f"{b}%", kind) for a, b, kind in rows])
-    for raw in (text, workbook(as_percent, Data=fractions), ods(fractions, percent=1)):
+    for raw in (
+        text,
+        workbook(as_percent, Data=fractions),
+        *(write(fractions, percent=1) for write in (ods, xls)),
+    ):
         assert read(raw).X["b"].tolist() == [row[1] for row in rows]
     plain = read(csv(fractions[1:]))
     second = read(text, like=fitted(plain))
@@ -291,3 +300,11 @@ def fuzz(seed, seconds):
             with suppress(DataError):
                 n_read += reader(bytes(raw)) is not None
     assert n_read > 0
+
+
+@pytest.mark.parametrize("unit", ["s", "us", "ns"])
+def test_parquet_gives_durations_in_seconds_and_its_index_is_no_label(unit):
+    table = pd.DataFrame(rows_of(), columns=["a", "b", "tree"], index=[*"uvw"] * 10)
+    table["b"] = pd.to_timedelta(range(7, 217, 7), unit="s").as_unit(unit)
+    data = read(table.rename_axis("site").to_parquet())
+    assert (data.label_columns, data.X["b"].tolist()) == (["tree"], [*range(7, 217, 7)])

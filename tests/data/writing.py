@@ -32,14 +32,14 @@ def workbook(change=lambda sheet: None, **sheets):
     return file.getvalue()
 
 
-def xls(rows, merged=()):
+def xls(rows, merged=(), percent=None):
     """Each merged range is a column, and its first and last row."""
     book, file = xlwt.Workbook(), io.BytesIO()
-    sheet = book.add_sheet("Data")
+    sheet, styles = book.add_sheet("Data"), [xlwt.easyxf(), xlwt.easyxf(num_format_str="0.0%")]
     for row, cells in enumerate(rows):
         for place, cell in enumerate(cells):
             if cell is not None:
-                sheet.write(row, place, cell)
+                sheet.write(row, place, cell, styles[place == percent])
     sheet.merged_ranges.extend((top, bottom, place, place) for place, top, bottom in merged)
     book.save(file)
     return file.getvalue()

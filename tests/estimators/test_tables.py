@@ -199,3 +199,13 @@ def test_sparse_features_and_times_change_nothing(estimator):
     dated = pd.DataFrame({"when": pd.to_datetime(1.7e9 + rows[:, 0], unit="s"), "b": rows[:, 1]})
     y = np.eye(3)[Y] if isinstance(estimator, PolycodeRanker) else Y
     assert fitted(estimator, dated).score(dated, y) >= fitted(estimator, rows).score(rows, y) - 0.03
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [(["01", "02", "03"], [1, 2, 3]), (TIMES + pd.Timedelta(days=9000), [19940901] * 3)],
+)
+def test_a_column_that_comes_back_as_another_type_gets_a_warning(first, second):
+    encoder = TableEncoder().fit(pd.DataFrame({"k": first}))
+    with pytest.warns(UserWarning, match="unlike any in training"):
+        encoder.transform(pd.DataFrame({"k": second}))

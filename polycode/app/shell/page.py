@@ -28,7 +28,13 @@ from polycode.app.shell.presenting import (
     presentation,
     presenter_switch,
 )
-from polycode.app.shell.visitor import cookie, tell_messages, visitors_work, work_menu
+from polycode.app.shell.visitor import (
+    cookie,
+    drop_forgotten_work,
+    tell_messages,
+    visitors_work,
+    work_menu,
+)
 
 PAGES = {
     "Playground": "app.py",
@@ -48,6 +54,7 @@ def set_up_page(title: str) -> None:
     st.html(Path(__file__).with_name("page.css"))
     enter(title, "mount-stage.js" if title in _WITH_A_STAGE else "", cookie())
     follow_presentation(arrival())
+    drop_forgotten_work(go_to, title)
     # The container keeps what follows in its place, so that the stage is not mounted anew.
     with st.container(horizontal=True, vertical_alignment="center", key="pages"):
         if not presentation().hides("pages"):
@@ -64,7 +71,7 @@ def _links(title: str) -> None:
             st.html(f'<span class="pc-here" aria-current="page">{name}</span>', width="content")
         else:
             st.page_link(script, label=name, query_params=last_link(name) | presentation().link())
-    work_menu(go_to, title)
+    work_menu(go_to)
     presenter_switch()
 
 

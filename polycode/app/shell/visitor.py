@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from polycode.app.shell.address import Link
+from polycode.app.shell.address import Link, set_link
 from polycode.app.shell.text import plain
 from polycode.app.shell.work import VisitorWork
 from polycode.storage.work_folder import RecentWork, data_folder
@@ -39,7 +39,7 @@ def tell_messages() -> None:
         st.toast(plain(messages.pop(0)), duration="infinite")
 
 
-def work_menu(go_to: Callable[[str, Link], None], page: str) -> None:
+def work_menu(go_to: Callable[[str, Link], None]) -> None:
     menu = st.popover("Your work", type="tertiary", key="work-menu", on_change="rerun")
     if not menu.open:
         return
@@ -54,15 +54,15 @@ def work_menu(go_to: Callable[[str, Link], None], page: str) -> None:
             height=380 if len(recent) > _MOST_UNSCROLLED else "content", border=False, gap=None
         ):
             for one in recent:
-                _line(one, go_to, page)
+                _line(one, go_to)
         if not recent:
             st.markdown("Your files, fits, scenes and lessons will be listed here.")
         st.caption(_where_it_is(work))
         if recent and st.checkbox("I want to forget all of it") and st.button("Forget everything"):
-            _forget("", go_to, page)
+            _forget("")
 
 
-def _line(one: RecentWork, go_to: Callable[[str, Link], None], page: str) -> None:
+def _line(one: RecentWork, go_to: Callable[[str, Link], None]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button(plain(one.title), f"open-{one.group}", type="tertiary"):
             del st.session_state["work-menu"]
@@ -79,27 +79,34 @@ def _line(one: RecentWork, go_to: Callable[[str, Link], None], page: str) -> Non
                 type="tertiary",
             )
         elif st.button("Yes, forget it", f"{key}-really", type="primary"):
-            _forget(one.group, go_to, page)
+            _forget(one.group)
 
 
-def _forget(group: str, go_to: Callable[[str, Link], None], page: str) -> None:
-    """The tab forgets too, or it would save the same work again. The rest comes back from disk."""
-    work, state = visitors_work(), st.session_state
+def _forget(group: str) -> None:
+    work = visitors_work()
     work.forget(group)
-    if group and group not in work.groups_in_use:
-        st.rerun()
-    for key in state.keys() - {"work", "presentation"}:
-        del state[key]
     work.messages.append("That is forgotten." if group else "All your work is forgotten.")
-    go_to(page, {})
+    st.rerun()
+
+
+def drop_forgotten_work(go_to: Callable[[str, Link], None], page: str) -> None:
+    """Otherwise the tab would save it again. Its other work comes back from the disk."""
+    work, state = visitors_work(), st.session_state
+    if work.shows_forgotten_work():
+        for key in state.keys() - {"work", "presentation"}:
+            del state[key]
+        if not work.messages:
+            work.messages.append("The work on this page was forgotten in another tab.")
+        set_link(page, {})
+        go_to(page, {})
 
 
 def _where_it_is(work: VisitorWork) -> str:
-    most = f"Beyond {work.limits.own_bytes / 1e6:,.0f} MB or 40 items, the oldest makes way."
+    most = f"Beyond {work.limits.own_bytes / 1e6:,.0f} MB or 40 items, the oldest is deleted."
     if work.limits.days is None:
-        return f"It is kept in {plain(data_folder())}, and only this browser opens it. {most}"
+        return f"Your work is kept in {plain(data_folder())}, for this browser only. {most}"
     return (
-        "It is kept on the computer that serves this page, and only this browser opens it. It is "
+        "Your work is kept on the computer that serves this page, for this browser only. It is "
         f"deleted {work.limits.days:g} days after you last used it. {most}"
     )
 

@@ -27,6 +27,8 @@ class KnownJob:
 
 # By the visitor's folder and the job's name.
 _JOBS: dict[tuple[str, str], KnownJob] = {}
+# By the visitor's folder: the groups that were forgotten, with "" for all, so that other tabs hear.
+_FORGOTTEN: dict[str, list[str]] = {}
 _changing = threading.Lock()
 
 
@@ -50,13 +52,14 @@ class VisitorWork(WorkFolder):
         super().__init__(secret, work_limits())
         self.secret = secret
         self._labels: dict[str, object] = {}
-        self.groups_in_use: set[str] = set()
+        self._in_use: set[str] = set()
+        self._n_heard = len(_FORGOTTEN.get(self.path.name, ()))
 
     def label(self, group: str, title: str, page: str, link: Mapping[str, str]) -> None:
         """A page may call this on every run."""
         if self._labels.get(page) != (group, title, link):
             self._labels[page] = group, title, dict(link)
-            self.groups_in_use.add(group)
+            self._in_use.add(group)
             super().label(group, title, page, link)
 
     def latest_link(self, page: str) -> dict[str, str]:
@@ -121,5 +124,15 @@ class VisitorWork(WorkFolder):
             jobs = [_JOBS.pop(key).find() for key in keys]
         for job in filter(None, jobs):
             job.cancel()
-        self._labels.clear()
+        _FORGOTTEN.setdefault(self.path.name, []).append(group)
         super().forget(group)
+
+    def shows_forgotten_work(self) -> bool:
+        """True once, after any tab has forgotten work that this one has shown."""
+        news = _FORGOTTEN.get(self.path.name, [])[self._n_heard :]
+        self._n_heard += len(news)
+        if not (self._in_use and {*news} & {"", *self._in_use}):
+            return False
+        self._labels.clear()
+        self._in_use.clear()
+        return True

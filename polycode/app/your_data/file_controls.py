@@ -27,7 +27,10 @@ def format_controls(
         titles |= {} if given is None or given in titles else {given: given}
 
         def apply() -> None:
-            change(**{name: None if st.session_state[key] == "" else st.session_state[key]})
+            chosen = None if st.session_state[key] == "" else st.session_state[key]
+            # Streamlit can report a change as the widget leaves the page.
+            if chosen != given:
+                change(**{name: chosen})
 
         place = 0 if given is None else list(titles).index(given)
         column.selectbox(

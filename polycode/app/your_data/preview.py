@@ -138,15 +138,20 @@ def _classes(bench: Workbench, data: Dataset) -> None:
         "",
         *choices.merge,
     }
-    key = f"no-label-{bench.attempt.id}"
+    key, left_out = f"no-label-{bench.attempt.id}", typed - {*counts.index}
+
+    def leave_out() -> None:
+        if {*st.session_state[key]} != left_out:
+            bench.choose(no_label=st.session_state[key])
+
     st.multiselect(
         "Leave out the rows of",
         in_natural_order(typed),
-        in_natural_order(typed - {*counts.index}),
+        in_natural_order(left_out),
         placeholder="No class",
         help="Use this for a name that means “no label”, or for a class that is too rare to learn.",
         key=key,
-        on_change=lambda: bench.choose(no_label=st.session_state[key]),
+        on_change=leave_out,
     )
 
 

@@ -64,9 +64,10 @@ def _provisional(look: FirstLook, bench: Workbench) -> str:
 def _headline(judgement: Judgement) -> str:
     one = judgement.comparisons[0]
     ours, forest = (one.measure.show_spread(side) for side in (one.polycode, one.forest))
+    rows = "the test file" if judgement.splits.test else "held-out rows"
     verdict = one.verdict if one.difference.is_clear else f"there is {one.verdict}"
     return (
-        f"The {one.measure.name.lower()} on held-out rows is **{ours}**. A random forest has "
+        f"The {one.measure.name.lower()} on {rows} is **{ours}**. A random forest has "
         f"{forest}, so {verdict}."
     )
 

@@ -82,9 +82,7 @@ def source_panel(bench: Workbench) -> bool:
         st.caption(BUNDLED.get(name or "", ""))
     if not (bench.file.sample or (way == "Upload" and is_showing_a_file("data-file"))):
         help = "It stays under “Your work”, with its fit."
-        st.button(
-            f"Close {plain(bench.file.name)}", help=help, on_click=bench.close, type="tertiary"
-        )
+        st.button(f"Close {plain(bench.file.name)}", help=help, on_click=bench.close)
     if not bench.opened:
         _label(bench)
     return bench.file is not before
@@ -229,4 +227,4 @@ def _test_status(bench: Workbench) -> None:
         st.caption(f"The next fit is judged on the {len(test.data.X):,} rows of {name}.")
         if test.data.warnings:
             st.warning("The test file needs a look. The Data tab says why.")
-    st.button("Remove the test file", on_click=setattr, args=(bench, "test", None), type="tertiary")
+    st.button("Remove the test file", on_click=setattr, args=(bench, "test", None))

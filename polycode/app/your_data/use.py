@@ -10,7 +10,7 @@ import streamlit as st
 
 from polycode.app.shell.state import open_in_playground
 from polycode.app.shell.text import plain
-from polycode.app.shell.uploads import empty_upload, new_upload
+from polycode.app.shell.uploads import empty_upload, is_showing_a_file, new_upload
 from polycode.app.your_data.file_controls import second_file_controls
 from polycode.app.your_data.fit_order import FitOrder
 from polycode.app.your_data.outcome import Outcome
@@ -96,6 +96,8 @@ def predict_panel(bench: Workbench) -> None:
     if (new := bench.new) is None:
         return
     name = plain(new.file.name)
+    if not is_showing_a_file("new-file"):
+        st.button(f"Close {name}", "close-new", on_click=bench.predict, args=(None,))
     if new.data is None:
         st.error(f"**{name}** cannot be predicted. {plain(new.error)}")
     second_file_controls(new, bench.predict)

@@ -27,6 +27,7 @@ from polycode.workers.pool import State
 _FIRST_SAMPLE = "penguins"
 # So many readings stay in memory. Back finds older ones on disk.
 _READINGS_REMEMBERED = 4
+_UNDONE_BY_CLOSING = ("good", "test", "new", "order", "job", "outcome", "first_look")
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +74,7 @@ class Workbench:
         self._readings: dict[str, Reading] = {}
         # The bundled files, as they are read with no choices.
         self._samples: dict[str, Reading] = {}
+        self._before_closing: dict[str, Any] = {}
         self._is_untouched = False
         self.open_sample(_FIRST_SAMPLE)
         self._is_untouched = True
@@ -158,6 +160,8 @@ class Workbench:
             self.opened, self.new = OpenedModel.of(file), None
             file.save(self.work, file.id)
         else:
+            # An uploader reports a file's replacement as a removal first, which must lose nothing.
+            vars(self).update(self._before_closing)
             self._take(Reading.of(file, Format()))
 
     def close(self) -> None:
@@ -166,12 +170,14 @@ class Workbench:
             self.opened = self.new = None
             return
         file = self.attempt.file
+        before = {name: getattr(self, name) for name in _UNDONE_BY_CLOSING}
         if self.outcome and self.outcome.reading.file.id == file.id:
             self.outcome = self.new = None
         if self.order and self.order.group == file.id:
             self.order = self.job = self.first_look = None
         self.test = None
         self.open_sample(_FIRST_SAMPLE)
+        self._before_closing = before
 
     def set_format(self, **changes: Any) -> None:
         """Choices carry over if the columns are the same and they still apply."""
@@ -217,7 +223,7 @@ class Workbench:
         order.save(self.work)
         save = partial(order.save_result, self.work)
         self.job = self.work.start(order.id, title, tasks, order, group=order.group, save=save)
-        self.order, self.first_look = order, None
+        self.order, self.first_look, self._before_closing = order, None, {}
 
     def has_news(self) -> bool:
         """Whether a running fit has enough for a first look, or for a sharper one."""
@@ -247,9 +253,10 @@ class Workbench:
         return is_first
 
     def _show(self, outcome: Outcome) -> None:
+        is_same_file = self.outcome and self.outcome.order.group == outcome.order.group
         self.outcome = outcome
         if self.new and not self.opened:
-            self.predict(self.new.given)
+            self.predict(self.new.given if is_same_file else None)
 
     def _find_fit(self, id: str) -> bool:
         """It may be running, have ended while no tab was watching, or have lost its server."""
@@ -268,7 +275,7 @@ class Workbench:
     def _take(self, reading: Reading) -> None:
         if self.opened:
             self.opened = self.new = None
-        self.attempt, self._is_untouched = reading, False
+        self.attempt, self._is_untouched, self._before_closing = reading, False, {}
         if reading not in self._samples.values():
             reading.save(self.work)
             newest = dict.fromkeys([reading, *self._readings.values()])

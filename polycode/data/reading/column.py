@@ -43,6 +43,8 @@ class TableColumn:
     typed: Callable[[], pa.ChunkedArray] | None = None
     purpose: Literal["identifier", "ignored", "time"] | None = None
     known_values: frozenset[str] = frozenset()
+    # For dates that could be read either way: the first file's "day first" or "month first".
+    date_order: str = ""
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -147,7 +149,7 @@ class TableColumn:
 
     def as_numbers(self) -> Floats:
         if self.holds_times and not self.is_numeric:
-            return in_seconds(self.name, self.text)
+            return in_seconds(self.name, self.text, self.date_order)
         values = self.parsed[0]
         infinite = np.isinf(values)
         return np.where(infinite, np.nan, values) if infinite.any() else values

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -20,8 +20,9 @@ _DATE = re.compile(
     r"|\d\d?:\d\d:\d\d.*"
 )
 _FROM_JAVA = {
-    **{"yyyy": "%Y", "yy": "%y", "MMM": "%b", "MM": "%m", "dd": "%d"},
-    **{"HH": "%H", "mm": "%M", "ss": "%S", "'": ""},
+    **{"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%m"},
+    **{"dd": "%d", "d": "%d", "hh": "%I", "h": "%I", "a": "%p", "SSS": "%f", "Z": "%z"},
+    **{"HH": "%H", "H": "%H", "mm": "%M", "ss": "%S", "'": ""},
 }
 
 
@@ -41,14 +42,20 @@ def in_iso_form(cells: pa.ChunkedArray, java_format: str) -> pa.ChunkedArray:
     return pa.chunked_array([written.tolist()], pa.string())
 
 
-def in_seconds(name: str, cells: pd.Categorical) -> Floats:
+def in_seconds(name: str, cells: pd.Categorical, usual_order: str = "") -> Floats:
     """Since 1970, or for a time of day, since midnight. NaN for anything else."""
     texts = pd.Series(cells.categories, dtype=object)
     is_clock = texts.str.match(r"\d\d?:").astype(bool)
     is_date = texts.map(_DATE.fullmatch).notna() & ~is_clock
     seconds = np.full(len(texts), np.nan)
     seconds[is_clock] = as_numbers(pd.to_timedelta(texts[is_clock], errors="coerce"))[0]
-    day_first = _is_day_first(name, texts)
+    order = order_of(texts) or usual_order
+    if not order and not (parts := _days_and_months(texts).query("first != second")).empty:
+        raise DataError(
+            f"In {quoted(name)}, {quoted(texts[parts.index[0]])} could begin with the day or with "
+            "the month. Write its dates as 2024-01-31, or leave the column out."
+        )
+    day_first = order == "day first"
     dates = pd.to_datetime(
         texts[is_date], format="mixed", dayfirst=day_first, errors="coerce", utc=True
     )
@@ -56,14 +63,14 @@ def in_seconds(name: str, cells: pd.Categorical) -> Floats:
     return seconds[cells.codes]
 
 
-def _is_day_first(name: str, texts: pd.Series) -> bool:
-    parts = texts.str.extract(r"^(\d\d?)([-/.])(\d\d?)\2\d").dropna()
-    first, second = parts[0].astype(int), parts[2].astype(int)
-    if (second > 12).any() or parts.empty:
-        return False
-    if (first > 12).any() or (parts[1] == ".").all() or (first == second).all():
-        return True
-    raise DataError(
-        f"In {quoted(name)}, {quoted(texts[(first != second).idxmax()])} could begin with the day "
-        "or with the month. Write its dates as 2024-01-31, or leave the column out."
-    )
+def order_of(texts: Iterable[str]) -> str:
+    """Gives "day first" or "month first", if some date proves it."""
+    parts = _days_and_months(pd.Series(texts, dtype=object))
+    if (parts["second"] > 12).any():
+        return "month first"
+    return "day first" if ((parts["first"] > 12) | (parts["mark"] == ".")).any() else ""
+
+
+def _days_and_months(texts: pd.Series) -> pd.DataFrame:
+    parts = texts.str.extract(r"^(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)\2\d").dropna()
+    return parts.astype({"first": int, "second": int})

@@ -14,6 +14,7 @@ from polycode.data.errors import DataError, Note, quoted
 from polycode.data.reading.column import TableColumn, tidy
 from polycode.data.reading.limits import require_bytes, require_shape
 from polycode.data.reading.table import Table, distinct_names
+from polycode.tables import as_numbers
 
 _PANDAS_INDEX = re.compile(r"__index_level_\d+__")
 
@@ -23,7 +24,7 @@ def read_parquet(raw: bytes) -> Table:
         return _as_table(_within_limits(raw))
     except DataError:
         raise
-    except (pa.ArrowException, OSError, ValueError) as error:
+    except (pa.ArrowException, OSError, ValueError, TypeError, AttributeError) as error:
         raise DataError("This Parquet file is damaged or cut short, and cannot be read.") from error
 
 
@@ -39,12 +40,14 @@ def _within_limits(raw: bytes) -> pa.Table:
         batches.append(batch)
     if not batches:
         raise DataError("The file has no rows of data.")
-    return pa.Table.from_batches(batches)
+    return pa.Table.from_batches(batches, file.schema_arrow)
 
 
 def _as_table(table: pa.Table) -> Table:
     given = list(zip(map(tidy, table.column_names), table.columns, strict=True))
-    given.sort(key=lambda pair: not _PANDAS_INDEX.fullmatch(pair[0]))
+    # pandas stores its index last, where a label would stand. In a CSV file it comes first.
+    index = (table.schema.pandas_metadata or {}).get("index_columns", [])
+    given.sort(key=lambda pair: pair[0] not in index)
     names = distinct_names([_PANDAS_INDEX.sub("index", name) for name, _ in given])
     columns, unread = [], []
     for name, (own, cells) in zip(names, given, strict=True):
@@ -66,12 +69,14 @@ def _column(name: str, cells: pa.ChunkedArray) -> TableColumn | None:
     """Whole numbers become text, so that a long identifier keeps its digits."""
     if pa.types.is_floating(cells.type):
         return TableColumn(name, cells.cast(pa.float64()).to_numpy())
+    if pa.types.is_duration(cells.type):
+        return TableColumn(name, as_numbers(cells.to_pandas())[0])
     if pa.types.is_boolean(cells.type):
         cells = pc.if_else(cells, "True", "False")
     try:
         text = pc.fill_null(cells.cast(pa.string()), "")
     except (pa.ArrowNotImplementedError, pa.ArrowInvalid):
         return None
-    is_time = pa.types.is_temporal(cells.type) and not pa.types.is_duration(cells.type)
+    is_time = pa.types.is_temporal(cells.type)
     nominal = True if pa.types.is_dictionary(cells.type) else None
     return TableColumn(name, text, nominal=nominal, purpose="time" if is_time else None)

@@ -14,12 +14,14 @@ from typing import Any, NamedTuple
 from xml.etree.ElementTree import iterparse
 
 from polycode.data.errors import DataError
-from polycode.data.reading.limits import require_shape
+from polycode.data.reading.limits import require_bytes, require_shape
 
 # These concern styles and features that a table does not need.
 warnings.filterwarnings("ignore", module="openpyxl")
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell\s+ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _FORMULA = re.compile(rb"<c ([^>]*+)>\s*+<f[^>]*+>(?:[^<]*+</f>)?+\s*+(?:<v>([^<]*+)</v>)?")
+_PASSWORD = "This workbook needs a password. Save a copy without one."
+_SPACES = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}c"
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 
@@ -102,19 +104,59 @@ def _xlsx_markup(sheet: Any) -> SheetMarkup:
     return SheetMarkup(merged, [int(row[1]) for row in rows if row])
 
 
-def other_sheets(raw: bytes, kind: str) -> list[Sheet]:
-    """Of an xls or ods workbook."""
-    import python_calamine as calamine
+def xls_sheets(raw: bytes) -> list[Sheet]:
+    """calamine is quicker, but a damaged file can make it end the whole process."""
+    import xlrd
 
     try:
-        # Its own reader would spell out every repeat of a cell, so those are counted first.
-        markups = _ods_markups(raw) if kind == "ods" else {}
-        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(raw))
-    except calamine.PasswordError as error:
-        raise DataError("This workbook needs a password. Save a copy without one.") from error
+        book = xlrd.open_workbook(
+            file_contents=raw, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
+        )
+    except xlrd.XLRDError as error:
+        if "encrypted" in str(error).lower() or "EncryptedPackage".encode("utf-16-le") in raw:
+            raise DataError(_PASSWORD) from error
+        raise
+
+    def value(cell: Any) -> object:
+        if cell.ctype == xlrd.XL_CELL_DATE:
+            when = xlrd.xldate_as_datetime(cell.value, book.datemode)
+            return when.time() if cell.value < 1 else when
+        if cell.ctype == xlrd.XL_CELL_NUMBER:
+            shown = book.format_map.get(book.xf_list[cell.xf_index].format_key)
+            return (
+                Percent(cell.value) if shown and _is_percent(shown.format_str or "") else cell.value
+            )
+        if cell.ctype == xlrd.XL_CELL_ERROR:
+            return xlrd.error_text_from_code[cell.value]
+        return bool(cell.value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value
+
+    def rows(sheet: Any) -> Iterator[list[object]]:
+        return ([value(cell) for cell in cells] for cells in sheet.get_rows())
+
+    def markup(sheet: Any) -> SheetMarkup:
+        spans = sheet.merged_cells
+        return SheetMarkup(
+            [CellRange(top, left, low - 1, end - 1) for top, low, left, end in spans]
+        )
+
+    return [
+        Sheet(one.name, one.visibility == 0, partial(rows, one), partial(markup, one))
+        for one in book.sheets()
+    ]
+
+
+def ods_sheets(raw: bytes) -> list[Sheet]:
+    import python_calamine as calamine
+
+    archive = zipfile.ZipFile(io.BytesIO(raw))
+    if b"encryption-data" in archive.read("META-INF/manifest.xml"):
+        raise DataError(_PASSWORD)
+    # calamine would spell out every repeat of a cell or a space, so those are counted first.
+    markups = _ods_markups(archive.read("content.xml"))
+    book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(raw))
 
     def rows(title: str) -> Iterator[list[object]]:
-        percents = markups.get(title, SheetMarkup()).percents
+        percents = markups[title].percents
         for row, values in enumerate(
             book.get_sheet_by_name(title).to_python(skip_empty_area=False)
         ):
@@ -125,26 +167,22 @@ def other_sheets(raw: bytes, kind: str) -> list[Sheet]:
                 for place, value in enumerate(values)
             ]
 
-    def markup(title: str) -> SheetMarkup:
-        merged = book.get_sheet_by_name(title).merged_cell_ranges or []
-        return markups.get(title) or SheetMarkup([CellRange(*start, *end) for start, end in merged])
-
     return [
         Sheet(
             one.name,
             one.visible == calamine.SheetVisibleEnum.Visible,
             partial(rows, one.name),
-            partial(markup, one.name),
+            partial(markups.__getitem__, one.name),
         )
         for one in book.sheets_metadata
         if one.typ == calamine.SheetTypeEnum.WorkSheet
     ]
 
 
-def _ods_markups(raw: bytes) -> dict[str, SheetMarkup]:
+def _ods_markups(xml: bytes) -> dict[str, SheetMarkup]:
     """calamine gives an ods workbook's values alone."""
-    markups, markup, row, width = {}, SheetMarkup(), 0, 0
-    for _, element in iterparse(io.BytesIO(zipfile.ZipFile(io.BytesIO(raw)).read("content.xml"))):
+    markups, markup, row, width, size = {}, SheetMarkup(), 0, 0, 0
+    for _, element in iterparse(io.BytesIO(xml)):
         if element.tag == f"{_TABLE}table":
             markups[element.get(f"{_TABLE}name", "")] = markup
             markup, row, width = SheetMarkup(), 0, 0
@@ -152,9 +190,12 @@ def _ods_markups(raw: bytes) -> dict[str, SheetMarkup]:
             rows, place = range(row, row := row + _count(element, "rows-repeated")), 0
             for cell in element:
                 places = range(place, place := place + _count(cell, "columns-repeated"))
-                if kind := cell.get(f"{_OFFICE}value-type"):
+                kind, is_formula = cell.get(f"{_OFFICE}value-type"), cell.get(f"{_TABLE}formula")
+                if is_formula or len(cell) or any(name.startswith(_OFFICE) for name in cell.attrib):
                     require_shape(row, width := max(width, place))
-                elif cell.get(f"{_TABLE}formula") and not len(cell):
+                    size += len(rows) * len(places) * _length(cell)
+                    require_bytes(size)
+                if is_formula and not (kind or len(cell)):
                     markup.uncomputed.append(rows.start + 1)
                 if kind == "percentage":
                     markup.percents.update(product(rows, places))
@@ -168,3 +209,7 @@ def _ods_markups(raw: bytes) -> dict[str, SheetMarkup]:
 
 def _count(element: Any, name: str) -> int:
     return int(element.get(f"{_TABLE}number-{name}", 1))
+
+
+def _length(cell: Any) -> int:
+    return sum(len(part.text or "") + abs(int(part.get(_SPACES, 1))) for part in cell.iter())

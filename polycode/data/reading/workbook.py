@@ -17,9 +17,17 @@ from polycode.data.reading.decimal_mark import decimal_mark, judged_places
 from polycode.data.reading.grid import table_of
 from polycode.data.reading.layout import find_layout
 from polycode.data.reading.limits import MAX_COLUMNS
-from polycode.data.reading.spreadsheets import CellRange, Percent, Sheet, other_sheets, xlsx_sheets
+from polycode.data.reading.spreadsheets import (
+    CellRange,
+    Percent,
+    Sheet,
+    ods_sheets,
+    xls_sheets,
+    xlsx_sheets,
+)
 from polycode.data.reading.table import Format, Record, Table, gathered
 
+_SHEETS = {"xlsx": xlsx_sheets, "xls": xls_sheets, "ods": ods_sheets}
 _HEAD_ROWS = 200
 # Stands for a true number's decimal point, until it is known which mark the text cells use.
 _POINT = "\uffff"
@@ -27,7 +35,7 @@ _POINT = "\uffff"
 
 def read_workbook(raw: bytes, kind: str, form: Format) -> Table:
     try:
-        return _read(xlsx_sheets(raw) if kind == "xlsx" else other_sheets(raw, kind), form)
+        return _read(_SHEETS[kind](raw), form)
     except (DataError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:

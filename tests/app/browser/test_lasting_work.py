@@ -57,7 +57,7 @@ def test_a_reload_finds_a_running_fit_and_then_its_results(app, tmp_path):
     press(page, "Cancel")
     shows(page, "You cancelled this after")
     press(page, "Your work")
-    shows(page, "It is kept in")
+    shows(page, "Your work is kept in")
     expect(page.get_by_text("is running")).to_have_count(0)
     page.keyboard.press("Escape")
 
@@ -268,3 +268,18 @@ def test_a_description_and_a_typed_code_outlast_a_reload(app):
     page.wait_for_url("**described=*")
     page.reload()
     shows(page, "Each class is like those that are listed beside it")
+
+
+def test_two_tabs_keep_their_own_files_and_both_forget(app, new_tab):
+    first = with_glass(app, name="one.data")
+    second = with_glass(new_tab(app.url), "?data=iris", name="two.data")
+    first.reload()
+    shows(first, re.compile("Close one"))
+    press(first, "Your work")
+    first.locator(".st-key-work-list").get_by_role("button", name="Forget").first.wait_for()
+    first.get_by_text("I want to forget all of it").click()
+    press(first, "Forget everything")
+    shows(first, "344 rows")
+    tab(second, "Results")
+    shows(second, "forgotten in another tab")
+    shows(second, "344 rows")
