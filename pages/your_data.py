@@ -40,9 +40,9 @@ if (link := arrival()) is not None and not bench.follow(link):
         "link never carries a file.",
         duration="infinite",
     )
-if link and is_first_visit() and bench.outcome and link.get("fitting") == bench.outcome.order.id:
-    # It ended while no tab was watching.
-    redirect(link | {"tab": "results"})
+if link and is_first_visit() and "fitting" in link and (bench.job or bench.outcome):
+    # The visitor was waiting for these results when the connection ended.
+    redirect({"tab": "results"} | link)
 if bench.collect():
     st.session_state["data-tab"] = TABS["results"]
 

@@ -170,7 +170,7 @@ def interrupt(monkeypatch, owner, name, at):
     monkeypatch.setattr(owner, name, interrupted)
 
 
-@pytest.mark.parametrize("at", [1, 6, 26])
+@pytest.mark.parametrize("at", [1, 6, 14])
 @pytest.mark.parametrize(("model", "X", "y"), cv_fits())
 def test_an_interrupt_leaves_the_tuned_estimators_a_model(monkeypatch, model, X, y, at):
     interrupt(monkeypatch, Iterate, "__init__", at)

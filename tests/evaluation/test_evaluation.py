@@ -7,7 +7,9 @@ from scipy.stats import kendalltau, sem
 from sklearn import metrics
 
 from polycode import DataError, TableEncoder, load_model, read_dataset
-from polycode.app.your_data.workbench import Upload, Workbench
+from polycode.app.shell.work import VisitorWork
+from polycode.app.your_data.readings import SecondFile, Upload
+from polycode.app.your_data.workbench import Workbench
 from polycode.data.reading.table import Format
 from polycode.data.targets import Task
 from polycode.datasets.samples import sample_path
@@ -150,13 +152,13 @@ def test_a_spreadsheet_gets_no_formula():
 
 
 def test_a_test_file_of_training_rows_is_called_out():
-    bench, table = Workbench(), pd.read_csv(sample_path("penguins"))
-    bench.set_test(Upload("part.csv", table[::5].to_csv(index=False).encode()))
+    bench, table = Workbench(VisitorWork("someone")), pd.read_csv(sample_path("penguins"))
+    bench.set_test(SecondFile(Upload("part.csv", table[::5].to_csv(index=False).encode())))
     assert "69 of its 69 rows are in the training data" in bench.test.data.warnings[0]
 
 
 def test_choices_outlive_a_change_of_format_or_the_page_says_that_they_did_not():
-    bench = Workbench()
+    bench = Workbench(VisitorWork("someone"))
     bench.choose(label=["island"], roles={"year": "ignored"})
     bench.set_format(encoding="utf-8")
     assert (bench.data.y.name, "year" in bench.data.X) == ("island", False)

@@ -52,6 +52,7 @@ def start_run(
     run = CompareRun(key, new_id(), setup, setup.splits() if setup else None)
     about = CompareRun(key, run.id, setup, run.splits)
     save = partial(_save, work, about)
+    work.label(run.group, run.title, "Compare", {"runs": run.id})
     run.job = work.start(run.id, run.title, tasks(run.splits), about, group=run.group, save=save)
     return run
 

@@ -71,7 +71,9 @@ def _links(title: str) -> None:
             st.html(f'<span class="pc-here" aria-current="page">{name}</span>', width="content")
         else:
             st.page_link(script, label=name, query_params=last_link(name) | presentation().link())
-    work_menu(go_to)
+    # A newcomer's first screen has no use for it.
+    if title != "Playground" or visitors_work().path.exists():
+        work_menu(go_to)
     presenter_switch()
 
 

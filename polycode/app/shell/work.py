@@ -7,6 +7,7 @@ import threading
 import weakref
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from polycode.storage.work_folder import AT_HOME, IN_A_CLASSROOM, WorkFolder, WorkLimits
@@ -26,7 +27,7 @@ class KnownJob:
 
 
 # By the visitor's folder and the job's name.
-_JOBS: dict[tuple[str, str], KnownJob] = {}
+_JOBS: dict[tuple[Path, str], KnownJob] = {}
 # By the visitor's folder: the groups that were forgotten, with "" for all, so that other tabs hear.
 _FORGOTTEN: dict[str, list[str]] = {}
 _changing = threading.Lock()
@@ -41,7 +42,8 @@ def release_ended_jobs() -> None:
         for key, known in list(_JOBS.items()):
             if (job := known.find()) is None:
                 del _JOBS[key]
-            elif known.kept and not job.busy:
+            elif known.kept and not (job.busy and key[0].exists()):
+                # With no folder to save it in, it is of use only to a tab that is still open.
                 _JOBS[key] = KnownJob(known.title, known.group, known.find, None)
 
 
@@ -52,14 +54,14 @@ class VisitorWork(WorkFolder):
         super().__init__(secret, work_limits())
         self.secret = secret
         self._labels: dict[str, object] = {}
-        self._in_use: set[str] = set()
+        self.groups_in_use: set[str] = set()
         self._n_heard = len(_FORGOTTEN.get(self.path.name, ()))
 
     def label(self, group: str, title: str, page: str, link: Mapping[str, str]) -> None:
         """A page may call this on every run."""
         if self._labels.get(page) != (group, title, link):
             self._labels[page] = group, title, dict(link)
-            self._in_use.add(group)
+            self.groups_in_use.add(group)
             super().label(group, title, page, link)
 
     def latest_link(self, page: str) -> dict[str, str]:
@@ -82,11 +84,11 @@ class VisitorWork(WorkFolder):
         job = Job(tasks, about, finish=save)
         kept = job if save and self.limits is AT_HOME else None
         with _changing:
-            _JOBS[self.path.name, name] = KnownJob(title, group, weakref.ref(job), kept)
+            _JOBS[self.path, name] = KnownJob(title, group, weakref.ref(job), kept)
         return job
 
     def job(self, name: str) -> Job[Any] | None:
-        known = _JOBS.get((self.path.name, name))
+        known = _JOBS.get((self.path, name))
         return known.find() if known else None
 
     def job_for(
@@ -107,7 +109,7 @@ class VisitorWork(WorkFolder):
 
     def running(self) -> dict[str, KnownJob]:
         with _changing:
-            own = {name: known for (owner, name), known in _JOBS.items() if owner == self.path.name}
+            own = {name: known for (owner, name), known in _JOBS.items() if owner == self.path}
         return {name: known for name, known in own.items() if (job := known.find()) and job.busy}
 
     def cancel(self, name: str) -> None:
@@ -119,7 +121,7 @@ class VisitorWork(WorkFolder):
             keys = [
                 key
                 for key, known in _JOBS.items()
-                if key[0] == self.path.name and group in ("", known.group)
+                if key[0] == self.path and group in ("", known.group)
             ]
             jobs = [_JOBS.pop(key).find() for key in keys]
         for job in filter(None, jobs):
@@ -131,8 +133,8 @@ class VisitorWork(WorkFolder):
         """True once, after any tab has forgotten work that this one has shown."""
         news = _FORGOTTEN.get(self.path.name, [])[self._n_heard :]
         self._n_heard += len(news)
-        if not (self._in_use and {*news} & {"", *self._in_use}):
+        if not (self.groups_in_use and {*news} & {"", *self.groups_in_use}):
             return False
         self._labels.clear()
-        self._in_use.clear()
+        self.groups_in_use.clear()
         return True

@@ -22,6 +22,7 @@ def borrowed_workbench() -> tuple[Workbench, bool]:
         latest = work.latest_link(PAGE)
         if wanted in (None, latest.get("file") or latest.get("data")) and bench.follow(latest):
             set_link(PAGE, latest)
+    work.groups_in_use.add(bench.file.id)
     if wanted in (None, bench.good.id):
         return bench, True
     if is_found := bench.follow({"file": str(wanted)}):

@@ -1,4 +1,6 @@
 import os
+import shutil
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -53,6 +55,8 @@ def new_tab(context):
         app.leave()
     for page in context.pages[1:]:
         page.close()
+    # This also gives up the fits that would go on without their tabs.
+    shutil.rmtree(Path(os.environ["POLYCODE_HOME"], "work"), ignore_errors=True)
     assert exceptions == 0
     for app in apps:
         assert app.errors == []

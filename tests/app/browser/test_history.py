@@ -73,7 +73,7 @@ def test_code_geometry(app):
     size = metric(page, "Words × length")
     retrace(page, [shows(size, text) for text in ("8 × 3", "8 × 7", "4 × 5", "2 × 1")])
     page.reload()
-    expect(page.get_by_text("made in another tab, or before a reload")).to_be_visible()
+    expect(size).to_contain_text("2 × 1")
 
 
 @pytest.mark.slow

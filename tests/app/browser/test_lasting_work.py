@@ -20,7 +20,7 @@ from tests.app.test_serving import CLASSROOM
 pytestmark = pytest.mark.slow
 GLASS, SIZE = like_glass_data(), "214 rows, 9 features and 6 classes"
 FIXTURES = Path(__file__).parents[2] / "fixtures"
-LONG = 240_000
+LONG = 150_000
 
 
 def shows(page, text, timeout=None):
@@ -276,10 +276,10 @@ def test_two_tabs_keep_their_own_files_and_both_forget(app, new_tab):
     first.reload()
     shows(first, re.compile("Close one"))
     press(first, "Your work")
-    first.locator(".st-key-work-list").get_by_role("button", name="Forget").first.wait_for()
+    expect(first.get_by_role("button", name="Forget", exact=True)).to_have_count(2)
     first.get_by_text("I want to forget all of it").click()
     press(first, "Forget everything")
     shows(first, "344 rows")
     tab(second, "Results")
     shows(second, "forgotten in another tab")
-    shows(second, "344 rows")
+    expect(second.get_by_role("combobox", name="Column to predict")).not_to_have_value("column 11")

@@ -162,7 +162,9 @@ def test_what_was_typed_outlasts_an_upload_and_a_new_class(app, tmp_path):
 
 def test_an_address_never_passes_another_table_off_as_the_visitors(app):
     app.page.goto(f"{app.url}missing_class?part=real&table_from=file&open=0123456789&class=fish")
-    expect(app.page.get_by_text("Your table is no longer open")).to_be_visible(timeout=90_000)
+    expect(app.page.get_by_text("The table that this address names is not here")).to_be_visible(
+        timeout=90_000
+    )
     expect(app.page.get_by_role("combobox", name="Class with no rows")).to_have_value("hood")
     app.page.goto(f"{app.url}missing_class?part=real&table_from=file&open=zoo&class=fish")
     expect(app.page.get_by_role("combobox", name="Data")).to_have_value("Your data: zoo.csv")
