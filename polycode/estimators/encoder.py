@@ -135,15 +135,13 @@ class TableEncoder(TransformerMixin, BaseEstimator):
                 "missing. Give fit the targets y to keep them all."
             )
 
-    def fit_transform(self, X: Any, y: Any = None, **fit_params: Any) -> Floats:
+    def fit_transform(self, X: Any, y: Any = None, **kwargs: Any) -> Floats:
         """Fit, and encode the same rows. Their mean targets come from other rows than their own.
 
         Parameters
         ----------
         X, y
             As in `fit`.
-        **fit_params : dict
-            They are ignored.
         """
         table = _as_table(X)
         encoded = self.fit(table, y)._encoded(table)

@@ -124,6 +124,7 @@ def test_code_geometry_leads_with_the_map_and_an_edit_keeps_the_score(app):
 
     app.open("data=stripes").click("Run to end").go_to("Code geometry")
     app.select("Code", "The Playground's run")
+    page.wait_for_url("**source=playground*")
     page.get_by_text("Edit the numbers").click()
     grid = page.get_by_test_id("stDataFrame").first
     grid.click(position={"x": grid.bounding_box()["width"] - 30, "y": 75})
