@@ -105,6 +105,9 @@ def _label(bench: Workbench) -> None:
 
     def choose() -> None:
         picked = st.session_state[f"{key}s" if several else key]
+        # Streamlit can report a change as the widget leaves the page.
+        if bench.attempt is not reading or (picked if several else [picked]) == chosen:
+            return
         # One column is only half of a choice of several.
         if picked and (not several or len(picked) > 1):
             bench.choose(label=picked if several else [picked], task=None, merge={}, no_label=None)
@@ -135,6 +138,12 @@ def _label(bench: Workbench) -> None:
         st.caption(f"Until you choose, the data stay as {data.task.description}.")
     if several and len(chosen) > 1:
         tasks, task_key = [task for task in Task if task is not Task.CLASSES], f"task-{reading.id}"
+
+        def choose_task() -> None:
+            task = st.session_state[task_key]
+            if bench.attempt is reading and task != (data and data.task):
+                bench.choose(label=chosen, task=task)
+
         st.selectbox(
             "They hold",
             tasks,
@@ -142,7 +151,7 @@ def _label(bench: Workbench) -> None:
             format_func=lambda task: task.description.capitalize(),
             help="Each of these is learned by the ranker, which solves the paper's problem (9).",
             key=task_key,
-            on_change=lambda: bench.choose(label=chosen, task=st.session_state[task_key]),
+            on_change=choose_task,
         )
 
 

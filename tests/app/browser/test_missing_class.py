@@ -109,8 +109,8 @@ def test_the_sweep_and_the_real_data(app):
     page.get_by_role("button", name="Cancel").click()
 
     page.get_by_role("tab", name="Grades on real rows").click()
-    app.select("Learner for real data", "Trees")
-    page.wait_for_url("**table_learner=trees*")
+    app.select("Learner for real data", "Ridges")
+    page.wait_for_url("**table_learner=ridges*")
     page.get_by_role("button", name="Cancel").click()
     page.get_by_role("button", name="Start again").click()
     expect(page.get_by_text("You cancelled this")).to_be_hidden()
