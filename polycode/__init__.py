@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from polycode.estimators.ordinal import PolycodeOrdinalRegressor
     from polycode.estimators.ranker import PolycodeRanker
     from polycode.estimators.ranker_cv import PolycodeRankerCV
+    from polycode.notebook.explore import explore
     from polycode.relations.class_relations import ClassRelations
     from polycode.solver.problem import SolverError
     from polycode.storage.model_file import load_model, save_model
@@ -42,6 +43,7 @@ __all__ = [
     "TableEncoder",
     "align_codes",
     "design_code",
+    "explore",
     "grades_from_levels",
     "grades_from_ranks",
     "load_model",
@@ -71,12 +73,15 @@ _HOMES = {
     "PolycodeRankerCV": "polycode.estimators.ranker_cv",
     "grades_from_levels": "polycode.estimators.grades",
     "grades_from_ranks": "polycode.estimators.grades",
+    "explore": "polycode.notebook.explore",
     "SolverError": "polycode.solver.problem",
     "design_code": "polycode.codes.designs",
 }
 
 
 def __getattr__(name: str) -> Any:
+    if name in ("datasets", "learners", "plot"):
+        return import_module(f"polycode.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'polycode' has no attribute {name!r}")
     return getattr(import_module(_HOMES[name]), name)

@@ -60,7 +60,7 @@ class LabelledRows:
         """Hold out a random quarter of each class."""
         order = rng.permutation(len(X))
         held_out = np.empty(len(X), dtype=bool)
-        held_out[order] = _every_fourth(labels[order])
+        held_out[order] = every_fourth(labels[order])
         styles = tuple(range(len(class_names)))
         return cls(X, labels, held_out, tuple(feature_names), tuple(class_names), styles)
 
@@ -85,7 +85,7 @@ class LabelledRows:
     def with_rows(self, X: Floats, label: int) -> LabelledRows:
         """Add rows of one class, of which every fourth is held out."""
         labels = np.r_[self.labels, np.full(len(X), label)]
-        held_out = np.r_[self.held_out, _every_fourth(labels)[len(self.X) :]]
+        held_out = np.r_[self.held_out, every_fourth(labels)[len(self.X) :]]
         return replace(self, X=np.vstack([self.X, X]), labels=labels, held_out=held_out)
 
     def with_new_class(self) -> LabelledRows:
@@ -111,7 +111,7 @@ class LabelledRows:
         return replace(self, class_names=names)
 
 
-def _every_fourth(labels: Ints) -> Bools:
+def every_fourth(labels: Ints) -> Bools:
     marked = np.zeros(len(labels), dtype=bool)
     for label in np.unique(labels):
         marked[np.flatnonzero(labels == label)[HELD_OUT_EVERY - 1 :: HELD_OUT_EVERY]] = True

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -25,7 +26,7 @@ class Toy:
     title: str
     lesson: str
     layout: ToyShape
-    suggests: Mapping[str, object] = field(default_factory=dict)
+    suggests: Mapping[str, Any] = field(default_factory=dict)
     last_class_share: float = 1.0
     # From the clean points and the number of classes, for a toy with grades in place of labels.
     grades: Callable[[Floats, int], Floats] | None = None

@@ -62,27 +62,40 @@ def words_figure(
             )
         )
     reach = reach or 1.25 * float(np.abs(np.vstack([words, starts])).max()) or 1.0
-    traces.append(
-        go.Scatter(
-            x=words[:, 0],
-            y=words[:, 1],
-            mode="markers+text",
-            marker={
-                "color": colours,
-                "symbol": symbols,
-                "size": size,
-                "line": {"color": "#444", "width": 1.5},
-            },
-            text=uncrowded(names, words * 165 / reach),
-            textposition=[_side(word, name) for word, name in zip(words, names, strict=True)],
-            textfont={"size": 13, "weight": 600, "shadow": "auto"},
-            hovertext=[shown(name, 80) for name in names],
-            hoverinfo="text",
-            cliponaxis=False,
-        )
-    )
+    traces.append(word_markers(words, names, styles, 165 / reach))
     axis = {"range": [-reach, reach], "showgrid": False, "zeroline": False, "constrain": "domain"}
     return framed(traces, 380).update_xaxes(axis).update_yaxes(axis, scaleanchor="x")
+
+
+def word_markers(
+    words: Floats,
+    names: Sequence[str],
+    styles: Sequence[int],
+    pixels_per_unit: float,
+    *,
+    outwards: bool = True,
+) -> go.Scatter:
+    """The words, each with its name above it or `outwards` of it, if there is room."""
+    looks = [class_style(style) for style in styles]
+    return go.Scatter(
+        x=words[:, 0],
+        y=words[:, 1],
+        mode="markers+text",
+        marker={
+            "color": [look["colour"] for look in looks],
+            "symbol": [look["marker"] for look in looks],
+            "size": 16 if len(words) <= 12 else 11,
+            "line": {"color": "#444", "width": 1.5},
+            "opacity": 1,
+        },
+        text=uncrowded(names, words * pixels_per_unit),
+        textposition=[*map(_side, words, names)] if outwards else "top center",
+        textfont={"size": 13, "weight": 600, "shadow": "auto"},
+        hovertext=[shown(name, 80) for name in names],
+        hoverinfo="text",
+        cliponaxis=False,
+        showlegend=False,
+    )
 
 
 def _side(word: Floats, name: str) -> str:

@@ -16,6 +16,13 @@ def framed(traces: Sequence[Any], height: int, *, legend: bool = False) -> go.Fi
     return go.Figure(list(traces), layout | {"legend": above})
 
 
+def untitled(figure: go.Figure, height: int) -> go.Figure:
+    """A public figure for a page that has its own heading, caption and theme."""
+    usual = framed([], height).layout
+    figure.layout.title, figure.layout.template = None, usual.template
+    return figure.update_layout(height=height, margin=usual.margin)
+
+
 def named_ticks(names: Sequence[Any], most: int = 28) -> dict[str, Any]:
     """Numbered ticks, since Plotly would take a name such as "2020-01" for a date."""
     texts = [shown(name, most) for name in names]

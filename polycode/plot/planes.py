@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -54,10 +55,18 @@ class InputPlane:
 
 def input_plane(rows: LabelledRows, features: tuple[int, int] | None = None) -> InputPlane:
     """Two features as they are, a slice along two features, or else the principal plane."""
-    X, n_features = rows.X, rows.X.shape[1]
-    if n_features == 2:
+    X = rows.X
+    if X.shape[1] == 2:
         canvas = canvas_of(rows)
         return InputPlane(np.zeros(2), np.eye(2), X, canvas, _units(canvas), rows.feature_names)
+    return plane_through(X, rows.feature_names, features)
+
+
+def plane_through(
+    X: Floats, names: Sequence[str], features: tuple[int, int] | None = None
+) -> InputPlane:
+    """A slice along two features, or else the principal plane."""
+    n_features = X.shape[1]
     sample = X if len(X) else np.zeros((1, n_features))
     standardise = Standardiser.fit(sample)
     scale = np.where(np.isfinite(standardise.scale), standardise.scale, 1.0)
@@ -66,7 +75,7 @@ def input_plane(rows: LabelledRows, features: tuple[int, int] | None = None) -> 
     if features is not None:
         axes = np.eye(n_features)[list(features)]
         origin = np.median(sample, axis=0) * ~axes.any(axis=0)
-        titles = tuple(rows.feature_names[feature] for feature in features)
+        titles = tuple(names[feature] for feature in features)
         note = "The colours show a slice, with the other features at their medians."
         focus = _around(sample @ axes.T)
         return InputPlane(origin, axes, X @ axes.T, focus, _units(focus), titles, note)

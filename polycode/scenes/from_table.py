@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-from polycode.arrays import Bools
+from polycode.arrays import Bools, Floats
 from polycode.data.dataset import Dataset
 from polycode.data.errors import DataError
 from polycode.data.reading.table import distinct_names
@@ -61,16 +62,9 @@ def scene_of_model(judgement: Judgement) -> Scene:
 
 
 def _rows(data: Dataset, encoder: Any, parts: list[tuple[Dataset, Bools]]) -> LabelledRows:
-    features = [_fit_to_show(name) for name in encoder.get_feature_names_out()]
-    if not 2 <= len(features) <= MAX_FEATURES:
-        raise DataError(
-            f"The Playground shows from 2 to {MAX_FEATURES} features. With a column for each "
-            f"category, these data have {len(features):,}."
-        )
+    features = feature_names_to_show(encoder)
     classes, is_graded = data.class_counts.index, data.task is not Task.CLASSES
-    most = min(MOST_ROWS, _MOST_CELLS // len(features))
-    if is_graded:
-        most = min(most, int(_MOST_PAIRS / max(pair_counts(data.y.to_numpy()).mean(), 1)))
+    most = most_rows(len(features), data.y.to_numpy() if is_graded else None)
     share = most / sum(len(part.X) for part, _ in parts)
     kept_parts = []
     for part, held_out in parts:
@@ -89,11 +83,32 @@ def _rows(data: Dataset, encoder: Any, parts: list[tuple[Dataset, Bools]]) -> La
     X, labels, held_out, grades = map(np.concatenate, zip(*kept_parts, strict=True))
     if held_out.all():
         raise DataError("No row has two different grades, so there is no order to learn.")
-    names = tuple(distinct_names([_fit_to_show(name) for name in classes]))
+    names = class_names_to_show(classes)
     styles = tuple(range(len(names)))
     return LabelledRows(
-        X, labels, held_out, tuple(features), names, styles, grades if is_graded else None
+        X, labels, held_out, features, names, styles, grades if is_graded else None
     )
+
+
+def most_rows(n_features: int, grades: Floats | None) -> int:
+    most = min(MOST_ROWS, _MOST_CELLS // n_features)
+    if grades is None:
+        return most
+    return min(most, int(_MOST_PAIRS / max(pair_counts(grades).mean(), 1)))
+
+
+def feature_names_to_show(encoder: Any) -> tuple[str, ...]:
+    features = tuple(_fit_to_show(name) for name in encoder.get_feature_names_out())
+    if not 2 <= len(features) <= MAX_FEATURES:
+        raise DataError(
+            f"The Playground shows from 2 to {MAX_FEATURES} features. With a column for each "
+            f"category, these data have {len(features):,}."
+        )
+    return features
+
+
+def class_names_to_show(classes: Iterable[str]) -> tuple[str, ...]:
+    return tuple(distinct_names([_fit_to_show(name) or "(blank)" for name in classes]))
 
 
 def _fit_to_show(name: str) -> str:

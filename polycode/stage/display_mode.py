@@ -1,10 +1,10 @@
-"""What a lesson or a presentation asks of the stage. `web/controls/display-mode.js` obeys."""
+"""What its host asks of the stage. `web/controls/display-mode.js` obeys."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 
-from polycode.stage.messages import ModeMessage
+from polycode.stage.messages import LookMessage, ModeMessage
 
 # The stage's parts, by their `data-part`, in the groups that a URL can hide.
 STAGE_GROUPS = {
@@ -24,13 +24,15 @@ STAGE_GROUPS = {
 
 @dataclass(frozen=True)
 class DisplayMode:
-    """Without `resolves`, f stays put after a drag."""
+    """Without `resolves`, f stays put after a drag. The stage opens with the `look`."""
 
     hidden: frozenset[str] = frozenset()
     is_lesson: bool = False
     presenting: bool = False
     resolves: bool = True
     shows_maths: bool = False
+    in_notebook: bool = False
+    look: LookMessage | None = None
 
     def message(self) -> ModeMessage:
         return {
@@ -39,4 +41,6 @@ class DisplayMode:
             "presenting": self.presenting,
             "resolves": self.resolves,
             "showsMaths": self.shows_maths,
+            "inNotebook": self.in_notebook,
+            "look": self.look,
         }

@@ -69,6 +69,24 @@ class SettingsCommand(Edit):
     values: dict[str, object]
 
 
+class LookMessage(TypedDict):
+    """How the user has chosen to look at a step. `web/core/part.js` describes these."""
+
+    show: str
+    duals: bool
+    bend: bool
+    revealed: bool
+    panel: str
+
+
+class SlideCommand(Edit):
+    """Add the step on show to the user's lesson."""
+
+    type: Literal["slide"]
+    look: LookMessage
+    showsMaths: bool
+
+
 Command = (
     PlainCommand
     | ClassCommand
@@ -78,6 +96,7 @@ Command = (
     | OpenCommand
     | PdfCommand
     | SettingsCommand
+    | SlideCommand
 )
 
 
@@ -290,13 +309,31 @@ class Cursor(TypedDict):
 
 
 class ModeMessage(TypedDict):
-    """What a lesson or a presentation asks. `hidden` names parts by their `data-part`."""
+    """What a lesson, a presentation or a notebook asks. `hidden` names parts by `data-part`."""
 
     hidden: list[str]
     isLesson: bool
     presenting: bool
     resolves: bool
     showsMaths: bool
+    inNotebook: bool
+    look: LookMessage | None
+
+
+class ChoiceMessage(TypedDict):
+    value: str | float | bool
+    title: str
+
+
+class ControlMessage(TypedDict):
+    """A setting, for a host that has no Streamlit to draw it. `chosen` is a place in `choices`."""
+
+    name: str
+    label: str
+    help: str
+    kind: Literal["switch", "list", "slider"]
+    choices: list[ChoiceMessage]
+    chosen: int
 
 
 class Reply(Fields):
@@ -316,6 +353,16 @@ class Reply(Fields):
     canUndo: bool
     canRedo: bool
     mode: NotRequired[ModeMessage]
+
+
+class RecordedRun(TypedDict):
+    """A run that was solved beforehand. It opens at the reply's cursor.
+
+    Later steps are held back until they are asked for, and so is the `refined` branch.
+    """
+
+    reply: Reply
+    refined: int | None
 
 
 class LemmaOrder(TypedDict):

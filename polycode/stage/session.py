@@ -32,6 +32,7 @@ from polycode.stage.messages import (
     Reply,
     Request,
     SetupMessage,
+    SlideCommand,
     StageEvent,
     Until,
 )
@@ -60,6 +61,10 @@ class StageSession:
         self._view: tuple[object, ...] = ()
         # A model file that was given in place of a scene, for the host to deal with.
         self.stray_model: bytes | None = None
+        # Likewise, a wish to keep the step on show as a slide.
+        self.wanted_slide: SlideCommand | None = None
+        # If this is set, each new setting's run goes that far by itself.
+        self.rests_at: Until | None = None
         self._solved = solved
         self._follow_new_run(until)
 
@@ -81,7 +86,9 @@ class StageSession:
 
     def _follow_new_run(self, until: Until) -> None:
         playground = self.playground
-        if self._solved:
+        if self.rests_at is not None:
+            until = self.rests_at
+        elif self._solved:
             # Placed words are shown where they were placed, as they are after a drag.
             until = "stopped" if playground.scene.words is None else "embedding"
         self._head_start = until if self._solved or until == "embedding" else ""
@@ -104,6 +111,7 @@ class StageSession:
     def acting(self) -> Iterator[Playground]:
         """Edit as the user would. The stage follows."""
         with self._lock:
+            self._head_start = ""
             yield self.playground
             self._send_cursor("")
 
@@ -225,6 +233,8 @@ class StageSession:
             and own_kind(raw := command["bytes"].encode("latin-1")) == "model"
         ):
             self.stray_model = raw
+        elif command["type"] == "slide":
+            self.wanted_slide = command
         elif command["type"] == "settings":
             self.change_settings(command["values"])
         else:
@@ -264,13 +274,19 @@ class StageSession:
     def page(self, title: str = "A polycode run", appendix: str = "") -> str:
         """The steps so far as a page that needs no server. `appendix` is trusted HTML."""
         with self._lock:
-            self._refresh_view()
-            run, scene = self._reply(None), self.playground.scene
-            for branch in run["branches"]:
-                branch["done"] = True
+            run, scene = self.whole_run(), self.playground.scene
             start = self._goto("stopped" if scene.source.opens_solved else "")
             run["events"] = [{"id": 1, "event": {**start, "node": None}}]
             return standalone_page(run, title, scene.summary(), appendix)
+
+    def whole_run(self) -> Reply:
+        """The steps so far, for a browser that will hear nothing more."""
+        with self._lock:
+            self._refresh_view()
+            run = self._reply(None)
+            for branch in run["branches"]:
+                branch["done"] = True
+            return run | {"events": [], "canUndo": False, "canRedo": False}
 
     def _send_cursor(self, until: Until) -> None:
         self._emit(self._goto(until))

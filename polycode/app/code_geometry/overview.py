@@ -20,9 +20,9 @@ from polycode.checks import listed
 from polycode.data.code_table import NAME_COLUMN, NamedCode
 from polycode.data.errors import DataError, quoted
 from polycode.evaluation.inspected_code import InspectedCode
-from polycode.plot import code_charts
-from polycode.plot.code_words import sphere_figure, words_figure
-from polycode.plot.projection import project_code
+from polycode.plot import code_charts, plot_code_space
+from polycode.plot.code_words import sphere_figure
+from polycode.plot.frame import untitled
 from polycode.scenes.from_code import scene_with_code
 from polycode.stage.messages import MapMessage
 from polycode.storage.sheets import csv_bytes
@@ -170,9 +170,9 @@ def words_chart(inspected: InspectedCode, key: str) -> None:
         chart(sphere_figure(words, names, inspected.styles), key)
         st.caption("Drag to turn it. The sphere passes through the longest word.")
         return
-    projection = project_code(words)
-    note = projection.note()
-    chart(words_figure(projection(words), names, inspected.styles), key)
+    figure = plot_code_space(pd.DataFrame(words, names), styles=inspected.styles)
+    note = figure.layout.meta["note"]
+    chart(untitled(figure, 380), key)
     st.caption(
         f"{note} Point at a word that has no room for its name."
         if note

@@ -5,10 +5,10 @@ from __future__ import annotations
 import streamlit as st
 
 from polycode.app.shell.controls import UPLOAD, Controls
-from polycode.codes.designs import DESIGNS
 from polycode.datasets.samples import SAMPLES
 from polycode.datasets.toys import TOYS
 from polycode.scenes.sources import OWN_DATA, SOURCES
+from polycode.stage.setting_controls import offered_lengths
 
 
 class PlaygroundControls(Controls):
@@ -49,11 +49,7 @@ class PlaygroundControls(Controls):
         self.control("code", own="" if self._scene.words is None else "Placed by you")
 
     def _length(self) -> None:
-        k, design = self._scene.rows.n_classes, DESIGNS.get(self._settings.code)
-        offered = range(1, max(k, 3) + 1)
-        possible = design.lengths(k) if design else offered
-        lengths = {length for length in offered if length in possible} | {self._settings.length}
-        self.control("length", {length: str(length) for length in sorted(lengths)})
+        self.control("length", {length: str(length) for length in offered_lengths(self._scene)})
 
     def _more(self) -> None:
         with st.popover("More", width="stretch"):

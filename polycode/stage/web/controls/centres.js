@@ -16,6 +16,7 @@ export class Centres {
     this.held = null;
     for (const handle of this.handles) handle.remove();
     this.handles = classes.map(({ name }, c) => this.handle(name, c));
+    for (const handle of this.handles) handle.classList.add("pc-edit");
     stage.plots.input.area.append(...this.handles);
     this.boxes = classes.map(({ name }) =>
       element("input", {

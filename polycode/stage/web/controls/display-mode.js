@@ -1,4 +1,4 @@
-// What a lesson or a presentation asks of the stage. stage/display_mode.py describes it.
+// What its host asks of the stage. stage/display_mode.py describes it.
 
 import { element } from "../core/dom.js";
 
@@ -9,6 +9,9 @@ export class DisplayMode {
   constructor(stage) {
     this.stage = stage;
     this.hiding = element("style");
+    // A notebook can show several stages, each with its own mode.
+    this.own = `pc-own-${Math.random().toString(36).slice(2)}`;
+    stage.root.classList.add(this.own);
     stage.root.append(this.hiding);
   }
 
@@ -19,16 +22,23 @@ export class DisplayMode {
       root.classList.toggle("pc-lesson", mode.isLesson);
       // Steps solved in advance would show on the timeline, and give the answer away.
       if (mode.isLesson) player.configure({ headStart: 0, stepsPerSecond: 4 });
+      if (mode.look) this.takeLook(mode.look);
     }
     this.given = true;
-    const selectors = mode.hidden.map((name) => `.pc-stage [data-part=${name}]`);
+    const selectors = mode.hidden.map((name) => `.${this.own} [data-part=${name}]`);
     this.hiding.textContent = selectors.length ? `${selectors.join()} { display: none !important; }` : "";
   }
 
-  /** In a lesson the server must hear where the cursor comes to rest. */
+  takeLook({ show, duals, bend, revealed }) {
+    const { ui } = this.stage;
+    [ui.duals.checked, ui.bend.checked] = [duals, bend];
+    this.stage.setLook({ show, duals, bend, revealed });
+  }
+
+  /** In a lesson or a notebook, the server must hear where the cursor comes to rest. */
   draw({ node }) {
     const { stage } = this;
-    if (!stage.mode.isLesson || node === this.node) return;
+    if (!(stage.mode.isLesson || stage.mode.inNotebook) || node === this.node) return;
     this.node = node;
     clearTimeout(this.timer);
     this.timer = setTimeout(() => stage.report(), REST_MS);

@@ -1,4 +1,4 @@
-// The Share menu: a link to the step on show, and the run as a page.
+// The Share menu: the step on show as a link or a slide, and the run as a page.
 
 import { download, setText } from "../core/dom.js";
 import { bytesOf } from "../core/wire.js";
@@ -10,6 +10,10 @@ export class Files {
     ui.html.onclick = () => {
       this.exporting = true;
       stage.player.forward(() => false);
+    };
+    ui.slide.onclick = () => {
+      const { show, duals, bend, revealed = false, panel = "" } = stage.look;
+      stage.command("slide", { look: { show, duals, bend, revealed, panel }, showsMaths: !ui.maths.hidden });
     };
     ui.share.ontoggle = () => {
       ui.link.value = "";

@@ -9,7 +9,7 @@ export const KEYS_REST_MS = 400;
 /** `release` follows a drag, or a pause between key presses. */
 export function pointHandle(plot, name, { stride, point, move, release = () => {} }) {
   const handle = element("button", {
-    className: "pc-handle pc-edit",
+    className: "pc-handle",
     ariaLabel: name,
     title: `${name}: drag it, or move it with the arrow keys`,
   });

@@ -16,8 +16,9 @@ export class Panels {
   }
 
   /** @param {ModeMessage} mode */
-  setMode({ isLesson }) {
-    if (isLesson && !this.#hasMode) this.#open("codeSpace");
+  setMode({ isLesson, look }) {
+    const asked = this.tabs.find(({ value }) => value === look?.panel)?.value;
+    if (isLesson && !this.#hasMode) this.#open(asked ?? "codeSpace");
     this.#hasMode = true;
   }
 

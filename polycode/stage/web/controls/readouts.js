@@ -42,11 +42,13 @@ export class Readouts {
     setText(ui.round, edited ? "Your edit" : place(node));
     const progress = solving ? ", solving…" : branch.done ? ` of ${branch.path.length - 1}` : "";
     setText(ui.status, `Step ${player.index}${progress}`);
+    const isLeft = !this.stage.hasServer && !this.stage.handBusy;
+    const held = isLeft ? "Learning f again needs the full app, so here" : "While you hold the word,";
     const change = total > node.total ? "rises" : "falls";
     setText(
       ui.sentence,
       edited
-        ? `While you hold the word, f stays as it is, and the cost ${change} from ${fixed(node.total)} to ${fixed(total)}.`
+        ? `${held} f stays as it is, and the cost ${change} from ${fixed(node.total)} to ${fixed(total)}.`
         : (layout.sentence?.(this.stage) ?? node.sentence),
     );
     setText(ui.invitation, edited ? "" : invitation(this.stage));

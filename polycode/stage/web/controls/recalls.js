@@ -33,13 +33,13 @@ export class Recalls {
     );
     ui.reveal.onclick = () => {
       stage.setLook({ revealed: !stage.look.revealed });
-      ui.reveal.ariaPressed = stage.look.revealed;
       this.showRows(stage.run.setup);
     };
   }
 
   showRows({ heldOut, labels, toy }) {
-    const { look } = this.stage;
+    const { look, ui } = this.stage;
+    ui.reveal.ariaPressed = Boolean(look.revealed);
     const shown = heldOut.map(
       (held, i) => !held || Boolean(look.revealed && toy.missing.includes(labels[i])),
     );

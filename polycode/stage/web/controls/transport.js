@@ -66,6 +66,7 @@ export class Transport {
   /** A list chosen from with the mouse keeps the focus, and would swallow Space and the arrows. */
   takeKeysBack() {
     const focused = document.activeElement;
+    if (this.stage.mode.inNotebook && !this.stage.root.contains(focused)) return;
     if (this.byPointer && focused.matches("select, [role=combobox]:not([aria-expanded=true])"))
       focused.blur();
   }
@@ -78,6 +79,7 @@ export class Transport {
     const { stage } = this;
     const { target } = event;
     if (!stage.run || !stage.root.isConnected || event.defaultPrevented || event.altKey) return;
+    if (stage.mode.inNotebook && !stage.root.contains(target)) return;
     // A clicker must work wherever the last click left the focus.
     const isClicker = stage.mode.presenting && event.key.startsWith("Page");
     if (target.closest(isClicker ? "[role=listbox]" : TAKES_KEYS)) return;
@@ -179,7 +181,7 @@ export class Transport {
   }
 
   draw({ node }) {
-    const { ui, player, run, plots, canUndo, canRedo, mode } = this.stage;
+    const { ui, player, run, plots, canUndo, canRedo, canRefine, mode } = this.stage;
     ui.undo.hidden = !canUndo;
     ui.redo.hidden = !canRedo;
     setText(ui.play, player.busy ? "Pause" : "Play");
@@ -188,7 +190,7 @@ export class Transport {
     ui.embeddingStep.ariaCurrent = turn === "embedding" || turn === "joint" ? "step" : null;
     ui.codeStep.ariaCurrent = turn === "code" || turn === "joint" ? "step" : null;
     const hasStalled = node.kind === "stopped" && turnOf(node) !== "joint" && run.setup.canLearn;
-    ui.refine.hidden = !(hasStalled || mode.isLesson || !ui.maths.hidden);
+    ui.refine.hidden = !canRefine || !(hasStalled || mode.isLesson || !ui.maths.hidden);
     ui.reset.disabled = ui.back.disabled = player.index === 0 && !player.busy;
     ui.next.disabled = ui.run.disabled = player.atEnd;
     ui.play.disabled =

@@ -34,7 +34,7 @@ export class Words {
     while (handles.length < classes.length) handles.push(this.handle(handles.length));
     classes.forEach(({ name }, c) => {
       handles[c].ariaLabel = `Code word ${name}`;
-      handles[c].title = `Drag the code word of ${name}, or click it for its numbers`;
+      handles[c].title = `Drag the code word of ${name}${stage.hasServer ? ", or click it for its numbers" : ""}`;
       if (!handles[c].isConnected) stage.plots.code.area.append(handles[c]);
     });
   }
@@ -42,9 +42,7 @@ export class Words {
   handle(c) {
     const { stage } = this;
     const plot = stage.plots.code;
-    const handle = element("button", {
-      className: "pc-handle pc-edit",
-    });
+    const handle = element("button", { className: "pc-handle" });
     handle.dataset.part = "word";
     handle.onfocus = () => stage.select(c);
     let grip;
@@ -66,7 +64,7 @@ export class Words {
         if (grip.moved) this.hold(c, this.placed(grip.word, c, minus(plot.pointOf(event), grip.offset)));
       },
       end: () => {
-        if (!grip.moved) return this.showCard(true);
+        if (!grip.moved) return this.showCard(stage.hasServer);
         // After a drag the arrows should step through the run again, not move the word.
         handle.blur();
         this.release(c);
@@ -94,7 +92,7 @@ export class Words {
   press(event, c) {
     const { stage } = this;
     if (event.key === "Escape") event.target.blur();
-    if (event.key === "Enter") {
+    if (event.key === "Enter" && stage.hasServer) {
       event.preventDefault();
       this.showCard(true);
       stage.ui.name.focus();
@@ -146,7 +144,7 @@ export class Words {
   }
 
   draw({ code, node, setup }) {
-    const { ui, root, plots, pictures, selected, unanswered, mode, player, hasServer, look } = this.stage;
+    const { ui, root, plots, pictures, selected, unanswered, mode, player, look } = this.stage;
     if (!pictures.code) return;
     const { spots } = pictures.code;
     const { x, y, width, height } = plots.code.scale;
@@ -157,7 +155,7 @@ export class Words {
       handle.hidden = left < -1 || top < -1 || left > width + 1 || top > height + 1;
     });
 
-    const mayDrag = hasServer && setup.canLearn && !mode.hidden.includes("word") && !mode.presenting;
+    const mayDrag = setup.canLearn && !mode.hidden.includes("word") && !mode.presenting;
     ui.hint.hidden = this.hasMoved || !mayDrag || player.busy || look.flying || !ui.wordCard.hidden;
     root.classList.toggle("pc-inviting", !ui.hint.hidden && code.length <= 14);
     // A word's name stands above it, and a long one would be covered.

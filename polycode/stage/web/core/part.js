@@ -50,6 +50,7 @@
  *   canUndo: boolean,
  *   canRedo: boolean,
  *   hasServer: boolean,
+ *   canRefine: boolean,
  *   unanswered: readonly Command[],
  * }>} StageView
  */

@@ -12,6 +12,7 @@ import { Run } from "./run.js";
 import { readFields, readSetup } from "./wire.js";
 
 /** @import { Command, GotoEvent, Holdings, ModeMessage, Reply, Request, Until, Words } from "./messages.js" */
+/** @import { Recording } from "./recording.js" */
 /** @import { Frame, Layout, Look, Part, StageActions, StageView } from "./part.js" */
 
 const GLIDE_MS = 450;
@@ -30,6 +31,8 @@ export class Stage {
     presenting: false,
     resolves: true,
     showsMaths: false,
+    inNotebook: false,
+    look: null,
   };
   /** While a word is in hand, or the server has yet to hear of its move. @type {StageView["draft"]} */
   draft = null;
@@ -37,6 +40,7 @@ export class Stage {
   selected = 0;
   canUndo = false;
   canRedo = false;
+  /** It stands in for the server, where there is none. @type {Recording | null} */ recording = null;
   retired = new AbortController();
   /** The request for the next frame. @type {number | null} */ pending = null;
 
@@ -52,7 +56,7 @@ export class Stage {
 
   /**
    * @param {Element} parent
-   * @param {((request: Request) => void) | null} send Without it, the run can be played but not edited.
+   * @param {((request: Request) => void) | null} send Without it, nothing can be solved anew.
    * @param {Layout} layout
    */
   constructor(parent, send, layout) {
@@ -107,6 +111,10 @@ export class Stage {
     return Boolean(this.channel);
   }
 
+  get canRefine() {
+    return this.hasServer || Boolean(this.recording?.canRefine);
+  }
+
   /** @returns {Command[]} */
   get unanswered() {
     return this.channel?.commands ?? [];
@@ -149,9 +157,20 @@ export class Stage {
     const { player } = this;
     player.pause();
     this.say("");
+    if (!this.channel) return this.#doAlone(type);
     const node = (this.draft?.node ?? player.node).id;
     const solve = this.ui.resolve.checked;
-    this.channel?.command({ type, node, branch: player.branch.id, solve, ...details });
+    this.channel.command({ type, node, branch: player.branch.id, solve, ...details });
+  }
+
+  /**
+   * With no server, moved words stay a draft over the same f, until the cursor moves on.
+   * @param {Command["type"]} type
+   */
+  #doAlone(type) {
+    if (type === "undo") this.draft = null;
+    else if (type === "refine" && this.canRefine) this.recording?.refine();
+    else if (type !== "move") this.say("That needs the solver, which only the full polycode app has.");
   }
 
   report() {
@@ -172,6 +191,7 @@ export class Stage {
     // While the hand is busy the line is kept free, so that its release is answered at once.
     queueMicrotask(() => {
       const { channel } = this;
+      if (this.player.busy) this.recording?.release();
       if (!channel || channel.waiting) return;
       if (this.unanswered.length || (!this.handBusy && (this.player.wanted || this.#mustReport)))
         channel.post();
@@ -292,7 +312,12 @@ export class Stage {
   }
 
   #takeFrame() {
-    const { run, player, draft } = this;
+    const { run, player } = this;
+    if (!this.channel) {
+      if (player.playing || player.node !== this.draft?.node) this.draft = null;
+      this.canUndo = Boolean(this.draft);
+    }
+    const { draft } = this;
     const node = draft?.node ?? player.node;
     const code = draft?.code ?? node.code;
     if (this.frame?.node === node && this.frame.code === code && this.frame.setup === run.setup) return;
@@ -304,6 +329,7 @@ export class Stage {
 
   #draw() {
     this.pending = null;
+    if (this.retired.signal.aborted) return;
     this.#takeFrame();
     const { frame, camera, player } = this;
     if (!this.handBusy && !this.draft)

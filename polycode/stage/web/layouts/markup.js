@@ -26,8 +26,9 @@ const VIEW = `
 
 const share = (items) => `
 <details data-part="share" class="pc-menu"><summary title="Copy a link, export a figure, or save your work">Share</summary><div>
-  <div class="pc-edit pc-link"><span data-part="linkLine" class="pc-bar"><input data-part="link" aria-label="Link" readonly><button data-part="copy">Copy</button></span>
+  <div data-part="linking" class="pc-edit pc-link"><span data-part="linkLine" class="pc-bar"><input data-part="link" aria-label="Link" readonly><button data-part="copy">Copy</button></span>
   <p data-part="linkNote" class="pc-note"></p></div>
+  <button data-part="slide" class="pc-edit" title="Keep this scene and step as a slide. The Learn page shows your lesson." data-closes>Add to my lesson</button>
   <button data-part="figure" title="Make a figure for a slide or a paper" data-closes>Export a figure…</button>
   <button data-part="html" class="pc-edit" title="Solve to the end, and save one file that plays without a network" data-closes>Export the run as a web page</button>
   ${items}
@@ -51,7 +52,7 @@ const help = (own) => `
 </div></details>`;
 
 export const menus = (shareItems, ownHelp) => `
-<span data-part="edits" class="pc-bar pc-edit">
+<span data-part="edits" class="pc-bar">
   ${iconButton("undo", "Undo", "Undo the last change (Ctrl Z)", "M7 4L3 8l4 4M3 8h9a4 4 0 010 8H9")}
   ${iconButton("redo", "Redo", "Do it again (Ctrl Shift Z)", "M13 4l4 4-4 4M17 8H8a4 4 0 000 8h3")}
 </span>${VIEW}${share(shareItems)}${help(ownHelp)}`;
@@ -90,7 +91,7 @@ export const run = (readout = "") => `
       <button data-part="embeddingStep" class="pc-turn" title="Find the best f for the code words as they are (E)"><i aria-hidden="true">1</i>Learn the embedding</button>
       <span data-part="turns" class="pc-swap" title="The two steps take turns">${icon("M3 7h14l-3-3M17 13H3l3 3")}</span>
       <button data-part="codeStep" class="pc-turn" title="Find the best code words for f as it is (C)"><i aria-hidden="true">2</i>Move the code words</button>
-      <button data-part="refine" class="pc-edit" title="Change f and the words together, which can get further than taking turns (J)">Move both at once</button>
+      <button data-part="refine" title="Change f and the words together, which can get further than taking turns (J)">Move both at once</button>
     </span>
     <span class="pc-fill"></span>
     <span class="pc-bar pc-readouts">

@@ -1,0 +1,122 @@
+"""The map of the classes, as a Plotly figure."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+from scipy.spatial.distance import cdist
+
+from polycode.arrays import Floats, Ints
+from polycode.codes.class_map import ClassMap
+from polycode.codes.likeness import representative_rows, soft_votes
+from polycode.estimators.code_map import CodeMap
+from polycode.estimators.encoder import TableEncoder
+from polycode.estimators.log_loss import LabelLogLoss
+from polycode.estimators.new_words import merging_order
+from polycode.estimators.relating import unseen_mixtures
+from polycode.plot.classes import drawn_rows, regions_trace, row_traces, styles_of, titled
+from polycode.plot.code_words import word_markers
+from polycode.plot.fitted import FittedModel, LabelledTable, checked_table
+from polycode.plot.text import shown
+
+_MOST_ROWS, _GRID_SIDE = 20_000, 260
+
+
+def plot_code_map(model: Any, X: Any, y: Any) -> go.Figure:
+    """The map of the classes: similar ones lie close, and each row is in its predicted cell.
+
+    A `CodeMap` is drawn with its own words. For any other model, the map is laid out from its
+    scores for these rows, so give it rows that it was not fitted to. Nothing is fitted again.
+
+    Parameters
+    ----------
+    model : estimator or pipeline
+        A fitted `CodeMap` or other polycode model, or any fitted scikit-learn classifier.
+    X : array or table of shape (m, n_features)
+        The rows to draw, in the form that the model takes.
+    y : array of shape (m,), or table of shape (m, n_classes)
+        Each row's class, or its grades.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+    """
+    fitted = FittedModel.of(model)
+    table = LabelledTable.of(fitted, X, y)
+    drawn, which = drawn_rows(table)
+    rows = table.rows(drawn)
+    if isinstance(fitted.estimator, CodeMap):
+        chart = fitted.estimator.map_
+        places = np.asarray(fitted.estimator.transform(fitted.encoded(rows)))
+        trust = fitted.estimator.summary()
+    else:
+        chart, places = _laid_out(fitted, table, drawn)
+        trust = "With two classes, their places mean nothing." if len(chart.words) == 2 else ""
+
+    words, styles = chart.words, styles_of(table.names)[: len(chart.words)]
+    everything = np.vstack([words, places])
+    room = 0.07 * np.ptp(everything, axis=0).max()
+    low, high = everything.min(axis=0) - room, everything.max(axis=0) + room
+    across, up = np.linspace(low, high, _GRID_SIDE).T
+    points = np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
+    traces = [
+        regions_trace(across, up, cdist(points, words).argmin(axis=1), styles),
+        *_confusion_lines(chart, fitted.names),
+        *row_traces(table, drawn, places, fitted.winners(rows)),
+        word_markers(words, fitted.names, styles, 420 / (high - low).max(), outwards=False),
+    ]
+    figure = titled(
+        go.Figure(traces),
+        "The map of the classes",
+        "Similar classes lie close, and lines join those that were confused. Each row is in the "
+        "cell of its predicted class. Rows that the model was fitted to look tidier than new ones.",
+        trust,
+        which,
+    )
+    axis = {"visible": False, "constrain": "domain"}
+    figure.update_xaxes(axis, range=[low[0], high[0]])
+    return figure.update_yaxes(axis, range=[low[1], high[1]], scaleanchor="x")
+
+
+def _laid_out(fitted: FittedModel, table: LabelledTable, drawn: Ints) -> tuple[ClassMap, Floats]:
+    """The map, and the places of the rows that are drawn."""
+    used = np.union1d(representative_rows(1.0 * table.own, _MOST_ROWS), drawn)
+    own, rows = table.own[used, : len(fitted.names)], table.rows(used)
+    is_known, has_rows = own.any(axis=1), own.any(axis=0)
+    if has_rows.sum() < 2:
+        raise ValueError("A map needs rows of at least two of the model's classes.")
+    features = TableEncoder().fit_transform(np.asarray(checked_table(fitted.encoded(rows))))
+    scores, own = fitted.scores(rows), own[is_known][:, has_rows]
+    known = scores[is_known][:, has_rows]
+    chart = ClassMap.fit(features[is_known], 1.0 * own, known, np.zeros(len(own), dtype=int))
+    if not has_rows.all():
+        if np.array_equal(getattr(fitted.predictor, "is_unseen_", None), ~has_rows):
+            mixtures = unseen_mixtures(fitted.predictor)[0]
+        else:
+            # Such a class goes among those whose rows vote for it the most.
+            votes = soft_votes(scores[is_known])[:, ~has_rows].T @ own / own.sum(axis=0)
+            mixtures = (votes / votes.max(axis=1, keepdims=True)) ** 4
+            mixtures /= mixtures.sum(axis=1, keepdims=True)
+        chart = chart.with_classes(mixtures, merging_order(~has_rows))
+    temperature = LabelLogLoss(own.argmax(axis=1), np.ones(len(own))).temperature(known)
+    shown_rows = np.isin(used, drawn)
+    return chart, chart.placement(features[shown_rows], scores[shown_rows] / temperature)
+
+
+def _confusion_lines(chart: ClassMap, names: list[str]) -> list[go.Scatter]:
+    """The heaviest confusions, about one for each class."""
+    mistakes = np.triu(chart.mistakes)
+    pairs = sorted(np.argwhere(mistakes).tolist(), key=lambda pair: -mistakes[*pair])
+    lines = []
+    for a, b in pairs[: len(names) + 2]:
+        x, y = np.linspace(chart.words[a], chart.words[b], 3).T
+        told = f"Rows confused between {shown(names[a])} and {shown(names[b])}: {mistakes[a, b]:g}"
+        line = {"color": "rgba(49,51,63,0.4)", "width": 1 + 5 * mistakes[a, b] / mistakes.max()}
+        lines.append(
+            go.Scatter(
+                x=x, y=y, mode="lines", line=line, text=told, hoverinfo="text", showlegend=False
+            )
+        )
+    return lines

@@ -1,0 +1,165 @@
+"""What the public figures need to know of any fitted model, and of the rows that they show."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.pipeline import Pipeline
+from sklearn.utils.validation import check_is_fitted
+
+from polycode.arrays import Bools, Floats, Ints
+from polycode.checks import listed
+from polycode.codes.likeness import best_classes
+from polycode.estimators.base import CodeEstimator
+from polycode.estimators.code_map import CodeMap
+from polycode.estimators.grades import checked_grades, column_names
+from polycode.estimators.ordinal import PolycodeOrdinalRegressor
+from polycode.estimators.ranking import CodeRanker
+from polycode.estimators.rows import dense_rows
+from polycode.relations.names import name_of
+from polycode.tables import as_pandas
+
+
+@dataclass(frozen=True, eq=False)
+class FittedModel:
+    """An `estimator`, and the `transformers` that a row passes before it."""
+
+    transformers: tuple[Any, ...]
+    estimator: Any
+
+    @classmethod
+    def of(cls, model: Any) -> FittedModel:
+        """It looks inside pipelines and searches."""
+        transformers: list[Any] = []
+        while isinstance(model, Pipeline) or hasattr(model, "best_estimator_"):
+            if isinstance(model, Pipeline):
+                transformers += [step for _, step in model.steps[:-1]]
+            model = model[-1] if isinstance(model, Pipeline) else model.best_estimator_
+        check_is_fitted(model)
+        if not (hasattr(model, "classes_") or isinstance(model, PolycodeOrdinalRegressor)):
+            raise ValueError(f"A {type(model).__name__} has no classes, so it cannot be drawn.")
+        # Samplers, as imbalanced-learn's pipelines hold, act only in training.
+        return cls(tuple(step for step in transformers if hasattr(step, "transform")), model)
+
+    @property
+    def predictor(self) -> Any:
+        """The estimator, or the one that a map holds."""
+        estimator = self.estimator
+        return estimator.estimator_ if isinstance(estimator, CodeMap) else estimator
+
+    @cached_property
+    def names(self) -> list[str]:
+        estimator = self.estimator
+        if not isinstance(estimator, PolycodeOrdinalRegressor):
+            if np.ndim(estimator.classes_[0]):
+                raise ValueError("This model predicts several targets. Only one can be drawn.")
+            return class_names(estimator.classes_)
+        if not hasattr(estimator, "levels_"):
+            raise ValueError("This model was fitted to pairs, so it has no classes to draw.")
+        return class_names(estimator.levels_)
+
+    def encoded(self, X: Any) -> Any:
+        for transformer in self.transformers:
+            X = transformer.transform(X)
+        return X
+
+    def winners(self, X: Any) -> Ints:
+        """The place in `names` of each row's predicted class."""
+        predictor, rows = self.predictor, self.encoded(X)
+        is_ranker = isinstance(predictor, CodeRanker)
+        predicted = np.asarray((predictor.predict_best if is_ranker else predictor.predict)(rows))
+        if predicted.ndim > 1 and predicted.shape[1] > 1:
+            raise ValueError("This model predicts several targets. Only one can be drawn.")
+        return pd.Index(self.names).get_indexer(class_names(predicted.ravel()))
+
+    def probabilities(self, X: Any) -> Floats | None:
+        if not hasattr(self.predictor, "predict_proba"):
+            return None
+        return np.asarray(self.predictor.predict_proba(self.encoded(X)), dtype=float)
+
+    def scores(self, X: Any) -> Floats:
+        """A score for each class, (m, k), of which the predicted class's is the highest."""
+        predictor, rows, k = self.predictor, self.encoded(X), len(self.names)
+        if isinstance(predictor, CodeEstimator):
+            return predictor.model_.scores_at(np.asarray(predictor.transform(rows)))
+        winners = self.winners(X)
+        if isinstance(predictor, PolycodeOrdinalRegressor):
+            # Neighbouring levels tie at the threshold between them.
+            leads = predictor.decision_function(rows)[:, None] - predictor.thresholds_
+            scores = np.c_[np.zeros(len(leads)), np.cumsum(np.clip(leads, -1e3, 1e3), axis=1)]
+        elif hasattr(predictor, "predict_proba"):
+            scores = np.log(np.asarray(predictor.predict_proba(rows)) + 1e-3)
+        elif hasattr(predictor, "decision_function"):
+            scores = np.array(predictor.decision_function(rows), dtype=float)
+            scores = np.c_[-scores, scores] / 2 if scores.ndim == 1 else scores
+        else:
+            scores = np.eye(k)[winners]
+        # Such as an SVC's scores for pairs of classes.
+        if scores.shape[1] != k:
+            scores = np.eye(k)[winners]
+        scores[range(len(scores)), winners] = scores.max(axis=1) + 1e-9
+        return scores
+
+
+@dataclass(frozen=True, eq=False)
+class LabelledTable:
+    """`names` are the model's classes, and then any others that `y` has.
+
+    `own`, (m, n_names), marks a row's class, or each of its best classes.
+    """
+
+    X: Any
+    names: list[str]
+    own: Bools
+
+    @classmethod
+    def of(cls, model: FittedModel, X: Any, y: Any) -> LabelledTable:
+        X, y = checked_table(X), as_pandas(y)
+        if y is None:
+            raise ValueError("y is needed, to give each row the colour of its class.")
+        shape = y.shape if hasattr(y, "shape") else np.asarray(y, dtype=object).shape
+        if not shape or shape[0] != len(X):
+            raise ValueError(f"X has {len(X):,} rows, but y has {shape[0] if shape else 0:,}.")
+        if len(shape) == 2 and shape[1] > 1:
+            grades, columns = checked_grades(y, len(X)), column_names(y)
+            given = model.names if columns is None else class_names(columns)
+            if len(given) != grades.shape[1]:
+                raise ValueError(f"y must have a column for each of the {len(given)} classes.")
+            belongs = best_classes(grades)
+        else:
+            if pd.isna(labels := np.ravel(np.asarray(y, dtype=object))).any():
+                raise ValueError("y has gaps. Leave out the rows that have no class.")
+            numbers, distinct = pd.factorize(np.array(class_names(labels), dtype=object))
+            given, belongs = [*distinct], numbers[:, None] == np.arange(len(distinct))
+        if not {*given} & {*model.names}:
+            raise ValueError(
+                f"y has none of the model's classes. It has {listed(map(repr, given), 4)}, and "
+                f"the model has {listed(map(repr, model.names), 4)}."
+            )
+        names = [*dict.fromkeys([*model.names, *given])]
+        own = np.zeros((len(X), len(names)), dtype=bool)
+        own[:, pd.Index(names).get_indexer(given)] = belongs
+        return cls(X, names, own)
+
+    def rows(self, chosen: Ints) -> Any:
+        return self.X.iloc[chosen] if isinstance(self.X, pd.DataFrame) else self.X[chosen]
+
+
+def checked_table(X: Any) -> Any:
+    """A DataFrame, or a dense array of two dimensions."""
+    X = dense_rows(X) if sparse.issparse(X) else as_pandas(X)
+    if not isinstance(X, pd.DataFrame):
+        X = np.asarray(X)
+    if X.ndim != 2 or not X.size:
+        raise ValueError(f"X must be a table with a row for each point; its shape is {X.shape}.")
+    return X
+
+
+def class_names(values: Any) -> list[str]:
+    """1 and 1.0 are one class. Text is kept exactly, since the model tells "a" from "a "."""
+    return [str(one) if isinstance(one, str) else name_of(one) for one in np.asarray(values).tolist()]

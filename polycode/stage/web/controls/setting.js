@@ -1,0 +1,50 @@
+// @ts-check
+// A setting's control, for the hosts that have no Streamlit to draw one.
+
+import { element, setOptions, setText } from "../core/dom.js";
+
+/** @import { ControlMessage } from "../core/messages.js" */
+
+export class SettingControl {
+  /**
+   * @param {ControlMessage} control
+   * @param {(place: number) => void} choose It gets a place in the choices that are on show.
+   */
+  constructor(control, choose) {
+    const { kind, label, help } = control;
+    this.control = control;
+    this.value = element("output", { ariaHidden: true });
+    this.input =
+      kind === "list"
+        ? element("select")
+        : element("input", { type: kind === "switch" ? "checkbox" : "range", min: 0 });
+    this.input.ariaLabel = label;
+    this.input.oninput = () => {
+      const { choices } = this.control;
+      const { checked, value } = this.input;
+      const chosen = kind === "switch" ? choices.findIndex((one) => one.value === checked) : Number(value);
+      this.show({ ...this.control, chosen });
+      choose(chosen);
+    };
+    const name = element("span", {}, label, " ", this.value);
+    this.root = element("label", { className: `pc-setting pc-${kind}`, title: help }, name, this.input);
+    this.show(control);
+  }
+
+  /** @param {ControlMessage} control */
+  show(control) {
+    const { kind, choices, chosen } = (this.control = control);
+    const { title, value } = choices[chosen];
+    if (kind === "switch") this.input.checked = value;
+    if (kind === "list")
+      setOptions(
+        this.input,
+        choices.map((one, place) => [place, one.title]),
+        chosen,
+      );
+    if (kind === "slider") {
+      Object.assign(this.input, { max: choices.length - 1, value: chosen, ariaValueText: title });
+      setText(this.value, title);
+    }
+  }
+}
