@@ -7,12 +7,12 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from typing_extensions import is_typeddict
 
-from polycode.stage import messages
+from polycode.stage import course_messages, messages
 
 _PLAIN = {str: "string", int: "number", float: "number", bool: "boolean", NoneType: "null"}
 _DECLARED = {
     name: kind
-    for name, kind in vars(messages).items()
+    for name, kind in (vars(messages) | vars(course_messages)).items()
     if is_typeddict(kind) or get_origin(kind) is not None
 }
 
@@ -43,5 +43,5 @@ def typedef(name: str, kind: Any) -> str:
 
 
 if __name__ == "__main__":
-    head = "// @ts-check\n// Written by `make format` from stage/messages.py. Do not edit."
+    head = "// @ts-check\n// Written by `make format` from Python's messages. Do not edit."
     print(head, *(typedef(*pair) for pair in _DECLARED.items()), "export {};", sep="\n\n")

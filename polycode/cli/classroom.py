@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import socket
 from collections.abc import Sequence
+from pathlib import Path
 
 import psutil
+
+from polycode.cli.terminal import print_warnings
 
 _EVERYWHERE = "0.0.0.0"
 _UPLOAD_MEGABYTES = 20
@@ -22,6 +26,14 @@ def classroom_flags(given: Sequence[str]) -> list[str]:
         if others:
             print(f"If students cannot, try {' or '.join(others)} in its place.")
     return flags
+
+
+def serve_lesson(path: Path) -> None:
+    """A damaged file is refused now, and not in front of the class."""
+    from polycode.lessons.slides.lesson_file import load_lesson
+
+    load_lesson(path, lambda warning: print_warnings([warning]))
+    os.environ["POLYCODE_LESSON"] = str(path.resolve())
 
 
 def network_addresses() -> list[str]:

@@ -7,12 +7,14 @@ import io
 import os
 import runpy
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
 
 from polycode import __version__
-from polycode.cli import evaluate, fit, inspect, predict, reproduce
+from polycode.cli import evaluate, export, fit, inspect, predict, reproduce
 from polycode.cli import map as map_command
-from polycode.cli.classroom import classroom_flags
+from polycode.cli.classroom import classroom_flags, serve_lesson
 from polycode.cli.terminal import printable
 from polycode.datasets.bundle import BUNDLE
 from polycode.solver.problem import SolverError
@@ -36,21 +38,33 @@ def main(arguments: Sequence[str] | None = None) -> None:
     )
     app.add_argument(
         "--classroom",
-        action="store_true",
-        help="serve everyone on this computer's network, with no login, and take smaller uploads",
+        nargs="?",
+        const=True,
+        metavar="LESSON",
+        help="serve everyone on this computer's network, with no login, and take smaller uploads. "
+        "With a lesson file, visitors arrive at that lesson",
     )
-    for command in (inspect, fit, evaluate, predict, map_command, reproduce):
+    app.add_argument(
+        "--lesson", metavar="LESSON", help="open at this lesson file, with or without --classroom"
+    )
+    for command in (inspect, fit, evaluate, predict, map_command, reproduce, export):
         command.add_command(commands)
     known, flags = parser.parse_known_args(arguments)
     if known.command == "app":
-        if known.classroom:
+        if lesson := known.classroom if isinstance(known.classroom, str) else known.lesson:
+            _run(partial(serve_lesson, Path(lesson)))
+        if known.classroom is not None:
             os.environ["POLYCODE_CLASSROOM"] = "true"
             flags = [*classroom_flags(flags), *flags]
         _serve(flags)
         return
     options = parser.parse_args(arguments)
+    _run(partial(options.run, options))
+
+
+def _run(command: Callable[[], None]) -> None:
     try:
-        options.run(options)
+        command()
         sys.stdout.flush()
     except BrokenPipeError:
         # The reader, such as `head`, has had enough. Python would complain again as it exits.

@@ -16,6 +16,20 @@ LESSON_TABS = [f"{number} · {lesson.tab}" for number, lesson in enumerate(LESSO
 REFERENCE_TABS = {"glossary": "Glossary", "paper": "Map of the paper"}
 TABS = {str(number): tab for number, tab in enumerate(LESSON_TABS, start=1)} | REFERENCE_TABS
 
+PURPOSE = "These lessons take you through the paper in about twenty minutes."
+METHOD = "Each time, you predict, try it, and read why."
+
+
+def caption_of(place: tuple[int, int]) -> str:
+    lesson = LESSONS[place[0]]
+    count = len(lesson.exercises)
+    return f"{lesson.title} (part {place[1] + 1} of {count})" if count > 1 else lesson.title
+
+
+def link_of(place: tuple[int, int]) -> dict[str, str]:
+    number, part = place
+    return {"lesson": str(number + 1)} | ({"part": str(part + 1)} if part else {})
+
 
 class Progress(NamedTuple):
     """What lasts of an attempt. It is done if it has an explanation."""
@@ -93,5 +107,4 @@ class Course:
     def link(self) -> dict[str, str]:
         if self.tab not in LESSON_TABS:
             return {"lesson": next(name for name, tab in REFERENCE_TABS.items() if tab == self.tab)}
-        number, part = self.place
-        return {"lesson": str(number + 1)} | ({"part": str(part + 1)} if part else {})
+        return link_of(self.place)

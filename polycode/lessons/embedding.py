@@ -17,6 +17,7 @@ class WhichPointsMatter(StageExercise):
     title = "Which points matter"
     link = _RINGS
     parts = ("reset", "back", "next", "view", "errors", "story", "learnerSpace")
+    last_column = _COLUMNS
     setting = (
         "The words are fixed, and the embedding $f$ starts at zero. It grows by one **weak "
         "learner** at a time. That is a simple function $h$, here a round bump, which pushes the "
@@ -49,9 +50,6 @@ class WhichPointsMatter(StageExercise):
             "two-class problem, so any two-class learner can look for $h$. To see that problem, "
             "open **View** and colour the data by it."
         )
-
-    def demonstrate(self) -> None:
-        self.session.play(self.pace, _COLUMNS)
 
 
 class Stopping(StageExercise):

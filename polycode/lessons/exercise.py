@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 # Scores this close are a tie, as on the stage.
 TIE = 1e-5
-_EVERY_PART = frozenset({"word", "point", "ticks", "branches"}).union(*STAGE_GROUPS.values())
+EVERY_PART = frozenset({"word", "point", "ticks", "branches"}).union(*STAGE_GROUPS.values())
 
 
 class Exercise(ABC):
@@ -96,9 +96,18 @@ class BitsExercise(Exercise):
 class LemmaExercise(Exercise):
     """On the picture of Lemma 1. It obeys each `order` once, and sends a `report` back."""
 
+    # For each distance that does the task, with a place for the `excess`.
+    findings: ClassVar[dict[str, str]]
+
     def __init__(self) -> None:
         super().__init__()
         self.choose("squared")
+
+    def finding(self) -> str:
+        if self.report is None or self.report["order"] != self.order["order"]:
+            return ""
+        text, excess = self.findings.get(self.report["distance"], ""), self.report["excess"]
+        return "" if excess is None else text.format(excess=f"{excess:.2f}")
 
     def choose(self, distance: str) -> None:
         self.order: LemmaOrder = {"order": uuid.uuid4().hex, "distance": distance}
@@ -130,7 +139,7 @@ class StageExercise(Exercise):
     """On the stage, with the scene of a Playground `link`, and only the `parts` that it needs.
 
     It does `without` some of the pictures. `control` names a setting that the reader changes.
-    A demonstration plays at the `pace` of a column or a half-step.
+    A demonstration plays at the `pace` of a column or a half-step, up to any `last_column`.
     """
 
     link: ClassVar[str]
@@ -139,6 +148,7 @@ class StageExercise(Exercise):
     control: ClassVar[str] = ""
     opens_solved: ClassVar[bool] = False
     pace: ClassVar[str] = "column"
+    last_column: ClassVar[int | None] = None
     resolves: ClassVar[bool] = True
 
     def __init__(self, seed: int = 0) -> None:
@@ -154,7 +164,7 @@ class StageExercise(Exercise):
 
     @property
     def mode(self) -> DisplayMode:
-        hidden = _EVERY_PART - {*self.parts} | {*self.without}
+        hidden = EVERY_PART - {*self.parts} | {*self.without}
         shows_maths = not {"histogram", "evidence", "sum"}.isdisjoint(self.parts)
         return DisplayMode(hidden, is_lesson=True, resolves=self.resolves, shows_maths=shows_maths)
 
@@ -168,7 +178,7 @@ class StageExercise(Exercise):
         return self.step.kind is StepKind.STOPPED
 
     def demonstrate(self) -> None:
-        self.session.play(self.pace)
+        self.session.play(self.pace, self.last_column)
 
     def margins(self, step: Step, *, held_out: bool = False) -> Floats:
         rows = self.playground.scene.rows

@@ -155,3 +155,10 @@ TERMS = {
         3,
     ),
 }
+
+
+def glossary_text() -> str:
+    return "\n\n".join(
+        f"**{term}**  \n{meaning} *See\u00a0lesson\u00a0{lesson}.*"
+        for term, (meaning, lesson) in TERMS.items()
+    )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import ClassVar
+
 import numpy as np
 
 from polycode.lessons.exercise import TIE, LemmaExercise, Lesson, StageExercise
@@ -36,27 +38,30 @@ class Band(StageExercise):
     task = "In code space, drag the word **A** at least half way to **B**."
     formula = r"\text{margin} = t_y \cdot f(x) - \max_{c \ne y}\, t_c \cdot f(x)"
 
+    # In an exported course, web/course/band.js measures the drag and fills these in.
+    finding_text = (
+        "The words went from {first_gap} to {gap} apart, and the band between them from "
+        "{first_width} to {width} wide. Its width is always 2 divided by their distance. Close "
+        "words score alike, so a point must lie far out before one of them leads by 1. Before, "
+        "{first_short} training points paid slack, and now {short} do."
+    )
+    advice_text = "A and B are {gap} apart. Bring them within {goal}, but not onto each other."
+
     def finding(self) -> str:
-        before, after = self.opening.step, self.step
-        if not 0 < _gap(after) <= _gap(before) / 2:
-            return ""
-        short = [np.count_nonzero(self.margins(step) < 1 - TIE) for step in (before, after)]
-        return (
-            f"The words went from {_gap(before):.2f} to {_gap(after):.2f} apart, and the band "
-            f"between them from {2 / _gap(before):.2f} to {2 / _gap(after):.2f} wide. Its width "
-            "is always 2 divided by their distance. Close words score alike, so a point must lie "
-            f"far out before one of them leads by 1. Before, {short[0]} training points paid "
-            f"slack, and now {short[1]} do."
-        )
+        is_done = 0 < _gap(self.step) <= _gap(self.opening.step) / 2
+        return self.finding_text.format(**self._measures()) if is_done else ""
 
     def advice(self) -> str:
-        if self.step is self.opening.step:
-            return ""
-        gap, first = _gap(self.step), _gap(self.opening.step)
-        return (
-            f"A and B are {gap:.2f} apart. Bring them within {first / 2:.2f}, but not onto each "
-            "other."
-        )
+        return "" if self.step is self.opening.step else self.advice_text.format(**self._measures())
+
+    def _measures(self) -> dict[str, object]:
+        measures: dict[str, object] = {"goal": f"{_gap(self.opening.step) / 2:.2f}"}
+        for prefix, step in [("first_", self.opening.step), ("", self.step)]:
+            gap = _gap(step)
+            measures[f"{prefix}gap"] = f"{gap:.2f}"
+            measures[f"{prefix}width"] = f"{2 / gap:.2f}" if gap else ""
+            measures[f"{prefix}short"] = np.count_nonzero(self.margins(step) < 1 - TIE)
+        return measures
 
     def demonstrate(self) -> None:
         words = self.opening.step.model.code.copy()
@@ -88,20 +93,14 @@ class Quadratic(LemmaExercise):
     task = "Set **Distance** to “Plain” or to “City-block”. You can drag the words too."
     formula = r"g = 2\,(t' - t) \cdot f + \lVert t \rVert^2 - \lVert t' \rVert^2"
 
-    def finding(self) -> str:
-        if self.report is None or self.report["order"] != self.order["order"]:
-            return ""
-        distance, excess = self.report["distance"], self.report["excess"]
-        if distance not in _UNSQUARED or excess is None:
-            return ""
-        return (
-            f"With {_UNSQUARED[distance]}, $g$ rises {excess:.2f} above the dashed line on the "
-            "right, so it is not convex. The other unsquared distances fail too, because a "
-            "difference of "
-            "convex functions need not be convex. In a squared distance the curved term is the "
-            "same for both words, and cancels, which leaves the formula below. The paper's Lemma "
-            "1 says that only such quadratic distances work."
-        )
+    findings: ClassVar[dict[str, str]] = {
+        distance: f"With {name}, $g$ rises {{excess}} above the dashed line on the right, so it is "
+        "not convex. The other unsquared distances fail too, because a difference of convex "
+        "functions need not be convex. In a squared distance the curved term is the same for both "
+        "words, and cancels, which leaves the formula below. The paper's Lemma 1 says that only "
+        "such quadratic distances work."
+        for distance, name in _UNSQUARED.items()
+    }
 
     def demonstrate(self) -> None:
         self.choose("l1")

@@ -137,3 +137,17 @@ PAPER_PARTS = [
         "estimators/ordinal.py PolycodeOrdinalRegressor",
     ),
 ]
+
+
+def paper_map_text() -> str:
+    lines = [
+        "G. Rätsch, A. J. Smola and S. Mika, “Adapting Codes and Embeddings for Polychotomies”, "
+        "*Advances in Neural Information Processing Systems* 15 (NIPS 2002), pages 529–536. The "
+        "formulas are in our notation.\n",
+        "| In the paper | What it says | In the app | In `polycode/` |",
+        "|---|---|---|---|",
+    ]
+    for entry in PAPER_PARTS:
+        file, name = entry.code.split()
+        lines.append(f"| **{entry.part}** | {entry.says} | {entry.app} | `{name}` in {file} |")
+    return "\n".join(lines)

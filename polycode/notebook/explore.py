@@ -82,7 +82,9 @@ def explore(
         "seed": random_state,
     }
     # NumPy's scalars are as good as Python's.
-    values = {name: one.item() if isinstance(one, np.generic) else one for name, one in given.items()}
+    values = {
+        name: one.item() if isinstance(one, np.generic) else one for name, one in given.items()
+    }
     settings = SceneSettings(data=OWN_DATA).changed(values)
     data = GivenData.of(X, y, settings.seed)
     return StageWidget(Scene(settings, data.rows, edited=True).with_possible_length(), data)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -72,7 +72,9 @@ class GivenData:
             tuple(range(len(names))),
             None if grades is None else grades[kept],
         )
-        is_numeric = all(dtype.kind in "iuf" for dtype in table.dtypes) and table.notna().all(axis=None)
+        is_numeric = all(dtype.kind in "iuf" for dtype in table.dtypes) and table.notna().all(
+            axis=None
+        )
         return cls(rows, classes, column_order, encoder, bool(is_numeric))
 
     def classes_of(self, rows: LabelledRows) -> NDArray[Any]:

@@ -37,7 +37,9 @@ def drawn_rows(table: LabelledTable) -> tuple[Ints, str]:
     return drawn, f"Of the {len(table.own):,} rows, {len(drawn):,} are drawn."
 
 
-def row_traces(table: LabelledTable, drawn: Ints, places: Floats, winners: Ints) -> list[go.Scatter]:
+def row_traces(
+    table: LabelledTable, drawn: Ints, places: Floats, winners: Ints
+) -> list[go.Scatter]:
     """A trace for each class, even with no rows, so that the legend names them all."""
     own, styles = table.own[drawn], styles_of(table.names)
     is_right = own[range(len(own)), winners]

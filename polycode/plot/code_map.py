@@ -92,14 +92,14 @@ def _laid_out(fitted: FittedModel, table: LabelledTable, drawn: Ints) -> tuple[C
     known = scores[is_known][:, has_rows]
     chart = ClassMap.fit(features[is_known], 1.0 * own, known, np.zeros(len(own), dtype=int))
     if not has_rows.all():
-        if np.array_equal(getattr(fitted.predictor, "is_unseen_", None), ~has_rows):
+        if np.array_equal(getattr(fitted.predictor, "is_unseen_", []), ~has_rows):
             mixtures = unseen_mixtures(fitted.predictor)[0]
         else:
             # Such a class goes among those whose rows vote for it the most.
             votes = soft_votes(scores[is_known])[:, ~has_rows].T @ own / own.sum(axis=0)
             mixtures = (votes / votes.max(axis=1, keepdims=True)) ** 4
             mixtures /= mixtures.sum(axis=1, keepdims=True)
-        chart = chart.with_classes(mixtures, merging_order(~has_rows))
+        chart = chart.with_classes(mixtures, merging_order(np.asarray(~has_rows)))
     temperature = LabelLogLoss(own.argmax(axis=1), np.ones(len(own))).temperature(known)
     shown_rows = np.isin(used, drawn)
     return chart, chart.placement(features[shown_rows], scores[shown_rows] / temperature)

@@ -162,4 +162,6 @@ def checked_table(X: Any) -> Any:
 
 def class_names(values: Any) -> list[str]:
     """1 and 1.0 are one class. Text is kept exactly, since the model tells "a" from "a "."""
-    return [str(one) if isinstance(one, str) else name_of(one) for one in np.asarray(values).tolist()]
+    return [
+        str(one) if isinstance(one, str) else name_of(one) for one in np.asarray(values).tolist()
+    ]

@@ -44,7 +44,9 @@ def plot_objective(model: Any) -> go.Figure:
     if len(getattr(estimator, "trace_", ())) > 1:
         return _steps(estimator.trace_)
     if not hasattr(estimator, "objective_"):
-        raise ValueError(f"A {type(estimator).__name__} does not minimise J, so it has none to draw.")
+        raise ValueError(
+            f"A {type(estimator).__name__} does not minimise J, so it has none to draw."
+        )
     last = go.Scatter(x=[0], y=[estimator.objective_], mode="markers", name="J", marker_size=12)
     note = f"This model has kept only its last J, which is {estimator.objective_:.4g}."
     figure = titled(go.Figure(last), "The cost J", _MEANING, note, height=260)
@@ -64,8 +66,14 @@ def _steps(trace: Sequence[Step]) -> go.Figure:
     meaning = "J is the slack less the margin." if trace[-1].objective.margin else _MEANING
     fall = f"It went from {costs[0]:.4g} to {costs[-1]:.4g}."
     figure = titled(go.Figure(traces), "The cost J at each step", meaning, fall, height=360)
-    scale = {"type": "log", "title": "cost (J), on a logarithmic scale", "minorloglabels": "complete"}
-    return figure.update_xaxes(title="step").update_yaxes(scale if is_log else {"title": "cost (J)"})
+    scale = {
+        "type": "log",
+        "title": "cost (J), on a logarithmic scale",
+        "minorloglabels": "complete",
+    }
+    return figure.update_xaxes(title="step").update_yaxes(
+        scale if is_log else {"title": "cost (J)"}
+    )
 
 
 def _families(families: Mapping[str, Mapping[str, float]]) -> go.Figure:

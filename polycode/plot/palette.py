@@ -6,7 +6,7 @@ _COLOURS = (
     "#1f7fc0", "#e69f00", "#009e73", "#cc79a7", "#56b4e9",
     "#d55e00", "#8c8c8c", "#aa4499", "#999933", "#7766dd",
 )  # fmt: skip
-_MARKERS = ("circle", "square", "triangle-up", "diamond", "triangle-down", "cross", "pentagon")
+MARKERS = ("circle", "square", "triangle-up", "diamond", "triangle-down", "cross", "pentagon")
 NEUTRAL = "#9aa0a8"
 # For below and above zero. stage/web/drawing/palette.js has the same two.
 SIGNS = ("#8c6d31", "#7b4fd6")
@@ -16,13 +16,13 @@ STEP_COLOURS = {"embedding": "#5b6ee1", "code": "#d1568f", "joint": "#9662b8"}
 
 def class_style(number: int) -> dict[str, str]:
     """A colour, and the name of a Plotly marker."""
-    return {"colour": _COLOURS[number % len(_COLOURS)], "marker": _MARKERS[number % len(_MARKERS)]}
+    return {"colour": _COLOURS[number % len(_COLOURS)], "marker": MARKERS[number % len(MARKERS)]}
 
 
 def series_style(number: int) -> dict[str, str]:
     """For things that are not classes. It starts from the end, which few classes reach."""
     colour = _COLOURS[(9, 5, 8, 7, 4, 6)[number % 6]]
-    return {"colour": colour, "marker": _MARKERS[number % len(_MARKERS)]}
+    return {"colour": colour, "marker": MARKERS[number % len(MARKERS)]}
 
 
 def translucent(colour: str, alpha: float) -> str:

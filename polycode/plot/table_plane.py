@@ -70,7 +70,9 @@ def _plane(X: Floats, names: list[str], chosen: list[int]) -> InputPlane:
     if len(names) > 2:
         return plane_through(X, names, (chosen[0], chosen[1]) if chosen else None)
     if len(names) == 2:
-        return replace(plane_through(X, names, (chosen[0], chosen[1]) if chosen else (0, 1)), note="")
+        return replace(
+            plane_through(X, names, (chosen[0], chosen[1]) if chosen else (0, 1)), note=""
+        )
     heights = np.random.default_rng(0).random(len(X))
     plane = plane_through(np.c_[X, heights], [*names, ""], (0, 1))
     note = "There is one feature. The points are spread upwards only to show them all."

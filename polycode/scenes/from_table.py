@@ -85,9 +85,7 @@ def _rows(data: Dataset, encoder: Any, parts: list[tuple[Dataset, Bools]]) -> La
         raise DataError("No row has two different grades, so there is no order to learn.")
     names = class_names_to_show(classes)
     styles = tuple(range(len(names)))
-    return LabelledRows(
-        X, labels, held_out, features, names, styles, grades if is_graded else None
-    )
+    return LabelledRows(X, labels, held_out, features, names, styles, grades if is_graded else None)
 
 
 def most_rows(n_features: int, grades: Floats | None) -> int:

@@ -14,11 +14,10 @@ from pydantic import Base64Bytes, BaseModel, Field, StrictBool, StrictStr, Valid
 
 from polycode.arrays import known_or_none
 from polycode.data.errors import DataError, quoted
-from polycode.data.reading.encoding import as_utf8
-from polycode.data.reading.own_files import WHERE_IT_OPENS, own_kind
 from polycode.datasets.labelled_rows import MAX_SCENE_CLASSES, LabelledRows
+from polycode.scenes.json_file import first_fault, parsed_json, version_of
 from polycode.scenes.scene import Scene
-from polycode.scenes.settings import MAX_FEATURES, SceneSettings
+from polycode.scenes.settings import FIGURE_2, MAX_FEATURES, SceneSettings
 from polycode.solver.distances import Distance
 from polycode.solver.graded import pair_counts
 from polycode.solver.model import Model
@@ -53,6 +52,12 @@ class _Content(BaseModel):
 
 
 def write_scene(scene: Scene) -> str:
+    entries = scene_content(scene).items()
+    lines = (f' "{key}": {json.dumps(value, ensure_ascii=False)}' for key, value in entries)
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def scene_content(scene: Scene) -> dict[str, Any]:
     rows = scene.rows
     content = {
         "format": FORMAT,
@@ -72,69 +77,39 @@ def write_scene(scene: Scene) -> str:
         content["grades"] = known_or_none(rows.grades)
     if rows.canvas is not None:
         content["canvas"] = rows.canvas.tolist()
-    if scene.fitted is not None:
-        packer = Packer()
-        content["model"] = pack_model(scene.fitted, packer)
-        content["arrays"] = base64.b64encode(packer.block).decode()
-    lines = (f' "{key}": {json.dumps(value, ensure_ascii=False)}' for key, value in content.items())
-    return "{\n" + ",\n".join(lines) + "\n}\n"
+    return content if scene.fitted is None else content | model_content(scene.fitted)
+
+
+def model_content(model: Model) -> dict[str, Any]:
+    packer = Packer()
+    return {"model": pack_model(model, packer), "arrays": base64.b64encode(packer.block).decode()}
 
 
 def read_scene(raw: bytes, warn: Callable[[str], None] = warnings.warn) -> Scene:
     """Return the whole scene, or raise DataError. `warn` hears if the encoding was guessed."""
-    if len(raw) > MAX_SCENE_BYTES:
-        raise DataError(f"This file is larger than a scene can be ({MAX_SCENE_BYTES // 10**6} MB).")
-    if own_kind(raw) == "model":
-        raise DataError(f"This is a polycode model, not a scene. {WHERE_IT_OPENS['model']}")
-    parsed = _parse(raw, warn)
-    if not isinstance(parsed, dict) or parsed.get("format") != FORMAT:
-        raise DataError("This is not a polycode scene file.")
-    version = parsed.get("version")
-    if type(version) is int and version > VERSION:
-        raise DataError(
-            f"This scene has format version {version}, from a newer polycode. This one reads up "
-            f"to version {VERSION}: update polycode to open it."
-        )
+    return scene_from(parsed_json(raw, "scene", MAX_SCENE_BYTES, warn))
+
+
+def scene_from(parsed: Any, damaged: str = "This scene file is damaged.") -> Scene:
+    version = version_of(parsed, "scene", VERSION)
     try:
-        if type(version) is not int or version < 1:
-            raise DataError("Its version is missing or unknown.")
         return _scene(_Content.model_validate(parsed), version)
     except ValidationError as error:
-        raise DataError(f"This scene file is damaged. {_first_fault(error)}") from error
+        raise DataError(f"{damaged} {first_fault(error)}") from error
     except DataError as error:
-        raise DataError(f"This scene file is damaged. {error}") from error
-
-
-def _parse(raw: bytes, warn: Callable[[str], None]) -> Any:
-    if not raw.strip():
-        raise DataError("This file is empty.")
-    try:
-        text, guessed = as_utf8(raw)
-        if guessed:
-            warn(f"This file is not UTF-8, so it was read as {guessed}. Check the classes' names.")
-        return json.loads(text)
-    except json.JSONDecodeError as error:
-        raise DataError(
-            f"This is not a scene file, or it is damaged: the JSON breaks at line {error.lineno}."
-        ) from error
-    except (ValueError, RecursionError) as error:
-        raise DataError("This is not a scene file: it cannot be read as JSON text.") from error
-
-
-def _first_fault(error: ValidationError) -> str:
-    fault = error.errors()[0]
-    key, *places = fault["loc"]
-    item = f", item {int(places[0]) + 1}" if places else ""
-    return f"In “{key}”{item}: {fault['msg'].replace('Input', 'the value').lower()}."
+        raise DataError(f"{damaged} {error}") from error
 
 
 def _scene(content: _Content, version: int) -> Scene:
     # Version 1 had no grades, and so no margin for them.
     given = ({"rho": SceneSettings.rho} if version == 1 else {}) | content.settings
-    settings = SceneSettings().changed(given)
+    is_toy = "layout" in given and "data" not in given
+    settings = (FIGURE_2 if is_toy else SceneSettings()).changed(given)
     if missing := [name for name in settings.in_use() if name not in given]:
         raise DataError(f"The setting “{missing[0]}” is missing.")
     scene = Scene(settings, _rows(content), edited=content.edited)
+    if is_toy and not _is_like(scene.rows, Scene.preset(settings).rows):
+        raise DataError("Its rows do not match its centres and missing classes.")
     if content.model is not None:
         scene = replace(scene, fitted=_model(content, settings.length))
     if content.words is not None:
@@ -189,3 +164,8 @@ def _model(content: _Content, length: int) -> Model:
     if model.code.shape != (len(content.classes), length) or model.distance not in list(Distance):
         raise DataError("Its model does not match its classes and settings.")
     return model
+
+
+def _is_like(rows: LabelledRows, drawn: LabelledRows) -> bool:
+    same_size = rows.X.shape == drawn.X.shape and rows.n_classes == drawn.n_classes
+    return same_size and rows.grades is not None

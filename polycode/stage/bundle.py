@@ -19,8 +19,8 @@ _ADD_STYLES = """if (!document.getElementById("pc-styles")) document.head.append
 """
 
 
-def bundle(host: str) -> str:
-    """One of `web/hosts/` as an ES module that needs no other file. It exports the host's names."""
+def bundle(host: str, *, is_module: bool = True) -> str:
+    """One of `web/hosts/` as a script that needs no other file. A module exports its names."""
     scripts: dict[str, str] = {}
 
     def include(module: Path) -> str:
@@ -39,12 +39,12 @@ def bundle(host: str) -> str:
 
     entry = WEB / "hosts" / host
     exported = f"export const {{ {_exports(entry.read_text('utf-8'))} }} = {include(entry)};"
-    parts = ["const modules = {};", *scripts.values(), exported]
+    parts = ["const modules = {};", *scripts.values(), exported if is_module else ""]
     # Only hosts that draw something use this module.
     if "core/dom.js" in scripts:
         styles = (path.read_text(encoding="utf-8") for path in sorted(WEB.glob("styles/*.css")))
         parts.insert(0, _ADD_STYLES.format(json.dumps("\n".join(styles))))
-    return "\n".join(parts)
+    return "\n".join(parts if is_module else ['"use strict";', *parts])
 
 
 def _exports(source: str) -> str:

@@ -18,6 +18,7 @@ from polycode.solver.problem import Settings
 from polycode.stage.messages import SetupMessage
 from polycode.stage.plans import VISIBLE_TOL
 from polycode.stage.session import StageSession
+from polycode.stage.wire import Encoder
 
 
 class MissingSession(StageSession):
@@ -44,18 +45,18 @@ class MissingSession(StageSession):
             self._ungraded = {settings: deque(steps, maxlen=1)[0].model}
         return self._ungraded[settings]
 
-    def _setup(self) -> SetupMessage:
+    def _setup(self, encoder: Encoder) -> SetupMessage:
         settings, limits = self.playground.scene.settings, SETTINGS["centres"].limits
         toy = missing_toy(settings)
         bayes = asdict(bayes_recall(toy, settings.seed, TEST_ROWS))
         return {
-            **super()._setup(),
+            **super()._setup(encoder),
             "toy": {
                 "centres": [list(centre) for centre in toy.centres],
                 "missing": list(toy.missing),
                 "radius": toy.radius,
                 "range": [limits.low, limits.high],
             },
-            "ungraded": self._encoder.aside(self._ungraded_model()),
+            "ungraded": encoder.aside(self._ungraded_model()),
             "bayes": {name: None if np.isnan(value) else value for name, value in bayes.items()},
         }

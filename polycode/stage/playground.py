@@ -54,6 +54,8 @@ class Playground:
 
     def open(self, scene: Scene) -> None:
         """Start a new run on this scene, in a way that can be undone."""
+        if scene.source.opens_solved and not self.scene.source.opens_solved:
+            raise DataError("This scene belongs on the Missing class page.")
         self._remember()
         self._restart(scene)
 

@@ -13,6 +13,7 @@ import threading
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
 
@@ -37,6 +38,7 @@ from polycode.stage.messages import (
     Until,
 )
 from polycode.stage.playground import Playground
+from polycode.stage.run_tree import Node
 from polycode.stage.wire import Encoder
 
 SLICE_SECONDS = 0.3
@@ -59,8 +61,8 @@ class StageSession:
         self._answered = self._commands_done = self._n_events = 0
         self._events: list[NumberedEvent] = []
         self._view: tuple[object, ...] = ()
-        # A model file that was given in place of a scene, for the host to deal with.
-        self.stray_model: bytes | None = None
+        # A model or a lesson that was given in place of a scene, for the host to deal with.
+        self.stray_file: bytes | None = None
         # Likewise, a wish to keep the step on show as a slide.
         self.wanted_slide: SlideCommand | None = None
         # If this is set, each new setting's run goes that far by itself.
@@ -166,14 +168,19 @@ class StageSession:
             return self._reply(request["have"] if request and current else None)
 
     def _reply(self, have: int | None) -> Reply:
-        playground, newest = self.playground, -1 if have is None else have
-        nodes = playground.tree.nodes()
+        nodes, newest = self.playground.tree.nodes(), -1 if have is None else have
         new = [node for node in nodes if node.id > newest]
-        steps, fields = self._encoder.steps(new, held=nodes[: len(nodes) - len(new)])
-        reply: Reply = {
+        reply = self._message(self._encoder, self._view_name, new, nodes[: len(nodes) - len(new)])
+        if have is None:
+            reply["setup"] = self._setup(self._encoder)
+        return reply
+
+    def _message(self, encoder: Encoder, view: str, new: list[Node], held: list[Node]) -> Reply:
+        playground, (steps, fields) = self.playground, encoder.steps(new, held)
+        return {
             "session": self.id,
             "layout": self.layout,
-            "view": self._view_name,
+            "view": view,
             # A stage that is mounted anew, after a visit to another page, resumes from here.
             "cursor": {"branch": playground.branch.id, "node": playground.node.id},
             "nodes": steps,
@@ -195,12 +202,9 @@ class StageSession:
             "canUndo": bool(playground.past),
             "canRedo": bool(playground.future),
         }
-        if have is None:
-            reply["setup"] = self._setup()
-        return reply
 
-    def _setup(self) -> SetupMessage:
-        return self._encoder.setup(self.playground.scene, self.playground.tree.start)
+    def _setup(self, encoder: Encoder) -> SetupMessage:
+        return encoder.setup(self.playground.scene, self.playground.tree.start)
 
     def _plane(self) -> InputPlane:
         rows, settings = self.playground.scene.rows, self.playground.scene.settings
@@ -228,11 +232,11 @@ class StageSession:
             self._send_file("polycode.pdf", pdf_of(command["svg"]))
         elif command["type"] == "link":
             self._emit({"type": "link", "query": self._query_here()})
-        elif (
-            command["type"] == "open"
-            and own_kind(raw := command["bytes"].encode("latin-1")) == "model"
+        elif command["type"] == "open" and own_kind(raw := command["bytes"].encode("latin-1")) in (
+            "model",
+            "lesson",
         ):
-            self.stray_model = raw
+            self.stray_file = raw
         elif command["type"] == "slide":
             self.wanted_slide = command
         elif command["type"] == "settings":
@@ -279,11 +283,27 @@ class StageSession:
             run["events"] = [{"id": 1, "event": {**start, "node": None}}]
             return standalone_page(run, title, scene.summary(), appendix)
 
-    def whole_run(self) -> Reply:
-        """The steps so far, for a browser that will hear nothing more."""
+    def whole_run(self, *, is_still: bool = False, with_regions: bool = True) -> Reply:
+        """The steps so far, for a browser that will hear nothing more.
+
+        A still has only the step on show. Without regions, input space is hardly sampled.
+        """
         with self._lock:
-            self._refresh_view()
-            run = self._reply(None)
+            playground, plane = self.playground, self._plane()
+            encoder = Encoder(
+                playground.scene.rows,
+                plane if with_regions else replace(plane, n_points=100),
+                playground.tree.problem.preferences,
+            )
+            nodes = [playground.node] if is_still else playground.tree.nodes()
+            run = self._message(encoder, uuid.uuid4().hex, nodes, [])
+            run["setup"] = self._setup(encoder)
+            if is_still:
+                run["branches"] = [
+                    branch | {"tip": playground.node.id}
+                    for branch in run["branches"]
+                    if branch["id"] == playground.branch.id
+                ]
             for branch in run["branches"]:
                 branch["done"] = True
             return run | {"events": [], "canUndo": False, "canRedo": False}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import uuid
+from copy import copy
 from dataclasses import replace
 
 import numpy as np
@@ -30,6 +31,12 @@ class UnseenSession:
         """None puts the word back where its description has it."""
         self.result = replace(self.result, place=place)
 
+    def at(self, place: tuple[float, float]) -> UnseenSession:
+        """Another session, with the word there."""
+        other = copy(self)
+        other.move(place)
+        return other
+
     def follow(self, before: UnseenSession) -> None:
         """A word that was dragged on an earlier map keeps its place among the other words."""
         old, words = before.result, self.result.fit.chart.words
@@ -42,10 +49,10 @@ class UnseenSession:
         if eagerness != self.result.eagerness:
             self.result = replace(self.result, eagerness=eagerness)
 
-    def message(self) -> UnseenMessage:
+    def message(self, most_drawn: int = _MOST_DRAWN) -> UnseenMessage:
         result = self.result
         fit, chart = result.fit, result.chart
-        drawn = np.sort(np.random.default_rng(0).permutation(len(fit.X))[:_MOST_DRAWN])
+        drawn = np.sort(np.random.default_rng(0).permutation(len(fit.X))[:most_drawn])
         places = chart.placement(fit.X[drawn], result.scores[drawn]).round(4).tolist()
         # As on Your data, so that a class keeps its colour whichever one is hidden.
         styles = [*dict.fromkeys([*result.task.data.class_counts.index, *result.names])]
@@ -78,11 +85,11 @@ class UnseenSession:
             ),
         }
 
-    def headline(self) -> str:
+    def headline(self, dragged: str = "Placed where you dragged it") -> str:
         result = self.result
         name, recall = quoted(result.task.target), result.recall
         if result.place is not None:
-            placed = "Placed where you dragged it"
+            placed = dragged
         elif result.task.is_described:
             placed = "From its description alone"
         else:

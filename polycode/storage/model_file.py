@@ -18,7 +18,7 @@ from sklearn.utils.validation import check_is_fitted
 from polycode import __version__
 from polycode.checks import require_choice
 from polycode.data.errors import DataError, quoted
-from polycode.data.reading.own_files import WHERE_IT_OPENS, own_kind
+from polycode.data.reading.own_files import refuse_other_own_files
 from polycode.data.reading.packed import DAMAGE
 from polycode.estimators.classifier import PolycodeClassifier
 from polycode.estimators.classifier_cv import PolycodeClassifierCV
@@ -196,8 +196,7 @@ def _least_version(entry: dict[str, Any]) -> int:
 def _opened(stream: Any, name: str) -> tuple[dict[str, Any], bytes]:
     not_ours = DataError(f"{name} is not a polycode model file.")
     if not (start := stream.read(1000)).startswith(b"PK"):
-        if own_kind(start) == "scene":
-            raise DataError(f"{name} is a polycode scene, not a model. {WHERE_IT_OPENS['scene']}")
+        refuse_other_own_files(start, "model", name)
         raise not_ours
     try:
         archive = zipfile.ZipFile(stream)

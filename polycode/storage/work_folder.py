@@ -31,6 +31,8 @@ Blobs = Mapping[str, bytes]
 Restored = TypeVar("Restored")
 _NAME = re.compile(r"[A-Za-z0-9-]{1,60}")
 _MOST_GROUPS = 40
+# Progress is tiny, and a lecturer's slides took long to make, so neither makes way for other work.
+PROGRESS, OWN_LESSONS = "lessons", "slides"
 # In one group, the oldest of a kind make way.
 _MOST_OF_A_KIND, _MOST_FITS = 30, 8
 _DAMAGE = (
@@ -88,7 +90,8 @@ class WorkFolder:
         # Whoever sees the folder's name cannot work out the secret that opens it.
         self.path = data_folder() / limits.folder / digest(secret)
 
-    def put(self, group: str, kind: str, id: str, content: Any, blobs: Blobs | None = None) -> None:
+    def put(self, group: str, kind: str, id: str, content: Any, blobs: Blobs | None = None) -> bool:
+        """Whether it was saved."""
         file = io.BytesIO()
         with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             whole = {"format": FORMAT, "version": VERSION, "content": content}
@@ -102,14 +105,14 @@ class WorkFolder:
                 f"Your {kind} is too large to keep over a reload, because the limit is "
                 f"{self.limits.own_bytes / 1e6:,.0f} MB. You can still use it now."
             )
-            return
+            return False
         try:
             self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
             path.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(path, file.getvalue())
         except OSError as error:
             self._say(f"Your work cannot be saved, so a reload will lose it: {error.strerror}.")
-            return
+            return False
         most = _MOST_FITS if kind in ("fit", "result", "comparison") else _MOST_OF_A_KIND
         for old in _newest_first(path.parent, f"{kind}.*.work")[most:]:
             with suppress(OSError):
@@ -119,7 +122,19 @@ class WorkFolder:
             [path.parent, *(one for one in groups if one != path.parent)],
             self.limits.own_bytes,
             _MOST_GROUPS,
+            (PROGRESS, OWN_LESSONS),
         )
+        return True
+
+    def stamps(self, group: str, kind: str) -> dict[str, float]:
+        """When each entry was last written, by its id, with the newest first."""
+        paths = _newest_first(self.path / group, f"{kind}.*")
+        kept = (path for path in paths if path.suffix in (".work", ".newer"))
+        return {path.name.split(".")[1]: _time_of(path) for path in kept}
+
+    def remove(self, group: str, kind: str, id: str) -> None:
+        with suppress(OSError):
+            (self.path / group / f"{kind}.{id}.work").unlink()
 
     def has(self, group: str, kind: str, id: str) -> bool:
         return (self.path / group / f"{kind}.{id}.work").is_file()
@@ -188,7 +203,9 @@ def sweep(limits: WorkLimits) -> None:
     for group in _newest_first(root, "*/*"):
         if _has_expired(group, limits):
             shutil.rmtree(group, ignore_errors=True)
-    _keep_within(groups := _newest_first(root, "*/*"), limits.all_bytes, len(groups))
+    # A classroom has any number of visitors, whose slides must not fill the disk.
+    spared = (PROGRESS, OWN_LESSONS) if limits.days is None else (PROGRESS,)
+    _keep_within(groups := _newest_first(root, "*/*"), limits.all_bytes, len(groups), spared)
     for visitor in _newest_first(root, "*"):
         if time.time() - _time_of(visitor) > 60:
             # This fails unless it is empty.
@@ -206,14 +223,16 @@ def _opened(path: Path) -> tuple[Any, Blobs]:
         return whole["content"], {name: archive.read(name) for name in archive.namelist()}
 
 
-def _keep_within(groups: list[Path], most_bytes: float, most_groups: int) -> None:
-    """The first always stays, and so do the lessons, which are tiny."""
+def _keep_within(
+    groups: list[Path], most_bytes: float, most_groups: int, spared: tuple[str, ...]
+) -> None:
+    """The first always stays, and so do those that are `spared`."""
     total = 0
     for place, group in enumerate(groups):
         size = _size(group)
         if (
             place
-            and group.name != "lessons"
+            and group.name not in spared
             and (total + size > most_bytes or place >= most_groups)
         ):
             shutil.rmtree(group, ignore_errors=True)

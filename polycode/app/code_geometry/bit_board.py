@@ -7,10 +7,9 @@ import html
 import streamlit as st
 
 from polycode.app.shell.text import plain
-from polycode.checks import listed
 from polycode.codes.transmission import Transmission
-from polycode.data.errors import counted, quoted
 from polycode.evaluation.inspected_code import InspectedCode
+from polycode.lessons.bit_board import ABOUT_BITS, ABOUT_WORDS, decoding_of
 from polycode.plot.palette import class_style
 
 MOST_IN_TABLE = 15
@@ -19,12 +18,10 @@ _MOST_BUTTONS = 64
 
 def bit_board(transmission: Transmission, inspected: InspectedCode) -> None:
     length = transmission.code.shape[1]
-    _verdict(transmission, inspected)
+    tone, decoded = decoding_of(transmission, inspected)
+    {"right": st.success, "tie": st.warning, "wrong": st.error}[tone](plain(decoded))
     if length <= _MOST_BUTTONS:
-        caption = "Each bit is one learner's answer. Click one to make it wrong, or right again."
-        if length <= MOST_IN_TABLE:
-            caption += " A word is yellow where it differs from the answers."
-        st.caption(caption)
+        st.caption(f"{ABOUT_BITS} {ABOUT_WORDS}" if length <= MOST_IN_TABLE else ABOUT_BITS)
         with st.container(key="board", gap="xsmall"):
             with st.container(horizontal=True, key="bits"):
                 st.html('<div class="pc-received">Received</div>', width="content")
@@ -61,24 +58,3 @@ def _words(transmission: Transmission, inspected: InspectedCode) -> str:
             total = f'<b>{total} ◀<span class="pc-long"> nearest</span></b>'
         lines.append(f'<tr><th scope="row">{name}</th>{cells}<td>{bar}{total}</td></tr>')
     return f'<table class="pc-words" aria-label="The code words">{"".join(lines)}</table>'
-
-
-def _verdict(transmission: Transmission, inspected: InspectedCode) -> None:
-    count = len(transmission.flipped)
-    wrong = counted(count, "wrong bit")
-    winners = listed(quoted(inspected.code.names[c]) for c in transmission.nearest)
-    if transmission.is_decoded:
-        is_sure = count <= (inspected.measures.errors_corrected or 0)
-        luck = " That is within the guarantee." if is_sure else " That is luck, past the guarantee."
-        verdict = f"With {wrong}, decoding gives {winners}, which is right."
-        st.success(plain(verdict + luck if count else verdict))
-    elif transmission.sent in transmission.nearest:
-        rule = "Only something else, such as how sure the learners are, can decide."
-        st.warning(plain(f"With {wrong}, {winners} tie. {rule}"))
-    else:
-        st.error(
-            plain(
-                f"With {wrong}, decoding gives {winners}, which is wrong. That is past the "
-                "guarantee."
-            )
-        )

@@ -11,7 +11,7 @@ import pandas as pd
 import streamlit as st
 
 from polycode.app.code_geometry.sources import Picker
-from polycode.app.shell.component import mount
+from polycode.app.shell.slides import show_map
 from polycode.app.shell.state import open_in_playground
 from polycode.app.shell.text import plain
 from polycode.app.shell.widgets import chart
@@ -145,7 +145,7 @@ def _map_and_code(inspected: InspectedCode, class_map: MapMessage) -> None:
             "**The map shows how the classes relate.** It is drawn from the model's scores on "
             "held-out rows, and from how near the classes' rows lie."
         )
-        mount("mount-map.js", "fitted-map", {"chart": class_map, "withTables": False})
+        show_map("fitted-map", class_map)
     with right:
         st.markdown(
             "**The code book is what the model predicts with.** Its words need not show how the "

@@ -10,8 +10,7 @@ from polycode.app.shell.address import arrival
 from polycode.app.shell.component import mount
 from polycode.app.shell.presenting import presentation
 from polycode.app.shell.visitor import visitors_work
-from polycode.lessons import LESSONS
-from polycode.lessons.course import LESSON_TABS, REFERENCE_TABS, Course
+from polycode.lessons.course import LESSON_TABS, REFERENCE_TABS, Course, caption_of
 from polycode.lessons.exercise import Exercise
 
 TAB_KEY = "learn-tab"
@@ -45,13 +44,9 @@ def way_back(course: Course) -> None:
 
 
 def card(course: Course) -> None:
-    (number, part), exercise = course.place, course.exercise
-    lesson = LESSONS[number]
-    of_several = (
-        f" (part {part + 1} of {len(lesson.exercises)})" if len(lesson.exercises) > 1 else ""
-    )
+    exercise = course.exercise
     with st.container(key="card"):
-        st.caption(f"{lesson.title}{of_several}")
+        st.caption(caption_of(course.place))
         st.header(exercise.title, anchor=False)
         # Two containers keep the control and the buttons in place, and so keep their focus.
         with st.container():

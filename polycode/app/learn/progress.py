@@ -8,9 +8,7 @@ from typing import Any
 from polycode.lessons import LESSONS
 from polycode.lessons.course import PLACES, Course, Progress
 from polycode.lessons.exercise import Exercise
-from polycode.storage.work_folder import Blobs, WorkFolder
-
-GROUP = "lessons"
+from polycode.storage.work_folder import PROGRESS, Blobs, WorkFolder
 
 
 class SavedCourse(Course):
@@ -30,11 +28,13 @@ class SavedCourse(Course):
                     or progress.explanation
                     or not (self._on_disk(place) or before).explanation
                 ):
-                    self._folder.put(GROUP, "exercise", _kind(place).__name__, progress._asdict())
+                    self._folder.put(
+                        PROGRESS, "exercise", _kind(place).__name__, progress._asdict()
+                    )
 
     def _on_disk(self, place: tuple[int, int]) -> Progress | None:
         kind = _kind(place)
-        return self._folder.get("exercise", kind.__name__, partial(_restored, kind), GROUP)
+        return self._folder.get("exercise", kind.__name__, partial(_restored, kind), PROGRESS)
 
 
 def _kind(place: tuple[int, int]) -> type[Exercise]:

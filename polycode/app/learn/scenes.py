@@ -20,6 +20,7 @@ from polycode.lessons.exercise import (
     VowelExercise,
 )
 from polycode.scenes.sources import MISSING_CLASS
+from polycode.stage.playground import Playground
 
 
 def scene(exercise: Exercise) -> None:
@@ -56,22 +57,32 @@ def control(exercise: Exercise) -> None:
         Controls(exercise.session).control(exercise.control)
 
 
-def full_page_button(exercise: Exercise) -> None:
-    def pressed(page: str) -> bool:
-        return st.button(f"Open in {page}", "full-page", type="tertiary")
+def _pressed(page: str) -> bool:
+    return st.button(f"Open in {page}", "full-page", type="tertiary")
 
+
+def open_scene_button(playground: Playground, *, keeps_words: bool = False) -> None:
+    """It opens the whole run, or if it `keeps_words`, f learned for the words on show."""
+    if playground.scene.settings.data == MISSING_CLASS:
+        if _pressed("Missing class"):
+            open_in_missing_class(playground.scene)
+    elif _pressed("the Playground"):
+        if playground.node.parent is None:
+            open_in_playground(playground.scene)
+        if keeps_words:
+            open_in_playground(playground.scene_here(), "embedding")
+        open_in_playground(playground.scene, "stopped")
+
+
+def full_page_button(exercise: Exercise) -> None:
     match exercise:
-        case StageExercise(playground=playground):
-            if playground.scene.settings.data == MISSING_CLASS:
-                if pressed("Missing class"):
-                    open_in_missing_class(playground.scene)
-            elif pressed("the Playground"):
-                open_in_playground(playground.scene, "stopped" if playground.node.parent else "")
-        case BitsExercise() if pressed("Code geometry"):
+        case StageExercise():
+            open_scene_button(exercise.playground)
+        case BitsExercise() if _pressed("Code geometry"):
             st.session_state.transmission = copy.deepcopy(exercise.transmission)
             kind, n_classes = exercise.design
             go_to("Code geometry", {"tab": "errors", "design": kind, "classes": str(n_classes)})
-        case VowelExercise() if pressed("Missing class"):
+        case VowelExercise() if _pressed("Missing class"):
             go_to("Missing class", {"part": "real"})
-        case LemmaExercise() if pressed("Code geometry"):
+        case LemmaExercise() if _pressed("Code geometry"):
             go_to("Code geometry", {"tab": "lemma"})

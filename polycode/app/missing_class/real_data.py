@@ -13,6 +13,7 @@ from polycode.app.missing_class.study import Study
 from polycode.app.shell.address import Link, arrival, linked
 from polycode.app.shell.component import mount
 from polycode.app.shell.page import lead, open_tab
+from polycode.app.shell.slides import unseen_slide_button
 from polycode.app.shell.text import plain
 from polycode.app.shell.widgets import follow
 from polycode.app.your_data.borrowing import borrowed_workbench
@@ -153,3 +154,4 @@ def _result(study: Study) -> None:
         mount("mount-unseen.js", "unseen-map", session.message())
     with right:
         recall_panel(session, slider)
+        unseen_slide_button(session)

@@ -72,6 +72,11 @@ def is_first_visit() -> bool:
     return _addresses().page not in _addresses().links
 
 
+def is_new_tab() -> bool:
+    """Whether it has yet to show any page."""
+    return not _addresses().links
+
+
 def redirect(link: Link) -> None:
     """Treat the visitor as having arrived at this address. Call it before any linked widget."""
     addresses = _addresses()

@@ -8,7 +8,9 @@ import streamlit as st
 
 from polycode.app.shell.component import mount
 from polycode.app.shell.presenting import presentation
+from polycode.app.shell.slides import add_step
 from polycode.app.shell.uploads import offer_to_open
+from polycode.data.reading.own_files import own_kind
 from polycode.scenes.scene import Scene
 from polycode.stage.display_mode import DisplayMode
 from polycode.stage.session import StageSession
@@ -31,15 +33,18 @@ def stage(
     request = (st.session_state.get(key) or {}).get("request")
     if request:
         session.receive(request)
+        if wish := session.wanted_slide:
+            session.wanted_slide = None
+            add_step(session, wish)
         if has_news() or session.playground.scene is not shown:
             st.rerun()
     mode = presentation().applied_to(mode or DisplayMode())
     mount("mount-stage.js", key, {**session.reply(request), "mode": mode.message()})
-    if model := session.stray_model:
-        session.stray_model = None
-        _offer_model(model)
+    if stray := session.stray_file:
+        session.stray_file = None
+        _offer(stray)
 
 
 @st.dialog("This is no scene")
-def _offer_model(content: bytes) -> None:
-    offer_to_open("model", ("model.polycode", content), "stray")
+def _offer(content: bytes) -> None:
+    offer_to_open(own_kind(content) or "model", ("model.polycode", content), "stray")

@@ -1,4 +1,4 @@
-"""Taking a file. A model or a scene that arrives in the wrong place is offered its right one."""
+"""Taking a file. One of our own that arrives in the wrong place is offered its right one."""
 
 from __future__ import annotations
 
@@ -69,6 +69,9 @@ def offer_to_open(kind: OwnFile, file: NamedBytes, key: str) -> None:
     if kind == "model" and st.button("Open it on Your data", f"{key}-open", type="primary"):
         st.session_state["model-to-open"] = file
         go_to("Your data", {})
+    if kind == "lesson" and st.button("Open it on Learn", f"{key}-open", type="primary"):
+        st.session_state["lesson-to-open"] = file[1]
+        go_to("Learn", {})
     if kind == "scene" and st.button("Open the scene", f"{key}-open", type="primary"):
         # Its libraries are slow to load, and most pages never need them.
         from polycode.scenes.scene_file import read_scene

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import streamlit as st
 
-from polycode.app.shell.component import mount
 from polycode.app.shell.page import open_tab
+from polycode.app.shell.slides import show_map
 from polycode.app.shell.text import plain
 from polycode.app.shell.widgets import chart
 from polycode.app.your_data.use import predict_panel
@@ -33,7 +33,7 @@ def model_panel(bench: Workbench, opened: OpenedModel) -> None:
         if tab == "predict":
             predict_panel(bench)
         elif tab == "map":
-            mount("mount-map.js", "model-map", {"chart": opened.class_map, "withTables": False})
+            show_map("model-map", opened.class_map)
         else:
             words = estimator.code_book_[:_MOST_WORDS]
             chart(signed_figure(words, names[:_MOST_WORDS], "coordinate"), "model-code")

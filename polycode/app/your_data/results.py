@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import streamlit as st
 
-from polycode.app.shell.component import mount
+from polycode.app.shell.slides import show_map
 from polycode.app.shell.text import plain
 from polycode.app.shell.widgets import chart
 from polycode.app.your_data.outcome import FirstLook
@@ -37,7 +37,7 @@ def results(bench: Workbench) -> None:
                 st.warning("\n".join(f"- {plain(warning)}" for warning in outcome.warnings))
     if shown := look or outcome:
         with picture:
-            mount("mount-map.js", "class-map", {"chart": shown.class_map, "withTables": True})
+            show_map("class-map", shown.class_map, with_tables=True)
     if outcome:
         with below:
             _details(outcome.judgement)

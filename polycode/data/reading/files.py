@@ -15,7 +15,7 @@ from polycode.data.reading.delimited import read_delimited
 from polycode.data.reading.encoding import as_utf8
 from polycode.data.reading.libsvm import is_libsvm, read_libsvm
 from polycode.data.reading.limits import read_within_limit, require_bytes
-from polycode.data.reading.own_files import WHERE_IT_OPENS, own_kind
+from polycode.data.reading.own_files import refuse_other_own_files
 from polycode.data.reading.packed import Unpacked, unpack
 from polycode.data.reading.parquet import read_parquet
 from polycode.data.reading.table import Format, Table
@@ -42,8 +42,7 @@ def read_table(source: FileSource, form: Format) -> Table:
     file = unpack(opened(source), form.member, form.is_second)
     if form.member is not None and not file.members:
         raise DataError("A member was named, but this file is not a zip archive.")
-    if kind := own_kind(file.content):
-        raise DataError(f"This is a polycode {kind}, not a table. {WHERE_IT_OPENS[kind]}")
+    refuse_other_own_files(file.content, "table")
     if file.workbook:
         table = read_workbook(file.content, file.workbook, form)
     elif form.sheet is not None:

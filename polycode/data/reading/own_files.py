@@ -8,10 +8,13 @@ import zipfile
 from contextlib import suppress
 from typing import Literal
 
-OwnFile = Literal["model", "scene"]
+from polycode.data.errors import DataError
+
+OwnFile = Literal["model", "scene", "lesson"]
 WHERE_IT_OPENS: dict[OwnFile, str] = {
     "model": "Open it on the Your data page, or use it with polycode predict or load_model.",
     "scene": "Open it in the Playground.",
+    "lesson": "Open it on the Learn page.",
 }
 
 
@@ -23,7 +26,14 @@ def own_kind(content: bytes) -> OwnFile | None:
         with suppress(zipfile.BadZipFile, ValueError, NotImplementedError, OSError):
             names = zipfile.ZipFile(io.BytesIO(content)).namelist()
             return "model" if {"model.json", "arrays.bin"} <= {*names} else None
-    is_object = re.match(rb"(?:\xef\xbb\xbf)?\s*\{", content[:1000])
-    return (
-        "scene" if is_object and re.search(rb'"format"\s*:\s*"polycode-scene"', content) else None
-    )
+    if not re.match(rb"(?:\xef\xbb\xbf)?\s*\{", content[:1000]):
+        return None
+    # A lesson holds scenes.
+    if re.search(rb'"format"\s*:\s*"polycode-lesson"', content):
+        return "lesson"
+    return "scene" if re.search(rb'"format"\s*:\s*"polycode-scene"', content) else None
+
+
+def refuse_other_own_files(content: bytes, wanted: str, name: str = "This") -> None:
+    if (kind := own_kind(content)) and kind != wanted:
+        raise DataError(f"{name} is a polycode {kind}, not a {wanted}. {WHERE_IT_OPENS[kind]}")

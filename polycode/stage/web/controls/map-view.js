@@ -19,6 +19,7 @@ const MARKUP = `
     <div class="pc-bar pc-wrap">
       <input data-part="search" aria-label="Find a class" placeholder="Find a class" autocomplete="off"><datalist data-part="classNames"></datalist>
       <span class="pc-fill"></span>
+      <button data-part="slide" class="pc-quiet" title="Keep this map as a slide. The Learn page shows your lesson." hidden>Add to my lesson</button>
       <button data-part="lasso" aria-pressed="false" title="Draw around some rows, to list or download them">Lasso</button>
       <button data-part="zoomOut" aria-label="Zoom out" title="Zoom out">−</button>
       <button data-part="zoomIn" aria-label="Zoom in" title="Zoom in. You can also double-click, or hold Ctrl and scroll.">+</button>

@@ -34,7 +34,8 @@ export class Words {
     while (handles.length < classes.length) handles.push(this.handle(handles.length));
     classes.forEach(({ name }, c) => {
       handles[c].ariaLabel = `Code word ${name}`;
-      handles[c].title = `Drag the code word of ${name}${stage.hasServer ? ", or click it for its numbers" : ""}`;
+      handles[c].title =
+        `Drag the code word of ${name}${stage.hasServer ? ", or click it for its numbers" : ""}`;
       if (!handles[c].isConnected) stage.plots.code.area.append(handles[c]);
     });
   }

@@ -1,5 +1,5 @@
 // @ts-check
-// Written by `make format` from stage/messages.py. Do not edit.
+// Written by `make format` from Python's messages. Do not edit.
 
 /** @typedef {Array<Array<number>>} Words */
 
@@ -98,7 +98,29 @@
  * @property {Record<string, unknown>} values
  */
 
-/** @typedef {PlainCommand | ClassCommand | MoveCommand | BrushCommand | RenameCommand | OpenCommand | PdfCommand | SettingsCommand} Command */
+/**
+ * How the user has chosen to look at a step. `web/core/part.js` describes these.
+ * @typedef {object} LookMessage
+ * @property {string} show
+ * @property {boolean} duals
+ * @property {boolean} bend
+ * @property {boolean} revealed
+ * @property {string} panel
+ */
+
+/**
+ * Add the step on show to the user's lesson.
+ * @typedef {object} SlideCommand
+ * @property {number} number
+ * @property {number | null} branch
+ * @property {number | null} node
+ * @property {boolean} solve
+ * @property {"slide"} type
+ * @property {LookMessage} look
+ * @property {boolean} showsMaths
+ */
+
+/** @typedef {PlainCommand | ClassCommand | MoveCommand | BrushCommand | RenameCommand | OpenCommand | PdfCommand | SettingsCommand | SlideCommand} Command */
 
 /**
  * What the browser has: the newest step of a view, and the last event. Also what it wants.
@@ -321,13 +343,32 @@
  */
 
 /**
- * What a lesson or a presentation asks. `hidden` names parts by their `data-part`.
+ * What a lesson, a presentation or a notebook asks. `hidden` names parts by `data-part`.
  * @typedef {object} ModeMessage
  * @property {Array<string>} hidden
  * @property {boolean} isLesson
  * @property {boolean} presenting
  * @property {boolean} resolves
  * @property {boolean} showsMaths
+ * @property {boolean} inNotebook
+ * @property {LookMessage | null} look
+ */
+
+/**
+ * @typedef {object} ChoiceMessage
+ * @property {string | number | boolean} value
+ * @property {string} title
+ */
+
+/**
+ * A setting, for a host that has no Streamlit to draw it. `chosen` is a place in `choices`.
+ * @typedef {object} ControlMessage
+ * @property {string} name
+ * @property {string} label
+ * @property {string} help
+ * @property {"switch" | "list" | "slider"} kind
+ * @property {Array<ChoiceMessage>} choices
+ * @property {number} chosen
  */
 
 /**
@@ -349,6 +390,15 @@
  * @property {boolean} canUndo
  * @property {boolean} canRedo
  * @property {ModeMessage} [mode]
+ */
+
+/**
+ * A run that was solved beforehand. It opens at the reply's cursor.
+ *
+ * Later steps are held back until they are asked for, and so is the `refined` branch.
+ * @typedef {object} RecordedRun
+ * @property {Reply} reply
+ * @property {number | null} refined
  */
 
 /**
@@ -468,6 +518,178 @@
  * @property {string} id
  * @property {string} fit
  * @property {Array<number>} at
+ */
+
+/**
+ * In HTML. A poll has no right `answer`.
+ * @typedef {object} QuestionMessage
+ * @property {string} text
+ * @property {Array<string>} choices
+ * @property {number | null} answer
+ */
+
+/**
+ * The words beside a scene. `caption` and `title` are plain text, and the rest is HTML.
+ *
+ * An exercise has a `task`, and its scene gives the explanation. A slide brings its own.
+ * @typedef {object} CardMessage
+ * @property {string} caption
+ * @property {string} title
+ * @property {string} notes
+ * @property {QuestionMessage | null} question
+ * @property {string} task
+ * @property {string} explanation
+ * @property {string} formula
+ */
+
+/**
+ * What an exercise says of one state of its scene, in HTML. Either part can be empty.
+ * @typedef {object} Verdict
+ * @property {string} finding
+ * @property {string} advice
+ */
+
+/**
+ * @typedef {object} BitState
+ * @property {"right" | "tie" | "wrong"} tone
+ * @property {string} decoded
+ * @property {Verdict} verdict
+ */
+
+/**
+ * The first word is sent. A state's place has a binary 1 for each flipped bit.
+ * @typedef {object} BitsScene
+ * @property {"bits"} kind
+ * @property {Array<Array<number>>} words
+ * @property {Array<ClassStyle>} classes
+ * @property {string} caption
+ * @property {Array<BitState>} states
+ * @property {number} demonstration
+ */
+
+/**
+ * Each distance that fails has a finding, in which the browser fills in `{excess}`.
+ * @typedef {object} LemmaScene
+ * @property {"lemma"} kind
+ * @property {Record<string, string>} findings
+ * @property {string} demonstration
+ */
+
+/**
+ * By their ids, the steps that have a verdict, and those that hide other parts than usual.
+ * @typedef {object} Judgements
+ * @property {Record<string, Verdict>} verdicts
+ * @property {Record<string, Array<string>>} hidden
+ */
+
+/**
+ * A run of an exported course.
+ * @typedef {object} JudgedRun
+ * @property {Reply} reply
+ * @property {number | null} refined
+ * @property {Record<string, Verdict>} verdicts
+ * @property {Record<string, Array<string>>} hidden
+ */
+
+/**
+ * The task of dragging two words together. The browser fills in its own measurements.
+ * @typedef {object} BandMessage
+ * @property {Verdict} verdict
+ * @property {Array<Array<number>>} demonstration
+ */
+
+/**
+ * `runs` names a part of the course for each choice of the `control`, or just one.
+ *
+ * A demonstration takes the `choice`, if there is one. Otherwise it plays, up to any `column`.
+ * @typedef {object} StageScene
+ * @property {"stage"} kind
+ * @property {ModeMessage} mode
+ * @property {ControlMessage | null} control
+ * @property {Array<string>} runs
+ * @property {number | null} choice
+ * @property {string} pace
+ * @property {number | null} column
+ * @property {BandMessage | null} band
+ */
+
+/**
+ * @typedef {object} MapScene
+ * @property {"map"} kind
+ * @property {MapMessage} chart
+ * @property {Array<number>} chosen
+ */
+
+/**
+ * The map with the new word `at` one place.
+ *
+ * `rows` is packed. It has three int16 for each row: its place in thousandths, and its winner.
+ * @typedef {object} SolvedPlace
+ * @property {Array<number>} at
+ * @property {string} rows
+ * @property {string} headline
+ */
+
+/**
+ * It opens at the first place. An exercise has a verdict for each, and shows the second.
+ * @typedef {object} UnseenScene
+ * @property {"unseen"} kind
+ * @property {UnseenMessage} chart
+ * @property {Array<SolvedPlace>} places
+ * @property {Array<Verdict>} verdicts
+ */
+
+/** @typedef {BitsScene | LemmaScene | StageScene | MapScene | UnseenScene} SceneMessage */
+
+/**
+ * Progress is kept under its `key`. `link` is its address, and `scene` names a part.
+ *
+ * If a slide `plays`, going forward first plays its run.
+ * @typedef {object} PageMessage
+ * @property {string} key
+ * @property {string} link
+ * @property {string} tab
+ * @property {CardMessage} card
+ * @property {string} scene
+ * @property {boolean} plays
+ */
+
+/**
+ * @typedef {object} ReferenceMessage
+ * @property {string} link
+ * @property {string} tab
+ * @property {string} html
+ */
+
+/**
+ * @typedef {object} CourseMessage
+ * @property {string} id
+ * @property {string} title
+ * @property {string} lead
+ * @property {Array<PageMessage>} pages
+ * @property {Array<ReferenceMessage>} references
+ */
+
+/**
+ * A slide's card in the app. The browser sends back a `SlideChoice`.
+ * @typedef {object} SlideState
+ * @property {CardMessage} card
+ * @property {number | null} prediction
+ * @property {boolean} isRevealed
+ * @property {boolean} presenting
+ */
+
+/**
+ * @typedef {object} SlideChoice
+ * @property {string} id
+ * @property {number} prediction
+ */
+
+/**
+ * A wish to keep the map as a slide, with these classes chosen.
+ * @typedef {object} MapSlideRequest
+ * @property {string} id
+ * @property {Array<number>} chosen
  */
 
 export {};

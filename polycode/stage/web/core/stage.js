@@ -205,11 +205,14 @@ export class Stage {
    */
   receive(reply, send) {
     if (send && this.channel) Object.assign(this.channel, { send });
-    if (reply.mode) {
-      this.mode = reply.mode;
-      for (const part of this.#allParts) part.setMode?.(reply.mode);
-    }
+    if (reply.mode) this.setMode(reply.mode);
     return (this.#inbox = this.#inbox.then(() => this.#absorb(reply)).catch(reportError));
+  }
+
+  /** @param {ModeMessage} mode */
+  setMode(mode) {
+    this.mode = mode;
+    for (const part of this.#allParts) part.setMode?.(mode);
   }
 
   get #allParts() {

@@ -26,7 +26,7 @@ export function turnOf(step) {
   if (step.kind !== "joint" && step.kind !== "stopped") return "embedding";
   if (step.kind === "stopped") return step.parent && turnOf(step.parent);
   const { code, parent } = /** @type {any} */ (step);
-  return String(code) === String(parent.code) && turnOf(parent) !== "joint" ? "embedding" : "joint";
+  return String(code) === String(parent?.code) && turnOf(parent) !== "joint" ? "embedding" : "joint";
 }
 
 /**

@@ -1,0 +1,77 @@
+"""“Add to my lesson”, wherever it is offered.
+
+Lessons load libraries that the first picture should not wait for, so they are imported late.
+"""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from polycode.app.shell.component import mount
+from polycode.app.shell.text import plain
+from polycode.app.shell.visitor import visitors_work
+from polycode.data.errors import DataError
+from polycode.stage.messages import MapMessage, SlideCommand
+from polycode.stage.session import StageSession
+from polycode.storage.work_folder import OWN_LESSONS
+
+if TYPE_CHECKING:
+    from polycode.app.shell.own_lessons import OwnLessons
+    from polycode.lessons.slides.slide import Picture
+    from polycode.stage.unseen_session import UnseenSession
+
+
+def served_lesson_path() -> str:
+    """Of the lesson that this server was started with, or empty."""
+    return os.environ.get("POLYCODE_LESSON", "")
+
+
+def own_lessons() -> OwnLessons:
+    from polycode.app.shell.own_lessons import OwnLessons
+
+    visitors_work().groups_in_use.add(OWN_LESSONS)
+    return st.session_state.setdefault("own-lessons", OwnLessons(visitors_work()))
+
+
+def add_step(session: StageSession, wish: SlideCommand) -> None:
+    from polycode.lessons.slides.stage_picture import StagePicture
+
+    playground = session.playground
+    try:
+        picture = StagePicture.of(playground, wish["look"], wish["showsMaths"])
+    except DataError as error:
+        session.complain(f"This step cannot be a slide. {error}")
+        return
+    session.complain(_add(picture, playground.scene.source.title))
+
+
+def show_map(key: str, chart: MapMessage, *, with_tables: bool = False) -> None:
+    mount("mount-map.js", key, {"chart": chart, "withTables": with_tables})
+    wish = (st.session_state.get(key) or {}).get("request")
+    if wish and wish["id"] != st.session_state.get(f"{key}-answered"):
+        st.session_state[f"{key}-answered"] = wish["id"]
+        chosen = [one for one in wish["chosen"][:2] if one in range(len(chart["classes"]))]
+        told = _add({"kind": "map", "chart": chart, "chosen": chosen}, "How the classes relate")
+        holds = " The slide holds the values of the rows that it shows." if chart["rows"] else ""
+        st.toast(plain(told + holds), duration="long")
+
+
+def unseen_slide_button(session: UnseenSession) -> None:
+    if st.button("Add to my lesson", help="Keep this map as a slide, with a word to drag."):
+        from polycode.lessons.slides.map_pictures import unseen_scene
+
+        with st.spinner("Solving the map for each place of the word"):
+            told = _add(unseen_scene(session), "A class with no rows")
+        st.toast(plain(told), duration="long")
+
+
+def _add(picture: Picture, title: str) -> str:
+    from polycode.lessons.slides.slide import Slide
+
+    try:
+        return own_lessons().add_slide(Slide(picture, title))
+    except DataError as error:
+        return str(error)

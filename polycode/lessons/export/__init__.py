@@ -1,0 +1,1 @@
+"""The course, or a lesson, as static files. All that needs the solver is solved beforehand."""

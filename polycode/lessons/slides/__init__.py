@@ -1,0 +1,1 @@
+"""A lecturer's own lesson: slides, and the file that holds them."""

@@ -1,0 +1,161 @@
+"""A slide's picture that is a step of a run."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import BaseModel, Field, StrictBool, StrictInt
+
+from polycode.data.errors import DataError
+from polycode.scenes.scene import Scene
+from polycode.scenes.scene_file import model_content, scene_content, scene_from
+from polycode.scenes.settings import SETTINGS
+from polycode.scenes.sources import MISSING_CLASS
+from polycode.solver.steps import StepKind
+from polycode.stage.messages import LookMessage, Until
+from polycode.stage.missing_session import MissingSession
+from polycode.stage.playground import Playground
+from polycode.stage.session import StageSession
+
+# Past this much processor time, a slide opens without the steps that led to its picture.
+_REPLAY_SECONDS = 10
+_NO_CONTROL = ("data", "seed", "centres", "missing", "across", "up", "layout")
+
+
+class Leg(BaseModel):
+    """An edit, the words and pins just after it, and how many steps the solver then took."""
+
+    edit: Literal["", "moved", "pinned", "code", "refine"]
+    label: Annotated[str, Field(max_length=100)]
+    words: Any
+    pins: list[StrictInt]
+    steps: Annotated[StrictInt, Field(ge=0)]
+
+
+class StageContent(BaseModel):
+    """The `legs` lead from the `scene` to the `step`, which holds the model that was on show."""
+
+    kind: Literal["stage"]
+    scene: dict[str, Any]
+    legs: Annotated[list[Leg], Field(min_length=1, max_length=1000)]
+    step: dict[str, Any]
+    look: LookMessage
+    shows_maths: StrictBool
+
+
+@dataclass(frozen=True, eq=False)
+class StagePicture:
+    """`as_shown` starts from the step's own model, for when the legs do not lead there again."""
+
+    content: StageContent
+    scene: Scene
+    as_shown: Scene
+
+    @classmethod
+    def of(cls, playground: Playground, look: LookMessage, shows_maths: bool) -> StagePicture:
+        path, legs = playground.node.path(), list[Leg]()
+        labels = {branch.id: branch.label for branch in playground.tree.branches}
+        for node in path:
+            if node.parent is None or node.edit:
+                words, label = node.step.model.code.tolist(), labels.get(node.id, "Moved a word")
+                edit: Any = node.edit
+                legs.append(Leg(edit=edit, label=label, words=words, pins=[*node.pins], steps=0))
+            else:
+                legs[-1].steps += 1
+        start = replace(playground.scene, words=playground.tree.branches[0].words)
+        content = StageContent(
+            kind="stage",
+            scene=scene_content(replace(start, pins=path[0].pins)),
+            legs=legs,
+            step=model_content(path[-1].step.model),
+            look=look,
+            shows_maths=shows_maths,
+        )
+        # By way of JSON, so that it is just what a file would give.
+        return cls.read(StageContent.model_validate_json(content.model_dump_json()))
+
+    @classmethod
+    def read(cls, content: StageContent) -> StagePicture:
+        scene = scene_from(content.scene, "Its scene is damaged.")
+        for leg in content.legs:
+            scene.with_pins(leg.pins)
+            if leg.edit == "moved":
+                scene.with_words(leg.words)
+        if content.step.keys() != {"model", "arrays"} or not content.step["model"]:
+            raise DataError("Its step has no model.")
+        shown = content.scene | content.step | {"words": None, "pins": content.legs[-1].pins}
+        return cls(content, scene, scene_from(shown, "Its step is damaged."))
+
+    @property
+    def settings(self) -> list[str]:
+        """Those that a slide can let its reader change."""
+        scene = self.scene
+        unused = {"width", "depth"} - {
+            {"rbf": "width", "trees": "depth"}.get(scene.settings.learner)
+        }
+        if scene.rows.grades is None:
+            unused.add("rho")
+        return [
+            name
+            for name in scene.settings.in_use()
+            if name not in (*_NO_CONTROL, *unused)
+            and not (SETTINGS[name].affects == "rows" and not _is_drawn_afresh(scene))
+        ]
+
+    def session(self) -> StageSession:
+        """A new one, at the step. After a change of setting it goes about as far again."""
+        session = session_of(self.scene)
+        if not self._leads_there(session.playground):
+            session = session_of(self.as_shown)
+        with session.acting() as playground:
+            playground.past.clear()
+            session.rests_at = self._rest(playground)
+        return session
+
+    def _rest(self, playground: Playground) -> Until:
+        if self.scene.source.opens_solved or playground.node.step.kind is StepKind.STOPPED:
+            return "stopped"
+        return "embedding" if playground.node.step.model.batches else ""
+
+    def _leads_there(self, playground: Playground) -> bool:
+        """Another machine or release may solve a little differently."""
+        deadline = time.thread_time() + _REPLAY_SECONDS
+        for leg in self.content.legs:
+            try:
+                _edit(playground, leg)
+            except DataError:
+                return False
+            for _ in range(leg.steps):
+                if playground.branch.steps is None or time.thread_time() > deadline:
+                    return False
+                playground.branch.grow()
+            playground.node = playground.branch.tip
+        found, stored, X = playground.node.step.model, self.as_shown.start(), self.scene.rows.X
+        return np.allclose(found.code, stored.code, atol=1e-3) and np.allclose(
+            found.embed(X), stored.embed(X), atol=1e-3
+        )
+
+
+def session_of(scene: Scene) -> StageSession:
+    return MissingSession(scene) if scene.settings.data == MISSING_CLASS else StageSession(scene)
+
+
+def _is_drawn_afresh(scene: Scene) -> bool:
+    """Whether it is a toy that follows its settings, and so has no points of the lecturer's own."""
+    is_toy = scene.rows.can_be_painted or scene.settings.data == MISSING_CLASS
+    return is_toy and not scene.edited and len(scene.rows.X) > 0
+
+
+def _edit(playground: Playground, leg: Leg) -> None:
+    if leg.edit == "moved":
+        playground.move_words(leg.words, leg.label)
+    elif leg.edit == "pinned":
+        for label in {*leg.pins} ^ {*playground.node.pins}:
+            playground.toggle_pin(label)
+    elif leg.edit == "code":
+        playground.code_step()
+    elif leg.edit == "refine":
+        playground.refine()

@@ -1,0 +1,128 @@
+// @ts-check
+// The map with a class that has no rows. Dragging its word describes it anew.
+
+import { element, fillWindow, partsOf, setText, themeOf } from "../core/dom.js";
+import { pointHandle } from "./handle.js";
+import { ring } from "../drawing/marks.js";
+import { Plot } from "../drawing/plot.js";
+import { geometryOf, mapPicture } from "../pictures/class-map.js";
+
+/** @import { UnseenMessage, WordDrop } from "../core/messages.js" */
+
+const MARKUP = `<section aria-label="The map, with the class that has no rows">
+  <div data-part="map" class="pc-plot"></div><p data-part="caption" class="pc-caption"></p></section>`;
+// Up to this many classes, the whole map is in view.
+const FEW = 40;
+
+export class UnseenMap {
+  /** @type {(drop: WordDrop) => void} */ send = () => {};
+  /** @type {any} */ chart = null;
+  /** @type {any} */ frame = null;
+  /** @type {number[] | null} Where the word is held, until the server has answered. */ held = null;
+  /** @type {number | null} */ pending = null;
+  lastDrop = "";
+
+  /** @param {Element} parent */
+  constructor(parent) {
+    this.root = element("div", {
+      className: "pc-stage pc-map pc-unseen",
+      innerHTML: MARKUP,
+      unseenMap: this,
+    });
+    parent.append(this.root);
+    fillWindow(this.root);
+    this.ui = partsOf(this.root);
+    this.plot = new Plot(this.ui.map);
+    this.handle = pointHandle(this.plot, "Code word", {
+      stride: 0.1,
+      point: () => this.word,
+      move: (/** @type {number[]} */ point) => this.#hold(point),
+      release: () => {
+        this.lastDrop = String(Math.random());
+        this.send({ id: this.lastDrop, fit: this.chart.fit, at: this.word });
+      },
+    });
+    this.handle.dataset.part = "word";
+    this.whole = element("button", {
+      className: "pc-corner",
+      onclick: () => this.#setZoom(this.view.zoom === 1),
+    });
+    this.view = { centre: [0, 0], zoom: 1 };
+    this.plot.area.append(this.handle, this.whole);
+    new ResizeObserver(() => {
+      this.plot.measure();
+      this.#changed();
+    }).observe(this.ui.map);
+    this.root.addEventListener("transitionend", () => this.#changed());
+  }
+
+  get word() {
+    return this.held ?? this.chart.classes[this.chart.target].word;
+  }
+
+  /** @param {UnseenMessage} message */
+  show(message) {
+    const isNew = message.fit !== this.chart?.fit;
+    this.chart = { ...message, links: [], rows: message.rows.map((row) => ({ ...row, drawn: true })) };
+    if (isNew || (this.lastDrop && message.answers === this.lastDrop)) this.held = null;
+    if (isNew) {
+      // The axes hold still while the word moves.
+      this.frame = geometryOf(this.chart);
+      this.#setZoom(message.classes.length > FEW);
+    }
+    const { name } = message.classes[message.target];
+    this.handle.ariaLabel = `Code word ${name}`;
+    this.handle.title = `Drag the code word of ${name} to where it belongs, or move it with the arrow keys`;
+    this.whole.hidden = message.classes.length <= FEW;
+    this.#changed();
+  }
+
+  /** @param {boolean} isNear */
+  #setZoom(isNear) {
+    const zoom = Math.sqrt(this.chart.classes.length / 20);
+    this.view = isNear ? { centre: this.word, zoom } : { centre: this.frame.centre, zoom: 1 };
+    setText(this.whole, isNear ? "Show the whole map" : "Zoom to the new class");
+    this.#changed();
+  }
+
+  /** @param {number[]} point */
+  #hold(point) {
+    const { low, high } = /** @type {any} */ (this.plot).axes;
+    const inset = 0.02 * (high[1] - low[1]);
+    this.held = point.map((value, axis) => Math.min(Math.max(value, low[axis] + inset), high[axis] - inset));
+    this.lastDrop = "";
+    this.#changed();
+  }
+
+  #changed() {
+    this.pending ??= requestAnimationFrame(() => this.#draw());
+  }
+
+  #draw() {
+    this.pending = null;
+    if (!this.root.isConnected || !this.plot.isVisible || !this.chart) return;
+    const { target } = this.chart;
+    /** @type {UnseenMessage["classes"]} */
+    const classes = this.chart.classes.with(target, { ...this.chart.classes[target], word: this.word });
+    const named = classes.map((one) =>
+      one.isUnseen && one.name.length <= 18 ? { ...one, name: `${one.name} (no rows)` } : one,
+    );
+    // The rows' places are those of the last answer, so they fade while the word is on its way.
+    const choice = { classes: [target], rest: this.held ? 0.2 : 0.7 };
+    const chart = { ...this.chart, classes: named };
+    const geometry = { ...this.frame, cells: geometryOf({ ...chart, rows: [] }).cells };
+    const theme = themeOf(this.root);
+    const picture = mapPicture(chart, geometry, this.view, choice, this.plot, theme);
+    picture.marks.push(ring(this.word, theme.text, picture.wordSize + 13));
+    // The chosen class is named first, and its name makes room for the ring.
+    const [name] = picture.overlay;
+    if (name)
+      name.at = name.at.map(
+        (value, axis) => value + 7 * Math.sign(Math.round(value - picture.spots[target][axis])),
+      );
+    this.plot.draw(picture, theme);
+    /** @type {any} */ (this.plot).place(this.handle, this.word);
+    setText(this.ui.caption, `${picture.caption} You can drag the ringed word.`);
+    this.root.ariaBusy = String(Boolean(this.held));
+  }
+}

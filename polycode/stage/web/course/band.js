@@ -1,0 +1,37 @@
+// @ts-check
+// Measures a drag of the first two words, as lessons/margin.py does in the app.
+
+import { minus, size, TIE } from "../core/model.js";
+import { filled, NO_VERDICT } from "./scene.js";
+
+/** @import { Verdict } from "../core/messages.js" */
+/** @import { Frame } from "../core/part.js" */
+
+/** @param {Frame} frame */
+function measured({ code, margins, setup }) {
+  const short = margins.filter((margin, i) => !setup.heldOut[i] && margin < 1 - TIE).length;
+  return { gap: size(minus(code[0], code[1])), short };
+}
+
+/**
+ * @param {Verdict} texts
+ * @param {Frame} opening
+ * @param {Frame} frame
+ * @returns {Verdict}
+ */
+export function bandVerdict(texts, opening, frame) {
+  if (!frame.edited) return NO_VERDICT;
+  const [first, now] = [opening, frame].map(measured);
+  const values = {
+    goal: (first.gap / 2).toFixed(2),
+    first_gap: first.gap.toFixed(2),
+    first_width: (2 / first.gap).toFixed(2),
+    first_short: first.short,
+    gap: now.gap.toFixed(2),
+    width: (2 / now.gap).toFixed(2),
+    short: now.short,
+  };
+  return now.gap > 0 && now.gap <= first.gap / 2
+    ? { finding: filled(texts.finding, values), advice: "" }
+    : { finding: "", advice: filled(texts.advice, values) };
+}

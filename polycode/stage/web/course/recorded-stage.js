@@ -1,0 +1,118 @@
+// @ts-check
+// A stage on runs that were solved beforehand, one for each choice of its control.
+
+import { SettingControl } from "../controls/setting.js";
+import { Recording } from "../core/recording.js";
+import { Stage } from "../core/stage.js";
+import { LAYOUTS } from "../layouts/all.js";
+import { bandVerdict } from "./band.js";
+import { loadPart } from "./parts.js";
+import { NO_VERDICT } from "./scene.js";
+
+/** @import { JudgedRun, StageScene } from "../core/messages.js" */
+/** @import { Frame } from "../core/part.js" */
+/** @import { Report } from "./scene.js" */
+
+export class RecordedStage {
+  /** @type {Frame | undefined} */ #opening;
+  /** @type {SettingControl | undefined} */ #setting;
+  #presenting = false;
+
+  /**
+   * @param {HTMLElement} parent
+   * @param {StageScene} scene
+   * @param {JudgedRun} first
+   * @param {Report} report
+   */
+  constructor(parent, scene, first, report) {
+    this.scene = scene;
+    this.report = report;
+    this.run = first;
+    this.wanted = this.chosen = scene.control?.chosen ?? 0;
+    const layout = LAYOUTS[first.reply.layout];
+    const draw = (/** @type {Frame} */ frame) => this.#judge(frame);
+    class Judge {
+      draw = draw;
+    }
+    this.stage = new Stage(parent, null, { ...layout, parts: { ...layout.parts, judge: Judge } });
+    this.stage.setMode(scene.mode);
+    if (scene.control) this.#setting = new SettingControl(scene.control, (place) => this.#choose(place));
+    this.control = this.#setting?.root;
+    this.opened = this.#open(first);
+  }
+
+  get limit() {
+    const { mode, runs } = this.scene;
+    const choices = runs.length > 1 ? "Each choice" : "This run";
+    const drags = mode.resolves && !mode.hidden.includes("word");
+    const needs = drags ? "Learning f again after a drag, or using" : "Trying other settings or";
+    return `${choices} was solved beforehand. ${needs} your own data${drags ? "," : ""} needs the full polycode app.`;
+  }
+
+  /** @param {boolean} presenting */
+  present(presenting) {
+    this.#presenting = presenting;
+    this.stage.changed();
+  }
+
+  retire() {
+    this.stage.player.pause();
+    this.stage.retired.abort();
+  }
+
+  async demonstrate() {
+    await this.opened;
+    const { stage, run } = this;
+    const { player, recording } = stage;
+    const { band, choice, pace, column } = this.scene;
+    if (choice !== null) return this.#choose(choice);
+    if (band) {
+      stage.grab(band.demonstration);
+      return stage.letGo();
+    }
+    const isTheTask = Object.keys(run.verdicts).length > 0 && run.refined !== null;
+    if (isTheTask && player.atEnd && player.branch.id !== run.refined) return recording?.refine("column");
+    const isRefined = player.branch.id === run.refined;
+    recording?.play(player.branch.id, player.node.id, isRefined ? "column" : pace, column);
+  }
+
+  /** @param {number} place */
+  async #choose(place) {
+    const setting = /** @type {SettingControl} */ (this.#setting);
+    setting.show({ ...setting.control, chosen: (this.wanted = place) });
+    try {
+      const run = await loadPart(this.scene.runs[place]);
+      if (this.wanted !== place) return;
+      this.chosen = place;
+      this.opened = this.#open(run);
+    } catch (error) {
+      // The control must not claim a choice that the picture does not show.
+      if (this.wanted === place) setting.show({ ...setting.control, chosen: (this.wanted = this.chosen) });
+      this.stage.say(/** @type {Error} */ (error).message);
+    }
+  }
+
+  /** @param {JudgedRun} run */
+  #open(run) {
+    const { stage } = this;
+    this.run = run;
+    stage.player.pause();
+    // As a new session, since the stage may have seen this run's events before.
+    const reply = { ...run.reply, session: String(Math.random()) };
+    stage.recording = new Recording((message) => stage.receive(message), { ...run, reply });
+    return stage.recording.open();
+  }
+
+  /** @param {Frame} frame */
+  #judge(frame) {
+    const { stage, run, scene } = this;
+    if (stage.run.view !== run.reply.view) return;
+    const hidden = run.hidden[frame.node.id] ?? scene.mode.hidden;
+    if (hidden !== stage.mode.hidden || this.#presenting !== stage.mode.presenting)
+      stage.setMode({ ...scene.mode, hidden, presenting: this.#presenting });
+    this.#opening ??= frame;
+    if (stage.handBusy) return;
+    if (scene.band) this.report(bandVerdict(scene.band.verdict, this.#opening, frame));
+    else this.report(run.verdicts[frame.node.id] ?? NO_VERDICT);
+  }
+}
