@@ -16,6 +16,8 @@ from polycode.data.dataset import Dataset
 def public_callables():
     found = {name: getattr(polycode, name) for name in polycode.__all__}
     found |= {name: getattr(polycode.learners, name) for name in polycode.learners.__all__}
+    for module in (polycode.plot, polycode.datasets):
+        found |= {name: getattr(module, name) for name in module.__all__}
     for name, thing in found.items():
         if callable(thing) and not (inspect.isclass(thing) and issubclass(thing, Exception)):
             yield name, thing

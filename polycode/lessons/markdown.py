@@ -54,7 +54,8 @@ def _formula(latex: str, options: Mapping[str, Any]) -> str:
         tree = convert_to_element(latex, display="block" if options["display_mode"] else "inline")
         # The converter takes a command that it does not know for a variable's name.
         is_known = not any(re.match(r"\\[a-zA-Z]", part.text or "") for part in tree.iter("mi"))
-        return _math_markup(tree) if is_known else as_typed
+        is_whole = all(len(part) == 2 for part in tree.iter("mfrac"))
+        return _math_markup(tree) if is_known and is_whole else as_typed
     # Its errors have no base class of their own.
     except Exception:
         return as_typed

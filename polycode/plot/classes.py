@@ -38,7 +38,7 @@ def drawn_rows(table: LabelledTable) -> tuple[Ints, str]:
 
 
 def row_traces(
-    table: LabelledTable, drawn: Ints, places: Floats, winners: Ints
+    table: LabelledTable, drawn: Ints, places: Floats, winners: Ints, *, rings_errors: bool = True
 ) -> list[go.Scatter]:
     """A trace for each class, even with no rows, so that the legend names them all."""
     own, styles = table.own[drawn], styles_of(table.names)
@@ -67,7 +67,7 @@ def row_traces(
             )
         )
     wrong = places[~is_right & own.any(axis=1)]
-    if len(wrong):
+    if rings_errors and len(wrong):
         ring = {"symbol": "circle-open", "color": "#31333f", "size": size + 6, "opacity": 0.6}
         traces.append(
             go.Scatter(
@@ -106,7 +106,10 @@ def titled(figure: go.Figure, title: str, *sentences: str, height: int = 470) ->
     """`layout.meta` keeps the sentences as plain text, for a caption elsewhere."""
     note = " ".join(filter(None, sentences))
     lines = [html.escape(line, quote=False) for line in textwrap.wrap(note, _LETTERS_IN_A_LINE)]
-    top = 48 + 17 * len(lines)
+    if len(lines) == 1:
+        # Plotly sets a single line lower than the first of several.
+        lines.append(" ")
+    top = 52 + 17 * len(lines)
     heading: dict[str, Any] = {
         "text": shown(title, 80),
         "subtitle": {"text": "<br>".join(lines), "font": {"size": 12}},

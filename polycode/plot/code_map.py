@@ -64,7 +64,7 @@ def plot_code_map(model: Any, X: Any, y: Any) -> go.Figure:
     traces = [
         regions_trace(across, up, cdist(points, words).argmin(axis=1), styles),
         *_confusion_lines(chart, fitted.names),
-        *row_traces(table, drawn, places, fitted.winners(rows)),
+        *row_traces(table, drawn, places, fitted.winners(rows), rings_errors=False),
         word_markers(words, fitted.names, styles, 420 / (high - low).max(), outwards=False),
     ]
     figure = titled(
@@ -83,7 +83,7 @@ def plot_code_map(model: Any, X: Any, y: Any) -> go.Figure:
 def _laid_out(fitted: FittedModel, table: LabelledTable, drawn: Ints) -> tuple[ClassMap, Floats]:
     """The map, and the places of the rows that are drawn."""
     used = np.union1d(representative_rows(1.0 * table.own, _MOST_ROWS), drawn)
-    own, rows = table.own[used, : len(fitted.names)], table.rows(used)
+    own, rows = (table.own | table.kin)[used, : len(fitted.names)], table.rows(used)
     is_known, has_rows = own.any(axis=1), own.any(axis=0)
     if has_rows.sum() < 2:
         raise ValueError("A map needs rows of at least two of the model's classes.")

@@ -75,7 +75,7 @@ def _with_rows(fitted: FittedModel, table: LabelledTable) -> go.Figure:
     code, solved = predictor.code_book_, getattr(predictor, "model_", None)
     projection, length = project_code(code), code.shape[1]
     words = projection(code)
-    places = projection(np.asarray(predictor.transform(fitted.encoded(table.rows(drawn)))))
+    places = projection(np.asarray(predictor.transform(fitted.inputs(table.rows(drawn)))))
     longest = np.abs(words).max() or 1.0
     reach = 1.1 * max(np.quantile(np.abs(places), 0.99), 1.1 * longest)
     notes = ["The large markers are the code words, and each row is drawn where f puts it."]

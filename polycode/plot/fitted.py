@@ -20,7 +20,7 @@ from polycode.estimators.code_map import CodeMap
 from polycode.estimators.grades import checked_grades, column_names
 from polycode.estimators.ordinal import PolycodeOrdinalRegressor
 from polycode.estimators.ranking import CodeRanker
-from polycode.estimators.rows import dense_rows
+from polycode.estimators.rows import checked_rows, dense_rows
 from polycode.relations.names import name_of
 from polycode.tables import as_pandas
 
@@ -68,9 +68,15 @@ class FittedModel:
             X = transformer.transform(X)
         return X
 
+    def inputs(self, X: Any) -> Any:
+        """The rows as the `predictor` takes them."""
+        rows = self.encoded(X)
+        is_map = isinstance(self.estimator, CodeMap)
+        return checked_rows(self.estimator, rows, reset=False) if is_map else rows
+
     def winners(self, X: Any) -> Ints:
         """The place in `names` of each row's predicted class."""
-        predictor, rows = self.predictor, self.encoded(X)
+        predictor, rows = self.predictor, self.inputs(X)
         is_ranker = isinstance(predictor, CodeRanker)
         predicted = np.asarray((predictor.predict_best if is_ranker else predictor.predict)(rows))
         if predicted.ndim > 1 and predicted.shape[1] > 1:
@@ -80,11 +86,11 @@ class FittedModel:
     def probabilities(self, X: Any) -> Floats | None:
         if not hasattr(self.predictor, "predict_proba"):
             return None
-        return np.asarray(self.predictor.predict_proba(self.encoded(X)), dtype=float)
+        return np.asarray(self.predictor.predict_proba(self.inputs(X)), dtype=float)
 
     def scores(self, X: Any) -> Floats:
         """A score for each class, (m, k), of which the predicted class's is the highest."""
-        predictor, rows, k = self.predictor, self.encoded(X), len(self.names)
+        predictor, rows, k = self.predictor, self.inputs(X), len(self.names)
         if isinstance(predictor, CodeEstimator):
             return predictor.model_.scores_at(np.asarray(predictor.transform(rows)))
         winners = self.winners(X)
@@ -110,12 +116,14 @@ class FittedModel:
 class LabelledTable:
     """`names` are the model's classes, and then any others that `y` has.
 
-    `own`, (m, n_names), marks a row's class, or each of its best classes.
+    `own`, (m, n_names), marks a row's class, or each of its best classes. A class that is
+    never the best has as `kin` the rows that give it its highest grade.
     """
 
     X: Any
     names: list[str]
     own: Bools
+    kin: Bools
 
     @classmethod
     def of(cls, model: FittedModel, X: Any, y: Any) -> LabelledTable:
@@ -130,21 +138,24 @@ class LabelledTable:
             given = model.names if columns is None else class_names(columns)
             if len(given) != grades.shape[1]:
                 raise ValueError(f"y must have a column for each of the {len(given)} classes.")
-            belongs = best_classes(grades)
+            belongs, known = best_classes(grades), np.nan_to_num(grades)
+            is_kin = (known == known.max(axis=0)) & (known > 0) & ~belongs.any(axis=0)
         else:
             if pd.isna(labels := np.ravel(np.asarray(y, dtype=object))).any():
                 raise ValueError("y has gaps. Leave out the rows that have no class.")
             numbers, distinct = pd.factorize(np.array(class_names(labels), dtype=object))
             given, belongs = [*distinct], numbers[:, None] == np.arange(len(distinct))
+            is_kin = np.zeros_like(belongs)
         if not {*given} & {*model.names}:
             raise ValueError(
                 f"y has none of the model's classes. It has {listed(map(repr, given), 4)}, and "
                 f"the model has {listed(map(repr, model.names), 4)}."
             )
         names = [*dict.fromkeys([*model.names, *given])]
-        own = np.zeros((len(X), len(names)), dtype=bool)
-        own[:, pd.Index(names).get_indexer(given)] = belongs
-        return cls(X, names, own)
+        own, kin = np.zeros((2, len(X), len(names)), dtype=bool)
+        places = pd.Index(names).get_indexer(given)
+        own[:, places], kin[:, places] = belongs, is_kin
+        return cls(X, names, own, kin)
 
     def rows(self, chosen: Ints) -> Any:
         return self.X.iloc[chosen] if isinstance(self.X, pd.DataFrame) else self.X[chosen]

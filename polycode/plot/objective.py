@@ -69,6 +69,7 @@ def _steps(trace: Sequence[Step]) -> go.Figure:
     scale = {
         "type": "log",
         "title": "cost (J), on a logarithmic scale",
+        "dtick": "D2",
         "minorloglabels": "complete",
     }
     return figure.update_xaxes(title="step").update_yaxes(

@@ -44,8 +44,11 @@ def plot_decision_regions(
     table = LabelledTable.of(fitted, X, y)
     view = table_plane(fitted, table.X, features)
     styles = styles_of(table.names)[: len(fitted.names)]
-    regions = regions_trace(view.across, view.up, view.model.winners(view.grid), styles)
-    return _figure(fitted, table, view, regions, "Where the model predicts each class")
+    winners = view.model.winners(view.grid)
+    regions = regions_trace(view.across, view.up, winners, styles)
+    absent = [f"“{fitted.names[c]}”" for c in np.setdiff1d(range(len(styles)), winners)]
+    note = f"There is no region here for {listed(absent, 4)}." if absent else ""
+    return _figure(fitted, table, view, regions, "Where the model predicts each class", note)
 
 
 def plot_confidence(
@@ -88,10 +91,15 @@ def plot_confidence(
         colour = class_style(styles_of(table.names)[chosen[0]])["colour"]
 
     if probabilities is None:
-        field = _field(view, margins(values, chosen), "margin")
-        field.update(zmid=0, colorscale=[tint(SIGNS[0], 0.55), "#ffffff", tint(colour, 0.75)])
+        leads = margins(values, chosen)
+        # Far from the rows a margin grows without end, and would leave all else pale.
+        reach = float(np.quantile(np.abs(leads), 0.6)) or 1.0
+        field = _field(view, leads, "margin")
+        scale = [tint(SIGNS[0], 0.4), "#ffffff", tint(colour, 0.75)]
+        field.update(zmin=-reach, zmax=reach, colorscale=scale)
         meaning = "A class's margin is its score less the best other score. Above 0, it wins."
-        return _figure(fitted, table, view, field, f"The margin of {whose}", meaning)
+        figure = _figure(fitted, table, view, field, f"The margin of {whose}", meaning)
+        return figure if name is None else figure.add_trace(_boundary(field))
     field = _field(view, values[range(len(values)), chosen], "probability")
     field.update(zmin=0, zmax=1, colorscale=["#ffffff", tint(colour, 0.7)])
     return _figure(fitted, table, view, field, f"The probability that the model gives {whose}")
@@ -105,6 +113,18 @@ def _field(view: TablePlane, values: Floats, meaning: str) -> go.Heatmap:
         z=values.reshape(len(view.up), len(view.across)).astype(np.float32),
         colorbar=bar,
         hovertemplate=f"{meaning} %{{z:.2f}}<extra></extra>",
+    )
+
+
+def _boundary(field: go.Heatmap) -> go.Contour:
+    return go.Contour(
+        x=field.x,
+        y=field.y,
+        z=field.z,
+        contours={"start": 0, "end": 0, "size": 1, "coloring": "none"},
+        line={"color": "#31333f", "width": 1.5},
+        name="margin 0",
+        hoverinfo="skip",
     )
 
 

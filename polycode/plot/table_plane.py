@@ -48,8 +48,9 @@ def table_plane(model: FittedModel, X: Any, features: Sequence[Any] | None) -> T
     plane = _plane(numbers.fillna(numbers.median()).to_numpy(), names, [*map(varied.index, chosen)])
 
     notes = [plane.note]
-    if n_held := table.shape[1] - len(varied):
-        notes.append(f"{counted(n_held, 'other column')} kept the commonest value.")
+    if held := [c for c in range(table.shape[1]) if c not in varied]:
+        commonest = (f"{table.columns[c]} = {_commonest(table.iloc[:, c], 1)[0]}" for c in held)
+        notes.append(f"The other columns have their commonest values: {listed(commonest, 3)}.")
     if n_gaps := int(numbers.isna().any(axis=1).sum()):
         notes.append(f"To place {counted(n_gaps, 'row')} with gaps, medians were filled in.")
     plane = replace(plane, note=" ".join(filter(None, notes)))

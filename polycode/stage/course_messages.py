@@ -41,7 +41,7 @@ class CardMessage(TypedDict):
     formula: str
 
 
-class Verdict(TypedDict):
+class Feedback(TypedDict):
     """What an exercise says of one state of its scene, in HTML. Either part can be empty."""
 
     finding: str
@@ -51,7 +51,7 @@ class Verdict(TypedDict):
 class BitState(TypedDict):
     tone: Literal["right", "tie", "wrong"]
     decoded: str
-    verdict: Verdict
+    verdict: Feedback
 
 
 class BitsScene(TypedDict):
@@ -76,7 +76,7 @@ class LemmaScene(TypedDict):
 class Judgements(TypedDict):
     """By their ids, the steps that have a verdict, and those that hide other parts than usual."""
 
-    verdicts: dict[str, Verdict]
+    verdicts: dict[str, Feedback]
     hidden: dict[str, list[str]]
 
 
@@ -87,7 +87,7 @@ class JudgedRun(RecordedRun, Judgements):
 class BandMessage(TypedDict):
     """The task of dragging two words together. The browser fills in its own measurements."""
 
-    verdict: Verdict
+    verdict: Feedback
     demonstration: Words
 
 
@@ -130,7 +130,7 @@ class UnseenScene(TypedDict):
     kind: Literal["unseen"]
     chart: UnseenMessage
     places: list[SolvedPlace]
-    verdicts: list[Verdict]
+    verdicts: list[Feedback]
 
 
 SceneMessage = BitsScene | LemmaScene | StageScene | MapScene | UnseenScene

@@ -15,7 +15,7 @@ import numpy as np
 import pytest
 from pydantic import TypeAdapter
 
-from polycode.plot.palette import NEUTRAL, SIGNS, class_style
+from polycode.plot.palette import NEUTRAL, SIGNS, STEP_COLOURS, class_style
 from polycode.scenes.link import read_link, write_link
 from polycode.scenes.scene import Scene
 from polycode.scenes.settings import FIGURE_2, SETTINGS, Between
@@ -274,7 +274,8 @@ def test_the_stage_has_one_palette_and_shares_it_with_the_charts():
         path.name: re.findall("#[0-9a-f]{6}", path.read_text("utf-8")) for path in WEB.rglob("*.js")
     }
     shared = [*SIGNS, NEUTRAL, *(class_style(number)["colour"] for number in (0, 1, 5))]
-    assert colours.pop("palette.js")[:6] == shared
+    palette = colours.pop("palette.js")
+    assert (palette[:6], palette[-3:]) == (shared, [*STEP_COLOURS.values()])
     assert not any(colours.values())
 
 

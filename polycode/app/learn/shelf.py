@@ -93,12 +93,15 @@ def lessons_menu(shown: ShownLesson | None) -> None:
     if not menu.open:
         return
     from polycode.app.learn.publishing import publishing_panel
+    from polycode.lessons.slides.lesson_file import MAX_LESSON_BYTES
 
     with menu, st.container(width=400, gap="xsmall"):
         _choices(shown.name if shown else "")
         st.caption("To make slides, press “Add to my lesson” under Share, or on any map.")
         label, help = "Open a lesson file", "It joins your own lessons, and replaces none of them."
-        if file := new_upload(label, "lesson-file", help, takes=["lesson"]):
+        if file := new_upload(
+            label, "lesson-file", help, takes=["lesson"], megabytes=MAX_LESSON_BYTES // 10**6
+        ):
             st.session_state["lesson-error"] = ""
             _open(file[1], lambda error: st.session_state.update({"lesson-error": error}))
         if st.session_state.get("lesson-file-taken") and st.session_state.get("lesson-error"):

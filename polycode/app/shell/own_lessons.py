@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from polycode.data.errors import DataError, quoted
+from polycode.data.errors import DataError
 from polycode.lessons.slides.lesson_file import (
     picture_content,
     read_lesson,
@@ -74,8 +74,8 @@ class OwnLessons:
         """New slides go to this one."""
         self._folder.put(OWN_LESSONS, "chosen", "0", lesson_id)
 
-    def add_slide(self, slide: Slide) -> str:
-        """Returns what to tell the lecturer."""
+    def add_slide(self, slide: Slide) -> tuple[SlideLesson, bool]:
+        """The lesson that ends with it, and whether it is new there. A double press adds one."""
         try:
             read_picture(json.loads(json.dumps(picture_content(slide.picture))))
         except ValueError as error:
@@ -88,12 +88,8 @@ class OwnLessons:
             lesson = lesson or self.add(SlideLesson("My lesson"))
             last = lesson.slides[-1] if lesson.slides else None
             if last and picture_content(last.picture) == picture_content(slide.picture):
-                return f"This is already the last slide of {quoted(lesson.title)}."
-            lesson = self._save(lesson.with_slide(slide))
-        return (
-            f"This is now slide {len(lesson.slides)} of {quoted(lesson.title)}. You can give it "
-            "notes and a question on the Learn page."
-        )
+                return lesson, False
+            return self._save(lesson.with_slide(slide)), True
 
     def _save(self, lesson: SlideLesson) -> SlideLesson:
         blobs = {"lesson.json": write_lesson(lesson)}

@@ -6,14 +6,14 @@ Lessons load libraries that the first picture should not wait for, so they are i
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 import streamlit as st
 
+from polycode.app.shell.address import set_link
 from polycode.app.shell.component import mount
-from polycode.app.shell.text import plain
-from polycode.app.shell.visitor import visitors_work
-from polycode.data.errors import DataError
+from polycode.app.shell.visitor import TOLD, visitors_work
+from polycode.data.errors import DataError, quoted
 from polycode.stage.messages import MapMessage, SlideCommand
 from polycode.stage.session import StageSession
 from polycode.storage.work_folder import OWN_LESSONS
@@ -55,8 +55,8 @@ def show_map(key: str, chart: MapMessage, *, with_tables: bool = False) -> None:
         st.session_state[f"{key}-answered"] = wish["id"]
         chosen = [one for one in wish["chosen"][:2] if one in range(len(chart["classes"]))]
         told = _add({"kind": "map", "chart": chart, "chosen": chosen}, "How the classes relate")
-        holds = " The slide holds the values of the rows that it shows." if chart["rows"] else ""
-        st.toast(plain(told + holds), duration="long")
+        holds = " It holds the rows' values." if chart["rows"] else ""
+        _tell(told + holds)
 
 
 def unseen_slide_button(session: UnseenSession) -> None:
@@ -65,13 +65,23 @@ def unseen_slide_button(session: UnseenSession) -> None:
 
         with st.spinner("Solving the map for each place of the word"):
             told = _add(unseen_scene(session), "A class with no rows")
-        st.toast(plain(told), duration="long")
+        _tell(told)
 
 
 def _add(picture: Picture, title: str) -> str:
     from polycode.lessons.slides.slide import Slide
 
     try:
-        return own_lessons().add_slide(Slide(picture, title))
+        lesson, is_new = own_lessons().add_slide(Slide(picture, title))
     except DataError as error:
         return str(error)
+    count = len(lesson.slides)
+    set_link("Learn", {"show": lesson.id, "slide": str(count), "edit": "true"})
+    now = "now" if is_new else "already"
+    return f"This is {now} slide {count} of {quoted(lesson.title)}. Edit it on Learn."
+
+
+def _tell(message: str) -> NoReturn:
+    """The page runs again, so that its link to Learn leads to the slide."""
+    st.session_state[TOLD] = message
+    st.rerun()

@@ -36,7 +36,8 @@ def stage(
         if wish := session.wanted_slide:
             session.wanted_slide = None
             add_step(session, wish)
-        if has_news() or session.playground.scene is not shown:
+        # After a new slide, the link to Learn leads to it.
+        if wish or has_news() or session.playground.scene is not shown:
             st.rerun()
     mode = presentation().applied_to(mode or DisplayMode())
     mount("mount-stage.js", key, {**session.reply(request), "mode": mode.message()})

@@ -26,6 +26,7 @@ def new_upload(
     labelled: bool = True,
     takes: Collection[OwnFile] = (),
     on_remove: Callable[[], None] = lambda: None,
+    megabytes: int | None = None,
 ) -> NamedBytes | None:
     """A file's name and content, once, when it arrives. A change of page empties the widget."""
     state = st.session_state
@@ -43,6 +44,7 @@ def new_upload(
             help=help,
             label_visibility="visible" if labelled else "collapsed",
             on_change=notice_removal,
+            max_upload_size=megabytes and min(megabytes, st.get_option("server.maxUploadSize")),
         )
     if file is None or state.get(f"{key}-taken") == file.file_id:
         return None

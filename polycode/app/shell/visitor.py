@@ -16,6 +16,8 @@ from polycode.storage.work_folder import RecentWork, data_folder
 
 _COOKIE = "polycode-visitor"
 _MOST_UNSCROLLED = 8
+# The key of a message for the next run that needs no dismissing.
+TOLD = "told"
 
 
 def visitors_work() -> VisitorWork:
@@ -34,6 +36,8 @@ def cookie() -> str:
 
 
 def tell_messages() -> None:
+    if told := st.session_state.pop(TOLD, ""):
+        st.toast(plain(told), duration="long")
     messages = visitors_work().messages
     while messages:
         st.toast(plain(messages.pop(0)), duration="infinite")

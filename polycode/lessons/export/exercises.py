@@ -30,12 +30,12 @@ from polycode.stage.course_messages import (
     BitsScene,
     BitState,
     CardMessage,
+    Feedback,
     Judgements,
     LemmaScene,
     SceneMessage,
     StageScene,
     UnseenScene,
-    Verdict,
 )
 from polycode.stage.setting_controls import control_message
 
@@ -80,7 +80,7 @@ def _scene(exercise: Exercise, parts: Parts) -> SceneMessage:
     return _stage(exercise, parts)
 
 
-def _verdict(exercise: Exercise) -> Verdict:
+def _verdict(exercise: Exercise) -> Feedback:
     finding = exercise.finding()
     return {"finding": html_of(finding), "advice": "" if finding else html_of(exercise.advice())}
 

@@ -19,7 +19,7 @@ QUIET = [
     "--disable-quic",
     "--disable-gpu",
 ]
-STAGE = "document.querySelector('.pc-stage')?.stage"
+STAGE = "document.querySelector('.pc-stage:not(.pc-plain)')?.stage"
 IS_SETTLED = (
     "!stage.channel?.commands.length && !stage.player.goal && !stage.pending && !stage.handBusy"
 )

@@ -544,7 +544,7 @@
 
 /**
  * What an exercise says of one state of its scene, in HTML. Either part can be empty.
- * @typedef {object} Verdict
+ * @typedef {object} Feedback
  * @property {string} finding
  * @property {string} advice
  */
@@ -553,7 +553,7 @@
  * @typedef {object} BitState
  * @property {"right" | "tie" | "wrong"} tone
  * @property {string} decoded
- * @property {Verdict} verdict
+ * @property {Feedback} verdict
  */
 
 /**
@@ -578,7 +578,7 @@
 /**
  * By their ids, the steps that have a verdict, and those that hide other parts than usual.
  * @typedef {object} Judgements
- * @property {Record<string, Verdict>} verdicts
+ * @property {Record<string, Feedback>} verdicts
  * @property {Record<string, Array<string>>} hidden
  */
 
@@ -587,14 +587,14 @@
  * @typedef {object} JudgedRun
  * @property {Reply} reply
  * @property {number | null} refined
- * @property {Record<string, Verdict>} verdicts
+ * @property {Record<string, Feedback>} verdicts
  * @property {Record<string, Array<string>>} hidden
  */
 
 /**
  * The task of dragging two words together. The browser fills in its own measurements.
  * @typedef {object} BandMessage
- * @property {Verdict} verdict
+ * @property {Feedback} verdict
  * @property {Array<Array<number>>} demonstration
  */
 
@@ -636,7 +636,7 @@
  * @property {"unseen"} kind
  * @property {UnseenMessage} chart
  * @property {Array<SolvedPlace>} places
- * @property {Array<Verdict>} verdicts
+ * @property {Array<Feedback>} verdicts
  */
 
 /** @typedef {BitsScene | LemmaScene | StageScene | MapScene | UnseenScene} SceneMessage */

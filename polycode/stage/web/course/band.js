@@ -4,7 +4,7 @@
 import { minus, size, TIE } from "../core/model.js";
 import { filled, NO_VERDICT } from "./scene.js";
 
-/** @import { Verdict } from "../core/messages.js" */
+/** @import { Feedback } from "../core/messages.js" */
 /** @import { Frame } from "../core/part.js" */
 
 /** @param {Frame} frame */
@@ -14,10 +14,10 @@ function measured({ code, margins, setup }) {
 }
 
 /**
- * @param {Verdict} texts
+ * @param {Feedback} texts
  * @param {Frame} opening
  * @param {Frame} frame
- * @returns {Verdict}
+ * @returns {Feedback}
  */
 export function bandVerdict(texts, opening, frame) {
   if (!frame.edited) return NO_VERDICT;

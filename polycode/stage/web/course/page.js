@@ -6,7 +6,7 @@ import { Card } from "./card.js";
 import { NO_VERDICT } from "./scene.js";
 import { loadScene } from "./scenes.js";
 
-/** @import { PageMessage, Verdict } from "../core/messages.js" */
+/** @import { PageMessage, Feedback } from "../core/messages.js" */
 /** @import { Attempt, Progress } from "./progress.js" */
 /** @import { Scene } from "./scene.js" */
 
@@ -123,7 +123,7 @@ export class Page {
     ui.scene.ariaBusy = "false";
   }
 
-  /** @param {Verdict} verdict */
+  /** @param {Feedback} verdict */
   #hear(verdict) {
     const { finding, advice } = this.#verdict;
     if (this.#isRetired || (verdict.finding === finding && verdict.advice === advice)) return;

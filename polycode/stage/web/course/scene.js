@@ -1,9 +1,9 @@
 // @ts-check
 // What the scenes of an exported course have in common.
 
-/** @import { Verdict } from "../core/messages.js" */
+/** @import { Feedback } from "../core/messages.js" */
 
-/** @typedef {(verdict: Verdict) => void} Report A scene calls it whenever its state may have changed. */
+/** @typedef {(verdict: Feedback) => void} Report A scene calls it whenever its state may have changed. */
 
 /**
  * @typedef {object} Scene
@@ -14,7 +14,7 @@
  * @property {() => void} [retire]
  */
 
-/** @type {Verdict} */
+/** @type {Feedback} */
 export const NO_VERDICT = { finding: "", advice: "" };
 
 /**

@@ -1,0 +1,117 @@
+"""The widget in a real JupyterLab, which reaches no other host."""
+
+import json
+import sys
+
+import nbformat
+import numpy as np
+import pytest
+from nbformat.v4 import new_code_cell, new_notebook
+from playwright.sync_api import expect
+
+from tests.app.browser.driver import IS_SETTLED, free_port
+from tests.app.browser.test_other_browsers import running
+
+CELLS = [
+    "import polycode\nfrom polycode.datasets import load_toy\nX, y = load_toy('blobs', n_rows=80)",
+    "first = polycode.explore(X, y, learner='linear')\nfirst",
+    "second = polycode.explore(X, y, learner='linear')\nsecond",
+    "polycode.plot.plot_decision_regions(first.model, X, y)",
+    "",
+]
+READ = "print([[w.model.code_book_.tolist(), w.model.C] for w in (first, second)])"
+OFFLINE = [
+    "--LabApp.news_url=None",
+    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    "--LabApp.extension_manager=readonly",
+]
+
+
+@pytest.fixture
+def lab(new_tab, tmp_path):
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    notebook = new_notebook(cells=[*map(new_code_cell, CELLS)], metadata=kernel)
+    nbformat.write(notebook, tmp_path / "try.ipynb")
+    port, homes = free_port(), ("CONFIG", "DATA", "RUNTIME")
+    command = [
+        sys.executable,
+        "-m",
+        "jupyterlab",
+        "--no-browser",
+        "--allow-root",
+        "--expose-app-in-browser",
+        *OFFLINE,
+    ]
+    command += [f"--port={port}", "--ip=127.0.0.1", "--IdentityProvider.token=t", str(tmp_path)]
+    with running(command, port, **{f"JUPYTER_{one}_DIR": str(tmp_path / one) for one in homes}):
+        app = new_tab(f"http://127.0.0.1:{port}/")
+        app.page.set_viewport_size({"width": 1440, "height": 2600})
+        app.page.goto(f"{app.url}lab/tree/try.ipynb?token=t")
+        expect(app.page.get_by_text("| Idle")).to_be_visible(timeout=120_000)
+        app.page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
+        yield app
+        app.page.goto("about:blank")
+
+
+class Widget:
+    def __init__(self, page, place):
+        self.page, self.root = page, page.locator(".pc-stage").nth(place)
+        expect(self.root.locator("[data-part=status]")).to_contain_text("Step", timeout=120_000)
+
+    def read(self, expression):
+        self.page.wait_for_function(
+            f"({{ stage }}) => {IS_SETTLED}", arg=self.root.element_handle()
+        )
+        return self.root.evaluate(f"({{ stage }}) => {expression}")
+
+    def press(self, name):
+        self.root.get_by_role("button", name=name, exact=True).click()
+
+
+@pytest.mark.slow
+def test_two_widgets_are_independent_take_no_keys_from_cells_and_give_their_models(lab):
+    page = lab.page
+    first, second = Widget(page, 0), Widget(page, 1)
+    expect(page.locator(".js-plotly-plot .legend")).to_contain_text("ABCD")
+    start, index = second.read("stage.frame.code"), second.read("stage.player.index")
+    assert first.read("stage.frame.code") == start
+
+    word = first.root.get_by_role("button", name="Code word A")
+    word.hover()
+    box = word.bounding_box()
+    page.mouse.down()
+    page.mouse.move(box["x"] + 70, box["y"] + 60, steps=5)
+    page.mouse.up()
+    moved = first.read("stage.frame.code")
+    assert moved[0] != start[0]
+    assert first.read("stage.frame.node.kind") == "embedding"
+
+    # JupyterLab's own meaning of C is to copy the cell, and of the arrows to leave it.
+    page.keyboard.press("c")
+    assert first.read("stage.frame.node.kind") in ("code", "rescaled")
+    step = first.read("stage.player.index")
+    assert second.read("[stage.frame.code, stage.player.index]") == [start, index]
+    view = second.read("stage.run.view")
+    second.root.get_by_label("Penalty for errors").select_option(label="10")
+    while second.read("stage.run.view") == view:
+        page.wait_for_timeout(100)
+
+    cell = page.locator(".jp-CodeCell").nth(4)
+    cell.locator(".cm-content").click()
+    page.keyboard.type("e c j ")
+    page.keyboard.press("Home")
+    page.keyboard.press("Escape")
+    page.keyboard.press("ArrowLeft")
+    expect(cell.locator(".cm-content")).to_have_text("e c j ")
+    assert first.read("[stage.player.index, stage.player.playing]") == [step, False]
+    assert page.locator(".jp-CodeCell").count() == len(CELLS)
+
+    cell.locator(".cm-content").fill(READ)
+    page.keyboard.press("Control+Enter")
+    output = cell.locator(".jp-OutputArea-output")
+    expect(output).to_contain_text("]]")
+    (words, penalty), (others, other_penalty) = json.loads(output.inner_text())
+    assert np.allclose(words, first.read("stage.frame.code"))
+    assert np.allclose(others, start)
+    assert (penalty, other_penalty) == (1, 10)
+    page.screenshot(path="/tmp/lab.png")

@@ -1,0 +1,147 @@
+"""A lecturer makes a lesson, takes it away, and serves it."""
+
+import json
+import sys
+import zipfile
+
+import pytest
+from playwright.sync_api import expect
+
+from polycode.lessons.slides.lesson_file import load_lesson
+from tests.app.browser.driver import serve
+from tests.app.browser.test_your_data import press
+from tests.lessons.test_slides import VERSION_1
+
+pytestmark = pytest.mark.slow
+NOTES = (
+    "The **lead** is $t_y \\cdot f$. <img src=x onerror=alert(1)> ![a](http://example.invalid/a)"
+)
+
+
+def add_step(app, number):
+    app.part("share").locator("summary").click()
+    app.click("Add to my lesson")
+    expect(app.part("message")).to_contain_text(f"slide {number} of “My lesson”")
+
+
+def fill(app, label, text):
+    field = app.page.get_by_role("textbox", name=label, exact=True)
+    field.fill(text)
+    field.blur()
+
+
+def card(app):
+    return app.page.locator(".pc-words-card")
+
+
+def download(app, name, folder):
+    with app.page.expect_download() as started:
+        app.page.get_by_role("button", name=name).click(timeout=120_000)
+    started.value.save_as(path := folder / started.value.suggested_filename)
+    return path
+
+
+def test_slides_from_three_pages_are_edited_saved_and_exported(app, tmp_path):
+    page = app.open("data=blobs&learner=linear").click("Learn the embedding").page
+    a = app.centre("A")
+    app.drag(a, [a[0] - 50, a[1] + 30])
+    step = app.click("Back").node
+    add_step(app, 1)
+    app.go_to("Missing class")
+    expect(app.part("reveal")).to_be_visible()
+    add_step(app.settle(), 2)
+    app.go_to("Your data")
+    press(page, "Fit")
+    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+    expect(page.get_by_role("button", name="Cancel")).to_have_count(0, timeout=180_000)
+    page.get_by_role("button", name="Add to my lesson").dblclick()
+    expect(page.get_by_text("slide 3 of").first).to_be_visible()
+
+    app.go_to("Learn")
+    expect(card(app)).to_contain_text("Slide 3 of 3")
+    expect(app.part("mapCaption")).to_contain_text("344")
+    press(page, "Move up")
+    expect(card(app)).to_contain_text("Slide 2 of 3")
+    press(page, "Remove")
+    expect(card(app)).to_contain_text("Slide 2 of 2")
+    press(page, "Put it back")
+    expect(card(app)).to_contain_text("How the classes relate")
+    app.select("Slide", "1. Blobs")
+    expect(card(app)).to_contain_text("Slide 1 of 3")
+    assert app.settle().node == step
+    fill(app, "Title", "Margins <b>")
+    fill(app, "Notes", NOTES)
+    expect(card(app).locator("math")).to_have_count(1)
+    expect(card(app)).to_contain_text("<img src=x")
+    page.get_by_role("tab", name="Question").click()
+    fill(app, "Question", "Which?")
+    fill(app, "Choices, one on each line", "wide\nnarrow")
+    expect(card(app)).to_contain_text("narrow")
+    app.select("Right answer", "narrow")
+    expect(card(app).locator("[data-part=verdict]")).to_have_text("narrow.")
+    page.get_by_role("tab", name="Controls").click()
+    page.get_by_text("Play and step").click()
+    expect(app.part("play")).to_be_hidden()
+
+    page.reload()
+    expect(card(app)).to_contain_text("Margins <b>")
+    press(page, "Lessons")
+    lesson = load_lesson(download(app, "Download the lesson", tmp_path))
+    assert [type(one.picture).__name__ for one in lesson.slides] == [
+        "StagePicture",
+        "dict",
+        "StagePicture",
+    ]
+    assert (lesson.slides[0].notes, lesson.slides[0].question.answer) == (NOTES, 1)
+    press(page, "Export as a website")
+    index = zipfile.ZipFile(download(app, "Download the website", tmp_path)).read("index.html")
+    assert b"narrow" in index
+
+
+def test_a_damaged_file_is_refused_and_a_sound_one_opens_from_any_page(app):
+    page = app.page
+    page.goto(f"{app.url}your_data")
+    page.locator("input[type=file]").first.set_input_files(VERSION_1)
+    press(page, "Open it on Learn")
+    expect(card(app)).to_contain_text("Slide 1 of 4")
+    content = json.loads(VERSION_1.read_bytes())
+    content["slides"][1]["picture"]["scene"]["labels"].pop()
+    press(page, "Lessons")
+    damaged = {"name": "a.json", "mimeType": "text/plain", "buffer": json.dumps(content).encode()}
+    page.locator(".st-key-lesson-file input[type=file]").set_input_files(damaged)
+    expect(page.get_by_role("alert")).to_contain_text("Slide 2 of this lesson file is damaged")
+    expect(card(app)).to_contain_text("Slide 1 of 4")
+    page.get_by_text("A demonstration in 15 minutes").click()
+    expect(card(app)).to_contain_text("Slide 1 of 11")
+    page.go_back()
+    expect(card(app)).to_contain_text("Slide 1 of 4")
+
+
+def test_one_flag_serves_a_lesson_and_a_clicker_presents_it(new_tab):
+    command = [sys.executable, "-m", "polycode", "app", "--classroom", str(VERSION_1)]
+    with serve([*command, "--server.address=127.0.0.1"]) as (_, url):
+        app = new_tab(url)
+        page = app.page
+        page.goto(url)
+        expect(card(app)).to_contain_text("Slide 1 of 4")
+        expect(page.get_by_text("Edit", exact=True)).to_have_count(0)
+        page.get_by_text("Present", exact=True).click()
+        app.until("stage.mode.presenting")
+        page.get_by_label("this", exact=True).check()
+        page.wait_for_timeout(500)
+        page.keyboard.press("PageDown")
+        expect(app.part("verdict")).to_have_text("that. You predicted “this”.")
+        app.until("stage.frame.node.kind === 'stopped'")
+        page.reload()
+        expect(app.part("verdict")).to_be_visible()
+        app.until("stage.mode.presenting")
+        expect(page.get_by_role("button", name="Continue")).to_be_visible()
+        for number in (2, 3, 4):
+            page.keyboard.press("PageDown")
+            expect(card(app)).to_contain_text(f"Slide {number} of 4")
+            page.wait_for_timeout(500)
+        expect(app.handle("hood")).to_be_visible()
+        page.keyboard.press("PageUp")
+        expect(app.part("about")).to_contain_text("containers")
+        app.go_to("Playground")
+        expect(app.part("edit")).to_be_attached()
