@@ -28,7 +28,7 @@ METHOD = (
     "chosen from 0.03, 0.1 and 0.3 by three folds within each training set, and the error is over "
     "five folds. CART stands in for C4.5: of depth 3 as the weak learner, and pruned as the "
     "multi-class tree. The code length k − 1, these values of C, and the limits (tol 0.01, four "
-    "rounds) are ours. The paper's error rates are unreadable in our copy, so none is quoted. It "
+    "rounds) are ours. The paper "
     "took its SVM figures from another paper; ours are tuned on the same splits."
 )
 

@@ -25,7 +25,7 @@ and come in the order of their grades.</li>
 </ul>
 <p>The grades are made from the missing class's centre. So the model is told something about that
 class, although it never sees one of its points.</p></div>
-<div style="flex: 1 360px"><b>Ours</b>, where the paper is silent or our copy is unreadable
+<div style="flex: 1 360px"><b>Ours</b>
 <ul>
 <li>We put four centres on a unit square, with Gaussian noise of 0.25 and 40 points in each seen
 class.</li>

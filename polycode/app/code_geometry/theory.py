@@ -74,8 +74,7 @@ def random_codes() -> None:
     st.caption(
         rf"The charts come from {_DRAWS:,} random codes. Unit words at an angle $a$ are $2 "
         r"\sin(a/2)$ apart. The bound adds up the chances of all $k(k - 1)/2$ pairs. It is tight "
-        r"for small angles, where the simulation can cross it by chance. The paper's own form of "
-        r"it is unreadable in our copy."
+        r"for small angles, where the simulation can cross it by chance."
     )
 
 
