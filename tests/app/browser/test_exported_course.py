@@ -56,7 +56,7 @@ def finish(app, says, verdict="You predicted that"):
         assert text
         expect(app.part("explanation")).to_have_text(text, timeout=60_000)
     expect(app.part("verdict")).to_contain_text(verdict)
-    expect(app.part("formula").locator("math")).to_be_visible()
+    expect(app.part("formula").locator("math").first).to_be_visible()
     press(app, "Continue")
 
 
@@ -225,7 +225,7 @@ def test_a_lesson_keeps_its_step_its_question_and_its_maps(new_tab, tmp_path):
     assert app.click("Undo").read("stage.frame.total") == step["total"]
     for penalty in ("100", "1"):
         view = app.read("stage.run.view")
-        page.get_by_label("Penalty for errors").select_option(label=penalty)
+        page.get_by_role("combobox", name="Penalty for errors").select_option(label=penalty)
         app.until(f"stage.run.view !== '{view}'")
         assert app.settle().read("stage.run.setup.penalty") == float(penalty)
     assert app.node == step

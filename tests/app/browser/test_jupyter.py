@@ -86,13 +86,14 @@ def test_two_widgets_are_independent_take_no_keys_from_cells_and_give_their_mode
     assert moved[0] != start[0]
     assert first.read("stage.frame.node.kind") == "embedding"
 
-    # JupyterLab's own meaning of C is to copy the cell, and of the arrows to leave it.
+    # JupyterLab's own meaning of X is to cut the cell, and of C to copy it.
+    page.keyboard.press("x")
     page.keyboard.press("c")
     assert first.read("stage.frame.node.kind") in ("code", "rescaled")
     step = first.read("stage.player.index")
     assert second.read("[stage.frame.code, stage.player.index]") == [start, index]
     view = second.read("stage.run.view")
-    second.root.get_by_label("Penalty for errors").select_option(label="10")
+    second.root.get_by_role("combobox", name="Penalty for errors").select_option(label="10")
     while second.read("stage.run.view") == view:
         page.wait_for_timeout(100)
 
@@ -114,4 +115,3 @@ def test_two_widgets_are_independent_take_no_keys_from_cells_and_give_their_mode
     assert np.allclose(words, first.read("stage.frame.code"))
     assert np.allclose(others, start)
     assert (penalty, other_penalty) == (1, 10)
-    page.screenshot(path="/tmp/lab.png")

@@ -31,7 +31,7 @@ def fill(app, label, text):
 
 
 def card(app):
-    return app.page.locator(".pc-words-card")
+    return app.page.locator(".pc-words-card:visible")
 
 
 def download(app, name, folder):

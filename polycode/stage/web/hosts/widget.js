@@ -25,8 +25,7 @@ export function render({ model, el }) {
   const view = Math.random().toString(36).slice(2);
   const send = (/** @type {Request | null} */ request) => model.send({ view, request });
   const box = element("div", { className: "pc-notebook" }, element("p", {}, WAITING));
-  // JupyterLab would take a key such as C, pressed here, as a command for the cell.
-  box.dataset.lmSuppressShortcuts = "true";
+  box.addEventListener("keydown", claimKey, { capture: true });
   el.append(box);
 
   /** @type {Stage | undefined} */
@@ -73,4 +72,15 @@ function keepFocus(root) {
   root.tabIndex = -1;
   const take = () => root.contains(document.activeElement) || root.focus({ preventScroll: true });
   for (const type of ["pointerup", "change"]) root.addEventListener(type, () => setTimeout(take));
+}
+
+/**
+ * JupyterLab would take a key such as C or X as a command for the cell, unless the focused element
+ * itself forbids that. Its keys for running and saving stay its own.
+ * @param {KeyboardEvent} event
+ */
+function claimKey({ target, key, ctrlKey, metaKey, shiftKey }) {
+  const isCommand = ctrlKey || metaKey;
+  const isJupyters = key === "Enter" ? isCommand || shiftKey : isCommand && !/^[zy]$/i.test(key);
+  /** @type {Element} */ (target).toggleAttribute("data-lm-suppress-shortcuts", !isJupyters);
 }
