@@ -115,7 +115,7 @@ def test_every_exercise_can_be_done_by_hand_and_says_what_the_app_says(student, 
 
     for kind in (short_codes.Short, short_codes.Long):
         begin(app, kind.title, kind.choices[kind.answer])
-        page.get_by_label("Learn the code").check()
+        page.get_by_role("checkbox", name="Learn the code").check()
         finish(app, solved(kind, learn_code=True))
     begin(app, "The paper's Figure 2", "Most of them")
     expect(app.part("limit")).to_contain_text("needs the full polycode app")
@@ -152,7 +152,7 @@ def test_every_exercise_can_be_done_by_hand_and_says_what_the_app_says(student, 
     app.click("Run to end")
     finish(app, solved(relations.RandomStart))
     begin(app, "The vowels fall into their chart", "Most of its shape")
-    page.get_by_label("Starting code").select_option(label="Map of the classes")
+    page.get_by_role("combobox", name="Starting code").select_option(label="Map of the classes")
     finish(app, solved(relations.VowelChart, code="map"))
 
     expect(page.get_by_text("Column generation", exact=True)).to_be_visible()
@@ -182,7 +182,7 @@ def test_a_clicker_takes_a_phone_through_it_on_a_host_under_a_path(new_tab, cour
             assert page.evaluate("document.documentElement.scrollWidth") <= 390
             if number == 7:
                 page.keyboard.press("PageUp")
-                expect(page.get_by_label("Learn the code")).not_to_be_checked()
+                expect(page.get_by_role("checkbox", name="Learn the code")).not_to_be_checked()
                 press(app, "Show me")
                 expect(app.part("explanation")).to_be_visible()
             page.keyboard.press("PageDown")
@@ -229,7 +229,7 @@ def test_a_lesson_keeps_its_step_its_question_and_its_maps(new_tab, tmp_path):
         app.until(f"stage.run.view !== '{view}'")
         assert app.settle().read("stage.run.setup.penalty") == float(penalty)
     assert app.node == step
-    page.get_by_label("this").check()
+    page.get_by_label("this", exact=True).check()
     press(app, "Show the answer")
     expect(app.part("verdict")).to_have_text("that. You predicted “this”.")
     app.until("stage.frame.node.kind === 'stopped'")

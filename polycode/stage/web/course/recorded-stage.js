@@ -62,6 +62,8 @@ export class RecordedStage {
 
   async demonstrate() {
     await this.opened;
+    // A clicker can be quicker than the first picture.
+    if (!this.stage.frame) await new Promise(requestAnimationFrame);
     const { stage, run } = this;
     const { player, recording } = stage;
     const { band, choice, pace, column } = this.scene;
