@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import io
+import tempfile
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
 from tests.app.browser.driver import QUIET, App, find_chromium, serve
+from tests.app.browser.test_jupyter import Widget, jupyter_lab, run_all_cells
 
 WINDOW, WIDTH = {"width": 1280, "height": 800}, 960
 
@@ -46,13 +48,42 @@ def record(app: App) -> list[tuple[Image.Image, int]]:
     return frames
 
 
-def photograph_missing_class(app: App) -> None:
-    app.page.goto(f"{app.url}missing_class?part=real")
-    app.page.get_by_text("recall goes from").wait_for(timeout=120_000)
-    app.page.get_by_role("button", name="Cancel").wait_for(state="hidden", timeout=120_000)
-    app.page.mouse.move(0, 0)
-    app.page.wait_for_timeout(2000)
-    app.page.screenshot(path=Path(__file__).with_name("missing-class.png"))
+def photograph(page: Page, name: str, selector: str = "") -> None:
+    page.mouse.move(0, 0)
+    page.wait_for_timeout(2000)
+    shot = (page.locator(selector) if selector else page).screenshot()
+    image = Image.open(io.BytesIO(shot)).convert("RGB")
+    image.save(Path(__file__).with_name(name), optimize=True)
+
+
+def photograph_pages(app: App) -> None:
+    page, cancel = app.page, app.page.get_by_role("button", name="Cancel")
+    page.goto(f"{app.url}missing_class?part=real")
+    page.get_by_text("recall goes from").wait_for(timeout=120_000)
+    cancel.wait_for(state="hidden", timeout=120_000)
+    photograph(page, "missing-class.png")
+
+    page.goto(f"{app.url}your_data?data=digits")
+    page.get_by_role("button", name="Fit", exact=True).click()
+    page.get_by_text("A random forest has").wait_for(timeout=300_000)
+    cancel.wait_for(state="hidden", timeout=120_000)
+    photograph(page, "map.png")
+
+    page.goto(f"{app.url}learn?show=demonstration&slide=4&present=true")
+    app.settle()
+    photograph(page, "lesson.png")
+
+
+def photograph_notebook(page: Page) -> None:
+    cell = """import polycode
+from polycode.datasets import load_table
+
+polycode.explore(*load_table("penguins"))"""
+    page.set_viewport_size({"width": 1560, "height": 1100})
+    with tempfile.TemporaryDirectory() as folder, jupyter_lab(Path(folder), [cell]) as url:
+        run_all_cells(page, url)
+        Widget(page, 0).read("true")
+        photograph(page, "notebook.png", ".jp-CodeCell >> nth=0")
 
 
 def main() -> None:
@@ -60,7 +91,8 @@ def main() -> None:
         browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
         page = browser.new_page(viewport=WINDOW, reduced_motion="reduce")
         images, durations = zip(*record(App(page, url)), strict=True)
-        photograph_missing_class(App(page, url))
+        photograph_pages(App(page, url))
+        photograph_notebook(page)
     # One palette for all frames lets the file keep only what changes.
     palette = images[-1].quantize(255, Image.Quantize.FASTOCTREE)
     first, *rest = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images)

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from contextlib import contextmanager
 
 import nbformat
 import numpy as np
@@ -27,28 +28,32 @@ OFFLINE = [
 ]
 
 
+@contextmanager
+def jupyter_lab(folder, cells):
+    """Yield the address of a server whose notebook has these cells."""
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    notebook = new_notebook(cells=[*map(new_code_cell, cells)], metadata=kernel)
+    nbformat.write(notebook, folder / "try.ipynb")
+    port, homes = free_port(), ("CONFIG", "DATA", "RUNTIME")
+    command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", *OFFLINE]
+    command += ["--expose-app-in-browser", f"--port={port}", "--ip=127.0.0.1"]
+    command += ["--IdentityProvider.token=t", str(folder)]
+    with running(command, port, **{f"JUPYTER_{one}_DIR": str(folder / one) for one in homes}):
+        yield f"http://127.0.0.1:{port}/"
+
+
+def run_all_cells(page, url):
+    page.goto(f"{url}lab/tree/try.ipynb?token=t")
+    expect(page.get_by_text("| Idle")).to_be_visible(timeout=120_000)
+    page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
+
+
 @pytest.fixture
 def lab(new_tab, tmp_path):
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-    notebook = new_notebook(cells=[*map(new_code_cell, CELLS)], metadata=kernel)
-    nbformat.write(notebook, tmp_path / "try.ipynb")
-    port, homes = free_port(), ("CONFIG", "DATA", "RUNTIME")
-    command = [
-        sys.executable,
-        "-m",
-        "jupyterlab",
-        "--no-browser",
-        "--allow-root",
-        "--expose-app-in-browser",
-        *OFFLINE,
-    ]
-    command += [f"--port={port}", "--ip=127.0.0.1", "--IdentityProvider.token=t", str(tmp_path)]
-    with running(command, port, **{f"JUPYTER_{one}_DIR": str(tmp_path / one) for one in homes}):
-        app = new_tab(f"http://127.0.0.1:{port}/")
+    with jupyter_lab(tmp_path, CELLS) as url:
+        app = new_tab(url)
         app.page.set_viewport_size({"width": 1440, "height": 2600})
-        app.page.goto(f"{app.url}lab/tree/try.ipynb?token=t")
-        expect(app.page.get_by_text("| Idle")).to_be_visible(timeout=120_000)
-        app.page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
+        run_all_cells(app.page, url)
         yield app
         app.page.goto("about:blank")
 
