@@ -192,6 +192,19 @@ def test_a_clicker_takes_a_phone_through_it_on_a_host_under_a_path(new_tab, cour
         host.shutdown()
 
 
+def test_a_phone_is_led_from_the_scene_back_to_the_answer(student):
+    app, page = student, student.page
+    page.set_viewport_size({"width": 390, "height": 600})
+    page.goto(f"{app.url}/index.html#lesson=2")
+    app.settle().handle("A").evaluate("(word) => word.scrollIntoView({ block: 'center' })")
+    a, b = np.array(app.centre("A")), np.array(app.centre("B"))
+    app.drag(a, a + 0.7 * (b - a))
+    page.get_by_role("button", name="Read why").click()
+    expect(app.part("verdict")).to_be_in_viewport()
+    expect(app.part("toAnswer")).to_be_hidden()
+    page.evaluate("localStorage.clear()")
+
+
 def test_progress_of_version_1_opens_and_the_pages_are_accessible(student):
     app, page = student, student.page
     page.goto(f"{app.url}/index.html#lesson=99")

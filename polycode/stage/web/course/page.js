@@ -26,6 +26,7 @@ const MARKUP = `
   <div class="pc-stage pc-plain pc-course-buttons">
     <button data-part="previous">Previous</button><button data-part="forward"></button>
     <button data-part="skip" class="pc-quiet">Skip</button><button data-part="again" class="pc-quiet">Start again</button>
+    <button data-part="toAnswer" class="pc-primary" hidden>Done! Read why ↑</button>
   </div>
   <p data-part="limit" class="pc-card-caption"></p>
 </div>
@@ -53,6 +54,7 @@ export class Page {
     ui.skip.onclick = course.after;
     ui.forward.onclick = () => this.forward();
     ui.again.onclick = () => this.#startAgain();
+    this.#pointToAnswer();
     this.draw();
     this.opened = this.#open();
   }
@@ -107,6 +109,16 @@ export class Page {
     ui.skip.hidden = !this.#holdsBack || !course.after;
   }
 
+  /** On a phone the scene is below the card, so a student would not see that the task is done. */
+  #pointToAnswer() {
+    const { toAnswer } = this.ui;
+    const { verdict } = partsOf(this.card.root);
+    toAnswer.onclick = () => verdict.scrollIntoView({ block: "start" });
+    new IntersectionObserver((entries) => {
+      if (entries.some(({ isIntersecting }) => isIntersecting)) toAnswer.hidden = true;
+    }).observe(verdict);
+  }
+
   async #open() {
     const { ui } = this;
     try {
@@ -128,8 +140,11 @@ export class Page {
     const { finding, advice } = this.#verdict;
     if (this.#isRetired || (verdict.finding === finding && verdict.advice === advice)) return;
     this.#verdict = verdict;
-    if (verdict.finding) this.#keep({ isDone: true, explanation: verdict.finding });
-    else this.draw();
+    if (!verdict.finding) return this.draw();
+    const wasDone = this.#attempt.isDone;
+    this.#keep({ isDone: true, explanation: verdict.finding });
+    if (!wasDone)
+      this.ui.toAnswer.hidden = partsOf(this.card.root).verdict.getBoundingClientRect().bottom >= 0;
   }
 
   /** @param {Partial<Attempt>} changes */
