@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import threading
+import time
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -15,7 +16,9 @@ from playwright.sync_api import expect
 from polycode.cli.main import main
 from polycode.lessons import code, embedding, failures, margin, missing, relations, short_codes
 from polycode.lessons.markdown import html_of
+from tests.app.browser.driver import STAGE
 from tests.app.browser.test_accessibility import AXE, SERIOUS
+from tests.app.browser.test_other_browsers import firefox, webkit
 from tests.lessons.test_slides import VERSION_1
 
 pytestmark = pytest.mark.slow
@@ -260,3 +263,17 @@ def test_a_lesson_keeps_its_step_its_question_and_its_maps(new_tab, tmp_path):
     shutil.rmtree(tmp_path / "parts")
     press(app, "Previous")
     expect(page.get_by_role("alert")).to_contain_text("could not be loaded")
+
+
+@pytest.mark.parametrize("launch", [firefox, webkit])
+def test_other_browsers_play_it_from_a_folder(launch, course, tmp_path):
+    def until(condition):
+        deadline = time.monotonic() + 60
+        while evaluate(f"String(Boolean({condition}))") != "true":
+            assert time.monotonic() < deadline, condition
+            time.sleep(0.1)
+
+    with launch(f"{course.as_uri()}/index.html#lesson=6", tmp_path) as (evaluate, _):
+        until(f"{STAGE}?.frame")
+        evaluate("String(document.querySelector('[data-part=forward]').click())")
+        until("document.querySelector('[data-part=formula] math')?.clientWidth > 50")
