@@ -13,11 +13,10 @@ class MissingControls(Controls):
         self._row(
             (self._layout, 1.4),
             ("radius", 1.25),
-            ("spread", 1.1),
             ("learner", 1.2),
             ("C", 1.4),
-            ("rho", 1.5),
-            (self._more, 1.05),
+            (self._more, 0.8),
+            (lambda: None, 2.6),
         )
 
     def _layout(self) -> None:
@@ -30,6 +29,8 @@ class MissingControls(Controls):
     def _more(self) -> None:
         lengths = sorted({1, 2, 3, self._settings.length})
         with st.popover("More", width="stretch"):
+            self.control("spread")
+            self.control("rho")
             self.control("class_rows")
             self.control("seed")
             self.control("length", {length: str(length) for length in lengths})

@@ -10,6 +10,13 @@ from polycode.scenes.settings import FIGURE_2
 from polycode.stage.missing_session import MissingSession
 
 
+def choose_margin(app, margin):
+    more = app.page.get_by_role("button", name="More")
+    more.click()
+    app.choose("Margin of grades (ρ)", margin)
+    more.click()
+
+
 def recalls(app):
     cells = app.part("recalls").locator("td").all_inner_texts()
     return np.array([float(cell.rstrip("%")) for cell in cells]).reshape(3, 2)
@@ -73,7 +80,7 @@ def test_edits_are_solved_and_survive_a_change_of_page_and_a_reload(app):
     app.settle().page.get_by_label("B is missing").click()
     expect(app.part("message")).to_contain_text("At least two classes")
     expect(app.page.get_by_label("B is missing")).not_to_be_checked()
-    app.choose("Margin of grades (ρ)", "1")
+    choose_margin(app, "1")
     assert set(app.read("[...stage.run.setup.preferences.margin]")) == {1}
     before = app.node, app.read("stage.run.setup.toy")
     assert (before[0]["kind"], before[1]["missing"]) == ("stopped", [0, 3])
@@ -88,7 +95,8 @@ def test_edits_are_solved_and_survive_a_change_of_page_and_a_reload(app):
     expect(app.part("round")).to_have_text("Finished")
     assert (app.settle().node, app.read("stage.run.setup.toy")) == before
 
-    app.choose("Margin of grades (ρ)", "0.5").choose("Layout", "3 × 3 grid").click("Without grades")
+    choose_margin(app, "0.5")
+    app.choose("Layout", "3 × 3 grid").click("Without grades")
     expect(app.part("ungradedCaption")).to_contain_text("no region for A, E and F")
     assert recalls(app)[0, 0] > 70
 
