@@ -24,6 +24,8 @@ from polycode.storage.work_folder import digest
 from polycode.workers.pool import State
 
 _N_SPLITS = 5
+# Letter has more rows than `load_sample` can hold.
+_TABLES = ["wine", *(name for name in NUMERIC if name not in ("wine", "letter"))]
 _QUICKEST_FIRST = sorted(LEARNER_TITLES, key=lambda name: (name != "linear", name != "rbf"))
 _SEED_COUNTS = [3, 5, 10, 20]
 _WHY = """
@@ -128,10 +130,10 @@ def grades_panel() -> None:
         first, second, third, fourth = st.columns(4)
         name = first.selectbox(
             "Data",
-            sorted(NUMERIC, key=lambda name: name != "wine"),
+            _TABLES,
             format_func=str.title,
-            help="These are the bundled data sets whose features are all numbers.",
-            **linked("table", "real-data", list(NUMERIC), "wine"),
+            help="These are bundled data sets whose features are all numbers.",
+            **linked("table", "real-data", _TABLES, "wine"),
         )
         rows = load_sample(name)
         hidden = second.selectbox(
