@@ -141,8 +141,11 @@ class Visitor:
             )
 
     def _request(self, component, reply):
-        if "order" not in reply:
+        if "nodes" in reply:
             return self.cursors.setdefault(component, Cursor()).hear(reply)
+        # Other charts ask nothing until they are touched.
+        if "order" not in reply:
+            return None
         # Lemma 1's chords are found in the browser, so this stands in for one.
         is_new, self.cursors[component] = self.cursors.get(component) != reply, reply
         return reply | {"excess": 1.0} if is_new else None
