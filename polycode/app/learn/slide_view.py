@@ -15,6 +15,7 @@ from polycode.app.learn.slide_show import SlideShow
 from polycode.app.shell.address import arrival
 from polycode.app.shell.component import mount
 from polycode.app.shell.controls import Controls
+from polycode.app.shell.held_values import showing
 from polycode.app.shell.page import show_in_url
 from polycode.app.shell.presenting import presentation
 from polycode.app.shell.slides import own_lessons
@@ -88,18 +89,14 @@ def _heading(show: SlideShow, editor: SlideEditor | None, can_edit: bool) -> Non
         st.html(f'<p class="pc-lead"><b>{html.escape(show.lesson.title)}</b></p>')
     if slides := show.lesson.slides:
         titles = [f"{number}. {slide.title}" for number, slide in enumerate(slides, start=1)]
-        key = "slide-list"
-        st.session_state[key] = titles[show.place]
-        st.selectbox(
-            "Slide",
-            titles,
-            key=key,
-            on_change=lambda: show.go_to(int(st.session_state[key].partition(".")[0]) - 1),
-            label_visibility="collapsed",
-            width=340,
-        )
+        shown = showing("slide-list", titles[show.place], lambda one: show.go_to(_place(one)))
+        st.selectbox("Slide", titles, label_visibility="collapsed", width=340, **shown)
     if can_edit:
         st.toggle("Edit", key=_EDITING, persist_state="session")
+
+
+def _place(title: str) -> int:
+    return int(title.partition(".")[0]) - 1
 
 
 def _card(show: SlideShow, *, is_preview: bool = False) -> None:

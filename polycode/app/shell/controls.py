@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from polycode.app.shell.address import linked, linked_number
+from polycode.app.shell.held_values import showing
 from polycode.app.shell.presenting import presentation
 from polycode.scenes.settings import SETTINGS, Between, Setting
 from polycode.stage.session import StageSession
@@ -62,25 +63,23 @@ class Controls:
     def control(self, name: str, titles: Mapping[Any, str] | None = None, own: str = "") -> None:
         """`titles` narrows the choices, and `own` names an edit that has overtaken them."""
         setting, value = SETTINGS[name], getattr(self._settings, name)
-        key = f"{self._session.layout}-{name}"
 
-        def apply() -> None:
-            if st.session_state[key] == UPLOAD:
+        def apply(chosen: Any) -> None:
+            if chosen == UPLOAD:
                 st.session_state[UPLOAD] = True
-            elif st.session_state[key] not in (_OWN, None):
-                self._session.change_settings({name: st.session_state[key]})
+            elif chosen not in (_OWN, None):
+                self._session.change_settings({name: chosen})
 
-        common: dict[str, Any] = {"key": key, "help": setting.help, "on_change": apply}
-        titles = titles or _titles(setting, value)
+        if titles := titles or _titles(setting, value):
+            titles = {_OWN: own, **titles} if own else titles
+            value = value if value in titles and not own else next(iter(titles))
+        common = {"help": setting.help, **showing(f"{self._session.layout}-{name}", value, apply)}
         if isinstance(value, bool):
-            st.session_state[key] = value
             st.toggle(setting.label, **common)
         elif titles:
-            titles = {_OWN: own, **titles} if own else titles
-            st.session_state[key] = value if value in titles and not own else next(iter(titles))
             st.selectbox(setting.label, list(titles), format_func=titles.__getitem__, **common)
         else:
-            st.session_state[key], limits = value, setting.limits
+            limits = setting.limits
             widget: Any = st.slider if limits.step else st.number_input
             widget(setting.label, limits.low, limits.high, step=limits.step, **common)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from polycode.app.shell.held_values import showing
 from polycode.stage.display_mode import STAGE_GROUPS, DisplayMode
 
 HIDEABLE = ("pages", "intro", "settings", *STAGE_GROUPS)
@@ -58,8 +59,7 @@ def enlarge() -> None:
 
 
 def presenter_switch() -> None:
-    def switch() -> None:
-        st.session_state.presentation = replace(presentation(), on=st.session_state.present)
+    def switch(on: bool) -> None:
+        st.session_state.presentation = replace(presentation(), on=on)
 
-    st.session_state.present = presentation().on
-    st.toggle("Present", key="present", on_change=switch)
+    st.toggle("Present", **showing("present", presentation().on, switch))

@@ -139,7 +139,8 @@ def test_one_flag_serves_a_lesson_and_a_clicker_presents_it(new_tab):
         for number in (2, 3, 4):
             page.keyboard.press("PageDown")
             expect(card(app)).to_contain_text(f"Slide {number} of 4")
-            page.wait_for_timeout(500)
+            # A press before the slide's own buttons are there would count as a double press.
+            expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
         expect(app.handle("hood")).to_be_visible()
         page.keyboard.press("PageUp")
         expect(app.part("about")).to_contain_text("containers")

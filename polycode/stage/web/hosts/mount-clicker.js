@@ -10,7 +10,8 @@ function press(event) {
   event.preventDefault();
   event.stopPropagation();
   const buttons = BUTTONS[event.key].map((key) => document.querySelector(`.st-key-${key} button`));
-  if (!event.repeat) buttons.find(Boolean)?.click();
+  // A tick later, Streamlit has sent any request of the stage's that would swallow this click.
+  if (!event.repeat) setTimeout(() => buttons.find(Boolean)?.click());
 }
 
 export function mount(parent) {

@@ -41,11 +41,51 @@ function keep(cookie) {
   document.cookie = cookie.replace(pair, held ?? pair) + (location.protocol === "https:" ? "; secure" : "");
 }
 
+// Streamlit joins whatever changes within one tick into one request. If a fragment has a part in it,
+// only that fragment is run, and a click on the page is lost. So our requests go one at a time, and
+// they wait while the visitor works one of Streamlit's controls.
+const PRESS_MS = 500;
+const RELEASE_MS = 50;
+/** @type {WeakSet<EventTarget>} */
+const components = new WeakSet();
+/** @type {(() => void)[]} */
+const waiting = [];
+let pause = 0;
+
+/** @param {number} milliseconds */
+function pauseFor(milliseconds) {
+  clearTimeout(pause);
+  pause = window.setTimeout(() => {
+    pause = 0;
+    sendNext();
+  }, milliseconds);
+}
+
+function sendNext() {
+  if (pause || !waiting.length) return;
+  waiting.shift()?.();
+  pauseFor(0);
+}
+
+/** @param {Event} event */
+function giveWay(event) {
+  const isOurs = event.target === document.body || event.composedPath().some((node) => components.has(node));
+  // A clicker's keys press one of Streamlit's buttons, wherever the focus is.
+  const isClicker = event instanceof KeyboardEvent && event.key.startsWith("Page") && !event.repeat;
+  if (isClicker || !isOurs) pauseFor(event.type === "pointerdown" ? PRESS_MS : RELEASE_MS);
+}
+
+for (const type of ["pointerdown", "pointerup", "click", "keydown"]) addEventListener(type, giveWay, true);
+
 /** @param {Component} component */
 export default function ({ data: bytes, parentElement, setStateValue }) {
   const data = JSON.parse(new TextDecoder().decode(bytes));
   if (data.cookie) keep(data.cookie);
-  const send = (/** @type {unknown} */ request) => setStateValue("request", request);
+  components.add(parentElement);
+  const send = (/** @type {unknown} */ request) => {
+    waiting.push(() => setStateValue("request", request));
+    sendNext();
+  };
   import(address(data.module))
     .then((host) => host.mount(parentElement, send, data.reply))
     .catch((error) => explain(parentElement, error));

@@ -1,0 +1,23 @@
+"""A click on the page counts even if the stage sends a request in the same instant."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.app.browser.test_own_lessons import card
+
+ASK = "stage.channel.post()"
+CLICK = "document.querySelector('.st-key-previous button').click()"
+CLICKER = (
+    "document.body.dispatchEvent(new KeyboardEvent('keydown', { key: 'PageUp', bubbles: true }))"
+)
+
+
+@pytest.mark.parametrize(
+    "actions", [(CLICK, ASK), (CLICKER, ASK), (ASK, CLICKER)], ids=["click", "key", "key after"]
+)
+def test_the_slide_turns(app, actions):
+    app.page.goto(f"{app.url}learn?show=demonstration&slide=2&present=true")
+    expect(card(app)).to_contain_text("Slide 2 of")
+    app.settle().until("!stage.channel.waiting")
+    app.read(f"[{', '.join(actions)}]")
+    expect(card(app)).to_contain_text("Slide 1 of")
