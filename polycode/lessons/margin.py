@@ -82,7 +82,7 @@ class Quadratic(LemmaExercise):
         "A point should be nearer to its own word $t$ than to a rival word $t'$, so the "
         "difference $g = d(t, f) - d(t', f)$ should be low. The search for $f$ has no false "
         "minima if $g$ is **convex**, which means that it never rises above the straight line "
-        "between two of its points. With squared distances, $g$ is flat, so it passes."
+        "between two of its points. With squared distances, $g$ is straight, so it passes."
     )
     question = (
         r"Take the plain distance, with no square, or the city-block distance. Each of them is "

@@ -28,6 +28,9 @@ _MATH_ATTRIBUTES = {
 _DEFINITION = re.compile(r"\\(def|newcommand|newenvironment)(?![a-zA-Z])")
 # The converter lacks these.
 _OPERATOR = re.compile(r"\\(argmin|argmax|arg|sign|Pr)(?![a-zA-Z])")
+_ENVIRONMENT = re.compile(r"\\(begin|end)\s*\{([^}]*)\}")
+# It also lacks these environments, and would set them on one line.
+_STAND_INS = {"aligned": "align*", "gathered": "align*", "gather": "align*", "gather*": "align*"}
 _UNSET = '<code class="pc-unset" title="This formula cannot be typeset">'
 
 
@@ -40,8 +43,10 @@ def inline_html_of(text: str) -> str:
     return _MARKDOWN.renderInline(text)
 
 
-def has_broken_formula(text: str) -> bool:
-    return _UNSET in html_of(text)
+def broken_formulas(text: str) -> list[str]:
+    """Those that cannot be typeset, as they were typed."""
+    found = re.findall(f"{_UNSET}([^<]*)", html_of(text))
+    return [html.unescape(latex).strip() for latex in found]
 
 
 def _formula(latex: str, options: Mapping[str, Any]) -> str:
@@ -50,20 +55,43 @@ def _formula(latex: str, options: Mapping[str, Any]) -> str:
     if _DEFINITION.search(latex):
         return as_typed
     latex = _OPERATOR.sub(r"\\operatorname{\1}", latex)
+    latex = _ENVIRONMENT.sub(lambda one: rf"\{one[1]}{{{_STAND_INS.get(one[2], one[2])}}}", latex)
+    display = "block" if options["display_mode"] else "inline"
     try:
-        tree = convert_to_element(latex, display="block" if options["display_mode"] else "inline")
-        # The converter takes a command that it does not know for a variable's name.
-        is_known = not any(re.match(r"\\[a-zA-Z]", part.text or "") for part in tree.iter("mi"))
-        is_whole = all(len(part) == 2 for part in tree.iter("mfrac"))
-        return _math_markup(tree) if is_known and is_whole else as_typed
+        tree = convert_to_element(latex, display=display)
+        if _has_loose_line_break(tree):
+            tree = convert_to_element(rf"\begin{{align*}}{latex}\end{{align*}}", display=display)
+        _stretch_matrix_brackets(tree)
+        return _math_markup(tree) if _is_faithful(tree) else as_typed
     # Its errors have no base class of their own.
     except Exception:
         return as_typed
 
 
+def _has_loose_line_break(tree: Element) -> bool:
+    """Browsers break a formula's lines only in a table."""
+    return tree.find(".//mspace[@linebreak='newline']") is not None
+
+
+def _stretch_matrix_brackets(tree: Element) -> None:
+    for row in tree.iter("mrow"):
+        for before, table, after in zip(row, row[1:], row[2:], strict=False):
+            if (before.tag, table.tag, after.tag) == ("mo", "mtable", "mo"):
+                before.set("fence", "true")
+                after.set("fence", "true")
+
+
+def _is_faithful(tree: Element) -> bool:
+    # The converter takes a command that it does not know, or a stray &, for a variable's name.
+    is_known = not any(re.match(r"\\[a-zA-Z]|&$", part.text or "") for part in tree.iter("mi"))
+    is_whole = all(len(part) == 2 for part in tree.iter("mfrac"))
+    is_drawn = all(part.tag in _MATH_TAGS for part in tree.iter())
+    return is_known and is_whole and is_drawn and not _has_loose_line_break(tree)
+
+
 def _math_markup(part: Element) -> str:
     """The converter's own output would pass on any HTML in a formula's text."""
-    tag = part.tag if part.tag in _MATH_TAGS else "mrow"
+    tag = part.tag
     attributes = {name: value for name, value in part.items() if name in _MATH_ATTRIBUTES}
     text = html.unescape(part.text or "")
     if tag in ("mi", "mo") and len(text) > 1 and text.isalpha():

@@ -8,7 +8,7 @@ import numpy as np
 import plotly.graph_objects as go
 from scipy.spatial.distance import cdist
 
-from polycode.arrays import Floats, Ints
+from polycode.arrays import Bools, Floats, Ints
 from polycode.codes.class_map import ClassMap
 from polycode.codes.likeness import representative_rows, soft_votes
 from polycode.estimators.code_map import CodeMap
@@ -53,7 +53,7 @@ def plot_code_map(model: Any, X: Any, y: Any) -> go.Figure:
         trust = fitted.estimator.summary()
     else:
         chart, places = _laid_out(fitted, table, drawn)
-        trust = "With two classes, their places mean nothing." if len(chart.words) == 2 else ""
+        trust = _caveat(fitted, table)
 
     words, styles = chart.words, styles_of(table.names)[: len(chart.words)]
     everything = np.vstack([words, places])
@@ -80,6 +80,23 @@ def plot_code_map(model: Any, X: Any, y: Any) -> go.Figure:
     return figure.update_yaxes(axis, range=[low[1], high[1]], scaleanchor="x")
 
 
+def _caveat(fitted: FittedModel, table: LabelledTable) -> str:
+    if len(fitted.names) == 2:
+        return "With two classes, their places mean nothing."
+    has_rows = (table.own | table.kin)[:, : len(fitted.names)].any(axis=0)
+    absent = [shown(fitted.names[label]) for label in np.flatnonzero(~has_rows)]
+    if not absent or _knows_their_places(fitted, has_rows):
+        return ""
+    listed = ", ".join(absent[:5]) + (f" and {len(absent) - 5} more" if absent[5:] else "")
+    places = "its place is a guess" if len(absent) == 1 else "their places are guesses"
+    return f"There are no rows of {listed} here, so {places}."
+
+
+def _knows_their_places(fitted: FittedModel, has_rows: Bools | np.bool_) -> bool:
+    """Whether the classes without rows are those that the model was told about by relations."""
+    return np.array_equal(getattr(fitted.predictor, "is_unseen_", []), ~has_rows)
+
+
 def _laid_out(fitted: FittedModel, table: LabelledTable, drawn: Ints) -> tuple[ClassMap, Floats]:
     """The map, and the places of the rows that are drawn."""
     used = np.union1d(representative_rows(1.0 * table.own, _MOST_ROWS), drawn)
@@ -92,7 +109,7 @@ def _laid_out(fitted: FittedModel, table: LabelledTable, drawn: Ints) -> tuple[C
     known = scores[is_known][:, has_rows]
     chart = ClassMap.fit(features[is_known], 1.0 * own, known, np.zeros(len(own), dtype=int))
     if not has_rows.all():
-        if np.array_equal(getattr(fitted.predictor, "is_unseen_", []), ~has_rows):
+        if _knows_their_places(fitted, has_rows):
             mixtures = unseen_mixtures(fitted.predictor)[0]
         else:
             # Such a class goes among those whose rows vote for it the most.

@@ -28,8 +28,10 @@ def parsed_json(raw: bytes, kind: OwnFile, most_bytes: int, warn: Callable[[str]
             )
         return json.loads(text)
     except json.JSONDecodeError as error:
+        advice = " A backslash must be written twice." if "escape" in error.msg else ""
         raise DataError(
             f"This is not a {kind} file, or it is damaged: the JSON breaks at line {error.lineno}."
+            + advice
         ) from error
     except (ValueError, RecursionError) as error:
         raise DataError(f"This is not a {kind} file: it cannot be read as JSON text.") from error

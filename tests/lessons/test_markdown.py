@@ -1,13 +1,14 @@
 """Notes as HTML: what they can hold, and what they never can."""
 
 import random
+from html import escape
 from html.parser import HTMLParser
 
 import pytest
 
 from polycode.lessons import LESSONS
 from polycode.lessons.glossary import glossary_text
-from polycode.lessons.markdown import has_broken_formula, html_of
+from polycode.lessons.markdown import broken_formulas, html_of
 from polycode.lessons.paper_map import paper_map_text
 
 HOSTILE = [
@@ -60,13 +61,30 @@ def test_markdown_and_formulas_are_typeset_and_prices_are_not():
     assert html_of("From $5 to $10.") == "<p>From $5 to $10.</p>\n"
 
 
-@pytest.mark.parametrize("latex", [r"\frac{a", r"\nosuchthing x", "x^", r"\left( x"])
+@pytest.mark.parametrize(
+    "latex",
+    [r"\frac{a", r"\nosuchthing x", "x^", r"\left( x", r"\cancel{x}", "a & b", r"\frac{a \\ b}{c}"],
+)
 def test_a_broken_formula_is_shown_as_it_was_typed(latex):
-    assert has_broken_formula(f"${latex}$")
-    assert latex in html_of(f"${latex}$")
+    assert broken_formulas(f"$x$ and ${latex}$") == [latex]
+    assert escape(latex) in html_of(f"${latex}$")
+
+
+@pytest.mark.parametrize("name", ["", "aligned", "align", "gathered", "split", "cases"])
+@pytest.mark.parametrize("lines", [r"a &= b \\ c &= d", r"a = b \\ c = d"])
+def test_a_formula_of_several_lines_keeps_them(name, lines):
+    latex = rf"\begin{{{name}}} {lines} \end{{{name}}}" if name else lines
+    markup = html_of(f"$$\n{latex}\n$$")
+    assert (markup.count("<mtr>"), "&amp;" in markup) == (2, False)
+
+
+def test_only_the_brackets_of_a_matrix_grow_unasked():
+    markup = html_of(r"$f(x) \& \begin{bmatrix} a \\ b \end{bmatrix}$")
+    assert '<mo stretchy="false">(' in markup
+    assert '<mo fence="true">[' in markup
 
 
 def test_every_formula_of_the_course_can_be_typeset():
     kinds = [kind for lesson in LESSONS for kind in lesson.exercises]
     texts = [f"{one.setting} {one.question} {one.task} $${one.formula}$$" for one in kinds]
-    assert not [*filter(has_broken_formula, [*texts, glossary_text(), paper_map_text()])]
+    assert not [*filter(broken_formulas, [*texts, glossary_text(), paper_map_text()])]

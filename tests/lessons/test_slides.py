@@ -13,7 +13,7 @@ from polycode import DataError, load_model, read_dataset
 from polycode.app.learn.slide_show import SlideShow
 from polycode.app.shell.own_lessons import OwnLessons
 from polycode.datasets.bundle import BUNDLE
-from polycode.lessons.markdown import has_broken_formula
+from polycode.lessons.markdown import broken_formulas
 from polycode.lessons.slides.lesson_file import load_lesson, read_lesson, write_lesson
 from polycode.lessons.slides.slide import MOST_SLIDES, Question, Slide, SlideLesson
 from polycode.lessons.slides.stage_picture import StagePicture, session_of
@@ -179,6 +179,8 @@ def test_any_entry_of_the_wrong_kind_gives_a_data_error_or_a_lesson_that_opens()
 
 
 def test_a_cut_file_and_files_of_other_kinds_are_named():
+    with pytest.raises(DataError, match="A backslash must be written twice"):
+        read_lesson(VERSION_1.read_bytes().replace(b'"notes": "', b'"notes": "$\\sum$'))
     with pytest.raises(DataError, match="breaks at line"):
         read_lesson(VERSION_1.read_bytes()[:5000])
     with pytest.raises(DataError, match="a polycode scene, not a lesson"):
@@ -250,6 +252,14 @@ def test_answers_last_until_their_question_changes(folder):
     assert SlideShow(changed, folder).answer == (None, False)
 
 
+@pytest.mark.parametrize(
+    ("answer", "explanation", "holds_back"), [(None, "", False), (None, "So.", True), (0, "", True)]
+)
+def test_going_forward_stops_only_for_something_to_show(folder, answer, explanation, holds_back):
+    asking = slide(question=Question("?", ("a", "b"), answer, explanation))
+    assert SlideShow(SlideLesson("L", (asking,)), folder).holds_back == holds_back
+
+
 def test_saved_lessons_and_answers_of_version_1_open(folder):
     folder.path = Path(__file__).with_name("slides-work-v1")
     lesson = OwnLessons(folder).get("kept")
@@ -261,7 +271,7 @@ def test_the_demonstration_shows_what_its_notes_say():
     lesson = load_lesson(DEMONSTRATION)
     shown = {}
     for number, one in enumerate(lesson.slides, start=1):
-        assert not has_broken_formula(one.notes + one.question.explanation)
+        assert not broken_formulas(one.notes + one.question.explanation)
         if isinstance(one.picture, StagePicture):
             playground = one.picture.session().playground
             shown[number] = advance(playground) if one.plays else playground

@@ -92,6 +92,13 @@ def test_on_the_map_each_row_lies_in_the_cell_of_its_prediction(model):
         assert model.classes_[nearest].tolist() == predicted[name == Y].tolist()
 
 
+def test_the_map_says_which_classes_it_had_no_rows_to_place():
+    model = clone(FOREIGN[0]).fit(X, Y)
+    assert "guess" not in plot_code_map(model, X, Y).layout.meta["note"]
+    told = plot_code_map(model, X[Y != "B"], Y[Y != "B"]).layout.meta["note"]
+    assert "no rows of B here, so its place is a guess" in told
+
+
 def test_confidence_is_a_probability_or_says_that_it_is_a_margin():
     model = clone(LINEAR).fit(X, Y)
     points, values = cells(figure := plot_confidence(model, X, Y, of="C"))

@@ -14,13 +14,13 @@ from typing import TYPE_CHECKING, NoReturn
 import streamlit as st
 
 from polycode.app.shell.address import arrival
-from polycode.app.shell.page import go_to
+from polycode.app.shell.page import go_to, served_lesson_path
 from polycode.app.shell.presenting import presentation
-from polycode.app.shell.slides import own_lessons, served_lesson_path
+from polycode.app.shell.slides import own_lessons
 from polycode.app.shell.text import plain
 from polycode.app.shell.uploads import empty_upload, new_upload
 from polycode.app.shell.visitor import visitors_work
-from polycode.data.errors import DataError
+from polycode.data.errors import DataError, quoted
 from polycode.datasets.bundle import BUNDLE
 
 if TYPE_CHECKING:
@@ -148,10 +148,17 @@ def _open(content: bytes, complain: Callable[[str], None]) -> None:
     from polycode.lessons.slides.lesson_file import read_lesson
 
     try:
-        lesson = own_lessons().add(read_lesson(content, visitors_work().messages.append))
+        in_file = read_lesson(content, visitors_work().messages.append)
+        lesson = own_lessons().add(in_file)
     except DataError as error:
         complain(str(error))
         return
+    if lesson.id != in_file.id:
+        visitors_work().messages.append(
+            "You already have another version of this lesson, so this is a copy, called "
+            f"{quoted(lesson.title)}. Students' progress does not carry over to a copy. To keep "
+            "it, delete the other version and open the file again."
+        )
     empty_upload("lesson-file")
     _show(lesson.id)
 

@@ -1,4 +1,4 @@
-"""Editing a slide. Each change is saved as soon as its field is left."""
+"""Editing a slide. Each change is saved once the typing pauses."""
 
 from __future__ import annotations
 
@@ -9,11 +9,12 @@ from typing import Any
 import streamlit as st
 
 from polycode.app.learn.slide_show import SlideShow
+from polycode.app.shell.component import mount
 from polycode.app.shell.own_lessons import OwnLessons
 from polycode.app.shell.text import plain
 from polycode.app.shell.visitor import visitors_work
 from polycode.data.errors import DataError, quoted
-from polycode.lessons.markdown import has_broken_formula
+from polycode.lessons.markdown import broken_formulas
 from polycode.lessons.slides.slide import (
     CONTROLS,
     LONGEST_LINE,
@@ -57,7 +58,10 @@ class SlideEditor:
     def draw(self, preview: Callable[[], None]) -> None:
         slide = self._show.slide
         self._arranging(slide)
-        words, question, controls = st.tabs(["Words", "Question", "Controls"])
+        with st.container(key="autosave-holder"):
+            mount("mount-autosave.js", "autosave")
+        fields = st.container(key="slide-fields")
+        words, question, controls = fields.tabs(["Words", "Question", "Controls"])
         with words:
             st.text_input("Title", max_chars=LONGEST_TITLE, **self._of_slide(slide, "title"))
             notes = self._of_slide(slide, "notes")
@@ -67,13 +71,11 @@ class SlideEditor:
         with controls:
             self._controls(slide)
         asked = slide.question
+        texts = [slide.notes, asked.text, asked.explanation, *asked.choices]
         with st.container():
-            if any(
-                map(
-                    has_broken_formula, [slide.notes, asked.text, asked.explanation, *asked.choices]
-                )
-            ):
-                st.warning("A formula cannot be typeset, so it is shown as you typed it.")
+            if broken := [formula for text in texts for formula in broken_formulas(text)]:
+                told = f"The formula {quoted(broken[0])} cannot be typeset, so it stays as text."
+                st.warning(plain(told))
         with st.container(border=True):
             preview()
 
@@ -185,12 +187,19 @@ class SlideEditor:
 
 
 def _field(key: str, value: Any, save: Callable[[Any], object]) -> dict[str, Any]:
-    """A widget's arguments. It is set only when the slide has changed, so no typing is lost."""
+    """A widget's arguments. It is set only after a change from elsewhere, so no typing is lost."""
     state = st.session_state
-    if key not in state or (state.get(f"{key}-saved") != value and state[key] != value):
+
+    def changed() -> None:
+        state[f"{key}-changed"] = True
+        save(state[key])
+
+    is_own_change = state.pop(f"{key}-changed", False)
+    is_stale = state.get(f"{key}-saved") != value and not is_own_change
+    if key not in state or (is_stale and state[key] != value):
         state[key] = value
     state[f"{key}-saved"] = value
-    return {"key": key, "on_change": lambda: save(state[key])}
+    return {"key": key, "on_change": changed}
 
 
 def _with_lines(question: Question, text: str) -> Question:

@@ -63,7 +63,7 @@ class SlideShow:
     @property
     def holds_back(self) -> bool:
         """Whether going forward has yet to show something here."""
-        return (self.slide.question.is_asked or self.slide.plays) and not self.answer.is_revealed
+        return (self.slide.question.has_answer or self.slide.plays) and not self.answer.is_revealed
 
     def predict(self, prediction: int) -> None:
         if not self.answer.is_revealed:

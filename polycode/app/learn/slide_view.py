@@ -122,7 +122,7 @@ def _buttons(show: SlideShow) -> None:
             "Previous", "previous", on_click=show.go_to, args=(place - 1,), disabled=not place
         )
         if show.holds_back:
-            label = "Show the answer" if show.slide.question.is_asked else "Show me"
+            label = "Show the answer" if show.slide.question.has_answer else "Show me"
             st.button(label, "forward", on_click=show.reveal)
             if not is_last:
                 st.button("Skip", type="tertiary", **onwards)

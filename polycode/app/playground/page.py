@@ -5,8 +5,7 @@ from __future__ import annotations
 from polycode.app.playground.controls import PlaygroundControls
 from polycode.app.shell.address import arrival, is_new_tab
 from polycode.app.shell.controls import close_upload
-from polycode.app.shell.page import go_to, lead, show_in_url
-from polycode.app.shell.slides import served_lesson_path
+from polycode.app.shell.page import go_to, lead, served_lesson_path, show_in_url
 from polycode.app.shell.stage import stage
 from polycode.app.shell.state import keep_scene, playground_session
 from polycode.scenes.link import write_link

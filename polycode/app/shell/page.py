@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import html
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -70,11 +71,22 @@ def _links(title: str) -> None:
         if name == title:
             st.html(f'<span class="pc-here" aria-current="page">{name}</span>', width="content")
         else:
-            st.page_link(script, label=name, query_params=last_link(name) | presentation().link())
+            st.page_link(script, label=name, query_params=_way_to(name) | presentation().link())
     # A newcomer's first screen has no use for it.
     if title != "Playground" or visitors_work().path.exists():
         work_menu(go_to)
     presenter_switch()
+
+
+def served_lesson_path() -> str:
+    """Of the lesson that this server was started with, or empty."""
+    return os.environ.get("POLYCODE_LESSON", "")
+
+
+def _way_to(page: str) -> Link:
+    # The bare address leads to a served lesson, and so would a reload of it.
+    is_taken = page == "Playground" and served_lesson_path()
+    return last_link(page) or ({"show": "playground"} if is_taken else {})
 
 
 def go_to(page: str, link: Link) -> NoReturn:

@@ -5,7 +5,6 @@ Lessons load libraries that the first picture should not wait for, so they are i
 
 from __future__ import annotations
 
-import os
 from typing import TYPE_CHECKING, NoReturn
 
 import streamlit as st
@@ -24,11 +23,6 @@ if TYPE_CHECKING:
     from polycode.stage.unseen_session import UnseenSession
 
 
-def served_lesson_path() -> str:
-    """Of the lesson that this server was started with, or empty."""
-    return os.environ.get("POLYCODE_LESSON", "")
-
-
 def own_lessons() -> OwnLessons:
     from polycode.app.shell.own_lessons import OwnLessons
 
@@ -45,7 +39,7 @@ def add_step(session: StageSession, wish: SlideCommand) -> None:
     except DataError as error:
         session.complain(f"This step cannot be a slide. {error}")
         return
-    session.complain(_add(picture, playground.scene.source.title))
+    session.complain(_add(own_lessons(), picture, playground.scene.source.title))
 
 
 def show_map(key: str, chart: MapMessage, *, with_tables: bool = False) -> None:
@@ -54,7 +48,8 @@ def show_map(key: str, chart: MapMessage, *, with_tables: bool = False) -> None:
     if wish and wish["id"] != st.session_state.get(f"{key}-answered"):
         st.session_state[f"{key}-answered"] = wish["id"]
         chosen = [one for one in wish["chosen"][:2] if one in range(len(chart["classes"]))]
-        told = _add({"kind": "map", "chart": chart, "chosen": chosen}, "How the classes relate")
+        picture: Picture = {"kind": "map", "chart": chart, "chosen": chosen}
+        told = _add(own_lessons(), picture, "How the classes relate")
         holds = " It holds the rows' values." if chart["rows"] else ""
         _tell(told + holds)
 
@@ -63,16 +58,18 @@ def unseen_slide_button(session: UnseenSession) -> None:
     if st.button("Add to my lesson", help="Keep this map as a slide, with a word to drag."):
         from polycode.lessons.slides.map_pictures import unseen_scene
 
-        with st.spinner("Solving the map for each place of the word"):
-            told = _add(unseen_scene(session), "A class with no rows")
-        _tell(told)
+        st.toast("Adding the slide. It takes a moment to solve the map for each place of the word.")
+        # If the visitor moves on, this run ends at its next use of Streamlit, so none comes
+        # between here and the saved slide.
+        lessons = own_lessons()
+        _tell(_add(lessons, unseen_scene(session), "A class with no rows"))
 
 
-def _add(picture: Picture, title: str) -> str:
+def _add(lessons: OwnLessons, picture: Picture, title: str) -> str:
     from polycode.lessons.slides.slide import Slide
 
     try:
-        lesson, is_new = own_lessons().add_slide(Slide(picture, title))
+        lesson, is_new = lessons.add_slide(Slide(picture, title))
     except DataError as error:
         return str(error)
     count = len(lesson.slides)

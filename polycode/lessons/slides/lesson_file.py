@@ -142,7 +142,10 @@ def _slide(content: _SlideContent) -> Slide:
     if question.answer not in (None, *range(len(question.choices))):
         raise DataError("Its “answer” must be the number of one of its choices, counted from 0.")
     if unknown := [name for name in content.controls if name not in CONTROLS]:
-        raise DataError(f"There is no control called {quoted(unknown[0])}.")
+        raise DataError(
+            f"There is no control called {quoted(unknown[0])}. The controls are "
+            f"{', '.join(CONTROLS)}."
+        )
     if content.setting not in [
         "",
         *(picture.settings if isinstance(picture, StagePicture) else []),

@@ -51,6 +51,11 @@ class Question:
     def is_asked(self) -> bool:
         return bool(self.text.strip()) and len(self.choices) >= 2
 
+    @property
+    def has_answer(self) -> bool:
+        """Whether there is anything to show after the vote."""
+        return self.is_asked and (self.answer is not None or bool(self.explanation.strip()))
+
     def with_choices(self, choices: tuple[str, ...]) -> Question:
         """The right answer follows its text. If only that text has changed, it keeps its place."""
         if len(choices) > MOST_CHOICES or max(map(len, choices), default=0) > LONGEST_LINE:

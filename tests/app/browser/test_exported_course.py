@@ -16,10 +16,14 @@ from playwright.sync_api import expect
 from polycode.cli.main import main
 from polycode.lessons import code, embedding, failures, margin, missing, relations, short_codes
 from polycode.lessons.markdown import html_of
+from polycode.lessons.slides.lesson_file import write_lesson
+from polycode.lessons.slides.slide import Question, Slide, SlideLesson
+from polycode.lessons.slides.stage_picture import StagePicture
+from polycode.scenes.settings import FIGURE_2
 from tests.app.browser.driver import STAGE
 from tests.app.browser.test_accessibility import AXE, SERIOUS
 from tests.app.browser.test_other_browsers import firefox, webkit
-from tests.lessons.test_slides import VERSION_1
+from tests.lessons.test_slides import LOOK, VERSION_1, playground_of
 
 pytestmark = pytest.mark.slow
 
@@ -263,6 +267,21 @@ def test_a_lesson_keeps_its_step_its_question_and_its_maps(new_tab, tmp_path):
     shutil.rmtree(tmp_path / "parts")
     press(app, "Previous")
     expect(page.get_by_role("alert")).to_contain_text("could not be loaded")
+
+
+def test_a_poll_ends_with_the_vote_and_figure_2_asks_for_no_drag(new_tab, tmp_path):
+    picture = StagePicture.of(playground_of("", FIGURE_2), LOOK | {"panel": "about"}, False)
+    poll = Slide(picture, "Figure 2", question=Question("Which?", ("this", "that")))
+    (file := tmp_path / "poll.json").write_bytes(write_lesson(SlideLesson("Poll", (poll,))))
+    main(["export", str(file), "-o", str(site := tmp_path / "site")])
+    page = new_tab(site.as_uri()).page
+    page.goto(f"{site.as_uri()}/index.html")
+    expect(page.get_by_text("Click a point to see its grades")).to_be_visible()
+    expect(page.get_by_text("drag a lettered centre")).to_be_hidden()
+    expect(page.get_by_role("button", name="Show the answer")).to_have_count(0)
+    page.get_by_label("this", exact=True).check()
+    expect(page.get_by_text("You have done 1 of 1.")).to_be_visible()
+    page.evaluate("localStorage.clear()")
 
 
 @pytest.mark.parametrize("launch", [firefox, webkit])

@@ -1,8 +1,11 @@
 """A lecturer makes a lesson, takes it away, and serves it."""
 
 import json
+import os
 import sys
+import time
 import zipfile
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -146,3 +149,49 @@ def test_one_flag_serves_a_lesson_and_a_clicker_presents_it(new_tab):
         expect(app.part("about")).to_contain_text("containers")
         app.go_to("Playground")
         expect(app.part("edit")).to_be_attached()
+        page.reload()
+        expect(app.part("edit")).to_be_attached()
+
+
+def test_words_are_saved_while_they_are_typed_and_a_second_version_is_a_copy(app):
+    page = app.open("data=blobs&learner=linear").page
+    add_step(app, 1)
+    app.go_to("Learn")
+    page.get_by_role("tab", name="Question").click()
+    page.get_by_role("textbox", name="Question", exact=True).press_sequentially("Which?")
+    expect(page.get_by_text("at least two choices")).to_be_visible()
+    choices = page.get_by_role("textbox", name="Choices")
+    choices.press_sequentially("wide\nnarrow\n")
+    expect(card(app)).to_contain_text("narrow")
+    page.keyboard.type("neither")
+    expect(card(app).locator("label")).to_have_text(["wide", "narrow", "neither"])
+    page.get_by_role("tab", name="Words").click()
+    notes = page.get_by_role("textbox", name="Notes", exact=True)
+    notes.press_sequentially("Is $\\nosuch$ so?")
+    expect(page.get_by_text("nosuch” cannot be typeset")).to_be_visible()
+    expect(notes).to_be_focused()
+    page.reload()
+    expect(notes).to_have_value("Is $\\nosuch$ so?")
+
+    for title, told in [("First", "Slide 1 of 4"), ("Second", "does not carry over")]:
+        content = json.dumps(json.loads(VERSION_1.read_bytes()) | {"title": title}).encode()
+        press(page, "Lessons")
+        file = {"name": "a.json", "mimeType": "text/plain", "buffer": content}
+        page.locator(".st-key-lesson-file input[type=file]").set_input_files(file)
+        expect(page.get_by_text(told)).to_be_visible()
+
+
+def test_a_slide_that_needs_solving_is_added_although_the_lecturer_moves_on(app):
+    page = app.page
+    app.open("", "missing_class").page.get_by_text("Real data", exact=True).click()
+    page.get_by_role("button", name="Add to my lesson").click(timeout=120_000)
+    expect(page.get_by_text("Adding the slide")).to_be_visible()
+    app.go_to("Code geometry")
+    work, deadline = Path(os.environ["POLYCODE_HOME"], "work"), time.monotonic() + 120
+    while not any(file.stat().st_size > 5000 for file in work.glob("*/slides/lesson.*.work")):
+        assert time.monotonic() < deadline
+        page.wait_for_timeout(300)
+    app.go_to("Learn")
+    press(page, "Lessons")
+    page.get_by_text("My lesson", exact=True).click()
+    expect(card(app)).to_contain_text("A class with no rows")

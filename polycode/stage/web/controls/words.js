@@ -162,9 +162,11 @@ export class Words {
     // A word's name stands above it, and a long one would be covered.
     const hasShortNames = !setup.toy && setup.classes.every(({ name }) => name.length < 3);
     const topmost = spots.reduce((best, spot) => (spot[1] > best[1] ? spot : best));
-    plots.code.place(ui.hint, topmost);
-    ui.hint.classList.toggle("pc-leftwards", x(topmost[0]) > width / 2);
-    ui.hint.classList.toggle("pc-upwards", y(topmost[1]) > 55 && hasShortNames);
+    // A lesson's task is about the first word.
+    const invited = mode.isLesson ? spots[0] : topmost;
+    plots.code.place(ui.hint, invited);
+    ui.hint.classList.toggle("pc-leftwards", x(invited[0]) > width / 2);
+    ui.hint.classList.toggle("pc-upwards", y(invited[1]) > 55 && hasShortNames);
 
     if (ui.wordCard.hidden) return;
     ui.wordCard.classList.toggle("pc-low", y(spots[selected][1]) < height / 2);

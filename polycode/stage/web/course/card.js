@@ -40,6 +40,13 @@ function setHtml(part, html) {
   part.hidden = !html;
 }
 
+/**
+ * A poll that has no explanation is over once the student has voted.
+ * @param {CardMessage} card
+ */
+export const hasAnswer = ({ question, explanation }) =>
+  question !== null && (question.answer !== null || explanation !== "");
+
 export class Card {
   /**
    * @param {CardMessage} card

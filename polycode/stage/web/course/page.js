@@ -2,7 +2,7 @@
 // One exercise or slide of an exported course: its card, its scene, and its buttons.
 
 import { element, partsOf, setText } from "../core/dom.js";
-import { Card } from "./card.js";
+import { Card, hasAnswer } from "./card.js";
 import { NO_VERDICT } from "./scene.js";
 import { loadScene } from "./scenes.js";
 
@@ -66,7 +66,7 @@ export class Page {
   /** Whether going forward has yet to show something here. */
   get #holdsBack() {
     const { card, plays } = this.page;
-    return Boolean(card.question || plays) && !this.#attempt.isDone;
+    return (hasAnswer(card) || plays) && !this.#attempt.isDone;
   }
 
   async forward() {
@@ -97,12 +97,12 @@ export class Page {
 
   draw() {
     const { ui, course, page } = this;
-    const { task, question } = page.card;
+    const { task } = page.card;
     const { prediction, isDone, explanation } = this.#attempt;
     const { finding, advice } = this.#verdict;
     const found = task ? { explanation, advice, isStale: !finding } : {};
     this.card.show({ prediction, isRevealed: isDone, presenting: this.#presenting, ...found });
-    const showing = task || !question ? "Show me" : "Show the answer";
+    const showing = task || !hasAnswer(page.card) ? "Show me" : "Show the answer";
     setText(ui.forward, this.#holdsBack ? showing : "Continue");
     ui.forward.classList.toggle("pc-primary", !this.#holdsBack);
     ui.forward.hidden = !this.#holdsBack && !course.after;

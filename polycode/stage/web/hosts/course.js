@@ -2,6 +2,7 @@
 // An exported course or lesson. Its address, after the #, is the same as the Learn page's.
 
 import { element, partsOf, setText } from "../core/dom.js";
+import { hasAnswer } from "../course/card.js";
 import { Page } from "../course/page.js";
 import { Progress } from "../course/progress.js";
 
@@ -26,8 +27,13 @@ const ui = partsOf(header);
 /** @type {PageMessage | ReferenceMessage} */ let here;
 /** @type {Page | null} */ let page = null;
 
-const isDone = (/** @type {PageMessage} */ { key }) => progress.of(key, 0).isDone;
 const address = (/** @type {string} */ link) => `#${link}${ui.present.checked ? PRESENT : ""}`;
+
+/** @param {PageMessage} page */
+function isDone({ key, card }) {
+  const attempt = progress.of(key, card.question?.choices.length ?? 0);
+  return attempt.isDone || (!hasAnswer(card) && attempt.prediction !== null);
+}
 
 /** @param {number} step */
 function neighbour(step) {

@@ -65,7 +65,8 @@ export const missing = {
     <section data-part="about" class="pc-about" aria-label="How it works">
       <p>The model never sees a point of the missing class. But every point gives <b>grades</b>: the highest to its own class,
       and a lower one to any class whose centre is near.</p>
-      <p>That is enough to give the missing class a code word, and so a region. Drag a lettered centre, or click a point.</p>
+      <p>That is enough to give the missing class a code word, and so a region.
+      Click a point to see its grades<span data-part="point" class="pc-edit">, or drag a lettered centre</span>.</p>
       <span data-part="ticks" class="pc-bar pc-wrap"><b>Missing</b><span data-part="chips" class="pc-chips" role="group" aria-label="Missing classes"></span></span>
       <span><button data-part="reveal" aria-pressed="false" title="Show the missing classes' test points, and the best possible boundary">Reveal the hidden points</button></span>
     </section>

@@ -1,0 +1,20 @@
+// @ts-check
+// Saves a slide's words when the typing pauses, so that a reload does not lose them. Streamlit sends
+// a text area only when it is left, or on Ctrl+Enter.
+
+const PAUSE_MS = 700;
+let timer = 0;
+
+/** @param {Event} event */
+function saveSoon(event) {
+  const field = /** @type {HTMLElement} */ (event.target);
+  if (!field.matches(".st-key-slide-fields :is(textarea, .stTextInput input)")) return;
+  clearTimeout(timer);
+  if (/** @type {InputEvent} */ (event).isComposing) return;
+  const keys = { key: "Enter", keyCode: 13, ctrlKey: true, bubbles: true };
+  timer = window.setTimeout(() => field.dispatchEvent(new KeyboardEvent("keydown", keys)), PAUSE_MS);
+}
+
+export function mount() {
+  for (const type of ["input", "compositionend"]) document.addEventListener(type, saveSoon);
+}
