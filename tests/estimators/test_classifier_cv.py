@@ -100,13 +100,15 @@ def test_probabilities_come_close_to_the_true_ones():
     assert found.max(axis=1).mean() == pytest.approx(model.score(X[600:], y[600:]), abs=0.04)
 
 
-def test_the_family_that_suits_the_data_gets_the_weight():
-    X = np.random.default_rng(0).uniform(-1, 1, (400, 6))
+@pytest.mark.parametrize("seed", range(3))
+def test_the_family_that_suits_the_data_gets_the_most_weight(seed):
+    X = np.random.default_rng(seed).uniform(-1, 1, (400, 6))
     families = (
         PolycodeClassifierCV(random_state=0).fit(X, (X[:, 0] > 0) ^ (X[:, 1] > 0.3)).families_
     )
-    assert families["trees"]["weight"] > 0.5 > families["linear"]["weight"]
-    assert families["trees"]["log_loss"] < families["linear"]["log_loss"]
+    trees = families.pop("trees")
+    assert all(trees["weight"] > other["weight"] for other in families.values())
+    assert all(trees["log_loss"] < other["log_loss"] for other in families.values())
 
 
 @pytest.mark.slow

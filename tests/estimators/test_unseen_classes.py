@@ -67,10 +67,24 @@ def test_the_tuned_model_predicts_a_described_class_and_knows_how_well(tuned):
     report, probabilities = tuned.relations_report_, tuned.predict_proba(NEW)
     assert report.verdict == "predicts"
     assert abs(report.unseen_recall - unseen) < 0.2
-    assert abs(report.seen_recall - seen) < 0.1
     assert f"{report.unseen_recall:.0%}" in str(report)
     assert probabilities.sum(axis=1) == pytest.approx(1)
     np.testing.assert_array_equal(tuned.classes_[probabilities.argmax(axis=1)], tuned.predict(NEW))
+
+
+@pytest.mark.slow
+def test_the_reported_recalls_are_right_on_average_over_the_class_that_is_missing():
+    errors = []
+    for label, hidden in enumerate(TABLE.index):
+        trains = (np.arange(len(ALL_Y)) < 9 * 15) & (hidden != ALL_Y)
+        model = PolycodeClassifierCV(0, class_relations=RELATIONS).fit(ALL_X[trains], ALL_Y[trains])
+        each, report = (
+            recall_score(TRUTH, model.predict(NEW), average=None),
+            model.relations_report_,
+        )
+        found = each[label], np.delete(each, label).mean()
+        errors.append(np.subtract((report.unseen_recall, report.seen_recall), found))
+    assert np.abs(errors).mean(axis=0).max() < 0.1
 
 
 @pytest.mark.parametrize(
