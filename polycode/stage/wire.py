@@ -10,7 +10,9 @@ import base64
 import hashlib
 import zlib
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import count
+from threading import Lock
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -30,6 +32,10 @@ from polycode.stage.narration import count_in_use, narrate
 from polycode.stage.run_tree import Node
 
 _MOST_THUMBNAILS = 8
+# Together these keep the shared samples to a few tens of MB.
+_MOST_SHARED_MODELS, _LONGEST_SHARED_CODE = 128, 3
+# A field's unit on the grid, and its packed values.
+_Sampled = tuple[float, bytes]
 
 
 class Encoder:
@@ -39,6 +45,7 @@ class Encoder:
         self._rows, self._plane, self._preferences = rows, plane, preferences
         # With few features, NumPy is much quicker on whole columns than on short rows.
         self._points = np.asfortranarray(np.vstack([rows.X, plane.grid()]))
+        self._view = len(rows.X), hashlib.blake2b(self._points.T.data).digest()
         self._ids = count()
         self._field_ids: dict[Model | Hypotheses, list[int]] = {}
         self._heaviest_of: WeakKeyDictionary[Model, dict[Hypotheses, Floats]] = WeakKeyDictionary()
@@ -109,19 +116,36 @@ class Encoder:
         fields: list[FieldInfo] = []
         blob = bytearray()
         for source in needed:
-            sample = source.embed if isinstance(source, Model) else source.values
             name = "" if isinstance(source, Model) else source.describe(0, self._rows.feature_names)
-            for field_id, values in zip(
-                self._fields(source), dense(sample(self._points)).T, strict=True
+            for field_id, (unit, values) in zip(
+                self._fields(source), self._sampled_once(source), strict=True
             ):
-                on_rows, on_grid = np.split(values, [len(self._rows.X)])
-                unit = float(np.abs(on_grid).max()) / 32767 or 1.0
                 fields.append({"id": field_id, "unit": unit, "name": name})
-                blob += on_rows.astype("<f4").tobytes() + _second_differences(on_grid / unit)
+                blob += values
         return {
             "fields": fields,
             "samples": base64.b64encode(zlib.compress(blob, 1)).decode(),
         }
+
+    def _sampled_once(self, source: Model | Hypotheses) -> list[_Sampled]:
+        """A class that shares a run also shares this, which can take as long as the solving."""
+        if not isinstance(source, Model) or source.code.shape[1] > _LONGEST_SHARED_CODE:
+            return self._sampled(source)
+        sampling, sampled = _shared_samples(source, self._view)
+        with sampling:
+            if not sampled:
+                sampled += self._sampled(source)
+        return sampled
+
+    def _sampled(self, source: Model | Hypotheses) -> list[_Sampled]:
+        sample = source.embed if isinstance(source, Model) else source.values
+        sampled = []
+        for values in dense(sample(self._points)).T:
+            on_rows, on_grid = np.split(values, [len(self._rows.X)])
+            unit = float(np.abs(on_grid).max()) / 32767 or 1.0
+            packed = on_rows.astype("<f4").tobytes() + _second_differences(on_grid / unit)
+            sampled.append((unit, packed))
+        return sampled
 
     def _fields(self, source: Model | Hypotheses) -> list[int]:
         if source not in self._field_ids:
@@ -206,6 +230,12 @@ class Encoder:
         shares = np.zeros(len(self._rows.X))
         shares[~self._rows.held_out] = of_training_rows / (np.abs(of_training_rows).max() or 1)
         return pack(np.rint(127 * shares), "i1")
+
+
+@lru_cache(_MOST_SHARED_MODELS)
+def _shared_samples(model: Model, view: tuple[int, bytes]) -> tuple[Lock, list[_Sampled]]:
+    """The list is empty until the first encoder to hold the lock has filled it."""
+    return Lock(), []
 
 
 def _sent_whole(model: Model) -> bool:

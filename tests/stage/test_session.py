@@ -16,10 +16,12 @@ import pytest
 from pydantic import TypeAdapter
 
 from polycode.plot.palette import NEUTRAL, SIGNS, STEP_COLOURS, class_style
+from polycode.plot.planes import input_plane
 from polycode.scenes.link import read_link, write_link
 from polycode.scenes.scene import Scene
 from polycode.scenes.settings import FIGURE_2, SETTINGS, Between
 from polycode.solver.master import Master
+from polycode.solver.model import Model
 from polycode.solver.problem import SolverError
 from polycode.solver.steps import StepKind
 from polycode.stage.bundle import WEB
@@ -28,6 +30,7 @@ from polycode.stage.missing_session import MissingSession
 from polycode.stage.playground import Playground
 from polycode.stage.run_tree import MAX_BRANCHES
 from polycode.stage.session import StageSession
+from polycode.stage.wire import Encoder
 
 WORDS = [[1, 0], [0, 1], [-1, 0], [0, -2]]
 
@@ -267,6 +270,23 @@ def test_visitors_share_a_run_only_if_all_that_it_depends_on_is_equal():
     run = weakref.ref(first.branch.run)
     del first, second
     assert run() is None
+
+
+def test_a_shared_model_is_sampled_once_for_each_view(monkeypatch):
+    playground = Playground(read_link({"data": "blobs", "rows": "70", "solver": "joint"})[0])
+    playground.branch.advance(np.inf)
+    model, rows = playground.branch.tip.step.model, playground.scene.rows
+    sampled, embed = [], Model.embed
+    monkeypatch.setattr(Model, "embed", lambda self, X: sampled.append(self) or embed(self, X))
+
+    def samples(rows):
+        encoder = Encoder(rows, input_plane(rows), playground.tree.problem.preferences)
+        return encoder.aside(model)["samples"]
+
+    assert samples(rows) == samples(replace(rows))
+    assert sampled == [model]
+    assert samples(replace(rows, X=rows.X + np.eye(70, 2))) != samples(rows)
+    assert sampled == [model, model]
 
 
 def test_the_stage_has_one_palette_and_shares_it_with_the_charts():
