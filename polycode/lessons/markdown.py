@@ -28,9 +28,8 @@ _MATH_ATTRIBUTES = {
 _DEFINITION = re.compile(r"\\(def|newcommand|newenvironment)(?![a-zA-Z])")
 # The converter lacks these.
 _OPERATOR = re.compile(r"\\(argmin|argmax|arg|sign|Pr)(?![a-zA-Z])")
-_ENVIRONMENT = re.compile(r"\\(begin|end)\s*\{([^}]*)\}")
 # It also lacks these environments, and would set them on one line.
-_STAND_INS = {"aligned": "align*", "gathered": "align*", "gather": "align*", "gather*": "align*"}
+_SEVERAL_LINES = re.compile(r"\\(begin|end)\s*\{(?:aligned|gathered|gather\*?)\}")
 _UNSET = '<code class="pc-unset" title="This formula cannot be typeset">'
 
 
@@ -55,7 +54,7 @@ def _formula(latex: str, options: Mapping[str, Any]) -> str:
     if _DEFINITION.search(latex):
         return as_typed
     latex = _OPERATOR.sub(r"\\operatorname{\1}", latex)
-    latex = _ENVIRONMENT.sub(lambda one: rf"\{one[1]}{{{_STAND_INS.get(one[2], one[2])}}}", latex)
+    latex = _SEVERAL_LINES.sub(r"\\\1{align*}", latex)
     display = "block" if options["display_mode"] else "inline"
     try:
         tree = convert_to_element(latex, display=display)

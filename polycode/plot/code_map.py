@@ -8,7 +8,8 @@ import numpy as np
 import plotly.graph_objects as go
 from scipy.spatial.distance import cdist
 
-from polycode.arrays import Bools, Floats, Ints
+from polycode.arrays import Floats, Ints
+from polycode.checks import listed
 from polycode.codes.class_map import ClassMap
 from polycode.codes.likeness import representative_rows, soft_votes
 from polycode.estimators.code_map import CodeMap
@@ -52,8 +53,8 @@ def plot_code_map(model: Any, X: Any, y: Any) -> go.Figure:
         places = np.asarray(fitted.estimator.transform(fitted.encoded(rows)))
         trust = fitted.estimator.summary()
     else:
-        chart, places = _laid_out(fitted, table, drawn)
-        trust = _caveat(fitted, table)
+        chart, places, guessed = _laid_out(fitted, table, drawn)
+        trust = _caveat(fitted.names, guessed)
 
     words, styles = chart.words, styles_of(table.names)[: len(chart.words)]
     everything = np.vstack([words, places])
@@ -80,25 +81,17 @@ def plot_code_map(model: Any, X: Any, y: Any) -> go.Figure:
     return figure.update_yaxes(axis, range=[low[1], high[1]], scaleanchor="x")
 
 
-def _caveat(fitted: FittedModel, table: LabelledTable) -> str:
-    if len(fitted.names) == 2:
+def _caveat(names: list[str], guessed: list[str]) -> str:
+    if len(names) == 2:
         return "With two classes, their places mean nothing."
-    has_rows = (table.own | table.kin)[:, : len(fitted.names)].any(axis=0)
-    absent = [shown(fitted.names[label]) for label in np.flatnonzero(~has_rows)]
-    if not absent or _knows_their_places(fitted, has_rows):
-        return ""
-    listed = ", ".join(absent[:5]) + (f" and {len(absent) - 5} more" if absent[5:] else "")
-    places = "its place is a guess" if len(absent) == 1 else "their places are guesses"
-    return f"There are no rows of {listed} here, so {places}."
+    places = "its place is a guess" if len(guessed) == 1 else "their places are guesses"
+    return f"There are no rows of {listed(guessed)} here, so {places}." if guessed else ""
 
 
-def _knows_their_places(fitted: FittedModel, has_rows: Bools | np.bool_) -> bool:
-    """Whether the classes without rows are those that the model was told about by relations."""
-    return np.array_equal(getattr(fitted.predictor, "is_unseen_", []), ~has_rows)
-
-
-def _laid_out(fitted: FittedModel, table: LabelledTable, drawn: Ints) -> tuple[ClassMap, Floats]:
-    """The map, and the places of the rows that are drawn."""
+def _laid_out(
+    fitted: FittedModel, table: LabelledTable, drawn: Ints
+) -> tuple[ClassMap, Floats, list[str]]:
+    """The map, the places of the rows that are drawn, and the classes placed by a guess."""
     used = np.union1d(representative_rows(1.0 * table.own, _MOST_ROWS), drawn)
     own, rows = (table.own | table.kin)[used, : len(fitted.names)], table.rows(used)
     is_known, has_rows = own.any(axis=1), own.any(axis=0)
@@ -108,10 +101,12 @@ def _laid_out(fitted: FittedModel, table: LabelledTable, drawn: Ints) -> tuple[C
     scores, own = fitted.scores(rows), own[is_known][:, has_rows]
     known = scores[is_known][:, has_rows]
     chart = ClassMap.fit(features[is_known], 1.0 * own, known, np.zeros(len(own), dtype=int))
+    guessed: list[str] = []
     if not has_rows.all():
-        if _knows_their_places(fitted, has_rows):
+        if np.array_equal(getattr(fitted.predictor, "is_unseen_", []), ~has_rows):
             mixtures = unseen_mixtures(fitted.predictor)[0]
         else:
+            guessed = [fitted.names[label] for label in np.flatnonzero(~has_rows)]
             # Such a class goes among those whose rows vote for it the most.
             votes = soft_votes(scores[is_known])[:, ~has_rows].T @ own / own.sum(axis=0)
             mixtures = (votes / votes.max(axis=1, keepdims=True)) ** 4
@@ -119,7 +114,7 @@ def _laid_out(fitted: FittedModel, table: LabelledTable, drawn: Ints) -> tuple[C
         chart = chart.with_classes(mixtures, merging_order(np.asarray(~has_rows)))
     temperature = LabelLogLoss(own.argmax(axis=1), np.ones(len(own))).temperature(known)
     shown_rows = np.isin(used, drawn)
-    return chart, chart.placement(features[shown_rows], scores[shown_rows] / temperature)
+    return chart, chart.placement(features[shown_rows], scores[shown_rows] / temperature), guessed
 
 
 def _confusion_lines(chart: ClassMap, names: list[str]) -> list[go.Scatter]:

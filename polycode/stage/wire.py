@@ -10,7 +10,7 @@ import base64
 import hashlib
 import zlib
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import count
 from threading import Lock
 from weakref import WeakKeyDictionary
@@ -45,7 +45,6 @@ class Encoder:
         self._rows, self._plane, self._preferences = rows, plane, preferences
         # With few features, NumPy is much quicker on whole columns than on short rows.
         self._points = np.asfortranarray(np.vstack([rows.X, plane.grid()]))
-        self._view = len(rows.X), hashlib.blake2b(self._points.T.data).digest()
         self._ids = count()
         self._field_ids: dict[Model | Hypotheses, list[int]] = {}
         self._heaviest_of: WeakKeyDictionary[Model, dict[Hypotheses, Floats]] = WeakKeyDictionary()
@@ -136,6 +135,11 @@ class Encoder:
             if not sampled:
                 sampled += self._sampled(source)
         return sampled
+
+    @cached_property
+    def _view(self) -> tuple[int, bytes]:
+        """Hashing wide data takes a while, and many runs never send a whole model."""
+        return len(self._rows.X), hashlib.blake2b(self._points.T.data).digest()
 
     def _sampled(self, source: Model | Hypotheses) -> list[_Sampled]:
         sample = source.embed if isinstance(source, Model) else source.values

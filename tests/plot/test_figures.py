@@ -97,6 +97,9 @@ def test_the_map_says_which_classes_it_had_no_rows_to_place():
     assert "guess" not in plot_code_map(model, X, Y).layout.meta["note"]
     told = plot_code_map(model, X[Y != "B"], Y[Y != "B"]).layout.meta["note"]
     assert "no rows of B here, so its place is a guess" in told
+    named = Y.replace("B", "R&D")
+    figure = plot_code_map(model.fit(X, named), X[Y != "B"], named[Y != "B"])
+    assert "no rows of R&D here" in figure.layout.meta["note"]
 
 
 def test_confidence_is_a_probability_or_says_that_it_is_a_margin():
