@@ -13,7 +13,9 @@ CLICKER = (
 
 
 @pytest.mark.parametrize(
-    "actions", [(CLICK, ASK), (CLICKER, ASK), (ASK, CLICKER)], ids=["click", "key", "key after"]
+    "actions",
+    [(CLICK, ASK), (ASK, CLICK), (CLICKER, ASK), (ASK, CLICKER)],
+    ids=["click", "click after", "key", "key after"],
 )
 def test_the_slide_turns(app, actions):
     app.page.goto(f"{app.url}learn?show=demonstration&slide=2&present=true")
@@ -21,3 +23,13 @@ def test_the_slide_turns(app, actions):
     app.settle().until("!stage.channel.waiting")
     app.read(f"[{', '.join(actions)}]")
     expect(card(app)).to_contain_text("Slide 1 of")
+
+
+@pytest.mark.parametrize("order", [1, -1], ids=["choice", "choice after"])
+def test_a_choice_changes_the_page(app, order):
+    app.page.goto(f"{app.url}missing_class")
+    expect(app.part("reveal")).to_be_visible()
+    app.settle().until("!stage.channel.waiting")
+    choose = "document.querySelector('.st-key-missing-part [aria-checked=false]').click()"
+    app.read(f"[{', '.join([choose, ASK][::order])}]")
+    expect(app.part("reveal")).to_have_count(0)

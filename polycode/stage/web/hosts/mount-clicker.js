@@ -10,8 +10,7 @@ function press(event) {
   event.preventDefault();
   event.stopPropagation();
   const buttons = BUTTONS[event.key].map((key) => document.querySelector(`.st-key-${key} button`));
-  // A tick later, Streamlit has sent any request of the stage's that would swallow this click.
-  if (!event.repeat) setTimeout(() => buttons.find(Boolean)?.click());
+  if (!event.repeat) buttons.find(Boolean)?.click();
 }
 
 export function mount(parent) {

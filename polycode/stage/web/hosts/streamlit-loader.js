@@ -42,8 +42,8 @@ function keep(cookie) {
 }
 
 // Streamlit joins whatever changes within one tick into one request. If a fragment has a part in it,
-// only that fragment is run, and a click on the page is lost. So our requests go one at a time, and
-// they wait while the visitor works one of Streamlit's controls.
+// only that fragment is run, and a click on the page is lost. So our requests wait while the
+// visitor works one of Streamlit's controls, and then each goes out alone.
 const PRESS_MS = 500;
 const RELEASE_MS = 50;
 /** @type {WeakSet<EventTarget>} */
@@ -61,18 +61,37 @@ function pauseFor(milliseconds) {
   }, milliseconds);
 }
 
+/**
+ * Streamlit sends a change from a timer. A busy browser handles clicks before timers, so a click
+ * could still join the change. This runs that timer's work at once.
+ * @param {() => void} change
+ */
+function sendAtOnce(change) {
+  const usual = window.setTimeout;
+  /** @type {(() => void)[]} */
+  const due = [];
+  /** @type {(work: () => void, delay?: number) => number} */
+  const catching = (work, delay) => (delay ? usual(work, delay) : (due.push(work), 0));
+  Object.assign(window, { setTimeout: catching });
+  try {
+    change();
+  } finally {
+    window.setTimeout = usual;
+  }
+  for (const work of due) work();
+}
+
 function sendNext() {
-  if (pause || !waiting.length) return;
-  waiting.shift()?.();
+  const change = pause ? undefined : waiting.shift();
+  if (!change) return;
+  sendAtOnce(change);
   pauseFor(0);
 }
 
 /** @param {Event} event */
 function giveWay(event) {
   const isOurs = event.target === document.body || event.composedPath().some((node) => components.has(node));
-  // A clicker's keys press one of Streamlit's buttons, wherever the focus is.
-  const isClicker = event instanceof KeyboardEvent && event.key.startsWith("Page") && !event.repeat;
-  if (isClicker || !isOurs) pauseFor(event.type === "pointerdown" ? PRESS_MS : RELEASE_MS);
+  if (!isOurs) pauseFor(event.type === "pointerdown" ? PRESS_MS : RELEASE_MS);
 }
 
 for (const type of ["pointerdown", "pointerup", "click", "keydown"]) addEventListener(type, giveWay, true);
