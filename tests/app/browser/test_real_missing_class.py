@@ -124,8 +124,11 @@ def type_in_grid(page, row, column, text):
     grid = page.get_by_test_id("stDataFrame").first
     grid.scroll_into_view_if_needed()
     grid.locator(".dvn-scroller").click(position={"x": 70, "y": 35 * row + 52})
-    for _ in range(column):
-        page.keyboard.press("ArrowRight", delay=100)
+    # The grid takes the focus a frame after the click, and numbers its columns from 1.
+    expect(grid.get_by_test_id(f"glide-cell-1-{row}")).to_be_focused()
+    for reached in range(2, column + 2):
+        page.keyboard.press("ArrowRight")
+        expect(grid.get_by_test_id(f"glide-cell-{reached}-{row}")).to_be_focused()
     page.keyboard.press("Enter", delay=100)
     page.locator("#portal textarea").fill(text)
     page.keyboard.press("Enter", delay=100)
