@@ -41,7 +41,7 @@ def tab_to(page, name):
             "hidden points are hollow",
         ),
         ("code_geometry", "Least angle", ("The code", "End", "Enter"), "It is a half-plane"),
-        ("your_data", "344 rows", ("Fit", "Enter"), "Finished 0 of"),
+        ("your_data", "344 rows", ("Fit", "Enter"), "A random forest has"),
         ("compare", "214 rows", ("Methods", "End", "Enter"), "On glass, it beats a multi-class"),
     ],
 )
@@ -52,12 +52,14 @@ def test_a_page_works_by_keyboard_and_has_no_serious_fault(app, address, ready, 
     page = app.page
     page.goto(app.url + address)
     expect(page.get_by_text(ready).first).to_be_visible()
+    # Streamlit draws st.html after plain text, and with it both this heading and our styles.
+    expect(page.get_by_role("heading", name="polycode", exact=True)).to_be_visible()
     page.evaluate(AXE.read_text(encoding="utf-8"))
     assert page.evaluate(SERIOUS) == []
     tab_to(page, keys[0])
     for key in keys[1:]:
         page.keyboard.press(key)
-    expect(page.get_by_text(result).first).to_be_visible()
+    expect(page.get_by_text(result).first).to_be_visible(timeout=180_000)
     page.emulate_media(color_scheme="dark")
     page.wait_for_function(IS_DARK)
     assert page.evaluate(SERIOUS) == []

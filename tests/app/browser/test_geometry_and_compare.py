@@ -9,6 +9,16 @@ from tests.app.browser.test_your_data import download, press, upload
 LEMMA = "document.querySelector('.pc-lemma').lemma"
 
 
+def end_second_word_with(page, number):
+    grid = page.get_by_test_id("stDataFrame").first
+    grid.click(position={"x": grid.bounding_box()["width"] - 30, "y": 75})
+    # The grid takes the focus a frame after the click.
+    expect(grid.locator("td[aria-selected=true]")).to_be_focused()
+    page.keyboard.press("Enter")
+    page.locator("#portal input").fill(number)
+    page.keyboard.press("Enter")
+
+
 def metric(page, label):
     return page.get_by_test_id("stMetric").filter(has_text=label).get_by_test_id("stMetricValue")
 
@@ -57,11 +67,7 @@ def test_a_design_is_measured_broken_and_mended(app, tmp_path):
     press(page, "Use this matrix")
     expect(page.get_by_text("“B” can never win")).to_be_visible()
     page.get_by_text("Edit the numbers").click()
-    grid = page.get_by_test_id("stDataFrame").first
-    grid.click(position={"x": grid.bounding_box()["width"] - 30, "y": 75})
-    page.keyboard.press("Enter")
-    page.locator("#portal input").fill("2")
-    page.keyboard.press("Enter")
+    end_second_word_with(page, "2")
     expect(page.get_by_text("can never win")).to_be_hidden()
     press(page, "Send to the Playground")
     expect(app.part("status")).to_contain_text("Step 0")

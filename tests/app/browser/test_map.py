@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from polycode.cli.main import main
 from polycode.datasets.samples import sample_path
-from tests.app.browser.test_geometry_and_compare import metric, tab
+from tests.app.browser.test_geometry_and_compare import end_second_word_with, metric, tab
 from tests.app.browser.test_your_data import download, fit, press, upload
 
 VIEW = "document.querySelector('.pc-map')?.classMap"
@@ -126,11 +126,7 @@ def test_code_geometry_leads_with_the_map_and_an_edit_keeps_the_score(app):
     app.select("Code", "The Playground's run")
     page.wait_for_url("**source=playground*")
     page.get_by_text("Edit the numbers").click()
-    grid = page.get_by_test_id("stDataFrame").first
-    grid.click(position={"x": grid.bounding_box()["width"] - 30, "y": 75})
-    page.keyboard.press("Enter")
-    page.locator("#portal input").fill("-0.9")
-    page.keyboard.press("Enter")
+    end_second_word_with(page, "-0.9")
     expect(page.get_by_role("combobox", name="Score of a class")).to_have_value(
         "Euclidean distance"
     )
