@@ -59,7 +59,8 @@ def test_a_page_works_by_keyboard_and_has_no_serious_fault(app, address, ready, 
     tab_to(page, keys[0])
     for key in keys[1:]:
         page.keyboard.press(key)
-    expect(page.get_by_text(result).first).to_be_visible(timeout=180_000)
+    timeout = 180_000 if keys[0] == "Fit" else None
+    expect(page.get_by_text(result).first).to_be_visible(timeout=timeout)
     page.emulate_media(color_scheme="dark")
     page.wait_for_function(IS_DARK)
     assert page.evaluate(SERIOUS) == []

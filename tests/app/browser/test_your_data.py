@@ -115,7 +115,7 @@ def test_a_fit_can_be_cancelled_and_label_sets_get_their_own_measures(app, page)
     app.select("Bundled data", "Vowel")
     expect(page.get_by_text("990 rows")).to_be_visible()
     press(page, "Fit")
-    expect(page.get_by_text(re.compile(r"Finished \d+ of"))).to_be_visible()
+    expect(page.get_by_text("Finished 0 of")).to_be_visible()
     press(page, "Cancel")
     expect(page.get_by_text("You cancelled this after")).to_be_visible()
 
