@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 WEB := polycode/stage/web
-SCRIPTS := $(WEB) tests/stage/web
+SCRIPTS := $(WEB) polycode/app/host tests/stage/web
 NODE_BIN := .ci/node_modules/.bin
 
 .PHONY: run test lint format
@@ -22,12 +22,12 @@ lint: $(VENV)/.lint $(NODE_BIN)
 	$(BIN)/lint-imports --no-cache
 	$(NODE_BIN)/eslint --config .ci/eslint.config.mjs $(SCRIPTS)
 	$(NODE_BIN)/tsc --project .ci
-	$(NODE_BIN)/prettier --config .ci/prettier.json --check $(SCRIPTS) polycode/app/shell/*.css
+	$(NODE_BIN)/prettier --config .ci/prettier.json --check $(SCRIPTS)
 
 format: $(VENV)/.lint $(NODE_BIN)
 	$(BIN)/ruff format .
 	$(BIN)/python .ci/message_types.py > $(WEB)/core/messages.js
-	$(NODE_BIN)/prettier --config .ci/prettier.json --log-level warn --write $(SCRIPTS) polycode/app/shell/*.css
+	$(NODE_BIN)/prettier --config .ci/prettier.json --log-level warn --write $(SCRIPTS)
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "polycode needs Python 3.11 or later: make PYTHON=python3.11 ...")'

@@ -1,10 +1,8 @@
-"""The Playground. Start it with `streamlit run app.py`."""
+"""polycode's app. Start it with `streamlit run app.py`."""
 
-from polycode.app.shell.page import set_up_page
+import streamlit as st
 
-set_up_page("Playground")
+from polycode.app.host.server import middleware, routes
+from polycode.app.server import draw_page, lifespan
 
-# While the solver is imported, the browser can already fetch the stage's scripts.
-from polycode.app.playground.page import draw_playground  # noqa: E402
-
-draw_playground()
+app = st.App(draw_page, lifespan=lifespan, routes=routes(), middleware=middleware())

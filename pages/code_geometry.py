@@ -5,7 +5,7 @@ from polycode.app.code_geometry.overview import code_actions, overview
 from polycode.app.code_geometry.pairs import turning, two_codes
 from polycode.app.code_geometry.sources import Picker
 from polycode.app.code_geometry.theory import lemma, random_codes
-from polycode.app.shell.page import lead, open_tab, set_up_page, show_in_url, two_columns
+from polycode.app.shell.page import lead, open_tab, show_in_url, two_columns
 
 TABS = {
     "code": "The code",
@@ -16,7 +16,6 @@ TABS = {
     "lemma": "Lemma 1",
 }
 
-set_up_page("Code geometry")
 lead(
     "A code book has one word for each class.",
     "The further apart its words are, the more mistakes it can survive.",

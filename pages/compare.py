@@ -10,7 +10,7 @@ from polycode.app.compare.panels import (
     tabs_runs,
 )
 from polycode.app.compare.settings import chosen_setup, link_of
-from polycode.app.shell.page import lead, open_tab, remember, set_up_page, show_in_url, two_columns
+from polycode.app.shell.page import lead, open_tab, remember, show_in_url, two_columns
 
 TABS = {
     "methods": "Methods",
@@ -19,7 +19,6 @@ TABS = {
     "paper": "The paper's experiment",
 }
 
-set_up_page("Compare")
 lead(
     "Does a learned code predict better than a fixed one, or than the usual classifiers?",
     "Every method is tested on the same rows, which it has not seen.",

@@ -4,9 +4,8 @@ import streamlit as st
 
 from polycode.app.learn.course_view import draw_course
 from polycode.app.learn.shelf import chosen_lesson, lessons_menu
-from polycode.app.shell.page import resume, set_up_page
+from polycode.app.shell.page import resume
 
-set_up_page("Learn")
 resume("Learn")
 shown = chosen_lesson()
 with st.container(horizontal=True, vertical_alignment="center", key="parts"):

@@ -3,11 +3,11 @@
 import streamlit as st
 
 from polycode.app.missing_class.controls import MissingControls
-from polycode.app.missing_class.panels import grades_panel, sweep_panel
+from polycode.app.missing_class.panels import sweep_panel
 from polycode.app.shell.address import linked
-from polycode.app.shell.page import lead, open_tab, remember, set_up_page, show_in_url
+from polycode.app.shell.page import lead, open_tab, remember, show_in_url
 from polycode.app.shell.stage import stage
-from polycode.app.shell.state import keep_scene, missing_session
+from polycode.app.shell.state import follow_edit, keep_scene, missing_session
 from polycode.scenes.link import write_link
 from polycode.stage.figure_2 import SOURCES
 from polycode.workers.warming import warm_up
@@ -16,10 +16,8 @@ PARTS = {"figure": "The paper's Figure 2", "real": "Real data"}
 TABS = {
     "sources": "What is the paper's, and what is ours",
     "radius": "Where it fails",
-    "real": "Grades on real rows",
 }
 
-set_up_page("Missing class")
 session = missing_session()
 scene = session.playground.scene
 arguments = linked("part", "missing-part", list(PARTS), "figure")
@@ -37,8 +35,7 @@ with st.container(horizontal=True, vertical_alignment="center", key="parts"):
 link = write_link(scene)
 keep_scene(scene, "Missing class")
 if part == "real":
-    if st.runtime.exists():
-        warm_up()
+    warm_up()
     # It needs scikit-learn, for which Figure 2 should not wait.
     from polycode.app.missing_class.real_data import real_data_part
 
@@ -51,12 +48,10 @@ else:
             "It is enough to know which points of the other classes lie near it.",
         )
     MissingControls(session).draw()
-    stage(session, scene)
+    stage(session, on_edit=lambda: follow_edit(session, "Missing class"))
     with open_tab(TABS, "missing-tab") as tab:
         if tab == "radius":
             sweep_panel(scene)
-        elif tab == "real":
-            grades_panel()
         else:
             st.html(SOURCES)
 show_in_url(link)

@@ -8,7 +8,6 @@ from polycode.app.shell.page import (
     open_tab,
     remember,
     resume,
-    set_up_page,
     show_in_url,
     two_columns,
 )
@@ -24,7 +23,6 @@ from polycode.workers.warming import warm_up
 
 TABS = {"data": "Data", "results": "Results", "use": "Use the model"}
 
-set_up_page("Your data")
 lead(
     "Open a table of your own, check how it was read, and fit a model to it.",
     "Your file and your fits stay on the computer that serves this page, under “Your work”.",
@@ -69,5 +67,4 @@ else:
         {"data": preview, "results": results, "use": use_panel}[tab](bench)
 # A file to predict can arrive while its tab is drawn.
 show_address()
-if st.runtime.exists():
-    warm_up()
+warm_up()

@@ -51,9 +51,9 @@ class StageWidget(anywidget.AnyWidget):
         return f"<polycode's stage, on {len(rows.X):,} rows in {rows.n_classes} classes>"
 
     def _answer(self, _: object, message: dict[str, Any], buffers: object) -> None:
-        session, request = self._session, message["request"]
-        if request:
-            session.receive(request)
-        reply = session.reply(request) | {"mode": _MODE.message()}
+        session = self._session
+        reply = session.answer(message["request"])
         controls = [control_message(session.playground.scene, name) for name in _SETTINGS]
-        self.send({"view": message["view"], "reply": reply, "controls": controls})
+        self.send(
+            {"id": message["id"], "reply": reply, "mode": _MODE.message(), "controls": controls}
+        )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import plotly.graph_objects as go
@@ -16,7 +16,9 @@ _SIDES = {"missing": "Missing classes", "seen": "Seen classes"}
 
 def sweep_figure(points: Sequence[SweepPoint], names: Sequence[str], bayes: Recall) -> go.Figure:
     """A line for each name's mean over seeds, and a band from its worst seed to its best."""
-    figure = _two_panels(list(_SIDES.values()))
+    figure = make_subplots(
+        cols=2, subplot_titles=list(_SIDES.values()), shared_yaxes=True, horizontal_spacing=0.04
+    )
     for column, side in enumerate(_SIDES, start=1):
         for number, name in enumerate(names):
             runs: dict[float, list[float]] = {}
@@ -52,31 +54,7 @@ def sweep_figure(points: Sequence[SweepPoint], names: Sequence[str], bayes: Reca
             showlegend=column == 1,
         )
         figure.add_trace(level, row=1, col=column)
-    return figure.update_xaxes(title="radius of “near”", range=[0, 2.5])
-
-
-def recall_bars(splits: Sequence[Mapping[str, Recall]]) -> go.Figure:
-    """A bar for each model's mean over splits, with whiskers to its worst and best."""
-    figure, names = _two_panels(["The hidden class", "The other classes"]), list(splits[0])
-    for column, side in enumerate(_SIDES, start=1):
-        values = np.array([[getattr(split[name], side) for name in names] for split in splits])
-        mean = values.mean(axis=0)
-        bars = go.Bar(
-            x=[f"{name}<br><b>{value:.0%}</b>" for name, value in zip(names, mean, strict=True)],
-            y=mean,
-            error_y={"array": values.max(axis=0) - mean, "arrayminus": mean - values.min(axis=0)},
-            marker_color=[series_style(0)["colour"], NEUTRAL, NEUTRAL],
-            hoverinfo="skip",
-            showlegend=False,
-        )
-        figure.add_trace(bars, row=1, col=column)
-    return figure
-
-
-def _two_panels(titles: list[str]) -> go.Figure:
-    figure = make_subplots(
-        cols=2, subplot_titles=titles, shared_yaxes=True, horizontal_spacing=0.04
-    )
+    figure.update_xaxes(title="radius of “near”", range=[0, 2.5])
     figure.update_yaxes(range=[-0.03, 1.03], tickformat=".0%")
     return figure.update_layout(
         yaxis_title="recall on test rows",

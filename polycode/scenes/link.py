@@ -10,10 +10,8 @@ from dataclasses import replace
 from typing import Any
 
 from polycode.data.errors import DataError
-from polycode.datasets.samples import SAMPLES
 from polycode.scenes.scene import Scene
 from polycode.scenes.settings import PLAYGROUND, SETTINGS, SceneSettings
-from polycode.scenes.sources import OWN_DATA
 
 # Web servers refuse addresses of more than about 8,000 characters.
 _LONGEST_WORDS = 4000
@@ -28,9 +26,6 @@ def write_link(scene: Scene) -> dict[str, str]:
         for name, value in settings.in_use().items()
         if value != getattr(usual, name)
     }
-    has_own_code = "code" in link or scene.words is not None or scene.pins
-    if settings.data == OWN_DATA or (settings.data in SAMPLES and has_own_code):
-        link |= {"code": settings.code, "distance": settings.distance}
     words = "" if scene.words is None else _text_of(tuple(scene.words.ravel().tolist()))
     if scene.edited or scene.fitted is not None or len(words) > _LONGEST_WORDS:
         return link | {"edited": _digest(scene)}
@@ -67,10 +62,6 @@ def read_link(
         except DataError as error:
             complaints.append(str(error))
 
-    data = link.get("data")
-    if data == OWN_DATA or (data in SAMPLES and link.keys() & {"code", "words", "pins"}):
-        # Links from release 0.1.0 chose their words for these settings, and did not name them.
-        link = {"code": "data", "distance": "dot", **link}
     scene = Scene.preset(start)
     # The first of them chooses the preset, from which the others then depart.
     for name in start.source.settings:

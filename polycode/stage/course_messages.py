@@ -165,21 +165,9 @@ class CourseMessage(TypedDict):
 
 
 class SlideState(TypedDict):
-    """A slide's card in the app. The browser sends back a `SlideChoice`."""
+    """A slide's card in the app. The browser sends back the place of a choice."""
 
     card: CardMessage
     prediction: int | None
     isRevealed: bool
     presenting: bool
-
-
-class SlideChoice(TypedDict):
-    id: str
-    prediction: int
-
-
-class MapSlideRequest(TypedDict):
-    """A wish to keep the map as a slide, with these classes chosen."""
-
-    id: str
-    chosen: list[int]

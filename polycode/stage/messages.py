@@ -16,9 +16,8 @@ Until = Literal["", "embedding", "code", "stopped", "resume"]
 
 
 class Edit(TypedDict):
-    """Commands are numbered, and apply at a step. With `solve`, f is then solved again."""
+    """A command applies at a step. With `solve`, f is then solved again."""
 
-    number: int
     branch: int | None
     node: int | None
     solve: bool
@@ -100,24 +99,15 @@ Command = (
 )
 
 
-class Holdings(TypedDict):
-    """What the browser has: the newest step of a view, and the last event. Also what it wants."""
+class Request(TypedDict):
+    """What the user did, the newest step that the browser has, its cursor, and what it wants."""
 
-    session: str | None
+    commands: list[Command]
     view: str | None
     have: int | None
-    seen: int
     branch: int | None
     node: int | None
     solve: bool | Literal["embedding"]
-
-
-class Request(Holdings):
-    """It repeats every command that has not been answered."""
-
-    client: str
-    number: int
-    commands: list[Command]
 
 
 class GotoEvent(TypedDict):
@@ -157,13 +147,6 @@ class SelectEvent(TypedDict):
 
 
 StageEvent = GotoEvent | NoticeEvent | LinkEvent | FileEvent | SelectEvent
-
-
-class NumberedEvent(TypedDict):
-    """It is sent again until a request says that it was seen."""
-
-    id: int
-    event: StageEvent
 
 
 class FieldInfo(TypedDict):
@@ -339,20 +322,15 @@ class ControlMessage(TypedDict):
 class Reply(Fields):
     """Whatever the browser lacks. A browser that has nothing of this view also gets the `setup`."""
 
-    session: str
     layout: str
     view: str
     setup: NotRequired[SetupMessage]
     cursor: Cursor
     nodes: list[StepMessage]
     branches: list[BranchMessage]
-    events: list[NumberedEvent]
-    client: str | None
-    answers: int
-    commandsDone: int
+    events: list[StageEvent]
     canUndo: bool
     canRedo: bool
-    mode: NotRequired[ModeMessage]
 
 
 class RecordedRun(TypedDict):
@@ -446,6 +424,13 @@ class MapMessage(TypedDict):
     caption: str
 
 
+class MapRequest(TypedDict):
+    """For the map itself, or to keep it as a slide with these classes `chosen`."""
+
+    type: Literal["chart", "slide"]
+    chosen: NotRequired[list[int]]
+
+
 class UnseenRow(TypedDict):
     at: list[float]
     own: list[int]
@@ -464,11 +449,11 @@ class UnseenClass(TypedDict):
 class UnseenMessage(TypedDict):
     """A map on which the word of the class `target`, which has no rows, can be dragged.
 
-    `fit` changes when the other words do. `answers` is the last drop that it takes into account.
+    `fit` changes when the other words do. Lesson files hold this message, with an empty `answers`.
     """
 
     fit: str
-    answers: str
+    answers: NotRequired[str]
     classes: list[UnseenClass]
     rows: list[UnseenRow]
     target: int
@@ -476,6 +461,5 @@ class UnseenMessage(TypedDict):
 
 
 class WordDrop(TypedDict):
-    id: str
     fit: str
     at: list[float]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -82,6 +83,12 @@ class Playground:
             self.scene = replace(self.scene, settings=settings)
         else:
             self.open(self.scene.changed(values))
+
+    def snapshot(self) -> Playground:
+        """Its scene, cursor and branches stay as they are now."""
+        still = copy(self)
+        still.tree = self.tree.copy()
+        return still
 
     def scene_here(self) -> Scene:
         """The scene with the words and pins of the step on show."""

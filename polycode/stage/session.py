@@ -1,9 +1,7 @@
-"""The server's half of the conversation with one stage. `web/core/channel.js` is the other.
+"""The server's half of the conversation with one stage. `web/core/stage.js` is the other.
 
 The browser asks and the server answers. The solver runs only while a request is being answered,
-for a short slice of time, so there is no worker to pause, or to outlive a closed tab. Streamlit
-may drop or repeat a message, so each request repeats its unanswered commands and says what the
-browser holds, and answering the same request twice does no harm.
+for a short slice of time, so there is no worker to pause, or to outlive a closed tab.
 """
 
 from __future__ import annotations
@@ -29,7 +27,6 @@ from polycode.stage.export import pdf_of, standalone_page
 from polycode.stage.messages import (
     Command,
     GotoEvent,
-    NumberedEvent,
     Reply,
     Request,
     SetupMessage,
@@ -41,9 +38,13 @@ from polycode.stage.playground import Playground
 from polycode.stage.run_tree import Node
 from polycode.stage.wire import Encoder
 
-SLICE_SECONDS = 0.3
+SLICE_SECONDS = 0.1
+# The answer to an edit holds little more than a step, so that the picture responds at once.
+_EDIT_SLICE_SECONDS = 0.005
 # Most scenes that open solved are done within this, and so reach the browser whole.
 _FIRST_SLICE_SECONDS = 0.6
+# Of a stage that holds nothing yet.
+FIRST_REQUEST = Request(commands=[], view=None, have=None, branch=None, node=None, solve=False)
 
 
 class StageSession:
@@ -54,17 +55,15 @@ class StageSession:
 
     def __init__(self, scene: Scene, *, until: Until = "", solved: bool = False) -> None:
         self.playground = Playground(scene)
-        # Streamlit starts a new run of the script without waiting for the last to end.
+        # The page changes settings in one thread, while another answers the stage.
         self._lock = threading.RLock()
         self.id = uuid.uuid4().hex
-        self._client: str | None = None
-        self._answered = self._commands_done = self._n_events = 0
-        self._events: list[NumberedEvent] = []
+        self._events: list[StageEvent] = []
         self._view: tuple[object, ...] = ()
         # A model or a lesson that was given in place of a scene, for the host to deal with.
         self.stray_file: bytes | None = None
-        # Likewise, a wish to keep the step on show as a slide.
-        self.wanted_slide: SlideCommand | None = None
+        # Likewise, the wishes to keep a step as a slide.
+        self.wanted_slides: list[tuple[Playground, SlideCommand]] = []
         # If this is set, each new setting's run goes that far by itself.
         self.rests_at: Until | None = None
         self._solved = solved
@@ -120,52 +119,41 @@ class StageSession:
     def play(self, pace: str, column: int | None = None) -> None:
         """Have the stage play to the end, or to that column. Asked again, it jumps there."""
         with self._lock:
-            self._emit({**self._goto("stopped"), "pace": pace, "column": column})
+            self._events.append({**self._goto("stopped"), "pace": pace, "column": column})
 
     def complain(self, message: str) -> None:
-        self._emit({"type": "message", "text": message})
-
-    def receive(self, request: Request) -> None:
-        """Carry out a request's new commands, and give the solver its slice of time."""
         with self._lock:
-            if request["session"] != self.id:
-                return
-            if request["client"] != self._client:
-                self._client, self._answered, self._commands_done = request["client"], 0, 0
-            if request["number"] <= self._answered:
-                return
-            self._answered = request["number"]
-            self._events = [event for event in self._events if event["id"] > request["seen"]]
-            commands = [c for c in request["commands"] if c["number"] > self._commands_done]
-            for command in commands:
-                self._commands_done = command["number"]
+            self._events.append({"type": "message", "text": message})
+
+    def answer(self, request: Request) -> Reply:
+        """Obey the commands, give the solver its slice of time, and send what the browser lacks."""
+        with self._lock:
+            for command in request["commands"]:
                 try:
                     self._obey(command)
                 except DataError as error:
                     self.complain(str(error))
-
-            wanted = request["solve"]
-            if self._cursor_is_ahead():
-                # Solving now, unasked, saves a round trip after a word is dropped.
-                moves = self._unfollowed_moves()
-                wanted = "embedding" if any(one["until"] == "embedding" for one in moves) else False
-            else:
-                self.playground.visit(request["branch"], request["node"])
-            if wanted:
-                until = StepKind.EMBEDDING if wanted == "embedding" else None
-                self.playground.branch.advance(SLICE_SECONDS, until)
-
-    def reply(self, request: Request | None) -> Reply:
-        """Whatever the browser lacks, going by its last request."""
-        with self._lock:
-            # This waits until now so that the browser can draw the rest of the page meanwhile.
-            if self._head_start:
-                stop = StepKind.EMBEDDING if self._head_start == "embedding" else None
-                self.playground.branch.advance(_FIRST_SLICE_SECONDS, stop)
-                self._head_start = ""
+            self._solve(request)
             self._refresh_view()
-            current = request is not None and request["view"] == self._view_name
-            return self._reply(request["have"] if request and current else None)
+            reply = self._reply(request["have"] if request["view"] == self._view_name else None)
+            self._events = []
+            return reply
+
+    def _solve(self, request: Request) -> None:
+        playground, moves = self.playground, self._unfollowed_moves()
+        if self._head_start:
+            stop = StepKind.EMBEDDING if self._head_start == "embedding" else None
+            playground.branch.advance(_FIRST_SLICE_SECONDS, stop)
+            self._head_start = ""
+        elif moves:
+            # Solving now, unasked, saves a round trip after a word is dropped.
+            if moves[-1]["until"] == "embedding":
+                playground.branch.advance(_EDIT_SLICE_SECONDS, StepKind.EMBEDDING)
+        elif request["view"] is not None:
+            playground.visit(request["branch"], request["node"])
+            if wanted := request["solve"]:
+                until = StepKind.EMBEDDING if wanted == "embedding" else None
+                playground.branch.advance(SLICE_SECONDS, until)
 
     def _reply(self, have: int | None) -> Reply:
         nodes, newest = self.playground.tree.nodes(), -1 if have is None else have
@@ -178,7 +166,6 @@ class StageSession:
     def _message(self, encoder: Encoder, view: str, new: list[Node], held: list[Node]) -> Reply:
         playground, (steps, fields) = self.playground, encoder.steps(new, held)
         return {
-            "session": self.id,
             "layout": self.layout,
             "view": view,
             # A stage that is mounted anew, after a visit to another page, resumes from here.
@@ -196,9 +183,6 @@ class StageSession:
                 for b in playground.tree.branches
             ],
             "events": self._events,
-            "client": self._client,
-            "answers": self._answered,
-            "commandsDone": self._commands_done,
             "canUndo": bool(playground.past),
             "canRedo": bool(playground.future),
         }
@@ -222,7 +206,7 @@ class StageSession:
 
     def _obey(self, command: Command) -> None:
         playground = self.playground
-        if not self._cursor_is_ahead():
+        if not self._unfollowed_moves():
             playground.visit(command["branch"], command["node"])
         if command["type"] == "save":
             self._send_file("polycode-scene.json", _scene_text(playground.scene_here()).encode())
@@ -231,14 +215,14 @@ class StageSession:
         elif command["type"] == "pdf":
             self._send_file("polycode.pdf", pdf_of(command["svg"]))
         elif command["type"] == "link":
-            self._emit({"type": "link", "query": self._query_here()})
+            self._events.append({"type": "link", "query": self._query_here()})
         elif command["type"] == "open" and own_kind(raw := command["bytes"].encode("latin-1")) in (
             "model",
             "lesson",
         ):
             self.stray_file = raw
         elif command["type"] == "slide":
-            self.wanted_slide = command
+            self.wanted_slides.append((playground.snapshot(), command))
         elif command["type"] == "settings":
             self.change_settings(command["values"])
         else:
@@ -249,7 +233,9 @@ class StageSession:
                     playground.words_were_placed = until in ("", "embedding")
                 self._send_cursor(until)
             if command["type"] == "add class":
-                self._emit({"type": "select", "label": playground.scene.rows.n_classes - 1})
+                self._events.append(
+                    {"type": "select", "label": playground.scene.rows.n_classes - 1}
+                )
 
     def _query_here(self) -> str | None:
         playground = self.playground
@@ -265,22 +251,20 @@ class StageSession:
         return None if "edited" in link else urlencode(link)
 
     def _send_file(self, name: str, content: bytes) -> None:
-        self._emit({"type": "file", "name": name, "content": base64.b64encode(content).decode()})
-
-    def _cursor_is_ahead(self) -> bool:
-        """Whether the browser has yet to follow a move of the cursor."""
-        return bool(self._unfollowed_moves())
+        self._events.append(
+            {"type": "file", "name": name, "content": base64.b64encode(content).decode()}
+        )
 
     def _unfollowed_moves(self) -> list[GotoEvent]:
-        events = (numbered["event"] for numbered in self._events)
-        return [event for event in events if event["type"] == "goto"]
+        """While there are any, the browser's cursor is behind ours."""
+        return [event for event in self._events if event["type"] == "goto"]
 
     def page(self, title: str = "A polycode run", appendix: str = "") -> str:
         """The steps so far as a page that needs no server. `appendix` is trusted HTML."""
         with self._lock:
             run, scene = self.whole_run(), self.playground.scene
             start = self._goto("stopped" if scene.source.opens_solved else "")
-            run["events"] = [{"id": 1, "event": {**start, "node": None}}]
+            run["events"] = [{**start, "node": None}]
             return standalone_page(run, title, scene.summary(), appendix)
 
     def whole_run(self, *, is_still: bool = False, with_regions: bool = True) -> Reply:
@@ -309,15 +293,11 @@ class StageSession:
             return run | {"events": [], "canUndo": False, "canRedo": False}
 
     def _send_cursor(self, until: Until) -> None:
-        self._emit(self._goto(until))
+        self._events.append(self._goto(until))
 
     def _goto(self, until: Until) -> GotoEvent:
         branch, node = self.playground.branch, self.playground.node
         return {"type": "goto", "branch": branch.id, "node": node.id, "until": until}
-
-    def _emit(self, event: StageEvent) -> None:
-        self._n_events += 1
-        self._events = [*self._events, {"id": self._n_events, "event": event}]
 
 
 def _scene_text(scene: Scene) -> str:

@@ -18,14 +18,14 @@ _MOST_DRAWN = 2500
 
 class UnseenSession:
     def __init__(self, task: UnseenTask, fit: UnseenFit) -> None:
-        self.id, self._last_drop = uuid.uuid4().hex, ""
+        self.id = uuid.uuid4().hex
         self.result = UnseenResult(task, fit)
 
-    def receive(self, drop: WordDrop | None) -> None:
-        if drop and drop["fit"] == self.id and drop["id"] != self._last_drop:
-            self._last_drop = drop["id"]
+    def answer(self, drop: WordDrop | None) -> UnseenMessage:
+        if drop and drop["fit"] == self.id:
             x, y = np.clip(np.nan_to_num(np.array(drop["at"], dtype=float)), -5, 5).tolist()
             self.move((x, y))
+        return self.message()
 
     def move(self, place: tuple[float, float] | None) -> None:
         """None puts the word back where its description has it."""
@@ -71,7 +71,6 @@ class UnseenSession:
         which = "the" if len(drawn) == len(fit.X) else f"{len(drawn):,} of the"
         return {
             "fit": self.id,
-            "answers": self._last_drop,
             "classes": classes,
             "rows": [
                 {"at": at, "own": [own], "predicted": winner}

@@ -58,7 +58,6 @@ class Pool:
         self.n_workers, self._turns, self._niceness = n_workers, turns, niceness
         self._queue: list[Ticket] = []
         self._changed = threading.Condition()
-        self._stops_at_exit = False
         for _ in range(n_workers):
             threading.Thread(target=self._feed_a_worker, daemon=True).start()
 
@@ -80,10 +79,6 @@ class Pool:
                 ticket.ended.set_result(None)
                 self._queue = [other for other in self._queue if other is not ticket]
                 self._changed.notify_all()
-
-    def cancel_all(self) -> None:
-        for ticket in reversed(self._queue):
-            self.end(ticket, State.CANCELLED)
 
     def _feed_a_worker(self) -> None:
         worker = None
@@ -132,13 +127,7 @@ class Pool:
             initargs=(os.getpid(), self._niceness),
             env=_ONE_THREAD,
         )
-        running = worker.submit(process.run, task)
-        if not self._stops_at_exit:
-            # At exit loky waits for its tasks, before `atexit` has its turn. This is the hook that
-            # loky itself uses, and the last one to be registered runs first.
-            threading._register_atexit(self.cancel_all)  # type: ignore[attr-defined]
-            self._stops_at_exit = True
-        return worker, running
+        return worker, worker.submit(process.run, task)
 
 
 def _explanation(error: Exception) -> str:

@@ -25,8 +25,8 @@ def send_as_it_was(visitor, old_box):
 def test_forward_is_not_undone(url):
     with Visitor(url) as visitor:
         layout = box(visitor.open("missing_class"), "Layout")
-        history = next(one for one in visitor.all("bidi_component") if one.id.endswith("visit"))
-        visit = {"request": {"id": 1, "query": "?layout=grid"}}
+        history = next(one for one in visitor.all("bidi_component") if one.id.endswith("messenger"))
+        visit = {"visit": {"id": 1, "query": "?layout=grid"}}
         visitor.query = "layout=grid"
         visitor.rerun(id=history.id, json_value=json.dumps(visit))
         send_as_it_was(visitor, layout)

@@ -6,7 +6,6 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from pathlib import Path
 
 import psutil
 import pytest
@@ -22,7 +21,7 @@ CLASSROOM = (sys.executable, "-m", "polycode", "app", "--classroom", "--server.a
 @pytest.mark.parametrize("title", PAGES)
 @pytest.mark.slow
 def test_any_page_can_be_the_first_request(title):
-    path = Path(PAGES[title]).stem.replace("app", "")
+    path = PAGES[title].stem.replace("playground", "")
     with serve() as (_, url), Visitor(url) as visitor:
         links = [link.label for link in visitor.open(path, "present=true").all("page_link")]
         assert links == [name for name in PAGES if name != title]
@@ -63,9 +62,9 @@ def test_a_classroom_listens_everywhere_and_asks_nobody_for_its_address(capsys):
 def test_the_first_picture_waits_for_no_large_library():
     script = """
 import sys
-import polycode.app.playground.page
-from polycode.app.shell.state import OPENING, Scene, StageSession
-StageSession(Scene.preset(OPENING), until="embedding").reply(None)
+import app
+from polycode.app.playground.page import solved_opening
+solved_opening()
 print(*sys.modules)"""
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True, text=True)
     large = {"pandas", "sklearn", "cvxpy", "pydantic", "scipy.sparse", "scipy.linalg", "loky"}

@@ -2,62 +2,79 @@
 
 import json
 import time
-import uuid
+from functools import partial
+from urllib.request import ProxyHandler, Request, build_opener
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.sync.client import connect
 
+from polycode.stage.session import FIRST_REQUEST
+
 
 class Cursor:
     """Moves as web/core/stage.js does, and says what that would ask of the server."""
 
     def __init__(self):
-        self.request = {"client": uuid.uuid4().hex, "number": 0, "seen": 0, "commands": []}
-        self.nodes, self.place, self.until, self.told = {}, {}, "", None
+        self.request, self.nodes, self.place, self.until = FIRST_REQUEST, {}, {}, ""
 
-    def hear(self, reply):
-        """The next request, or None once there is nothing to ask or to report."""
+    def follow(self, ask):
+        """Ask for news, and go on until there is nothing more to ask or to report."""
+        while self._hear(ask(self.request)):
+            pass
+
+    def _hear(self, reply):
         if "setup" in reply:
             self.nodes, self.place = {}, self.place or dict(reply["cursor"])
         self.nodes |= {node["id"]: node for node in reply["nodes"]}
-        for numbered in reply["events"]:
-            event = numbered["event"]
-            if event["type"] == "goto" and numbered["id"] > self.request["seen"]:
+        for event in reply["events"]:
+            if event["type"] == "goto":
                 self.place = {"branch": event["branch"], "node": event["node"]}
                 self.until, self.column = event["until"], event.get("column")
-            self.request["seen"] = max(self.request["seen"], numbered["id"])
         branch = next(one for one in reply["branches"] if one["id"] == self.place["branch"])
         if self.until:
             there = [key for key, node in self.nodes.items() if node["column"] == self.column]
             self.place["node"] = there[0] if there else branch["tip"]
             self.until = "" if there or branch["done"] else self.until
-        state = {**self.place, "seen": self.request["seen"], "view": reply["view"]}
-        if not self.until and state == self.told:
-            return None
-        self.told = state
-        self.request |= state | {"session": reply["session"], "have": max(self.nodes)}
-        self.request |= {"number": self.request["number"] + 1, "solve": bool(self.until)}
-        return json.loads(json.dumps(self.request))
+        told, holdings = self.request, {"view": reply["view"], "have": max(self.nodes)}
+        self.request = told | self.place | holdings | {"solve": bool(self.until)}
+        return bool(self.until) or self.request != told
+
+
+def new_cookie(url):
+    """As a browser gets it, with its first page."""
+    with build_opener(ProxyHandler({})).open(Request(url, headers={"Accept": "text/html"})) as page:
+        return page.headers["set-cookie"].split(";")[0]
+
+
+def open_socket(url, path, cookie, **options):
+    return connect(
+        f"ws{url.removeprefix('http')}{path}",
+        additional_headers={"Cookie": cookie},
+        max_size=None,
+        proxy=None,
+        ping_interval=None,
+        **options,
+    )
 
 
 class Visitor:
     """Each action returns when the server has answered it in full."""
 
     def __init__(self, url):
-        address = f"ws{url.removeprefix('http')}_stcore/stream"
-        self.socket = connect(
-            address, subprotocols=["streamlit"], max_size=None, proxy=None, ping_interval=None
-        )
-        self.page, self.query, self.elements, self.drawn, self.cursors = "", "", {}, set(), {}
+        self.url, self.cookie = url, new_cookie(url)
+        self.socket = open_socket(url, "_stcore/stream", self.cookie, subprotocols=["streamlit"])
+        self.page, self.query, self.elements, self.drawn = "", "", {}, set()
+        self.channels, self.cursors, self.is_stale, self.n_requests = {}, {}, False, 0
 
     def __enter__(self):
         self.socket = self.socket.__enter__()
         return self
 
     def __exit__(self, *_):
-        self.socket.close()
+        for socket in (self.socket, *self.channels.values()):
+            socket.close()
 
     def open(self, page, query=""):
         self.page, self.query, self.script = page, query, ""
@@ -125,27 +142,32 @@ class Visitor:
         time.sleep(0.8)
         return self.rerun(self.timed)
 
-    def settle(self):
-        """Answer as the page's component would, until it is quiet."""
-        while True:
-            deltas = [d for d in self.elements.values() if d.new_element.HasField("bidi_component")]
-            deltas = [d for d in deltas if json.loads(d.new_element.bidi_component.bytes)["reply"]]
-            if not deltas:
-                return self
-            component = deltas[0].new_element.bidi_component
-            request = self._request(component.id, json.loads(component.bytes)["reply"])
-            if request is None:
-                return self
-            self.rerun(
-                deltas[0].fragment_id, id=component.id, json_value=json.dumps({"request": request})
-            )
+    @property
+    def views(self):
+        """What each of the page's live views was given."""
+        given = (json.loads(one.bytes) or {} for one in self.all("bidi_component"))
+        return [one for one in given if "channel" in one]
 
-    def _request(self, component, reply):
-        if "nodes" in reply:
-            return self.cursors.setdefault(component, Cursor()).hear(reply)
-        # Other charts ask nothing until they are touched.
-        if "order" not in reply:
-            return None
-        # Lemma 1's chords are found in the browser, so this stands in for one.
-        is_new, self.cursors[component] = self.cursors.get(component) != reply, reply
-        return reply | {"excess": 1.0} if is_new else None
+    def ask(self, view, request):
+        if (path := view["channel"]) not in self.channels:
+            self.channels[path] = open_socket(self.url, path, self.cookie).__enter__()
+        self.n_requests += 1
+        self.channels[path].send(json.dumps({"id": str(self.n_requests), "request": request}))
+        response = json.loads(self.channels[path].recv(timeout=120))
+        self.is_stale |= response["rerun"]
+        return response["reply"]
+
+    def settle(self):
+        """Answer as the page's views would, until they are quiet."""
+        for path in self.channels.keys() - {view["channel"] for view in self.views}:
+            self.channels.pop(path).close()
+        for view in self.views:
+            if view["view"] == "stage":
+                self.cursors.setdefault(view["channel"], Cursor()).follow(partial(self.ask, view))
+            elif view["view"] == "unseen":
+                self.ask(view, None)
+            elif view["view"] == "lemma":
+                # Lemma 1's chords are found in the browser, so this stands in for one.
+                self.ask(view, view["data"] | {"excess": 1.0})
+        was_stale, self.is_stale = self.is_stale, False
+        return self.rerun().settle() if was_stale else self

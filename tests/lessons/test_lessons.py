@@ -37,9 +37,7 @@ each_draw = pytest.mark.parametrize("seed", range(3))
 
 
 def follow(exercise, cursor):
-    request = cursor.request if cursor.told else None
-    while request := cursor.hear(exercise.session.reply(request)):
-        exercise.session.receive(request)
+    cursor.follow(exercise.session.answer)
 
 
 def done(kind, seed, presses=1):

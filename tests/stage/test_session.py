@@ -29,7 +29,7 @@ from polycode.stage.messages import Reply
 from polycode.stage.missing_session import MissingSession
 from polycode.stage.playground import Playground
 from polycode.stage.run_tree import MAX_BRANCHES
-from polycode.stage.session import StageSession
+from polycode.stage.session import FIRST_REQUEST, StageSession
 from polycode.stage.wire import Encoder
 
 WORDS = [[1, 0], [0, 1], [-1, 0], [0, -2]]
@@ -39,43 +39,22 @@ class Client:
     def __init__(self, **link):
         self.session = StageSession(read_link({"data": "blobs", "rows": "60"} | link)[0])
         self.playground = self.session.playground
-        self.request = {
-            "client": "a",
-            "number": 0,
-            "have": None,
-            "seen": 0,
-            "branch": None,
-            "node": None,
-        }
-        self.fields, self.n_commands = set(), 0
-        self.take(self.session.reply(None))
+        self.request, self.fields = dict(FIRST_REQUEST), set()
+        self.ask()
 
     def take(self, reply):
         self.reply = reply = json.loads(json.dumps(reply, allow_nan=False))
         self.fields |= {field["id"] for field in reply["fields"]}
-        self.request |= {"session": reply["session"], "view": reply["view"]}
+        self.request |= {"view": reply["view"]}
         for node in reply["nodes"]:
             assert set(node["fields"]) <= self.fields
             self.request["have"] = node["id"]
-        for event in reply["events"]:
-            self.request["seen"] = event["id"]
         return reply
 
     def ask(self, kind=None, solve=False, **details):
-        self.n_commands += 1
-        command = {
-            "type": kind,
-            "number": self.n_commands,
-            "node": None,
-            "branch": None,
-            "solve": False,
-            "label": 0,
-            **details,
-        }
-        self.request |= {"number": self.request["number"] + 1, "solve": solve}
-        self.request["commands"] = [command] if kind else []
-        self.session.receive(self.request)
-        return self.take(self.session.reply(self.request))
+        command = {"type": kind, "node": None, "branch": None, "solve": False, "label": 0} | details
+        self.request |= {"solve": solve, "commands": [command] if kind else []}
+        return self.take(self.session.answer(self.request))
 
 
 def test_step_0_is_sent_before_any_solver_runs(monkeypatch):
@@ -93,12 +72,18 @@ def test_the_solver_runs_only_when_asked_and_nothing_is_sent_twice():
     assert "setup" not in client.reply
 
 
-def test_a_repeated_request_is_obeyed_once():
+def test_an_event_is_told_once():
     client = Client()
-    client.ask("add class")
-    client.session.receive(client.request)
-    client.session.receive(client.request | {"number": 99})
-    assert client.playground.scene.rows.n_classes == 5
+    assert [event["type"] for event in client.ask("add class")["events"]] == ["goto", "select"]
+    assert client.ask()["events"] == []
+
+
+def test_the_answer_to_a_dropped_word_has_the_solvers_first_step():
+    client = Client()
+    start = {"branch": client.playground.branch.id, "node": client.playground.node.id}
+    move = {"type": "move", "words": WORDS, "label": 0, "solve": True, **start}
+    moved, first, *_ = client.session.answer(client.request | {"commands": [move]})["nodes"]
+    assert (moved["code"], first["parent"], first["kind"]) == (WORDS, moved["id"], "column")
 
 
 def test_old_branches_are_dropped_but_the_first_stays():
@@ -130,7 +115,9 @@ def test_messages_are_as_declared_on_both_sides():
     assert "setup" in checked(client.reply)
     assert checked(client.ask("add class"))["events"]
     assert any("evidence" in node for node in checked(client.ask(solve=True))["nodes"])
-    assert "ungraded" in checked(MissingSession(Scene.preset(FIGURE_2)).reply(None))["setup"]
+    assert (
+        "ungraded" in checked(MissingSession(Scene.preset(FIGURE_2)).answer(FIRST_REQUEST))["setup"]
+    )
     script = WEB.parents[2] / ".ci" / "message_types.py"
     written = subprocess.run([sys.executable, script], capture_output=True, check=True, text=True)
     assert written.stdout == (WEB / "core" / "messages.js").read_text(encoding="utf-8")
@@ -156,7 +143,7 @@ def test_the_browsers_pure_parts():
 def test_a_bad_command_is_explained_and_changes_nothing(kind, details, message):
     client = Client()
     scene = client.playground.scene
-    assert message in client.ask(kind, **details)["events"][0]["event"]["text"]
+    assert message in client.ask(kind, **details)["events"][0]["text"]
     assert client.playground.scene is scene
 
 
@@ -318,7 +305,7 @@ def test_what_a_setting_replaces_is_named():
     client = Client()
     client.ask("move", words=WORDS)
     client.session.change_settings({"length": 3})
-    said = [one["event"].get("text", "") for one in client.session.reply(None)["events"]]
+    said = [event.get("text", "") for event in client.ask()["events"]]
     assert "That replaced the code words that you had placed. Undo takes you back." in said
 
 
@@ -327,7 +314,7 @@ def test_a_missing_class_link_with_a_dragged_word_shows_that_word():
     sender.playground.move_words(WORDS, "")
     sender.playground.branch.advance(np.inf, StepKind.EMBEDDING)
     receiver = MissingSession(read_link(write_link(sender.playground.scene), FIGURE_2)[0])
-    assert receiver.reply(None)["events"][-1]["event"]["until"] == "embedding"
+    assert receiver.answer(FIRST_REQUEST)["events"][-1]["until"] == "embedding"
     sent, got = (one.playground.branch.tip.step for one in (sender, receiver))
     assert got.model.code.tolist() == WORDS
     assert got.objective.total == pytest.approx(sent.objective.total, rel=2e-3)

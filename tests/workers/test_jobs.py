@@ -1,11 +1,7 @@
 import gc
 import os
-import signal
-import subprocess
-import sys
 import time
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import psutil
@@ -20,9 +16,7 @@ from tests.problems import clusters
 
 @pytest.fixture(scope="module")
 def pool():
-    pool = Pool(2, turns=2, niceness=1)
-    yield pool
-    pool.cancel_all()
+    return Pool(2, turns=2, niceness=1)
 
 
 def until(condition, seconds=60):
@@ -106,32 +100,3 @@ def test_a_worker_has_one_thread_and_gives_way_to_pages(pool):
     threads, niceness = ended(Job([look], pool=pool)).results[0]
     assert threads == {1}
     assert niceness > psutil.Process().nice()
-
-
-SERVER = """
-import os, signal, sys, time
-from pathlib import Path
-from polycode.workers.jobs import Job
-
-signal.signal(signal.SIGINT, signal.default_int_handler)
-note = Path(sys.argv[1])
-job = Job([lambda: (note.write_text(str(os.getpid())), time.sleep(600))])
-input()
-"""
-
-
-@pytest.mark.parametrize("way", ["exits", "is interrupted", "is killed"])
-def test_workers_end_when_the_server(way, tmp_path):
-    command = [sys.executable, "-c", SERVER, str(tmp_path / "id")]
-    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(command, cwd=Path(__file__).parents[2], **pipes) as server:
-        try:
-            worker = worker_of(tmp_path / "id")
-            if way == "exits":
-                server.communicate(b"\n", timeout=20)
-            else:
-                server.send_signal(signal.SIGINT if way == "is interrupted" else signal.SIGKILL)
-            until(lambda: is_gone(worker), 20)
-            server.wait(20)
-        finally:
-            server.kill()

@@ -8,8 +8,8 @@ import numpy as np
 import streamlit as st
 
 from polycode.app.code_geometry.sources import designed
+from polycode.app.host.component import show_view
 from polycode.app.shell.address import linked, linked_number
-from polycode.app.shell.component import mount
 from polycode.app.shell.widgets import chart
 from polycode.codes.chance import median_of_bound, smallest_angles
 from polycode.codes.measures import CodeMeasures
@@ -85,4 +85,4 @@ def lemma() -> None:
         "minima only if $g$ is convex, and Lemma 1 says that only quadratic distances manage "
         "that. Drag the two words, and try each distance."
     )
-    mount("mount-lemma.js", "lemma")
+    show_view("lemma", "lemma")

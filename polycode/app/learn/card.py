@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import streamlit as st
 
+from polycode.app.host.component import add_script
 from polycode.app.learn.progress import SavedCourse
 from polycode.app.learn.scenes import control, full_page_button
 from polycode.app.shell.address import arrival
-from polycode.app.shell.component import mount
 from polycode.app.shell.presenting import presentation
 from polycode.app.shell.visitor import visitors_work
 from polycode.lessons.course import LESSON_TABS, REFERENCE_TABS, Course, caption_of
@@ -32,9 +32,9 @@ def visitors_course() -> SavedCourse:
 
 
 def clicker() -> None:
-    with st.container(key="clicker-holder"):
+    with st.container(key="script-holder"):
         if presentation().on:
-            mount("mount-clicker.js", "clicker")
+            add_script("clicker")
 
 
 def way_back(course: Course) -> None:

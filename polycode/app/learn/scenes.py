@@ -7,10 +7,11 @@ import copy
 import streamlit as st
 
 from polycode.app.code_geometry.bit_board import bit_board
-from polycode.app.shell.component import mount
+from polycode.app.host.component import show_view
+from polycode.app.host.tabs import this_tab
 from polycode.app.shell.controls import Controls
 from polycode.app.shell.page import go_to
-from polycode.app.shell.stage import stage
+from polycode.app.shell.stage import stage, unseen_map
 from polycode.app.shell.state import open_in_missing_class, open_in_playground
 from polycode.lessons.exercise import (
     BitsExercise,
@@ -20,13 +21,14 @@ from polycode.lessons.exercise import (
     VowelExercise,
 )
 from polycode.scenes.sources import MISSING_CLASS
+from polycode.stage.messages import LemmaReport
 from polycode.stage.playground import Playground
 
 
 def scene(exercise: Exercise) -> None:
     match exercise:
         case StageExercise():
-            stage(exercise.session, exercise.playground.scene, exercise.mode, exercise.notice)
+            stage(exercise.session, exercise.mode, exercise.notice)
         case BitsExercise():
             bit_board(exercise.transmission, exercise.inspected)
         case LemmaExercise():
@@ -36,20 +38,20 @@ def scene(exercise: Exercise) -> None:
 
 
 def _vowels(exercise: VowelExercise) -> None:
-    key = f"vowels-{exercise.id}"
-    exercise.session.receive((st.session_state.get(key) or {}).get("request"))
     if exercise.notice():
         st.rerun()
-    mount("mount-unseen.js", key, exercise.session.message())
+    unseen_map(exercise.session, f"vowels-{exercise.id}")
 
 
-@st.fragment
 def _lemma(exercise: LemmaExercise) -> None:
-    key = f"lemma-{exercise.id}"
-    exercise.report = (st.session_state.get(key) or {}).get("request")
-    if exercise.notice():
-        st.rerun()
-    mount("mount-lemma.js", key, exercise.order)
+    tab = this_tab()
+
+    def answer(report: LemmaReport) -> None:
+        exercise.report = report
+        if exercise.notice():
+            tab.rerun()
+
+    show_view("lemma", f"lemma-{exercise.id}", exercise.order, answer)
 
 
 def control(exercise: Exercise) -> None:

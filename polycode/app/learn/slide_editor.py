@@ -8,8 +8,8 @@ from typing import Any
 
 import streamlit as st
 
+from polycode.app.host.component import add_script
 from polycode.app.learn.slide_show import SlideShow
-from polycode.app.shell.component import mount
 from polycode.app.shell.own_lessons import OwnLessons
 from polycode.app.shell.text import plain
 from polycode.app.shell.visitor import visitors_work
@@ -58,8 +58,8 @@ class SlideEditor:
     def draw(self, preview: Callable[[], None]) -> None:
         slide = self._show.slide
         self._arranging(slide)
-        with st.container(key="autosave-holder"):
-            mount("mount-autosave.js", "autosave")
+        with st.container(key="script-editor"):
+            add_script("autosave")
         fields = st.container(key="slide-fields")
         words, question, controls = fields.tabs(["Words", "Question", "Controls"])
         with words:

@@ -7,15 +7,16 @@ from typing import Any
 
 import streamlit as st
 
+from polycode.app.host.component import show_view
+from polycode.app.host.held_values import showing
+from polycode.app.host.tabs import this_tab
 from polycode.app.learn.card import clicker
 from polycode.app.learn.scenes import open_scene_button
 from polycode.app.learn.shelf import ShownLesson
 from polycode.app.learn.slide_editor import SlideEditor
 from polycode.app.learn.slide_show import SlideShow
 from polycode.app.shell.address import arrival
-from polycode.app.shell.component import mount
 from polycode.app.shell.controls import Controls
-from polycode.app.shell.held_values import showing
 from polycode.app.shell.page import show_in_url
 from polycode.app.shell.presenting import presentation
 from polycode.app.shell.slides import own_lessons
@@ -101,17 +102,20 @@ def _place(title: str) -> int:
 
 def _card(show: SlideShow, *, is_preview: bool = False) -> None:
     key = f"slide-card-{show.slide.key}-{is_preview}"
-    choice = (st.session_state.get(key) or {}).get("request")
-    if choice and not is_preview and choice["id"] != st.session_state.get("slide-choice"):
-        st.session_state["slide-choice"] = choice["id"]
-        show.predict(choice["prediction"])
+    tab = this_tab()
+
+    def answer(prediction: int) -> None:
+        if not is_preview:
+            show.predict(prediction)
+        tab.rerun()
+
     state: SlideState = {
         "card": show.slide.card(show.lesson.caption(show.place)),
         "prediction": None if is_preview else show.answer.prediction,
         "isRevealed": is_preview or show.answer.is_revealed,
         "presenting": presentation().on,
     }
-    mount("mount-card.js", key, state)
+    show_view("card", key, state, answer)
 
 
 def _buttons(show: SlideShow) -> None:
@@ -138,6 +142,6 @@ def _buttons(show: SlideShow) -> None:
 def _picture(show: SlideShow) -> None:
     slide = show.slide
     if isinstance(slide.picture, StagePicture):
-        stage(show.session, show.session.playground.scene, slide.mode)
+        stage(show.session, slide.mode)
     else:
-        mount("mount-kept-map.js", f"slide-map-{slide.id}-{show.attempt}", slide.picture)
+        show_view("keptMap", f"slide-map-{slide.id}-{show.attempt}", slide.picture)

@@ -11,9 +11,9 @@ from polycode.app.missing_class.editor import description_panel
 from polycode.app.missing_class.findings import belief_panel, claims_panel, recall_panel
 from polycode.app.missing_class.study import Study
 from polycode.app.shell.address import Link, arrival, linked
-from polycode.app.shell.component import mount
 from polycode.app.shell.page import lead, open_tab
 from polycode.app.shell.slides import unseen_slide_button
+from polycode.app.shell.stage import unseen_map
 from polycode.app.shell.text import plain
 from polycode.app.shell.widgets import follow
 from polycode.app.your_data.borrowing import borrowed_workbench
@@ -143,7 +143,6 @@ def _progress(study: Study) -> None:
 def _result(study: Study) -> None:
     session = study.session
     assert session is not None
-    session.receive((st.session_state.get("unseen-map") or {}).get("request"))
     slider = f"eagerness-{study.attempt}"
     session.set_eagerness(st.session_state.get(slider, 0.0))
     note = "This is a provisional result." if session.result.fit.is_quick else ""
@@ -151,7 +150,7 @@ def _result(study: Study) -> None:
     st.html(f'<p class="pc-lead" role="status"><b>{told}</b> {note}</p>')
     left, right = st.columns([1.75, 1], gap="medium")
     with left:
-        mount("mount-unseen.js", "unseen-map", session.message())
+        unseen_map(session, "unseen-map")
     with right:
         recall_panel(session, slider)
         unseen_slide_button(session)

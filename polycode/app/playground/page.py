@@ -7,8 +7,11 @@ from polycode.app.shell.address import arrival, is_new_tab
 from polycode.app.shell.controls import close_upload
 from polycode.app.shell.page import go_to, lead, served_lesson_path, show_in_url
 from polycode.app.shell.stage import stage
-from polycode.app.shell.state import keep_scene, playground_session
+from polycode.app.shell.state import follow_edit, keep_scene, playground_session
 from polycode.scenes.link import write_link
+from polycode.scenes.scene import Scene
+from polycode.scenes.settings import OPENING
+from polycode.stage.session import FIRST_REQUEST, StageSession
 
 
 def draw_playground() -> None:
@@ -26,4 +29,11 @@ def draw_playground() -> None:
         scene.source.caption,
     )
     PlaygroundControls(session).draw()
-    stage(session, scene)
+    stage(session, on_edit=lambda: follow_edit(session, "Playground"))
+
+
+def solved_opening() -> StageSession:
+    """While anybody holds it, a visitor who arrives with no link waits for no solver."""
+    session = StageSession(Scene.preset(OPENING), until="embedding")
+    session.answer(FIRST_REQUEST)
+    return session

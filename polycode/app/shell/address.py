@@ -14,7 +14,7 @@ from urllib.parse import parse_qsl
 
 import streamlit as st
 
-from polycode.app.shell.component import mount
+from polycode.app.host.component import add_messenger
 
 Link = dict[str, str]
 
@@ -40,17 +40,14 @@ def _addresses() -> _Addresses:
     return st.session_state.setdefault("addresses", _Addresses())
 
 
-def enter(page: str, preload: str, cookie: str) -> None:
-    addresses = _addresses()
-    with st.container(key="history"):
-        mount("mount-history.js", "visit", preload=preload, cookie=cookie)
-    visit = (st.session_state.get("visit") or {}).get("request")
+def enter(page: str) -> None:
+    addresses, visit = _addresses(), add_messenger()
     if page != addresses.page:
         addresses.arrival, addresses.followed = st.query_params.to_dict(), set()
     elif visit and visit["id"] != addresses.visit:
         addresses.arrival = dict(parse_qsl(visit["query"].removeprefix("?")))
         addresses.followed = set()
-    addresses.page, addresses.visit, addresses.bound = page, visit and visit["id"], {}
+    addresses.page, addresses.visit, addresses.bound = page, visit["id"] if visit else None, {}
 
 
 def expect_arrival() -> None:

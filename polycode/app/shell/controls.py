@@ -7,8 +7,8 @@ from typing import Any
 
 import streamlit as st
 
+from polycode.app.host.held_values import showing
 from polycode.app.shell.address import linked, linked_number
-from polycode.app.shell.held_values import showing
 from polycode.app.shell.presenting import presentation
 from polycode.scenes.settings import SETTINGS, Between, Setting
 from polycode.stage.session import StageSession

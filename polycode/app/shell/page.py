@@ -11,6 +11,8 @@ from typing import Any, NoReturn
 
 import streamlit as st
 
+from polycode.app.host.component import add_styles
+from polycode.app.host.tabs import this_tab
 from polycode.app.shell.address import (
     Link,
     arrival,
@@ -22,7 +24,6 @@ from polycode.app.shell.address import (
     redirect,
     write_address,
 )
-from polycode.app.shell.housekeeping import keep_house
 from polycode.app.shell.presenting import (
     enlarge,
     follow_presentation,
@@ -30,30 +31,25 @@ from polycode.app.shell.presenting import (
     presenter_switch,
 )
 from polycode.app.shell.visitor import (
-    cookie,
     drop_forgotten_work,
     tell_messages,
     visitors_work,
     work_menu,
 )
+from polycode.datasets.bundle import BUNDLE
 
+# The first is at the server's bare address.
 PAGES = {
-    "Playground": "app.py",
-    "Learn": "pages/learn.py",
-    "Missing class": "pages/missing_class.py",
-    "Code geometry": "pages/code_geometry.py",
-    "Your data": "pages/your_data.py",
-    "Compare": "pages/compare.py",
+    title: BUNDLE / "pages" / f"{title.lower().replace(' ', '_')}.py"
+    for title in ("Playground", "Learn", "Missing class", "Code geometry", "Your data", "Compare")
 }
-_WITH_A_STAGE = ("Playground", "Missing class")
 
 
 def set_up_page(title: str) -> None:
-    """Any page can be the server's first request, so each one calls this."""
     st.set_page_config(page_title=f"{title} · polycode", layout="wide")
-    keep_house()
-    st.html(Path(__file__).with_name("page.css"))
-    enter(title, "mount-stage.js" if title in _WITH_A_STAGE else "", cookie())
+    add_styles("page")
+    this_tab().begin_run()
+    enter(title)
     follow_presentation(arrival())
     drop_forgotten_work(go_to, title)
     # The container keeps what follows in its place, so that the stage is not mounted anew.

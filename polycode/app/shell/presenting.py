@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import streamlit as st
 
-from polycode.app.shell.held_values import showing
+from polycode.app.host.component import add_styles
+from polycode.app.host.held_values import showing
 from polycode.stage.display_mode import STAGE_GROUPS, DisplayMode
 
 HIDEABLE = ("pages", "intro", "settings", *STAGE_GROUPS)
@@ -55,7 +55,7 @@ def _from_link(link: dict[str, str]) -> Presentation:
 
 def enlarge() -> None:
     if presentation().on:
-        st.html(Path(__file__).with_name("presenting.css"))
+        add_styles("presenting")
 
 
 def presenter_switch() -> None:

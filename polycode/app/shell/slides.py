@@ -5,15 +5,18 @@ Lessons load libraries that the first picture should not wait for, so they are i
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NoReturn
+from functools import partial
+from typing import TYPE_CHECKING
 
 import streamlit as st
 
+from polycode.app.host.component import show_view
+from polycode.app.host.tabs import this_tab
 from polycode.app.shell.address import set_link
-from polycode.app.shell.component import mount
 from polycode.app.shell.visitor import TOLD, visitors_work
 from polycode.data.errors import DataError, quoted
-from polycode.stage.messages import MapMessage, SlideCommand
+from polycode.stage.messages import MapMessage, MapRequest, SlideCommand
+from polycode.stage.playground import Playground
 from polycode.stage.session import StageSession
 from polycode.storage.work_folder import OWN_LESSONS
 
@@ -30,10 +33,9 @@ def own_lessons() -> OwnLessons:
     return st.session_state.setdefault("own-lessons", OwnLessons(visitors_work()))
 
 
-def add_step(session: StageSession, wish: SlideCommand) -> None:
+def add_step(session: StageSession, playground: Playground, wish: SlideCommand) -> None:
     from polycode.lessons.slides.stage_picture import StagePicture
 
-    playground = session.playground
     try:
         picture = StagePicture.of(playground, wish["look"], wish["showsMaths"])
     except DataError as error:
@@ -43,15 +45,22 @@ def add_step(session: StageSession, wish: SlideCommand) -> None:
 
 
 def show_map(key: str, chart: MapMessage, *, with_tables: bool = False) -> None:
-    mount("mount-map.js", key, {"chart": chart, "withTables": with_tables})
-    wish = (st.session_state.get(key) or {}).get("request")
-    if wish and wish["id"] != st.session_state.get(f"{key}-answered"):
-        st.session_state[f"{key}-answered"] = wish["id"]
-        chosen = [one for one in wish["chosen"][:2] if one in range(len(chart["classes"]))]
-        picture: Picture = {"kind": "map", "chart": chart, "chosen": chosen}
-        told = _add(own_lessons(), picture, "How the classes relate")
-        holds = " It holds the rows' values." if chart["rows"] else ""
-        _tell(told + holds)
+    tab = this_tab()
+
+    def answer(request: MapRequest) -> MapMessage | None:
+        if request["type"] == "chart":
+            return chart
+        tab.rerun(partial(_add_map, chart, request["chosen"]))
+        return None
+
+    show_view("map", key, {"id": chart["id"], "withTables": with_tables}, answer)
+
+
+def _add_map(chart: MapMessage, chosen: list[int]) -> None:
+    chosen = [one for one in chosen[:2] if one in range(len(chart["classes"]))]
+    picture: Picture = {"kind": "map", "chart": chart, "chosen": chosen}
+    told = _add(own_lessons(), picture, "How the classes relate")
+    st.session_state[TOLD] = told + (" It holds the rows' values." if chart["rows"] else "")
 
 
 def unseen_slide_button(session: UnseenSession) -> None:
@@ -62,7 +71,9 @@ def unseen_slide_button(session: UnseenSession) -> None:
         # If the visitor moves on, this run ends at its next use of Streamlit, so none comes
         # between here and the saved slide.
         lessons = own_lessons()
-        _tell(_add(lessons, unseen_scene(session), "A class with no rows"))
+        st.session_state[TOLD] = _add(lessons, unseen_scene(session), "A class with no rows")
+        # The link to Learn now leads to the slide.
+        st.rerun()
 
 
 def _add(lessons: OwnLessons, picture: Picture, title: str) -> str:
@@ -76,9 +87,3 @@ def _add(lessons: OwnLessons, picture: Picture, title: str) -> str:
     set_link("Learn", {"show": lesson.id, "slide": str(count), "edit": "true"})
     now = "now" if is_new else "already"
     return f"This is {now} slide {count} of {quoted(lesson.title)}. Edit it on Learn."
-
-
-def _tell(message: str) -> NoReturn:
-    """The page runs again, so that its link to Learn leads to the slide."""
-    st.session_state[TOLD] = message
-    st.rerun()

@@ -1,49 +1,65 @@
-"""Mounts the stage in a Streamlit page."""
+"""Shows a stage, or a map with a word to drag, in a Streamlit page."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from polycode.app.shell.component import mount
+from polycode.app.host.component import show_view
+from polycode.app.host.tabs import this_tab
 from polycode.app.shell.presenting import presentation
 from polycode.app.shell.slides import add_step
 from polycode.app.shell.uploads import offer_to_open
 from polycode.data.reading.own_files import own_kind
-from polycode.scenes.scene import Scene
 from polycode.stage.display_mode import DisplayMode
+from polycode.stage.messages import Reply, Request, UnseenMessage, WordDrop
 from polycode.stage.session import StageSession
 
+if TYPE_CHECKING:
+    from polycode.stage.unseen_session import UnseenSession
 
-@st.fragment
+
 def stage(
     session: StageSession,
-    shown: Scene,
     mode: DisplayMode | None = None,
     has_news: Callable[[], bool] = lambda: False,
+    on_edit: Callable[[], None] = lambda: None,
 ) -> None:
-    """A fragment, so that the stage's requests do not rerun the page around it.
+    """The page runs again whenever a request edits the scene, or gives the page news."""
+    tab = this_tab()
 
-    `shown` is the scene that the page's controls and URL were drawn for. The page is also rerun
-    when a request gives it news.
-    """
+    def answer(request: Request) -> Reply:
+        before = session.playground.scene
+        reply = session.answer(request)
+        if session.playground.scene is not before:
+            tab.rerun(on_edit)
+        while session.wanted_slides:
+            tab.rerun(partial(add_step, session, *session.wanted_slides.pop(0)))
+        if has_news() or session.stray_file:
+            tab.rerun()
+        return reply
+
     # Outside lessons the key outlasts a restart of the server, and so does the browser's stage.
     key = f"stage-{session.id if mode else session.layout}"
-    request = (st.session_state.get(key) or {}).get("request")
-    if request:
-        session.receive(request)
-        if wish := session.wanted_slide:
-            session.wanted_slide = None
-            add_step(session, wish)
-        # After a new slide, the link to Learn leads to it.
-        if wish or has_news() or session.playground.scene is not shown:
-            st.rerun()
-    mode = presentation().applied_to(mode or DisplayMode())
-    mount("mount-stage.js", key, {**session.reply(request), "mode": mode.message()})
+    shown = presentation().applied_to(mode or DisplayMode())
+    show_view("stage", key, {"layout": session.layout, "mode": shown.message()}, answer)
     if stray := session.stray_file:
-        session.stray_file = None
         _offer(stray)
+        session.stray_file = None
+
+
+def unseen_map(session: UnseenSession, key: str) -> None:
+    tab = this_tab()
+
+    def answer(drop: WordDrop | None) -> UnseenMessage:
+        if drop:
+            tab.rerun()
+        return session.answer(drop)
+
+    show_view("unseen", key, answer=answer)
 
 
 @st.dialog("This is no scene")

@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 import streamlit as st
 
-from polycode.app.shell.address import Link, arrival
+from polycode.app.shell.address import Link, arrival, last_link, set_link
 from polycode.app.shell.page import go_to
 from polycode.app.shell.visitor import visitors_work
 from polycode.scenes.link import read_link, write_link
@@ -42,6 +42,14 @@ def open_in_playground(scene: Scene, until: Until = "") -> NoReturn:
 def open_in_missing_class(scene: Scene) -> NoReturn:
     _show("missing", scene, "")
     go_to("Missing class", write_link(scene))
+
+
+def follow_edit(session: StageSession, page: str) -> None:
+    """The visitor may be on another page by now, and the way back must not undo the edit."""
+    scene = session.playground.scene
+    keep_scene(scene, page)
+    others = {name: value for name, value in last_link(page).items() if name not in _PARAMETERS}
+    set_link(page, write_link(scene) | others)
 
 
 def keep_scene(scene: Scene, page: str) -> None:

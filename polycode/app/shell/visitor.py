@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import re
-import secrets
 import time
 from collections.abc import Callable
 
 import streamlit as st
 
+from polycode.app.host.cookie import new_secret
+from polycode.app.host.tabs import TAB_KEY, this_tab
 from polycode.app.shell.address import Link, set_link
 from polycode.app.shell.text import plain
 from polycode.app.shell.work import VisitorWork
 from polycode.storage.work_folder import RecentWork, data_folder
 
-_COOKIE = "polycode-visitor"
 _MOST_UNSCROLLED = 8
 # The key of a message for the next run that needs no dismissing.
 TOLD = "told"
@@ -22,17 +21,8 @@ TOLD = "told"
 
 def visitors_work() -> VisitorWork:
     if "work" not in st.session_state:
-        secret = st.context.cookies.get(_COOKIE)
-        is_ours = isinstance(secret, str) and re.fullmatch("[0-9a-f]{32}", secret)
-        st.session_state.work = VisitorWork(str(secret) if is_ours else secrets.token_hex(16))
+        st.session_state.work = VisitorWork(this_tab().secret or new_secret())
     return st.session_state.work
-
-
-def cookie() -> str:
-    """For the browser to set, which a Streamlit script cannot. 400 days is the most it allows."""
-    work = visitors_work()
-    seconds = int((work.limits.days or 400) * 86400)
-    return f"{_COOKIE}={work.secret}; max-age={seconds}; path=/; samesite=strict"
 
 
 def tell_messages() -> None:
@@ -97,7 +87,7 @@ def drop_forgotten_work(go_to: Callable[[str, Link], None], page: str) -> None:
     """Otherwise the tab would save it again. Its other work comes back from the disk."""
     work, state = visitors_work(), st.session_state
     if work.shows_forgotten_work():
-        for key in state.keys() - {"work", "presentation"}:
+        for key in state.keys() - {TAB_KEY, "work", "presentation"}:
             del state[key]
         if not work.messages:
             work.messages.append("The work on this page was forgotten in another tab.")

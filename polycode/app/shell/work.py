@@ -47,12 +47,18 @@ def release_ended_jobs() -> None:
                 _JOBS[key] = KnownJob(known.title, known.group, known.find, None)
 
 
+def cancel_all_jobs() -> None:
+    with _changing:
+        jobs = [known.find() for known in _JOBS.values()]
+    for job in filter(None, jobs):
+        job.cancel()
+
+
 class VisitorWork(WorkFolder):
     """One for each tab. All tabs of a browser have the same `secret`, and so the same work."""
 
     def __init__(self, secret: str) -> None:
         super().__init__(secret, work_limits())
-        self.secret = secret
         self._labels: dict[str, object] = {}
         self.groups_in_use: set[str] = set()
         self._n_heard = len(_FORGOTTEN.get(self.path.name, ()))

@@ -32,6 +32,7 @@ _NEAREST_WORDS = 30
 def unseen_scene(session: UnseenSession, others: Sequence[Place] = ()) -> UnseenScene:
     """The map as it is, then with the word at the `others`, and then on a grid."""
     result, chart = session.result, session.message(_MOST_ROWS)
+    chart["answers"] = ""
     words = result.chart.words
     near = words[np.argsort(np.linalg.norm(words - words[result.target], axis=1))[:_NEAREST_WORDS]]
     margin = 0.1 * np.ptp(near, axis=0).max()

@@ -20,9 +20,11 @@ QUIET = [
     "--disable-gpu",
 ]
 STAGE = "document.querySelector('.pc-stage:not(.pc-plain)')?.stage"
-IS_SETTLED = (
-    "!stage.channel?.commands.length && !stage.player.goal && !stage.pending && !stage.handBusy"
-)
+# Streamlit's page has followed the last edit, and has finished its run.
+PAGE_IS_SETTLED = """!document.querySelector(
+    '[data-pc-stale], [data-testid=stApp]:not([data-test-script-state=notRunning])')"""
+IS_SETTLED = f"""!stage.unanswered.length && !stage.player.goal && !stage.pending && !stage.handBusy
+    && {PAGE_IS_SETTLED}"""
 
 expect.set_options(timeout=30_000)
 

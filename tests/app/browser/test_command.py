@@ -13,7 +13,6 @@ def test_polycode_app_serves_glass_on_loopback_from_any_folder(new_tab, tmp_path
     installed = os.environ.get("POLYCODE_COMMAND")
     command = [installed] if installed else [sys.executable, "-m", "polycode"]
     with serve([*command, "app"], cwd=tmp_path) as (process, url):
-        # A deep link as the first request does not run app.py.
         app = new_tab(url).open("", page="missing_class")
         assert app.node["kind"] == "stopped"
         app.open("data=glass")

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.app.browser.test_own_lessons import card
 
-ASK = "stage.channel.post()"
+ASK = "dispatchEvent(new Event('polycode-rerun'))"
 CLICK = "document.querySelector('.st-key-previous button').click()"
 CLICKER = (
     "document.body.dispatchEvent(new KeyboardEvent('keydown', { key: 'PageUp', bubbles: true }))"
@@ -20,7 +20,7 @@ CLICKER = (
 def test_the_slide_turns(app, actions):
     app.page.goto(f"{app.url}learn?show=demonstration&slide=2&present=true")
     expect(card(app)).to_contain_text("Slide 2 of")
-    app.settle().until("!stage.channel.waiting")
+    app.settle().until("!stage.isAsking")
     app.read(f"[{', '.join(actions)}]")
     expect(card(app)).to_contain_text("Slide 1 of")
 
@@ -29,7 +29,7 @@ def test_the_slide_turns(app, actions):
 def test_a_choice_changes_the_page(app, order):
     app.page.goto(f"{app.url}missing_class")
     expect(app.part("reveal")).to_be_visible()
-    app.settle().until("!stage.channel.waiting")
+    app.settle().until("!stage.isAsking")
     choose = "document.querySelector('.st-key-missing-part [aria-checked=false]').click()"
     app.read(f"[{', '.join([choose, ASK][::order])}]")
     expect(app.part("reveal")).to_have_count(0)

@@ -116,20 +116,6 @@ def test_the_sweep_and_the_real_data(app):
     expect(page.locator(".st-key-sweep .legendtext").first).to_have_text("Bumps (RBF)")
     page.get_by_role("button", name="Cancel").click()
 
-    page.get_by_role("tab", name="Grades on real rows").click()
-    app.select("Learner for real data", "Ridges")
-    page.wait_for_url("**table_learner=ridges*")
-    # A small table would be fitted before it could be cancelled.
-    app.select("Data", "Segment")
-    expect(page.get_by_text("Each split scores 165 rows")).to_be_visible()
-    page.get_by_role("button", name="Cancel").click()
-    page.get_by_role("button", name="Start again").click()
-    expect(page.get_by_text("You cancelled this")).to_be_hidden()
-    app.select("Data", "Wine")
-    expect(page.locator(".st-key-real .xtick").nth(2)).to_contain_text(
-        "Nearest centre", timeout=90_000
-    )
-
 
 @pytest.mark.slow
 def test_reproduce_writes_the_figure_with_its_numbers(new_tab, tmp_path, capsys):

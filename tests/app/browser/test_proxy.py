@@ -60,6 +60,6 @@ def test_the_stage_works_under_a_prefix_that_the_server_never_sees(new_tab, prox
 def test_a_module_that_does_not_load_leaves_a_message(browser, url):
     with browser.new_context() as context:
         page = context.new_page()
-        page.route("**/*mount-stage.js", lambda route: route.abort())
+        page.route("**/_polycode/*.js", lambda route: route.abort())
         page.goto(url)
         expect(page.get_by_role("alert")).to_contain_text("The pictures could not be loaded")

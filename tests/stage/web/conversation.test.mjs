@@ -27,23 +27,61 @@ test("the player follows the solver until it meets its goal", () => {
   assert.equal(player.index, 3);
 });
 
-test("a command is repeated until the server has done it", () => {
-  const sent = [];
-  const channel = new Channel(
-    (request) => sent.push(request),
-    () => ({}),
-    () => true,
-  );
-  const answer = (answers, commandsDone) => channel.settle({ client: channel.client, answers, commandsDone });
-  channel.command({ type: "undo" });
-  channel.command({ type: "redo" });
-  channel.settle({ client: "another tab", answers: 9, commandsDone: 9 });
-  assert.deepEqual([sent.length, channel.waiting], [1, true]);
-  answer(1, 1);
-  channel.post();
-  assert.deepEqual(sent[1].commands, [{ type: "redo", number: 2 }]);
-  answer(2, 2);
-  assert.deepEqual([channel.commands, channel.waiting], [[], false]);
+/** A channel whose sockets are ours to open, answer and cut. */
+function testChannel({ mock }) {
+  mock.timers.enable({ apis: ["setTimeout"] });
+  const [sockets, heard] = [[], []];
+  globalThis.WebSocket = class {
+    static OPEN = 1;
+    sent = [];
+    constructor(address) {
+      sockets.push(Object.assign(this, { address }));
+    }
+    send = (text) => this.sent.push(JSON.parse(text));
+    close = () => (this.readyState = 3);
+    open = () => ((this.readyState = 1), this.onopen());
+    answer = (response) => this.onmessage({ data: JSON.stringify(response) });
+  };
+  const channel = new Channel({ rerun: () => heard.push("rerun"), lost: (is) => is && heard.push("lost") });
+  channel.open("https://localhost/a");
+  sockets[0].open();
+  return { channel, sockets, heard };
+}
+
+test("requests go one at a time, and the open one is repeated on a new connection", async (context) => {
+  const { channel, sockets, heard } = testChannel(context);
+  const answers = [channel.ask("undo"), channel.ask("redo")];
+  sockets[0].onclose();
+  context.mock.timers.tick(200);
+  sockets[1].onclose();
+  context.mock.timers.tick(400);
+  sockets[2].open();
+  assert.deepEqual([sockets[2].address, sockets[2].sent], ["wss://localhost/a", sockets[0].sent]);
+  sockets[2].answer({ reply: 1, rerun: true });
+  assert.equal(sockets[2].sent[1].request, "redo");
+  sockets[2].answer({ error: "It failed." });
+  assert.equal(await answers[0], 1);
+  await assert.rejects(answers[1], /It failed/);
+  assert.deepEqual(heard, ["lost", "rerun"]);
+});
+
+test("a connection that has gone silent is replaced", (context) => {
+  const { channel, sockets } = testChannel(context);
+  context.mock.timers.tick(60_000);
+  channel.ask("undo");
+  context.mock.timers.tick(10_000);
+  sockets[1].open();
+  assert.deepEqual([sockets.length, sockets[0].readyState, sockets[1].sent], [2, 3, sockets[0].sent]);
+});
+
+test("a channel that is closed still delivers what it was asked", (context) => {
+  const { channel, sockets } = testChannel(context);
+  for (const request of ["move", "pin"]) channel.ask(request);
+  channel.close();
+  sockets[0].answer({});
+  assert.deepEqual([sockets[0].sent[1].request, sockets[0].readyState], ["pin", 1]);
+  sockets[0].answer({});
+  assert.equal(sockets[0].readyState, 3);
 });
 
 test("a field's grid is summed back from its second differences", async () => {

@@ -15,15 +15,16 @@ const MARKUP = `<section aria-label="The map, with the class that has no rows">
 const FEW = 40;
 
 export class UnseenMap {
-  /** @type {(drop: WordDrop) => void} */ send = () => {};
   /** @type {any} */ chart = null;
   /** @type {any} */ frame = null;
   /** @type {number[] | null} Where the word is held, until the server has answered. */ held = null;
   /** @type {number | null} */ pending = null;
-  lastDrop = "";
 
-  /** @param {Element} parent */
-  constructor(parent) {
+  /**
+   * @param {Element} parent
+   * @param {(drop: WordDrop) => UnseenMessage | Promise<UnseenMessage>} answer
+   */
+  constructor(parent, answer) {
     this.root = element("div", {
       className: "pc-stage pc-map pc-unseen",
       innerHTML: MARKUP,
@@ -37,9 +38,12 @@ export class UnseenMap {
       stride: 0.1,
       point: () => this.word,
       move: (/** @type {number[]} */ point) => this.#hold(point),
-      release: () => {
-        this.lastDrop = String(Math.random());
-        this.send({ id: this.lastDrop, fit: this.chart.fit, at: this.word });
+      release: async () => {
+        const { held } = this;
+        const message = await answer({ fit: this.chart.fit, at: this.word });
+        // The hand may have taken the word again meanwhile.
+        if (this.held === held) this.held = null;
+        this.show(message);
       },
     });
     this.handle.dataset.part = "word";
@@ -64,8 +68,8 @@ export class UnseenMap {
   show(message) {
     const isNew = message.fit !== this.chart?.fit;
     this.chart = { ...message, links: [], rows: message.rows.map((row) => ({ ...row, drawn: true })) };
-    if (isNew || (this.lastDrop && message.answers === this.lastDrop)) this.held = null;
     if (isNew) {
+      this.held = null;
       // The axes hold still while the word moves.
       this.frame = geometryOf(this.chart);
       this.#setZoom(message.classes.length > FEW);
@@ -90,7 +94,6 @@ export class UnseenMap {
     const { low, high } = /** @type {any} */ (this.plot).axes;
     const inset = 0.02 * (high[1] - low[1]);
     this.held = point.map((value, axis) => Math.min(Math.max(value, low[axis] + inset), high[axis] - inset));
-    this.lastDrop = "";
     this.#changed();
   }
 

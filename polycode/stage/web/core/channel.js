@@ -1,48 +1,100 @@
-// The browser's half of the conversation. stage/session.py describes it.
+// @ts-check
+// The WebSocket of one live view. app/host/channel.py is its other end.
 
-const RESEND_MS = 4000;
+/** @typedef {(request: any) => Promise<any>} Ask */
+
+/**
+ * @typedef {object} Listener
+ * @property {() => void} rerun The page around the view is out of date.
+ * @property {(isLost: boolean) => void} lost
+ */
+
+const FIRST_PAUSE_MS = 200;
+const LONGEST_PAUSE_MS = 3000;
+// A connection can die without closing, as when a laptop changes its network.
+const FIRST_PATIENCE_MS = 10_000;
 
 export class Channel {
-  /** `describe` says what the browser holds and wants; `connected` whether it is still on a page. */
-  constructor(send, describe, connected) {
-    Object.assign(this, { send, describe, connected });
-    this.client = Math.random().toString(36).slice(2);
-    this.commandCount = 0;
-    this.number = 0;
-    this.forget();
+  /** Only the first is on its way. @type {{ text: string, settle: (response: any) => void }[]} */
+  #queue = [];
+  /** @type {WebSocket | null} */ socket = null;
+  #address = "";
+  #timer = 0;
+  #failures = 0;
+  #patience = FIRST_PATIENCE_MS;
+  #isClosed = false;
+
+  /** @param {Listener} listener */
+  constructor(listener) {
+    this.listener = listener;
   }
 
-  command(command) {
-    this.commands.push({ ...command, number: ++this.commandCount });
-    // If an answer is on its way, the next request will carry this.
-    if (!this.waiting) this.post();
+  /**
+   * A server that has forgotten this tab gives another address, and the open requests go there.
+   * @param {string} address
+   */
+  open(address) {
+    if (address === this.#address) return;
+    this.#address = address;
+    this.#connect();
   }
 
-  post() {
-    clearTimeout(this.timer);
-    if (!this.connected()) return;
-    this.waiting = true;
-    this.sentAt = performance.now();
-    const { client, commands } = this;
-    this.send({ ...this.describe(), client, commands: [...commands], number: ++this.number });
-    this.timer = setTimeout(() => this.post(), RESEND_MS * Math.min(2 ** this.resends++, 8));
+  /** What has been asked is still delivered. */
+  close() {
+    this.#isClosed = true;
+    if (!this.#queue.length) this.#hangUp();
   }
 
-  /** Take note of a reply. Returns the milliseconds it took, or 0 if it answers no open request. */
-  settle(reply) {
-    if (reply.client !== this.client) return 0;
-    this.commands = this.commands.filter((command) => command.number > reply.commandsDone);
-    if (!this.waiting || reply.answers < this.number) return 0;
-    clearTimeout(this.timer);
-    this.waiting = false;
-    this.resends = 0;
-    return performance.now() - this.sentAt;
+  /** @type {Ask} */
+  ask = async (request) => {
+    const text = JSON.stringify({ id: String(Math.random()), request });
+    const { reply, error, rerun } = await new Promise((settle) => {
+      if (this.#queue.push({ text, settle }) === 1) this.#send();
+    });
+    if (rerun) this.listener.rerun();
+    if (error) throw new Error(error);
+    return reply;
+  };
+
+  #hangUp() {
+    clearTimeout(this.#timer);
+    if (this.socket) Object.assign(this.socket, { onopen: null, onmessage: null, onclose: null }).close();
+    this.socket = null;
   }
 
-  /** Commands meant for a scene that is gone must not reach another. */
-  forget() {
-    this.commands = [];
-    this.waiting = false;
-    this.resends = 0;
+  #connect() {
+    this.#hangUp();
+    this.socket = new WebSocket(this.#address.replace(/^http/, "ws"));
+    this.socket.onopen = () => {
+      this.#failures = 0;
+      this.listener.lost(false);
+      this.#send();
+    };
+    this.socket.onmessage = ({ data }) => {
+      this.#patience = FIRST_PATIENCE_MS;
+      this.#queue.shift()?.settle(JSON.parse(data));
+      this.#send();
+    };
+    this.socket.onclose = () => {
+      clearTimeout(this.#timer);
+      if (this.#isClosed) return;
+      this.listener.lost(this.#failures > 0);
+      const pause = Math.min(FIRST_PAUSE_MS * 2 ** this.#failures++, LONGEST_PAUSE_MS);
+      this.#timer = setTimeout(() => this.#connect(), pause);
+    };
+  }
+
+  #send() {
+    const [first] = this.#queue;
+    if (!first && this.#isClosed) return this.#hangUp();
+    if (!this.socket) return this.#connect();
+    if (this.socket.readyState !== WebSocket.OPEN) return;
+    clearTimeout(this.#timer);
+    if (!first) return;
+    this.socket.send(first.text);
+    this.#timer = setTimeout(() => {
+      this.#patience *= 2;
+      this.#connect();
+    }, this.#patience);
   }
 }

@@ -61,7 +61,7 @@ export function download(name, blob) {
 /** Keep --pc-above at the height of what stands above `root`, so that it can fill the window.
  * Its classes say how much width it has, which in a lesson is less than the window's. */
 export function fillWindow(root, signal) {
-  const page = root.closest("[data-testid=stMainBlockContainer]") ?? document.documentElement;
+  const page = root.closest("[data-pc-page]") ?? document.documentElement;
   const observer = new ResizeObserver(() => {
     const above = root.getBoundingClientRect().top - page.getBoundingClientRect().top;
     root.style.setProperty("--pc-above", `${Math.ceil(above)}px`);

@@ -6,9 +6,8 @@
 /** @typedef {"" | "embedding" | "code" | "stopped" | "resume"} Until */
 
 /**
- * Commands are numbered, and apply at a step. With `solve`, f is then solved again.
+ * A command applies at a step. With `solve`, f is then solved again.
  * @typedef {object} Edit
- * @property {number} number
  * @property {number | null} branch
  * @property {number | null} node
  * @property {boolean} solve
@@ -16,7 +15,6 @@
 
 /**
  * @typedef {object} PlainCommand
- * @property {number} number
  * @property {number | null} branch
  * @property {number | null} node
  * @property {boolean} solve
@@ -25,7 +23,6 @@
 
 /**
  * @typedef {object} ClassCommand
- * @property {number} number
  * @property {number | null} branch
  * @property {number | null} node
  * @property {boolean} solve
@@ -35,7 +32,6 @@
 
 /**
  * @typedef {object} MoveCommand
- * @property {number} number
  * @property {number | null} branch
  * @property {number | null} node
  * @property {boolean} solve
@@ -46,7 +42,6 @@
 
 /**
  * @typedef {object} BrushCommand
- * @property {number} number
  * @property {number | null} branch
  * @property {number | null} node
  * @property {boolean} solve
@@ -58,7 +53,6 @@
 
 /**
  * @typedef {object} RenameCommand
- * @property {number} number
  * @property {number | null} branch
  * @property {number | null} node
  * @property {boolean} solve
@@ -70,7 +64,6 @@
 /**
  * A scene file, with one character for each byte.
  * @typedef {object} OpenCommand
- * @property {number} number
  * @property {number | null} branch
  * @property {number | null} node
  * @property {boolean} solve
@@ -80,7 +73,6 @@
 
 /**
  * @typedef {object} PdfCommand
- * @property {number} number
  * @property {number | null} branch
  * @property {number | null} node
  * @property {boolean} solve
@@ -90,7 +82,6 @@
 
 /**
  * @typedef {object} SettingsCommand
- * @property {number} number
  * @property {number | null} branch
  * @property {number | null} node
  * @property {boolean} solve
@@ -111,7 +102,6 @@
 /**
  * Add the step on show to the user's lesson.
  * @typedef {object} SlideCommand
- * @property {number} number
  * @property {number | null} branch
  * @property {number | null} node
  * @property {boolean} solve
@@ -123,30 +113,14 @@
 /** @typedef {PlainCommand | ClassCommand | MoveCommand | BrushCommand | RenameCommand | OpenCommand | PdfCommand | SettingsCommand | SlideCommand} Command */
 
 /**
- * What the browser has: the newest step of a view, and the last event. Also what it wants.
- * @typedef {object} Holdings
- * @property {string | null} session
- * @property {string | null} view
- * @property {number | null} have
- * @property {number} seen
- * @property {number | null} branch
- * @property {number | null} node
- * @property {boolean | "embedding"} solve
- */
-
-/**
- * It repeats every command that has not been answered.
+ * What the user did, the newest step that the browser has, its cursor, and what it wants.
  * @typedef {object} Request
- * @property {string | null} session
+ * @property {Array<Command>} commands
  * @property {string | null} view
  * @property {number | null} have
- * @property {number} seen
  * @property {number | null} branch
  * @property {number | null} node
  * @property {boolean | "embedding"} solve
- * @property {string} client
- * @property {number} number
- * @property {Array<Command>} commands
  */
 
 /**
@@ -188,13 +162,6 @@
  */
 
 /** @typedef {GotoEvent | NoticeEvent | LinkEvent | FileEvent | SelectEvent} StageEvent */
-
-/**
- * It is sent again until a request says that it was seen.
- * @typedef {object} NumberedEvent
- * @property {number} id
- * @property {StageEvent} event
- */
 
 /**
  * On the grid, a field's values are whole multiples of its `unit`.
@@ -376,20 +343,15 @@
  * @typedef {object} Reply
  * @property {Array<FieldInfo>} fields
  * @property {string} samples
- * @property {string} session
  * @property {string} layout
  * @property {string} view
  * @property {SetupMessage} [setup]
  * @property {Cursor} cursor
  * @property {Array<StepMessage>} nodes
  * @property {Array<BranchMessage>} branches
- * @property {Array<NumberedEvent>} events
- * @property {string | null} client
- * @property {number} answers
- * @property {number} commandsDone
+ * @property {Array<StageEvent>} events
  * @property {boolean} canUndo
  * @property {boolean} canRedo
- * @property {ModeMessage} [mode]
  */
 
 /**
@@ -484,6 +446,13 @@
  */
 
 /**
+ * For the map itself, or to keep it as a slide with these classes `chosen`.
+ * @typedef {object} MapRequest
+ * @property {"chart" | "slide"} type
+ * @property {Array<number>} [chosen]
+ */
+
+/**
  * @typedef {object} UnseenRow
  * @property {Array<number>} at
  * @property {Array<number>} own
@@ -503,10 +472,10 @@
 /**
  * A map on which the word of the class `target`, which has no rows, can be dragged.
  *
- * `fit` changes when the other words do. `answers` is the last drop that it takes into account.
+ * `fit` changes when the other words do. Lesson files hold this message, with an empty `answers`.
  * @typedef {object} UnseenMessage
  * @property {string} fit
- * @property {string} answers
+ * @property {string} [answers]
  * @property {Array<UnseenClass>} classes
  * @property {Array<UnseenRow>} rows
  * @property {number} target
@@ -515,7 +484,6 @@
 
 /**
  * @typedef {object} WordDrop
- * @property {string} id
  * @property {string} fit
  * @property {Array<number>} at
  */
@@ -671,25 +639,12 @@
  */
 
 /**
- * A slide's card in the app. The browser sends back a `SlideChoice`.
+ * A slide's card in the app. The browser sends back the place of a choice.
  * @typedef {object} SlideState
  * @property {CardMessage} card
  * @property {number | null} prediction
  * @property {boolean} isRevealed
  * @property {boolean} presenting
- */
-
-/**
- * @typedef {object} SlideChoice
- * @property {string} id
- * @property {number} prediction
- */
-
-/**
- * A wish to keep the map as a slide, with these classes chosen.
- * @typedef {object} MapSlideRequest
- * @property {string} id
- * @property {Array<number>} chosen
  */
 
 export {};

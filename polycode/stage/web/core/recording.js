@@ -4,7 +4,7 @@
 /** @import { GotoEvent, RecordedRun, Reply } from "./messages.js" */
 
 export class Recording {
-  #count = 0;
+  #isOpen = false;
   #isReleased = false;
   #isRefined = false;
 
@@ -63,7 +63,8 @@ export class Recording {
           ? { ...branch, tip: cursor.node, done: branch.tip === cursor.node }
           : branch,
       );
-    const steps = this.#count++ ? { nodes: [], fields: [] } : {};
-    return this.deliver({ ...reply, ...steps, branches, events: event ? [{ id: this.#count, event }] : [] });
+    const held = this.#isOpen ? { setup: undefined, nodes: [], fields: [] } : {};
+    this.#isOpen = true;
+    return this.deliver({ ...reply, ...held, branches, events: event ? [event] : [] });
   }
 }

@@ -3,7 +3,6 @@
 
 import { Camera } from "../drawing/camera.js";
 import { Plot } from "../drawing/plot.js";
-import { Channel } from "./channel.js";
 import { element, fillWindow, partsOf, prefersStillness, setText, themeOf } from "./dom.js";
 import { between, canGlide, Tween } from "./glide.js";
 import { frameOf } from "./model.js";
@@ -11,7 +10,7 @@ import { isSolved, Player } from "./player.js";
 import { Run } from "./run.js";
 import { readFields, readSetup } from "./wire.js";
 
-/** @import { Command, GotoEvent, Holdings, ModeMessage, Reply, Request, Until, Words } from "./messages.js" */
+/** @import { Command, GotoEvent, ModeMessage, Reply, Request, Until, Words } from "./messages.js" */
 /** @import { Recording } from "./recording.js" */
 /** @import { Frame, Layout, Look, Part, StageActions, StageView } from "./part.js" */
 
@@ -40,15 +39,14 @@ export class Stage {
   selected = 0;
   canUndo = false;
   canRedo = false;
+  /** In order, with those that are on their way first. @type {Command[]} */ unanswered = [];
+  isAsking = false;
   /** It stands in for the server, where there is none. @type {Recording | null} */ recording = null;
   retired = new AbortController();
   /** The request for the next frame. @type {number | null} */ pending = null;
 
-  /** @type {string | null} */ #session = null;
   /** @type {{ from: Frame, tween: Tween } | null} */ #glide = null;
-  #seen = 0;
-  #isStale = true;
-  #mustReport = false;
+  #mustAsk = false;
   /** @type {unknown} */ #reported;
   /** @type {number | undefined} */ #firstId;
   /** @type {number | undefined} */ #messageTimer;
@@ -56,10 +54,11 @@ export class Stage {
 
   /**
    * @param {Element} parent
-   * @param {((request: Request) => void) | null} send Without it, nothing can be solved anew.
+   * @param {((request: Request) => Promise<Reply>) | null} ask Without it, nothing can be solved anew.
    * @param {Layout} layout
    */
-  constructor(parent, send, layout) {
+  constructor(parent, ask, layout) {
+    this.ask = ask;
     this.layout = layout;
     /** @type {HTMLElement} */
     this.root = element("div", {
@@ -85,13 +84,6 @@ export class Stage {
       panel: layout.panel,
     };
     this.player = new Player(() => this.changed());
-    this.channel =
-      send &&
-      new Channel(
-        send,
-        () => this.#holdings(),
-        () => this.root.isConnected,
-      );
     /** @type {Record<string, Part>} */
     this.parts = {};
     for (const [name, Kind] of Object.entries(layout.parts)) this.parts[name] = new Kind(this);
@@ -108,16 +100,11 @@ export class Stage {
   }
 
   get hasServer() {
-    return Boolean(this.channel);
+    return Boolean(this.ask);
   }
 
   get canRefine() {
     return this.hasServer || Boolean(this.recording?.canRefine);
-  }
-
-  /** @returns {Command[]} */
-  get unanswered() {
-    return this.channel?.commands ?? [];
   }
 
   /** @type {StageActions["listen"]} */
@@ -157,10 +144,12 @@ export class Stage {
     const { player } = this;
     player.pause();
     this.say("");
-    if (!this.channel) return this.#doAlone(type);
+    if (!this.ask) return this.#doAlone(type);
     const node = (this.draft?.node ?? player.node).id;
     const solve = this.ui.resolve.checked;
-    this.channel.command({ type, node, branch: player.branch.id, solve, ...details });
+    this.unanswered.push(
+      /** @type {Command} */ ({ type, node, branch: player.branch.id, solve, ...details }),
+    );
   }
 
   /**
@@ -174,7 +163,12 @@ export class Stage {
   }
 
   report() {
-    this.#mustReport ||= this.#reported !== this.#place();
+    if (this.#reported !== this.#place()) this.refresh();
+  }
+
+  /** Ask the server for news, since its host may have changed the scene. */
+  refresh() {
+    this.#mustAsk = true;
     this.changed();
   }
 
@@ -186,26 +180,42 @@ export class Stage {
   }
 
   changed() {
-    if (!this.run) return;
-    this.pending ??= requestAnimationFrame(() => this.#draw());
-    // While the hand is busy the line is kept free, so that its release is answered at once.
+    if (this.run) this.pending ??= requestAnimationFrame(() => this.#draw());
     queueMicrotask(() => {
-      const { channel } = this;
       if (this.player.busy) this.recording?.release();
-      if (!channel || channel.waiting) return;
-      if (this.unanswered.length || (!this.handBusy && (this.player.wanted || this.#mustReport)))
-        channel.post();
+      this.#converse();
     });
   }
 
+  /** One request is under way at a time, and each says what the last one brought. */
+  async #converse() {
+    const { ask, player } = this;
+    // While the hand is busy the line is kept free, so that its release is answered at once.
+    const isFree = !this.handBusy && !this.retired.signal.aborted;
+    const wants = isFree && (this.#mustAsk || (this.run && player.wanted));
+    if (!ask || this.isAsking || !(wants || this.unanswered.length)) return;
+    [this.isAsking, this.#mustAsk] = [true, false];
+    const [request, began] = [this.#request(), performance.now()];
+    try {
+      const reply = await ask(request);
+      player.lookAhead -= performance.now() - began;
+      await this.#absorb(reply, request.commands.length);
+    } catch (error) {
+      // Asking again would only fail again.
+      [this.unanswered, this.draft, player.lookAhead] = [[], null, 0];
+      player.pause();
+      this.say(/** @type {Error} */ (error).message);
+      reportError(error);
+    }
+    this.isAsking = false;
+    this.changed();
+  }
+
   /**
-   * Replies are decoded off the main thread, so they queue to stay in order.
+   * For a stage with no server. Replies are decoded off the main thread, so they queue to stay in order.
    * @param {Reply} reply
-   * @param {(request: Request) => void} [send]
    */
-  receive(reply, send) {
-    if (send && this.channel) Object.assign(this.channel, { send });
-    if (reply.mode) this.setMode(reply.mode);
+  receive(reply) {
     return (this.#inbox = this.#inbox.then(() => this.#absorb(reply)).catch(reportError));
   }
 
@@ -219,32 +229,25 @@ export class Stage {
     return Object.values(this.parts);
   }
 
-  /** @param {Reply} reply */
-  async #absorb(reply) {
-    const { player, channel } = this;
-    // After a restart the server knows nothing of this tab, and counts from 0 again.
-    if (reply.session !== this.#session) {
-      [this.#session, this.#seen, this.#isStale] = [reply.session, 0, true];
-      channel?.forget();
-    }
-    let { run } = this;
-    if (reply.setup && (this.#isStale || reply.view !== run.view))
-      run = new Run(reply.view, await readSetup(reply.setup));
-    if (run?.view !== reply.view || (this.#isStale && !reply.setup)) return channel?.post();
-
+  /**
+   * @param {Reply} reply
+   * @param {number} answered How many commands it answers.
+   */
+  async #absorb(reply, answered = 0) {
+    const { player } = this;
+    const run = reply.setup ? new Run(reply.view, await readSetup(reply.setup)) : this.run;
     run.absorb(reply, await readFields(reply, run.setup));
     const isNew = run !== this.run;
     const progress = this.#progress();
-    [this.run, this.#isStale, this.canUndo, this.canRedo] = [run, false, reply.canUndo, reply.canRedo];
+    [this.run, this.canUndo, this.canRedo] = [run, reply.canUndo, reply.canRedo];
     if (player.branch) player.update(run.branch(player.branch.id));
     else player.enter(run.branch(reply.cursor.branch), reply.cursor.node);
     if (isNew) this.#adopt(run);
     // What was said of another run may no longer be true.
     if (isNew && !this.unanswered.length) this.say("");
 
-    player.lookAhead -= channel?.settle(reply) ?? 0;
-    for (const { id, event } of reply.events.filter(({ id }) => id > this.#seen)) {
-      this.#seen = id;
+    this.unanswered.splice(0, answered);
+    for (const event of reply.events) {
       if (event.type === "message") this.say(event.text);
       for (const part of this.#allParts) part.obey?.(event);
       if (event.type === "goto") this.#goTo(event, progress);
@@ -253,7 +256,6 @@ export class Stage {
       this.draft = null;
       for (const part of this.#allParts) part.settled?.();
     }
-    this.#mustReport ||= reply.events.length > 0 || Boolean(reply.setup);
     this.changed();
   }
 
@@ -302,21 +304,19 @@ export class Stage {
     return `${this.player.branch.id} ${this.player.node.id}`;
   }
 
-  /** @returns {Holdings} */
-  #holdings() {
+  /** @returns {Request} */
+  #request() {
     const { run, player } = this;
-    const known = { session: this.#session, seen: this.#seen };
-    this.#mustReport = false;
-    if (!run || this.#isStale)
-      return { ...known, view: null, have: null, branch: null, node: null, solve: false };
+    const commands = [...this.unanswered];
+    if (!run) return { commands, view: null, have: null, branch: null, node: null, solve: false };
     this.#reported = this.#place();
     const cursor = { branch: player.branch.id, node: player.node.id };
-    return { ...known, ...cursor, view: run.view, have: run.newest, solve: player.wanted };
+    return { commands, ...cursor, view: run.view, have: run.newest, solve: player.wanted };
   }
 
   #takeFrame() {
     const { run, player } = this;
-    if (!this.channel) {
+    if (!this.ask) {
       if (player.playing || player.node !== this.draft?.node) this.draft = null;
       this.canUndo = Boolean(this.draft);
     }

@@ -44,25 +44,21 @@ export class SolvedUnseenMap {
       hidden: scene.verdicts.length > 0,
     });
     parent.append(this.headline);
-    this.view = new UnseenMap(parent);
-    this.view.send = ({ id, at }) => {
+    this.view = new UnseenMap(parent, ({ at }) => {
       // It always moves on, or a few presses of an arrow key would get it nowhere.
       const gaps = places.map((place, i) => (i === this.place ? Infinity : size(minus(place.at, at))));
-      this.#show(gaps.indexOf(Math.min(...gaps)), id);
-    };
+      return this.#goTo(gaps.indexOf(Math.min(...gaps)));
+    });
     this.place = 0;
-    this.#show(0, "");
+    this.view.show(this.#goTo(0));
   }
 
   demonstrate() {
-    this.#show(1, this.view.lastDrop);
+    this.view.show(this.#goTo(1));
   }
 
-  /**
-   * @param {number} place
-   * @param {string} answers The drop that it answers.
-   */
-  #show(place, answers) {
+  /** @param {number} place */
+  #goTo(place) {
     const { chart, places, verdicts } = this.scene;
     const { at, rows: packed, headline } = places[(this.place = place)];
     const solved = new Int16Array(bytesOf(packed).buffer);
@@ -72,8 +68,8 @@ export class SolvedUnseenMap {
       predicted: solved[3 * i + 2],
     }));
     const classes = chart.classes.with(chart.target, { ...chart.classes[chart.target], word: at });
-    this.view.show({ ...chart, classes, rows, answers });
     setText(this.headline, headline);
     this.report(verdicts[place] ?? NO_VERDICT);
+    return { ...chart, classes, rows };
   }
 }

@@ -99,9 +99,7 @@ export class RecordedStage {
     const { stage } = this;
     this.run = run;
     stage.player.pause();
-    // As a new session, since the stage may have seen this run's events before.
-    const reply = { ...run.reply, session: String(Math.random()) };
-    stage.recording = new Recording((message) => stage.receive(message), { ...run, reply });
+    stage.recording = new Recording((message) => stage.receive(message), run);
     return stage.recording.open();
   }
 

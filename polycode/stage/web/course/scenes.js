@@ -1,7 +1,7 @@
 // @ts-check
 // Opens a page's scene, of whichever kind.
 
-import { mount } from "../hosts/mount-lemma.js";
+import { showLemma } from "../controls/lemma.js";
 import { BitBoard } from "./bits.js";
 import { KeptMap, SolvedUnseenMap } from "./maps.js";
 import { loadPart } from "./parts.js";
@@ -39,7 +39,7 @@ function lemma(parent, { findings, demonstration }, report) {
     report({ finding, advice: "" });
   };
   const choose = (/** @type {string} */ distance) =>
-    mount(parent, hear, { order: String(Math.random()), distance });
+    showLemma(parent, hear, { order: String(Math.random()), distance });
   choose("squared");
   return { demonstrate: () => choose(demonstration) };
 }

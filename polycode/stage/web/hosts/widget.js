@@ -6,7 +6,7 @@ import { element } from "../core/dom.js";
 import { Stage } from "../core/stage.js";
 import { LAYOUTS } from "../layouts/all.js";
 
-/** @import { ControlMessage, Reply, Request } from "../core/messages.js" */
+/** @import { ControlMessage, ModeMessage, Reply, Request } from "../core/messages.js" */
 
 /**
  * @typedef {object} WidgetModel
@@ -15,52 +15,57 @@ import { LAYOUTS } from "../layouts/all.js";
  * @property {(event: string, listener: (answer: Answer) => void) => void} off
  */
 
-/** @typedef {{ view: string, reply: Reply, controls: ControlMessage[] }} Answer */
+/** @typedef {{ id: string, reply: Reply, mode: ModeMessage, controls: ControlMessage[] }} Answer */
 
 const WAITING = "The stage is waiting for Python. If no cell is running, run this one again.";
 
 /** @param {{ model: WidgetModel, el: HTMLElement }} widget */
 export function render({ model, el }) {
-  // One widget can be shown twice, and each of its views hears every answer.
-  const view = Math.random().toString(36).slice(2);
-  const send = (/** @type {Request | null} */ request) => model.send({ view, request });
-  const box = element("div", { className: "pc-notebook" }, element("p", {}, WAITING));
+  const box = element("div", { className: "pc-notebook" });
   box.addEventListener("keydown", claimKey, { capture: true });
   el.append(box);
 
-  /** @type {Stage | undefined} */
-  let stage;
+  const waiting = box.appendChild(element("p", {}, WAITING));
+  const stage = new Stage(box, ask, LAYOUTS.playground);
   /** @type {SettingControl[]} */
   let settings = [];
+  /** One widget can be shown twice, and each of its views hears every answer. */
+  let open = { id: "", settle: (/** @type {Answer} */ answer) => void answer };
+  const hear = (/** @type {Answer} */ answer) => answer.id === open.id && open.settle(answer);
+
+  /** @param {Request} request */
+  async function ask(request) {
+    /** @type {Answer} */
+    const answer = await new Promise((settle) => {
+      open = { id: String(Math.random()), settle: (given) => void settle(given) };
+      model.send({ id: open.id, request });
+    });
+    if (!settings.length) begin(answer);
+    // A later choice is still waiting, and its control must not jump back meanwhile.
+    if (stage.unanswered.length === request.commands.length)
+      answer.controls.forEach((control, i) => settings[i].show(control));
+    return answer.reply;
+  }
 
   /** @param {Answer} answer */
-  function begin({ reply, controls }) {
-    box.replaceChildren();
-    const made = new Stage(box, send, LAYOUTS[reply.layout]);
+  function begin({ mode, controls }) {
     settings = controls.map(
       (control, i) =>
         new SettingControl(control, (place) =>
-          made.command("settings", { values: { [control.name]: settings[i].control.choices[place].value } }),
+          stage.command("settings", { values: { [control.name]: settings[i].control.choices[place].value } }),
         ),
     );
-    made.root.prepend(element("div", { className: "pc-settings" }, ...settings.map(({ root }) => root)));
-    keepFocus(made.root);
-    return made;
-  }
-
-  /** @param {Answer} answer */
-  async function hear(answer) {
-    if (answer.view !== view) return;
-    stage ??= begin(answer);
-    await stage.receive(answer.reply);
-    if (!stage.unanswered.length) answer.controls.forEach((control, i) => settings[i].show(control));
+    stage.root.prepend(element("div", { className: "pc-settings" }, ...settings.map(({ root }) => root)));
+    waiting.remove();
+    stage.setMode(mode);
+    keepFocus(stage.root);
   }
 
   model.on("msg:custom", hear);
-  send(null);
+  stage.refresh();
   return () => {
     model.off("msg:custom", hear);
-    stage?.retired.abort();
+    stage.retired.abort();
   };
 }
 

@@ -13,7 +13,7 @@ function press(event) {
   if (!event.repeat) buttons.find(Boolean)?.click();
 }
 
-export function mount(parent) {
+export default function ({ parentElement: parent }) {
   mounted = parent;
   document.addEventListener("keydown", press, { capture: true });
 }

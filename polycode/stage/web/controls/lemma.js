@@ -1,7 +1,7 @@
 // Lemma 1 with two words to drag. The server only hears what is on show, and only in a lesson.
 
 import { element, fillWindow, fixed, partsOf, setOptions, setText, themeOf } from "../core/dom.js";
-import { KEYS_REST_MS, pointHandle } from "../controls/handle.js";
+import { KEYS_REST_MS, pointHandle } from "./handle.js";
 import { lemmaPictures } from "../pictures/lemma.js";
 import { DISTANCES, HALF } from "../pictures/convexity.js";
 import { Plot } from "../drawing/plot.js";
@@ -110,7 +110,7 @@ class Lemma {
   }
 }
 
-export function mount(parent, send, reply) {
+export function showLemma(parent, send, reply) {
   const lemma = parent.querySelector(".pc-lemma")?.lemma ?? new Lemma(parent);
   if (reply) lemma.obey(reply, send);
   lemma.changed();

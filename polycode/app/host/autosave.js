@@ -15,6 +15,6 @@ function saveSoon(event) {
   timer = window.setTimeout(() => field.dispatchEvent(new KeyboardEvent("keydown", keys)), PAUSE_MS);
 }
 
-export function mount() {
+export default function () {
   for (const type of ["input", "compositionend"]) document.addEventListener(type, saveSoon);
 }

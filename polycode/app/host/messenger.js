@@ -1,0 +1,48 @@
+// @ts-check
+// Asks Streamlit to run the page: after a view has changed what the page shows, and after Back or
+// Forward. The server cannot tell those from a request that was sent before it changed the address.
+
+/**
+ * @typedef {object} Component
+ * @property {Uint8Array} data
+ * @property {(name: string, value: unknown) => void} setStateValue
+ * @property {(name: string, value: unknown) => void} setTriggerValue
+ */
+
+/** @type {Component} */ let component;
+/** @type {{ id: number, query: string } | null} */ let untold = null;
+let [path, asked] = ["", 0];
+
+/** `data-pc-stale` says that the page has yet to follow. */
+function rerun() {
+  document.documentElement.toggleAttribute("data-pc-stale", true);
+  component.setStateValue("asked", (asked = Math.random()));
+  component.setTriggerValue("keep", true);
+}
+
+/** A visit to another page waits for that page, which may have been asked for by an earlier address. */
+function tellOfVisit() {
+  if (!untold || location.pathname !== path) return;
+  if (untold.query === location.search) {
+    component.setStateValue("visit", untold);
+    rerun();
+  }
+  untold = null;
+}
+
+addEventListener("polycode-rerun", rerun);
+addEventListener("popstate", () => {
+  untold = { id: Math.random(), query: location.search };
+  tellOfVisit();
+});
+
+/** @param {Component} given */
+export default function (given) {
+  const { script, answered } = JSON.parse(new TextDecoder().decode(given.data));
+  const isNewPage = path !== location.pathname;
+  [component, path] = [given, location.pathname];
+  if (isNewPage || answered === asked) document.documentElement.removeAttribute("data-pc-stale");
+  tellOfVisit();
+  // The views need this soon. If it fails, they say so.
+  import(new URL(script, performance.getEntriesByType("navigation")[0].name).href).catch(() => {});
+}

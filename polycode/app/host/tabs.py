@@ -1,0 +1,91 @@
+"""What the server holds for one browser tab, and when it lets go of that."""
+
+from __future__ import annotations
+
+import asyncio
+import ctypes
+import gc
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+
+import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from polycode.app.host.channel import Channel
+from polycode.app.host.cookie import secret_in
+
+TAB_KEY = "tab"
+# No page shows more views than this. Those of earlier pages would keep their runs in memory.
+_MOST_CHANNELS = 4
+# By the id of Streamlit's session.
+_LAST_SEEN: dict[str, float] = {}
+
+
+class Tab:
+    """`secret` is the visitor's cookie, or empty if their browser keeps none."""
+
+    def __init__(self, secret: str) -> None:
+        self.secret, self.n_runs = secret, 0
+        self._channels: dict[str, Channel] = {}
+        self._tasks: deque[Callable[[], object]] = deque()
+        self._n_reruns = 0
+
+    def channel(self, key: str) -> Channel:
+        channel = self._channels.pop(key, None) or Channel(self.secret, lambda: self._n_reruns)
+        self._channels = dict([*self._channels.items(), (key, channel)][-_MOST_CHANNELS:])
+        return channel
+
+    def rerun(self, task: Callable[[], object] = lambda: None) -> None:
+        """Have the page drawn again after this answer, which cannot call Streamlit itself.
+
+        The `task` can. It comes first in the next run, even if that is of another page. It comes
+        again if a click cuts it short, so it must do no harm then.
+        """
+        self._tasks.append(task)
+        self._n_reruns += 1
+
+    def begin_run(self) -> None:
+        self.n_runs += 1
+        for task in list(self._tasks):
+            task()
+            # A run that is being cut short can overlap the next one.
+            with suppress(ValueError):
+                self._tasks.remove(task)
+
+
+def this_tab() -> Tab:
+    if TAB_KEY not in st.session_state:
+        st.session_state[TAB_KEY] = Tab(secret_in(st.context.cookies))
+        if context := get_script_run_ctx():
+            _LAST_SEEN[context.session_id] = time.monotonic()
+    return st.session_state[TAB_KEY]
+
+
+async def forget_closed_tabs() -> None:
+    """That also cancels their fits. Streamlit alone would keep each until another tab closes."""
+    server, patience = runtime.get_instance(), st.get_option("server.disconnectedSessionTTL")
+    pause = min(max(patience / 8, 0.1), 2)
+    while True:
+        await asyncio.sleep(pause)
+        now, n_held = time.monotonic(), len(_LAST_SEEN)
+        for session, last_seen in list(_LAST_SEEN.items()):
+            if server.is_active_session(session):
+                _LAST_SEEN[session] = now
+            # Once its time is up, a session can no longer be found and closed.
+            elif now - last_seen > patience - 3 * pause:
+                server.close_session(session)
+                del _LAST_SEEN[session]
+        if len(_LAST_SEEN) < n_held:
+            await asyncio.to_thread(_free_memory)
+
+
+def _free_memory() -> None:
+    # The first collection ends the sessions, whose own cycles go in the second.
+    gc.collect()
+    gc.collect()
+    # glibc would keep the free pages for the process. Other systems have no such function.
+    with suppress(OSError, AttributeError):
+        ctypes.CDLL("libc.so.6").malloc_trim(0)
