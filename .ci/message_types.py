@@ -1,4 +1,4 @@
-"""Prints the stage's messages as JSDoc types. `make format` keeps them in `core/messages.js`."""
+"""Prints the stage's messages as JSDoc types. `make lint` checks the scripts against them."""
 
 import inspect
 import json
@@ -43,5 +43,5 @@ def typedef(name: str, kind: Any) -> str:
 
 
 if __name__ == "__main__":
-    head = "// @ts-check\n// Written by `make format` from Python's messages. Do not edit."
+    head = "// @ts-check\n// Written by `make lint` from Python's messages. Do not edit."
     print(head, *(typedef(*pair) for pair in _DECLARED.items()), "export {};", sep="\n\n")

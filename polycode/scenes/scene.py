@@ -41,7 +41,7 @@ class Scene:
 
     @classmethod
     def preset(cls, settings: SceneSettings) -> Scene:
-        return cls(settings, settings.source.draw(settings)).with_possible_length()
+        return cls(settings, settings.draw_rows()).with_possible_length()
 
     @property
     def source(self) -> DataSource:

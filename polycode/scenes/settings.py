@@ -8,10 +8,12 @@ from typing import Any, Literal
 
 from polycode.codes.designs import DESIGNS
 from polycode.data.errors import DataError, quoted
-from polycode.datasets.labelled_rows import MAX_SCENE_CLASSES
+from polycode.datasets.labelled_rows import MAX_SCENE_CLASSES, LabelledRows
 from polycode.datasets.missing import MissingToy
+from polycode.datasets.samples import SAMPLES, load_sample
+from polycode.datasets.toys import TOYS, make_toy
 from polycode.learners import LEARNERS
-from polycode.scenes.sources import LAYOUTS, MISSING_CLASS, SOURCES, DataSource
+from polycode.scenes.sources import LAYOUTS, MISSING_CLASS, SOURCES, TEST_ROWS, DataSource
 
 MAX_FEATURES = 500
 LEARNER_TITLES = {name: name.capitalize() for name in LEARNERS} | {"rbf": "Bumps (RBF)"}
@@ -273,6 +275,28 @@ class SceneSettings:
     @property
     def source(self) -> DataSource:
         return SOURCES[self.data]
+
+    def draw_rows(self) -> LabelledRows:
+        if self.data == MISSING_CLASS:
+            return self.missing_toy().draw(self.seed, TEST_ROWS)
+        if self.data in SAMPLES:
+            return load_sample(self.data, self.seed)
+        # A link cannot carry a user's own rows, so it starts with none.
+        name = self.data if self.data in TOYS else "blank"
+        return make_toy(name, self.rows, self.classes, self.noise, self.seed)
+
+    def missing_toy(self) -> MissingToy:
+        """Raises DataError if the centres and the missing classes do not suit the layout."""
+        numbers, k = self.centres, len(self.suggested().centres) // 2
+        if len(numbers) != 2 * k:
+            raise DataError(f"This layout needs {k} centres of two numbers each.")
+        if any(label >= k for label in self.missing):
+            raise DataError(f"Missing classes must be numbers from 0 to {k - 1}.")
+        missing = tuple(sorted({*self.missing}))
+        if k - len(missing) < 2:
+            raise DataError("At least two classes must keep their training rows.")
+        centres = tuple(zip(numbers[::2], numbers[1::2], strict=True))
+        return MissingToy(centres, missing, self.radius, self.spread, self.class_rows)
 
     def in_use(self) -> dict[str, Any]:
         """The values that apply to its data source, in the order of the table."""

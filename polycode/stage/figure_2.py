@@ -10,7 +10,7 @@ import numpy as np
 from polycode.evaluation.missing_class import FIGURE_2_RANKER, Recall, bayes_recall, toy_recall
 from polycode.scenes.scene import Scene
 from polycode.scenes.settings import FIGURE_2
-from polycode.scenes.sources import TEST_ROWS, missing_toy
+from polycode.scenes.sources import TEST_ROWS
 from polycode.stage.missing_session import MissingSession
 
 SOURCES = f"""
@@ -53,7 +53,7 @@ def ranker_settings(scene: Scene, learner: str) -> dict[str, Any]:
 
 
 def figure_2_recalls(n_seeds: int) -> dict[str, list[Recall]]:
-    toy, seeds = missing_toy(FIGURE_2), range(n_seeds)
+    toy, seeds = FIGURE_2.missing_toy(), range(n_seeds)
     ungraded = replace(toy, radius=0.0)
     return {
         "With grades": [toy_recall(toy, seed, FIGURE_2_RANKER) for seed in seeds],

@@ -1,7 +1,7 @@
 """Every message between the server and the stage in the browser.
 
-`make format` writes the same types as JSDoc to `web/core/messages.js`, and a test holds the two
-together. Text that is called packed is a little-endian array in base64.
+`make lint` writes these types to `web/core/messages.js`, and checks the browser's scripts against
+them. Text that is called packed is a little-endian array in base64.
 """
 
 from typing import Literal, NotRequired

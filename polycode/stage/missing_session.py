@@ -11,7 +11,7 @@ from polycode.evaluation.missing_class import bayes_recall
 from polycode.plot.planes import InputPlane, plane_around
 from polycode.scenes.scene import Scene
 from polycode.scenes.settings import SETTINGS, SceneSettings
-from polycode.scenes.sources import TEST_ROWS, missing_toy
+from polycode.scenes.sources import TEST_ROWS
 from polycode.solver.joint import descend_jointly
 from polycode.solver.model import Model
 from polycode.solver.problem import Settings
@@ -47,7 +47,7 @@ class MissingSession(StageSession):
 
     def _setup(self, encoder: Encoder) -> SetupMessage:
         settings, limits = self.playground.scene.settings, SETTINGS["centres"].limits
-        toy = missing_toy(settings)
+        toy = settings.missing_toy()
         bayes = asdict(bayes_recall(toy, settings.seed, TEST_ROWS))
         return {
             **super()._setup(encoder),

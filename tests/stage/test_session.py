@@ -6,7 +6,6 @@ import os
 import re
 import shutil
 import subprocess
-import sys
 import weakref
 from dataclasses import replace
 from pathlib import Path
@@ -107,7 +106,7 @@ def test_every_field_is_sent_however_many_branches_have_come_and_gone():
     assert len(client.reply["branches"]) == MAX_BRANCHES
 
 
-def test_messages_are_as_declared_on_both_sides():
+def test_messages_are_as_declared():
     def checked(message):
         return TypeAdapter(Reply).validate_python(message, strict=True, extra="forbid")
 
@@ -118,9 +117,6 @@ def test_messages_are_as_declared_on_both_sides():
     assert (
         "ungraded" in checked(MissingSession(Scene.preset(FIGURE_2)).answer(FIRST_REQUEST))["setup"]
     )
-    script = WEB.parents[2] / ".ci" / "message_types.py"
-    written = subprocess.run([sys.executable, script], capture_output=True, check=True, text=True)
-    assert written.stdout == (WEB / "core" / "messages.js").read_text(encoding="utf-8")
 
 
 def test_the_browsers_pure_parts():

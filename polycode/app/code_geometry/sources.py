@@ -49,9 +49,9 @@ def histories() -> dict[str, History]:
     found = {key: history_of_stage(state[key]) for key in ("playground", "missing") if key in state}
     if "workbench" not in state and "fit" in visitors_work().latest_link("Your data"):
         # This loads scikit-learn, so it waits until there is a fit to show.
-        from polycode.app.your_data.borrowing import borrowed_workbench
+        from polycode.app.your_data.open_table import shared_workbench
 
-        borrowed_workbench()
+        shared_workbench()
     if "workbench" in state and state.workbench.outcome:
         found["fit"] = history_of_outcome(state.workbench.outcome)
     return found

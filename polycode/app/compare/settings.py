@@ -12,7 +12,7 @@ from polycode.app.shell.controls import fit_control
 from polycode.app.shell.page import go_to
 from polycode.app.shell.text import plain
 from polycode.app.shell.uploads import new_upload
-from polycode.app.your_data.borrowing import borrowed_workbench, share_with_its_page
+from polycode.app.your_data.open_table import share_with_its_page, shared_workbench
 from polycode.app.your_data.readings import Reading, Upload
 from polycode.checks import listed
 from polycode.data.dataset import Dataset
@@ -142,7 +142,7 @@ def link_of(setup: Setup | None) -> dict[str, str]:
 
 
 def _own_reading() -> Reading | None:
-    bench, is_found = borrowed_workbench()
+    bench, is_found = shared_workbench()
     if not is_found:
         st.toast("The file that this address names is not here. A link never carries a file.")
 

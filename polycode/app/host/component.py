@@ -48,6 +48,8 @@ def add_messenger() -> dict[str, Any] | None:
     """Let the browser ask for a run of the page. Returns its last `visit` by Back or Forward."""
     with st.container(key=f"script-{_MESSENGER}"):
         _messenger()
+        # It is outside the fragment, which a new session would not know.
+        _mount("reconnect", "reconnect", None, on_back_change=lambda: None)
     return (st.session_state.get(_MESSENGER) or {}).get("visit")
 
 

@@ -12,6 +12,7 @@ from contextlib import suppress
 
 import streamlit as st
 from streamlit import runtime
+from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from polycode.app.host.channel import Channel
@@ -20,8 +21,7 @@ from polycode.app.host.cookie import secret_in
 TAB_KEY = "tab"
 # No page shows more views than this. Those of earlier pages would keep their runs in memory.
 _MOST_CHANNELS = 4
-# By the id of Streamlit's session.
-_LAST_SEEN: dict[str, float] = {}
+_LAST_SEEN: dict[AppSession, float] = {}
 
 
 class Tab:
@@ -59,27 +59,36 @@ class Tab:
 def this_tab() -> Tab:
     if TAB_KEY not in st.session_state:
         st.session_state[TAB_KEY] = Tab(secret_in(st.context.cookies))
-        if context := get_script_run_ctx():
-            _LAST_SEEN[context.session_id] = time.monotonic()
+        context = get_script_run_ctx()
+        if context and (session := runtime.get_instance().get_app_session(context.session_id)):
+            _LAST_SEEN[session] = time.monotonic()
     return st.session_state[TAB_KEY]
 
 
 async def forget_closed_tabs() -> None:
     """That also cancels their fits. Streamlit alone would keep each until another tab closes."""
-    server, patience = runtime.get_instance(), st.get_option("server.disconnectedSessionTTL")
+    # Once Streamlit's own time for a session is up, it can no longer be found and closed.
+    patience = st.get_option("server.disconnectedSessionTTL") / 2
     pause = min(max(patience / 8, 0.1), 2)
     while True:
         await asyncio.sleep(pause)
-        now, n_held = time.monotonic(), len(_LAST_SEEN)
-        for session, last_seen in list(_LAST_SEEN.items()):
-            if server.is_active_session(session):
-                _LAST_SEEN[session] = now
-            # Once its time is up, a session can no longer be found and closed.
-            elif now - last_seen > patience - 3 * pause:
-                server.close_session(session)
-                del _LAST_SEEN[session]
-        if len(_LAST_SEEN) < n_held:
+        if _close_sessions_unseen_for(patience):
             await asyncio.to_thread(_free_memory)
+
+
+def _close_sessions_unseen_for(seconds: float) -> bool:
+    """Whether there were any."""
+    server, now, has_closed = runtime.get_instance(), time.monotonic(), False
+    for session, last_seen in list(_LAST_SEEN.items()):
+        if server.is_active_session(session.id):
+            _LAST_SEEN[session] = now
+        elif now - last_seen > seconds:
+            server.close_session(session.id)
+            # The server goes on holding the last session that it wrote to.
+            session.session_state.clear()
+            del _LAST_SEEN[session]
+            has_closed = True
+    return has_closed
 
 
 def _free_memory() -> None:

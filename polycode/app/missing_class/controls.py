@@ -5,7 +5,7 @@ from __future__ import annotations
 import streamlit as st
 
 from polycode.app.shell.controls import Controls
-from polycode.scenes.sources import LAYOUTS, missing_toy
+from polycode.scenes.sources import LAYOUTS
 
 
 class MissingControls(Controls):
@@ -20,7 +20,7 @@ class MissingControls(Controls):
         )
 
     def _layout(self) -> None:
-        toy, usual = missing_toy(self._settings), missing_toy(self._settings.suggested())
+        toy, usual = self._settings.missing_toy(), self._settings.suggested().missing_toy()
         edited = (toy.centres, toy.missing) != (usual.centres, usual.missing)
         self.control(
             "layout", own=f"{LAYOUTS[self._settings.layout].title}, edited" if edited else ""

@@ -16,7 +16,6 @@ from polycode.evaluation.missing_class import (
 )
 from polycode.scenes.scene import Scene
 from polycode.scenes.settings import LEARNER_TITLES
-from polycode.scenes.sources import missing_toy
 from polycode.stage.figure_2 import ranker_settings
 from polycode.storage.work_folder import digest
 
@@ -78,7 +77,7 @@ def sweep_panel(scene: Scene) -> None:
             job = st.session_state.sweep = visitors_work().job_for(
                 digest("sweep", str((scene.settings, names, n_seeds))),
                 "The sweep of the radius",
-                partial(sweep, missing_toy(scene.settings), rankers, n_seeds),
+                partial(sweep, scene.settings.missing_toy(), rankers, n_seeds),
                 (scene, names, n_seeds),
                 replaces=job,
             )
@@ -88,7 +87,9 @@ def sweep_panel(scene: Scene) -> None:
                 "The scene has changed since this sweep. Sweep it again to bring the chart up to "
                 "date."
             )
-        bayes = Recall.mean([bayes_recall(missing_toy(swept.settings), seed) for seed in range(10)])
+        bayes = Recall.mean(
+            [bayes_recall(swept.settings.missing_toy(), seed) for seed in range(10)]
+        )
         follow(job, "sweep", lambda points: chart(sweep_figure(points, names, bayes), "sweep"))
         st.caption(
             f"Each line is the mean of {n_seeds} seeds, and its band runs from the worst seed to "

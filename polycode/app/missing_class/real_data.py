@@ -16,7 +16,7 @@ from polycode.app.shell.slides import unseen_slide_button
 from polycode.app.shell.stage import unseen_map
 from polycode.app.shell.text import plain
 from polycode.app.shell.widgets import follow
-from polycode.app.your_data.borrowing import borrowed_workbench
+from polycode.app.your_data.open_table import shared_workbench
 from polycode.app.your_data.workbench import Workbench
 from polycode.data.errors import quoted
 from polycode.data.targets import Task
@@ -33,7 +33,7 @@ _TABS = {
 
 def real_data_part(heading: Any) -> tuple[Link, Study | None]:
     """Returns what the page's address needs beside its widgets, and the study on show."""
-    bench, is_found = borrowed_workbench()
+    bench, is_found = shared_workbench()
     if not is_found and (link := arrival()):
         # The address must not pass another table off as the visitor's.
         st.toast("The table that this address names is not here. A link never carries a file.")

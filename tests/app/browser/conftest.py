@@ -24,7 +24,7 @@ def browser():
 @pytest.fixture(scope="session")
 def url(browser):
     # Forgetting closed tabs at once also cancels the fits that they left running.
-    with serve((*FROM_CHECKOUT, "--server.disconnectedSessionTTL=1")) as (_, address):
+    with serve((*FROM_CHECKOUT, "--server.disconnectedSessionTTL=4")) as (_, address):
         yield address
 
 

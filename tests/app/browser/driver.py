@@ -10,6 +10,8 @@ import time
 from pathlib import Path
 
 from playwright.sync_api import expect
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
 
 ROOT = Path(__file__).resolve().parents[3]
 FROM_CHECKOUT = (sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"))
@@ -35,11 +37,13 @@ def find_chromium():
 
 
 @contextlib.contextmanager
-def serve(command=FROM_CHECKOUT, cwd=ROOT, port=None):
+def serve(command=FROM_CHECKOUT, cwd=ROOT, port=None, **environment):
     """Yield the server's process and URL once it listens."""
     port = port or free_port()
-    flags = [f"--server.port={port}", "--server.headless=true"]
-    process = subprocess.Popen([*command, *flags], cwd=cwd, stdout=subprocess.DEVNULL)
+    environment = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"} | environment
+    process = subprocess.Popen(
+        [*command, f"--server.port={port}"], cwd=cwd, env=environment, stdout=subprocess.DEVNULL
+    )
     try:
         wait_for_port(port, process)
         yield process, f"http://127.0.0.1:{port}/"
@@ -54,12 +58,17 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def wait_for_port(port, process):
-    deadline = time.monotonic() + 60
-    while not _listens(port):
-        if process.poll() is not None or time.monotonic() > deadline:
-            raise RuntimeError(f"{process.args[0]} did not start.")
+def eventually(condition, seconds=60):
+    """For a state outside the page. Only a failure depends on the `seconds`."""
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
         time.sleep(0.02)
+
+
+def wait_for_port(port, process):
+    eventually(lambda: _listens(port) or process.poll() is not None)
+    assert process.poll() is None, f"{process.args[0]} did not start."
 
 
 def _listens(port):
@@ -67,15 +76,25 @@ def _listens(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+def is_let_in(url, path, cookie, origin=None):
+    address = f"ws{url.removeprefix('http')}{path}"
+    try:
+        with connect(address, origin=origin, additional_headers={"Cookie": cookie}, proxy=None):
+            return True
+    except InvalidStatus:
+        return False
+
+
 class App:
     """One tab. It records script errors and every address that the page asks for."""
 
     def __init__(self, page, url):
         self.page, self.url = page, url
-        self.errors, self.requests = [], []
+        self.errors, self.requests, self.sockets = [], [], []
         self._listeners = {
             "pageerror": lambda error: self.errors.append(error.stack),
             "request": lambda request: self.requests.append(request.url),
+            "websocket": lambda socket: self.sockets.append(socket),
         }
         for event, listener in self._listeners.items():
             page.on(event, listener)
@@ -94,6 +113,12 @@ class App:
         self.page.goto(self.url + page + (f"?{query}" if query else ""))
         expect(self.part("status")).to_contain_text("Step")
         return self.settle()
+
+    def until_forgotten(self, url):
+        """Until the server at `url` has let go of this tab, whose first page had a stage."""
+        name = next(one.url.rpartition("/")[2] for one in self.sockets if "_polycode" in one.url)
+        cookie = "; ".join(f"{one['name']}={one['value']}" for one in self.page.context.cookies())
+        eventually(lambda: not is_let_in(url, f"_polycode/{name}", cookie))
 
     def go_to(self, page):
         self.page.get_by_role("link", name=page).click()

@@ -26,8 +26,8 @@ def test_the_playground(app):
     def has_code(shape):
         def check():
             app.until(f"String([stage.frame.code.length, stage.run.setup.length]) === '{shape}'")
-            # Long enough for a late rewrite of the address to cut off the way forward.
-            app.settle().page.wait_for_timeout(300)
+            # Any rewrite of the address, which would cut off the way forward, has come by then.
+            app.settle()
 
         return check
 

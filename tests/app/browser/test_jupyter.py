@@ -97,10 +97,8 @@ def test_two_widgets_are_independent_take_no_keys_from_cells_and_give_their_mode
     assert first.read("stage.frame.node.kind") in ("code", "rescaled")
     step = first.read("stage.player.index")
     assert second.read("[stage.frame.code, stage.player.index]") == [start, index]
-    view = second.read("stage.run.view")
     second.root.get_by_role("combobox", name="Penalty for errors").select_option(label="10")
-    while second.read("stage.run.view") == view:
-        page.wait_for_timeout(100)
+    assert second.read("stage.run.setup.penalty") == 10
 
     cell = page.locator(".jp-CodeCell").nth(4)
     cell.locator(".cm-content").click()

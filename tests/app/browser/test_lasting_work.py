@@ -1,12 +1,7 @@
 """Work outlasts a reload, a cut connection and a restart, and stays its owner's."""
 
 import re
-import socket
-import threading
-import time
-from contextlib import suppress
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import pandas as pd
 import pytest
@@ -14,6 +9,7 @@ from playwright.sync_api import expect
 
 from tests.app.browser.conftest import WINDOW
 from tests.app.browser.driver import App, free_port, serve
+from tests.app.browser.relay import Relay
 from tests.app.browser.test_your_data import download, like_glass_data, press, upload
 from tests.app.test_serving import CLASSROOM
 
@@ -34,6 +30,16 @@ def with_glass(app, query="?model=linear", name="glass.data"):
     shows(app.page, SIZE)
     app.page.wait_for_url("**file=*")
     return app.page
+
+
+def with_glass_in_this_tab(app):
+    page = app.go_to("Your data").page
+    shows(page, "The first rows", LONG)
+    upload(page, GLASS, name="glass.data")
+    shows(page, SIZE)
+    app.select("Model", "Linear")
+    page.wait_for_url("**model=linear*")
+    return page
 
 
 def start_fit(page):
@@ -88,45 +94,13 @@ def test_a_reload_finds_a_running_fit_and_then_its_results(app, tmp_path):
     expect(page.get_by_role("button", name="Download these predictions")).to_have_count(0)
 
 
-class Relay:
-    """Passes connections on to our server, unless it is cut."""
-
-    def __init__(self, url):
-        self.target, self.links, self.is_cut = urlsplit(url).port, [], False
-        self.listener = socket.create_server(("127.0.0.1", 0))
-        self.url = f"http://127.0.0.1:{self.listener.getsockname()[1]}/"
-        threading.Thread(target=self._accept, daemon=True).start()
-
-    def cut(self):
-        self.is_cut = True
-        for link in self.links:
-            with suppress(OSError):
-                link.shutdown(socket.SHUT_RDWR)
-
-    def _accept(self):
-        with suppress(OSError):
-            while near := self.listener.accept()[0]:
-                if self.is_cut:
-                    near.close()
-                    continue
-                far = socket.create_connection(("127.0.0.1", self.target))
-                self.links += [near, far]
-                for ends in ((near, far), (far, near)):
-                    threading.Thread(target=self._pump, args=ends, daemon=True).start()
-
-    def _pump(self, source, sink):
-        with suppress(OSError):
-            while data := source.recv(65536):
-                sink.sendall(data)
-            sink.shutdown(socket.SHUT_WR)
-
-
 def test_a_fit_goes_on_while_the_connection_is_cut_for_longer_than_a_session_lasts(new_tab, url):
     relay = Relay(url)
-    page = with_glass(new_tab(relay.url))
+    app = new_tab(relay.url).open()
+    page = with_glass_in_this_tab(app)
     start_fit(page)
     relay.cut()
-    time.sleep(8)
+    app.until_forgotten(url)
     relay.is_cut = False
     headline(page)
     tab(page, "Use the model")
@@ -243,9 +217,12 @@ def test_a_comparison_outlasts_a_reload_and_its_csv_says_what_was_run(app, tmp_p
     page.reload()
     shows(page, "On the left is each method's error", LONG)
     expect(page.get_by_role("button", name="Cancel")).to_have_count(0, timeout=LONG)
+    # Once a later tab is forgotten, so is the job, which then has to come back from the disk.
+    link = page.url
+    app.open()
     page.goto("about:blank")
-    time.sleep(6)
-    page.go_back()
+    app.until_forgotten(app.url)
+    page.goto(link)
     table = pd.read_csv(download(page, "Download as CSV", tmp_path))
     assert (
         table[["data", "folds", "our learner"]].to_numpy().tolist()

@@ -9,7 +9,6 @@ import json
 import os
 import shutil
 import subprocess
-import time
 from contextlib import contextmanager, suppress
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -17,7 +16,7 @@ import psutil
 import pytest
 from websockets.sync.client import connect
 
-from tests.app.browser.driver import IS_SETTLED, STAGE, free_port, wait_for_port
+from tests.app.browser.driver import IS_SETTLED, STAGE, eventually, free_port, wait_for_port
 
 # Firefox would otherwise look up Mozilla's servers, for settings and updates.
 OFFLINE = {"network.dns.disabled": True, "network.captive-portal-service.enabled": False}
@@ -111,10 +110,7 @@ def test_a_word_lands_under_the_pointer_and_a_step_is_taken(launch, url, tmp_pat
             )
 
         def until(condition):
-            deadline = time.monotonic() + 90
-            while not read(f"Boolean(stage?.frame && {IS_SETTLED} && {condition})"):
-                assert time.monotonic() < deadline, condition
-                time.sleep(0.1)
+            eventually(lambda: read(f"Boolean(stage?.frame && {IS_SETTLED} && {condition})"), 90)
 
         def box(selector):
             return read(f"document.querySelector('{selector}').getBoundingClientRect()")

@@ -41,9 +41,8 @@ def drag_among(app, name, *others):
 
 def add_class(page, name):
     box = page.get_by_role("combobox", name="Class with no rows")
-    box.focus()
-    # A list that opens while the page is still scrolling is closed again.
-    page.wait_for_timeout(500)
+    # A list that is open when the page's scroll event comes, a frame late, is closed again.
+    box.evaluate("(box) => { box.focus(); return new Promise(requestAnimationFrame); }")
     box.fill(name)
     page.get_by_role("option").last.click()
 

@@ -1,19 +1,17 @@
 import json
-import time
 
 import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.app.browser.driver import serve
+from tests.app.browser.driver import eventually, serve
 
 SHOWN = "[stage.frame.code, stage.frame.node.pins, stage.run.setup.classes, [...stage.run.setup.positions]]"
 
 
 def open_file(app, path):
     app.part("file").set_input_files(path)
-    app.page.wait_for_timeout(200)
-    return app.settle()
+    return app
 
 
 @pytest.mark.slow
@@ -47,14 +45,15 @@ def test_a_scene_comes_back_whole_and_a_bad_file_changes_nothing(app, new_tab, t
     saved = app.settle().download("Save the scene", tmp_path)
 
     other = open_file(new_tab(app.url).open("data=wine"), saved)
-    assert other.read(SHOWN) == app.read(SHOWN)
+    expect(other.handle("Ærø")).to_be_visible()
+    assert other.settle().read(SHOWN) == app.read(SHOWN)
     other.page.wait_for_url("**learner=linear*")
     text = saved.read_text(encoding="utf-8")
     newer = json.dumps(json.loads(text) | {"version": 99})
     for content, message in [(text[:900], "damaged"), (newer, "newer polycode")]:
         (tmp_path / "bad.json").write_text(content, encoding="utf-8")
         expect(open_file(other, tmp_path / "bad.json").part("message")).to_contain_text(message)
-        assert other.read(SHOWN) == app.read(SHOWN)
+        assert other.settle().read(SHOWN) == app.read(SHOWN)
 
 
 @pytest.mark.slow
@@ -83,8 +82,8 @@ def test_a_closed_tab_leaves_nothing_running(new_tab):
         app.until("stage.player.index > 20 && !stage.player.branch.done")
         app.page.goto("about:blank")
         server = psutil.Process(process.pid)
-        time.sleep(2)
-        assert server.cpu_percent(interval=1) < 20
+        # Left to itself, this run would take minutes.
+        eventually(lambda: server.cpu_percent(interval=1) < 10, 15)
 
 
 @pytest.mark.slow

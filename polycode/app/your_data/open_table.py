@@ -11,7 +11,7 @@ from polycode.app.your_data.workbench import Workbench, workbench_of
 PAGE = "Your data"
 
 
-def borrowed_workbench() -> tuple[Workbench, bool]:
+def shared_workbench() -> tuple[Workbench, bool]:
     """After a reload it takes up the latest work, and the table that the address has as `open`.
 
     Also says whether that table was found.
