@@ -3,9 +3,10 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 WEB := polycode/stage/web
 SCRIPTS := $(WEB) polycode/app/host tests/stage/web
+PYTEST := $(BIN)/python -m pytest --numprocesses=2 --dist=worksteal
 NODE_BIN := .ci/node_modules/.bin
 
-.PHONY: run test lint format
+.PHONY: run test test-browser lint format
 
 # FLAGS go to Streamlit: make run FLAGS=--server.port=8600
 run: $(VENV)/.run
@@ -13,9 +14,13 @@ run: $(VENV)/.run
 
 # `make test CI=true` adds the slow tests, as CI does.
 test: $(VENV)/.test
-	$(BIN)/python -m pytest --numprocesses=2 --dist=worksteal $(if $(CI),,-m "not slow")
+	$(PYTEST) --ignore=tests/app/browser $(if $(CI),,-m "not slow")
+
+test-browser: $(VENV)/.test $(NODE_BIN)
+	$(PYTEST) tests/app/browser
 
 lint: $(VENV)/.lint $(NODE_BIN)
+	$(BIN)/python .ci/message_types.py > $(WEB)/core/messages.js
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -26,7 +31,6 @@ lint: $(VENV)/.lint $(NODE_BIN)
 
 format: $(VENV)/.lint $(NODE_BIN)
 	$(BIN)/ruff format .
-	$(BIN)/python .ci/message_types.py > $(WEB)/core/messages.js
 	$(NODE_BIN)/prettier --config .ci/prettier.json --log-level warn --write $(SCRIPTS)
 
 $(BIN)/python:

@@ -19,6 +19,7 @@ from benchmarks.report import header, row
 from tests.app.browser.driver import QUIET, ROOT, App, find_chromium, serve
 
 SCENES = {
+    "the opening spirals": "data=spirals",
     "300 points, 4 classes": "data=blobs",
     "the same, with stumps": "data=blobs&learner=stumps",
     "5,000 points, 4 classes": "data=blobs&rows=5000",
@@ -35,12 +36,10 @@ MISSING_SCENES = {
 
 # The peer: a request that the server answers with no work.
 ROUND_TRIP = """async () => {
-  const { channel } = document.querySelector(".pc-stage").stage;
-  const answer = async () => { while (channel.waiting) await new Promise(requestAnimationFrame); };
-  await answer();
+  const { stage } = document.querySelector(".pc-stage");
+  const request = { commands: [], view: stage.run.view, have: stage.run.newest, solve: false };
   const began = performance.now();
-  channel.post();
-  await answer();
+  await stage.ask({ ...request, branch: stage.player.branch.id, node: stage.player.node.id });
   return (performance.now() - began) / 1000;
 }"""
 
@@ -72,26 +71,24 @@ GLIDE = """async () => {
   return gaps;
 }"""
 
-# From letting go until the frame that first shows the solved embedding, or starts to glide there.
+# From letting go until the frames that first show a step of the solver, and the solved embedding.
 RELEASE = """() => {
   const { stage } = document.querySelector(".pc-stage");
   const before = stage.player.node;
   let released;
   document.addEventListener("pointerup", () => (released = performance.now()), true);
-  window.answered = (async () => {
-    while (stage.frame.node === before || stage.frame.node.kind !== "embedding")
+  const shown = async (isWanted) => {
+    while (stage.frame.node === before || !isWanted(stage.frame.node.kind))
       await new Promise(requestAnimationFrame);
-    await new Promise(requestAnimationFrame);
+    // This comes once the frame has been painted.
+    await new Promise((painted) => setTimeout(painted));
     return (performance.now() - released) / 1000;
-  })();
+  };
+  const kinds = [(kind) => kind !== "start", (kind) => kind === "embedding"];
+  window.answered = Promise.all(kinds.map(shown));
 }"""
 
-# An earlier version draws its axes last, with Plotly.
-FIRST_PICTURE = """() => {
-  const stage = document.querySelector(".pc-stage")?.stage;
-  if (!stage?.frame) return false;
-  return stage.shown ? stage.frame.node.kind === "embedding" : document.querySelector(".xtick");
-}"""
+FIRST_PICTURE = "document.querySelector('.pc-stage')?.stage.frame?.node.kind === 'embedding'"
 PRIVATE = ("--server.address=127.0.0.1", "--browser.gatherUsageStats=false")
 ONE_LINE = "import streamlit as st; st.write('Ready')"
 
@@ -109,8 +106,7 @@ def median_frame(app: App, target: object, start: list[float], reach: list[float
 def measure(app: App, query: str) -> list[str]:
     app.open(query).page.keyboard.press("e")
     app.until("stage.frame.node.kind === 'embedding'")
-    has_glide = app.settle().read("Boolean(stage.shown)")
-    glide = f"{np.median(app.page.evaluate(GLIDE)):.0f} ms" if has_glide else ""
+    glide = np.median(app.settle().page.evaluate(GLIDE))
     solved = app.settle().index
     curve = app.part("objective").locator(".pc-area")
     box = curve.bounding_box()
@@ -123,7 +119,7 @@ def measure(app: App, query: str) -> list[str]:
     for name, reach in (("A", [30, -20]), ("B", [-25, 25]), ("C", [20, 30])):
         app.handle(name).focus()
         # Steps that are solved in advance would be timed along with the drag.
-        app.settle().until("!stage.player.wanted && !stage.channel.waiting")
+        app.settle().until("!stage.player.wanted && !stage.isAsking && !stage.channel?.waiting")
         # The word goes as far in code space whatever the version's zoom.
         x, y = app.centre(name)
         unit = app.read("stage.plots.code.scale.x(0.01) - stage.plots.code.scale.x(0)")
@@ -133,7 +129,8 @@ def measure(app: App, query: str) -> list[str]:
         app.page.evaluate(RELEASE)
         app.page.mouse.up()
         releases.append(app.page.evaluate("answered"))
-    return [f"{np.median(drags):.0f} ms", f"{scrub:.0f} ms", glide, f"{np.median(releases):.2f} s"]
+    frames = (f"{milliseconds:.0f} ms" for milliseconds in (np.median(drags), scrub, glide))
+    return [*frames, *(f"{seconds:.2f} s" for seconds in np.median(releases, axis=0))]
 
 
 # From the event that changes a control until the frame that shows the solved run.
@@ -154,10 +151,10 @@ CHANGE_TO_PICTURE = """() => {
 
 
 def missing_class_page(browser: Browser, url: str) -> None:
-    header("scene", "a changed control", "a dropped centre", "Streamlit's rerun alone")
+    header("scene", "a changed control", "a dropped centre", "an empty request")
     for name, query in MISSING_SCENES.items():
         app = new_tab(browser, url).open(query, page="missing_class")
-        controls, drops, reruns = [], [], []
+        controls, drops, trips = [], [], []
         for turn, C in enumerate(["3", "0.3", "1", "3", "1"]):
             app.page.evaluate(CHANGE_TO_PICTURE)
             app.choose("Penalty for errors (C)", C)
@@ -166,8 +163,8 @@ def missing_class_page(browser: Browser, url: str) -> None:
             x, y = app.centre("B", "Centre of")
             app.drag([x, y], [x + 6 * (-1) ** turn, y])
             drops.append(app.page.evaluate("answered"))
-            reruns.append(app.page.evaluate(ROUND_TRIP))
-        row(name, *(f"{np.median(times):.2f} s" for times in (controls, drops, reruns)))
+            trips.append(app.page.evaluate(ROUND_TRIP))
+        row(name, *(f"{np.median(times):.3f} s" for times in (controls, drops, trips)))
         app.page.close()
 
 
@@ -222,7 +219,7 @@ def main() -> None:
         launches(browser, versions)
         for version, root in versions.items():
             with serve(command_for(root / "app.py"), root) as (_, url):
-                header(version, "drag frame", "scrub frame", "glide frame", "release")
+                header(version, "drag frame", "scrub frame", "glide frame", "first step", "solved")
                 for name, query in SCENES.items():
                     app = new_tab(browser, url)
                     row(name, *measure(app, query))
