@@ -200,6 +200,8 @@ export class Stage {
       const reply = await ask(request);
       player.lookAhead -= performance.now() - began;
       await this.#absorb(reply, request.commands.length);
+      // The reply may have moved the cursor, and a stage that is mounted anew resumes from there.
+      this.report();
     } catch (error) {
       // Asking again would only fail again.
       [this.unanswered, this.draft, player.lookAhead] = [[], null, 0];
