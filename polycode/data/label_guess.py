@@ -11,8 +11,8 @@ import numpy as np
 from polycode.checks import listed
 from polycode.data.errors import DataError, quoted
 from polycode.data.label_blocks import Block, find_block, is_flag
-from polycode.data.reading.body import LABEL_WORDS
 from polycode.data.reading.column import TableColumn
+from polycode.data.reading.layout import LABEL_WORDS
 from polycode.data.reading.table import Table
 
 _LIKELY = re.compile(

@@ -54,7 +54,7 @@ def read_second(source: FileSource, form: Format, like: Any, label: Sequence[str
         expected=tuple(origin.columns) if origin.has_names else (),
         known_values=frozenset(name for names in encoder.categories_.values() for name in names),
         usual_decimal=origin.decimal,
-        usual_encoding=origin.encoding,
+        usual_code_page=None if "utf" in str(origin.encoding).lower() else origin.encoding,
         usual_sheet=origin.sheet,
         is_second=True,
     )

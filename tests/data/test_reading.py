@@ -13,8 +13,7 @@ import pandas as pd
 import pytest
 
 from polycode import DataError, read_dataset
-from polycode.data.reading import limits
-from polycode.data.reading.regular import RegularBody
+from polycode.data.reading import delimited, limits
 from polycode.datasets.samples import BUNDLED, sample_path
 from tests.data.writing import deflate64, ods, parquet, workbook, xls, zipped
 
@@ -100,11 +99,11 @@ SAME_TABLE = {
 }
 
 
-@pytest.fixture(params=["split by Arrow", "split by the csv module"])
+@pytest.fixture(params=["regular", "irregular"])
 def either_splitter(request, monkeypatch):
-    """One odd line sends a whole file to the csv module, which must change nothing."""
-    if "csv" in request.param:
-        monkeypatch.setattr(RegularBody, "read", lambda *_: [])
+    """One odd line has a whole file split as rows of any lengths, which must change nothing."""
+    if request.param == "irregular":
+        monkeypatch.setattr(delimited, "regular_columns", lambda *_: [])
 
 
 @pytest.mark.usefixtures("either_splitter")

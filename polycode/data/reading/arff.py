@@ -17,9 +17,8 @@ from polycode.arrays import Ints
 from polycode.data.errors import DataError, Note, counted, quoted
 from polycode.data.reading.column import TableColumn, tidy
 from polycode.data.reading.dates import in_iso_form
-from polycode.data.reading.layout import ragged
 from polycode.data.reading.limits import require_shape
-from polycode.data.reading.table import Record, Table, distinct_names, gathered
+from polycode.data.reading.table import Record, Table, distinct_names, gathered, ragged
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)")
@@ -122,7 +121,7 @@ def _rows(lines: _Lines, attributes: list[_Attribute], notes: list[Note]) -> Ite
         if len(fields) == width + 1 and not fields[-1]:
             fields.pop()
         if len(fields) != width:
-            raise ragged(number, len(fields), width)
+            raise ragged((number, fields), width)
         yield number, [*map(_unquoted, fields)] if "'" in line or '"' in line else fields
     if n_weighted:
         notes.append(Note(f"The weights of {counted(n_weighted, 'row')} are not used.", True))

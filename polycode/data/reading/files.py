@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import IO
@@ -58,11 +57,8 @@ def _read_text(file: Unpacked, form: Format) -> Table:
     for start, kind in _OTHER_FORMATS.items():
         if re.match(start, file.content[:1000]):
             raise DataError(f"This file is {kind}. Save its table as CSV, Parquet or xlsx.")
-    text, guessed = as_utf8(file.content, form.encoding)
+    text, guessed = as_utf8(file.content, form.encoding, form.usual_code_page)
     notes = []
-    if guessed and form.usual_encoding:
-        with suppress(DataError):
-            text, guessed = as_utf8(file.content, form.usual_encoding)[0], form.usual_encoding
     if guessed:
         reason = f"The file is not UTF-8, so it was read as {guessed}."
         notes.append(Note(f"{reason} If letters look wrong, set the encoding.", doubt=True))

@@ -3,23 +3,50 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from polycode.arrays import Bools, Ints
-from polycode.data.errors import DataError, Note, counted
+from polycode.data.errors import DataError, Note, counted, quoted
 from polycode.data.reading.column import TableColumn, tidy
 from polycode.data.reading.layout import TableLayout
-from polycode.data.reading.numbers import is_number
-from polycode.data.reading.table import Table, distinct_names
+from polycode.data.reading.limits import require_shape
+from polycode.data.reading.numbers import decimal_votes, is_number
+from polycode.data.reading.table import Format, Table, distinct_names
 
+_JUDGED_CELLS = 5000
 _SUMMARY = re.compile(
     r"(?i)(grand |sub)?(totals?|sum|summe|gesamt|mean|average|median"
     r"|count|sd|std|stdev|min|max)\b.{0,12}"
 )
+
+
+def judged_places(first: int, last: int, width: int) -> Ints:
+    """Where to look, from the first row to the last, in a table of this many columns."""
+    return np.unique(np.linspace(first, last, max(5, _JUDGED_CELLS // width)).astype(int))
+
+
+def decimal_mark(cells: Iterable[str], separator: str, form: Format) -> tuple[str, list[Note]]:
+    """Whether one and a half is written as 1.5 or as 1,5."""
+    if form.decimal:
+        return form.decimal, []
+    votes = decimal_votes(map(tidy, cells))
+    points, commas, unclear = votes["."], votes[","], votes[""]
+    if len(commas) > len(points):
+        return ",", [Note(f"Commas are decimal marks, as in {quoted(commas[0])}.")]
+    if form.usual_decimal and not points:
+        return form.usual_decimal, []
+    with_comma = [cell for cell in unclear if "," in cell]
+    if points or not (with_comma or (unclear and separator == ";")):
+        return ".", []
+    decimal = "," if with_comma and separator != "," and with_comma == unclear else "."
+    example = (with_comma or unclear)[0]
+    meaning = "a fraction" if decimal in example else "thousands"
+    text = f"{quoted(example)} could be a fraction or thousands, and was read as {meaning}."
+    return decimal, [Note(f"{text} If that is wrong, set the decimal mark.", doubt=True)]
 
 
 def table_of(
@@ -30,6 +57,7 @@ def table_of(
     as_typed: Callable[[], list[pa.ChunkedArray]] | None = None,
 ) -> Table:
     """Columns that are floats already need `as_typed`, which gives every column as text."""
+    require_shape(len(lines), layout.width)
     kept, notes = _data_rows(cells, lines, layout)
     if not kept.any():
         raise DataError("The file has no rows of data.")

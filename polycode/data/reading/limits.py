@@ -11,6 +11,8 @@ MAX_ROWS = 2_000_000
 MAX_COLUMNS = 20_000
 MAX_CELLS = 130_000_000
 LONGEST_LINE = 4_000_000
+# A sheet is laid out in full, from A1 to its last cell, at 40 bytes a cell.
+MAX_EXTENT = 30_000_000
 MAX_CLASSES = 2_000
 
 
@@ -27,6 +29,14 @@ def require_shape(n_rows: int, n_columns: int) -> None:
     ]:
         if count > most:
             raise DataError(f"The table has more than the limit of {most:,} {what}.")
+
+
+def require_extent(n_rows: int, n_columns: int) -> None:
+    if n_rows * n_columns > MAX_EXTENT:
+        raise DataError(
+            f"A sheet reaches to row {n_rows:,} and column {n_columns:,}, past the limit of "
+            f"{MAX_EXTENT:,} cells. Delete any stray cells, or save the table as CSV."
+        )
 
 
 def read_within_limit(stream: IO[bytes]) -> bytes:

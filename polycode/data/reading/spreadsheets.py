@@ -1,111 +1,162 @@
-"""The sheets of xlsx, xls and ods workbooks, in one form."""
+"""The sheets of xlsx, ods and xls workbooks, in one form.
+
+calamine reads the values of xlsx and ods. It tells neither percentages nor formulas, and would lay
+out a sheet of any size, so their XML is looked through first. In xls, only xlrd tells percentages.
+"""
 
 from __future__ import annotations
 
+import datetime
 import io
+import posixpath
 import re
-import warnings
-import zipfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cache, partial
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, reduce
 from itertools import product
-from typing import Any, NamedTuple
-from xml.etree.ElementTree import iterparse
+from typing import IO, Any
+from xml.etree.ElementTree import Element, fromstring, iterparse
+from zipfile import ZipFile
+
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from polycode.data.errors import DataError
-from polycode.data.reading.limits import require_bytes, require_shape
+from polycode.data.reading.limits import require_bytes, require_extent
 
-# These concern styles and features that a table does not need.
-warnings.filterwarnings("ignore", module="openpyxl")
-_MERGED = re.compile(rb'<(?:\w+:)?mergeCell\s+ref="([A-Z]+\d+:[A-Z]+\d+)"')
-_FORMULA = re.compile(rb"<c ([^>]*+)>\s*+<f[^>]*+>(?:[^<]*+</f>)?+\s*+(?:<v>([^<]*+)</v>)?")
 _PASSWORD = "This workbook needs a password. Save a copy without one."
 _SPACES = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}c"
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 
-
-class Percent(float):
-    """A number that the sheet shows a hundred times larger, with a % sign."""
-
-
-class CellRange(NamedTuple):
-    """Rows and columns count from 0, and the last ones belong to it."""
-
-    top: int
-    left: int
-    bottom: int
-    right: int
-
-
-@dataclass
-class SheetMarkup:
-    """`uncomputed` has the rows, from 1, of formulas for which no value is stored."""
-
-    merged: list[CellRange] = field(default_factory=list)
-    uncomputed: list[int] = field(default_factory=list)
-    percents: set[tuple[int, int]] = field(default_factory=set)
+# A row and a column, both from 0.
+Cell = tuple[int, int]
 
 
 @dataclass(frozen=True)
 class Sheet:
-    title: str
-    is_visible: bool
-    rows: Callable[[], Iterable[Sequence[object]]]
-    markup: Callable[[], SheetMarkup]
+    """A `merged` range is its first and last cell. `uncomputed` are formulas that have no value."""
+
+    rows: Sequence[Sequence[object]] = ()
+    merged: list[tuple[Cell, Cell]] = field(default_factory=list)
+    percents: set[Cell] = field(default_factory=set)
+    uncomputed: list[Cell] = field(default_factory=list)
 
 
-def xlsx_sheets(raw: bytes) -> list[Sheet]:
-    from openpyxl import load_workbook
-
-    book = load_workbook(io.BytesIO(raw), read_only=True, data_only=True, keep_links=False)
-    return [
-        Sheet(
-            one.title,
-            one.sheet_state == "visible",
-            partial(_xlsx_rows, one),
-            partial(_xlsx_markup, one),
-        )
-        for one in book.worksheets
-    ]
+# Whether each title's sheet is visible, and the function that reads a sheet by its title.
+Workbook = tuple[dict[str, bool], Callable[[str], Sheet]]
 
 
-def _xlsx_rows(sheet: Any) -> Iterator[list[object]]:
-    # Some programs record a wrong size, which would cut the table short.
-    sheet.reset_dimensions()
-    for cells in sheet.iter_rows():
-        yield [
-            Percent(cell.value)
-            if type(cell.value) in (int, float) and _is_percent(cell.number_format)
-            else cell.value
-            for cell in cells
-        ]
+def open_xlsx(raw: bytes) -> Workbook:
+    archive = ZipFile(io.BytesIO(raw))
+
+    def elements(part: str, path: str) -> list[Element]:
+        return fromstring(archive.read(part)).findall(path) if part in archive.namelist() else []
+
+    links = {one.get("Id"): one.attrib for one in elements("xl/_rels/workbook.xml.rels", "*")}
+    # The attribute's namespace differs between Excel's usual and its strict form.
+    parts = {
+        sheet.get("name"): posixpath.join("/xl", links[value]["Target"]).lstrip("/")
+        for sheet in elements("xl/workbook.xml", "{*}sheets/*")
+        for name, value in sheet.items()
+        if name.endswith("}id") and value in links
+    }
+    formats = {"9": "0%", "10": "0.00%"}
+    for one in elements("xl/styles.xml", "{*}numFmts/*"):
+        formats[one.get("numFmtId", "")] = one.get("formatCode", "")
+    as_percent = {
+        str(number)
+        for number, style in enumerate(elements("xl/styles.xml", "{*}cellXfs/*"))
+        if _is_percent(formats.get(style.get("numFmtId", ""), ""))
+    }
+    return _with_calamine(raw, lambda title: _xlsx_marks(archive.open(parts[title]), as_percent))
+
+
+def _with_calamine(raw: bytes, marks_of: Callable[[str], Sheet]) -> Workbook:
+    book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
+
+    def sheet(title: str) -> Sheet:
+        marks, values = marks_of(title), book.get_sheet_by_name(title)
+        merged = values.merged_cell_ranges or marks.merged
+        return replace(marks, rows=values.to_python(skip_empty_area=False), merged=merged)
+
+    worksheets = (one for one in book.sheets_metadata if one.typ == SheetTypeEnum.WorkSheet)
+    return {one.name: one.visible == SheetVisibleEnum.Visible for one in worksheets}, sheet
+
+
+def _xlsx_marks(xml: IO[bytes], percent_styles: set[str]) -> Sheet:
+    percents, results, height, width = set(), {}, 0, 0
+    for (row, place), cell in _xlsx_cells(xml):
+        height, width = max(height, row + 1), max(width, place + 1)
+        if cell.get("s", "0") in percent_styles:
+            percents.add((row, place))
+        if cell[0].tag.rpartition("}")[2] == "f":
+            results[row, place] = cell.findtext("{*}v") or cell.get("t") == "str"
+    require_extent(height, width)
+    # XlsxWriter stores 0 for every formula.
+    are_zeros = len(results) > 3 and {*results.values()} == {"0"}
+    uncomputed = [cell for cell, result in results.items() if are_zeros or not result]
+    return Sheet(percents=percents, uncomputed=uncomputed)
+
+
+def _xlsx_cells(xml: IO[bytes]) -> Iterator[tuple[Cell, Element]]:
+    """Those that are not empty. A row or a cell that has no address follows the one before it."""
+    row = 0
+    for _, element in iterparse(xml):
+        if element.tag.endswith("}row"):
+            row, column = int(element.get("r", row + 1)), 0
+            for cell in element:
+                letters = (address := cell.get("r", "")).rstrip("0123456789")
+                column = _column_number(letters) or column + 1
+                if len(cell):
+                    yield (int(address[len(letters) :] or row) - 1, column - 1), cell
+            element.clear()
 
 
 @cache
-def _is_percent(number_format: str) -> bool:
-    return "%" in re.sub(r'"[^"]*"|\\.', "", number_format)
+def _column_number(letters: str) -> int:
+    return reduce(lambda number, letter: 26 * number + int(letter, 36) - 9, letters, 0)
 
 
-def _xlsx_markup(sheet: Any) -> SheetMarkup:
-    """openpyxl tells these only if it holds the whole workbook, at fifty times its size."""
-    from openpyxl.utils import range_boundaries
-
-    with sheet._get_source() as source:
-        xml = source.read()
-    corners = (range_boundaries(found.decode()) for found in _MERGED.findall(xml))
-    merged = [CellRange(top - 1, left - 1, low - 1, right - 1) for left, top, right, low in corners]
-    formulas = _FORMULA.findall(xml)
-    # XlsxWriter stores 0 for every formula.
-    are_zeros = len(formulas) > 3 and all(value == b"0" for _, value in formulas)
-    empty = (cell for cell, value in formulas if are_zeros or not (value or b'"str"' in cell))
-    rows = (re.search(rb'r="[A-Z]+(\d+)"', cell) for cell in empty)
-    return SheetMarkup(merged, [int(row[1]) for row in rows if row])
+def open_ods(raw: bytes) -> Workbook:
+    archive = ZipFile(io.BytesIO(raw))
+    if b"encryption-data" in archive.read("META-INF/manifest.xml"):
+        raise DataError(_PASSWORD)
+    return _with_calamine(raw, _ods_marks(archive.open("content.xml")).__getitem__)
 
 
-def xls_sheets(raw: bytes) -> list[Sheet]:
-    """calamine is quicker, but a damaged file can make it end the whole process."""
+def _ods_marks(xml: IO[bytes]) -> dict[str, Sheet]:
+    """calamine spells out every repeat of a cell or a space, so those are counted too."""
+
+    def count(element: Element, name: str) -> int:
+        return int(element.get(f"{_TABLE}number-{name}", 1))
+
+    sheets, sheet, row, width, size = {}, Sheet(), 0, 0, 0
+    for _, element in iterparse(xml):
+        if element.tag == f"{_TABLE}table":
+            sheets[element.get(f"{_TABLE}name", "")] = sheet
+            sheet, row, width = Sheet(), 0, 0
+        elif element.tag == f"{_TABLE}table-row":
+            rows, place = range(row, row := row + count(element, "rows-repeated")), 0
+            for cell in element:
+                places = range(place, place := place + count(cell, "columns-repeated"))
+                kind, is_formula = cell.get(f"{_OFFICE}value-type"), cell.get(f"{_TABLE}formula")
+                if is_formula or len(cell) or any(name.startswith(_OFFICE) for name in cell.attrib):
+                    require_extent(row, width := max(width, place))
+                    texts = (len(e.text or "") + abs(int(e.get(_SPACES, 1))) for e in cell.iter())
+                    require_bytes(size := size + len(rows) * len(places) * sum(texts))
+                top, left = first = rows.start, places.start
+                if is_formula and not (kind or len(cell)):
+                    sheet.uncomputed.append(first)
+                if kind == "percentage":
+                    sheet.percents.update(product(rows, places))
+                down, across = count(cell, "rows-spanned") - 1, count(cell, "columns-spanned") - 1
+                if down or across:
+                    sheet.merged.append((first, (top + down, left + across)))
+            element.clear()
+    return sheets
+
+
+def open_xls(raw: bytes) -> Workbook:
     import xlrd
 
     try:
@@ -116,100 +167,33 @@ def xls_sheets(raw: bytes) -> list[Sheet]:
         if "encrypted" in str(error).lower() or "EncryptedPackage".encode("utf-16-le") in raw:
             raise DataError(_PASSWORD) from error
         raise
+    formats = [book.format_map[style.format_key].format_str or "" for style in book.xf_list]
 
     def value(cell: Any) -> object:
-        if cell.ctype == xlrd.XL_CELL_DATE:
-            when = xlrd.xldate_as_datetime(cell.value, book.datemode)
+        """As calamine would give it. A date past the year 9999 stays a number."""
+        if cell.ctype == xlrd.XL_CELL_DATE and abs(cell.value) < 2_957_000:
+            if re.search(r"(?i)\[(h+|m+|s+)\]", formats[cell.xf_index]):
+                return datetime.timedelta(days=cell.value)
+            when = xlrd.xldate_as_datetime(max(cell.value, 0), book.datemode)
             return when.time() if cell.value < 1 else when
-        if cell.ctype == xlrd.XL_CELL_NUMBER:
-            shown = book.format_map.get(book.xf_list[cell.xf_index].format_key)
-            return (
-                Percent(cell.value) if shown and _is_percent(shown.format_str or "") else cell.value
-            )
         if cell.ctype == xlrd.XL_CELL_ERROR:
-            return xlrd.error_text_from_code[cell.value]
+            return ""
         return bool(cell.value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value
 
-    def rows(sheet: Any) -> Iterator[list[object]]:
-        return ([value(cell) for cell in cells] for cells in sheet.get_rows())
+    def sheet(title: str) -> Sheet:
+        own = book.sheet_by_name(title)
+        merged = [((top, left), (low - 1, end - 1)) for top, low, left, end in own.merged_cells]
+        percents = {
+            (row, place)
+            for row, cells in enumerate(own)
+            for place, cell in enumerate(cells)
+            if _is_percent(formats[cell.xf_index])
+        }
+        return Sheet([[*map(value, cells)] for cells in own], merged, percents)
 
-    def markup(sheet: Any) -> SheetMarkup:
-        spans = sheet.merged_cells
-        return SheetMarkup(
-            [CellRange(top, left, low - 1, end - 1) for top, low, left, end in spans]
-        )
-
-    return [
-        Sheet(one.name, one.visibility == 0, partial(rows, one), partial(markup, one))
-        for one in book.sheets()
-    ]
-
-
-def ods_sheets(raw: bytes) -> list[Sheet]:
-    import python_calamine as calamine
-
-    archive = zipfile.ZipFile(io.BytesIO(raw))
-    if b"encryption-data" in archive.read("META-INF/manifest.xml"):
-        raise DataError(_PASSWORD)
-    # calamine would spell out every repeat of a cell or a space, so those are counted first.
-    markups = _ods_markups(archive.read("content.xml"))
-    book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(raw))
-
-    def rows(title: str) -> Iterator[list[object]]:
-        percents = markups[title].percents
-        for row, values in enumerate(
-            book.get_sheet_by_name(title).to_python(skip_empty_area=False)
-        ):
-            yield [
-                Percent(value)
-                if (row, place) in percents and isinstance(value, int | float)
-                else value
-                for place, value in enumerate(values)
-            ]
-
-    return [
-        Sheet(
-            one.name,
-            one.visible == calamine.SheetVisibleEnum.Visible,
-            partial(rows, one.name),
-            partial(markups.__getitem__, one.name),
-        )
-        for one in book.sheets_metadata
-        if one.typ == calamine.SheetTypeEnum.WorkSheet
-    ]
+    return {one.name: one.visibility == 0 for one in book.sheets()}, sheet
 
 
-def _ods_markups(xml: bytes) -> dict[str, SheetMarkup]:
-    """calamine gives an ods workbook's values alone."""
-    markups, markup, row, width, size = {}, SheetMarkup(), 0, 0, 0
-    for _, element in iterparse(io.BytesIO(xml)):
-        if element.tag == f"{_TABLE}table":
-            markups[element.get(f"{_TABLE}name", "")] = markup
-            markup, row, width = SheetMarkup(), 0, 0
-        elif element.tag == f"{_TABLE}table-row":
-            rows, place = range(row, row := row + _count(element, "rows-repeated")), 0
-            for cell in element:
-                places = range(place, place := place + _count(cell, "columns-repeated"))
-                kind, is_formula = cell.get(f"{_OFFICE}value-type"), cell.get(f"{_TABLE}formula")
-                if is_formula or len(cell) or any(name.startswith(_OFFICE) for name in cell.attrib):
-                    require_shape(row, width := max(width, place))
-                    size += len(rows) * len(places) * _length(cell)
-                    require_bytes(size)
-                if is_formula and not (kind or len(cell)):
-                    markup.uncomputed.append(rows.start + 1)
-                if kind == "percentage":
-                    markup.percents.update(product(rows, places))
-                down, across = (_count(cell, f"{side}-spanned") - 1 for side in ("rows", "columns"))
-                if down or across:
-                    top, left = rows.start, places.start
-                    markup.merged.append(CellRange(top, left, top + down, left + across))
-            element.clear()
-    return markups
-
-
-def _count(element: Any, name: str) -> int:
-    return int(element.get(f"{_TABLE}number-{name}", 1))
-
-
-def _length(cell: Any) -> int:
-    return sum(len(part.text or "") + abs(int(part.get(_SPACES, 1))) for part in cell.iter())
+@cache
+def _is_percent(number_format: str) -> bool:
+    return "%" in re.sub(r'"[^"]*"|\\.', "", number_format)

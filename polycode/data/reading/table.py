@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from polycode.arrays import Ints
-from polycode.data.errors import DataError, Note
+from polycode.data.errors import DataError, Note, counted
 from polycode.data.reading.column import TableColumn
 from polycode.data.reading.limits import require_shape
 
@@ -24,7 +24,7 @@ class Format:
     """How a file is written. Whatever is None is worked out from the content.
 
     The rest is for a second file: the first one's column names and categories, which tell a header
-    from data, and its decimal mark, encoding and sheet, for where this file leaves them open.
+    from data, and its decimal mark, code page and sheet, for where this file leaves them open.
     """
 
     member: str | None = None
@@ -37,7 +37,7 @@ class Format:
     known_values: frozenset[str] = frozenset()
     usual_decimal: str | None = None
     is_second: bool = False
-    usual_encoding: str | None = None
+    usual_code_page: str | None = None
     usual_sheet: str | None = None
 
 
@@ -82,6 +82,14 @@ class Table:
     def after(self, notes: Iterable[Note]) -> Table:
         """With these notes first."""
         return replace(self, notes=(*notes, *self.notes))
+
+
+def ragged(record: Record, width: int) -> DataError:
+    line, cells = record
+    return DataError(
+        f"The table is ragged: line {line} has {counted(len(cells), 'field')} where the others "
+        f"have {width}. Look there for a stray or missing separator or quote."
+    )
 
 
 def unnamed(place: int) -> str:

@@ -3,31 +3,23 @@
 from __future__ import annotations
 
 import datetime
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from decimal import Decimal
+from functools import lru_cache
 from itertools import chain, islice
-from typing import Any
 
 import pyarrow.compute as pc
 
 from polycode.checks import listed
 from polycode.data.errors import DataError, Note, counted, quoted
-from polycode.data.reading.decimal_mark import decimal_mark, judged_places
-from polycode.data.reading.grid import table_of
-from polycode.data.reading.layout import find_layout
+from polycode.data.reading.grid import decimal_mark, judged_places, table_of
+from polycode.data.reading.layout import filled_length, find_layout
 from polycode.data.reading.limits import MAX_COLUMNS
-from polycode.data.reading.spreadsheets import (
-    CellRange,
-    Percent,
-    Sheet,
-    ods_sheets,
-    xls_sheets,
-    xlsx_sheets,
-)
+from polycode.data.reading.spreadsheets import Cell, Sheet, Workbook, open_ods, open_xls, open_xlsx
 from polycode.data.reading.table import Format, Record, Table, gathered
 
-_SHEETS = {"xlsx": xlsx_sheets, "xls": xls_sheets, "ods": ods_sheets}
+_OPENERS = {"xlsx": open_xlsx, "xls": open_xls, "ods": open_ods}
 _HEAD_ROWS = 200
 # Stands for a true number's decimal point, until it is known which mark the text cells use.
 _POINT = "\uffff"
@@ -35,8 +27,8 @@ _POINT = "\uffff"
 
 def read_workbook(raw: bytes, kind: str, form: Format) -> Table:
     try:
-        return _read(_SHEETS[kind](raw), form)
-    except (DataError, KeyboardInterrupt, SystemExit):
+        return _read(_OPENERS[kind](raw), form)
+    except (DataError, MemoryError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:
         # The libraries report damage as whichever error they run into, even as a panic of Rust.
@@ -44,21 +36,20 @@ def read_workbook(raw: bytes, kind: str, form: Format) -> Table:
         raise DataError(f"This workbook is damaged{other}, and cannot be read.") from error
 
 
-def _read(found: list[Sheet], form: Format) -> Table:
-    sheets = {sheet.title: sheet for sheet in found}
-    (title, why), notes = (form.sheet, "") if form.sheet else _likeliest(found, form), []
-    if title not in sheets:
-        names = listed(map(quoted, sheets), 10)
+def _read(book: Workbook, form: Format) -> Table:
+    is_visible, sheet_of = book[0], lru_cache(maxsize=1)(book[1])
+    title, why = (form.sheet, "") if form.sheet else _likeliest(is_visible, sheet_of, form)
+    if title not in is_visible:
+        names = listed(map(quoted, is_visible), 10)
         raise DataError(f"There is no sheet called {quoted(title)}. The workbook has {names}.")
-    others = [name for name in sheets if name != title]
+    others, notes = [name for name in is_visible if name != title], []
     if others and form.sheet is None:
         text = f"Read the sheet {quoted(title)}, {why}."
         notes.append(Note(f"{text} You can choose {listed(map(quoted, others))}.", doubt=True))
-
-    markup = sheets[title].markup()
-    if flaw := _flaw(markup.uncomputed):
+    if flaw := _flaw(sheet_of(title).uncomputed):
         notes.append(Note(flaw, doubt=True))
-    records = _records(sheets[title], markup.merged)
+
+    records = _records(sheet_of(title))
     head = list(islice(records, _HEAD_ROWS))
     if not head:
         raise DataError(f"The sheet {quoted(title)} is empty. {flaw}".strip())
@@ -66,7 +57,7 @@ def _read(found: list[Sheet], form: Format) -> Table:
     # A table can start in any column.
     margin = min(next(i for i, cell in enumerate(cells) if cell) for _, cells in head)
 
-    def padded(rows: Any) -> Iterator[Record]:
+    def padded(rows: Iterable[Record]) -> Iterator[Record]:
         for line, cells in rows:
             if len(cells) > width or any(cells[:margin]):
                 raise DataError(f"Row {line} of {quoted(title)} has a cell outside the table.")
@@ -88,13 +79,13 @@ def _read(found: list[Sheet], form: Format) -> Table:
     return replace(table, sheets=(title, *others), flaw=flaw).after([*notes, *on_decimal])
 
 
-def _likeliest(sheets: list[Sheet], form: Format) -> tuple[str, str]:
+def _likeliest(
+    is_visible: dict[str, bool], sheet_of: Callable[[str], Sheet], form: Format
+) -> tuple[str, str]:
     """A sheet's title, and the reason for it."""
     heads = {
-        sheet.title: [cells for _, cells in islice(_records(sheet), _HEAD_ROWS)]
-        if sheet.is_visible
-        else []
-        for sheet in sheets
+        title: [cells for _, cells in islice(_records(sheet_of(title)), _HEAD_ROWS)]
+        for title in [title for title in is_visible if is_visible[title]] or is_visible
     }
     if heads.get(form.usual_sheet or ""):
         return form.usual_sheet or "", "as in the training file"
@@ -106,51 +97,45 @@ def _likeliest(sheets: list[Sheet], form: Format) -> tuple[str, str]:
     return title, "the first that is at least half as full as any"
 
 
-def _flaw(uncomputed: list[int]) -> str:
+def _flaw(uncomputed: list[Cell]) -> str:
     if not uncomputed:
         return ""
     return (
         f"The workbook stores no result for {counted(len(uncomputed), 'formula')}, from row "
-        f"{uncomputed[0]}. Open it in a spreadsheet program and save it, which computes them."
+        f"{uncomputed[0][0] + 1}. Open it in a spreadsheet program and save it, which computes "
+        "them."
     )
 
 
-def _records(sheet: Sheet, merged: Iterable[CellRange] = ()) -> Iterator[Record]:
+def _records(sheet: Sheet) -> Iterator[Record]:
     """The rows that are not empty, without the empty cells at their ends."""
-    waiting, under_way = sorted(merged, reverse=True), list[tuple[CellRange, str]]()
-    for row, values in enumerate(sheet.rows()):
-        if row >= 1 << 20:
-            raise DataError("This workbook is damaged: it has more rows than Excel allows.")
-        cells = [_shown(value) for value in values]
-        while cells and not cells[-1]:
-            cells.pop()
-        under_way = [one for one in under_way if one[0].bottom >= row]
-        while waiting and waiting[-1].top <= row:
-            if (span := waiting.pop()).left < len(cells) and cells[span.left]:
-                under_way.append((span, cells[span.left]))
-        if cells:
-            yield row + 1, _with_merged(cells, under_way)
+    waiting, under_way = sorted(sheet.merged, reverse=True), list[tuple[int, int, int, str]]()
+    for row, values in enumerate(sheet.rows):
+        if values.count("") == len(values):
+            continue
+        cells = [_shown(value, (row, at) in sheet.percents) for at, value in enumerate(values)]
+        while waiting and waiting[-1][0][0] <= row:
+            (top, left), (bottom, right) = waiting.pop()
+            if top == row and any(cells[left : left + 1]):
+                under_way.append((bottom, left, min(right, MAX_COLUMNS) + 1, cells[left]))
+        under_way = [span for span in under_way if span[0] >= row]
+        for _, left, end, value in under_way:
+            # A merged cell's value holds for its whole range, unless it is a title, alone in a row.
+            if any(cells[:left]) or any(cells[end:]):
+                cells += [""] * (end - len(cells))
+                cells[left:end] = [value] * (end - left)
+        if length := filled_length(cells):
+            yield row + 1, cells[:length]
 
 
-def _with_merged(cells: list[str], merged: list[tuple[CellRange, str]]) -> list[str]:
-    """A merged cell's value holds for its whole range, unless it is a title, alone in its row."""
-    for span, value in merged:
-        if any(cells[: span.left]) or any(cells[span.right + 1 :]):
-            end = min(span.right, MAX_COLUMNS) + 1
-            cells += [""] * (end - len(cells))
-            cells[span.left : end] = [value] * (end - span.left)
-    return cells
-
-
-def _shown(value: object) -> str:
-    if value is None:
-        return ""
+def _shown(value: object, is_percent: bool) -> str:
     if isinstance(value, bool):
         return str(value).upper()
-    if isinstance(value, Percent):
+    if isinstance(value, datetime.timedelta):
+        value = round(value.total_seconds(), 3)
+    if not isinstance(value, int | float):
+        text = str(value).strip()
+        return text.removesuffix(" 00:00:00") if isinstance(value, datetime.datetime) else text
+    if is_percent:
         return f"{(Decimal(f'{value:.15g}') * 100).normalize():f}%".replace(".", _POINT)
-    if isinstance(value, float):
-        return repr(value).removesuffix(".0").replace(".", _POINT)
-    if isinstance(value, datetime.datetime):
-        return str(value).removesuffix(" 00:00:00")
-    return str(value).strip()
+    return repr(value).removesuffix(".0").replace(".", _POINT)
