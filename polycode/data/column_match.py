@@ -1,21 +1,26 @@
-"""Which column of a second file is which of the first."""
+"""Which column of a second file is which of the first, and whether its values bear that out."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from polycode.arrays import Floats
 from polycode.checks import listed
-from polycode.data.dataset import ColumnName, Origin, place_of
-from polycode.data.drift import misfit
+from polycode.data.dataset import ColumnName, Dataset, Origin, place_of
 from polycode.data.errors import DataError, Note, counted, quoted
 from polycode.data.reading.table import Table
+from polycode.data.targets import Task
 from polycode.estimators.encoder import TableEncoder
 
 _NUMBERED = re.compile(r"feature (\d+)")
+# In widths of the training range: how far outside it most rows may lie, and how far any may.
+_NEAR, _FAR = 0.25, 10
 
 
 @dataclass(frozen=True)
@@ -24,7 +29,34 @@ class Training:
 
     origin: Origin
     encoder: TableEncoder
-    classes: Collection[str]
+    classes: list[str]
+
+    @classmethod
+    def of(cls, like: Any, label: Sequence[str] = ()) -> Training:
+        """`like` is a Dataset or a fitted model. `label` is for one that does not know its own."""
+        if isinstance(like, Dataset):
+            encoder = like.encoder().fit(like.X, like.y)
+            classes = [] if like.y is None else like.class_counts.index
+        else:
+            steps = [step for _, step in like.steps] if hasattr(like, "steps") else [like]
+            encoder, classes = _encoder_of(steps[0]), getattr(like, "classes_", ())
+        names = [str(name) for name in classes]
+        if encoder.source:
+            origin = Origin(**encoder.source)
+            return cls(replace(origin, labels=list(label or origin.labels)), encoder, names)
+        task = Task.GRADES if hasattr(steps[-1], "cutoff_") else Task.CLASSES
+        labels = list(label or (names if task is Task.GRADES else ()))
+        has_names = hasattr(encoder, "feature_names_in_")
+        return cls(Origin([*encoder.columns_, *labels], has_names, labels, task), encoder, names)
+
+
+def _encoder_of(first: Any) -> TableEncoder:
+    """A bare estimator gets one that changes nothing."""
+    if isinstance(first, TableEncoder) and hasattr(first, "categories_"):
+        return first
+    if not hasattr(first, "n_features_in_"):
+        raise DataError("“like” must be a Dataset or a fitted model.")
+    return TableEncoder.for_numbers(first.n_features_in_, getattr(first, "feature_names_in_", None))
 
 
 def match_columns(
@@ -123,7 +155,56 @@ def _total_misfit(table: Table, names: list[str], training: Training) -> float:
             training.classes if [name] == training.origin.labels else encoder.categories_.get(name)
         )
         if name in encoder.medians_:
-            total += misfit(column.parsed[0], name, encoder) + float(np.mean(column.parsed[1]))
+            total += _misfit(column.parsed[0], name, encoder) + float(np.mean(column.parsed[1]))
         elif known is not None:
             total += 1 - float(np.mean(column.text.isin([*known, "", "?"])))
     return total
+
+
+def _misfit(values: Floats, name: str, encoder: TableEncoder) -> float:
+    """0 for values like those of training, and about 1 for others."""
+    values = values[np.isfinite(values)]
+    if len(values) == 0:
+        return 0.0
+    middle, usual = float(np.median(values)), encoder.medians_[name]
+    gap = abs(middle - usual) / (abs(middle) + abs(usual) or 1)
+    return bool(_drift(values, name, encoder)) + float(np.nan_to_num(gap)) / 2
+
+
+def _drift(values: Floats, name: str, encoder: TableEncoder) -> str:
+    here = _span(values.min(), values.max())
+    if name not in encoder.ranges_:
+        # An earlier release's model knows only its medians.
+        usual, (low, high) = encoder.medians_[name], np.quantile(values, [0.05, 0.95])
+        sizes = sorted([abs(usual), abs(float(np.median(values)))])
+        is_far = not low <= usual <= high and 0 < 8 * sizes[0] < sizes[1] and low * high > 0
+        return f"is {here} here, but was about {usual:.4g} in training." if is_far else ""
+    least, lower, upper, most = encoder.ranges_[name]
+    outside, width = np.maximum(least - values, values - most), most - least
+    was = f"was {_span(least, most)} in training"
+    if width == 0:
+        return ""
+    is_shrunk = len(values) >= 10 and 0 < np.ptp(values) < (upper - lower) / 20
+    is_swollen = np.mean(outside > width) > 0.1 and len(values) >= 10 and upper > lower
+    if np.mean(outside > _NEAR * width) >= 0.5 or is_shrunk or is_swollen:
+        return f"is {here} here, but {was}."
+    if upper > lower and (n_far := int(np.count_nonzero(outside > _FAR * width))):
+        worst = values[outside.argmax()]
+        return f"has {counted(n_far, 'far value')}, such as {worst:.4g}, but {was}."
+    return ""
+
+
+def _span(least: float, most: float) -> str:
+    return f"{least:.4g}" if least == most else f"between {least:.4g} and {most:.4g}"
+
+
+def doubts_on_drift(X: pd.DataFrame, encoder: TableEncoder) -> Iterator[str]:
+    empty = []
+    for name in encoder.medians_:
+        values = X[name].dropna().to_numpy(dtype=float)
+        if len(values) == 0:
+            empty += [quoted(name)] if name in encoder.ranges_ and len(X) > 4 else []
+        elif drift := _drift(values, name, encoder):
+            yield f"{quoted(name)} {drift} Check its unit, and that it is the right column."
+    if empty:
+        yield f"This file has no values for {listed(empty)}, so the medians stand in."

@@ -13,7 +13,7 @@ import pandas as pd
 from polycode.arrays import Bools
 from polycode.checks import listed
 from polycode.data.errors import DataError, Note, counted, quoted
-from polycode.data.inspection import few, notes_on_categories, notes_on_leaks, notes_on_numbers
+from polycode.data.inspection import doubts_on_categories, doubts_on_numbers, few, notes_on_leaks
 from polycode.data.label_guess import LabelGuess, continuous, guess_label, is_continuous
 from polycode.data.reading.column import TableColumn, tidy
 from polycode.data.reading.dates import order_of
@@ -63,11 +63,6 @@ class Origin:
     identifiers: list[str] = field(default_factory=list)
     encoding: str | None = None
     sheet: str | None = None
-
-    def as_source(self) -> dict[str, Any]:
-        """Without the later entries that say nothing, so that earlier releases can read it."""
-        later = ("identifiers", "encoding", "sheet")
-        return {name: value for name, value in asdict(self).items() if value or name not in later}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -132,7 +127,7 @@ class Dataset:
         """A first step for a pipeline, which also lets `read_dataset` match new files to it."""
         from polycode.estimators.encoder import TableEncoder
 
-        return TableEncoder(source=self.origin.as_source())
+        return TableEncoder(source=asdict(self.origin))
 
     @property
     def size(self) -> str:
@@ -163,32 +158,30 @@ def _interpreted(table: Table, choices: Choices) -> Dataset:
         guesses[place] = Guess(role, "you chose it")
     label = _label(table, choices, guesses, chosen)
     for place in label.places:
-        guesses[place] = Guess(Role.LABEL, label.reason, bool(label.doubt))
+        guesses[place] = Guess(Role.LABEL, listed(label.reasons), bool(label.doubt))
     if not any(guess.role.is_feature for guess in guesses):
         raise DataError("No feature is left: every other column is an identifier or ignored.")
 
     columns = dict(zip(table.names, guesses, strict=True))
     task, notes = _task(table, label, choices.task)
-    if task is Task.CLASSES and is_continuous(table.columns[label.places[0]]):
-        raise continuous(table.columns[label.places[0]])
+    if task is Task.CLASSES and is_continuous(table.columns[label.place]):
+        raise continuous(table.columns[label.place])
     y, labelled = targets(table, label.places, task, choices)
     notes += unlabelled_note(table, labelled)
     X, ids = features(table, columns, labelled, notes)
     if task is Task.CLASSES:
         counts = y.value_counts()
-        _require_classes(table, label.places[0], counts)
+        _require_classes(table, label.place, counts)
         notes += notes_on_classes(counts, lookalikes(counts))
         notes += notes_on_leaks(X, pd.factorize(y)[0])
     elif not (y.max(axis=1) > y.min(axis=1)).any():
         raise DataError("No row has two different values in the label columns: nothing to learn.")
     notes += few(
-        [
-            f"{quoted(name)} is {_FATES[guess.role]}: {guess.reason}."
-            for name, guess in columns.items()
-            if guess.doubt and guess.role is not Role.LABEL
-        ]
+        f"{quoted(name)} is {_FATES[guess.role]}: {guess.reason}."
+        for name, guess in columns.items()
+        if guess.doubt and guess.role is not Role.LABEL
     )
-    notes += notes_on_categories(X)
+    notes += few(doubts_on_categories(X))
     origin = _origin(table, columns, task, choices)
     return Dataset(X, y, task, columns, (*table.notes, *notes), ids, choices, origin)
 
@@ -256,31 +249,16 @@ def features(
     """X and the identifiers of the kept rows."""
     values: dict[str, Any] = {}
     ids: dict[str, Any] = {"line": table.lines}
-    numeric = []
     for column in table.columns:
         role = roles[column.name].role
         if role is Role.NUMERIC:
             values[column.name] = column.as_numbers()
-            if column.holds_times:
-                continue
-            if column.parsed[1].any() and not len(column.finite):
-                row = int(column.parsed[1].argmax())
-                raise DataError(
-                    f"{quoted(column.name)} should hold numbers, but has none: "
-                    f"{table.place(row)} has {quoted(column.cell(row))}."
-                )
-            numeric.append(column)
         elif role is Role.CATEGORICAL:
             values[column.name] = column.as_categories()
         elif role is Role.IDENTIFIER:
-            cells = column.as_typed
-            name = "line (in the file)" if column.name == "line" else column.name
-            ids[name] = (
-                np.asarray(column.text)
-                if isinstance(cells, np.ndarray)
-                else cells.to_pandas().str.strip()
-            )
-    notes += notes_on_numbers(table, numeric)
+            ids["line (in the file)" if column.name == "line" else column.name] = column.as_ids()
+    numeric = (column for column in table.columns if roles[column.name].role is Role.NUMERIC)
+    notes += few(doubts_on_numbers(table, numeric))
     X, identifiers = pd.DataFrame(values), pd.DataFrame(ids)
     if kept.all():
         return X, identifiers
@@ -302,10 +280,10 @@ def _label(
     places = [place_of(table, name) for name in given]
     places += [place for place, role in chosen.items() if role is Role.LABEL]
     if places:
-        return LabelGuess(tuple(dict.fromkeys(places)), "you chose it")
+        return LabelGuess(tuple(dict.fromkeys(places)), ["you chose it"])
     for place, column in enumerate(table.columns):
         if column.n_distinct == 0 and column.name.lower() in ("class", "label", "target"):
-            return LabelGuess((place,), "its name says so")
+            return LabelGuess((place,), ["its name says so"])
     usable = [place for place, guess in enumerate(guesses) if guess.role.is_feature]
     return guess_label(table, [place for place in usable if place not in chosen])
 
@@ -322,19 +300,12 @@ def _task(table: Table, label: LabelGuess, given: str | None) -> tuple[Task, lis
         raise DataError(f"There are more label columns than the limit of {MAX_CLASSES:,} classes.")
     names = listed(quoted(column.name) for column in columns)
     verb = "label is" if len(columns) == 1 else "labels are"
-    notes = [
-        Note(
-            f"The {verb} {names}, because {label.reason}. {label.doubt}".strip(), bool(label.doubt)
-        )
-    ]
+    text = f"The {verb} {names}, because {listed(label.reasons)}. {label.doubt}"
+    notes = [Note(text.strip(), bool(label.doubt))]
     if task is not Task.CLASSES:
-        other = (
-            "higher number is better, set the task to grades"
-            if task is Task.RANKS
-            else "lower number is better, set the task to ranks"
-        )
-        other = f" If a {other}." if unsure else ""
-        notes.append(Note(f"They are read as {task.description}.{other}", unsure))
+        better, other = ("higher", Task.GRADES) if task is Task.RANKS else ("lower", Task.RANKS)
+        advice = f" If a {better} number is better, set the task to {other}." if unsure else ""
+        notes.append(Note(f"They are read as {task.description}.{advice}", unsure))
     return task, notes
 
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pandas as pd
 
 from polycode.arrays import Ints
 from polycode.checks import listed
-from polycode.data.errors import Note, counted, quoted
+from polycode.data.errors import DataError, Note, counted, quoted
 from polycode.data.reading.column import TableColumn
 from polycode.data.reading.table import Table
 from polycode.data.spelling import lookalikes
@@ -19,38 +19,35 @@ _MOST_NOTES = 5
 _LEAK_ERRORS = 0.02
 
 
-def notes_on_numbers(table: Table, columns: Iterable[TableColumn]) -> list[Note]:
-    notes = []
-    for column in columns:
-        values, odd = column.parsed
+def few(doubts: Iterable[str]) -> list[Note]:
+    """Of doubts of one kind, the first few."""
+    texts = list(doubts)
+    if (rest := len(texts) - _MOST_NOTES) > 0:
+        texts[_MOST_NOTES:] = [f"There is a like doubt about {counted(rest, 'more column')}."]
+    return [Note(text, doubt=True) for text in texts]
+
+
+def doubts_on_numbers(table: Table, columns: Iterable[TableColumn]) -> Iterator[str]:
+    """Raises DataError for a column that has text and no number at all."""
+    for column in (column for column in columns if not column.holds_times):
+        name, (values, odd) = quoted(column.name), column.parsed
+        if odd.any() and not len(column.finite):
+            found = table.first_of(column, odd)
+            raise DataError(f"{name} should hold numbers, but has none. It has {found}.")
         is_text = not isinstance(column.cells, np.ndarray)
         if is_text and len({cell.endswith("%") for cell in column.sample}) > 1:
-            notes.append(
-                f"Only some numbers in {quoted(column.name)} have a % sign. It is ignored."
-            )
-        if (bad := odd | np.isinf(values)).any():
-            row, count = int(bad.argmax()), int(bad.sum())
-            notes.append(
-                f"{quoted(column.name)} holds numbers, but has {quoted(column.cell(row))} on "
-                f"{table.place(row)}. It counts as missing"
-                + (f", and so do {counted(count - 1, 'more cell')}." if count > 1 else ".")
-            )
-    return few(notes)
+            yield f"Only some numbers in {name} have a % sign. It is ignored."
+        if count := int(np.count_nonzero(bad := odd | np.isinf(values))):
+            more = f", and so do {counted(count - 1, 'more cell')}" if count > 1 else ""
+            found = table.first_of(column, bad)
+            yield f"{name} holds numbers, but has {found}. It counts as missing{more}."
 
 
-def notes_on_categories(X: pd.DataFrame) -> list[Note]:
-    notes = []
+def doubts_on_categories(X: pd.DataFrame) -> Iterator[str]:
     for name, values in X.select_dtypes("category").items():
         if len(values.cat.categories) <= 1000 and (groups := lookalikes(values.value_counts())):
             names = listed(map(quoted, groups[0]))
-            notes.append(f"In {quoted(name)}, {names} count as different categories.")
-    return few(notes)
-
-
-def few(doubts: Sequence[str]) -> list[Note]:
-    rest = len(doubts) - _MOST_NOTES
-    more = [f"There is a like doubt about {counted(rest, 'more column')}."] if rest > 0 else []
-    return [Note(text, doubt=True) for text in (*doubts[:_MOST_NOTES], *more)]
+            yield f"In {quoted(name)}, {names} count as different categories."
 
 
 def notes_on_leaks(X: pd.DataFrame, labels: Ints) -> list[Note]:

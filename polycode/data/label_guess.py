@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+import scipy
 
+from polycode.arrays import Floats
 from polycode.checks import listed
 from polycode.data.errors import DataError, quoted
-from polycode.data.label_blocks import Block, find_block, is_flag
 from polycode.data.reading.column import TableColumn
 from polycode.data.reading.layout import LABEL_WORDS
 from polycode.data.reading.table import Table
@@ -20,24 +21,26 @@ _LIKELY = re.compile(
     r"|status|survived|passed|churn|fraud|disease)"
 )
 _UNLIKELY = re.compile(r"(?i)sex|gender|age|year|month|day|split|set|fold|notes?|comments?|source")
-
-
-@dataclass(frozen=True)
-class LabelGuess:
-    """`doubt` says what else the label could well be."""
-
-    places: tuple[int, ...]
-    reason: str
-    doubt: str = ""
+_PREFIXED = re.compile(r"(?i)(label|class|target|tag|rank|grade|relevance)([ _:.-]?).+")
+_TRUTHS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0, "": np.nan, "?": np.nan, "na": np.nan}
+_SAMPLE_ROWS = 1000
+_WIDEST_SEARCHED = 60
+# Columns that hold a label together are taken for it, unless one column has more points.
+_BLOCK_POINTS = 3.4
 
 
 @dataclass
-class _Case:
-    """The evidence that one column is the label."""
+class LabelGuess:
+    """The evidence that some columns are the label. `doubt` says what else it could well be."""
 
-    place: int
-    points: float = 0
+    places: tuple[int, ...]
     reasons: list[str] = field(default_factory=list)
+    points: float = 0
+    doubt: str = ""
+
+    @property
+    def place(self) -> int:
+        return self.places[0]
 
     def add(self, holds: object, points: float, reason: str = "") -> None:
         if holds:
@@ -49,33 +52,33 @@ class _Case:
 def guess_label(table: Table, usable: Sequence[int]) -> LabelGuess:
     """`usable` are the columns that are neither identifiers nor ignored."""
     if table.targets:
-        return LabelGuess(table.targets, table.why_targets)
+        return LabelGuess(table.targets, [table.why_targets])
     if not usable:
         raise DataError("No column could be the label: each is an identifier or empty. Choose one.")
     # A constant at an end, such as a border pixel or a remark, must not hide the column beside it.
     columns = table.columns
     varied = [p for p in usable if columns[p].n_distinct > 1 or _is_named(columns[p])]
     cases = sorted(_cases(table, varied), key=lambda case: (case.points, case.place), reverse=True)
-    block = find_block(table, varied)
+    block = _by_prefix(table, varied) or _of_rankings(table, varied) or _of_flags(table, varied)
     if block and (rival := _strongest_outside(block, cases, table)) < block.points:
         doubt = "" if block.points > 5 and rival < 3 else "If one column is the label, choose it."
-        return LabelGuess(block.places, block.reason, doubt)
+        return replace(block, doubt=doubt)
     if not cases or cases[0].points < 1.5:
         raise _no_label(table, usable)
     doubts, last = _doubts(table, varied, cases), columns[usable[-1]]
     if usable[-1] not in varied and not last.is_numeric and not _is_named(columns[cases[0].place]):
         doubts.append(f"The last column, {quoted(last.name)}, has only one value.")
-    return LabelGuess((cases[0].place,), listed(cases[0].reasons), " ".join(doubts))
+    return replace(cases[0], doubt=" ".join(doubts))
 
 
 def _is_named(column: TableColumn) -> bool:
     return bool(LABEL_WORDS.fullmatch(column.name) or _LIKELY.fullmatch(column.name))
 
 
-def _strongest_outside(block: Block, cases: list[_Case], table: Table) -> float:
+def _strongest_outside(block: LabelGuess, cases: list[LabelGuess], table: Table) -> float:
     """A column inside the block speaks against it only by having a label's own name."""
 
-    def counts(case: _Case) -> bool:
+    def counts(case: LabelGuess) -> bool:
         return case.place not in block.places or (
             _is_named(table.columns[case.place]) and block.points < 5
         )
@@ -83,7 +86,7 @@ def _strongest_outside(block: Block, cases: list[_Case], table: Table) -> float:
     return max((case.points for case in cases if counts(case)), default=0)
 
 
-def _doubts(table: Table, usable: Sequence[int], cases: list[_Case]) -> list[str]:
+def _doubts(table: Table, usable: Sequence[int], cases: list[LabelGuess]) -> list[str]:
     best, *others = cases
     column, ends = table.columns[best.place], (usable[0], usable[-1])
     is_named = bool(LABEL_WORDS.fullmatch(column.name))
@@ -157,12 +160,12 @@ def _share_used_once(column: TableColumn) -> float:
     return float(np.mean(np.unique(column.finite, return_counts=True)[1] == 1))
 
 
-def _cases(table: Table, usable: Sequence[int]) -> list[_Case]:
+def _cases(table: Table, usable: Sequence[int]) -> list[LabelGuess]:
     cases = []
     # Each end, and the column next to it.
     ends = {usable[0]: usable[:2][-1], usable[-1]: usable[-2:][0]} if usable else {}
     for place in usable:
-        column, case = table.columns[place], _Case(place)
+        column, case = table.columns[place], LabelGuess((place,))
         named = LABEL_WORDS.fullmatch(column.name)
         exact = named and named[1] is None
         if column.is_numeric and place not in ends and not _is_named(column):
@@ -186,7 +189,7 @@ def _cases(table: Table, usable: Sequence[int]) -> list[_Case]:
 
 
 def _weigh_an_end(
-    case: _Case, column: TableColumn, neighbour: TableColumn, has_names: bool
+    case: LabelGuess, column: TableColumn, neighbour: TableColumn, has_names: bool
 ) -> None:
     values = _values(column)
     if column.is_numeric:
@@ -216,3 +219,92 @@ def _values(column: TableColumn) -> np.ndarray:
 
 def _runs(values: np.ndarray) -> int:
     return int(np.count_nonzero(values[1:] != values[:-1])) + 1
+
+
+def as_grades(column: TableColumn) -> Floats | None:
+    """Its numbers, with yes and no as 1 and 0. None if it holds anything else."""
+    if column.numeric_share == 1:
+        return column.as_numbers()
+    if column.n_distinct > len(_TRUTHS):
+        return None
+    words = [name.lower() for name in column.text.categories]
+    if not {*words} <= {*_TRUTHS}:
+        return None
+    return np.array([_TRUTHS[word] for word in words])[column.text.codes]
+
+
+def is_flag(column: TableColumn) -> bool:
+    if column.n_distinct != 2 or column.nominal is False or column.numeric_share < 1:
+        return False
+    return bool(np.isin(column.finite, (0, 1)).all())
+
+
+def share_of_rankings(columns: Sequence[TableColumn]) -> float:
+    """Of rows that hold the places 1 to n once each, with gaps for the rest. Or 0 to n - 1.
+
+    Ties are allowed if nearly all rows then hold a ranking, and chance would not give that.
+    """
+    if not all(one.is_numeric and 2 <= one.n_distinct < 2 * len(columns) for one in columns):
+        return 0.0
+    rows = _first_rows(columns)
+    if (least := np.fmin.reduce(rows, axis=None)) not in (0, 1):
+        return 0.0
+    strict = _share_ranked(rows - least + 1, ["ordinal"])
+    if strict > 0.8 or (least == 0 and np.nanmax(rows) < 2):
+        return strict
+    rows, ties = rows - least + 1, ["dense", "min", "average"]
+    by_chance = _share_ranked(np.random.default_rng(0).permuted(rows, axis=0), ties)
+    share = _share_ranked(rows, ties)
+    return share if share > 0.98 and (share - by_chance) * len(rows) > 6 else strict
+
+
+def _share_ranked(rows: Floats, methods: Sequence[str]) -> float:
+    known = np.nan_to_num(rows, nan=np.inf)
+    ranks = (scipy.stats.rankdata(known, method, axis=1) for method in methods)
+    return float(max(np.all((rows == one) | np.isnan(rows), axis=1).mean() for one in ranks))
+
+
+def _by_prefix(table: Table, usable: Sequence[int]) -> LabelGuess | None:
+    families: dict[tuple[str, str], list[int]] = {}
+    for place in usable:
+        match = _PREFIXED.fullmatch(table.names[place])
+        if match and as_grades(table.columns[place]) is not None:
+            families.setdefault((match[1].lower(), match[2]), []).append(place)
+    (prefix, mark), family = max(
+        families.items(), key=lambda one: len(one[1]), default=(("", ""), [])
+    )
+    if not 2 <= len(family) < len(usable):
+        return None
+    # Names such as grade1 and Class_2nd are as often features, so they count for less.
+    points = 6 if mark == ":" else _BLOCK_POINTS if {usable[0], usable[-1]} & {*family} else 2
+    return LabelGuess(tuple(family), [f"their names all begin with {quoted(prefix)}"], points)
+
+
+def _of_rankings(table: Table, usable: Sequence[int]) -> LabelGuess | None:
+    for count in range(3, min(len(usable), _WIDEST_SEARCHED)):
+        for places in (usable[-count:], usable[:count]):
+            if share_of_rankings([table.columns[place] for place in places]) > 0.8:
+                return LabelGuess(
+                    tuple(places), ["nearly every row holds a ranking there"], _BLOCK_POINTS
+                )
+    return None
+
+
+def _of_flags(table: Table, usable: Sequence[int]) -> LabelGuess | None:
+    backwards = [table.columns[place] for place in reversed(usable)]
+    count = next((i for i, column in enumerate(backwards) if not is_flag(column)), len(usable))
+    if count < 3:
+        return None
+    running = _first_rows(backwards[: min(count, _WIDEST_SEARCHED)]).cumsum(axis=1)
+    one_each = np.flatnonzero((running == 1).all(axis=0)) + 1
+    if len(one_each) and 3 <= one_each[0] < len(usable):
+        count, reason = one_each[0], "they come last, and each row has one 1 there"
+    elif count < len(usable) and count <= max(len(usable) - count, 8):
+        reason = "they come last, and hold only 0 and 1"
+    else:
+        return None
+    return LabelGuess(tuple(usable[-count:]), [reason], _BLOCK_POINTS)
+
+
+def _first_rows(columns: Sequence[TableColumn]) -> Floats:
+    return np.column_stack([column.parsed[0][:_SAMPLE_ROWS] for column in columns])

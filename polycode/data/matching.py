@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from polycode.arrays import Bools
 from polycode.checks import listed
-from polycode.data.column_match import Training, match_columns
+from polycode.data.column_match import Training, doubts_on_drift, match_columns
 from polycode.data.dataset import Choices, ColumnName, Dataset, Origin, features, targets
-from polycode.data.drift import notes_on_drift
 from polycode.data.errors import DataError, Note, counted, quoted
 from polycode.data.inspection import few, notes_on_overlap
 from polycode.data.reading.column import TableColumn
@@ -25,30 +25,10 @@ from polycode.data.targets import Task, unlabelled_note
 from polycode.estimators.encoder import TableEncoder
 
 
-def read_like(
-    source: FileSource,
-    form: Format,
-    like: Any,
-    *,
-    is_test: bool = False,
-    label: Sequence[str] = (),
-    described: Sequence[str] = (),
-    match: Mapping[str, ColumnName] | None = None,
-) -> Dataset:
-    """`like` is a Dataset or a fitted model. `label` is for a model that does not know its own.
-
-    X gets exactly its columns. A test file must have labels, and loses the rows that lack one.
-    Any other keeps all its rows, and has a y only if they all have a label. The `described` classes
-    count as known, though training had none of their rows. `match` pairs columns by hand.
-    """
-    table = read_second(source, form, like, label)
-    return matched(table, like, is_test=is_test, label=label, described=described, match=match)
-
-
 def read_second(source: FileSource, form: Format, like: Any, label: Sequence[str] = ()) -> Table:
-    """The first half of `read_like`: what the first file was like helps to find the table."""
-    encoder = _encoder_of(like)
-    origin = _origin(encoder, like, label)
+    """The table for `matched`. What the first file was like helps to find it."""
+    training = Training.of(like, label)
+    origin, encoder = training.origin, training.encoder
     helped = replace(
         form,
         expected=tuple(origin.columns) if origin.has_names else (),
@@ -63,8 +43,8 @@ def read_second(source: FileSource, form: Format, like: Any, label: Sequence[str
 
 def needed_columns(like: Any) -> tuple[list[str], list[str]]:
     """The first file's features, and its labels."""
-    encoder = _encoder_of(like)
-    return encoder.columns_, _origin(encoder, like, ()).labels
+    training = Training.of(like)
+    return training.encoder.columns_, training.origin.labels
 
 
 def matched(
@@ -76,79 +56,49 @@ def matched(
     described: Sequence[str] = (),
     match: Mapping[str, ColumnName] | None = None,
 ) -> Dataset:
-    """The second half of `read_like`."""
-    encoder = _encoder_of(like)
-    classes = (
-        like.class_counts.index if isinstance(like, Dataset) else getattr(like, "classes_", ())
-    )
-    training = Training(_origin(encoder, like, label), encoder, [str(name) for name in classes])
+    """With exactly the columns of `like`. `match` pairs columns by hand.
+
+    A test file must have labels, and loses the rows that lack one. Any other keeps all its rows,
+    and has a y only if they all have a label. The `described` classes count as known, though
+    training had none of their rows.
+    """
+    training = Training.of(like, label)
+    origin, encoder = training.origin, training.encoder
+    task, choices = Task(origin.task), Choices(merge=origin.merge, no_label=origin.no_label)
     with table.blamed():
         places, notes = match_columns(table, training, match or {})
-        renamed = _in_training_terms(table, places, training, notes)
-        data = _dataset(renamed, like, training, notes, is_test, described)
-    return replace(data, match={name: table.names[place] for name, place in places.items()})
-
-
-def _dataset(
-    table: Table,
-    like: Any,
-    training: Training,
-    notes: list[Note],
-    is_test: bool,
-    described: Sequence[str],
-) -> Dataset:
-    origin, encoder = training.origin, training.encoder
-    roles = {name: _role(table, place, encoder, origin) for place, name in enumerate(table.names)}
-    task, choices = Task(origin.task), Choices(merge=origin.merge, no_label=origin.no_label)
-
-    y, kept = None, np.ones(len(table.lines), dtype=bool)
-    absent = [name for name in origin.labels if name not in roles]
-    if is_test and not origin.labels:
-        raise DataError(
-            "This model does not record which column is the label: give it with --label."
-        )
-    if origin.labels and not absent:
-        y, labelled = targets(table, [*map(table.names.index, origin.labels)], task, choices)
-        if is_test:
-            kept, notes = labelled, notes + unlabelled_note(table, labelled)
-        elif not labelled.all():
-            y = None
-    if is_test and (absent or not kept.any()):
-        raise DataError(
-            "A test file needs its labels, but it has none in "
-            f"{listed(map(quoted, absent or origin.labels))}."
-        )
-    if y is not None and task is Task.CLASSES:
-        y = _known_classes(y, like, described, notes if is_test else [])
-
-    X, ids = features(table, roles, kept, notes)
+        pairs = {name: table.names[place] for name, place in places.items()}
+        table = _in_training_terms(table, places, training, notes)
+        roles = {name: _role(table, at, encoder, origin) for at, name in enumerate(table.names)}
+        y, kept = _labels(table, origin, choices, is_test)
+        notes += unlabelled_note(table, kept)
+        if y is not None and task is Task.CLASSES:
+            y = _known_classes(y, {*training.classes, *described}, notes if is_test else [])
+        X, ids = features(table, roles, kept, notes)
     X = _known_categories(X[encoder.columns_], encoder, notes)
     if is_test and isinstance(like, Dataset):
         notes += notes_on_overlap(like.X, X)
-    notes += _notes_on_units(table, origin) + notes_on_drift(X, encoder)
-    return Dataset(X, y, task, roles, (*table.notes, *notes), ids, choices, origin)
+    notes += _notes_on_units(table, origin) + few(doubts_on_drift(X, encoder))
+    return Dataset(X, y, task, roles, (*table.notes, *notes), ids, choices, origin, pairs)
 
 
-def _encoder_of(like: Any) -> TableEncoder:
-    """A bare estimator gets one that changes nothing."""
-    if isinstance(like, Dataset):
-        return like.encoder().fit(like.X, like.y)
-    first = like.steps[0][1] if hasattr(like, "steps") else like
-    if isinstance(first, TableEncoder) and hasattr(first, "categories_"):
-        return first
-    if not hasattr(first, "n_features_in_"):
-        raise DataError("“like” must be a Dataset or a fitted model.")
-    return TableEncoder.for_numbers(first.n_features_in_, getattr(first, "feature_names_in_", None))
-
-
-def _origin(encoder: TableEncoder, like: Any, label: Sequence[str]) -> Origin:
-    if encoder.source:
-        origin = Origin(**encoder.source)
-        return replace(origin, labels=list(label)) if label else origin
-    is_ranker = hasattr(like[-1] if hasattr(like, "steps") else like, "cutoff_")
-    labels = list(label or (map(str, like.classes_) if is_ranker else ()))
-    task = Task.GRADES if is_ranker else Task.CLASSES
-    return Origin([*encoder.columns_, *labels], hasattr(encoder, "feature_names_in_"), labels, task)
+def _labels(table: Table, origin: Origin, choices: Choices, is_test: bool) -> tuple[Any, Bools]:
+    """y, and the rows to keep."""
+    y, labelled = None, np.zeros(len(table.lines), dtype=bool)
+    absent = [name for name in origin.labels if name not in table.names]
+    if origin.labels and not absent:
+        places = [*map(table.names.index, origin.labels)]
+        y, labelled = targets(table, places, Task(origin.task), choices)
+    if not is_test:
+        return y if labelled.all() else None, np.ones_like(labelled)
+    if not origin.labels:
+        raise DataError(
+            "This model does not record which column is the label: give it with --label."
+        )
+    if not labelled.any():
+        names = listed(map(quoted, absent or origin.labels))
+        raise DataError(f"A test file needs its labels, but it has none in {names}.")
+    return y, labelled
 
 
 def _role(table: Table, place: int, encoder: TableEncoder, origin: Origin) -> Guess:
@@ -207,17 +157,11 @@ def _as_in_training(column: TableColumn, median: float, notes: list[Note]) -> Ta
     return TableColumn(column.name, column.as_numbers() / 100)
 
 
-def _known_classes(
-    y: pd.Series, like: Any, described: Sequence[str], notes: list[Note]
-) -> pd.Series:
-    known = [
-        str(name) for name in (like.y.unique() if isinstance(like, Dataset) else like.classes_)
-    ]
-    known += [name for name in described if name not in known]
+def _known_classes(y: pd.Series, known: set[str], notes: list[Note]) -> pd.Series:
     if spellings := respelled(y.unique(), known):
         notes.append(Note(f"Among the classes, {_told(spellings)}.", doubt=True))
         y = y.replace(spellings)
-    if new := sorted({*y.unique()} - {*known}):
+    if new := sorted({*y.unique()} - known):
         text = f"Training had no class {listed(map(quoted, new))}, so those rows count as errors."
         notes.append(Note(text, doubt=True))
     return y
@@ -247,10 +191,8 @@ def _told(spellings: dict[str, str]) -> str:
 
 def _notes_on_units(table: Table, origin: Origin) -> list[Note]:
     return few(
-        [
-            f"{quoted(column.name)} is in {column.unit} here, but was in {usual} in training. It "
-            "was not converted."
-            for column in table.columns
-            if (usual := origin.units.get(column.name)) and column.unit not in ("", usual)
-        ]
+        f"{quoted(column.name)} is in {column.unit} here, but was in {usual} in training. It was "
+        "not converted."
+        for column in table.columns
+        if (usual := origin.units.get(column.name)) and column.unit not in ("", usual)
     )

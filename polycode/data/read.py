@@ -77,15 +77,15 @@ def read_dataset(
     >>> print(data.columns["id"].role)
     identifier
     """
-    form = member, sheet, encoding, separator, header, decimal
+    form = Format(member, sheet, encoding, separator, header, decimal)
     if like is not None:
-        from polycode.data.matching import read_like
+        from polycode.data.matching import matched, read_second
 
         if roles or task or merge or no_label or label is not None:
             raise DataError("With like=, the label and the roles are those of the first file.")
-        return read_like(path, Format(*form), like, match=match)
+        return matched(read_second(path, form, like), like, match=match)
     if match:
         raise DataError("match= pairs this file's columns with another's, so it needs like=.")
     no_label = [no_label] if isinstance(no_label, str) else no_label
     choices = Choices(label, roles or {}, task, merge or {}, no_label)
-    return interpret(read_table(path, Format(*form)), choices)
+    return interpret(read_table(path, form), choices)

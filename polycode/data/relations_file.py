@@ -65,7 +65,7 @@ def read_relations(
     content = opened(path).content
     try:
         file = unpack(opened(content), None, False)
-        if kind in (None, "likes") and file.is_text and len(file.content) < _LARGEST_TEXT:
+        if kind in (None, "likes") and file.kind == "text" and len(file.content) < _LARGEST_TEXT:
             text = as_utf8(file.content, encoding)[0].decode()
             if likes := likes_in_sentences(text, known):
                 return ClassRelations.from_likes(likes)

@@ -12,7 +12,7 @@ import pandas as pd
 from polycode.arrays import Floats
 from polycode.checks import listed
 from polycode.data.errors import DataError, Note, counted, quoted
-from polycode.data.label_blocks import as_grades, share_of_rankings
+from polycode.data.label_guess import as_grades, share_of_rankings
 from polycode.data.reading.column import TableColumn
 from polycode.data.reading.numbers import MISSING, is_no_number
 from polycode.data.reading.table import Table
@@ -112,21 +112,14 @@ def grades_of(table: Table, columns: Sequence[TableColumn], task: Task) -> pd.Da
 def _checked(table: Table, column: TableColumn, task: Task) -> Floats:
     numbers = as_grades(column)
     if numbers is None:
-        numbers, bad, rule = (
-            column.as_numbers(),
-            column.parsed[1],
-            "Several label columns must hold numbers",
-        )
+        numbers = column.as_numbers()
+        bad, rule = column.parsed[1], "Several label columns must hold numbers"
     elif task is Task.LABELS:
         bad, rule = ~np.isnan(numbers) & ~np.isin(numbers, (0, 1)), "Label sets hold only 0 and 1"
     else:
         bad, rule = numbers < 0, f"{task.capitalize()} cannot be negative"
     if bad.any():
-        row = int(bad.argmax())
-        raise DataError(
-            f"{rule}, but {quoted(column.name)} has {quoted(column.cell(row))} on "
-            f"{table.place(row)}."
-        )
+        raise DataError(f"{rule}, but {quoted(column.name)} has {table.first_of(column, bad)}.")
     return numbers
 
 

@@ -22,7 +22,7 @@ from polycode.data.reading.table import Record, Table, distinct_names, gathered,
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)")
-_FIELD = re.compile(rf"\s*+((?:\d++\s++)?(?:{_QUOTED})|[^,%]*+)\s*+(,|%|$)")
+_FIELD = re.compile(rf",\s*+((?:\d++\s++)?(?:{_QUOTED})(?=\s*+(?:,|$))|[^,]*+)")
 _BEFORE_COMMENT = re.compile(rf"""(?:(?<![^\s,{{])(?:{_QUOTED})|[^%])*+""")
 _WEIGHT = re.compile(r",?\s*\{\s*[-+]?[\d.]+(?:[eE][-+]?\d+)?\s*\}$")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
@@ -90,7 +90,7 @@ def _header(lines: _Lines) -> tuple[str, list[_Attribute]]:
 
 def _attribute(number: int, name: str, kind: str) -> _Attribute:
     if kind[0] == "{":
-        values = _fields(number, kind[1 : kind.rfind("}")])
+        values = _fields(kind[1 : kind.rfind("}")])
         return _Attribute(name, False, [tidy(_unquoted(value)) for value in values])
     word = re.split(r"[\s\[(%]", kind.lower())[0]
     if word not in ("numeric", "real", "integer", "string", "date"):
@@ -115,7 +115,7 @@ def _rows(lines: _Lines, attributes: list[_Attribute], notes: list[Note]) -> Ite
         if line.startswith("{"):
             yield number, _sparse_row(number, line, zeros)
             continue
-        fields = _fields(number, line)
+        fields = _fields(line)
         if len(fields) == 1 < width:
             fields = re.findall(rf"{_QUOTED}|\S+", line)
         if len(fields) == width + 1 and not fields[-1]:
@@ -131,7 +131,7 @@ def _sparse_row(number: int, line: str, zeros: list[str]) -> list[str]:
     if "}" not in line:
         raise DataError(f"Line {number} opens a sparse row with {{ and does not close it.")
     cells = zeros.copy()
-    for entry in filter(None, map(str.strip, _fields(number, line[1 : line.rfind("}")]))):
+    for entry in filter(None, map(str.strip, _fields(line[1 : line.rfind("}")]))):
         index, *value = entry.split(None, 1)
         if not (value and index.isdecimal() and len(index) < 9 and int(index) < len(cells)):
             raise DataError(
@@ -142,16 +142,9 @@ def _sparse_row(number: int, line: str, zeros: list[str]) -> list[str]:
     return cells
 
 
-def _fields(number: int, text: str) -> list[str]:
-    if not any(sign in text for sign in "'\"%"):
-        return text.split(",")
-    fields, at = [], 0
-    while match := _FIELD.match(text, at):
-        fields.append(match[1].strip())
-        if match[2] != ",":
-            return fields
-        at = match.end()
-    raise DataError(f"Line {number} has a stray quote.")
+def _fields(text: str) -> list[str]:
+    """Not as in CSV: either quote will do, a backslash escapes, and an index may come first."""
+    return _FIELD.findall(f",{text}") if "'" in text or '"' in text else text.split(",")
 
 
 def _unquoted(field: str) -> str:

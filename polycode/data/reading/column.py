@@ -18,6 +18,7 @@ from polycode.arrays import Bools, Floats, Ints
 from polycode.data.reading.dates import are_dates, in_seconds
 from polycode.data.reading.numbers import MISSING, is_no_number, is_number, parse_numbers
 
+Purpose = Literal["identifier", "ignored", "time"]
 _SAMPLE = 40
 _WITH_UNIT = re.compile(r"-?\d++(?:[.,]\d++ ?| )((?:[^\W\d]|[°/]){1,8})")
 
@@ -41,7 +42,7 @@ class TableColumn:
     decimal: str = "."
     nominal: bool | None = None
     typed: Callable[[], pa.ChunkedArray] | None = None
-    purpose: Literal["identifier", "ignored", "time"] | None = None
+    purpose: Purpose | None = None
     known_values: frozenset[str] = frozenset()
     # For dates that could be read either way: the first file's "day first" or "month first".
     date_order: str = ""
@@ -158,9 +159,15 @@ class TableColumn:
         gaps = self.text.categories.intersection(list(MISSING - self.known_values))
         return self.text.remove_categories(gaps)
 
+    def as_ids(self) -> np.ndarray | pd.Series:
+        if isinstance(cells := self.as_typed, np.ndarray):
+            return np.asarray(self.text)
+        return cells.to_pandas().str.strip()
+
     @property
     def is_percent(self) -> bool:
-        return bool(self.sample) and all(cell.endswith("%") for cell in self.sample)
+        is_text = not isinstance(self.cells, np.ndarray)
+        return is_text and {cell[-1] for cell in self.sample} == {"%"}
 
     @property
     def holds_times(self) -> bool:

@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 
 from polycode.arrays import Ints
 from polycode.data.errors import DataError, Note, counted, quoted
-from polycode.data.reading.fields import Rows, regular_columns, without_padding
+from polycode.data.reading.fields import RaggedRows, regular_columns, without_padding
 from polycode.data.reading.grid import decimal_mark, judged_places, table_of
 from polycode.data.reading.layout import LABEL_WORDS, TableLayout, find_layout, is_blank, is_comment
 from polycode.data.reading.limits import LONGEST_LINE, require_shape
@@ -45,7 +45,7 @@ def read_delimited(text: bytes, form: Format) -> Table:
     if separator not in SEPARATORS and not re.fullmatch(r"[!#-~]", separator):
         raise DataError(f"The separator must be one ASCII character; got {quoted(separator)}.")
     text, sign = without_padding(text, separator)
-    head = Rows(_head(text), sign).records()
+    head = RaggedRows(_head(text), sign).records()
     width = _width(head)[0]
     require_shape(0, width)
     layout = find_layout(head, width, form)
@@ -61,10 +61,11 @@ def read_delimited(text: bytes, form: Format) -> Table:
     read = partial(regular_columns, memoryview(text)[start:end], sign, width)
     numeric = _plain_numbers(sample, layout, decimal) if decimal != sign else set()
     if cells := read(numeric, decimal if numeric else "."):
-        lines = layout.first_line + np.arange(len(cells[0]))
+        lines: Ints = layout.first_line + np.arange(len(cells[0]))
         return table_of(cells, lines, layout, decimal, as_typed=cache(read)).after(notes)
     odd = _OddRows(sign, layout, trusts_quotes=bool(form.separator))
-    table = table_of(*odd.mended(Rows(text[start:], sign, layout.first_line)), layout, decimal)
+    cells, lines = odd.mended(RaggedRows(text[start:end], sign, layout.first_line))
+    table = table_of(cells, lines, layout, decimal)
     return table.after([*notes, *odd.notes(last_line=table.lines[-1])])
 
 
@@ -103,7 +104,10 @@ def _likeliest_separator(head: bytes, form: Format) -> str:
     for rank, separator in enumerate(SEPARATORS):
         if separator.encode() not in head and not (separator == " " and b"\t" in head):
             continue
-        records = Rows(*without_padding(head, separator)).records()
+        # One space after a quoted cell shows that one space is enough.
+        if separator == "  " and re.search(rb'  "[^"\n]*" \S', head):
+            continue
+        records = RaggedRows(*without_padding(head, separator)).records()
         width, share = _width(records)
         sample = [cells for _, cells in records if len(cells) == width][-30:]
         cells = [cell.strip() for row in sample for cell in row[:30]]
@@ -127,7 +131,7 @@ def _rows_from_all_over(text: bytes, start: int, sign: str, layout: TableLayout)
         stream.seek(line_start)
         lines.append(_line(stream))
     whole = b"".join(line for line in lines if line.count(b'"') % 2 == 0)
-    rows = (cells for _, cells in Rows(whole, sign).records())
+    rows = (cells for _, cells in RaggedRows(whole, sign).records())
     return [cells for cells in rows if layout.fits(cells) and not is_comment(cells)]
 
 
@@ -151,8 +155,10 @@ class _OddRows:
         self._n_comments = self._doubtful_quote = 0
         self._strays: list[Record] = []
 
-    def mended(self, rows: Rows) -> tuple[list[pa.ChunkedArray], Ints]:
+    def mended(self, rows: RaggedRows) -> tuple[list[pa.ChunkedArray], Ints]:
         """The columns of all the rows of data, and their lines."""
+        if rows.ends_in_a_quote and not rows.is_one_line[-1]:
+            raise DataError(f"A quote on line {rows.lines[-1]} is never closed.")
         width, is_plain = self._layout.width, (rows.widths == self._layout.width) & rows.is_one_line
         plain, odd = np.flatnonzero(is_plain), np.flatnonzero(~is_plain)
         # Blank lines can be as many as the rows, so they are not looked at one by one.
@@ -203,7 +209,7 @@ class _OddRows:
         if longest > _LONGEST_QUOTE:
             raise DataError(
                 f"A field on line {line} is longer than the limit of {_LONGEST_QUOTE:,} "
-                "characters. A quote there may never be closed."
+                "characters. A quote there may have been left open."
             )
         if longest and _swallows_rows(cells, self._sign, self._layout.width):
             if not self._trusts_quotes:

@@ -8,7 +8,8 @@ import chardet
 
 from polycode.data.errors import DataError, quoted
 
-_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_WIDE = (f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-le", "-be"))
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", *_WIDE)
 _LEGACY = (
     *(f"cp{page}" for page in (1252, 1250, 1251, 1253, 1254, 1255, 1256, 932, 949)),
     "gb18030",
@@ -23,8 +24,10 @@ def as_utf8(
     """Also returns the code page, if the text proves not to be Unicode. `code_page` says which."""
     guessed = None
     if not encoding:
+        # A table's first accent can come at its very end.
+        reach = chardet.DEFAULT_MAX_BYTES if raw.isascii() else len(raw)
         encoding = chardet.detect(
-            raw, max_bytes=len(raw) + 1, include_encodings=_UNICODE + _LEGACY, compat_names=False
+            raw, max_bytes=reach, include_encodings=_UNICODE + _LEGACY, compat_names=False
         )["encoding"]
         if encoding is None:
             raise DataError(
@@ -34,7 +37,8 @@ def as_utf8(
         if encoding in _LEGACY:
             encoding = guessed = code_page or encoding
     try:
-        text = raw if encoding == "ascii" and raw.isascii() else raw.decode(encoding).encode()
+        decoded = raw.decode(encoding)
+        text = raw if encoding in ("ascii", "utf-8") else decoded.encode()
     except LookupError as error:
         raise DataError(f"There is no text encoding called {quoted(encoding)}.") from error
     except UnicodeError as error:

@@ -16,7 +16,7 @@ from polycode.data.reading.numbers import MISSING
 from polycode.data.reading.table import Record
 
 _WIDE_GAPS = {"  ": rb"[ \t]{2,}", "\t\t": rb"\t[ \t]*"}
-_INSIDE_QUOTES = rb'(?:[^"]++|"")*+"'
+_INSIDE_QUOTES = rb'(?:[^"]++|"")*+"?'
 # Arrow ends a line at \r, and `as_utf8` has left no \r and no NUL for these to be confused with.
 _FIELD_END, _ROW_END = "\r", "\r\0\r"
 
@@ -25,7 +25,7 @@ def without_padding(text: bytes, separator: str) -> tuple[bytes, str]:
     """The same lines as Arrow needs them: one sign between fields, and no space before a quote."""
     if separator != " " and separator not in _WIDE_GAPS:
         starts = re.escape(separator).encode() + b"\n"
-        if b' "' in text and re.search(rb'[%s] +"' % starts, b"\n" + text):
+        if b'"' in text and b' "' in text and re.search(rb'[%s] +"' % starts, b"\n" + text):
             text = re.sub(rb'(?<![^%s]) *+("%s)' % (starts, _INSIDE_QUOTES), rb"\1", text)
         return text, separator
 
@@ -39,12 +39,13 @@ def without_padding(text: bytes, separator: str) -> tuple[bytes, str]:
         part = re.sub(_WIDE_GAPS[separator], b"\t", part)
         return re.sub(rb"\t\n[ \t]*|\n[ \t]+", b"\n", part)
 
-    parts = re.split(rb'("(?<!\S")%s)' % _INSIDE_QUOTES, text.strip(b" \t"))
+    opening = rb'"(?<!\S")' if separator == " " else rb'"(?<!\S")(?<!\S ")'
+    parts = re.split(b"(%s%s)" % (opening, _INSIDE_QUOTES), text.strip(b" \t"))
     parts[::2] = map(closed_up, parts[::2])
     return b"".join(parts), " " if separator == " " else "\t"
 
 
-class Rows:
+class RaggedRows:
     """Rows of any lengths. Arrow takes none such, so it is given each field as a line."""
 
     def __init__(self, text: bytes, separator: str, first_line: int = 1) -> None:
@@ -64,8 +65,8 @@ class Rows:
         marks = fields.take(breaks)
         ends_row = np.asarray(pc.equal(marks, "\0"))
         lines = first_line - 1 + np.cumsum(pc.count_substring(marks, "\0"))
-        # A quote that is never closed takes in the last mark.
-        bounds = breaks[ends_row] if ends_row[-1] else np.r_[breaks[ends_row], len(fields)]
+        self.ends_in_a_quote = not ends_row[-1]
+        bounds = np.r_[breaks[ends_row], len(fields)] if self.ends_in_a_quote else breaks[ends_row]
         self._starts, self.widths = bounds[:-1] + 1, np.diff(bounds) - 1
         self.lines = lines[ends_row][: len(self.widths)]
         self.is_one_line = np.diff(self.lines, append=lines[-1]) == 1
@@ -90,7 +91,7 @@ class Rows:
 def regular_columns(
     text: memoryview, separator: str, width: int, numeric: Collection[int] = (), decimal: str = "."
 ) -> list[pa.ChunkedArray]:
-    """Several times quicker than `Rows`, but empty unless each line is one whole row.
+    """Several times quicker than `RaggedRows`, but empty unless each line is one whole row.
 
     The `numeric` columns come as floats, and must hold nothing but plain numbers and gaps.
     """

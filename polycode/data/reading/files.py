@@ -14,11 +14,10 @@ from polycode.data.reading.delimited import read_delimited
 from polycode.data.reading.encoding import as_utf8
 from polycode.data.reading.libsvm import is_libsvm, read_libsvm
 from polycode.data.reading.limits import read_within_limit, require_bytes
-from polycode.data.reading.own_files import refuse_other_own_files
 from polycode.data.reading.packed import Unpacked, unpack
 from polycode.data.reading.parquet import read_parquet
 from polycode.data.reading.table import Format, Table
-from polycode.data.reading.workbook import read_workbook
+from polycode.data.reading.workbook import OPENERS, read_workbook
 
 FileSource = str | os.PathLike[str] | bytes | IO[bytes] | IO[str]
 
@@ -41,15 +40,12 @@ def read_table(source: FileSource, form: Format) -> Table:
     file = unpack(opened(source), form.member, form.is_second)
     if form.member is not None and not file.members:
         raise DataError("A member was named, but this file is not a zip archive.")
-    refuse_other_own_files(file.content, "table")
-    if file.workbook:
-        table = read_workbook(file.content, file.workbook, form)
+    if file.kind in OPENERS:
+        table = read_workbook(file.content, file.kind, form)
     elif form.sheet is not None:
         raise DataError("A sheet was named, but this file is not a workbook.")
-    elif file.is_parquet:
-        table = read_parquet(file.content)
     else:
-        table = _read_text(file, form)
+        table = read_parquet(file.content) if file.kind == "parquet" else _read_text(file, form)
     return replace(table, members=file.members, encoding=form.encoding).after(file.notes)
 
 

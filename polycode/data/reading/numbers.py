@@ -24,6 +24,7 @@ _LOOSE = re.compile(
     r"|[-+]?inf(?:inity)?",
     re.IGNORECASE,
 )
+_BESIDE_DIGITS = re.compile(r"[eE].*|[^\d.,]")
 _REWRITES = [
     ("[−–]", "-"),
     (r"^\((.*)\)$", r"-\1"),
@@ -34,9 +35,9 @@ _REWRITES = [
 ]
 
 
-def _style(point: str, comma: str) -> str:
+def _style(point: str, comma: str) -> re.Pattern[str]:
     whole = rf"[1-9]\d{{0,2}}(?:{comma}\d{{3}})+|\d+"
-    return rf"^-?(?:(?:{whole})(?:{point}\d*)?|{point}\d+)(?:[eE][-+]?\d+)?$"
+    return re.compile(rf"^-?(?:(?:{whole})(?:{point}\d*)?|{point}\d+)(?:[eE][-+]?\d+)?$")
 
 
 _STYLES = {".": _style(r"\.", ","), ",": _style(",", r"\.")}
@@ -56,8 +57,8 @@ def decimal_votes(cells: Iterable[str]) -> dict[str, list[str]]:
     votes: dict[str, list[str]] = {".": [], ",": [], "": []}
     for cell in cells:
         if ("." in cell or "," in cell) and is_number(cell):
-            bare = re.sub(r"[^\d.,]", "", re.split("[eE]", cell)[0])
-            fits = [mark for mark, style in _STYLES.items() if re.match(style, bare)]
+            bare = _BESIDE_DIGITS.sub("", cell)
+            fits = [mark for mark, style in _STYLES.items() if style.match(bare)]
             if fits:
                 votes[fits[0] if len(fits) == 1 else ""].append(cell)
     return votes
@@ -79,7 +80,7 @@ def parse_numbers(cells: pa.ChunkedArray, decimal: str) -> tuple[Floats, Bools]:
     cells = pc.utf8_normalize(cells, "NFKC")
     for pattern, replacement in _REWRITES:
         cells = pc.replace_substring_regex(cells, pattern, replacement)
-    fits = {mark: pc.match_substring_regex(cells, style) for mark, style in _STYLES.items()}
+    fits = {mark: pc.match_substring_regex(cells, one.pattern) for mark, one in _STYLES.items()}
     other = "," if decimal == "." else "."
     only = {a: pc.any(pc.and_not(fits[a], fits[b])).as_py() for a, b in (".,", ",.")}
     # One column can come from another program than the rest.

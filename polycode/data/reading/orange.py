@@ -4,31 +4,29 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
-from polycode.data.reading.column import TableColumn, tidy
+from polycode.data.reading.column import Purpose, TableColumn, tidy
 from polycode.data.reading.table import Record
 
 _TYPES = re.compile(r"c|d|s|t|continuous|discrete|string|text|time")
 _ROLES = re.compile(r"(?:(?:class|multiclass|meta|ignore|weight|[cmiw]|\S+=\S*)(?: +|$))*")
 _PREFIXED = re.compile(r"([cmi]?)([CDST]?)(?<=.)#(.+)")
+_PURPOSES: dict[str, Purpose] = {"m": "identifier", "i": "ignored", "w": "ignored"}
 
 
-@dataclass(frozen=True)
-class DeclaredColumn:
+class DeclaredColumn(NamedTuple):
     """Its type and its role go by their first letters."""
 
     name: str
-    type: str
-    role: str
+    type: str = ""
+    role: str = ""
 
     def applied_to(self, column: TableColumn) -> TableColumn:
-        column = replace(column, nominal={"c": False, "d": True}.get(self.type))
-        if self.role == "m" or (self.type == "s" and not self.role):
-            return replace(column, purpose="identifier")
-        if self.role in ("i", "w"):
-            return replace(column, purpose="ignored")
-        return replace(column, purpose="time") if self.type == "t" else column
+        role = self.role or ("m" if self.type == "s" else "")
+        purpose = _PURPOSES.get(role, "time" if self.type == "t" else None)
+        return replace(column, nominal={"c": False, "d": True}.get(self.type), purpose=purpose)
 
 
 def orange_header(head: Sequence[Record], width: int) -> tuple[list[DeclaredColumn], int] | None:
@@ -37,9 +35,7 @@ def orange_header(head: Sequence[Record], width: int) -> tuple[list[DeclaredColu
     prefixed = [_PREFIXED.fullmatch(name) for name in rows[0]]
     if 2 * sum(map(bool, prefixed)) > width:
         return [
-            DeclaredColumn(match[3], match[2].lower(), match[1])
-            if match
-            else DeclaredColumn(name, "", "")
+            DeclaredColumn(match[3], match[2].lower(), match[1]) if match else DeclaredColumn(name)
             for match, name in zip(prefixed, rows[0], strict=True)
         ], head[0][0]
     if len(head) < 4 or not all(rows[0]):

@@ -20,12 +20,12 @@ from inflate64 import Inflater
 from polycode.checks import listed
 from polycode.data.errors import DataError, Note, quoted
 from polycode.data.reading.limits import read_within_limit, require_bytes
-from polycode.data.reading.own_files import own_kind
+from polycode.data.reading.own_files import refuse_other_own_files
 
 _STREAMS: dict[bytes, Callable[[io.BytesIO], Any]] = {
-    b"\x1f\x8b": gzip.open,
-    b"BZh91AY": bz2.open,
-    b"\xfd7zXZ": lzma.open,
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh\d1AY": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
 }
 _DATA = re.compile(
     r"(?i)\.(csv|tsv|data|dat|arff|xlsx?|ods|parquet|tab|trn|tra|train|tst|tes|test|scale|libsvm|svm)\b"
@@ -53,34 +53,24 @@ class Unpacked:
 
     content: bytes
     label_file: bytes | None = None
-    workbook: Literal["xlsx", "xls", "ods"] | None = None
+    kind: Literal["text", "parquet", "xlsx", "xls", "ods"] = "text"
     members: tuple[str, ...] = ()
     notes: tuple[Note, ...] = ()
-
-    @property
-    def is_parquet(self) -> bool:
-        return self.content.startswith(b"PAR1\x15")
-
-    @property
-    def is_text(self) -> bool:
-        return not (self.workbook or self.is_parquet or own_kind(self.content))
 
 
 def unpack(file: Unpacked, member: str | None, wants_test: bool) -> Unpacked:
     """From a zip, take the training data, or with `wants_test` the test data, if it has both."""
     try:
         for _ in range(_MOST_LAYERS):
-            content = file.content
-            magic = b"BZh91AY" if re.match(rb"BZh\d1AY", content) else content[:8]
-            if opener := next(
-                (o for start, o in _STREAMS.items() if magic.startswith(start)), None
-            ):
-                file = replace(file, content=read_within_limit(opener(io.BytesIO(content))))
+            refuse_other_own_files(content := file.content, "table")
+            if start := next((start for start in _STREAMS if re.match(start, content)), None):
+                stream = _STREAMS[start](io.BytesIO(content))
+                file = replace(file, content=read_within_limit(stream))
             elif content.startswith(b"\xd0\xcf\x11\xe0"):
-                return replace(file, workbook="xls")
-            elif own_kind(content):
-                return file
-            elif content.startswith((b"PK\x03\x04", b"PK\x05\x06")) and not file.workbook:
+                return replace(file, kind="xls")
+            elif content.startswith(b"PAR1\x15"):
+                return replace(file, kind="parquet")
+            elif re.match(b"PK(\3\4|\5\6)", content) and file.kind == "text":
                 file = _from_zip(file, None if file.members else member, wants_test)
             else:
                 return file
@@ -102,7 +92,7 @@ def _from_zip(file: Unpacked, member: str | None, wants_test: bool) -> Unpacked:
     if is_ods or "xl/workbook.xml" in entries:
         # zipfile never unpacks more than the size that an entry declares.
         require_bytes(sum(entry.file_size for entry in entries.values()))
-        return replace(file, workbook="ods" if is_ods else "xlsx")
+        return replace(file, kind="ods" if is_ods else "xlsx")
     if "[Content_Types].xml" in entries or "mimetype" in entries:
         raise DataError("This office document is no xlsx or ods workbook. Save the table as CSV.")
 
@@ -113,20 +103,15 @@ def _from_zip(file: Unpacked, member: str | None, wants_test: bool) -> Unpacked:
         has_notes = PurePosixPath(name).stem in described
         return bool(_DATA.search(name)), is_test == wants_test, has_notes, entries[name].file_size
 
-    names = sorted(
-        (name for name in entries if not _NOT_DATA.search(name)), key=merit, reverse=True
-    )
+    names = [name for name in entries if not _NOT_DATA.search(name)]
+    names.sort(key=merit, reverse=True)
     if not names and member is None:
         raise DataError("This archive holds no file of data.")
     chosen = names[0] if member is None else _named(member, list(entries), names)
     others = [name for name in names if name != chosen]
-    rivals = (
-        [name for name in others if merit(name)[0] == merit(chosen)[0]] if member is None else []
-    )
-    choice = (
-        f" It also holds {listed(map(quoted, rivals))}, which you can choose." if rivals else ""
-    )
-    note = Note(f"Read {quoted(chosen)} from the archive.{choice}", doubt=bool(rivals))
+    rivals = listed(quoted(name) for name in others if merit(name)[0] == merit(chosen)[0])
+    choice = f" It also holds {rivals}, which you can choose." if rivals and not member else ""
+    note = Note(f"Read {quoted(chosen)} from the archive.{choice}", doubt=bool(choice))
     require_bytes(entries[chosen].file_size)
     xml = next(
         (e for name, e in entries.items() if name.endswith(".xml") and e.file_size < 10**7), None

@@ -24,6 +24,8 @@ def read_parquet(raw: bytes) -> Table:
         return _as_table(_within_limits(raw))
     except DataError:
         raise
+    except pa.ArrowNotImplementedError as error:
+        raise DataError(f"This form of Parquet cannot be read here: {quoted(error)}.") from error
     except (pa.ArrowException, OSError, ValueError, TypeError, AttributeError) as error:
         raise DataError("This Parquet file is damaged or cut short, and cannot be read.") from error
 

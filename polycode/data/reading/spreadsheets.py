@@ -102,7 +102,7 @@ def _xlsx_cells(xml: IO[bytes]) -> Iterator[tuple[Cell, Element]]:
     """Those that are not empty. A row or a cell that has no address follows the one before it."""
     row = 0
     for _, element in iterparse(xml):
-        if element.tag.endswith("}row"):
+        if element.tag.endswith("row"):
             row, column = int(element.get("r", row + 1)), 0
             for cell in element:
                 letters = (address := cell.get("r", "")).rstrip("0123456789")

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
 import pyarrow as pa
 
-from polycode.arrays import Ints
-from polycode.data.errors import DataError, Note, counted
+from polycode.arrays import Bools, Ints
+from polycode.data.errors import DataError, Note, counted, quoted
 from polycode.data.reading.column import TableColumn
 from polycode.data.reading.limits import require_shape
 
@@ -62,13 +63,18 @@ class Table:
     encoding: str | None = None
     # A flaw of the file that may well be the cause, if the table then cannot be used.
     flaw: str = ""
-    names: list[str] = field(init=False)
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "names", [column.name for column in self.columns])
+    @cached_property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
 
     def place(self, row: int) -> str:
         return f"{'row' if self.sheets else 'line'} {self.lines[row]}"
+
+    def first_of(self, column: TableColumn, rows: Bools) -> str:
+        """For a message: the first of these cells, and where it is."""
+        row = int(rows.argmax())
+        return f"{quoted(column.cell(row))} on {self.place(row)}"
 
     @contextmanager
     def blamed(self) -> Iterator[None]:

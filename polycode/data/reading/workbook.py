@@ -19,7 +19,7 @@ from polycode.data.reading.limits import MAX_COLUMNS
 from polycode.data.reading.spreadsheets import Cell, Sheet, Workbook, open_ods, open_xls, open_xlsx
 from polycode.data.reading.table import Format, Record, Table, gathered
 
-_OPENERS = {"xlsx": open_xlsx, "xls": open_xls, "ods": open_ods}
+OPENERS = {"xlsx": open_xlsx, "xls": open_xls, "ods": open_ods}
 _HEAD_ROWS = 200
 # Stands for a true number's decimal point, until it is known which mark the text cells use.
 _POINT = "\uffff"
@@ -27,7 +27,7 @@ _POINT = "\uffff"
 
 def read_workbook(raw: bytes, kind: str, form: Format) -> Table:
     try:
-        return _read(_OPENERS[kind](raw), form)
+        return _read(OPENERS[kind](raw), form)
     except (DataError, MemoryError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:
