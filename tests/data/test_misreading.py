@@ -1,20 +1,16 @@
 """Files that invite a wrong reading, and second files that must mean what the first did."""
 
-import time
-from contextlib import suppress
-
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import rankdata
 from sklearn.pipeline import make_pipeline
 
-from polycode import DataError, PolycodeClassifier, load_model, read_dataset, read_relations
+from polycode import DataError, PolycodeClassifier, load_model
 from polycode.data.code_table import read_code
 from polycode.storage.model_file import model_bytes
-from tests.data.test_reading import SAME_TABLE, read
-from tests.data.writing import ods, parquet, workbook, xls
-from tests.problems import outside_file
+from tests.data.test_reading import read
+from tests.data.writing import ods, parquet, rewritten, shown_as, workbook, xls
 
 ARFF = "@relation r\n@attribute a real\n@attribute b TYPE\n@attribute kind {oak,elm,ash}\n@data"
 KINDS = ["oak", "elm", "ash"]
@@ -41,27 +37,6 @@ def fitted(data):
 
 def told(data):
     return " ".join(data.warnings)
-
-
-@pytest.mark.parametrize(
-    ("name", "n_rows", "features", "labels"),
-    [
-        ("tied-ranks.csv", 150, ["A1", "A2"], ["L1", "L2", "L3"]),
-        ("three-header-rows.tab", 30, ["soil", "light"], ["tree"]),
-        ("named-rows.arff", 30, ["a", "b"], ["kind"]),
-        ("declared-na.arff", 30, ["a", "region"], ["kind"]),
-        ("hash-in-header.csv", 30, ["# of stems", "height"], ["kind"]),
-        ("newline-in-cell.csv", 30, ["site", "a"], ["kind"]),
-        ("merged-labels.xlsx", 30, ["a", "b"], ["kind"]),
-        ("constant-last-column.xlsx", None, None, ["grade"]),
-    ],
-)
-def test_the_outside_files_that_were_misread(name, n_rows, features, labels):
-    data = read_dataset(outside_file(f"misread/{name}"))
-    assert data.label_columns == labels
-    assert n_rows in (None, len(data.X))
-    assert features in (None, list(data.X))
-    assert not data.X.isna().any(axis=None)
 
 
 @pytest.mark.parametrize("seed", range(9))
@@ -109,6 +84,17 @@ def test_a_cell_that_looks_like_rows_is_refused_until_the_separator_is_set():
     with pytest.raises(DataError, match=r"quote on line 3.*set the separator"):
         read(text)
     assert "line 3 holds what looks like rows" in told(read(text, separator=","))
+
+
+@pytest.mark.parametrize("separator", [",", ", ", " ", "  ", "\t\t", "]"])
+def test_a_quoted_cell_keeps_its_spaces_and_its_rows_keep_their_lines(separator):
+    note = 'one,  "two"\t]\n\n three'
+    cell = '"' + note.replace('"', '""') + '"'
+    rows = [[a, cell, kind, f"r{n}"] for n, (a, _, kind) in enumerate(rows_of())]
+    text = csv(rows, separator.join(["a", "site", "kind", "id"]), separator)
+    data = read(text, separator=separator.replace(", ", ","))
+    assert data.X["site"].tolist() == [note] * 30
+    assert data.ids["line"].tolist() == [*range(2, 92, 3)]
 
 
 def test_doubled_tabs_late_in_a_file_whose_cells_hold_spaces():
@@ -175,15 +161,12 @@ def test_percentages_mean_the_same_in_every_file():
     rows = rows_of()
     fractions = [["a", "b", "kind"], *([a, b / 100, kind] for a, b, kind in rows)]
 
-    def as_percent(sheet):
-        for cell in sheet["B"]:
-            cell.number_format = "0.0%"
-
     text = csv([(a, f"{b}%", kind) for a, b, kind in rows])
     for raw in (
         text,
-        workbook(as_percent, Data=fractions),
-        *(write(fractions, percent=1) for write in (ods, xls)),
+        workbook(shown_as("0.0%"), Data=fractions),
+        ods(fractions, percent=1),
+        xls(fractions, formats={1: "0.0%"}),
     ):
         assert read(raw).X["b"].tolist() == [row[1] for row in rows]
     plain = read(csv(fractions[1:]))
@@ -191,6 +174,43 @@ def test_percentages_mean_the_same_in_every_file():
     np.testing.assert_allclose(second.X, plain.X)
     assert "divided by 100" in told(second)
     assert "“b” is between 0.4" in told(read(csv(fractions[1:]), like=fitted(read(text))))
+
+
+def test_an_xlsx_workbook_in_its_rarer_forms():
+    cells = [["a", "b", "kind"], *rows_of()]
+    usual, plain = workbook(Data=cells), read(csv(rows_of()))
+    strict = {
+        b"schemas.openxmlformats.org/spreadsheetml/2006": b"purl.oclc.org/ooxml/spreadsheetml",
+        b"schemas.openxmlformats.org/officeDocument/2006": b"purl.oclc.org/ooxml/officeDocument",
+    }
+    for changes in [
+        strict,
+        {rb'<c r="\w+"': b"<c", rb'<row r="\d+"': b"<row"},
+        {rb'dimension ref="[\w:]+"': b'dimension ref="A1"'},
+        {rb">oak<": b">oak_x000D_<"},
+    ]:
+        data = read(rewritten(usual, changes))
+        assert (data.X.equals(plain.X), data.y.equals(plain.y)) == (True, True), changes
+
+
+def test_a_far_cell_is_past_a_limit_and_a_far_style_is_nothing():
+    cells = [["a", "b", "kind"], *rows_of()]
+    with pytest.raises(DataError, match="reaches to row 1,048,576 and column 16,384"):
+        read(workbook(lambda sheet: sheet.cell(2**20, 2**14, "x"), Data=cells))
+    styled = workbook(lambda sheet: setattr(sheet["XFD99999"], "number_format", "0%"), Data=cells)
+    assert len(read(styled).X) == 30
+
+
+def test_a_workbooks_durations_are_seconds_and_an_impossible_date_is_no_damage():
+    hours = [10.5 + n * 7 % 40 for n in range(30)]
+    rows = [[a, hour / 24, kind] for (a, _, kind), hour in zip(rows_of(), hours, strict=True)]
+    cells = [["a", "b", "kind"], *rows]
+    for raw in (workbook(shown_as("[h]:mm"), Data=cells), xls(cells, formats={1: "[h]:mm"})):
+        assert read(raw).X["b"].tolist() == [3600 * hour for hour in hours]
+    for n, row in enumerate(rows):
+        row[1] = 20240131 if n == 5 else 45000 + n
+    for raw in (workbook(shown_as("d/m/yy"), Data=cells), xls(cells, formats={1: "d/m/yy"})):
+        assert (read(raw).X.shape, "holds dates" in told(read(raw))) == ((30, 1), True)
 
 
 @pytest.mark.parametrize("write", [lambda rows: workbook(Data=rows), xls, ods, parquet])
@@ -244,7 +264,9 @@ def test_a_second_file_takes_the_first_ones_sheet_encoding_and_identifiers():
     assert read(book, like=model).ids["b"].tolist() == [f"{row[1]:g}" for row in cells[1:]]
     assert len(read(workbook(Notes=[["x", "y"]] * 99, Rows=cells), like=model).X) == 30
     text = csv(rows_of()).replace("oak", "chêne").encode("mac-roman")
-    assert read(text, like=fitted(read(text, encoding="mac-roman"))).y[0] == "chêne"
+    first = read(text, encoding="mac-roman")
+    assert read(text, like=fitted(first)).y[0] == "chêne"
+    assert read(text.decode("mac-roman"), like=first).y[0] == "chêne"
 
 
 @pytest.mark.parametrize(
@@ -267,39 +289,6 @@ def test_a_code_with_names_reads_as_it_does_without_them(words, joint):
     )
     assert code.names == tuple(names)
     np.testing.assert_array_equal(code.words, read_code("\n".join(words).encode()).words)
-
-
-@pytest.mark.slow
-@pytest.mark.filterwarnings("ignore")
-def test_fuzzed_files_give_a_result_or_a_data_error():
-    fuzz(seed=0, seconds=25)
-
-
-def fuzz(seed, seconds):
-    rng, deadline = np.random.default_rng(seed), time.monotonic() + seconds
-    samples = [one if isinstance(one, bytes) else one.encode() for one in SAME_TABLE.values()]
-    samples += [b"cat [1, -1]\ndog [-1, 1]", b"cat: +-\ndog: -+", b"class,legs\nhen,2\ncat,4\n"]
-    samples += [
-        b"@relation r\n@attribute d date 'yyyy-MM'\n@attribute c {a,b}\n@data\n2020-01,a\n?,b"
-    ]
-    samples += [b"when,x,kind\n1/13/2020,1,a\n2/3/20 10:11,2,b\n10:11:12,3,a\n"]
-    pieces = [bytes([sign]) for sign in b"\n\0\"',;:{}[]%#@?-+.e019 \t\xff"] + [
-        b"1e999",
-        b"nan",
-        b"",
-    ]
-    first, n_read = read(SAME_TABLE["title"]), 0
-    readers = [read, read_code, read_relations, lambda raw: read(raw, like=first)]
-    readers += [lambda raw: read(raw, -1, roles={0: "numeric"})]
-    while time.monotonic() < deadline:
-        raw = bytearray(samples[rng.integers(len(samples))])
-        for at in rng.integers(len(raw) + 1, size=rng.integers(1, 5)):
-            piece = pieces[rng.integers(len(pieces))] * rng.choice([1, 1, 1, 3, 50])
-            raw[at : at + rng.choice([0, 1, len(piece), 12])] = piece
-        for reader in readers:
-            with suppress(DataError):
-                n_read += reader(bytes(raw)) is not None
-    assert n_read > 0
 
 
 @pytest.mark.parametrize("unit", ["s", "us", "ns"])

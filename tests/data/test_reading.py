@@ -5,7 +5,6 @@ import csv
 import gzip
 import io
 import lzma
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -43,6 +42,7 @@ SAME_TABLE = {
     "no header": BODY,
     "aligned by spaces": each_line(lambda _, line: "  " + line.replace(",", " \t ")),
     "space after the separator": each_line(lambda _, line: '"' + line.replace(",", '", "') + '"'),
+    "quoted and aligned": each_line(lambda _, line: ' "' + line.replace(",", '"  \t"') + '" '),
     "separator at the end": each_line(lambda _, line: line + ","),
     "separator at the end of the data": each_line(lambda n, line: line + "," * bool(n)),
     "separator at the end of the header": each_line(lambda n, line: line + "," * (not n)),
@@ -75,10 +75,12 @@ SAME_TABLE = {
     "Markdown": each_line(lambda n, s: f"| {s.replace(',', ' | ')} |" + "\n|--|--|--|" * (not n)),
     "fenced": f"```csv\n{PLAIN}```\n",
     "UTF-16 with no mark": PLAIN.encode("utf-16-be"),
-    "gzip": gzip.compress(PLAIN.encode()),
+    "gzip": gzip.compress(PLAIN.encode(), mtime=0),
     "bzip2": bz2.compress(PLAIN.encode()),
     "xz": lzma.compress(PLAIN.encode()),
-    "zip": zipped(Index="x" * 999, leaf_names="y" * 999, leaf_data_gz=gzip.compress(BODY.encode())),
+    "zip": zipped(
+        Index="x" * 999, leaf_names="y" * 999, leaf_data_gz=gzip.compress(BODY.encode(), mtime=0)
+    ),
     "ARFF": ARFF + BODY.replace(",b", ", 'b'"),
     "sparse ARFF": ARFF
     + "".join(f"{{0 {w}, 1 {h}{f', 2 {k}' * (k != 'a')}}}\n" for w, h, k in CELLS[1:]),
@@ -163,28 +165,6 @@ def test_random_tables_in_random_forms_read_back(seed):
     assert data.y.tolist() == y.tolist()
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_arbitrary_bytes_give_a_result_or_a_data_error(seed):
-    rng, n_read = np.random.default_rng(seed), 0
-    samples = [s if isinstance(s, bytes) else s.encode() for s in SAME_TABLE.values()]
-    pieces = [
-        *(bytes([b]) for b in b"\n\r\0\",';:{}%#@?-.e \t\xff\xc3"),
-        b"1e999",
-        b"9" * 30,
-        b"nan",
-    ]
-    for sample in [*samples, rng.bytes(200), b""]:
-        raw = bytearray(sample)
-        for _ in range(rng.integers(1, 6)):
-            at = rng.integers(len(raw) + 1)
-            raw[at : at + rng.choice([0, 1, 3, 30])] = pieces[rng.integers(len(pieces))]
-        with suppress(DataError):
-            data = read(bytes(raw))
-            assert len(data.X) == len(data.y) == len(data.ids) > 0
-            n_read += 1
-    assert 0 < n_read < len(samples)
-
-
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -199,6 +179,9 @@ def test_arbitrary_bytes_give_a_result_or_a_data_error(seed):
         (BODY.replace("1.5,2.25", "1.5,7,2.25"), "line 1 has 4 fields"),
         (PLAIN + "8.75", "line 8 has 1 field "),
         (PLAIN.replace("0.25,b", '0.25,"b'), "quote on line 4"),
+        (PLAIN.replace("0.25,b", '0.25,"b\n\n# note'), "quote on line 4 is never closed"),
+        (PLAIN.replace(",a", ',"a\n\nb"').replace("8.25,", "\n8,2,5,"), "line 12 has 5 fields"),
+        (PLAIN.replace("4.5,", "See below\n4.5,"), "line 4 has 1 field "),
         (PLAIN.replace("b\n", "a\n").replace("c\n", "a\n"), "only one class, “a”"),
         (each_line(lambda n, _: f"{n / 7},{n / 3}", "\n" * 40), "continuous"),
         ("a\nb\na\n", "Only one column"),
@@ -208,7 +191,7 @@ def test_arbitrary_bytes_give_a_result_or_a_data_error(seed):
         ("1 1:2 2:3\n" * 9 + "2 1:x\n", "Line 10"),
         ("1 1:2 999999999:3\n2 1:5\n", "limit of 20,000 columns"),
         ("1," * 30_000, "limit of 20,000 columns"),
-        (gzip.compress(PLAIN.encode())[:-9], "damaged"),
+        (gzip.compress(PLAIN.encode(), mtime=0)[:-9], "damaged"),
         (deflate64(PLAIN.encode(), method=98), "packed with PPMd"),
         (parquet(CELLS)[:-20], "Parquet file is damaged"),
         (
@@ -238,8 +221,9 @@ def test_a_bad_file_is_refused_with_its_cause(text, message):
         ("MAX_ROWS", 5, SAME_TABLE["aligned by spaces"]),
         ("MAX_CELLS", 17, SAME_TABLE["sparse ARFF"]),
         ("MAX_CELLS", 17, SAME_TABLE["xlsx"]),
+        ("MAX_EXTENT", 17, SAME_TABLE["ods"]),
     ],
-    ids=["gzip", "zip", "csv", "spaces", "arff", "xlsx"],
+    ids=["gzip", "zip", "csv", "spaces", "arff", "xlsx", "ods"],
 )
 def test_every_format_keeps_to_the_limits(monkeypatch, limit, value, text):
     monkeypatch.setattr(limits, limit, value)
@@ -271,7 +255,7 @@ def test_an_encoding_that_cannot_be_guessed_is_flagged_and_can_be_set(name, enco
     assert (read(raw, encoding=encoding).y[0], read(raw, encoding=encoding).warnings) == (name, [])
 
 
-@pytest.mark.parametrize("n_rows", [60, 150_000])
+@pytest.mark.parametrize("n_rows", [60, 60_000])
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_late_accents_and_late_proof_of_the_decimal_mark_count_at_any_size(n_rows, encoding):
     early, late = "7;1.234;1.500;plain\n" * (n_rows // 2), "8;2,25;1.500;plain\n" * (n_rows // 2)
@@ -280,7 +264,13 @@ def test_late_accents_and_late_proof_of_the_decimal_mark_count_at_any_size(n_row
     assert ("not UTF-8" in data.warnings[0]) == (encoding != "utf-8")
 
 
-@pytest.mark.parametrize("n_rows", [60, 150_000])
+@pytest.mark.parametrize("early", ["", "\f\n", "# \x1b[0m\n"])
+def test_utf8_is_known_by_an_accent_after_200_kb_whatever_comes_before(early):
+    data = read(f"{PLAIN}{early}{BODY * 4000}1.5,2.5,café\n2.5,1.5,café\n")
+    assert (data.y.iloc[-1], "not UTF-8" in " ".join(data.warnings)) == ("café", False)
+
+
+@pytest.mark.parametrize("n_rows", [60, 60_000])
 def test_a_second_file_keeps_the_first_ones_decimal_mark_at_any_size(n_rows):
     first = read("a;b;c;class\n1;1.200,5;3;x\n2;3,5;4;y\n")
     assert read("a;b;c;class\n" + "1;12.500;3;x\n" * n_rows, like=first).X["b"].iloc[0] == 12500

@@ -1,8 +1,10 @@
 """Files as they are distributed. They are not bundled: point $POLYCODE_DATA at a folder of them."""
 
+import pandas as pd
 import pytest
 
 from polycode import DataError, read_dataset
+from polycode.data.code_table import read_code
 from tests.evaluation.test_evaluation import judged
 from tests.problems import outside_file
 
@@ -36,6 +38,20 @@ MESSY = {
     "spaced-names.arff": ["a", "b b", "c"],
     "title-rows.csv": ["a", "b", "c"],
 }
+# Rows, features, label columns and classes.
+TRICKY = {
+    "tied-ranks.csv": (150, ["A1", "A2"], ["L1", "L2", "L3"], 3),
+    "three-header-rows.tab": (30, ["soil", "light"], ["tree"], 3),
+    "named-rows.arff": (30, ["a", "b"], ["kind"], 3),
+    "declared-na.arff": (30, ["a", "region"], ["kind"], 3),
+    "hash-in-header.csv": (30, ["# of stems", "height"], ["kind"], 3),
+    "newline-in-cell.csv": (30, ["site", "a"], ["kind"], 3),
+    "merged-labels.xlsx": (30, ["a", "b"], ["kind"], 3),
+    "escaped-return.xlsx": (30, ["a", "b"], ["tree"], 3),
+    "strict.xlsx": (30, ["a", "b"], ["tree"], 3),
+    "durations.xls": (30, ["took", "b"], ["tree"], 3),
+    "one-bad-date.xls": (30, ["b"], ["tree"], 3),
+}
 
 
 @pytest.mark.parametrize("name", UCI)
@@ -57,3 +73,32 @@ def test_the_ragged_file_is_refused_and_a_class_of_one_row_is_not():
         read_dataset(outside_file("messy/ragged.csv"))
     judgement = judged(read_dataset(outside_file("messy/one-row-class.csv")), n_folds=2)
     assert (len(judgement.rows), list(judgement.ours.classes)) == (9, [*"abcd"])
+
+
+@pytest.mark.parametrize("name", TRICKY)
+def test_files_that_invite_a_wrong_reading(name):
+    data = read_dataset(outside_file(f"misread/{name}"))
+    assert (len(data.X), list(data.X), data.label_columns, len(data.class_counts)) == TRICKY[name]
+    assert not data.X.isna().any(axis=None)
+
+
+@pytest.mark.parametrize("name", ["many-categories.csv", "noisy.csv", "one-slip.csv"])
+def test_plain_files_read_as_pandas_reads_them(name):
+    data = read_dataset(path := outside_file(f"misread/{name}"))
+    expected = pd.read_csv(path)
+    assert data.y.tolist() == expected.pop(expected.columns[-1]).astype(str).tolist()
+    pd.testing.assert_frame_equal(data.X.astype(expected.dtypes), expected)
+
+
+def test_workbooks_keep_their_percentages_durations_and_label():
+    text, book = (read_dataset(outside_file(f"misread/percent.{end}")) for end in ("csv", "xlsx"))
+    pd.testing.assert_frame_equal(book.X, text.X)
+    assert (book.X["share"][0], book.y.tolist()) == (20.3, text.y.tolist())
+    hours = read_dataset(outside_file("misread/durations.xls")).X["took"].div(3600).round()
+    assert (hours.min(), hours.max()) == (10, 53)
+    assert read_dataset(outside_file("misread/constant-last-column.xlsx")).y.name == "grade"
+
+
+def test_a_code_of_named_bits():
+    code = read_code(outside_file("misread/code-named-bits.txt").read_bytes())
+    assert (code.words.shape, {*code.words.flat}) == ((3, 4), {0, 1})

@@ -1,6 +1,7 @@
 """Tables as other programs write them."""
 
 import io
+import re
 import struct
 import zipfile
 import zlib
@@ -12,11 +13,18 @@ import xlwt
 from odf import opendocument, table, text
 
 
+def _undated(name):
+    """The fuzz tests must start from the same bytes on every day."""
+    entry = zipfile.ZipInfo(name)
+    entry.compress_type = zipfile.ZIP_DEFLATED
+    return entry
+
+
 def zipped(**files):
     packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(packed, "w") as archive:
         for name, content in files.items():
-            archive.writestr(name.replace("_", "."), content)
+            archive.writestr(_undated(name.replace("_", ".")), content)
     return packed.getvalue()
 
 
@@ -29,17 +37,43 @@ def workbook(change=lambda sheet: None, **sheets):
             sheet.append(row)
         change(sheet)
     book.save(file)
+    return rewritten(file.getvalue(), {rb"(W3CDTF\">)[^<]+": rb"\g<1>2020-01-01T00:00:00Z"})
+
+
+def shown_as(number_format):
+    """A change for `workbook`, to its second column."""
+
+    def change(sheet):
+        for cell in sheet["B"]:
+            cell.number_format = number_format
+
+    return change
+
+
+def rewritten(packed, changes):
+    """With each pattern replaced, in every file of the archive."""
+    old, file = zipfile.ZipFile(io.BytesIO(packed)), io.BytesIO()
+    counts = dict.fromkeys(changes, 0)
+    with zipfile.ZipFile(file, "w") as new:
+        for name in old.namelist():
+            content = old.read(name)
+            for pattern, replacement in changes.items():
+                content, count = re.subn(pattern, replacement, content)
+                counts[pattern] += count
+            new.writestr(_undated(name), content)
+    assert all(counts.values()), counts
     return file.getvalue()
 
 
-def xls(rows, merged=(), percent=None):
+def xls(rows, merged=(), formats=None):
     """Each merged range is a column, and its first and last row."""
     book, file = xlwt.Workbook(), io.BytesIO()
-    sheet, styles = book.add_sheet("Data"), [xlwt.easyxf(), xlwt.easyxf(num_format_str="0.0%")]
+    sheet = book.add_sheet("Data")
+    styles = [xlwt.easyxf(num_format_str=(formats or {}).get(at)) for at in range(len(rows[0]))]
     for row, cells in enumerate(rows):
         for place, cell in enumerate(cells):
             if cell is not None:
-                sheet.write(row, place, cell, styles[place == percent])
+                sheet.write(row, place, cell, styles[place])
     sheet.merged_ranges.extend((top, bottom, place, place) for place, top, bottom in merged)
     book.save(file)
     return file.getvalue()
@@ -64,7 +98,7 @@ def ods(rows, merged=(), percent=None):
             line.addElement(cell)
     book.spreadsheet.addElement(sheet)
     book.write(file := io.BytesIO())
-    return file.getvalue()
+    return rewritten(file.getvalue(), {})
 
 
 def parquet(rows):
@@ -75,7 +109,7 @@ def deflate64(content, method=9):
     deflater = inflate64.Deflater()
     packed = deflater.deflate(content) + deflater.flush()
     with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
-        archive.writestr("table.csv", packed)
+        archive.writestr(zipfile.ZipInfo("table.csv"), packed)
     raw = bytearray(file.getvalue())
     for start in (8, raw.rindex(b"PK\1\2") + 10):
         struct.pack_into("<H", raw, start, method)
