@@ -13,22 +13,27 @@ pytestmark = pytest.mark.filterwarnings("ignore")
 
 SAMPLES = [
     *(one if isinstance(one, bytes) else one.encode() for one in SAME_TABLE.values()),
-    b"cat [1, -1]\ndog [-1, 1]",
-    b"cat: +-\ndog: -+",
     b"class,legs\nhen,2\ncat,4\n",
     b"@relation r\n@attribute d date 'yyyy-MM'\n@attribute c {a,b}\n@data\n2020-01,a\n?,b",
     b"when,x,kind\n1/13/2020,1,a\n2/3/20 10:11,2,b\n10:11:12,3,a\n",
     np.random.default_rng(0).bytes(200),
     b"",
 ]
+CODES = [
+    b"cat [1, -1]\ndog [-1, 1]\nhen [0.5, 1e-3]",
+    b"cat: +-+\ndog: -++\nhen: ++-",
+    b"[[1, -1, 0], [-1, 1, 0], [0, 1, 1]]",
+    b"class,b1,b2\ncat,1,-1\ndog,-1,1\nhen,1,1\n",
+    b"0110\n1010\n1101\n",
+]
 PIECES = [bytes([sign]) for sign in b"\n\r\0\"',;:{}[]%#@?-+.e019 \t\xff\xc3"]
 PIECES += [b"1e999", b"9" * 30, b"nan", b""]
 
 
-def damaged(seed):
+def damaged(samples, seed):
     """Every sample once, changed in a few places."""
     rng = np.random.default_rng(seed)
-    for sample in SAMPLES:
+    for sample in samples:
         raw = bytearray(sample)
         for at in rng.integers(len(raw) + 1, size=rng.integers(1, 6)):
             piece = PIECES[rng.integers(len(PIECES))] * rng.choice([1, 1, 1, 3, 50])
@@ -36,9 +41,9 @@ def damaged(seed):
         yield bytes(raw)
 
 
-def results(reader, seed):
+def results(reader, samples, seed):
     found = []
-    for raw in damaged(seed):
+    for raw in damaged(samples, seed):
         with suppress(DataError):
             found.append(reader(raw))
     return found
@@ -46,7 +51,7 @@ def results(reader, seed):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_a_damaged_table_is_refused_or_has_a_label_and_a_line_for_each_row(seed):
-    tables = results(read, seed)
+    tables = results(read, SAMPLES, seed)
     assert 0 < len(tables) < len(SAMPLES)
     assert all(len(data.X) == len(data.y) == len(data.ids) > 0 for data in tables)
 
@@ -61,5 +66,5 @@ def test_every_other_reader_refuses_or_reads_a_damaged_file(kind):
         "second file": lambda raw: read(raw, like=first),
         "chosen roles": lambda raw: read(raw, -1, roles={0: "numeric"}),
     }[kind]
-    seeds = range(100, 106)
-    assert 0 < sum(len(results(reader, seed)) for seed in seeds) < len(seeds) * len(SAMPLES)
+    samples = SAMPLES + 40 * CODES if kind == "code" else 6 * SAMPLES
+    assert 0 < len(results(reader, samples, seed=100)) < len(samples)

@@ -97,6 +97,11 @@ def test_a_quoted_cell_keeps_its_spaces_and_its_rows_keep_their_lines(separator)
     assert data.ids["line"].tolist() == [*range(2, 92, 3)]
 
 
+def test_uneven_spaces_around_quoted_cells():
+    data = read("a site kind\n" + '1.5  "x  y" oak\n 2.5\t"p q" elm \n' * 4)
+    assert data.X.to_numpy().tolist() == [[1.5, "x  y"], [2.5, "p q"]] * 4
+
+
 def test_doubled_tabs_late_in_a_file_whose_cells_hold_spaces():
     rows = [[a, b, f"{kind} tree"] for a, b, kind in rows_of(n_rows=1500)]
     text = csv(rows, "a\tb\tkind", "\t") + "2.5\t\t41\t\telm tree\n"

@@ -75,6 +75,7 @@ SAME_TABLE = {
     "Markdown": each_line(lambda n, s: f"| {s.replace(',', ' | ')} |" + "\n|--|--|--|" * (not n)),
     "fenced": f"```csv\n{PLAIN}```\n",
     "UTF-16 with no mark": PLAIN.encode("utf-16-be"),
+    "UTF-32 with no mark": PLAIN.encode("utf-32-le"),
     "gzip": gzip.compress(PLAIN.encode(), mtime=0),
     "bzip2": bz2.compress(PLAIN.encode()),
     "xz": lzma.compress(PLAIN.encode()),
