@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from polycode.arrays import Floats
-from polycode.data.errors import DataError, quoted
-from polycode.data.names import letter_name
+from polycode.data.errors import DataError
 from polycode.data.reading.encoding import as_utf8
 from polycode.data.reading.files import read_table
 from polycode.data.reading.table import Format, distinct_names
+from polycode.names import letter_name, quoted
 
 MAX_WORDS, MAX_LENGTH = 64, 1023
 _MAX_BYTES = 3_000_000

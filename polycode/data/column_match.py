@@ -13,10 +13,11 @@ import pandas as pd
 from polycode.arrays import Floats
 from polycode.checks import listed
 from polycode.data.dataset import ColumnName, Dataset, Origin, place_of
-from polycode.data.errors import DataError, Note, counted, quoted
+from polycode.data.errors import DataError, Note, counted
 from polycode.data.reading.table import Table
 from polycode.data.targets import Task
 from polycode.estimators.encoder import TableEncoder
+from polycode.names import quoted
 
 _NUMBERED = re.compile(r"feature (\d+)")
 # In widths of the training range: how far outside it most rows may lie, and how far any may.

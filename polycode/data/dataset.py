@@ -12,24 +12,23 @@ import pandas as pd
 
 from polycode.arrays import Bools
 from polycode.checks import listed
-from polycode.data.errors import DataError, Note, counted, quoted
+from polycode.data.errors import DataError, Note, counted
 from polycode.data.inspection import doubts_on_categories, doubts_on_numbers, few, notes_on_leaks
 from polycode.data.label_guess import LabelGuess, continuous, guess_label, is_continuous
-from polycode.data.reading.column import TableColumn, tidy
+from polycode.data.reading.column import TableColumn
 from polycode.data.reading.dates import order_of
 from polycode.data.reading.limits import MAX_CLASSES
 from polycode.data.reading.table import Table
 from polycode.data.roles import Guess, Role, guess_role
-from polycode.data.spelling import lookalikes
 from polycode.data.targets import (
     Task,
     class_names,
     grades_of,
     guess_task,
-    in_natural_order,
     notes_on_classes,
     unlabelled_note,
 )
+from polycode.names import in_natural_order, lookalikes, quoted, tidy
 
 if TYPE_CHECKING:
     from polycode.estimators.encoder import TableEncoder
@@ -120,8 +119,9 @@ class Dataset:
 
     @property
     def lookalikes(self) -> list[tuple[str, ...]]:
-        """Groups of class names that may be one class typed in several ways."""
-        return lookalikes(self.class_counts) if self.task is Task.CLASSES else []
+        """Groups of class names that may be one class typed in several ways, commonest first."""
+        counts = self.class_counts.sort_values(ascending=False, kind="stable")
+        return lookalikes(counts.index) if self.task is Task.CLASSES else []
 
     def encoder(self) -> TableEncoder:
         """A first step for a pipeline, which also lets `read_dataset` match new files to it."""
@@ -172,7 +172,7 @@ def _interpreted(table: Table, choices: Choices) -> Dataset:
     if task is Task.CLASSES:
         counts = y.value_counts()
         _require_classes(table, label.place, counts)
-        notes += notes_on_classes(counts, lookalikes(counts))
+        notes += notes_on_classes(counts)
         notes += notes_on_leaks(X, pd.factorize(y)[0])
     elif not (y.max(axis=1) > y.min(axis=1)).any():
         raise DataError("No row has two different values in the label columns: nothing to learn.")

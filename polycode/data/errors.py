@@ -21,11 +21,5 @@ class Note:
     caution: bool = False
 
 
-def quoted(text: object) -> str:
-    """A user's text for a message: short, and on one line."""
-    shown = "".join(sign if sign.isprintable() else " " for sign in str(text)[:61])
-    return f"“{shown if len(shown) <= 60 else shown[:57] + '…'}”"
-
-
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"

@@ -9,10 +9,10 @@ import pandas as pd
 
 from polycode.arrays import Ints
 from polycode.checks import listed
-from polycode.data.errors import DataError, Note, counted, quoted
+from polycode.data.errors import DataError, Note, counted
 from polycode.data.reading.column import TableColumn
 from polycode.data.reading.table import Table
-from polycode.data.spelling import lookalikes
+from polycode.names import lookalikes, quoted
 
 _SAMPLE_ROWS, _SAMPLE_CELLS = 3000, 2_000_000
 _MOST_NOTES = 5
@@ -45,7 +45,7 @@ def doubts_on_numbers(table: Table, columns: Iterable[TableColumn]) -> Iterator[
 
 def doubts_on_categories(X: pd.DataFrame) -> Iterator[str]:
     for name, values in X.select_dtypes("category").items():
-        if len(values.cat.categories) <= 1000 and (groups := lookalikes(values.value_counts())):
+        if len(counts := values.value_counts()) <= 1000 and (groups := lookalikes(counts.index)):
             names = listed(map(quoted, groups[0]))
             yield f"In {quoted(name)}, {names} count as different categories."
 

@@ -11,10 +11,11 @@ import scipy
 
 from polycode.arrays import Floats
 from polycode.checks import listed
-from polycode.data.errors import DataError, quoted
+from polycode.data.errors import DataError
 from polycode.data.reading.column import TableColumn
 from polycode.data.reading.layout import LABEL_WORDS
 from polycode.data.reading.table import Table
+from polycode.names import quoted
 
 _LIKELY = re.compile(
     r"(?i)y|(.*[ _.-])?(category|species|type|kind|variety|diagnosis|quality|result|response|group"

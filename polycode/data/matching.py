@@ -13,16 +13,16 @@ from polycode.arrays import Bools
 from polycode.checks import listed
 from polycode.data.column_match import Training, doubts_on_drift, match_columns
 from polycode.data.dataset import Choices, ColumnName, Dataset, Origin, features, targets
-from polycode.data.errors import DataError, Note, counted, quoted
+from polycode.data.errors import DataError, Note, counted
 from polycode.data.inspection import few, notes_on_overlap
 from polycode.data.reading.column import TableColumn
 from polycode.data.reading.files import FileSource, read_table
 from polycode.data.reading.numbers import MISSING
 from polycode.data.reading.table import Format, Table
 from polycode.data.roles import Guess, Role, guess_role
-from polycode.data.spelling import respelled
 from polycode.data.targets import Task, unlabelled_note
 from polycode.estimators.encoder import TableEncoder
+from polycode.names import quoted, respelled
 
 
 def read_second(source: FileSource, form: Format, like: Any, label: Sequence[str] = ()) -> Table:

@@ -11,14 +11,14 @@ import numpy as np
 import pandas as pd
 
 from polycode.checks import listed
-from polycode.data.errors import DataError, quoted
+from polycode.data.errors import DataError
 from polycode.data.reading.column import TableColumn
 from polycode.data.reading.encoding import as_utf8
 from polycode.data.reading.files import FileSource, opened, read_table
 from polycode.data.reading.packed import unpack
 from polycode.data.reading.table import Format, Table
+from polycode.names import name_of, one_spelling, quoted
 from polycode.relations.class_relations import MOST_CLASSES, ClassRelations
-from polycode.relations.names import name_of, one_spelling
 from polycode.relations.sources import KINDS
 
 _NAME_HEADINGS = ("class", "name", "label", "class name", "child")

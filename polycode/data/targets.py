@@ -11,12 +11,13 @@ import pandas as pd
 
 from polycode.arrays import Floats
 from polycode.checks import listed
-from polycode.data.errors import DataError, Note, counted, quoted
+from polycode.data.errors import DataError, Note, counted
 from polycode.data.label_guess import as_grades, share_of_rankings
 from polycode.data.reading.column import TableColumn
 from polycode.data.reading.numbers import MISSING, is_no_number
 from polycode.data.reading.table import Table
 from polycode.estimators.grades import grades_from_ranks
+from polycode.names import lookalikes, quoted
 
 
 class Task(StrEnum):
@@ -53,22 +54,9 @@ def class_names(
     return pd.Categorical.from_codes(codes[column.text.codes], classes)
 
 
-def in_natural_order(names: Collection[str]) -> list[str]:
-    """So that "2" comes before "10"."""
-
-    def key(name: str) -> list[tuple[int, str]]:
-        parts = re.split(r"([0-9]+)", name)
-        return [
-            (len(part.lstrip("0")), part.lstrip("0")) if i % 2 else (0, part)
-            for i, part in enumerate(parts)
-        ]
-
-    return sorted(names, key=lambda name: (key(name), name))
-
-
-def notes_on_classes(counts: pd.Series, groups: list[tuple[str, ...]]) -> list[Note]:
+def notes_on_classes(counts: pd.Series) -> list[Note]:
     notes = []
-    if groups:
+    if groups := lookalikes(counts.index):
         shown = "; ".join(listed(map(quoted, group)) for group in groups[:5])
         text = f"These names may be one class typed in several ways: {shown}."
         notes.append(Note(f"{text} They are kept apart unless you merge them.", doubt=True))

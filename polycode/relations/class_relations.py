@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from polycode.checks import listed
-from polycode.relations.names import name_of, one_spelling, quoted_names
+from polycode.names import name_of, one_spelling, quoted
 from polycode.relations.sources import (
     Attributes,
     Cell,
@@ -96,7 +96,7 @@ class ClassRelations:
         distances = Distances(*_pair_parts(table))
         for a, b, value in distances.entries():
             if isinstance(value, float) and (value < 0 or (a == b and value > 1e-6)):
-                pair = " to ".join(quoted_names([a, b]))
+                pair = " to ".join(map(quoted, [a, b]))
                 raise ValueError(
                     f"The distance from {pair} is {value:g}. Are these numbers similarities?"
                 )
@@ -146,7 +146,7 @@ class ClassRelations:
             weights = [_number(weight) for weight in others.values()]
             if name_of(name) in table[name] or not weights or not all(w and w > 0 for w in weights):
                 raise ValueError(
-                    f"{quoted_names([name_of(name)])[0]} must be like at least one other class, "
+                    f"{quoted(name_of(name))} must be like at least one other class, "
                     "and not like itself. Any weights must be above 0."
                 )
         return cls((Likes(*_pair_parts(table)),))
@@ -203,7 +203,7 @@ def _parts(table: Any) -> tuple[tuple[str, ...], tuple[str, ...], Any]:
     for names, place in ((rows, "row"), (columns, "column")):
         if repeated := [name for name, count in Counter(names).items() if count > 1]:
             raise ValueError(
-                f"The relations have more than one {place} for {listed(quoted_names(repeated))}."
+                f"The relations have more than one {place} for {listed(map(quoted, repeated))}."
             )
     return rows, columns, table.to_numpy(dtype=object)
 
@@ -216,7 +216,7 @@ def _pair_parts(
     for a, given, found in zip(rows, cells, numbers, strict=True):
         for b, cell, number in zip(columns, given, found, strict=True):
             if number is None and not _is_gap(cell):
-                first, second, text = quoted_names([a, b, str(cell)])
+                first, second, text = map(quoted, [a, b, str(cell)])
                 raise ValueError(f"The entry for {first} and {second} is {text}, not a number.")
     if len({*rows, *columns}) > MOST_CLASSES:
         raise ValueError(f"Relations may describe up to {MOST_CLASSES:,} classes.")
@@ -235,7 +235,7 @@ def _attribute_cells(name: str, rows: tuple[str, ...], column: Iterable[Any]) ->
         return list(numbers)
     if len({*numbers} - {None}) > 2 * len(odd) or not all(isinstance(cell, str) for cell in odd):
         place = next(place for place, cell in enumerate(cells) if cell is odd[0])
-        heading, text, owner = quoted_names([name, str(odd[0]), rows[place]])
+        heading, text, owner = map(quoted, [name, str(odd[0]), rows[place]])
         raise ValueError(
             f"The attribute {heading} has {text} for {owner}, where the other classes have numbers "
             "such as 2.5."

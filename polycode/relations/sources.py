@@ -15,7 +15,7 @@ import scipy
 
 from polycode.arrays import Bools, Floats
 from polycode.checks import listed
-from polycode.relations.names import folded, quoted_names
+from polycode.names import folded, quoted
 
 Cell = float | str | None
 
@@ -104,7 +104,7 @@ def _attribute(cells: list[Cell], seen: Bools) -> Floats:
     """With a variance of 1 among the seen classes, and gaps at their mean."""
     known = np.array([cell is not None for cell in cells])
     if any(isinstance(cell, str) for cell in cells):
-        text = np.array([folded(str(cell)) or str(cell) for cell in cells])
+        text = np.array([folded(str(cell)) for cell in cells])
         # A category that only one class has relates no two classes.
         categories, counts = np.unique(text[known], return_counts=True)
         values = 1.0 * (text[:, None] == categories[counts > 1])
@@ -244,7 +244,7 @@ def _path(name: str, parents: Mapping[str, str]) -> tuple[str, ...]:
         if name in upwards:
             loop = [*upwards][[*upwards].index(name) :]
             raise ValueError(
-                f"The hierarchy has a cycle: {listed(quoted_names(loop), 12)} each lie inside the "
+                f"The hierarchy has a cycle: {listed(map(quoted, loop), 12)} each lie inside the "
                 "next, and the last inside the first."
             )
         upwards[name] = None

@@ -14,11 +14,12 @@ from html import unescape
 import numpy as np
 
 from polycode.arrays import Ints
-from polycode.data.errors import DataError, Note, counted, quoted
-from polycode.data.reading.column import TableColumn, tidy
+from polycode.data.errors import DataError, Note, counted
+from polycode.data.reading.column import TableColumn
 from polycode.data.reading.dates import in_iso_form
 from polycode.data.reading.limits import require_shape
 from polycode.data.reading.table import Record, Table, distinct_names, gathered, ragged
+from polycode.names import quoted, tidy
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)")

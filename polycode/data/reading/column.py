@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -17,15 +16,11 @@ import pyarrow.compute as pc
 from polycode.arrays import Bools, Floats, Ints
 from polycode.data.reading.dates import are_dates, in_seconds
 from polycode.data.reading.numbers import MISSING, is_no_number, is_number, parse_numbers
+from polycode.names import tidy
 
 Purpose = Literal["identifier", "ignored", "time"]
 _SAMPLE = 40
 _WITH_UNIT = re.compile(r"-?\d++(?:[.,]\d++ ?| )((?:[^\W\d]|[°/]){1,8})")
-
-
-def tidy(cell: str) -> str:
-    """Without padding, and with one spelling of each accent. Nothing visible changes."""
-    return cell.strip() if cell.isascii() else unicodedata.normalize("NFC", cell.strip())
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,8 @@ import pandas as pd
 import pyarrow as pa
 
 from polycode.arrays import Floats
-from polycode.data.errors import DataError, quoted
+from polycode.data.errors import DataError
+from polycode.names import quoted
 from polycode.tables import as_numbers
 
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"

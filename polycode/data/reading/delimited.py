@@ -14,13 +14,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from polycode.arrays import Ints
-from polycode.data.errors import DataError, Note, counted, quoted
+from polycode.data.errors import DataError, Note, counted
 from polycode.data.reading.fields import RaggedRows, regular_columns, without_padding
 from polycode.data.reading.grid import decimal_mark, judged_places, table_of
 from polycode.data.reading.layout import LABEL_WORDS, TableLayout, find_layout, is_blank, is_comment
 from polycode.data.reading.limits import LONGEST_LINE, require_shape
 from polycode.data.reading.numbers import MISSING, is_number
 from polycode.data.reading.table import Format, Record, Table, gathered, ragged
+from polycode.names import quoted
 
 # In order of preference. A space stands for any run of spaces and tabs, and two for a wider gap.
 SEPARATORS = {

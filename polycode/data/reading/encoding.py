@@ -6,7 +6,8 @@ import codecs
 
 import chardet
 
-from polycode.data.errors import DataError, quoted
+from polycode.data.errors import DataError
+from polycode.names import quoted
 
 _WIDE = (f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-le", "-be"))
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", *_WIDE)

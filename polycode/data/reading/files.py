@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
-from polycode.data.errors import DataError, Note, quoted
+from polycode.data.errors import DataError, Note
 from polycode.data.reading.arff import is_arff, read_arff
 from polycode.data.reading.delimited import read_delimited
 from polycode.data.reading.encoding import as_utf8
@@ -18,6 +18,7 @@ from polycode.data.reading.packed import Unpacked, unpack
 from polycode.data.reading.parquet import read_parquet
 from polycode.data.reading.table import Format, Table
 from polycode.data.reading.workbook import OPENERS, read_workbook
+from polycode.names import quoted
 
 FileSource = str | os.PathLike[str] | bytes | IO[bytes] | IO[str]
 

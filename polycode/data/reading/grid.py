@@ -10,12 +10,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from polycode.arrays import Bools, Ints
-from polycode.data.errors import DataError, Note, counted, quoted
-from polycode.data.reading.column import TableColumn, tidy
+from polycode.data.errors import DataError, Note, counted
+from polycode.data.reading.column import TableColumn
 from polycode.data.reading.layout import TableLayout
 from polycode.data.reading.limits import require_shape
 from polycode.data.reading.numbers import decimal_votes, is_number
 from polycode.data.reading.table import Format, Table, distinct_names
+from polycode.names import quoted, tidy
 
 _JUDGED_CELLS = 5000
 _SUMMARY = re.compile(

@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from polycode.data.errors import DataError, Note, counted, quoted
-from polycode.data.reading.column import tidy
+from polycode.data.errors import DataError, Note, counted
 from polycode.data.reading.numbers import is_no_number, is_number
 from polycode.data.reading.orange import DeclaredColumn, orange_header
 from polycode.data.reading.table import Format, Record, ragged
+from polycode.names import quoted, tidy
 
 LABEL_WORDS = re.compile(r"(?i)(.*[ _.-])?(class|label|target|outcome)(es|s)?([ _.-]?(name|id))?")
 _COMMENT_MARKS = ("#", "%", "//", ";;", "```")

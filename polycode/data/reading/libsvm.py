@@ -8,10 +8,11 @@ import re
 import numpy as np
 import pyarrow as pa
 
-from polycode.data.errors import DataError, Note, quoted
+from polycode.data.errors import DataError, Note
 from polycode.data.reading.column import TableColumn
 from polycode.data.reading.limits import require_shape
 from polycode.data.reading.table import Format, Table
+from polycode.names import quoted
 
 _NUMBER = rb"[-+]?+(?:\d++\.?+\d*+|\.\d++)(?:[eE][-+]?+\d++)?+"
 _LINE = re.compile(

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from polycode.data.reading.column import Purpose, TableColumn, tidy
+from polycode.data.reading.column import Purpose, TableColumn
 from polycode.data.reading.table import Record
+from polycode.names import tidy
 
 _TYPES = re.compile(r"c|d|s|t|continuous|discrete|string|text|time")
 _ROLES = re.compile(r"(?:(?:class|multiclass|meta|ignore|weight|[cmiw]|\S+=\S*)(?: +|$))*")

@@ -18,9 +18,10 @@ from typing import Any, Literal
 from inflate64 import Inflater
 
 from polycode.checks import listed
-from polycode.data.errors import DataError, Note, quoted
+from polycode.data.errors import DataError, Note
 from polycode.data.reading.limits import read_within_limit, require_bytes
 from polycode.data.reading.own_files import refuse_other_own_files
+from polycode.names import quoted
 
 _STREAMS: dict[bytes, Callable[[io.BytesIO], Any]] = {
     rb"\x1f\x8b": gzip.open,

@@ -10,10 +10,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from polycode.checks import listed
-from polycode.data.errors import DataError, Note, quoted
-from polycode.data.reading.column import TableColumn, tidy
+from polycode.data.errors import DataError, Note
+from polycode.data.reading.column import TableColumn
 from polycode.data.reading.limits import require_bytes, require_shape
 from polycode.data.reading.table import Table, distinct_names
+from polycode.names import quoted, tidy
 from polycode.tables import as_numbers
 
 _PANDAS_INDEX = re.compile(r"__index_level_\d+__")

@@ -12,9 +12,10 @@ import numpy as np
 import pyarrow as pa
 
 from polycode.arrays import Bools, Ints
-from polycode.data.errors import DataError, Note, counted, quoted
+from polycode.data.errors import DataError, Note, counted
 from polycode.data.reading.column import TableColumn
 from polycode.data.reading.limits import require_shape
+from polycode.names import quoted
 
 # A row's line in the file, and its cells.
 Record = tuple[int, list[str]]

@@ -12,12 +12,13 @@ from itertools import chain, islice
 import pyarrow.compute as pc
 
 from polycode.checks import listed
-from polycode.data.errors import DataError, Note, counted, quoted
+from polycode.data.errors import DataError, Note, counted
 from polycode.data.reading.grid import decimal_mark, judged_places, table_of
 from polycode.data.reading.layout import filled_length, find_layout
 from polycode.data.reading.limits import MAX_COLUMNS
 from polycode.data.reading.spreadsheets import Cell, Sheet, Workbook, open_ods, open_xls, open_xlsx
 from polycode.data.reading.table import Format, Record, Table, gathered
+from polycode.names import quoted
 
 OPENERS = {"xlsx": open_xlsx, "xls": open_xls, "ods": open_ods}
 _HEAD_ROWS = 200

@@ -1,5 +1,0 @@
-"""Names for classes that come with none."""
-
-
-def letter_name(number: int) -> str:
-    return chr(ord("A") + number)
