@@ -4,22 +4,21 @@ from __future__ import annotations
 
 import os
 import re
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
-from polycode.data.errors import DataError, Note, quoted
+from polycode.data.errors import DataError, Note
 from polycode.data.reading.arff import is_arff, read_arff
 from polycode.data.reading.delimited import read_delimited
 from polycode.data.reading.encoding import as_utf8
 from polycode.data.reading.libsvm import is_libsvm, read_libsvm
 from polycode.data.reading.limits import read_within_limit, require_bytes
-from polycode.data.reading.own_files import refuse_other_own_files
 from polycode.data.reading.packed import Unpacked, unpack
 from polycode.data.reading.parquet import read_parquet
 from polycode.data.reading.table import Format, Table
-from polycode.data.reading.workbook import read_workbook
+from polycode.data.reading.workbook import OPENERS, read_workbook
+from polycode.names import quoted
 
 FileSource = str | os.PathLike[str] | bytes | IO[bytes] | IO[str]
 
@@ -42,15 +41,12 @@ def read_table(source: FileSource, form: Format) -> Table:
     file = unpack(opened(source), form.member, form.is_second)
     if form.member is not None and not file.members:
         raise DataError("A member was named, but this file is not a zip archive.")
-    refuse_other_own_files(file.content, "table")
-    if file.workbook:
-        table = read_workbook(file.content, file.workbook, form)
+    if file.kind in OPENERS:
+        table = read_workbook(file.content, file.kind, form)
     elif form.sheet is not None:
         raise DataError("A sheet was named, but this file is not a workbook.")
-    elif file.is_parquet:
-        table = read_parquet(file.content)
     else:
-        table = _read_text(file, form)
+        table = read_parquet(file.content) if file.kind == "parquet" else _read_text(file, form)
     return replace(table, members=file.members, encoding=form.encoding).after(file.notes)
 
 
@@ -58,11 +54,8 @@ def _read_text(file: Unpacked, form: Format) -> Table:
     for start, kind in _OTHER_FORMATS.items():
         if re.match(start, file.content[:1000]):
             raise DataError(f"This file is {kind}. Save its table as CSV, Parquet or xlsx.")
-    text, guessed = as_utf8(file.content, form.encoding)
+    text, guessed = as_utf8(file.content, form.encoding, form.usual_code_page)
     notes = []
-    if guessed and form.usual_encoding:
-        with suppress(DataError):
-            text, guessed = as_utf8(file.content, form.usual_encoding)[0], form.usual_encoding
     if guessed:
         reason = f"The file is not UTF-8, so it was read as {guessed}."
         notes.append(Note(f"{reason} If letters look wrong, set the encoding.", doubt=True))

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
 import pyarrow as pa
 
-from polycode.arrays import Ints
-from polycode.data.errors import DataError, Note
+from polycode.arrays import Bools, Ints
+from polycode.data.errors import DataError, Note, counted
 from polycode.data.reading.column import TableColumn
 from polycode.data.reading.limits import require_shape
+from polycode.names import quoted
 
 # A row's line in the file, and its cells.
 Record = tuple[int, list[str]]
@@ -24,7 +26,7 @@ class Format:
     """How a file is written. Whatever is None is worked out from the content.
 
     The rest is for a second file: the first one's column names and categories, which tell a header
-    from data, and its decimal mark, encoding and sheet, for where this file leaves them open.
+    from data, and its decimal mark, code page and sheet, for where this file leaves them open.
     """
 
     member: str | None = None
@@ -37,7 +39,7 @@ class Format:
     known_values: frozenset[str] = frozenset()
     usual_decimal: str | None = None
     is_second: bool = False
-    usual_encoding: str | None = None
+    usual_code_page: str | None = None
     usual_sheet: str | None = None
 
 
@@ -62,13 +64,18 @@ class Table:
     encoding: str | None = None
     # A flaw of the file that may well be the cause, if the table then cannot be used.
     flaw: str = ""
-    names: list[str] = field(init=False)
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "names", [column.name for column in self.columns])
+    @cached_property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
 
     def place(self, row: int) -> str:
         return f"{'row' if self.sheets else 'line'} {self.lines[row]}"
+
+    def first_of(self, column: TableColumn, rows: Bools) -> str:
+        """For a message: the first of these cells, and where it is."""
+        row = int(rows.argmax())
+        return f"{quoted(column.cell(row))} on {self.place(row)}"
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
@@ -82,6 +89,14 @@ class Table:
     def after(self, notes: Iterable[Note]) -> Table:
         """With these notes first."""
         return replace(self, notes=(*notes, *self.notes))
+
+
+def ragged(record: Record, width: int) -> DataError:
+    line, cells = record
+    return DataError(
+        f"The table is ragged: line {line} has {counted(len(cells), 'field')} where the others "
+        f"have {width}. Look there for a stray or missing separator or quote."
+    )
 
 
 def unnamed(place: int) -> str:
