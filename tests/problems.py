@@ -41,10 +41,7 @@ def mixed_preferences():
 
 
 def outside_file(name):
-    """A file that may not be bundled. The test is skipped where it is absent."""
-    path = (
-        Path(os.environ.get("POLYCODE_DATA", Path(__file__).parents[2] / "shared" / "data")) / name
-    )
-    if not path.exists():
-        pytest.skip(f"{name} is not in the folder that $POLYCODE_DATA names.")
-    return path
+    """A file that may not be bundled. Where the folder is named, a missing file is a failure."""
+    if not (folder := os.environ.get("POLYCODE_DATA")):
+        pytest.skip("$POLYCODE_DATA does not name the folder of real files.")
+    return Path(folder) / name

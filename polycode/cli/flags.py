@@ -148,8 +148,9 @@ def add_relations(parser: argparse.ArgumentParser) -> None:
 
 
 def relations_of(options: argparse.Namespace, data: Dataset) -> ClassRelations | None:
-    from polycode.data.errors import DataError, quoted
+    from polycode.data.errors import DataError
     from polycode.data.relations_file import read_relations
+    from polycode.names import quoted
 
     combined = None
     for path in options.relations:

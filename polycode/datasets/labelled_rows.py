@@ -10,7 +10,7 @@ import numpy as np
 
 from polycode.arrays import Bools, Floats, Ints, frozen
 from polycode.data.errors import DataError
-from polycode.data.names import letter_name
+from polycode.names import letter_name
 
 MAX_SCENE_ROWS = 10_000
 MAX_SCENE_CLASSES = 26

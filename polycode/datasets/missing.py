@@ -8,8 +8,8 @@ import numpy as np
 import scipy
 
 from polycode.arrays import Floats, Ints
-from polycode.data.names import letter_name
 from polycode.datasets.labelled_rows import LabelledRows
+from polycode.names import letter_name
 
 OWN_GRADE, NEAR_GRADE = 2, 1
 

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from polycode.arrays import Floats, Ints
-from polycode.data.names import letter_name
 from polycode.datasets.labelled_rows import LabelledRows
+from polycode.names import letter_name
 
 # Toys lie within +-CANVAS.
 CANVAS = np.array([4.5, 3.0])

@@ -18,10 +18,10 @@ from polycode.estimators.new_words import described_words, merging_order, mixtur
 from polycode.estimators.relations_report import VERDICTS, RelationsReport
 from polycode.estimators.rows import numbered_labels
 from polycode.estimators.watching import warn
+from polycode.names import name_of, quoted, same_but_for_case
 from polycode.relations.class_relations import ClassRelations
 from polycode.relations.evidence import Verdict
 from polycode.relations.matching import matched_prior
-from polycode.relations.names import name_of, quoted_names, same_but_for_case
 from polycode.relations.prior import CodePrior, KernelSettings
 
 # Beside a class's own rows, its description counts as this many.
@@ -66,12 +66,12 @@ class RelatingClassifier(CodeClassifier):
         check_is_fitted(self)
         if not hasattr(self, "centres_"):
             raise ValueError("This model is from an earlier release. Fit it again to add classes.")
-        names, shown = [*map(name_of, self.classes_)], quoted_names([name_of(name)])[0]
+        names, shown = [*map(name_of, self.classes_)], quoted(name_of(name))
         is_same = np.array(names) == name_of(name)
         if (is_same & ~self._is_unseen).any():
             raise ValueError(f"The model already has the class {shown}, with rows of its own.")
         if not is_same.any() and (meant := same_but_for_case(name_of(name), names)):
-            raise ValueError(f"{shown} differs only in spelling from {quoted_names([meant])[0]}.")
+            raise ValueError(f"{shown} differs only in spelling from {quoted(meant)}.")
         known = getattr(self, "relations_", ClassRelations())
         if relations is not None:
             if not isinstance(relations, ClassRelations) or name_of(name) not in relations.classes:
@@ -189,7 +189,7 @@ def _joined(classes: NDArray[Any], names: Sequence[Any]) -> NDArray[Any]:
     if all(isinstance(label, int | float) for label in classes.tolist()):
         numbers = [_whole_number(name) for name in names]
         if None in numbers:
-            (text,) = quoted_names([name_of(names[numbers.index(None)])])
+            text = quoted(name_of(names[numbers.index(None)]))
             raise ValueError(
                 f"The classes are numbers, so {text} cannot join them. Give it a number too, or "
                 "fit with y as text."

@@ -10,11 +10,12 @@ import pandas as pd
 from polycode.data.code_table import NAME_COLUMN
 from polycode.data.dataset import Dataset
 from polycode.data.reading.table import distinct_names
-from polycode.data.targets import Task, in_natural_order
+from polycode.data.targets import Task
 from polycode.estimators.order import ranks_of
 from polycode.evaluation.answers import Answers, answers_of, final_step
 from polycode.evaluation.judging import OURS, Judgement
 from polycode.evaluation.measures import class_places
+from polycode.names import in_natural_order
 
 
 def confusion(judgement: Judgement) -> pd.DataFrame:

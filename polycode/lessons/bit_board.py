@@ -6,8 +6,9 @@ from typing import Literal
 
 from polycode.checks import listed
 from polycode.codes.transmission import Transmission
-from polycode.data.errors import counted, quoted
+from polycode.data.errors import counted
 from polycode.evaluation.inspected_code import InspectedCode
+from polycode.names import quoted
 
 ABOUT_BITS = "Each bit is one learner's answer. Click one to make it wrong, or right again."
 ABOUT_WORDS = "A word is yellow where it differs from the answers."

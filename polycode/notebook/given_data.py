@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 
 from polycode.arrays import Floats, Ints
 from polycode.data.errors import DataError
-from polycode.data.targets import in_natural_order
 from polycode.datasets.labelled_rows import MAX_SCENE_CLASSES, LabelledRows, every_fourth
 from polycode.estimators.encoder import TableEncoder
 from polycode.estimators.grades import checked_grades, column_names
 from polycode.estimators.rows import numbered_labels
 from polycode.estimators.watching import warn
+from polycode.names import in_natural_order
 from polycode.plot.fitted import checked_table, class_names
 from polycode.scenes.from_table import class_names_to_show, feature_names_to_show, most_rows
 from polycode.solver.graded import pair_counts

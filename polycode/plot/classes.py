@@ -12,7 +12,7 @@ import plotly.graph_objects as go
 
 from polycode.arrays import Floats, Ints
 from polycode.codes.likeness import representative_rows
-from polycode.data.targets import in_natural_order
+from polycode.names import in_natural_order
 from polycode.plot.palette import class_style, translucent
 from polycode.plot.text import shown
 

@@ -21,7 +21,7 @@ from polycode.estimators.grades import checked_grades, column_names
 from polycode.estimators.ordinal import PolycodeOrdinalRegressor
 from polycode.estimators.ranking import CodeRanker
 from polycode.estimators.rows import checked_rows, dense_rows
-from polycode.relations.names import name_of
+from polycode.names import name_of
 from polycode.tables import as_pandas
 
 

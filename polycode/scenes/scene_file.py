@@ -13,8 +13,9 @@ import numpy as np
 from pydantic import Base64Bytes, BaseModel, Field, StrictBool, StrictStr, ValidationError
 
 from polycode.arrays import known_or_none
-from polycode.data.errors import DataError, quoted
+from polycode.data.errors import DataError
 from polycode.datasets.labelled_rows import MAX_SCENE_CLASSES, LabelledRows
+from polycode.names import quoted
 from polycode.scenes.json_file import first_fault, parsed_json, version_of
 from polycode.scenes.scene import Scene
 from polycode.scenes.settings import FIGURE_2, MAX_FEATURES, SceneSettings

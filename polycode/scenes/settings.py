@@ -7,12 +7,13 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal
 
 from polycode.codes.designs import DESIGNS
-from polycode.data.errors import DataError, quoted
+from polycode.data.errors import DataError
 from polycode.datasets.labelled_rows import MAX_SCENE_CLASSES, LabelledRows
 from polycode.datasets.missing import MissingToy
 from polycode.datasets.samples import SAMPLES, load_sample
 from polycode.datasets.toys import TOYS, make_toy
 from polycode.learners import LEARNERS
+from polycode.names import quoted
 from polycode.scenes.sources import LAYOUTS, MISSING_CLASS, SOURCES, TEST_ROWS, DataSource
 
 MAX_FEATURES = 500

@@ -20,9 +20,9 @@ from polycode.codes.likeness import (
     soft_votes,
     squared_distances,
 )
-from polycode.data.targets import in_natural_order
 from polycode.evaluation.explaining import image_side, traits, usual_values
 from polycode.evaluation.map_evidence import FoldEvidence, MapEvidence, TableRows
+from polycode.names import in_natural_order
 from polycode.plot.palette import class_style
 from polycode.stage.messages import MapClass, MapLink, MapMessage, MapNeighbour, MapRow
 

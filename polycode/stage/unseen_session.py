@@ -8,8 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from polycode.data.errors import counted, quoted
+from polycode.data.errors import counted
 from polycode.evaluation.unseen_class import UnseenFit, UnseenResult, UnseenTask
+from polycode.names import quoted
 from polycode.plot.palette import class_style
 from polycode.stage.messages import UnseenClass, UnseenMessage, WordDrop
 

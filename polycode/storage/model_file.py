@@ -17,7 +17,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from polycode import __version__
 from polycode.checks import require_choice
-from polycode.data.errors import DataError, quoted
+from polycode.data.errors import DataError
 from polycode.data.reading.own_files import refuse_other_own_files
 from polycode.data.reading.packed import DAMAGE
 from polycode.estimators.classifier import PolycodeClassifier
@@ -31,6 +31,7 @@ from polycode.estimators.ranker import PolycodeRanker
 from polycode.estimators.ranker_cv import PolycodeRankerCV
 from polycode.estimators.rows import code_in_order
 from polycode.learners import LEARNERS
+from polycode.names import quoted
 from polycode.solver.problem import Objective
 from polycode.solver.steps import Step, StepKind, StopReason
 from polycode.storage.atomic import write_atomically

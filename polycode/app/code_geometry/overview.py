@@ -18,8 +18,9 @@ from polycode.app.shell.widgets import chart
 from polycode.arrays import Floats
 from polycode.checks import listed
 from polycode.data.code_table import NAME_COLUMN, NamedCode
-from polycode.data.errors import DataError, quoted
+from polycode.data.errors import DataError
 from polycode.evaluation.inspected_code import InspectedCode
+from polycode.names import quoted
 from polycode.plot import code_charts, plot_code_space
 from polycode.plot.code_words import sphere_figure
 from polycode.plot.frame import untitled

@@ -20,8 +20,9 @@ from polycode.app.shell.slides import own_lessons
 from polycode.app.shell.text import plain
 from polycode.app.shell.uploads import empty_upload, new_upload
 from polycode.app.shell.visitor import visitors_work
-from polycode.data.errors import DataError, quoted
+from polycode.data.errors import DataError
 from polycode.datasets.bundle import BUNDLE
+from polycode.names import quoted
 
 if TYPE_CHECKING:
     from polycode.lessons.slides.slide import SlideLesson

@@ -13,7 +13,7 @@ from polycode.app.learn.slide_show import SlideShow
 from polycode.app.shell.own_lessons import OwnLessons
 from polycode.app.shell.text import plain
 from polycode.app.shell.visitor import visitors_work
-from polycode.data.errors import DataError, quoted
+from polycode.data.errors import DataError
 from polycode.lessons.markdown import broken_formulas
 from polycode.lessons.slides.slide import (
     CONTROLS,
@@ -26,6 +26,7 @@ from polycode.lessons.slides.slide import (
     new_id,
 )
 from polycode.lessons.slides.stage_picture import StagePicture
+from polycode.names import quoted
 from polycode.scenes.settings import SETTINGS
 
 _REMOVED = "removed-slides"

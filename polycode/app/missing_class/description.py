@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from polycode.data.errors import DataError, quoted
+from polycode.data.errors import DataError
 from polycode.data.relations_file import names_in
+from polycode.names import name_of, quoted
 from polycode.relations.class_relations import ClassRelations
-from polycode.relations.names import name_of
 from polycode.relations.sources import Description, Likes
 
 NAME, LIKE = "class", "is like"

@@ -11,11 +11,12 @@ from polycode.app.shell.address import kept
 from polycode.app.shell.text import plain
 from polycode.app.shell.widgets import chart
 from polycode.checks import listed
-from polycode.data.errors import counted, quoted
+from polycode.data.errors import counted
 from polycode.estimators.relations_report import VERDICTS
 from polycode.evaluation.beliefs import PairBelief, pair_beliefs
 from polycode.evaluation.missing_class import Recall
 from polycode.evaluation.unseen_class import UnseenResult
+from polycode.names import quoted
 from polycode.plot.unseen import belief_figure, trade_figure
 from polycode.relations.evidence import Verdict
 from polycode.stage.unseen_session import UnseenSession

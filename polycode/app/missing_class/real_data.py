@@ -18,9 +18,8 @@ from polycode.app.shell.text import plain
 from polycode.app.shell.widgets import follow
 from polycode.app.your_data.open_table import shared_workbench
 from polycode.app.your_data.workbench import Workbench
-from polycode.data.errors import quoted
 from polycode.data.targets import Task
-from polycode.relations.names import name_of, same_but_for_case
+from polycode.names import name_of, quoted, same_but_for_case
 from polycode.workers.pool import State
 
 FIRST_VOWEL = "hood"

@@ -11,7 +11,6 @@ import pandas as pd
 from polycode.app.missing_class.description import RelationSheet, relations_of
 from polycode.app.shell.work import VisitorWork
 from polycode.data.dataset import Dataset
-from polycode.data.errors import quoted
 from polycode.data.relations_file import read_relations
 from polycode.evaluation.unseen_class import (
     UnseenFit,
@@ -21,6 +20,7 @@ from polycode.evaluation.unseen_class import (
     vowel_relations,
     vowel_task,
 )
+from polycode.names import quoted
 from polycode.relations.matching import matched_prior
 from polycode.relations.sources import KINDS
 from polycode.stage.unseen_session import UnseenSession

@@ -14,7 +14,8 @@ from polycode.app.host.component import show_view
 from polycode.app.host.tabs import this_tab
 from polycode.app.shell.address import set_link
 from polycode.app.shell.visitor import TOLD, visitors_work
-from polycode.data.errors import DataError, quoted
+from polycode.data.errors import DataError
+from polycode.names import quoted
 from polycode.stage.messages import MapMessage, MapRequest, SlideCommand
 from polycode.stage.playground import Playground
 from polycode.stage.session import StageSession

@@ -11,9 +11,10 @@ from polycode.app.shell.widgets import chart
 from polycode.app.your_data.use import predict_panel
 from polycode.app.your_data.workbench import OpenedModel, Workbench
 from polycode.checks import listed
-from polycode.data.errors import counted, quoted
+from polycode.data.errors import counted
 from polycode.data.matching import needed_columns
 from polycode.evaluation.answers import final_step
+from polycode.names import quoted
 from polycode.plot.code_charts import signed_figure
 
 _TABS = {"map": "The map", "code": "The code", "predict": "Predict a file"}

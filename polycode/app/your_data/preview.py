@@ -11,10 +11,11 @@ from polycode.app.your_data.file_controls import format_controls, second_file_co
 from polycode.app.your_data.use import playground_button
 from polycode.app.your_data.workbench import Workbench
 from polycode.data.dataset import Dataset
-from polycode.data.errors import counted, quoted
+from polycode.data.errors import counted
 from polycode.data.reading.table import Table
 from polycode.data.roles import Role
-from polycode.data.targets import Task, in_natural_order
+from polycode.data.targets import Task
+from polycode.names import in_natural_order, quoted
 from polycode.plot.results import MOST_CLASSES, class_counts_figure
 from polycode.scenes.from_table import obstacle, scene_of_data
 

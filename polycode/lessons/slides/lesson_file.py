@@ -11,7 +11,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, ValidationError
 
-from polycode.data.errors import DataError, quoted
+from polycode.data.errors import DataError
 from polycode.lessons.slides.map_pictures import check_map, check_unseen
 from polycode.lessons.slides.slide import (
     CONTROLS,
@@ -26,6 +26,7 @@ from polycode.lessons.slides.slide import (
     SlideLesson,
 )
 from polycode.lessons.slides.stage_picture import StageContent, StagePicture
+from polycode.names import quoted
 from polycode.scenes.json_file import first_fault, parsed_json, version_of
 from polycode.stage.course_messages import MapScene, UnseenScene
 

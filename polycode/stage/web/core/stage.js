@@ -18,7 +18,8 @@ const GLIDE_MS = 450;
 
 /** @implements {StageActions} */
 export class Stage {
-  // These four are set by the first reply, and nothing is drawn before it.
+  // These are set by the first reply and the first frame.
+  /** @type {StageView["theme"]} */ theme = /** @type {any} */ (undefined);
   /** @type {Run} */ run = /** @type {any} */ (undefined);
   /** @type {Camera} */ camera = /** @type {any} */ (undefined);
   /** @type {Frame} */ frame = /** @type {any} */ (undefined);
@@ -66,6 +67,8 @@ export class Stage {
       innerHTML: layout.markup,
       stage: this,
     });
+    // Its controls would have nothing to act on.
+    this.root.style.visibility = "hidden";
     parent.append(this.root);
     fillWindow(this.root, this.retired.signal);
     /** @type {StageView["ui"]} */
@@ -73,7 +76,6 @@ export class Stage {
     this.plots = Object.fromEntries(
       Object.entries(layout.plots).map(([name, { aspects }]) => [name, new Plot(this.ui[name], aspects)]),
     );
-    this.theme = themeOf(this.root);
     /** @type {Look} */
     this.look = {
       show: layout.show,
@@ -244,6 +246,7 @@ export class Stage {
     [this.run, this.canUndo, this.canRedo] = [run, reply.canUndo, reply.canRedo];
     if (player.branch) player.update(run.branch(player.branch.id));
     else player.enter(run.branch(reply.cursor.branch), reply.cursor.node);
+    this.root.style.visibility = "";
     if (isNew) this.#adopt(run);
     // What was said of another run may no longer be true.
     if (isNew && !this.unanswered.length) this.say("");
@@ -334,7 +337,9 @@ export class Stage {
 
   #draw() {
     this.pending = null;
-    if (this.retired.signal.aborted) return;
+    // A notebook may hold a cell off the page. Once it is on it, its new size has it drawn.
+    if (this.retired.signal.aborted || !this.root.isConnected) return;
+    this.theme ??= themeOf(this.root);
     this.#takeFrame();
     const { frame, camera, player } = this;
     if (!this.handBusy && !this.draft)
