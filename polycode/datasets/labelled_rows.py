@@ -11,6 +11,7 @@ import numpy as np
 from polycode.arrays import Bools, Floats, Ints, frozen
 from polycode.data.errors import DataError
 from polycode.data.names import letter_name
+from polycode.splitter import Splitter
 
 MAX_SCENE_ROWS = 10_000
 MAX_SCENE_CLASSES = 26
@@ -112,7 +113,4 @@ class LabelledRows:
 
 
 def every_fourth(labels: Ints) -> Bools:
-    marked = np.zeros(len(labels), dtype=bool)
-    for label in np.unique(labels):
-        marked[np.flatnonzero(labels == label)[HELD_OUT_EVERY - 1 :: HELD_OUT_EVERY]] = True
-    return marked
+    return Splitter(HELD_OUT_EVERY, shuffle=False).holdout(labels)

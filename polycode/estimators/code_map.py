@@ -20,6 +20,7 @@ from polycode.estimators.ranker import PolycodeRanker
 from polycode.estimators.relating import unseen_mixtures
 from polycode.estimators.rows import checked_rows, numbered_labels, repeats_by_chance
 from polycode.solver.graded import membership, pair_counts
+from polycode.splitter import NO_FOLD, Splitter, places_in_class, shuffled_by_class
 from polycode.tables import as_pandas
 
 _FOLDS = 2
@@ -104,12 +105,13 @@ class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         if len(distinct) < len(rows) and not repeats_by_chance(rows[distinct]):
             # A row's copy in the other fold would hide every confusion.
             rows, targets, strata = rows[distinct], targets[distinct], strata[distinct]
-        kept, folds = _dealt(strata, rng)
+        kept = _thinned(strata, rng)
+        folds = Splitter(_FOLDS, shuffle=False).folds(strata[kept])
         rows, targets = rows[kept], targets[kept]
         log_odds = np.zeros((len(rows), len(self.classes_)))
-        if (folds < 0).any():
-            log_odds[folds < 0] = self._scores(self.estimator_, rows[folds < 0])
-        for fold in np.unique(folds[folds >= 0]):
+        if (folds == NO_FOLD).any():
+            log_odds[folds == NO_FOLD] = self._scores(self.estimator_, rows[folds == NO_FOLD])
+        for fold in np.unique(folds[folds != NO_FOLD]):
             rest = targets[folds != fold]
             model = clone(template).fit(
                 rows[folds != fold], rest if is_graded else self.classes_[rest]
@@ -225,11 +227,8 @@ class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         return scores
 
 
-def _dealt(strata: Ints, rng: np.random.Generator) -> tuple[Ints, Ints]:
-    """The rows to use, and their folds. A class's only row is in none, which is marked by -1."""
-    order = np.lexsort([rng.random(len(strata)), strata])
-    sizes = np.bincount(strata)
-    place = np.arange(len(strata)) - (np.cumsum(sizes) - sizes)[strata[order]]
-    wanted = np.maximum(sizes * _MOST_ROWS / len(strata), _LEAST_OF_A_CLASS)
-    kept = order[place < wanted[strata[order]]]
-    return kept, np.where(sizes[strata[kept]] > 1, np.arange(len(kept)) % _FOLDS, -1)
+def _thinned(strata: Ints, rng: np.random.Generator) -> Ints:
+    """The rows to use, shuffled within each class."""
+    order = shuffled_by_class(strata, rng)
+    wanted = np.maximum(np.bincount(strata) * _MOST_ROWS / len(strata), _LEAST_OF_A_CLASS)
+    return order[(places_in_class(strata, order) < wanted[strata])[order]]

@@ -20,6 +20,7 @@ from polycode.estimators.memory import require_memory
 from polycode.estimators.rows import dense_rows
 from polycode.estimators.target_encoding import N_FOLDS, category_means, cross_fitted, targets_of
 from polycode.estimators.watching import warn
+from polycode.splitter import Splitter
 from polycode.tables import as_numbers, as_pandas
 
 # Among numbers, up to this much text is taken for slips.
@@ -256,7 +257,7 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         measured = (values for name, _, values in self._columns(table) if name in self.medians_)
         if not any(values.nunique() > max(rows.max() / 20, 20) for values in measured):
             rows = np.arange(len(table))
-        return np.random.default_rng(0).permutation(rows.max() + 1)[rows] % N_FOLDS
+        return Splitter(N_FOLDS, random_state=0).folds(np.zeros_like(rows), groups=rows)
 
     def _in_order(self, table: pd.DataFrame) -> pd.DataFrame:
         if _has_names(table) and hasattr(self, "feature_names_in_"):

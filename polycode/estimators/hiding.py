@@ -14,6 +14,7 @@ from polycode.estimators.samples import LabelledSample
 from polycode.estimators.tuning import TUNING_FOLDS, fold_shares
 from polycode.relations.prior import CodePrior, KernelSettings
 from polycode.solver.model import Model
+from polycode.splitter import places_in_class, shuffled_by_class
 
 # Offsets whose harmonic mean is within this share of the best are as good as it.
 _NEARLY_AS_GOOD = 0.02
@@ -77,10 +78,7 @@ def thinned(sample: LabelledSample, most: int, rng: np.random.Generator) -> Labe
     """About `most` rows, of which small classes keep all of theirs."""
     if len(sample.X) <= most:
         return sample
-    order = np.lexsort([rng.random(len(sample.X)), sample.targets])
-    sizes = np.bincount(sample.targets)
-    place = np.empty(len(order))
-    place[order] = np.arange(len(order)) - (np.cumsum(sizes) - sizes)[sample.targets[order]]
+    place = places_in_class(sample.targets, shuffled_by_class(sample.targets, rng))
     return sample.scaled(1.0 * (place <= np.partition(place, most)[most]))
 
 

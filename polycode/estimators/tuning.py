@@ -17,6 +17,7 @@ from polycode.solver.joint import descend_jointly
 from polycode.solver.model import Model
 from polycode.solver.problem import Settings
 from polycode.solver.steps import StepKind
+from polycode.splitter import Splitter
 
 TUNING_FOLDS = 3
 # Pulls the families' weights towards each other. It is worth about this many rows of evidence.
@@ -59,21 +60,8 @@ class TunedFamily:
 def fold_shares(
     sample: Sample, rng: np.random.Generator, n_folds: int = TUNING_FOLDS, most: int | None = None
 ) -> list[Floats]:
-    """For each fold, the share of each row's weight that it holds out. Of the first `most`.
-
-    Each class's observations go to the folds in turn, and copies of a row go singly. Holding out
-    all the copies, while the same x with another label stays in, would teach the opposite of the
-    truth. A class's only observation is never held out.
-    """
-    order = np.lexsort([rng.random(len(sample.strata)), sample.strata])
-    ends = np.empty_like(sample.copies)
-    ends[order] = np.cumsum(sample.copies[order])
-    testable = np.bincount(sample.strata, sample.copies)[sample.strata] > 1
-    counts = [
-        (ends + fold) // n_folds - (ends - sample.copies + fold) // n_folds
-        for fold in range(n_folds)[:most]
-    ]
-    return [share for count in counts if (share := testable * count / sample.copies).any()]
+    """For each fold, the share of each row's weight that it holds out."""
+    return Splitter(n_folds, rng).shares(sample.strata, sample.copies, most)
 
 
 def fit_path(

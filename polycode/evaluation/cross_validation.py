@@ -20,7 +20,8 @@ from polycode.arrays import Floats, Ints
 from polycode.evaluation.answers import Answers, answers_of
 from polycode.evaluation.map_evidence import FoldEvidence
 from polycode.evaluation.measures import Estimate, Measure
-from polycode.evaluation.splits import Splits, stratified_folds
+from polycode.evaluation.splits import Splits
+from polycode.splitter import Splitter
 
 _INNER_FOLDS = 3
 
@@ -84,14 +85,14 @@ def _best_settings(method: Method, X: Floats, y: Any, seed: int) -> Mapping[str,
     labels = pd.factorize(y, sort=True)[0]
     if np.bincount(labels).max() < 2:
         return method.grid[0]
-    folds = stratified_folds(labels, _INNER_FOLDS, seed)
+    folds = list(Splitter(_INNER_FOLDS, seed).split(X, labels))
 
     def errors(settings: Mapping[str, Any]) -> int:
         count = 0
-        for rows in folds:
+        for training, test in folds:
             model = clone(method.estimator).set_params(**settings)
-            model.fit(np.delete(X, rows, axis=0), np.delete(labels, rows))
-            count += int(np.count_nonzero(model.predict(X[rows]) != labels[rows]))
+            model.fit(X[training], labels[training])
+            count += int(np.count_nonzero(model.predict(X[test]) != labels[test]))
         return count
 
     return min(method.grid, key=errors)

@@ -1,4 +1,4 @@
-"""Which rows are held out. Rare classes never break a split."""
+"""A table with the rows that each fold holds out."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from polycode.arrays import Ints
 from polycode.data.dataset import Dataset
 from polycode.data.errors import DataError, counted
 from polycode.data.targets import Task
+from polycode.splitter import Splitter
 
 N_FOLDS = 5
 # Past this many rows, one held-out fifth measures as closely as five folds of a smaller table.
@@ -40,7 +41,7 @@ class Splits:
             return cls(data, rows, [np.arange(len(test.X))], seed, test)
         n_folds = n_folds or (N_FOLDS if len(rows) <= _MANY_ROWS else 1)
         strata = pd.factorize(data.y)[0] if data.task is Task.CLASSES else np.zeros_like(rows)
-        folds = stratified_folds(strata, n_folds if n_folds > 1 else N_FOLDS, seed)
+        folds = held_out_rows(strata, n_folds if n_folds > 1 else N_FOLDS, seed)
         return cls(data, rows, folds[:n_folds], seed)
 
     @classmethod
@@ -52,7 +53,7 @@ class Splits:
         order = np.lexsort([np.random.default_rng(seed).random(len(firsts)), ~firsts])
         rows = np.sort(order[:most_rows])
         labels = data.class_counts.index.get_indexer(data.y.iloc[rows])
-        return cls(data, rows, [rows[own] for own in stratified_folds(labels, n_folds, seed)], seed)
+        return cls(data, rows, [rows[own] for own in held_out_rows(labels, n_folds, seed)], seed)
 
     def __len__(self) -> int:
         return len(self.held_out)
@@ -74,13 +75,8 @@ class Splits:
         return self.rows if self.test else np.setdiff1d(self.rows, self.held_out[fold])
 
 
-def stratified_folds(labels: Ints, n_folds: int, seed: int) -> list[Ints]:
-    """Each class's rows go to the folds in turn, and a class's only row is never held out.
-
-    So every class is in every training set. scikit-learn's StratifiedKFold does not promise that.
-    """
-    order = np.lexsort([np.random.default_rng(seed).random(len(labels)), labels])
-    order = order[np.bincount(labels)[labels[order]] > 1]
-    if len(order) == 0:
+def held_out_rows(labels: Ints, n_folds: int, seed: int) -> list[Ints]:
+    held_out = [test for _, test in Splitter(n_folds, seed).split(labels, labels)]
+    if not held_out:
         raise DataError("Every class has only one row, so no row can be held out for testing.")
-    return [np.sort(order[fold::n_folds]) for fold in range(min(n_folds, len(order)))]
+    return held_out

@@ -27,7 +27,7 @@ from polycode.estimators.relating import RelatingClassifier, unseen_mixtures, wi
 from polycode.estimators.samples import LabelledSample
 from polycode.estimators.watching import watching
 from polycode.evaluation.missing_class import Recall
-from polycode.evaluation.splits import stratified_folds
+from polycode.evaluation.splits import held_out_rows
 from polycode.evaluation.zero_shot_peers import PEERS, peer_scores
 from polycode.relations.class_relations import ClassRelations
 from polycode.relations.prior import CodePrior, KernelSettings
@@ -63,7 +63,7 @@ class UnseenTask:
             )
         held = np.zeros(len(is_target), dtype=bool)
         if test is None:
-            held[stratified_folds(pd.factorize(data.y)[0], 3, 0)[0]] = True
+            held[held_out_rows(pd.factorize(data.y)[0], 3, 0)[0]] = True
         trained = _at_most(data, np.flatnonzero(~held & ~is_target), _MOST_TRAINED)
         tested = np.arange(len(test.X)) if test else np.flatnonzero(held | is_target)
         test = test or data

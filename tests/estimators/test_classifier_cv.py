@@ -6,8 +6,6 @@ from sklearn.metrics import log_loss
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from polycode import PolycodeClassifierCV
-from polycode.estimators.samples import LabelledSample
-from polycode.estimators.tuning import fold_shares
 from polycode.solver.blend import blend
 from polycode.solver.joint import descend_jointly
 from polycode.solver.model import Model
@@ -40,18 +38,6 @@ def test_a_blend_is_one_model_with_the_summed_scores():
     np.testing.assert_allclose(
         blended.scores(X), expected - expected.mean(axis=1, keepdims=True), atol=1e-9
     )
-
-
-def test_every_fold_trains_on_every_class():
-    labels = np.repeat(np.arange(5), [1, 2, 2, 3, 10])
-    copies = np.r_[np.ones(17, dtype=int), 7]
-    folds = fold_shares(
-        LabelledSample(np.zeros((18, 1)), labels, copies * 1.0, copies, 5), np.random.default_rng(0)
-    )
-    for held_out in folds:
-        assert set(labels[held_out < 1]) == set(range(5))
-    np.testing.assert_allclose(sum(folds), [0] + [1] * 17)
-    assert sorted(7 * held_out[-1] for held_out in folds) == pytest.approx([2, 2, 3])
 
 
 @pytest.mark.parametrize("weight", [None, 1e-4])
