@@ -65,9 +65,6 @@ class ClassicCodeClassifier(
     array([0, 1, 2])
     """
 
-    # As in earlier releases' pickles.
-    _offsets: Floats | float = 0.0
-
     def __init__(
         self,
         estimator: Any = None,

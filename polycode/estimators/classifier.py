@@ -137,10 +137,6 @@ class PolycodeClassifier(OneRun, RelatingClassifier):
     array([0, 1, 2])
     """
 
-    relation_strength: float = USUAL_STRENGTH
-    unseen_offset: float | str = "auto"
-    validation_fraction: float | None = 0.2
-
     def __init__(
         self,
         C: float = 1.0,

@@ -70,9 +70,6 @@ class PolycodeClassifierCV(RelatingClassifier):
 
     # The app sets this on a model that stands in until the whole fit has ended.
     _is_quick = False
-    # As in earlier releases' pickles.
-    max_time: float | None = None
-    verbose = False
 
     def __init__(
         self,

@@ -206,11 +206,6 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         tags.input_tags.sparse = True
         return tags
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """Earlier releases' pickles lack these."""
-        added: dict[str, Any] = {"ranges_": {}, "target_means_": {}} if "columns_" in state else {}
-        super().__setstate__(added | state)
-
     def _features_of(self, name: str) -> list[str]:
         if name in self.target_means_:
             return [

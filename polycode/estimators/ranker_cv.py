@@ -46,10 +46,6 @@ class PolycodeRankerCV(CodeRanker):
     (100, 3)
     """
 
-    # As in earlier releases' pickles.
-    max_time: float | None = None
-    verbose = False
-
     def __init__(
         self,
         random_state: Seed = None,

@@ -29,12 +29,9 @@ _ROWS_IN_A_DESCRIPTION = 2
 
 
 class RelatingClassifier(CodeClassifier):
-    """A subclass's `fit` sets `model_` and `centres_` for the seen classes, and then `_relate`s.
+    """A subclass's `fit` sets `model_` and `centres_` for the seen classes, and then `_relate`s."""
 
-    The defaults here are those of a model without relations, as in earlier releases' pickles.
-    """
-
-    class_relations: ClassRelations | None = None
+    class_relations: ClassRelations | None
     centres_: Floats
     is_unseen_: Bools
     relations_: ClassRelations

@@ -72,14 +72,6 @@ _OPTIONAL_ATTRIBUTES = (
     "ranges_",
     "map_words_",
 )
-_RELATION_SETTINGS = ("class_relations", "relation_strength", "unseen_offset")
-# Version 4 added these. Like those of relations, they are stored only if they were changed.
-_LATER_SETTINGS = {
-    PolycodeClassifier: ("validation_fraction",),
-    PolycodeClassifierCV: ("max_time", "verbose"),
-    PolycodeRankerCV: ("max_time", "verbose"),
-}
-_FIRST_SOURCE = {"columns", "has_names", "labels", "task", "merge", "no_label", "decimal", "units"}
 _CLASSES = {kind.__name__: kind for kind in _ATTRIBUTES}
 _FAMILIES: dict[Any, str] = {type(learner): name for name, learner in LEARNERS.items()}
 
@@ -158,8 +150,7 @@ def model_bytes(model: Any) -> bytes:
             "estimator with a built-in learner, alone or after a TableEncoder. For anything else, "
             "use joblib.dump, whose files can run code when they are loaded."
         ) from error
-    version = max(map(_least_version, described))
-    content = {"format": FORMAT, "version": version, "written_by": f"polycode {__version__}"}
+    content = {"format": FORMAT, "version": VERSION, "written_by": f"polycode {__version__}"}
     content |= {"pipeline": isinstance(model, Pipeline), "steps": described}
     parts: dict[str, Any] = {
         "model.json": json.dumps(content, allow_nan=False).encode(),
@@ -175,22 +166,6 @@ def model_bytes(model: Any) -> bytes:
             # With no date of its own, the same model always gives the same bytes.
             archive.writestr(zipfile.ZipInfo(name), part, zipfile.ZIP_DEFLATED, 1)
     return file.getvalue()
-
-
-def _least_version(entry: dict[str, Any]) -> int:
-    """So that a model which needs nothing new still opens in earlier releases."""
-    source = from_plain(entry["settings"].get("source")) or {}
-    if (
-        entry["settings"].keys() & _LATER_SETTINGS.get(_CLASSES[entry["class"]], ())
-        or source.keys() - _FIRST_SOURCE
-        or "target_means" in entry
-        or entry.get("end", {}).get("reason") == StopReason.OVERFITTING
-    ):
-        return 4
-    if "estimator" in entry:
-        return max(2, _least_version(entry["estimator"]))
-    is_related = "related" in entry or entry["settings"].keys() & _RELATION_SETTINGS
-    return 3 if is_related or entry["class"] == PolycodeOrdinalRegressor.__name__ else 1
 
 
 def _opened(stream: Any, name: str) -> tuple[dict[str, Any], bytes]:
@@ -238,12 +213,8 @@ def _described(estimator: Any, packer: Packer) -> dict[str, Any]:
         if type(learner) not in _FAMILIES:
             raise TypeError(f"the learner {type(learner).__name__}")
         settings["learner"] = [_FAMILIES[type(learner)], asdict(learner)]
-    usual = type(estimator)().get_params(deep=False)
-    for name in (*_RELATION_SETTINGS, *_LATER_SETTINGS.get(type(estimator), ())):
-        if name in settings and settings[name] == usual[name]:
-            del settings[name]
-    if "class_relations" in settings:
-        settings["class_relations"] = plain_relations(settings["class_relations"])
+    if (relations := settings.pop("class_relations", None)) is not None:
+        settings["class_relations"] = plain_relations(relations)
     if hasattr(estimator, "relations_"):
         entry["related"] = pack_related(estimator, packer)
     if means := getattr(estimator, "target_means_", None):

@@ -258,3 +258,22 @@ def test_a_code_can_be_typed_in_many_ways(text):
 def test_a_bad_matrix_is_refused_with_its_cause(text, message):
     with pytest.raises(DataError, match=message):
         read_code(text.encode())
+
+
+def test_designs_and_their_measures():
+    lengths = {"simplex": 3, "circle": 2, "packing": 3, "random": 3, "one-vs-rest": 4}
+    lengths |= {"all-pairs": 6, "exhaustive": 7, "hadamard": 3, "ordinal": 3}
+    for kind, length in (lengths | {"dense-random": 5, "sparse-random": 5}).items():
+        assert design_code(kind, 4, length, random_state=0).shape[1] == length
+    measures = CodeMeasures(design_code("hadamard", 8))
+    assert (measures.smallest_hamming, measures.errors_corrected) == (4, 1)
+    assert (measures.smallest_distance, measures.is_binary) == (4, True)
+    assert measures.smallest_angle == pytest.approx(np.degrees(np.arccos(-1 / 7)))
+    assert measures.distances.shape == measures.angles.shape == (8, 8)
+    assert np.array_equal(measures.signs, measures.code)
+    assert not measures.column_balance.any()
+    assert measures.column_correlation == pytest.approx(np.eye(7))
+    assert measures.singular_values == pytest.approx([8**0.5] * 7)
+    assert len(measures.never_win("euclidean")) == 0
+    both = align_codes(design_code("simplex", 4), design_code("one-vs-rest", 4))
+    assert (both.distance, both.aligned) == (pytest.approx(0), pytest.approx(both.reference))

@@ -1,7 +1,5 @@
 """CodeMap, on classes whose relations are known because we placed them."""
 
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -143,14 +141,6 @@ def test_a_map_is_saved_whole_and_a_foreign_estimator_is_refused():
     assert (back.neighbours_, back.estimator.learner) == (chart.neighbours_, "linear")
     with pytest.raises(DataError, match="holds a SVC"):
         model_bytes(CodeMap(SVC()).fit(X, y))
-
-
-def test_a_map_file_of_version_2_opens():
-    chart = load_model(Path(__file__).with_name("map-v2.polycode"))
-    assert (chart.classes_.tolist(), chart.neighbours_[0][:2]) == ([0, 1, 2], (1, 2))
-    assert chart.transform([[6.0, 2.9, 4.8, 1.7]])[0] == pytest.approx(
-        [0.73027, 0.033783], abs=1e-5
-    )
 
 
 def test_among_many_classes_each_word_keeps_a_neighbour_from_its_own_group():

@@ -1,9 +1,7 @@
 """Tables of any library and any types, sparse features, and settings that go by name."""
 
 import datetime
-import json
 from decimal import Decimal
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -135,15 +133,6 @@ def test_many_categories_are_all_used_and_a_useless_column_does_not_leak(n_class
 def test_categories_are_not_dropped_without_a_word():
     with pytest.warns(UserWarning, match="only the 100 commonest are kept"):
         TableEncoder().fit(towns(0, 3000)[0])
-
-
-def test_the_fixture_of_version_4_opens_whole():
-    model = load_model(Path(__file__).with_name("towns-v4.polycode"))
-    stored = json.loads(Path(__file__).with_name("towns-v4.json").read_text())
-    np.testing.assert_allclose(
-        model.predict_proba(pd.DataFrame(stored["rows"])), stored["probabilities"]
-    )
-    assert (model[-1].validation_fraction, model[0].source["identifiers"]) == (0.1, ["id"])
 
 
 @pytest.mark.parametrize("kind", [PolycodeClassifier, ClassicCodeClassifier])

@@ -3,7 +3,6 @@ import io
 import json
 import pickle
 import zipfile
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -232,32 +231,15 @@ def test_files_pickles_and_clones_keep_the_relations(tuned):
         np.testing.assert_allclose(loaded.add_class(HIDDEN, FEW).code_book_, added.code_book_)
 
 
-def content_of(model):
-    archive = zipfile.ZipFile(io.BytesIO(model_bytes(model)))
-    return json.loads(archive.read("model.json")), archive.read("arrays.bin")
-
-
-def test_only_relations_need_version_3_and_damage_is_named(plain, tuned):
-    content = content_of(plain)[0]
-    assert content["version"] == 1
-    assert "class_relations" not in content["steps"][0]["settings"]
-    content, arrays = content_of(tuned)
-    assert content["version"] == 3
+def test_damaged_relations_are_named(tuned):
+    archive = zipfile.ZipFile(io.BytesIO(model_bytes(tuned)))
+    content, arrays = json.loads(archive.read("model.json")), archive.read("arrays.bin")
     content["steps"][0]["settings"]["class_relations"][0]["cells"].pop()
     with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
         archive.writestr("model.json", json.dumps(content))
         archive.writestr("arrays.bin", arrays)
     with pytest.raises(DataError, match="relations are not a table"):
         load_model(file.getvalue())
-
-
-def test_the_fixture_of_version_3_opens_whole():
-    folder = Path(__file__).parent
-    model = load_model(folder / "relations-v3.polycode")
-    answers = json.loads((folder / "relations-v3.json").read_text())
-    np.testing.assert_allclose(model.predict_proba(answers["rows"]), answers["probabilities"])
-    assert model.unseen_classes_.tolist() == [HIDDEN]
-    assert model.relations_report_.unseen_recall == pytest.approx(answers["unseen_recall"])
 
 
 def test_a_map_gives_the_unseen_class_a_cell():

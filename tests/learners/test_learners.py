@@ -1,10 +1,15 @@
+from dataclasses import dataclass
+
 import numpy as np
 import pytest
+from sklearn.datasets import make_circles
 from sklearn.linear_model import LinearRegression
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
 
+from polycode import PolycodeClassifier
 from polycode.learners import LEARNERS, RBF, Ridges, Stumps, Trees, as_learner
+from polycode.learners.dictionary import DictionarySearch
 from polycode.learners.protocol import ExhaustiveSearch, Rows
 from tests import oracle
 
@@ -91,3 +96,31 @@ def test_dictionaries_do_not_grow_with_the_rows(X):
 def test_an_unusable_learner_is_refused(learner, message, X):
     with pytest.raises(ValueError, match=message):
         as_learner(learner).prepare(rows_of(X))
+
+
+@dataclass(frozen=True, eq=False)
+class SquaredFeatures:
+    feature: np.ndarray
+
+    def __len__(self):
+        return len(self.feature)
+
+    def values(self, X):
+        return X[:, self.feature] ** 2
+
+    def take(self, indices):
+        return SquaredFeatures(self.feature[indices])
+
+    def describe(self, index, feature_names):
+        return f"the square of {feature_names[self.feature[index]]}"
+
+
+class Squares:
+    def prepare(self, rows):
+        return DictionarySearch(SquaredFeatures(np.arange(rows.X.shape[1])), rows)
+
+
+@pytest.mark.parametrize("solver", ["auto", "alternating"])
+def test_a_learner_of_ones_own_works_with_both_solvers(solver):
+    X, y = make_circles(factor=0.5, random_state=0)
+    assert PolycodeClassifier(learner=Squares(), solver=solver).fit(X, y).score(X, y) == 1

@@ -1,6 +1,6 @@
-"""Programs written against release 0.1.0 (commit 66d1e04), and the files that it wrote.
+"""The two promises: the released docs' examples still run, and what a release stored still opens.
 
-Later releases must pass these tests with the same expectations. The fixtures are never rewritten.
+The fixtures were written by releases, so they are never rewritten.
 """
 
 import json

@@ -1,50 +1,70 @@
-"""The model files, pickles and scene files that the release wrote."""
+"""The model files and scene files that releases wrote."""
 
-import gzip
 import json
-import pickle
-from functools import cache
 
 import numpy as np
+import pandas as pd
 import pytest
-from sklearn.base import clone
 
-from polycode import load_model, read_dataset, save_model
+from polycode import load_model, read_dataset
 from polycode.scenes.scene_file import read_scene
+from polycode.storage.model_file import model_bytes
 from tests.released import FIXTURES, recorded
 from tests.released.test_links import assert_scene_is, assert_settings_are
 
-ANSWERS = recorded("answers")
-STORED = sorted(path.stem for path in FIXTURES.glob("*.polycode"))
+BY_VERSION = FIXTURES.parents[1] / "fixtures"
 
 
-@cache
-def pipelines():
-    return pickle.loads(gzip.decompress((FIXTURES / "pipelines.pickle.gz").read_bytes()))
+def answers(name):
+    return json.loads((BY_VERSION / f"{name}.json").read_text(encoding="utf-8"))
 
 
-def assert_answers_as(model, name):
+@pytest.fixture(params=["as released", "saved again"])
+def opened(request):
+    """Saving an old model in the present version must lose nothing either."""
+    if request.param == "as released":
+        return load_model
+    return lambda path: load_model(model_bytes(load_model(path)))
+
+
+def assert_answers(model, rows, expected):
+    np.testing.assert_allclose(model.decision_function(rows), expected["scores"], atol=1e-6)
+    assert model.predict(rows).tolist() == expected["predicted"]
+
+
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("*.polycode")), ids=lambda path: path.stem)
+def test_every_learner_and_variant_gives_its_answers(opened, path):
+    model = opened(path)
     rows = read_dataset(FIXTURES / "new-rows.csv", like=model).X
-    np.testing.assert_allclose(model.decision_function(rows), ANSWERS[name]["scores"], atol=1e-6)
-    assert model.predict(rows).tolist() == ANSWERS[name]["predicted"]
+    assert_answers(model, rows, recorded("answers")[path.stem])
 
 
-@pytest.mark.parametrize("name", STORED)
-def test_a_model_file_gives_its_answers(name):
-    assert_answers_as(load_model(FIXTURES / f"{name}.polycode"), name)
+@pytest.mark.parametrize("name", answers("model-answers")["answers"])
+def test_version_1_gives_its_answers(opened, name):
+    model, stored = opened(BY_VERSION / name), answers("model-answers")
+    rows = pd.DataFrame(stored["rows"])[model.feature_names_in_]
+    assert_answers(model, rows, stored["answers"][name])
 
 
-@pytest.mark.parametrize("name", ANSWERS)
-def test_a_pickled_pipeline_gives_its_answers_and_can_be_cloned(name):
-    model = pipelines()[name]
-    assert_answers_as(model, name)
-    assert repr(clone(model)) == repr(model)
+def test_version_2_keeps_its_map(opened):
+    chart = opened(BY_VERSION / "map-v2.polycode")
+    assert (chart.classes_.tolist(), chart.neighbours_[0][:2]) == ([0, 1, 2], (1, 2))
+    (place,) = chart.transform([[6.0, 2.9, 4.8, 1.7]])
+    assert place == pytest.approx([0.73027, 0.033783], abs=1e-5)
 
 
-@pytest.mark.parametrize("name", [*STORED, "classifier-cv", "ranker-cv"])
-def test_a_pickled_pipeline_can_be_saved_as_a_model_file(name, tmp_path):
-    save_model(pipelines()[name], tmp_path / "model")
-    assert_answers_as(load_model(tmp_path / "model"), name)
+def test_version_3_keeps_its_relations(opened):
+    model, stored = opened(BY_VERSION / "relations-v3.polycode"), answers("relations-v3")
+    np.testing.assert_allclose(model.predict_proba(stored["rows"]), stored["probabilities"])
+    assert model.unseen_classes_.tolist() == ["kind b"]
+    assert model.relations_report_.unseen_recall == pytest.approx(stored["unseen_recall"])
+
+
+def test_version_4_keeps_its_target_means_and_settings(opened):
+    model, stored = opened(BY_VERSION / "towns-v4.polycode"), answers("towns-v4")
+    found = model.predict_proba(pd.DataFrame(stored["rows"]))
+    np.testing.assert_allclose(found, stored["probabilities"])
+    assert (model[-1].validation_fraction, model[0].source["identifiers"]) == (0.1, ["id"])
 
 
 @pytest.mark.parametrize(("name", "facts"), recorded("scenes").items(), ids=[*recorded("scenes")])

@@ -23,6 +23,7 @@ from polycode import (
     PolycodeRankerCV,
     TableEncoder,
     load_model,
+    read_dataset,
     save_model,
 )
 from polycode.learners import LEARNERS, RBF, Trees
@@ -84,13 +85,11 @@ def test_class_names_keep_their_type(names):
     )
 
 
-@pytest.mark.parametrize("path", sorted(FIXTURES.glob("*.polycode")), ids=lambda path: path.name)
-def test_files_of_every_version_still_give_their_answers(path):
-    stored = json.loads((FIXTURES / "model-answers.json").read_text(encoding="utf-8"))
-    model, expected = load_model(path), stored["answers"][path.name]
-    rows = pd.DataFrame(stored["rows"])[model.feature_names_in_]
-    np.testing.assert_allclose(model.decision_function(rows), expected["scores"], atol=1e-6)
-    assert model.predict(rows).tolist() == expected["predicted"]
+def test_a_file_has_the_present_version_and_every_setting():
+    model = PolycodeClassifier(learner="linear", early_stopping=True).fit(X, Y)
+    content = json.loads(zipfile.ZipFile(io.BytesIO(model_bytes(model))).read("model.json"))
+    assert content["version"] == 4
+    assert model.get_params().keys() - content["steps"][0]["settings"].keys() == {"class_relations"}
 
 
 @pytest.mark.parametrize(
@@ -211,3 +210,43 @@ def test_the_encoder_learns_from_training_rows_only_and_matches_by_name():
         encoder.transform(new[["code"]])
     with pytest.raises(ValueError, match="TableEncoder"):
         PolycodeClassifier().fit(training, [0, 0, 1, 1])
+
+
+def test_reading_encoding_saving_and_loading(tmp_path):
+    lines = [f"{n};{n % 3},5;{n % 2};{['grün', 'Grün', 'rot', '-'][n % 4]}" for n in range(24)]
+    with zipfile.ZipFile(archive := io.BytesIO(), "w") as files:
+        files.writestr("a.csv", "\n".join(["no;size;code;colour", *lines]).encode("cp1252"))
+    form = {"member": "a.csv", "encoding": "cp1252", "separator": ";", "decimal": ","}
+    data = read_dataset(
+        path=archive.getvalue(),
+        label="colour",
+        roles={"no": "identifier", "code": "categorical"},
+        task="classes",
+        merge={"Grün": "grün"},
+        no_label=["-"],
+        header=True,
+        **form,
+    )
+    assert data.class_counts.to_dict() == {"grün": 12, "rot": 6}
+    assert (data.X["size"].iloc[1], data.y.iloc[1], data.task) == (1.5, "grün", "classes")
+    assert (list(data.ids), data.label_columns, data.lookalikes) == (["line", "no"], ["colour"], [])
+    assert (data.columns["no"].role, bool(data.columns["no"].reason)) == ("identifier", True)
+    assert set(data.warnings) <= {note.text for note in data.notes}
+    assert data.size == "18 rows, 2 features and 2 classes"
+
+    model = make_pipeline(data.encoder(), PolycodeClassifier(learner="linear", tol=0.02)).fit(
+        data.X, data.y
+    )
+    save_model(model=model, path=tmp_path / "model.polycode")
+    loaded = load_model(path=str(tmp_path / "model.polycode"))
+    data.X.iloc[:, ::-1].to_excel(tmp_path / "new.xlsx", sheet_name="New", index=False)
+    new = read_dataset(tmp_path / "new.xlsx", sheet="New", like=loaded)
+    assert list(loaded.predict(new.X)) == list(model.predict(data.X))
+
+    table = pd.DataFrame({"size": [1, None, 3], "colour": ["red", "blue", "red"]})
+    encoder = TableEncoder(max_categories=2, source=None).fit(X=table, y=None)
+    assert encoder.transform(X=table).tolist() == [[1, 0, 1], [2, 1, 0], [3, 0, 1]]
+    assert (encoder.columns_, encoder.sizes()) == (["size", "colour"], [1, 2])
+    assert (encoder.medians_, encoder.categories_) == ({"size": 2}, {"colour": ["blue", "red"]})
+    assert encoder.get_feature_names_out(input_features=None)[1] == "colour = blue"
+    assert TableEncoder.for_numbers(count=2, names=["a", "b"]).columns_ == ["a", "b"]
