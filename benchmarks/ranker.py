@@ -37,7 +37,7 @@ from polycode import (
 )
 from polycode.datasets.missing import MissingToy
 from polycode.estimators.ordinal import level_pairs, level_thresholds
-from polycode.evaluation.missing_class import FIGURE_2_RANKER, bayes_recall, toy_recall
+from polycode.evaluation.experiments.figure_2 import FIGURE_2_RANKER, bayes_recall, toy_recall
 
 SEEDS = range(20)
 

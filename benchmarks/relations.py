@@ -20,8 +20,8 @@ from threadpoolctl import threadpool_limits
 from benchmarks.datasets import SUITE, load
 from benchmarks.report import header, peak_megabytes, row, timed
 from polycode import ClassRelations, PolycodeClassifier, PolycodeClassifierCV
-from polycode.estimators.samples import LabelledSample
-from polycode.evaluation.zero_shot_peers import PEERS, peer_scores
+from polycode.estimators.fitting.training_set import LabelledSet
+from polycode.evaluation.peers.zero_shot import PEERS, peer_scores
 from polycode.relations.prior import CodePrior
 
 # Training rows and labels, test rows and labels, a description for each class, the hidden classes.
@@ -61,7 +61,7 @@ def unseen_classes(name: str, runs: Iterator[Protocol]) -> None:
                 model.relations_report_.unseen_recall,
             )
         }
-        sample = LabelledSample(X, numbers, np.ones(len(X)), np.ones(len(X), int), len(seen))
+        sample = LabelledSet.of(X, numbers, len(seen))
         prior = CodePrior(relations, [*map(str, seen)], [*map(str, hidden)])
         for title, peer in PEERS.items():
             scores, seconds = timed(peer_scores, peer, sample, prior, new)

@@ -48,3 +48,8 @@ def outside_file(name):
     if not path.exists():
         pytest.skip(f"{name} is not in the folder that $POLYCODE_DATA names.")
     return path
+
+
+def slow_after_first(*values):
+    """For `parametrize`: the quick run takes one case of a costly test, and CI takes them all."""
+    return [values[0], *(pytest.param(one, marks=pytest.mark.slow) for one in values[1:])]

@@ -1,20 +1,39 @@
-"""What every estimator around a code book shares."""
+"""What a fitted model can do, as any estimator with a code book, a classifier, or a ranker."""
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, Self
 
+import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.base import (
+    BaseEstimator,
+    ClassifierMixin,
+    ClassNamePrefixFeaturesOutMixin,
+    TransformerMixin,
+)
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from polycode.arrays import Floats
-from polycode.estimators.rows import checked_rows
+from polycode.arrays import Bools, Floats, Ints, score_blocks
+from polycode.estimators.fitting.cutoff import Cutoff
+from polycode.estimators.fitting.log_loss import probabilities
+from polycode.estimators.fitting.solve import Trace, warn_if_unfinished
+from polycode.estimators.inputs.grades import checked_grades, column_names
+from polycode.estimators.inputs.params import with_learner_params, with_new_learner
+from polycode.estimators.inputs.rows import checked_rows, checked_weights
+from polycode.estimators.unseen.classes import add_class, is_unseen
+from polycode.estimators.unseen.report import RelationsReport
+from polycode.relations.class_relations import ClassRelations
+from polycode.relations.prior import KernelSettings
+from polycode.solver.graded import ranks_of, shares_in_order
 from polycode.solver.model import Model
 
 
 class CodeEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+    """A subclass's `fit` sets `model_` last, so that Ctrl-C leaves a whole fit or none."""
+
     classes_: NDArray[Any]
     model_: Model
 
@@ -37,6 +56,20 @@ class CodeEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         rows = self._new_rows(X)
         return self.model_.embed(rows)
 
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The settings, by name.
+
+        Parameters
+        ----------
+        deep : bool, default=True
+            Whether to add those of a learner that is given as an object.
+        """
+        return with_learner_params(super().get_params()) if deep else super().get_params(False)
+
+    def set_params(self, **params: Any) -> Self:
+        """Change some settings. `learner__width` works even if the learner is given as "rbf"."""
+        return super().set_params(**with_new_learner(params, getattr(self, "learner", None)))
+
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
@@ -57,7 +90,168 @@ class CodeEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         check_is_fitted(self)
         return checked_rows(self, X, reset=False)
 
-    def _forget_model(self) -> None:
-        """If a fit fails, an earlier model must not answer with the new classes' names."""
-        if hasattr(self, "model_"):
-            del self.model_
+    def _keep(self, trace: Trace) -> None:
+        last = trace[-1]
+        self.trace_, self.objective_, self.stop_reason_ = trace, last.objective.total, last.reason
+        self.model_ = last.model
+        warn_if_unfinished(trace)
+
+
+class CodeClassifier(ClassifierMixin, CodeEstimator):
+    """`centres_` has the mean of f in each class."""
+
+    temperature_: float
+    centres_: Floats
+    # These come with relations, or with an added class.
+    is_unseen_: Bools
+    relations_: ClassRelations
+    kernel_: KernelSettings
+    relations_report_: RelationsReport
+    unseen_offset_: float
+
+    @property
+    def unseen_classes_(self) -> NDArray[Any]:
+        return self.classes_[is_unseen(self)]
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """The scores, (m, n_classes). With two classes, the second's less the first's, (m,).
+
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows.
+        """
+        scores = self._scores(X)
+        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """The class with the top score. A tie goes to the first in `classes_`.
+
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows.
+        """
+        winners = [scores.argmax(axis=1) for _, scores in self._scores_in_blocks(self._new_rows(X))]
+        return self.classes_[np.concatenate(winners)]
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """softmax(scores / temperature_), (m, n_classes).
+
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows.
+        """
+        rows = self._new_rows(X)
+        found = np.empty((len(rows), len(self.classes_)))
+        for block, scores in self._scores_in_blocks(rows):
+            found[block] = probabilities(scores, self.temperature_)
+        return found
+
+    def add_class(
+        self, name: Any, X: ArrayLike | None = None, *, relations: ClassRelations | None = None
+    ) -> Self:
+        """Give the fitted model one more class. f and the other classes' words stay as they are.
+
+        A class that has no rows yet may be added again, with rows or with more of a description.
+
+        Parameters
+        ----------
+        name : str or number
+            The class, as `predict` should return it.
+        X : array of shape (m, n_features), optional
+            A few rows of that class.
+        relations : ClassRelations, optional
+            Its description. They are combined with the model's own, so one more row of the same
+            table is enough.
+        """
+        check_is_fitted(self)
+        embedded = None if X is None else self.model_.embed(self._new_rows(X))
+        add_class(self, name, embedded, relations)
+        return self
+
+    def _scores_in_blocks(self, rows: Floats) -> Iterator[tuple[slice, Floats]]:
+        embedded = self.model_.embed(rows)
+        for block in score_blocks(len(rows), len(self.classes_)):
+            yield block, self.model_.scores_at(embedded[block])
+
+
+class CodeRanker(CodeEstimator):
+    cutoff_: Cutoff
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """The scores, (m, n_classes). Only their differences within a row have a meaning.
+
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows.
+        """
+        return self._scores(X)
+
+    def predict_ranks(self, X: ArrayLike) -> Ints:
+        """Each class's place, (m, n_classes): 1 is best. A tie goes to the first in `classes_`.
+
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows.
+        """
+        return ranks_of(self._scores(X))
+
+    def predict_best(self, X: ArrayLike) -> NDArray[Any]:
+        """The class with the top score, (m,).
+
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows.
+        """
+        winners = self._scores(X).argmax(axis=1)
+        return self.classes_[winners]
+
+    def predict(self, X: ArrayLike) -> Ints:
+        """The label sets as 0 and 1, (m, n_classes). Each is the top of its row's ranking.
+
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows.
+        """
+        scores = self._scores(X)
+        return self.cutoff_.sets(scores).astype(int)
+
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """The share of a row's differently graded pairs that are in order, averaged over rows.
+
+        A tie counts half. For label sets this is 1 - ranking loss; for rankings, (1 + tau) / 2.
+
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows.
+        y : array or DataFrame of shape (m, n_classes)
+            Grades: 0 is irrelevant, higher is better, and NaN is unknown.
+        sample_weight : array of shape (m,), optional
+            The weight of each row in the average.
+        """
+        scores = self._scores(X)
+        grades = checked_grades(y, len(scores))
+        if grades.shape != scores.shape:
+            raise ValueError(f"y has {grades.shape[1]} classes; the model has {scores.shape[1]}.")
+        names, classes = column_names(y), list(self.classes_)
+        if names is not None and set(names) == set(classes):
+            grades = grades[:, [list(names).index(name) for name in classes]]
+        shares = shares_in_order(grades, scores)
+        weights = checked_weights(sample_weight, len(scores)) * ~np.isnan(shares)
+        return (
+            float(np.average(np.nan_to_num(shares), weights=weights)) if weights.any() else np.nan
+        )
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = tags.target_tags.multi_output = True
+        tags.target_tags.two_d_labels = True
+        tags.target_tags.single_output = False
+        return tags

@@ -20,11 +20,11 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from polycode.arrays import Floats, Seed, generator, large_offsets
-from polycode.checks import require_choice
-from polycode.codes.decoding import LOSSES, decoded, word_losses
+from polycode.codes.decoding import decoded, word_losses
 from polycode.codes.designs import design_code
 from polycode.codes.start import checked_code
-from polycode.estimators.rows import checked_rows, code_in_order, numbered_labels
+from polycode.estimators.inputs.params import begin_fit, code_in_order
+from polycode.estimators.inputs.rows import checked_rows, numbered_labels
 from polycode.learners.scikit import seeded
 
 
@@ -92,8 +92,7 @@ class ClassicCodeClassifier(
         y : array of shape (m,)
             Each row's class.
         """
-        self.__dict__.pop("estimators_", None)
-        require_choice("decoding", self.decoding, LOSSES)
+        begin_fit(self)
         learner = DecisionTreeClassifier() if self.estimator is None else self.estimator
         if not (isinstance(learner, BaseEstimator) and is_classifier(learner)):
             raise ValueError(f"estimator must be a scikit-learn classifier; got {learner!r}.")

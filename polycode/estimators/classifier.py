@@ -1,40 +1,32 @@
-"""PolycodeClassifier."""
+"""The classifiers: one that fits the settings it is given, and one that needs none."""
 
 from __future__ import annotations
 
 import math
-import time
 from collections.abc import Iterator
 from dataclasses import replace
-from numbers import Real
 from typing import Any, Self
 
-import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import clone
 
-from polycode.arrays import Floats, Seed, generator
-from polycode.checks import require_positive
-from polycode.estimators.centres import centre_models, class_means
-from polycode.estimators.hiding import HidingTrial, TestedRows, hiding_trials
-from polycode.estimators.holdout import calibrated_fit, uncalibrated_fit
-from polycode.estimators.one_run import OneRun
-from polycode.estimators.relating import RelatingClassifier
-from polycode.estimators.relations_report import RelationsReport, report_of
-from polycode.estimators.rows import code_in_order
-from polycode.estimators.samples import LabelledSample
-from polycode.estimators.threads import one_thread
-from polycode.estimators.watching import is_watched, warn, watching
+from polycode.arrays import Seed, generator
+from polycode.estimators.base import CodeClassifier
+from polycode.estimators.fitting.calibration import calibrated_fit
+from polycode.estimators.fitting.training_set import class_means
+from polycode.estimators.fitting.tuning import Family, tuned_blend
+from polycode.estimators.inputs.params import begin_fit, plan_of
+from polycode.estimators.inputs.rows import labelled_set
+from polycode.estimators.runtime.budget import Budget
+from polycode.estimators.runtime.memory import require_memory
+from polycode.estimators.unseen.classes import add_described_classes, code_prior
+from polycode.estimators.unseen.trials import report_on_plan
+from polycode.estimators.unseen.tuning import TRIAL_FAMILIES, related_blend
 from polycode.relations.class_relations import ClassRelations
-from polycode.relations.evidence import verdict
-from polycode.relations.prior import USUAL_STRENGTH, CodePrior, KernelSettings
-from polycode.solver.problem import Settings
+from polycode.relations.prior import USUAL_STRENGTH, KernelSettings
 from polycode.solver.steps import StopReason
 
-_MOST_TRIALS = 5
 
-
-class PolycodeClassifier(OneRun, RelatingClassifier):
+class PolycodeClassifier(CodeClassifier):
     """A multi-class classifier that learns the classes' code words and the embedding f.
 
     It minimises J = sum_j alpha_j + sum_c ||t_c||^2 + C sum_i xi_i, where
@@ -202,89 +194,33 @@ class PolycodeClassifier(OneRun, RelatingClassifier):
         sample_weight : array of shape (m,), optional
             A weight of n counts a row n times.
         """
-        began = time.monotonic()
-        sample = self._training_rows(X, y, sample_weight, self.class_weight)
-        kernel, prior = self._checked_kernel(), self._prior()
-        if prior:
-            sample = replace(sample, covariance=prior.covariance(kernel))
-        fraction, run = self._checked_fraction(), self._run(sample, self._checked_nu(), began)
-        fit = (fraction and calibrated_fit(run, sample, fraction)) or uncalibrated_fit(run, sample)
-        # The model is set last, so that a second Ctrl-C leaves a whole one or none.
-        self.temperature_ = fit.temperature
-        self.centres_ = class_means(fit.trace[-1].model.embed, sample)
-        self._keep(fit.trace)
-        if prior:
-            report = self._report(sample, prior, kernel, fit.settings)
-            offset = report.offset if self.unseen_offset == "auto" else float(self.unseen_offset)
-            self._relate(prior, kernel, report, offset)
-        return self
-
-    def _checked_fraction(self) -> float | None:
-        if (fraction := self.validation_fraction) is not None:
-            require_positive("validation_fraction", fraction)
-            if fraction > 0.5:
-                raise ValueError(f"validation_fraction is at most 0.5; got {fraction!r}.")
-        return fraction
-
-    def _checked_kernel(self) -> KernelSettings:
-        strength, offset = self.relation_strength, self.unseen_offset
-        if not (isinstance(strength, Real) and 0 <= float(strength) < 1):
-            raise ValueError(f"relation_strength must be at least 0 and below 1; got {strength!r}.")
-        if offset != "auto" and not (isinstance(offset, Real) and math.isfinite(offset)):
-            raise ValueError(f"unseen_offset must be 'auto' or a finite number; got {offset!r}.")
-        if self.class_relations is not None and self.code_penalty == "l1":
-            raise ValueError(
-                "class_relations replace the l2 penalty, so they need code_penalty='l2'."
-            )
+        deadline = begin_fit(self)
+        data = labelled_set(self, X, y, sample_weight)
+        plan = plan_of(self, deadline)
+        require_memory(plan.memory_needs(data))
         # With no strength at all, every unseen class would get the same word.
-        return KernelSettings(max(strength, 1e-9))
+        kernel = KernelSettings(max(self.relation_strength, 1e-9))
+        if prior := code_prior(self.class_relations, self.classes_):
+            data = replace(data, covariance=prior.covariance(kernel))
 
-    def _report(
-        self, sample: LabelledSample, prior: CodePrior, kernel: KernelSettings, settings: Settings
-    ) -> RelationsReport:
-        rng = generator(self.random_state)
-        with one_thread():
-            found = verdict(prior, centre_models(sample, int(rng.integers(2**31)))[1])
-        if not prior.unseen or self.unseen_offset != "auto":
-            return RelationsReport(found)
-        trials, scores = hiding_trials(sample, prior, _MOST_TRIALS, rng), []
-        try:
-            for trial in trials:
-                is_interrupted = self.stop_reason_ is StopReason.INTERRUPTED
-                if is_interrupted or time.monotonic() > settings.deadline:
-                    break
-                scores.append(self._trial_scores(trial.under(kernel), settings))
-        except KeyboardInterrupt:
-            if is_watched():
-                raise
-        if len(scores) < len(trials):
-            warn(f"Only {len(scores)} of the {len(trials)} trials that set the offset were run.")
-        trials = trials[: len(scores)]
-        trade = TestedRows.of_trials(trials).trade(np.vstack(scores)) if trials else None
-        return report_of(found, trials, trade)
+        fit = calibrated_fit(data, plan, self.validation_fraction)
+        self.temperature_ = fit.temperature
+        self.centres_ = class_means(fit.trace[-1].model.embed, data)
+        self._keep(fit.trace)
 
-    def _trial_scores(self, trial: HidingTrial, settings: Settings) -> Floats:
-        code = code_in_order(self.code, self.classes_)
-        code = code if isinstance(code, str) else np.asarray(code)[~trial.hidden]
-        stand_in = clone(self).set_params(code=code, verbose=False)
-        stand_in.classes_ = self.classes_[~trial.hidden]
-        # Its warnings would be about a model that the user never gets.
-        with watching():
-            run = replace(stand_in._run(trial.training, self.nu), settings=settings)
-            return trial.scores(run.trace(run.steps(trial.training))[-1].model)
+        if prior:
+            is_auto, plan = self.unseen_offset == "auto", fit.plan
+            if self.stop_reason_ is StopReason.INTERRUPTED:
+                plan = plan.with_settings(deadline=-math.inf)
+            rng = generator(self.random_state)
+            report = report_on_plan(data, plan if is_auto else None, prior, kernel, rng)
+            offset = report.offset if is_auto else float(self.unseen_offset)
+            add_described_classes(self, prior, kernel, report, offset)
+        return self
 
     @property
     def margin_(self) -> float:
         return 1.0 if self.nu is None else self.trace_[-1].objective.margin
-
-    def _checked_nu(self) -> float | None:
-        if self.nu is not None:
-            require_positive("nu", self.nu)
-            if self.nu > 1:
-                raise ValueError(f"nu is a share of the rows, so it is at most 1; got {self.nu!r}.")
-            if (self.distance, self.code_penalty) != ("dot", "l2"):
-                raise ValueError("The nu form needs distance='dot' and code_penalty='l2'.")
-        return self.nu
 
     def staged_predict(self, X: ArrayLike) -> Iterator[NDArray[Any]]:
         """Yield the predictions of each step in `trace_`. The last are those of `predict`.
@@ -297,3 +233,115 @@ class PolycodeClassifier(OneRun, RelatingClassifier):
         rows = self._new_rows(X)
         for step in self.trace_:
             yield self.classes_[step.model.scores(rows).argmax(axis=1)]
+
+
+class PolycodeClassifierCV(CodeClassifier):
+    """A classifier with no settings to tune.
+
+    Its scores are s(x) = sum_f w_f s_f(x) over four learner families f: trees, ridges, RBF and
+    linear. Three-fold cross-validation on the training rows chooses each family's C, along a
+    warm path, and then the weights w_f with the least log loss, so that softmax(s) is calibrated.
+    The families are fitted again to all rows and merged into one model with one code book.
+
+    With `class_relations`, seen classes are hidden in turn to choose how firmly the relations are
+    held. If some described classes have no rows, those trials also choose the families, which then
+    include two of nearest centres, and the offset that is added to those classes' scores.
+
+    Parameters
+    ----------
+    random_state : int, Generator or RandomState, optional
+        The same seed gives the same model, for any `n_jobs`.
+    n_jobs : int, optional
+        The number of fits to run at once, through joblib. -1 uses every core.
+    class_weight : dict or "balanced", optional
+        Multiplies the weight of the rows of each class.
+    class_relations : ClassRelations, optional
+        What is known about the classes. Described classes need no rows.
+    max_time : float, optional
+        Seconds after which the fits that have ended are blended. Ctrl-C does the same.
+    verbose : bool, default=False
+        Report each fit on standard error.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+    unseen_classes_ : ndarray
+        Those of `classes_` that have a description and no rows.
+    relations_report_ : RelationsReport
+        With relations: their `verdict`, the `unseen_recall` to expect, and the `seen_recall`
+        beside `seen_recall_alone`. Printing it gives a few sentences.
+    kernel_, unseen_offset_
+        With relations: the chosen `strength` and attributes' `weights`, and the chosen offset.
+    code_book_ : ndarray of shape (n_classes, code_length)
+        The length is n_classes - 1, and at most 256.
+    alpha_ : ndarray of shape (n_hypotheses,)
+    families_ : dict
+        For each family: the chosen "C", its "weight" in the blend (the weights add up to 1), and
+        its cross-validated "log_loss" alone.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = PolycodeClassifierCV(random_state=0).fit(X[::2], y[::2])
+    >>> model.predict(X[[1, 51, 101]]), model.code_book_.shape
+    (array([0, 1, 2]), (3, 2))
+    """
+
+    families_: dict[str, dict[str, float]]
+
+    def __init__(
+        self,
+        random_state: Seed = None,
+        n_jobs: int | None = None,
+        *,
+        class_weight: dict[Any, float] | str | None = None,
+        class_relations: ClassRelations | None = None,
+        max_time: float | None = None,
+        verbose: bool = False,
+    ) -> None:
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.class_weight = class_weight
+        self.class_relations = class_relations
+        self.max_time = max_time
+        self.verbose = verbose
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Tune the learner families, and blend them.
+
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows.
+        y : array of shape (m,)
+            Each row's class.
+        sample_weight : array of shape (m,), optional
+            Only the ratios of weights matter. Whole numbers count as copies of a row. Copies stay
+            in one fold, unless chance can explain them. To stress a class, use `class_weight`.
+        """
+        fit_blend(self, X, y, sample_weight, TRIAL_FAMILIES)
+        return self
+
+
+def fit_blend(
+    estimator: PolycodeClassifierCV,
+    X: ArrayLike,
+    y: ArrayLike,
+    sample_weight: ArrayLike | None,
+    trial_families: dict[str, Family],
+) -> None:
+    """With no `trial_families`, unseen classes get a quick model of nearest centres alone."""
+    begin_fit(estimator)
+    seed = estimator.random_state
+    budget = Budget(estimator.n_jobs, estimator.max_time, estimator.verbose)
+    data = labelled_set(estimator, X, y, sample_weight)
+    prior = code_prior(estimator.class_relations, estimator.classes_)
+    related = prior and related_blend(data, prior, seed, budget, trial_families)
+    blend = related or tuned_blend(data, seed, budget)
+    estimator.families_, estimator.temperature_ = blend.families, 1.0
+    estimator.centres_ = class_means(blend.model.embed, data)
+    estimator.model_ = blend.model
+    if prior and related:
+        add_described_classes(estimator, prior, related.kernel, related.report, related.offset)
+    budget.warn_if_spent()

@@ -14,11 +14,12 @@ from polycode.arrays import Floats, Ints, Seed, generator
 from polycode.codes.class_map import ClassMap
 from polycode.estimators.base import CodeEstimator
 from polycode.estimators.classifier import PolycodeClassifier
-from polycode.estimators.grades import checked_grades, column_names
-from polycode.estimators.log_loss import LabelLogLoss, PairLogLoss
+from polycode.estimators.fitting.log_loss import LabelLogLoss, PairLogLoss
+from polycode.estimators.inputs.grades import checked_grades, column_names
+from polycode.estimators.inputs.params import begin_fit
+from polycode.estimators.inputs.rows import checked_rows, numbered_labels, repeats_by_chance
 from polycode.estimators.ranker import PolycodeRanker
-from polycode.estimators.relating import unseen_mixtures
-from polycode.estimators.rows import checked_rows, numbered_labels, repeats_by_chance
+from polycode.estimators.unseen.classes import unseen_mixtures
 from polycode.solver.graded import membership, pair_counts
 from polycode.splitter import NO_FOLD, Splitter, places_in_class, shuffled_by_class
 from polycode.tables import as_pandas
@@ -87,7 +88,7 @@ class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         y : array of shape (m,), or array or DataFrame of shape (m, n_classes)
             Each row's class, or its grades as for `PolycodeRanker`.
         """
-        self.__dict__.pop("map_", None)
+        begin_fit(self)
         rng = generator(self.random_state)
         rows, targets = self._checked(X, y)
         is_graded = targets.ndim == 2

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -14,15 +16,17 @@ from sklearn.svm import LinearSVC
 from sklearn.utils.validation import check_is_fitted
 
 from polycode.arrays import Floats, Standardiser, dense, large_offsets
-from polycode.checks import require_choice, require_positive
-from polycode.estimators.classifying import CodeClassifier
-from polycode.estimators.rows import merged_rows
-from polycode.estimators.samples import LabelledSample
+from polycode.estimators.base import CodeClassifier
+from polycode.estimators.fitting.solve import Plan, solve
+from polycode.estimators.fitting.training_set import LabelledSet, class_means
+from polycode.estimators.inputs.params import begin_fit
+from polycode.estimators.inputs.rows import labelled_set, merged_rows
 from polycode.learners.linear import Features, Linear
 from polycode.solver.code_step import code_step
 from polycode.solver.distances import Distance
 from polycode.solver.model import Model
-from polycode.solver.problem import CODE_PENALTIES, Settings
+from polycode.solver.problem import Problem, Settings
+from polycode.solver.steps import Step, StepKind
 
 _OUTPUTS = ("transform", "decision_function", "predict_proba")
 # In preferences times code length. An interior-point method needs some seconds for this many.
@@ -78,29 +82,23 @@ class CodeOnlyClassifier(CodeClassifier):
         sample_weight : array of shape (m,), optional
             They apply to the code alone, and not to a fit of the embedding.
         """
-        require_positive("C", self.C)
-        require_choice("code_penalty", self.code_penalty, CODE_PENALTIES)
-        given = self._training_rows(X, y, sample_weight, None)
+        begin_fit(self)
+        given = labelled_set(self, X, y, sample_weight)
         self.embedding_ = self._fitted_embedding(X, y)
         rows = merged_rows(self._embedded(given.X), given.targets, given.weights)
         offsets = large_offsets(rows[0])
-        sample = LabelledSample(rows[0] - offsets, *rows[1:], given.n_classes)
+        data = LabelledSet(rows[0] - offsets, *rows[1:], given.n_classes)
 
-        length = sample.X.shape[1]
-        as_given = Features(Standardiser(np.zeros(length), np.ones(length)), np.arange(length))
-        model = Model(
-            np.zeros((sample.n_classes, length)), (as_given,), np.eye(length), 2, Distance.DOT
-        )
-        problem = replace(sample.problem(self.C, Linear(), 0), code_penalty=self.code_penalty)
-        if self.code_penalty == "l2" and len(problem.preferences) * length > _LARGEST_PROGRAM:
-            self.model_ = model.with_code(_by_liblinear(sample, self.C))
-        else:
-            self.model_ = code_step(problem, model, Settings())
-        parts = problem.objective(self.model_, sample.X)
-        self.objective_ = parts.code + parts.slack
-        centred = Features(Standardiser(offsets, np.ones(length)), np.arange(length))
-        self.model_ = replace(self.model_, batches=(centred,))
-        self.temperature_ = sample.log_loss().temperature(self.model_.scores_at(sample.X))
+        length = len(offsets)
+        code = np.zeros((data.n_classes, length))
+        start = Model(code, (_centred(np.zeros(length)),), np.eye(length), 2, Distance.DOT)
+        solver = partial(_code_step_alone, data, self.C)
+        plan = Plan(Linear(), C=self.C, code_penalty=self.code_penalty, solver=solver)
+        (step,) = solve(data, plan, start)
+        self.objective_ = step.objective.code + step.objective.slack
+        self.temperature_ = data.log_loss().temperature(step.model.scores_at(data.X))
+        self.centres_ = class_means(np.asarray, data)
+        self.model_ = replace(step.model, batches=(_centred(offsets),))
         return self
 
     def _new_rows(self, X: ArrayLike) -> Floats:
@@ -135,7 +133,23 @@ class CodeOnlyClassifier(CodeClassifier):
         return np.asarray(dense(values), dtype=float).reshape(len(rows), -1)
 
 
-def _by_liblinear(sample: LabelledSample, C: float) -> Floats:
+def _centred(offsets: Floats) -> Features:
+    return Features(Standardiser(offsets, np.ones(len(offsets))), np.arange(len(offsets)))
+
+
+def _code_step_alone(
+    data: LabelledSet, C: float, problem: Problem, model: Model, settings: Settings
+) -> Iterator[Step]:
+    """A solver of one step, for a model whose f gives the rows as they are."""
+    size = len(problem.preferences) * data.X.shape[1]
+    if problem.code_penalty == "l2" and size > _LARGEST_PROGRAM:
+        model = model.with_code(_by_liblinear(data, C))
+    else:
+        model = code_step(problem, model, settings)
+    yield Step(StepKind.STOPPED, model, problem.objective(model, data.X), 1)
+
+
+def _by_liblinear(data: LabelledSet, C: float) -> Floats:
     """The same program but for a factor of 2: less exactly, and far sooner when it is large."""
     machine = LinearSVC(
         C=C / 2,
@@ -145,5 +159,5 @@ def _by_liblinear(sample: LabelledSample, C: float) -> Floats:
         max_iter=100_000,
         random_state=0,
     )
-    words = machine.fit(sample.X, sample.targets, sample.weights).coef_
-    return np.vstack([-words, words]) / 2 if sample.n_classes == 2 else words
+    words = machine.fit(data.X, data.targets, data.weights).coef_
+    return np.vstack([-words, words]) / 2 if data.n_classes == 2 else words

@@ -16,10 +16,15 @@ from sklearn.utils.validation import check_array, check_is_fitted
 
 from polycode.arrays import Floats, Ints
 from polycode.checks import listed, require_count
-from polycode.estimators.memory import require_memory
-from polycode.estimators.rows import dense_rows
-from polycode.estimators.target_encoding import N_FOLDS, category_means, cross_fitted, targets_of
-from polycode.estimators.watching import warn
+from polycode.estimators.inputs.rows import dense_rows
+from polycode.estimators.inputs.target_encoding import (
+    N_FOLDS,
+    category_means,
+    cross_fitted,
+    targets_of,
+)
+from polycode.estimators.runtime.memory import require_memory
+from polycode.estimators.runtime.warnings import warn
 from polycode.splitter import Splitter
 from polycode.tables import as_numbers, as_pandas
 

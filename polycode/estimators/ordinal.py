@@ -9,32 +9,31 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from polycode.arrays import Floats, Ints, Seed, generator
-from polycode.checks import listed, require_choice, require_count, require_flag, require_positive
-from polycode.estimators.drain import drain
-from polycode.estimators.learner_settings import LearnerSettings
-from polycode.estimators.one_run import WARNED
-from polycode.estimators.rows import checked_rows
-from polycode.estimators.threads import one_thread
-from polycode.estimators.watching import warn
+from polycode.checks import listed
+from polycode.estimators.fitting.solve import solve, warn_if_unfinished
+from polycode.estimators.fitting.training_set import LabelledSet
+from polycode.estimators.inputs.params import (
+    begin_fit,
+    plan_of,
+    with_learner_params,
+    with_new_learner,
+)
+from polycode.estimators.inputs.rows import checked_rows
+from polycode.estimators.runtime.threads import one_thread
 from polycode.learners import as_learner
 from polycode.learners.differences import Differences, OnPairs
-from polycode.solver.alternation import alternate
-from polycode.solver.joint import descend_jointly
 from polycode.solver.model import Model
-from polycode.solver.preferences import multiclass_preferences
-from polycode.solver.problem import Problem, Settings
 from polycode.tables import as_pandas
 
 # The two "classes" of a pair are its two orders, and their scores differ by f(first) - f(second).
 _CODE = np.array([[0.5], [-0.5]])
 
 
-class PolycodeOrdinalRegressor(LearnerSettings, BaseEstimator):
+class PolycodeOrdinalRegressor(BaseEstimator):
     """Learns one number f(x) for each row, from preferences between pairs of rows.
 
     It minimises J = sum_j alpha_j + C (m / p) sum_(a, b) max(0, 1 - f(x_a) + f(x_b)), over the p
@@ -100,8 +99,7 @@ class PolycodeOrdinalRegressor(LearnerSettings, BaseEstimator):
         levels : list, optional
             From the lowest to the highest.
         """
-        self._forget()
-        require_count("max_pairs", self.max_pairs)
+        begin_fit(self)
         y = as_pandas(y)
         if levels is None and getattr(dtype := getattr(y, "dtype", None), "ordered", False):
             levels = list(dtype.categories)  # type: ignore[union-attr]
@@ -130,7 +128,7 @@ class PolycodeOrdinalRegressor(LearnerSettings, BaseEstimator):
         pairs : array of shape (p, 2)
             Places in X, counted from 0. The first row of each pair is preferred to the second.
         """
-        self._forget()
+        begin_fit(self)
         rows = checked_rows(self, X)
         places = np.asarray(pairs)
         is_table = places.ndim == 2 and places.shape[1] == 2 and places.dtype.kind in "iu"
@@ -187,35 +185,36 @@ class PolycodeOrdinalRegressor(LearnerSettings, BaseEstimator):
             total += len(lower) * len(own)
         return float(right / total) if total else np.nan
 
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The settings, by name.
+
+        Parameters
+        ----------
+        deep : bool, default=True
+            Whether to add those of a learner that is given as an object.
+        """
+        return with_learner_params(super().get_params()) if deep else super().get_params(False)
+
+    def set_params(self, **params: Any) -> Self:
+        """Change some settings. `learner__width` works even if the learner is given as "rbf"."""
+        return super().set_params(**with_new_learner(params, self.learner))
+
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         tags.target_tags.required = True
         return tags
 
-    def _forget(self) -> None:
-        for name in ("model_", "levels_", "thresholds_"):
-            self.__dict__.pop(name, None)
-
     def _solve(self, X: Floats, pairs: Ints) -> None:
         """Each pair is given in both orders at half the cost, so that a constant cannot help."""
-        require_positive("C", self.C)
-        require_positive("tol", self.tol)
-        require_choice("solver", self.solver, ("joint", "alternating"))
-        if self.early_stopping != "auto":
-            require_flag("early_stopping", self.early_stopping)
         used, places = np.unique(pairs, return_inverse=True)
         both = np.vstack([places.reshape(-1, 2), places.reshape(-1, 2)[:, ::-1]]).astype(float)
-        cost = np.full(len(both), self.C * len(used) / len(both))
-        preferences = multiclass_preferences(np.repeat([0, 1], len(pairs)), 2, cost)
-        seed = int(generator(self.random_state).integers(2**31))
-        learner = OnPairs(as_learner(self.learner), X[used])
-        problem = Problem(both, preferences, learner, np.ones(len(both)), seed)
-        early = None if self.early_stopping == "auto" else bool(self.early_stopping)
-        settings = Settings(learn_code=False, tol=self.tol, early_stopping=early)
-        solve = descend_jointly if self.solver == "joint" else alternate
+        data = LabelledSet.of(both, np.repeat([0, 1], len(pairs)), 2)
+        cost, learner = self.C * len(used) / len(both), OnPairs(as_learner(self.learner), X[used])
+        plan = plan_of(self, C=cost, learner=learner, learn_code=False)
         with one_thread():
-            last = drain(solve(problem, Model.start(_CODE), settings))[-1]
+            trace = solve(data, plan, Model.start(_CODE))
+        last = trace[-1]
         terms = [(batch, w) for batch, w in last.model.terms() if isinstance(batch, Differences)]
         self.model_ = replace(
             last.model,
@@ -223,10 +222,9 @@ class PolycodeOrdinalRegressor(LearnerSettings, BaseEstimator):
             weights=np.vstack([np.zeros((0, 1)), *(weights for _, weights in terms)]),
         )
         leads = self.model_.embed(X)[:, 0][pairs] @ [1, -1]
-        slack = 2 * cost[0] * np.maximum(1 - leads, 0).sum()
+        slack = 2 * cost * np.maximum(1 - leads, 0).sum()
         self.objective_, self.stop_reason_ = float(self.model_.alpha.sum() + slack), last.reason
-        if last.reason in WARNED:
-            warn(last.reason.explanation, ConvergenceWarning)
+        warn_if_unfinished(trace)
 
 
 def _places(given: NDArray[Any], levels: NDArray[Any]) -> Ints:

@@ -1,26 +1,30 @@
-"""PolycodeRanker."""
+"""The rankers: one that fits the settings it is given, and one that needs none."""
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator
-from copy import copy
 from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
 from polycode.arrays import Floats, Seed
 from polycode.codes.start import LONGEST_USUAL
-from polycode.estimators.one_run import OneRun
-from polycode.estimators.ranking import CodeRanker
-from polycode.estimators.reaching import reaching_learner
-from polycode.estimators.samples import GradedSample
+from polycode.estimators.base import CodeRanker
+from polycode.estimators.fitting.cutoff import Cutoff
+from polycode.estimators.fitting.learner_choice import choose_learner
+from polycode.estimators.fitting.solve import solve
+from polycode.estimators.fitting.training_set import GradedSet
+from polycode.estimators.fitting.tuning import tuned_blend
+from polycode.estimators.inputs.params import begin_fit, plan_of
+from polycode.estimators.inputs.rows import graded_set
+from polycode.estimators.runtime.budget import Budget
+from polycode.estimators.runtime.memory import require_memory
 
 # With more rows times classes, a full descent takes too long for a default.
 _MOST_TO_SETTLE = 20_000
 
 
-class PolycodeRanker(OneRun, CodeRanker):
+class PolycodeRanker(CodeRanker):
     """Learns to order the classes for each row, from grades: the paper's problem (9).
 
     It minimises J = sum_j alpha_j + sum_c ||t_c||^2 + C sum_i (xi_i + mean_p xi_ip). Here xi_i is
@@ -121,33 +125,31 @@ rescale, max_columns, max_rounds, early_stopping, max_time, verbose, random_stat
         sample_weight : array of shape (m,), optional
             A weight of n counts a row n times.
         """
-        began = time.monotonic()
-        sample = self._training_rows(X, y, sample_weight, self.rho)
-        self.__dict__.pop("learner_", None)
-        self._settings()
-        chosen = self
+        deadline = begin_fit(self)
+        data = graded_set(self, X, y, sample_weight)
+        chosen = {}
         if isinstance(self.learner, str) and self.learner == "auto":
-            self.learner_ = reaching_learner(sample, self.C, self.random_state)
-            chosen = self._with_learner(self.learner_, sample)
-        run = chosen._run(sample, None, began)
-        trace = run.trace(run.steps(sample))
-        # The model is set last, so that a second Ctrl-C leaves a whole one or none.
-        self._fit_cutoff(sample, trace[-1].model.scores(sample.X))
+            self.learner_ = choose_learner(data, self.C, self.random_state)
+            chosen = self._settings_for(self.learner_, data)
+        plan = plan_of(self, deadline, **chosen)
+        require_memory(plan.memory_needs(data))
+
+        trace = solve(data, plan)
+        self.cutoff_ = Cutoff.fit(trace[-1].model.scores(data.X), data.targets, data.weights)
         self._keep(trace)
         return self
 
-    def _with_learner(self, learner: str, sample: GradedSample) -> Self:
-        """A copy with the settings that suit the learner that "auto" took."""
-        chosen = copy(self)
-        chosen.learner = learner
-        n_rows, n_classes = sample.targets.shape
+    def _settings_for(self, learner: str, data: GradedSet) -> dict[str, Any]:
+        """The learner that "auto" took, and what suits it among the settings left open."""
+        chosen: dict[str, Any] = {"learner": learner}
+        n_rows, n_classes = data.targets.shape
         if learner != "trees" and self.early_stopping == "auto":
-            chosen.early_stopping = n_rows * n_classes > _MOST_TO_SETTLE
+            chosen["early_stopping"] = n_rows * n_classes > _MOST_TO_SETTLE
         is_open = self.code_length is None and self.metric is None and isinstance(self.code, str)
         if learner == "linear" and is_open and self.code == "data":
             # A linear f spans no more dimensions than the rows do. A longer code would let the
             # missing class's word stray where f never goes.
-            chosen.code_length = min(n_classes - 1, max(sample.X.shape[1], 2), LONGEST_USUAL)
+            chosen["code_length"] = min(n_classes - 1, max(data.X.shape[1], 2), LONGEST_USUAL)
         return chosen
 
     def staged_decision_function(self, X: ArrayLike) -> Iterator[Floats]:
@@ -161,3 +163,73 @@ rescale, max_columns, max_rounds, early_stopping, max_time, verbose, random_stat
         rows = self._new_rows(X)
         for step in self.trace_:
             yield step.model.scores(rows)
+
+
+class PolycodeRankerCV(CodeRanker):
+    """A ranker with no settings to tune.
+
+    It tunes and blends the learner families as `PolycodeClassifierCV` does. Its log loss is that
+    of each ordered pair of classes, so expit(s_a - s_b) estimates the chance that a is graded
+    above b, given that their grades differ.
+
+    Parameters
+    ----------
+    random_state, n_jobs
+        As in `PolycodeClassifierCV`.
+    rho : float, default=0.5
+        The margin between relevant classes of different grades.
+    max_time : float, optional
+        Seconds after which the fits that have ended are blended. Ctrl-C does the same.
+    verbose : bool, default=False
+        Report each fit on standard error.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The column names of the grades, or else 0 to n_classes - 1.
+    code_book_, alpha_, families_
+        As in `PolycodeClassifierCV`.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_multilabel_classification
+    >>> X, Y = make_multilabel_classification(n_classes=3, n_labels=1, random_state=0)
+    >>> some = Y.any(axis=1) & ~Y.all(axis=1)
+    >>> PolycodeRankerCV(random_state=0).fit(X[some], Y[some]).predict(X).shape
+    (100, 3)
+    """
+
+    def __init__(
+        self,
+        random_state: Seed = None,
+        n_jobs: int | None = None,
+        *,
+        rho: float = 0.5,
+        max_time: float | None = None,
+        verbose: bool = False,
+    ) -> None:
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.rho = rho
+        self.max_time = max_time
+        self.verbose = verbose
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Tune the learner families, and blend them.
+
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows.
+        y : array or DataFrame of shape (m, n_classes)
+            Grades: 0 is irrelevant, higher is better, and NaN is unknown.
+        sample_weight : array of shape (m,), optional
+            Only the ratios of weights matter.
+        """
+        begin_fit(self)
+        budget = Budget(self.n_jobs, self.max_time, self.verbose)
+        blend = tuned_blend(graded_set(self, X, y, sample_weight), self.random_state, budget)
+        self.cutoff_ = Cutoff.fit(blend.scores, blend.tested.targets, blend.tested.weights)
+        self.families_, self.model_ = blend.families, blend.model
+        budget.warn_if_spent()
+        return self

@@ -1,1 +1,1 @@
-"""Judging models: measures, baselines, and the paper's experiments."""
+"""Measuring models. The files here are the harness, which starts at `cross_validation.py`."""

@@ -12,7 +12,7 @@ from sklearn.pipeline import Pipeline
 
 from polycode.arrays import Bools, Floats, Ints, row_blocks
 from polycode.data.targets import Task
-from polycode.estimators.order import ranks_of
+from polycode.solver.graded import ranks_of
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from __future__ import annotations
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -18,10 +18,12 @@ from sklearn.pipeline import make_pipeline
 
 from polycode.arrays import Floats, Ints
 from polycode.evaluation.answers import Answers, answers_of
-from polycode.evaluation.map_evidence import FoldEvidence
 from polycode.evaluation.measures import Estimate, Measure
 from polycode.evaluation.splits import Splits
 from polycode.splitter import Splitter
+
+if TYPE_CHECKING:
+    from polycode.evaluation.inspection.map_evidence import FoldEvidence
 
 _INNER_FOLDS = 3
 

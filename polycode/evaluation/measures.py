@@ -12,8 +12,8 @@ from scipy.stats import rankdata
 
 from polycode.arrays import Floats
 from polycode.data.targets import Task
-from polycode.estimators.order import shares_in_order
 from polycode.evaluation.answers import Answers
+from polycode.solver.graded import shares_in_order
 
 # A forest can give the true class no vote at all, which would make its log loss infinite.
 _LEAST_PROBABILITY = 1e-4

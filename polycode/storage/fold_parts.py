@@ -11,8 +11,8 @@ import pandas as pd
 
 from polycode.evaluation.answers import Answers
 from polycode.evaluation.cross_validation import FoldFit
-from polycode.evaluation.explaining import Explanations
-from polycode.evaluation.map_evidence import FoldEvidence
+from polycode.evaluation.inspection.explanations import Explanations
+from polycode.evaluation.inspection.map_evidence import FoldEvidence
 from polycode.evaluation.splits import Splits
 from polycode.storage.model_file import load_model, model_bytes
 from polycode.storage.packing import Packer, Unpacker, from_plain, plain

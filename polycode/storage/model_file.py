@@ -20,16 +20,14 @@ from polycode.checks import require_choice
 from polycode.data.errors import DataError, quoted
 from polycode.data.reading.own_files import refuse_other_own_files
 from polycode.data.reading.packed import DAMAGE
-from polycode.estimators.classifier import PolycodeClassifier
-from polycode.estimators.classifier_cv import PolycodeClassifierCV
+from polycode.estimators.classifier import PolycodeClassifier, PolycodeClassifierCV
 from polycode.estimators.code_map import CodeMap
 from polycode.estimators.code_only import CodeOnlyClassifier
-from polycode.estimators.cutoff import Cutoff
 from polycode.estimators.encoder import TableEncoder
+from polycode.estimators.fitting.cutoff import Cutoff
+from polycode.estimators.inputs.params import code_in_order
 from polycode.estimators.ordinal import PolycodeOrdinalRegressor
-from polycode.estimators.ranker import PolycodeRanker
-from polycode.estimators.ranker_cv import PolycodeRankerCV
-from polycode.estimators.rows import code_in_order
+from polycode.estimators.ranker import PolycodeRanker, PolycodeRankerCV
 from polycode.learners import LEARNERS
 from polycode.solver.problem import Objective
 from polycode.solver.steps import Step, StepKind, StopReason
@@ -38,16 +36,14 @@ from polycode.storage.model_parts import (
     MODEL_DAMAGE,
     pack_class_map,
     pack_model,
-    unpack_class_map,
-    unpack_model,
-)
-from polycode.storage.packing import Packer, Unpacker, from_plain, plain
-from polycode.storage.relation_parts import (
     pack_related,
     plain_relations,
     relations_from_plain,
+    unpack_class_map,
+    unpack_model,
     unpack_related,
 )
+from polycode.storage.packing import Packer, Unpacker, from_plain, plain
 
 FORMAT = "polycode-model"
 VERSION = 4

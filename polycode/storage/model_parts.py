@@ -1,8 +1,8 @@
-"""A model's hypotheses and numbers, as they stand in a model file."""
+"""A model, its map and its relations, as they stand in a model file."""
 
 from __future__ import annotations
 
-from dataclasses import fields
+from dataclasses import asdict, fields
 from typing import Any
 
 import numpy as np
@@ -10,12 +10,18 @@ import numpy as np
 from polycode.arrays import Standardiser
 from polycode.codes.class_map import ClassMap
 from polycode.codes.placing import Placement
+from polycode.estimators.base import CodeClassifier
+from polycode.estimators.unseen.report import RecallTrade, RelationsReport
 from polycode.learners.leaves import Leaves
 from polycode.learners.node_arrays import NodeArrays
 from polycode.learners.scikit import FittedClassifier
 from polycode.learners.squashing import Squasher
 from polycode.learners.storable import STORABLE
 from polycode.learners.trees import Tree
+from polycode.relations.class_relations import ClassRelations
+from polycode.relations.evidence import Verdict
+from polycode.relations.prior import KernelSettings
+from polycode.relations.sources import KINDS
 from polycode.solver.distances import Distance, Mahalanobis
 from polycode.solver.model import Model
 from polycode.solver.norms import NORMS
@@ -122,3 +128,52 @@ def unpack_class_map(entry: dict[str, Any], unpacker: Unpacker, k: int, width: i
     return ClassMap(
         placement, *(array(name, k, k) for name in ("likeness", "confusion", "support"))
     )
+
+
+def plain_relations(relations: ClassRelations) -> list[dict[str, Any]]:
+    return [
+        {"kind": one.kind, "rows": one.rows, "columns": one.columns, "cells": one.cells}
+        for one in relations.descriptions
+    ]
+
+
+def relations_from_plain(tables: list[dict[str, Any]]) -> ClassRelations:
+    descriptions = []
+    for table in tables:
+        rows, columns = tuple(table["rows"]), tuple(table["columns"])
+        cells = tuple(map(tuple, table["cells"]))
+        is_whole = [len(row) for row in cells] == [len(columns)] * len(rows)
+        are_plain = all(isinstance(cell, str | float | None) for row in cells for cell in row)
+        if not (is_whole and are_plain and all(isinstance(name, str) for name in rows + columns)):
+            raise ValueError("Its relations are not a table.")
+        descriptions.append(KINDS[table["kind"]](rows, columns, cells))
+    return ClassRelations(tuple(descriptions))
+
+
+def pack_related(estimator: CodeClassifier, packer: Packer) -> dict[str, Any]:
+    entry: dict[str, Any] = {"unseen": estimator.is_unseen_.tolist()}
+    if estimator.relations_ is not getattr(estimator, "class_relations", None):
+        entry["relations"] = plain_relations(estimator.relations_)
+    if hasattr(estimator, "relations_report_"):
+        report = estimator.relations_report_
+        entry |= {"kernel": asdict(estimator.kernel_), "offset": estimator.unseen_offset_}
+        entry |= {"verdict": report.verdict, "n_hidden": report.n_hidden}
+        if report.trade is not None:
+            entry["trade"] = {name: packer.array(part) for name, part in vars(report.trade).items()}
+    return entry
+
+
+def unpack_related(estimator: CodeClassifier, entry: dict[str, Any], unpacker: Unpacker) -> None:
+    estimator.is_unseen_ = np.array(entry["unseen"], dtype=bool).reshape(estimator.classes_.shape)
+    given: Any = getattr(estimator, "class_relations", None)
+    is_own = "relations" in entry or given is None
+    estimator.relations_ = relations_from_plain(entry["relations"]) if is_own else given
+    if "kernel" in entry:
+        parts = {name: unpacker.array(part) for name, part in entry.get("trade", {}).items()}
+        trade = RecallTrade(**parts) if parts else None
+        estimator.kernel_ = KernelSettings(**entry["kernel"])
+        estimator.unseen_offset_ = float(entry["offset"])
+        estimator.relations_report_ = RelationsReport(
+            Verdict(entry["verdict"]), trade, entry["n_hidden"]
+        )
+        estimator.relations_report_.summary()

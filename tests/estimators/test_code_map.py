@@ -10,12 +10,12 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.manifold import smacof
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
-from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from polycode import CodeMap, DataError, PolycodeClassifier, PolycodeRanker, load_model
 from polycode.codes import layout
 from polycode.codes.class_map import confusion_of
 from polycode.storage.model_file import model_bytes
+from tests.problems import slow_after_first
 
 GRID = np.array([(x, y) for x in range(4) for y in range(3)], dtype=float)
 QUICK = PolycodeClassifier(learner="linear", early_stopping=True)
@@ -26,12 +26,7 @@ def clouds(centres, noise, seed=0, count=30):
     return centres[y] + noise * np.random.default_rng(seed).normal(size=centres[y].shape), y
 
 
-@parametrize_with_checks([CodeMap(LogisticRegression())])
-def test_scikit_learns_checks(estimator, check):
-    check(estimator)
-
-
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", slow_after_first(0, 1))
 def test_a_grid_of_classes_is_found_and_every_row_lies_in_its_predicted_cell(seed):
     X, y = clouds(GRID, 0.3, seed)
     chart = CodeMap(random_state=seed).fit(X, y)
@@ -80,6 +75,7 @@ def test_close_pairs_that_no_plane_can_keep_are_named():
         )
 
 
+@pytest.mark.slow
 def test_features_that_say_nothing_do_not_spoil_the_map():
     X, y = clouds(GRID, 0.25)
     X = np.c_[X, np.random.default_rng(1).normal(size=(len(X), 150))]
@@ -143,6 +139,7 @@ def test_a_map_is_saved_whole_and_a_foreign_estimator_is_refused():
         model_bytes(CodeMap(SVC()).fit(X, y))
 
 
+@pytest.mark.slow
 def test_among_many_classes_each_word_keeps_a_neighbour_from_its_own_group():
     rng, groups = np.random.default_rng(0), np.arange(72) // 6
     centres = 0.7 * rng.normal(size=(12, 20))[groups] + 0.5 * rng.normal(size=(72, 20))

@@ -4,7 +4,6 @@ import pandas as pd
 import pytest
 from scipy.stats import somersd
 from sklearn.tree import DecisionTreeClassifier
-from sklearn.utils.estimator_checks import check_estimator
 
 from polycode import PolycodeOrdinalRegressor, load_model
 from polycode.estimators.ordinal import level_pairs
@@ -76,10 +75,3 @@ def test_sampled_pairs_are_distinct_and_in_order():
     some = {*map(tuple, level_pairs(places, 100, np.random.default_rng(0)))}
     assert len(some) == 100
     assert some < every
-
-
-@pytest.mark.slow
-@pytest.mark.filterwarnings("ignore")
-def test_scikit_learn_s_checks():
-    results = check_estimator(PolycodeOrdinalRegressor(max_pairs=300), on_fail=None)
-    assert [one["check_name"] for one in results if one["status"] == "failed"] == []

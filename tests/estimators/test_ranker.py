@@ -10,7 +10,6 @@ from sklearn.metrics import hamming_loss, label_ranking_loss
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from polycode import (
     PolycodeClassifier,
@@ -19,7 +18,7 @@ from polycode import (
     grades_from_levels,
     grades_from_ranks,
 )
-from polycode.estimators.log_loss import PairLogLoss
+from polycode.estimators.fitting.log_loss import PairLogLoss
 from polycode.solver import graded
 from polycode.solver.graded import graded_preferences, pair_counts
 from polycode.solver.smoothing import GroupSlack, smooth_slack
@@ -141,6 +140,7 @@ def test_only_the_order_of_grades_matters():
 
 
 @pytest.mark.parametrize("model", [PolycodeRanker(random_state=0), PolycodeRankerCV(0)], ids=repr)
+@pytest.mark.slow
 def test_label_sets_and_rankings_of_new_rows(model):
     rng = np.random.default_rng(0)
     X, centres = rng.uniform(-1, 1, (900, 2)), [[0.5, 0.5], [-0.5, 0.5], [0.5, -0.5], [-0.5, -0.5]]
@@ -243,32 +243,3 @@ def test_grades_may_be_sparse_boolean_or_nullable_and_go_through_a_search():
     pipeline = make_pipeline(StandardScaler(), PolycodeRanker(learner="linear"))
     search = GridSearchCV(pipeline, {"polycoderanker__C": [1, 10]}, cv=2)
     assert search.fit(*graded_rows(0, "gaps", 60)).best_score_ > 0.8
-
-
-class OneHot:
-    """scikit-learn's checks have no table of grades to offer, so their targets become one."""
-
-    def fit(self, X, y, sample_weight=None):
-        return super().fit(X, y if y is None else self._grades(y), sample_weight)
-
-    def score(self, X, y):
-        return super().score(X, self._grades(y))
-
-    def _grades(self, y):
-        return np.asarray(y, dtype=float).reshape(-1, 1).astype(int) % 3 == np.arange(3)
-
-
-class CheckedRanker(OneHot, PolycodeRanker):
-    pass
-
-
-@pytest.mark.filterwarnings("ignore")
-@parametrize_with_checks(
-    [CheckedRanker(learner="linear")],
-    expected_failed_checks=lambda _: dict.fromkeys(
-        ["check_estimator_sparse_array", "check_estimator_sparse_matrix"],
-        "They want one column of predictions. test_tables.py covers sparse features.",
-    ),
-)
-def test_scikit_learns_checks(estimator, check):
-    check(estimator)

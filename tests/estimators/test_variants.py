@@ -6,14 +6,13 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsOneClassifier, OneVsRestClassifier
 from sklearn.svm import LinearSVC
-from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from polycode import ClassicCodeClassifier, CodeOnlyClassifier, PolycodeClassifier, load_model
 from polycode.estimators import code_only
 from polycode.solver.model import margins
 from polycode.storage.model_file import model_bytes
 from tests import oracle
-from tests.problems import clusters, random_words
+from tests.problems import clusters, random_words, slow_after_first
 
 X, Y = clusters(0, 40, 4, noise=1.0)
 METRIC = np.array([[2.0, 0.8], [0.8, 0.5]])
@@ -33,7 +32,7 @@ def never_rises(model):
 
 
 @pytest.mark.parametrize("norm", [1, 2, np.inf])
-@pytest.mark.parametrize("nu", [0.15, 0.6, 1.0])
+@pytest.mark.parametrize("nu", slow_after_first(0.6, 0.15, 1.0))
 def test_the_nu_form_is_the_optimum_of_its_program(nu, norm):
     T, H = random_words(0, 4, 3), oracle.all_stumps(X)
     W, r = cp.Variable((H.shape[1], 3)), cp.Variable()
@@ -97,6 +96,7 @@ def test_the_identity_code_is_one_score_for_each_class(solver, norm, within):
 
 
 @pytest.mark.parametrize("solver", ["alternating", "joint"])
+@pytest.mark.slow
 def test_mahalanobis_scores(solver):
     T, H = random_words(0, 4, 2), oracle.all_features(X)
     W = cp.Variable((3, 2))
@@ -190,7 +190,8 @@ def test_settings_that_cannot_work_say_why(model, message):
         model.fit(X, Y)
 
 
-@pytest.mark.filterwarnings("ignore")
-@parametrize_with_checks([ClassicCodeClassifier(), CodeOnlyClassifier()])
-def test_scikit_learns_checks(estimator, check):
-    check(estimator)
+def test_the_code_alone_takes_a_class_later():
+    rows, labels = clusters(1, 120, 4, noise=0.3)
+    rows, seen = np.c_[rows, np.ones(120)], labels < 3
+    model = CodeOnlyClassifier().fit(rows[seen], labels[seen]).add_class(3, rows[~seen][:5])
+    assert np.mean(load_model(model_bytes(model)).predict(rows[~seen]) == 3) > 0.8

@@ -13,11 +13,11 @@ from polycode.app.your_data.workbench import Workbench
 from polycode.data.reading.table import Format
 from polycode.data.targets import Task
 from polycode.datasets.samples import sample_path
-from polycode.evaluation import breakdown
 from polycode.evaluation.answers import Answers
-from polycode.evaluation.judging import Judgement, judging_fits
 from polycode.evaluation.measures import MEASURES
 from polycode.evaluation.recipe import Recipe
+from polycode.evaluation.reports import breakdown
+from polycode.evaluation.reports.evaluation import Evaluation, evaluation_fits
 from polycode.evaluation.splits import Splits
 from polycode.scenes.from_table import scene_of_data, scene_of_model
 from polycode.scenes.scene_file import read_scene, write_scene
@@ -33,8 +33,8 @@ def dataset(**columns):
 
 def judged(data, learner="linear", n_folds=None):
     splits, recipe = Splits.of_all_rows(data, n_folds), Recipe(learner)
-    fits = judging_fits(splits, recipe, in_detail=True)
-    return Judgement(splits, recipe, [fit() for fit in reversed(fits)])
+    fits = evaluation_fits(splits, recipe, in_detail=True)
+    return Evaluation(splits, recipe, [fit() for fit in reversed(fits)])
 
 
 def means(task, y, answers):
@@ -85,6 +85,7 @@ def test_with_one_row_in_every_class_nothing_can_be_judged():
         Splits.of_all_rows(dataset(x=[0.5, 1.5], label=["a", "b"]))
 
 
+@pytest.mark.slow
 def test_noise_is_judged_as_noise_although_trees_can_memorise_it(monkeypatch):
     data, sizes, fit = (
         dataset(a=RNG.random(120), b=RNG.random(120), label=np.resize([*"xy"], 120)),
@@ -99,31 +100,32 @@ def test_noise_is_judged_as_noise_although_trees_can_memorise_it(monkeypatch):
     assert sizes == [60] * 4
 
 
+@pytest.mark.slow
 def test_the_breakdown_finds_the_column_that_matters():
     colour = RNG.choice(["red", "green", "blue"], 90)
     y = np.char.upper(colour)
     y[40] = "RED" if y[40] != "RED" else "BLUE"
-    judgement = judged(dataset(noise=RNG.random(90), colour=colour, label=y), n_folds=3)
-    rises = breakdown.importance(judgement)["mean"]
+    evaluation = judged(dataset(noise=RNG.random(90), colour=colour, label=y), n_folds=3)
+    rises = breakdown.importance(evaluation)["mean"]
     assert rises["colour"] > 1 > 10 * rises["noise"]
-    predicted = breakdown.held_out_predictions(judgement)["predicted"]
+    predicted = breakdown.held_out_predictions(evaluation)["predicted"]
     np.testing.assert_array_equal(
-        breakdown.confusion(judgement), metrics.confusion_matrix(y, predicted)
+        breakdown.confusion(evaluation), metrics.confusion_matrix(y, predicted)
     )
     np.testing.assert_allclose(
-        breakdown.per_class(judgement)["F1"], metrics.f1_score(y, predicted, average=None)
+        breakdown.per_class(evaluation)["F1"], metrics.f1_score(y, predicted, average=None)
     )
-    assert judgement.comparisons[0].polycode.standard_error == pytest.approx(sem(y != predicted))
+    assert evaluation.comparisons[0].polycode.standard_error == pytest.approx(sem(y != predicted))
 
 
 def test_a_model_opens_in_the_playground_with_the_rows_that_it_never_saw():
     data = read_dataset(sample_path("penguins"))
-    judgement = judged(data, n_folds=1)
-    scene = scene_of_model(judgement)
+    evaluation = judged(data, n_folds=1)
+    scene = scene_of_model(evaluation)
     held = scene.rows.keeping(scene.rows.held_out)
     names = np.array(held.class_names)
-    assert list(names[held.labels]) == list(judgement.targets)
-    assert list(names[scene.start().scores(held.X).argmax(axis=1)]) == list(judgement.ours.best)
+    assert list(names[held.labels]) == list(evaluation.targets)
+    assert list(names[scene.start().scores(held.X).argmax(axis=1)]) == list(evaluation.ours.best)
     assert not scene.changed({"C": 3.0}).start().batches
     plain = scene_of_data(data)
     np.testing.assert_array_equal(read_scene(write_scene(plain).encode()).rows.X, plain.rows.X)

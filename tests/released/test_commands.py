@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 from polycode import load_model
-from polycode.evaluation import section_4_1
+from polycode.evaluation.experiments import section_4_1
 
 (SCRIPT,) = entry_points(group="console_scripts", name="polycode")
 KINDS = ["grün", "Grün", "rot", "-"]

@@ -10,7 +10,7 @@ from polycode.solver.alternation import alternate
 from polycode.solver.model import Model, margins
 from polycode.solver.problem import Settings
 from tests import oracle
-from tests.problems import clusters, multiclass_problem, random_words
+from tests.problems import clusters, multiclass_problem, random_words, slow_after_first
 
 
 def run(settings=None, cost=1.0, learner="stumps"):
@@ -21,7 +21,7 @@ def run(settings=None, cost=1.0, learner="stumps"):
 
 
 @pytest.mark.parametrize("distance", ["dot", "euclidean"])
-@pytest.mark.parametrize("norm", [1, 2, math.inf])
+@pytest.mark.parametrize("norm", slow_after_first(2, 1, math.inf))
 @pytest.mark.parametrize(("seed", "learner"), list(enumerate([*LEARNERS, GaussianNB()])))
 def test_the_true_objective_never_rises(seed, learner, norm, distance):
     rng = np.random.default_rng([seed, int(min(norm, 3)), len(distance)])

@@ -18,7 +18,13 @@ from polycode.solver.problem import Problem, Settings
 from polycode.solver.smooth_objective import SmoothObjective
 from polycode.solver.smoothing import GroupSlack, OneWinnerSlack, slack_blocks, smooth_slack
 from tests import oracle
-from tests.problems import clusters, mixed_preferences, multiclass_problem, random_words
+from tests.problems import (
+    clusters,
+    mixed_preferences,
+    multiclass_problem,
+    random_words,
+    slow_after_first,
+)
 
 FAMILIES = [*LEARNERS, Trees(2), GaussianNB()]
 FULL = Settings(early_stopping=False)
@@ -67,7 +73,7 @@ def test_unequal_margins_do_not_take_the_shortcut():
     assert isinstance(smooth_slack(uneven, float), GroupSlack)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", slow_after_first(0, 1, 2))
 @pytest.mark.parametrize("distance", ["dot", "euclidean"])
 def test_with_a_fixed_code_it_approaches_the_enumerated_optimum(distance, seed):
     (X, y), code = clusters(seed, 40, 4), random_words(seed, 4, 2 + seed)
@@ -110,7 +116,7 @@ def test_every_family_reports_the_true_objective_and_respects_pins(
     assert steps[-1].reason == ("early_stop" if early_stopping else "settled")
 
 
-@pytest.mark.parametrize("learner", ["stumps", "rbf", "trees"])
+@pytest.mark.parametrize("learner", slow_after_first("stumps", "rbf", "trees"))
 def test_refining_never_ends_above_where_it_began_and_the_alternation_can_follow(learner):
     problem = multiclass_problem(*clusters(1, 40, 4), 2, learner)
     steps = list(alternate(problem, Model.start(random_words(1, 4, 2)), Settings(max_rounds=3)))
@@ -126,6 +132,7 @@ def test_refining_never_ends_above_where_it_began_and_the_alternation_can_follow
     )
 
 
+@pytest.mark.slow
 def test_it_gets_past_the_stall():
     ratios = []
     for seed in range(5):
@@ -194,6 +201,7 @@ def test_an_interrupt_leaves_the_last_model(monkeypatch):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_moving_a_short_code_under_trees_gives_up_no_class(seed):
     X, y = clusters(seed, n_rows=500, n_classes=20, n_features=8, noise=1.0)
     model = PolycodeClassifier(code_length=2, random_state=seed).fit(X, y)

@@ -1,0 +1,195 @@
+"""Training rows with their task: all that fitting and tuning need to know of it."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+import scipy
+from numpy.typing import ArrayLike, NDArray
+
+from polycode.arrays import Bools, Floats, Ints, Matrix, row_blocks
+from polycode.codes.start import starting_code
+from polycode.estimators.fitting.log_loss import LabelLogLoss, LogLoss, PairLogLoss
+from polycode.learners import Learner
+from polycode.solver.graded import graded_preferences, membership
+from polycode.solver.preferences import Preferences, multiclass_preferences
+from polycode.solver.problem import Problem
+from polycode.splitter import Splitter, places_in_class, shuffled_by_class
+
+TUNING_FOLDS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingSet(ABC):
+    """Distinct rows, with labels or grades. `copies` counts the observations behind each one."""
+
+    X: Floats
+    targets: NDArray[Any]
+    weights: Floats
+    copies: Ints
+
+    if TYPE_CHECKING:
+
+        @property
+        def n_classes(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def membership(self) -> Floats:
+        """How much each row belongs to each class, (m, k)."""
+
+    @property
+    @abstractmethod
+    def strata(self) -> Ints:
+        """Rows with the same number are spread evenly over folds."""
+
+    @abstractmethod
+    def preferences(self, cost: Floats) -> Preferences: ...
+
+    @abstractmethod
+    def log_loss(self) -> LogLoss:
+        """What scores of these rows are judged against."""
+
+    def problem(self, C: float, learner: Learner, seed: int) -> Problem:
+        return Problem(self.X, self.preferences(C * self.weights), learner, self.weights, seed)
+
+    def starting_code(
+        self, code: str | ArrayLike, length: int | None, seed: int, distance: str = "dot"
+    ) -> Floats:
+        is_dot = distance == "dot"
+        return starting_code(
+            code, length, self.X, self._compact_membership, self.weights, seed, is_dot
+        )
+
+    @property
+    def _compact_membership(self) -> Matrix:
+        return self.membership
+
+    def scaled(self, *shares: Floats) -> Self:
+        """The rows with these shares of their weights, and without those whose share is 0.
+
+        Given several arrays of shares, the results follow one another.
+        """
+        which, rows = np.nonzero(shares)
+        return replace(
+            self,
+            X=self.X[rows],
+            targets=self.targets[rows],
+            weights=self.weights[rows] * np.array(shares)[which, rows],
+            copies=self.copies[rows],
+        )
+
+    def with_unit_weights(self) -> Self:
+        """The values of C that tuning tries suit weights of about 1 for each observation."""
+        return replace(self, weights=self.weights * (self.copies.sum() / self.weights.sum()))
+
+    def folds(
+        self, rng: np.random.Generator, n_folds: int = TUNING_FOLDS, most: int | None = None
+    ) -> list[Floats]:
+        """For each fold, or at `most` so many, the share of each row's weight that it holds out."""
+        return Splitter(n_folds, rng).shares(self.strata, self.copies, most)
+
+
+@dataclass(frozen=True, eq=False)
+class LabelledSet(TrainingSet):
+    """`targets` are class numbers, (m,). `covariance` is a prior on the classes' words, (k, k)."""
+
+    n_classes: int
+    covariance: Floats | None = None
+
+    @classmethod
+    def of(cls, X: Floats, labels: Ints, n_classes: int) -> Self:
+        """The rows as they come, each counted once."""
+        return cls(X, labels, np.ones(len(X)), np.ones(len(X), dtype=int), n_classes)
+
+    @property
+    def membership(self) -> Floats:
+        return np.eye(self.n_classes)[self.targets]
+
+    @property
+    def _compact_membership(self) -> Matrix:
+        if len(self.X) * self.n_classes < 10**6:
+            return self.membership
+        return scipy.sparse.eye_array(self.n_classes, format="csr")[self.targets]
+
+    @property
+    def strata(self) -> Ints:
+        return self.targets
+
+    def preferences(self, cost: Floats) -> Preferences:
+        return multiclass_preferences(self.targets, self.n_classes, cost)
+
+    def log_loss(self) -> LogLoss:
+        return LabelLogLoss(self.targets, self.weights)
+
+    def problem(self, C: float, learner: Learner, seed: int) -> Problem:
+        precision = None if self.covariance is None else np.linalg.inv(self.covariance)
+        return replace(super().problem(C, learner, seed), precision=precision)
+
+    def starting_code(
+        self, code: str | ArrayLike, length: int | None, seed: int, distance: str = "dot"
+    ) -> Floats:
+        """The usual start is drawn towards the prior, because trees hardly move their code."""
+        words = super().starting_code(code, length, seed, distance)
+        if self.covariance is None or not (isinstance(code, str) and code == "data"):
+            return words
+        variances, axes = np.linalg.eigh(self.covariance)
+        drawn = (axes * variances**0.5) @ axes.T @ words
+        if distance == "dot" and words.shape[1] > 1:
+            # A short word among longer ones might never win.
+            return drawn / np.linalg.norm(drawn, axis=1, keepdims=True)
+        return drawn * (np.linalg.norm(words) / np.linalg.norm(drawn))
+
+    def thinned(self, most: int, rng: np.random.Generator) -> Self:
+        """About `most` rows, of which small classes keep all of theirs."""
+        if len(self.X) <= most:
+            return self
+        place = places_in_class(self.targets, shuffled_by_class(self.targets, rng))
+        return self.scaled(1.0 * (place <= np.partition(place, most)[most]))
+
+    def of_classes(self, kept: Bools) -> Self:
+        """The rows of these classes, which are numbered afresh."""
+        rest = self.scaled(1.0 * kept[self.targets])
+        numbers = np.cumsum(kept) - 1
+        return replace(
+            rest, targets=numbers[rest.targets], n_classes=int(kept.sum()), covariance=None
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class GradedSet(TrainingSet):
+    """`targets` are grades, (m, k). Every row orders at least one pair of classes."""
+
+    rho: float
+
+    @property
+    def n_classes(self) -> int:
+        return self.targets.shape[1]
+
+    @property
+    def membership(self) -> Floats:
+        return membership(self.targets)
+
+    @property
+    def strata(self) -> Ints:
+        return np.zeros(len(self.X), dtype=int)
+
+    def preferences(self, cost: Floats) -> Preferences:
+        return graded_preferences(self.targets, cost, self.rho)
+
+    def log_loss(self) -> LogLoss:
+        return PairLogLoss(self.targets, self.weights)
+
+
+def class_means(values: Callable[[Floats], Floats], data: LabelledSet) -> Floats:
+    """The weighted mean of a function's values in each class."""
+    mass = np.maximum(np.bincount(data.targets, data.weights, data.n_classes), 1e-300)
+    places = data.targets, np.arange(len(data.X))
+    shares = data.weights / mass[data.targets]
+    averaging = scipy.sparse.csc_array((shares, places), shape=(len(mass), len(data.X)))
+    blocks = row_blocks(len(data.X))
+    return np.sum([averaging[:, rows] @ values(data.X[rows]) for rows in blocks], axis=0)

@@ -1,0 +1,181 @@
+"""The fit with no settings when there are relations: everything is chosen by hiding classes."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+from scipy.optimize import minimize
+
+from polycode.arrays import Floats, Seed, generator
+from polycode.estimators.fitting.log_loss import LabelLogLoss
+from polycode.estimators.fitting.training_set import LabelledSet
+from polycode.estimators.fitting.tuning import FAMILIES, Blend, Family, tuned_blend
+from polycode.estimators.runtime.budget import TUNING_SHARE, Budget
+from polycode.estimators.runtime.threads import one_thread
+from polycode.estimators.unseen.centres import CENTRE_FAMILIES, centre_models
+from polycode.estimators.unseen.report import MixedRows, RecallTrade, RelationsReport
+from polycode.estimators.unseen.trials import (
+    HiddenClassTrial,
+    hidden_class_trials,
+    report_of,
+    tested_rows,
+)
+from polycode.relations.evidence import Verdict, best_settings, verdict
+from polycode.relations.prior import CodePrior, KernelSettings
+from polycode.solver.blend import blend
+from polycode.solver.model import Model
+
+_MOST_TRIALS = 10
+# The solver's families are tried on at most this many rows times classes, over all trials, and
+# only if that leaves each class enough rows to be worth it.
+_MOST_WORK, _LEAST_OF_A_CLASS = 150_000, 15
+# There are more trials than folds, so each family has one C: the middle one of its path.
+TRIAL_FAMILIES = {
+    name: replace(family, penalties=(family.penalties[len(family.penalties) // 2],))
+    for name, family in FAMILIES.items()
+}
+# A family with less than this share of the blend is not worth its fit.
+_LEAST_SHARE = 0.02
+
+
+@dataclass(frozen=True, eq=False)
+class RelatedBlend:
+    """`model` has the seen classes only. `offset` is for its scores."""
+
+    model: Model
+    families: dict[str, dict[str, float]]
+    kernel: KernelSettings
+    report: RelationsReport
+    offset: float = 0.0
+
+
+def related_blend(
+    data: LabelledSet,
+    prior: CodePrior,
+    random_state: Seed,
+    budget: Budget,
+    families: dict[str, Family],
+) -> RelatedBlend:
+    """For unseen classes it blends the nearest centres, and if affordable, these `families`."""
+    rng = generator(random_state)
+    seed, data = int(rng.integers(2**31)), data.with_unit_weights()
+    trials = hidden_class_trials(data, prior, _MOST_TRIALS, rng)
+    with one_thread():
+        models, gram = centre_models(data, seed)
+        kernel, found = best_settings(prior, gram), verdict(prior, gram)
+    with_prior = replace(data, covariance=prior.covariance(kernel))
+    if not trials or not prior.unseen:
+        report = (
+            _tuned(trials, {}, seed, budget).report(found) if trials else RelationsReport(found)
+        )
+        usual = tuned_blend(with_prior if found is Verdict.PREDICTS else data, random_state, budget)
+        # Relations that are true can still be of no help to classes with enough rows.
+        if found is Verdict.PREDICTS and trials and not budget.reason:
+            plain = tuned_blend(data, random_state, budget)
+            usual = usual if budget.reason else min(usual, plain, key=_log_loss)
+        return RelatedBlend(usual.model, usual.families, kernel, report)
+
+    room = _MOST_WORK // (len(trials) * data.n_classes)
+    is_affordable = room >= min(_LEAST_OF_A_CLASS * data.n_classes, len(data.X))
+    if solved := families if is_affordable else {}:
+        trials = [replace(one, training=one.training.thinned(room, rng)) for one in trials]
+    tuned = _tuned(trials, solved, seed, budget)
+    wanted = [name for name in solved if tuned.weights.get(name, 0) > 0]
+    paths = budget.results(
+        [(f"{name} on all rows", partial(solved[name].fit, with_prior, seed)) for name in wanted]
+    )
+    models |= zip(wanted, paths, strict=False)
+    if len(paths) < len(wanted):
+        tuned = _blended(trials, tuned.results, {one: solved[one] for one in wanted[: len(paths)]})
+    weights = {name: weight for name, weight in tuned.weights.items() if weight > 0}
+    model = blend([models[name][tuned.places[name]] for name in weights], [*weights.values()])
+    report = tuned.report(found)
+    return RelatedBlend(model, tuned.families, kernel, report, report.offset)
+
+
+def _log_loss(usual: Blend) -> float:
+    return usual.tested.log_loss().summed(usual.scores, 0)[0]
+
+
+def _trial_scores(
+    trial: HiddenClassTrial, solved: dict[str, Family], seed: int, deadline: float = math.inf
+) -> dict[str, Floats]:
+    """Even the kernel is chosen without the hidden classes, so that the trial is a fair one."""
+    models, gram = centre_models(trial.training, seed)
+    trial = trial.under(best_settings(trial.prior, gram))
+    models |= {name: family.fit(trial.training, seed, deadline) for name, family in solved.items()}
+    return {name: np.array([trial.scores(one) for one in path]) for name, path in models.items()}
+
+
+@dataclass(frozen=True, eq=False)
+class _TrialBlend:
+    """For each family: the best place on its path, and the factor for its scores there."""
+
+    places: dict[str, int]
+    weights: dict[str, float]
+    families: dict[str, dict[str, float]]
+    trade: RecallTrade
+    trials: list[HiddenClassTrial]
+    results: list[dict[str, Floats]]
+
+    def report(self, found: Verdict) -> RelationsReport:
+        return report_of(found, self.trials, self.trade)
+
+
+def _tuned(
+    trials: list[HiddenClassTrial], solved: dict[str, Family], seed: int, budget: Budget
+) -> _TrialBlend:
+    tasks = [
+        ("a trial with hidden classes", partial(_trial_scores, one, solved, seed)) for one in trials
+    ]
+    if results := budget.results(tasks, TUNING_SHARE):
+        return _blended(trials, results, solved)
+    closed_form = budget.last_resort(("", partial(_trial_scores, trials[0], {}, seed)))
+    return _blended(trials, [closed_form], {})
+
+
+def _blended(
+    trials: list[HiddenClassTrial], results: list[dict[str, Floats]], solved: dict[str, Family]
+) -> _TrialBlend:
+    """From the trials that have `results`, for the centres and these families."""
+    trials = trials[: len(results)]
+    tested = tested_rows(trials)
+    places, losses, scales, scores = {}, {}, {}, []
+    for name in (*CENTRE_FAMILIES, *solved):
+        path = np.hstack([result[name] for result in results])
+        path -= path.mean(axis=2, keepdims=True)
+        spreads = np.maximum(path.std(axis=(1, 2)), 1e-12)
+        fits = [_calibrated(one[None] / s, tested) for one, s in zip(path, spreads, strict=True)]
+        places[name] = place = int(np.argmin([loss for _, loss in fits]))
+        scales[name], losses[name] = max(fits[place][0][0], 1e-3) / spreads[place], fits[place][1]
+        scores.append(path[place] * scales[name])
+    shares = _calibrated(np.array(scores), tested)[0] + 1e-6
+    shares[shares < _LEAST_SHARE * shares.sum()] = 0
+    settings = {name: {"C": family.penalties[0]} for name, family in solved.items()} | {
+        name: {"shrinkage": family.shrinkages[places[name]]}
+        for name, family in CENTRE_FAMILIES.items()
+    }
+    families = {
+        name: {**settings[name], "weight": float(share / shares.sum()), "log_loss": losses[name]}
+        for name, share in zip(places, shares, strict=True)
+    }
+    weights = {name: share * scales[name] for name, share in zip(places, shares, strict=True)}
+    trade = tested.trade(np.tensordot(shares, scores, 1))
+    return _TrialBlend(places, weights, families, trade, trials, results)
+
+
+def _calibrated(scores: Floats, tested: MixedRows) -> tuple[Floats, float]:
+    """The factors for these tables of scores with the least log loss, at their best offset."""
+    log_loss = LabelLogLoss(tested.labels, tested.weights / 2)
+    tables, doubt = np.r_[scores, tested.unseen[None]], 1 / (len(tested.labels) + 2)
+
+    def loss(factors: Floats) -> tuple[float, Floats]:
+        value, slopes = log_loss.summed(np.tensordot(factors, tables, 1), doubt)
+        return value, np.tensordot(tables, slopes, 2)
+
+    start, bounds = [*[1 / len(scores)] * len(scores), 0], [(0, None)] * len(scores)
+    found = minimize(loss, start, jac=True, bounds=[*bounds, (None, None)], tol=1e-4)
+    return found.x[:-1], float(found.fun)

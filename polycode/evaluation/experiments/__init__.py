@@ -1,0 +1,1 @@
+"""The paper's experiments, and ours with a real class that has no rows."""

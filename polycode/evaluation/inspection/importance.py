@@ -1,0 +1,47 @@
+"""Which columns matter: how much the loss on held-out rows rises when one is shuffled."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from polycode.arrays import Floats
+from polycode.evaluation.answers import answers_of
+from polycode.evaluation.measures import Estimate, loss_of
+from polycode.evaluation.peers.forest import ReferenceForest
+from polycode.evaluation.splits import Splits
+
+MOST_COLUMNS = 60
+_LEAST_ROWS, _MOST_ROWS = 150, 400
+
+
+def importance_of_columns(model: Any, splits: Splits, fold: int) -> pd.Series:
+    """For the pipeline of that fold. A category's features move as one.
+
+    In a wide table, only the columns that a small forest uses most are tried.
+    """
+    encoder, estimator, rng = model[0], model[-1], np.random.default_rng(0)
+    data, held_out = splits.data, splits.held_out[fold]
+    rows = np.resize(rng.permutation(held_out), np.clip(len(held_out), _LEAST_ROWS, _MOST_ROWS))
+    X = encoder.transform(splits.tested.X.iloc[rows])
+    y = splits.tested.y.iloc[rows].reset_index(drop=True)
+
+    def loss(rows: Floats) -> float:
+        return Estimate.of(loss_of(data.task).of_rows(y, answers_of(estimator, rows))).mean
+
+    features = np.split(np.arange(X.shape[1]), np.cumsum(encoder.sizes())[:-1])
+    tried = np.arange(len(features))
+    if len(tried) > MOST_COLUMNS:
+        training = splits.training(fold)
+        forest = ReferenceForest(splits.seed)
+        forest.fit(encoder.transform(data.X.iloc[training]), data.y.iloc[training])
+        use = forest.rough_importances()
+        tried = np.argsort([-use[own].sum() for own in features], kind="stable")[:MOST_COLUMNS]
+    plain, rises = loss(X), {}
+    for column in tried:
+        shuffled, own = X.copy(), features[column]
+        shuffled[:, own] = X[:, own][rng.permutation(len(X))]
+        rises[encoder.columns_[column]] = loss(shuffled) - plain
+    return pd.Series(rises)

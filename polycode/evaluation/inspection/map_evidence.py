@@ -1,0 +1,165 @@
+"""Held-out rows with their scores and explanations: all that the interactive map is made from."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from polycode.arrays import Bools, Floats, Ints
+from polycode.codes.likeness import best_classes, representative_rows
+from polycode.data.dataset import Dataset
+from polycode.datasets.labelled_rows import LabelledRows
+from polycode.evaluation.inspection.explanations import Explanations, explain
+from polycode.evaluation.splits import Splits
+from polycode.solver.graded import membership
+from polycode.solver.model import Model
+
+# The page holds every value of each row that it draws.
+_MOST_DRAWN, _LEAST_DRAWN, _MOST_CELLS = 2500, 300, 400_000
+_MOST_WRONG = 400
+
+
+@dataclass(frozen=True, eq=False)
+class FoldEvidence:
+    """`scores` are log odds for all the fold's `rows`. Those at `shown` have explanations.
+
+    The `drawn` ones among them are a fair sample. The others are further wrong rows.
+    """
+
+    rows: Ints
+    scores: Floats
+    shown: Ints
+    drawn: Bools
+    explanations: Explanations
+
+
+@dataclass(frozen=True, eq=False)
+class TableRows:
+    """Rows as the user knows them, with how much each belongs to each class."""
+
+    cells: pd.DataFrame
+    ids: pd.DataFrame
+    membership: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class MapEvidence:
+    """`encode` turns cells into features, of which each column has `sizes`."""
+
+    names: list[str]
+    styles: Sequence[int]
+    tested: TableRows
+    training: TableRows
+    encode: Callable[[pd.DataFrame], Floats]
+    feature_names: list[str]
+    sizes: list[int]
+    folds: list[FoldEvidence]
+
+    @classmethod
+    def of_folds(cls, splits: Splits, folds: Sequence[FoldEvidence]) -> MapEvidence:
+        names = list(splits.data.class_counts.index)
+        encoder = splits.data.encoder().fit(splits.data.X, splits.data.y)
+        tested, training = (_table_rows(one, names) for one in (splits.tested, splits.data))
+        features = list(encoder.get_feature_names_out())
+        coding = encoder.transform, features, encoder.sizes()
+        return cls(names, range(len(names)), tested, training, *coding, list(folds))
+
+    @classmethod
+    def of_model(cls, model: Model, rows: LabelledRows) -> MapEvidence:
+        """For a step on the stage, with its scene's test points."""
+        grades = np.eye(rows.n_classes)[rows.labels] if rows.grades is None else rows.grades
+        ids = pd.DataFrame({"point": np.arange(len(rows.X)) + 1})
+        table = TableRows(pd.DataFrame(rows.X, columns=rows.feature_names), ids, membership(grades))
+        own, sizes = best_classes(table.membership), [1] * rows.X.shape[1]
+        held, rest = np.flatnonzero(rows.held_out), np.flatnonzero(~rows.held_out)
+
+        def score(X: Floats) -> Floats:
+            # A lead of 1 is what the solver aims for, so it is drawn as fairly sure.
+            return 4 * model.scores(X)
+
+        fold = _evidence(score, (rows.X[rest], own[rest]), (rows.X[held], own[held]), sizes, 1)
+        coding = pd.DataFrame.to_numpy, list(rows.feature_names), sizes
+        folds = [_numbered(fold, held, rest)]
+        return cls(list(rows.class_names), rows.styles, table, table, *coding, folds)
+
+    def joined(self) -> tuple[FoldEvidence, Ints]:
+        """All folds as one, and each row's fold."""
+        counts = [len(fold.rows) for fold in self.folds]
+        starts = np.cumsum(counts) - counts
+        explanations = Explanations(
+            *(
+                np.concatenate([getattr(fold.explanations, part.name) for fold in self.folds])
+                for part in fields(Explanations)
+            )
+        )
+        whole = FoldEvidence(
+            np.concatenate([fold.rows for fold in self.folds]),
+            np.vstack([fold.scores for fold in self.folds]),
+            np.concatenate([f.shown + start for f, start in zip(self.folds, starts, strict=True)]),
+            np.concatenate([fold.drawn for fold in self.folds]),
+            explanations,
+        )
+        return whole, np.repeat(range(len(counts)), counts)
+
+
+def fold_evidence(pipeline: Any, splits: Splits, fold: int) -> FoldEvidence:
+    """For the pipeline of that fold. Rows of a class that it does not know are left out."""
+    encoder, names = pipeline[0], list(splits.data.class_counts.index)
+    tested, training = (_table_rows(one, names) for one in (splits.tested, splits.data))
+    held, rest = splits.held_out[fold], splits.training(fold)
+    held = held[tested.membership[held].any(axis=1)]
+    rest = rest[representative_rows(training.membership[rest], 20_000)]
+    if len(held) == 0:
+        raise ValueError("No held-out row has a class that the model knows.")
+    sides = [
+        (encoder.transform(table.cells.iloc[rows]), best_classes(table.membership[rows]))
+        for table, rows in ((training, rest), (tested, held))
+    ]
+    score = partial(_log_odds, pipeline[-1], names)
+    return _numbered(_evidence(score, sides[0], sides[1], encoder.sizes(), len(splits)), held, rest)
+
+
+def membership_of(data: Dataset, names: list[str]) -> Floats:
+    if data.y.ndim == 2:
+        return membership(data.y[names].to_numpy(dtype=float))
+    return 1.0 * (pd.Index(names).get_indexer(data.y)[:, None] == np.arange(len(names)))
+
+
+def _table_rows(data: Dataset, names: list[str]) -> TableRows:
+    return TableRows(data.X, data.ids, membership_of(data, names))
+
+
+def _log_odds(estimator: Any, names: list[str], X: Floats) -> Floats:
+    # A ranker has no temperature. It aims for leads of 1, which are drawn as fairly sure.
+    scores = estimator.model_.scores(X) / getattr(estimator, "temperature_", 0.25)
+    places = pd.Index(estimator.classes_).get_indexer(names)
+    return np.where(places < 0, scores.min(axis=1, keepdims=True) - 1, scores[:, places])
+
+
+def _evidence(
+    score: Callable[[Floats], Floats],
+    training: tuple[Floats, Bools],
+    tested: tuple[Floats, Bools],
+    sizes: list[int],
+    n_folds: int,
+) -> FoldEvidence:
+    X, own = tested
+    scores = score(X)
+    most = int(np.clip(_MOST_CELLS // len(sizes), _LEAST_DRAWN, _MOST_DRAWN)) // n_folds
+    drawn = np.random.default_rng(0).permutation(len(X))[:most]
+    misses = scores.max(axis=1) - np.where(own, scores, -np.inf).max(axis=1)
+    worst = np.argsort(-misses, kind="stable")[: min(_MOST_WRONG // n_folds, np.sum(misses > 0))]
+    shown = np.union1d(drawn, worst)
+    explanations = explain(score, training, (X[shown], own[shown]), sizes)
+    return FoldEvidence(np.arange(len(X)), scores, shown, np.isin(shown, drawn), explanations)
+
+
+def _numbered(fold: FoldEvidence, held: Ints, training: Ints) -> FoldEvidence:
+    """With rows numbered as in their tables."""
+    explanations = replace(fold.explanations, nearest=training[fold.explanations.nearest])
+    return replace(fold, rows=held, explanations=explanations)

@@ -1,0 +1,158 @@
+"""The methods on the Compare page: ours, classic output codes, and the usual peers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from sklearn.ensemble import (
+    AdaBoostClassifier,
+    HistGradientBoostingClassifier,
+    RandomForestClassifier,
+)
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import ParameterGrid
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC, LinearSVC
+from sklearn.tree import DecisionTreeClassifier
+
+from polycode.codes.binary import least_bits
+from polycode.estimators.classic import ClassicCodeClassifier
+from polycode.estimators.classifier import PolycodeClassifier, PolycodeClassifierCV
+from polycode.estimators.code_only import CodeOnlyClassifier
+from polycode.evaluation.cross_validation import Method
+from polycode.evaluation.recipe import Recipe
+
+LEARNED, FIXED = "Learned code", "Same code, fixed"
+TREE, POLYNOMIAL = "Multi-class tree", "Polynomial SVM"
+SHARES = (0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1.0)
+
+DESCRIPTIONS = {
+    LEARNED: "This is our model, with this page's settings. It stops early, and is not tuned.",
+    FIXED: "This is the same model, but its words stay where the data first put them.",
+    "Tuned blend": "This tunes our model with four kinds of learner, and blends them.",
+    "One-vs-rest": (
+        "This classic code has a learner for each class, and is decoded by loss. Its learners are "
+        "like ours: logistic regression for linear, an RBF SVM for bumps and ridges, AdaBoost for "
+        "stumps, and otherwise a forest of 25 trees."
+    ),
+    "All pairs": "This classic code has a learner for each pair of classes.",
+    "Dense random code": (
+        r"This classic code has up to $10 \log_2 k$ learners, which each split the $k$ classes at "
+        r"random."
+    ),
+    "Sparse random code": (
+        r"This one has up to $15 \log_2 k$ learners, which each ignore about half of the classes."
+    ),
+    "Code alone": "This keeps the dense random code's learners, and learns only the words.",
+    TREE: "This is CART with the entropy criterion. Its pruning is tuned.",
+    "Crammer-Singer": "This is a linear multi-class SVM on standardised features, with $C = 1$.",
+    POLYNOMIAL: "It works on standardised features. Its penalty and its degree, 2 or 3, are tuned.",
+    "RBF SVM": "It works on standardised features. Its penalty and its width are tuned.",
+    "Forest": "This is a random forest of 300 trees.",
+    "Gradient boosting": (
+        "This is scikit-learn's histogram gradient boosting with its defaults, never stopped early."
+    ),
+}
+
+
+def classifier(recipe: Recipe, **more: Any) -> PolycodeClassifier:
+    """Ours, with one learner, and stopped early so that a comparison stays short."""
+    model = PolycodeClassifier(
+        learner=recipe.learner, early_stopping=True, random_state=recipe.seed
+    )
+    if recipe.learner != "trees" or "nu" in more:
+        # Only the errors are compared, and there a trial would change only the probabilities.
+        model.validation_fraction = None
+    return model.set_params(**recipe.given() | more)
+
+
+def classic_code(recipe: Recipe, code: str, length: int | None = None) -> ClassicCodeClassifier:
+    """With a learner like ours, or the comparison would be of learners and not of codes."""
+    smooth = make_pipeline(StandardScaler(), SVC())
+    learner = {
+        "linear": make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000)),
+        "rbf": smooth,
+        "ridges": smooth,
+        "stumps": AdaBoostClassifier(),
+    }.get(recipe.learner, RandomForestClassifier(25))
+    decoding = "logistic" if recipe.learner == "linear" else "hinge"
+    return ClassicCodeClassifier(
+        learner, code=code, code_length=length, decoding=decoding, random_state=recipe.seed
+    )
+
+
+def all_methods(recipe: Recipe, n_features: int) -> dict[str, Method]:
+    """One for each of `DESCRIPTIONS`."""
+    seed, classic = recipe.seed, partial(classic_code, recipe)
+    widths = [width / n_features for width in (0.1, 0.3, 1, 3)]
+    linear = LinearSVC(multi_class="crammer_singer", tol=1e-2, max_iter=100_000, random_state=seed)
+    listed = [
+        Method(LEARNED, classifier(recipe)),
+        Method(FIXED, classifier(recipe, learn_code=False)),
+        Method("Tuned blend", PolycodeClassifierCV(seed)),
+        Method("One-vs-rest", classic("one-vs-rest")),
+        Method("All pairs", classic("all-pairs")),
+        Method("Dense random code", classic("dense-random")),
+        Method("Sparse random code", classic("sparse-random")),
+        Method("Code alone", CodeOnlyClassifier(classic("dense-random"))),
+        pruned_tree(seed),
+        Method("Crammer-Singer", make_pipeline(StandardScaler(), linear)),
+        polynomial_svm(),
+        _svm("RBF SVM", SVC(), gamma=widths),
+        Method("Forest", RandomForestClassifier(300, random_state=seed)),
+        Method(
+            "Gradient boosting",
+            HistGradientBoostingClassifier(early_stopping=False, random_state=seed),
+        ),
+    ]
+    return {method.name: method for method in listed}
+
+
+def pruned_tree(seed: int) -> Method:
+    tree = DecisionTreeClassifier(criterion="entropy", random_state=seed)
+    return Method(TREE, tree, [{"ccp_alpha": alpha} for alpha in (0.03, 0.01, 0.003, 0.001, 0)])
+
+
+def polynomial_svm() -> Method:
+    return _svm(POLYNOMIAL, SVC(kernel="poly", coef0=1), degree=[2, 3])
+
+
+def _svm(name: str, machine: SVC, **grid: list[float]) -> Method:
+    settings = ParameterGrid(
+        {f"svc__{key}": values for key, values in {"C": [0.1, 1, 10, 100], **grid}.items()}
+    )
+    return Method(name, make_pipeline(StandardScaler(), machine), list(settings))
+
+
+def by_length(recipe: Recipe, n_classes: int) -> list[Method]:
+    """Learned and fixed codes, and classic ones from the least length that they can have."""
+    longest = max(min(n_classes - 1, 64), 3)
+    shortest = 1 if recipe.distance == "euclidean" or n_classes == 2 else 2
+    lengths = np.unique(np.geomspace(shortest, longest, 6).round().astype(int)).tolist()
+    found = []
+    for length in lengths:
+        found.append(Method(LEARNED, classifier(recipe, code_length=length), place=length))
+        found.append(
+            Method(FIXED, classifier(recipe, code_length=length, learn_code=False), place=length)
+        )
+        if least_bits(n_classes) <= length < 2 ** (n_classes - 1):
+            classic = classic_code(recipe, "dense-random", length)
+            found.append(Method("Dense random code", classic, place=length))
+    return found
+
+
+def by_penalty(recipe: Recipe, penalties: Sequence[float]) -> list[Method]:
+    return [Method(LEARNED, classifier(recipe, C=C), place=C) for C in penalties]
+
+
+def by_nu(recipe: Recipe) -> list[Method]:
+    """The nu form needs the alternation. It gets loose limits, and the quick end comes first."""
+    limits = {"tol": 0.03, "max_rounds": 3, "max_columns": 100}
+    return [
+        Method(LEARNED, classifier(recipe, nu=nu, distance="dot", **limits), place=nu)
+        for nu in SHARES[::-1]
+    ]

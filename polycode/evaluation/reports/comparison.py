@@ -1,0 +1,91 @@
+"""Many classifiers side by side, with their errors, times and sizes, as Compare reports them."""
+
+from __future__ import annotations
+
+import pickle
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from polycode.estimators.runtime.warnings import collected_warnings
+from polycode.evaluation.cross_validation import CrossValidation, FoldFit, Method, fit_fold
+from polycode.evaluation.measures import ERROR, Estimate
+from polycode.evaluation.splits import Splits
+from polycode.solver.problem import SolverError
+
+
+def comparison_fits(splits: Splits, methods: Sequence[Method]) -> list[Callable[[], FoldFit]]:
+    """The fits to run. One that fails says so in its result, and spoils no other."""
+    return [
+        partial(_compared_fold, splits, method, fold)
+        for method in methods
+        for fold in range(len(splits))
+    ]
+
+
+def _compared_fold(splits: Splits, method: Method, fold: int) -> FoldFit:
+    try:
+        # A collapse or a spent budget shows in the error, which is what is being measured.
+        with collected_warnings():
+            fit = fit_fold(splits, method, fold)
+    except (ValueError, SolverError) as error:
+        return FoldFit(method.key, fold, failure=str(error).strip().splitlines()[0])
+    data, rows = splits.data, splits.training(fold)
+    error_rate = 1 - fit.model.score(data.X.iloc[rows], data.y.iloc[rows])
+    return replace(fit, model=None, training_error=error_rate, kilobytes=_kilobytes(fit.model[-1]))
+
+
+def _kilobytes(model: Any) -> float:
+    """Pickled, so that all are measured alike. The record of a fit's steps is left out."""
+    needed = {name: part for name, part in vars(model).items() if name != "trace_"}
+    return len(pickle.dumps(needed)) / 1000
+
+
+def method_table(results: CrossValidation, against: str = "") -> pd.DataFrame:
+    """A line for each method that has run all its folds. Errors are shares.
+
+    `difference` is its error less that of the method called `against`, row by row.
+    """
+    lines = []
+    for (name, place), fits in results.fits.items():
+        error, gap = results.estimate(ERROR, (name, place)), Estimate(np.nan, np.nan)
+        if (against, place) in results.fits:
+            gap = results.difference(ERROR, (name, place), (against, place))
+        means = np.mean([(fit.training_error, fit.seconds, fit.kilobytes) for fit in fits], axis=0)
+        lines.append(
+            {
+                "method": name,
+                "place": place,
+                "error": error.mean,
+                "standard error": error.standard_error,
+                "difference": gap.mean,
+                "its standard error": gap.standard_error,
+                **dict(zip(("training error", "seconds", "kilobytes"), means, strict=True)),
+            }
+        )
+    return pd.DataFrame(lines)
+
+
+def fit_table(splits: Splits, fits: Sequence[FoldFit], place: str = "") -> pd.DataFrame:
+    """Every fit, for download. `place` names what the methods' places stand for."""
+
+    def line(fit: FoldFit) -> dict[str, Any]:
+        y = splits.tested.y.iloc[splits.held_out[fit.fold]]
+        return {
+            "method": fit.method[0],
+            **({place: fit.method[1]} if place else {}),
+            "fold": fit.fold + 1,
+            "test rows": len(y) if fit.answers else 0,
+            "error": ERROR.of_rows(y, fit.answers).mean() if fit.answers else np.nan,
+            "training error": fit.training_error,
+            "seconds": fit.seconds,
+            "kilobytes": fit.kilobytes,
+            "chosen settings": fit.chosen,
+            "failure": fit.failure,
+        }
+
+    return pd.DataFrame(map(line, fits))

@@ -1,0 +1,138 @@
+"""A recipe beside a random forest, as Your data and `polycode evaluate` report it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from polycode.estimators.classifier import PolycodeClassifier
+from polycode.estimators.ranker import PolycodeRanker
+from polycode.estimators.runtime.memory import for_scores, require_memory
+from polycode.evaluation.cross_validation import CrossValidation, FoldFit, Method, fit_fold
+from polycode.evaluation.inspection.importance import importance_of_columns
+from polycode.evaluation.inspection.map_evidence import fold_evidence
+from polycode.evaluation.measures import MEASURES, Estimate, Measure
+from polycode.evaluation.peers.forest import ReferenceForest
+from polycode.evaluation.recipe import Recipe
+from polycode.evaluation.splits import Splits
+
+OURS, FOREST = ("polycode", None), ("random forest", None)
+FIRST_LOOK = ("first look", None)
+_FIRST_LOOK_ROWS, _FIRST_LOOK_PASSES = 2000, 2
+
+
+def evaluation_fits(
+    splits: Splits, recipe: Recipe, *, in_detail: bool = False
+) -> list[Callable[[], FoldFit]]:
+    """The fits to run. Raises ValueError at once for settings that cannot work.
+
+    `in_detail` adds what the Results tab needs: the columns' importance, and the map's evidence.
+    """
+    n_rows, n_classes = len(splits.data.X), len(splits.data.class_counts)
+    advice = "judge the model on fewer rows, or fit it without judging, with polycode fit"
+    require_memory([for_scores(n_rows, n_classes, 60 if in_detail else 20, advice)])
+    ours = Method(OURS[0], recipe.estimator(splits.data))
+    forest = Method(FOREST[0], ReferenceForest(recipe.seed, recipe.balanced))
+    return [
+        partial(_evaluated_fold, splits, method, fold, in_detail and method is ours)
+        for method in (ours, forest)
+        for fold in range(len(splits))
+    ]
+
+
+class _FewTreesClassifier(PolycodeClassifier):
+    max_passes = _FIRST_LOOK_PASSES
+
+
+class _FewTreesRanker(PolycodeRanker):
+    max_passes = _FIRST_LOOK_PASSES
+
+
+def first_look_fits(splits: Splits, recipe: Recipe) -> list[Callable[[], FoldFit]]:
+    """Quick stand-ins for the recipe's folds: a few trees, on a sample of the rows."""
+    trees = Recipe("trees", balanced=recipe.balanced, seed=recipe.seed)
+    arguments = trees.estimator_call(splits.data)[1]
+    quick = (
+        _FewTreesClassifier(**arguments, validation_fraction=None)
+        if splits.data.y.ndim == 1
+        else _FewTreesRanker(**arguments)
+    )
+    if len(splits.rows) > _FIRST_LOOK_ROWS:
+        order = np.random.default_rng(0).permutation(splits.rows)
+        y = splits.data.y.iloc[order]
+        is_rare = y.groupby(y).cumcount().to_numpy() < 10 if y.ndim == 1 else order < 0
+        splits = replace(splits, rows=np.union1d(order[:_FIRST_LOOK_ROWS], order[is_rare]))
+    method = Method(FIRST_LOOK[0], quick)
+    return [partial(mapped_fold, splits, method, fold) for fold in range(len(splits))]
+
+
+def mapped_fold(splits: Splits, method: Method, fold: int) -> FoldFit:
+    fit = fit_fold(splits, method, fold)
+    return replace(fit, model=None, evidence=fold_evidence(fit.model, splits, fold))
+
+
+def _evaluated_fold(splits: Splits, method: Method, fold: int, in_detail: bool) -> FoldFit:
+    fit = fit_fold(splits, method, fold)
+    if in_detail:
+        importance = importance_of_columns(fit.model, splits, fold)
+        fit = replace(fit, importance=importance, evidence=fold_evidence(fit.model, splits, fold))
+    # Models are large, and only our first is looked at again.
+    return fit if (fit.method, fold) == (OURS, 0) else replace(fit, model=None)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`difference` is polycode's less the forest's, row by row. `by_fold` is polycode's."""
+
+    measure: Measure
+    polycode: Estimate
+    forest: Estimate
+    difference: Estimate
+    by_fold: list[float]
+
+    @property
+    def verdict(self) -> str:
+        if not self.difference.is_clear:
+            return "no clear difference"
+        if (self.difference.mean < 0) == self.measure.lower_is_better:
+            return "polycode is better"
+        return "the forest is better"
+
+
+class Evaluation(CrossValidation):
+    """What all of `evaluation_fits` gave."""
+
+    def __init__(self, splits: Splits, recipe: Recipe, fits: Sequence[FoldFit]) -> None:
+        super().__init__(splits, fits)
+        self.recipe = recipe
+        self.ours, self.forest = self.answers(OURS), self.answers(FOREST)
+
+    @property
+    def first_model(self) -> Any:
+        """Our pipeline of the first fold, which has never seen that fold's rows."""
+        return self.fits[OURS][0].model
+
+    @cached_property
+    def comparisons(self) -> list[Comparison]:
+        return [
+            Comparison(
+                measure,
+                self.estimate(measure, OURS),
+                self.estimate(measure, FOREST),
+                self.difference(measure, OURS, FOREST),
+                self.by_fold(measure, OURS),
+            )
+            for measure in MEASURES[self.task]
+        ]
+
+    def summary(self) -> list[list[str]]:
+        """A header, then a line for each measure."""
+        lines = [["measure", "polycode", "random forest", "difference", "verdict"]]
+        for one in self.comparisons:
+            cells = map(one.measure.show_spread, (one.polycode, one.forest, one.difference))
+            lines.append([one.measure.name, *cells, one.verdict])
+        return lines

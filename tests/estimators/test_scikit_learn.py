@@ -1,0 +1,82 @@
+"""scikit-learn's own checks, on every estimator."""
+
+import re
+
+import numpy as np
+import pytest
+from sklearn.linear_model import LogisticRegression
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from polycode import (
+    ClassicCodeClassifier,
+    CodeMap,
+    CodeOnlyClassifier,
+    PolycodeClassifier,
+    PolycodeClassifierCV,
+    PolycodeOrdinalRegressor,
+    PolycodeRanker,
+    TableEncoder,
+)
+from polycode.solver import joint
+
+pytestmark = pytest.mark.filterwarnings("ignore")
+
+# These look at what a fit learns, or at whether two fits agree. The others look only at types,
+# shapes, attributes and errors.
+NEED_WHOLE_FITS = re.compile(
+    r"classifiers_(train|classes|one_label)|class_weight|equivalence|idempotent|consistency"
+)
+
+
+class OneHot:
+    """scikit-learn's checks have no table of grades to offer, so their targets become one."""
+
+    def fit(self, X, y, sample_weight=None):
+        return super().fit(X, y if y is None else self._grades(y), sample_weight)
+
+    def score(self, X, y):
+        return super().score(X, self._grades(y))
+
+    def _grades(self, y):
+        return np.asarray(y, dtype=float).reshape(-1, 1).astype(int) % 3 == np.arange(3)
+
+
+class CheckedRanker(OneHot, PolycodeRanker):
+    pass
+
+
+def expected_failures(estimator):
+    names = ["check_estimator_sparse_array", "check_estimator_sparse_matrix"]
+    reason = "They want one column of predictions. test_inputs.py covers sparse features."
+    return dict.fromkeys(names, reason) if isinstance(estimator, CheckedRanker) else {}
+
+
+@pytest.fixture(autouse=True)
+def short_passes(request, monkeypatch):
+    if not NEED_WHOLE_FITS.search(request.node.name):
+        monkeypatch.setattr(joint, "_TREES_PER_PASS", 2)
+        monkeypatch.setattr(joint, "_GENTLE_PASSES", joint._GENTLE_PASSES[:1])
+        monkeypatch.setattr(joint, "_LBFGS_STEPS", 4)
+
+
+@parametrize_with_checks(
+    [
+        PolycodeClassifier(learner="linear", solver="alternating"),
+        CheckedRanker(learner="linear"),
+        ClassicCodeClassifier(),
+        CodeOnlyClassifier(),
+        CodeMap(LogisticRegression()),
+        TableEncoder(),
+    ],
+    expected_failed_checks=expected_failures,
+)
+def test_the_quick_estimators(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.slow
+@parametrize_with_checks(
+    [PolycodeClassifier(), PolycodeClassifierCV(), PolycodeOrdinalRegressor(max_pairs=300)]
+)
+def test_those_that_grow_trees(estimator, check):
+    check(estimator)
