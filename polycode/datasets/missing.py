@@ -44,13 +44,10 @@ class MissingToy:
 
     def grades(self, X: Floats, labels: Ints) -> Floats:
         """2 for a row's own class, and 1 for any other whose centre is within the radius."""
-        return own_and_near(labels, scipy.spatial.distance.cdist(X, self.centres) < self.radius)
+        near = scipy.spatial.distance.cdist(X, self.centres) < self.radius
+        own = labels[:, None] == np.arange(len(self.centres))
+        return np.where(own, OWN_GRADE, NEAR_GRADE * near).astype(float)
 
     def bayes(self, X: Floats) -> Ints:
         """The best possible classifier, which knows every class: the nearest centre."""
         return scipy.spatial.distance.cdist(X, self.centres).argmin(axis=1)
-
-
-def own_and_near(labels: Ints, near: np.ndarray) -> Floats:
-    own = labels[:, None] == np.arange(near.shape[1])
-    return np.where(own, OWN_GRADE, NEAR_GRADE * near).astype(float)

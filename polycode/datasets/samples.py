@@ -18,13 +18,10 @@ SAMPLES = {
     "vowel": "These are eleven English vowels. Some of their names differ only by case.",
     "digits": "Each point is a handwritten digit of 8 × 8 pixels.",
 }
-# Those with only numbers and no gaps, which need no encoder.
-NUMERIC = SAMPLES | {
+BUNDLED = SAMPLES | {
     "vehicle": "These are silhouettes of four vehicles. The two cars are hard to tell apart.",
     "segment": "These patches of outdoor photographs show sky, grass, a path or four other things.",
     "letter": "These are the 26 capital letters, in 20 fonts, each distorted in many ways.",
-}
-BUNDLED = NUMERIC | {
     "soybean": "These plants have nineteen diseases. Every feature is text, and there are gaps.",
     "zoo": "These animals are of seven types, some very rare. Each has a name.",
     "penguins": "These penguins are of three species. The table has numbers, text and gaps.",
@@ -45,7 +42,7 @@ def sample_path(name: str) -> Path:
 
 
 def load_sample(name: str, seed: int = 0) -> LabelledRows:
-    """One of the numeric sets. `seed` chooses the held-out rows."""
+    """One of the sets that have only numbers and no gaps. `seed` chooses the held-out rows."""
     with sample_path(name).open(encoding="utf-8", newline="") as file:
         header, *records = csv.reader(file)
     class_names = list(dict.fromkeys(record[-1] for record in records))
