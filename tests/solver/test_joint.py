@@ -74,7 +74,7 @@ def test_unequal_margins_do_not_take_the_shortcut():
 
 
 @pytest.mark.parametrize("seed", slow_after_first(0, 1, 2))
-@pytest.mark.parametrize("distance", ["dot", "euclidean"])
+@pytest.mark.parametrize("distance", slow_after_first("dot", "euclidean"))
 def test_with_a_fixed_code_it_approaches_the_enumerated_optimum(distance, seed):
     (X, y), code = clusters(seed, 40, 4), random_words(seed, 4, 2 + seed)
     tuples = oracle.multiclass_tuples(y, 4)
@@ -96,7 +96,7 @@ def test_any_preferences_will_do():
 
 
 @pytest.mark.parametrize("early_stopping", [False, True])
-@pytest.mark.parametrize("distance", ["dot", "euclidean"])
+@pytest.mark.parametrize("distance", slow_after_first("dot", "euclidean"))
 @pytest.mark.parametrize(("seed", "learner"), list(enumerate(FAMILIES)))
 def test_every_family_reports_the_true_objective_and_respects_pins(
     seed, learner, distance, early_stopping
