@@ -12,15 +12,13 @@ if TYPE_CHECKING:
     from polycode.data.read import read_dataset
     from polycode.data.relations_file import read_relations
     from polycode.estimators.classic import ClassicCodeClassifier
-    from polycode.estimators.classifier import PolycodeClassifier
-    from polycode.estimators.classifier_cv import PolycodeClassifierCV
+    from polycode.estimators.classifier import PolycodeClassifier, PolycodeClassifierCV
     from polycode.estimators.code_map import CodeMap
     from polycode.estimators.code_only import CodeOnlyClassifier
     from polycode.estimators.encoder import TableEncoder
-    from polycode.estimators.grades import grades_from_levels, grades_from_ranks
+    from polycode.estimators.inputs.grades import grades_from_levels, grades_from_ranks
     from polycode.estimators.ordinal import PolycodeOrdinalRegressor
-    from polycode.estimators.ranker import PolycodeRanker
-    from polycode.estimators.ranker_cv import PolycodeRankerCV
+    from polycode.estimators.ranker import PolycodeRanker, PolycodeRankerCV
     from polycode.notebook.explore import explore
     from polycode.relations.class_relations import ClassRelations
     from polycode.solver.problem import SolverError
@@ -68,11 +66,11 @@ _HOMES = {
     "load_model": "polycode.storage.model_file",
     "save_model": "polycode.storage.model_file",
     "PolycodeClassifier": "polycode.estimators.classifier",
-    "PolycodeClassifierCV": "polycode.estimators.classifier_cv",
+    "PolycodeClassifierCV": "polycode.estimators.classifier",
     "PolycodeRanker": "polycode.estimators.ranker",
-    "PolycodeRankerCV": "polycode.estimators.ranker_cv",
-    "grades_from_levels": "polycode.estimators.grades",
-    "grades_from_ranks": "polycode.estimators.grades",
+    "PolycodeRankerCV": "polycode.estimators.ranker",
+    "grades_from_levels": "polycode.estimators.inputs.grades",
+    "grades_from_ranks": "polycode.estimators.inputs.grades",
     "explore": "polycode.notebook.explore",
     "SolverError": "polycode.solver.problem",
     "design_code": "polycode.codes.designs",

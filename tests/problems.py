@@ -45,3 +45,8 @@ def outside_file(name):
     if not (folder := os.environ.get("POLYCODE_DATA")):
         pytest.skip("$POLYCODE_DATA does not name the folder of real files.")
     return Path(folder) / name
+
+
+def slow_after_first(*values):
+    """For `parametrize`: the quick run takes one case of a costly test, and CI takes them all."""
+    return [values[0], *(pytest.param(one, marks=pytest.mark.slow) for one in values[1:])]

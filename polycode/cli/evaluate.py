@@ -37,8 +37,8 @@ def add_command(commands: Any) -> None:
 
 
 def _run(options: argparse.Namespace) -> None:
-    from polycode.evaluation import breakdown
-    from polycode.evaluation.judging import Judgement, judging_fits
+    from polycode.evaluation.reports import breakdown
+    from polycode.evaluation.reports.evaluation import Evaluation, evaluation_fits
     from polycode.evaluation.splits import Splits
 
     if options.model:
@@ -59,18 +59,18 @@ def _run(options: argparse.Namespace) -> None:
     print_warnings(warnings)
     recipe = replace(flags.recipe_of(options), relations=relations)
     splits = Splits.of_all_rows(data, options.folds, recipe.seed, test)
-    fits, ended = judging_fits(splits, recipe), []
+    fits, ended = evaluation_fits(splits, recipe), []
     with status("Fitting") as line:
         for number, fit in enumerate(fits, start=1):
             line.say(f"Fit {number} of {len(fits)}")
             ended.append(fit())
     print_warnings(line.warnings)
-    judgement = Judgement(splits, recipe, ended)
-    classes = breakdown.per_class(judgement)
+    evaluation = Evaluation(splits, recipe, ended)
+    classes = breakdown.per_class(evaluation)
     if not options.json:
         print(f"{recipe.describe(data)} on {data.size}.")
         print(f"Measured on {splits.description}. ± is the standard error.\n")
-        print_table(judgement.summary())
+        print_table(evaluation.summary())
         print()
         return print_table(
             [list(classes), *classes.round(3).astype(object).fillna("–").itertuples(index=False)]
@@ -79,7 +79,7 @@ def _run(options: argparse.Namespace) -> None:
         _key(one.measure.name): {
             name: value for name, value in asdict(one).items() if name != "measure"
         }
-        for one in judgement.comparisons
+        for one in evaluation.comparisons
     }
     content = {
         "estimator": recipe.describe(data),

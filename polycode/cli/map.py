@@ -23,8 +23,8 @@ def add_command(commands: Any) -> None:
 
 def _run(options: argparse.Namespace) -> None:
     from polycode.evaluation.cross_validation import Method
-    from polycode.evaluation.judging import OURS, mapped_fold
-    from polycode.evaluation.map_evidence import MapEvidence
+    from polycode.evaluation.inspection.map_evidence import MapEvidence
+    from polycode.evaluation.reports.evaluation import OURS, mapped_fold
     from polycode.evaluation.splits import Splits
     from polycode.stage.export import map_page
     from polycode.stage.map_wire import map_message

@@ -24,7 +24,7 @@ def add_command(commands: Any) -> None:
 
 
 def _run(options: argparse.Namespace) -> None:
-    from polycode.evaluation.breakdown import predictions
+    from polycode.evaluation.reports.breakdown import predictions
     from polycode.storage.sheets import csv_bytes
 
     if options.output:

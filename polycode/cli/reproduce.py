@@ -48,7 +48,7 @@ def add_command(commands: Any) -> None:
 
 
 def _uci(options: argparse.Namespace) -> None:
-    from polycode.evaluation import section_4_1 as paper
+    from polycode.evaluation.experiments import section_4_1 as paper
     from polycode.storage.sheets import csv_bytes
 
     if options.output:

@@ -16,7 +16,7 @@ from rich.progress import Progress, TimeElapsedColumn
 from rich.table import Table
 from rich.text import Text
 
-from polycode.estimators.watching import watching
+from polycode.estimators.runtime.warnings import collected_warnings
 
 
 def whole_number(least: int, most: int) -> Callable[[str], int]:
@@ -72,5 +72,5 @@ def status(activity: str) -> Iterator[Status]:
     columns = "{task.description}", TimeElapsedColumn(), "(Ctrl-C stops)"
     progress = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
     task = progress.add_task(activity)
-    with progress, watching() as warnings:
+    with progress, collected_warnings() as warnings:
         yield Status(lambda text: progress.update(task, description=text), warnings)

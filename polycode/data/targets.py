@@ -16,7 +16,7 @@ from polycode.data.label_guess import as_grades, share_of_rankings
 from polycode.data.reading.column import TableColumn
 from polycode.data.reading.numbers import MISSING, is_no_number
 from polycode.data.reading.table import Table
-from polycode.estimators.grades import grades_from_ranks
+from polycode.estimators.inputs.grades import grades_from_ranks
 from polycode.names import lookalikes, quoted
 
 

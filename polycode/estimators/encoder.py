@@ -16,10 +16,16 @@ from sklearn.utils.validation import check_array, check_is_fitted
 
 from polycode.arrays import Floats, Ints
 from polycode.checks import listed, require_count
-from polycode.estimators.memory import require_memory
-from polycode.estimators.rows import dense_rows
-from polycode.estimators.target_encoding import N_FOLDS, category_means, cross_fitted, targets_of
-from polycode.estimators.watching import warn
+from polycode.estimators.inputs.rows import dense_rows
+from polycode.estimators.inputs.target_encoding import (
+    N_FOLDS,
+    category_means,
+    cross_fitted,
+    targets_of,
+)
+from polycode.estimators.runtime.memory import require_memory
+from polycode.estimators.runtime.warnings import warn
+from polycode.splitter import Splitter
 from polycode.tables import as_numbers, as_pandas
 
 # Among numbers, up to this much text is taken for slips.
@@ -205,11 +211,6 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         tags.input_tags.sparse = True
         return tags
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """Earlier releases' pickles lack these."""
-        added: dict[str, Any] = {"ranges_": {}, "target_means_": {}} if "columns_" in state else {}
-        super().__setstate__(added | state)
-
     def _features_of(self, name: str) -> list[str]:
         if name in self.target_means_:
             return [
@@ -256,7 +257,7 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         measured = (values for name, _, values in self._columns(table) if name in self.medians_)
         if not any(values.nunique() > max(rows.max() / 20, 20) for values in measured):
             rows = np.arange(len(table))
-        return np.random.default_rng(0).permutation(rows.max() + 1)[rows] % N_FOLDS
+        return Splitter(N_FOLDS, random_state=0).folds(np.zeros_like(rows), groups=rows)
 
     def _in_order(self, table: pd.DataFrame) -> pd.DataFrame:
         if _has_names(table) and hasattr(self, "feature_names_in_"):

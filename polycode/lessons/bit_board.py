@@ -7,7 +7,7 @@ from typing import Literal
 from polycode.checks import listed
 from polycode.codes.transmission import Transmission
 from polycode.data.errors import counted
-from polycode.evaluation.inspected_code import InspectedCode
+from polycode.evaluation.inspection.inspected_code import InspectedCode
 from polycode.names import quoted
 
 ABOUT_BITS = "Each bit is one learner's answer. Click one to make it wrong, or right again."

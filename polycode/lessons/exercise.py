@@ -16,7 +16,7 @@ from polycode.arrays import Floats
 from polycode.codes.designs import design_code
 from polycode.codes.transmission import Transmission
 from polycode.data.code_table import NamedCode
-from polycode.evaluation.inspected_code import InspectedCode
+from polycode.evaluation.inspection.inspected_code import InspectedCode
 from polycode.scenes.link import read_link
 from polycode.solver.model import margins
 from polycode.solver.steps import Step, StepKind
@@ -25,7 +25,7 @@ from polycode.stage.messages import LemmaOrder, LemmaReport
 from polycode.stage.session import StageSession
 
 if TYPE_CHECKING:
-    from polycode.evaluation.unseen_class import UnseenFit, UnseenTask
+    from polycode.evaluation.experiments.unseen_class import UnseenFit, UnseenTask
 
 # Scores this close are a tie, as on the stage.
 TIE = 1e-5
@@ -129,7 +129,7 @@ class VowelExercise(Exercise):
 
 @cache
 def _vowel_fit(hidden: str) -> tuple[UnseenTask, UnseenFit]:
-    from polycode.evaluation.unseen_class import fit_unseen, vowel_relations, vowel_task
+    from polycode.evaluation.experiments.unseen_class import fit_unseen, vowel_relations, vowel_task
 
     task = vowel_task(hidden, vowel_relations())
     return task, fit_unseen(task, quick=True)

@@ -116,7 +116,7 @@ PAPER_PARTS = [
         "Section 4.1",
         "Glass and iris, against a tree and an SVM",
         "Compare, The paper's experiment",
-        "evaluation/section_4_1.py CLAIMS",
+        "evaluation/experiments/section_4_1.py CLAIMS",
     ),
     PaperPart(
         "(9)",

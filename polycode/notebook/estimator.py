@@ -9,12 +9,11 @@ from typing import Any
 import numpy as np
 from sklearn.pipeline import make_pipeline
 
-from polycode.estimators.centres import class_means
 from polycode.estimators.classifier import PolycodeClassifier
-from polycode.estimators.cutoff import Cutoff
-from polycode.estimators.log_loss import LabelLogLoss
+from polycode.estimators.fitting.cutoff import Cutoff
+from polycode.estimators.fitting.log_loss import LabelLogLoss
+from polycode.estimators.fitting.training_set import LabelledSet, class_means
 from polycode.estimators.ranker import PolycodeRanker
-from polycode.estimators.samples import LabelledSample
 from polycode.notebook.given_data import GivenData
 from polycode.scenes.scene import Scene
 from polycode.solver.steps import StopReason
@@ -47,7 +46,7 @@ def estimator_at(node: Node, scene: Scene, data: GivenData) -> Any:
         log_loss = LabelLogLoss(places[judged.labels], np.ones(len(judged.X)))
         estimator.temperature_ = log_loss.temperature(model.scores(judged.X))
         ones = np.ones(len(training.X), dtype=int)
-        sample = LabelledSample(training.X, places[training.labels], 1.0 * ones, ones, len(order))
+        sample = LabelledSet(training.X, places[training.labels], 1.0 * ones, ones, len(order))
         estimator.centres_ = class_means(model.embed, sample)
     else:
         estimator = PolycodeRanker(rho=settings.rho, **options)

@@ -13,9 +13,9 @@ from polycode.arrays import Floats, Ints
 from polycode.data.errors import DataError
 from polycode.datasets.labelled_rows import MAX_SCENE_CLASSES, LabelledRows, every_fourth
 from polycode.estimators.encoder import TableEncoder
-from polycode.estimators.grades import checked_grades, column_names
-from polycode.estimators.rows import numbered_labels
-from polycode.estimators.watching import warn
+from polycode.estimators.inputs.grades import checked_grades, column_names
+from polycode.estimators.inputs.rows import numbered_labels
+from polycode.estimators.runtime.warnings import warn
 from polycode.names import in_natural_order
 from polycode.plot.fitted import checked_table, class_names
 from polycode.scenes.from_table import class_names_to_show, feature_names_to_show, most_rows

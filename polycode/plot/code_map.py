@@ -14,9 +14,9 @@ from polycode.codes.class_map import ClassMap
 from polycode.codes.likeness import representative_rows, soft_votes
 from polycode.estimators.code_map import CodeMap
 from polycode.estimators.encoder import TableEncoder
-from polycode.estimators.log_loss import LabelLogLoss
-from polycode.estimators.new_words import merging_order
-from polycode.estimators.relating import unseen_mixtures
+from polycode.estimators.fitting.log_loss import LabelLogLoss
+from polycode.estimators.unseen.classes import unseen_mixtures
+from polycode.estimators.unseen.words import merging_order
 from polycode.plot.classes import drawn_rows, regions_trace, row_traces, styles_of, titled
 from polycode.plot.code_words import word_markers
 from polycode.plot.fitted import FittedModel, LabelledTable, checked_table

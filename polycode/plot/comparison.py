@@ -9,7 +9,7 @@ from polycode.plot.frame import framed, named_ticks
 from polycode.plot.palette import NEUTRAL, series_style
 
 
-def standings_figure(
+def method_figure(
     table: pd.DataFrame, value: str, spread: str, title: str, marked: str
 ) -> go.Figure:
     colours = [series_style(0)["colour"] if name == marked else NEUTRAL for name in table["method"]]

@@ -15,12 +15,11 @@ from sklearn.utils.validation import check_is_fitted
 from polycode.arrays import Bools, Floats, Ints
 from polycode.checks import listed
 from polycode.codes.likeness import best_classes
-from polycode.estimators.base import CodeEstimator
+from polycode.estimators.base import CodeEstimator, CodeRanker
 from polycode.estimators.code_map import CodeMap
-from polycode.estimators.grades import checked_grades, column_names
+from polycode.estimators.inputs.grades import checked_grades, column_names
+from polycode.estimators.inputs.rows import checked_rows, dense_rows
 from polycode.estimators.ordinal import PolycodeOrdinalRegressor
-from polycode.estimators.ranking import CodeRanker
-from polycode.estimators.rows import checked_rows, dense_rows
 from polycode.names import name_of
 from polycode.tables import as_pandas
 

@@ -8,7 +8,7 @@ import numpy as np
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from polycode.evaluation.missing_class import Recall, SweepPoint
+from polycode.evaluation.experiments.figure_2 import Recall, SweepPoint
 from polycode.plot.palette import NEUTRAL, series_style, translucent
 
 _SIDES = {"missing": "Missing classes", "seen": "Seen classes"}

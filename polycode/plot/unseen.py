@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 
 import plotly.graph_objects as go
 
-from polycode.estimators.hiding import RecallTrade
-from polycode.evaluation.beliefs import PairBelief
-from polycode.evaluation.missing_class import Recall
+from polycode.estimators.unseen.report import RecallTrade
+from polycode.evaluation.experiments.figure_2 import Recall
+from polycode.evaluation.inspection.beliefs import PairBelief
 from polycode.plot.frame import framed
 from polycode.plot.palette import NEUTRAL, SIGNS, series_style
 from polycode.plot.text import shown

@@ -13,7 +13,7 @@ from polycode.data.errors import DataError
 from polycode.data.reading.table import distinct_names
 from polycode.data.targets import Task
 from polycode.datasets.labelled_rows import MAX_NAME_LENGTH, MAX_SCENE_CLASSES, LabelledRows
-from polycode.evaluation.judging import Judgement
+from polycode.evaluation.reports.evaluation import Evaluation
 from polycode.evaluation.splits import Splits
 from polycode.scenes.scene import Scene
 from polycode.scenes.settings import MAX_FEATURES, SETTINGS, SceneSettings
@@ -37,9 +37,9 @@ def scene_of_data(data: Dataset) -> Scene:
     return Scene(SceneSettings(data=OWN_DATA).suggested(), rows, edited=True)
 
 
-def scene_of_model(judgement: Judgement) -> Scene:
+def scene_of_model(evaluation: Evaluation) -> Scene:
     """With the first fold's model, so that the stage's test points really were unseen."""
-    splits, (encoder, estimator) = judgement.splits, judgement.first_model
+    splits, (encoder, estimator) = evaluation.splits, evaluation.first_model
     data, held_out = splits.data, splits.held_out[0]
     if splits.test is None:
         parts = [(data, np.isin(np.arange(len(data.X)), held_out))]

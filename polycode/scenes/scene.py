@@ -14,7 +14,7 @@ from polycode.arrays import Floats, frozen
 from polycode.codes.designs import DESIGNS
 from polycode.data.errors import DataError
 from polycode.datasets.labelled_rows import LabelledRows
-from polycode.estimators.samples import GradedSample, LabelledSample, Sample
+from polycode.estimators.fitting.training_set import GradedSet, LabelledSet, TrainingSet
 from polycode.learners import LEARNERS, RBF, Learner, Trees
 from polycode.scenes.settings import SETTINGS, SceneSettings
 from polycode.scenes.sources import DataSource
@@ -57,13 +57,13 @@ class Scene:
         return self.fitted is not None and self.words is None
 
     @cached_property
-    def task(self) -> Sample:
+    def task(self) -> TrainingSet:
         """The training rows, each with one label or with a grade for every class."""
         rows = self.rows.keeping(~self.rows.held_out)
         weights, copies = np.ones(len(rows.X)), np.ones(len(rows.X), dtype=int)
         if rows.grades is None:
-            return LabelledSample(rows.X, rows.labels, weights, copies, rows.n_classes)
-        return GradedSample(rows.X, rows.grades, weights, copies, self.settings.rho)
+            return LabelledSet(rows.X, rows.labels, weights, copies, rows.n_classes)
+        return GradedSet(rows.X, rows.grades, weights, copies, self.settings.rho)
 
     def changed(self, values: Mapping[str, Any]) -> Scene:
         """Apply controls. Placed words and painted rows stay unless a control replaces them."""
@@ -134,7 +134,7 @@ class Scene:
             if len(task.X) == 0:
                 # A code is laid out from rows, so a blank canvas borrows one at the origin.
                 origin, one = np.zeros((1, task.X.shape[1])), np.ones(1, dtype=int)
-                task = LabelledSample(origin, 0 * one, 1.0 * one, one, self.rows.n_classes)
+                task = LabelledSet(origin, 0 * one, 1.0 * one, one, self.rows.n_classes)
             code = task.starting_code(
                 settings.code, settings.length, settings.seed, settings.distance
             )

@@ -7,7 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from polycode.evaluation.missing_class import FIGURE_2_RANKER, Recall, bayes_recall, toy_recall
+from polycode.evaluation.experiments.figure_2 import (
+    FIGURE_2_RANKER,
+    Recall,
+    bayes_recall,
+    toy_recall,
+)
 from polycode.scenes.scene import Scene
 from polycode.scenes.settings import FIGURE_2
 from polycode.scenes.sources import TEST_ROWS

@@ -20,8 +20,8 @@ from polycode.codes.likeness import (
     soft_votes,
     squared_distances,
 )
-from polycode.evaluation.explaining import image_side, traits, usual_values
-from polycode.evaluation.map_evidence import FoldEvidence, MapEvidence, TableRows
+from polycode.evaluation.inspection.explanations import image_side, traits, usual_values
+from polycode.evaluation.inspection.map_evidence import FoldEvidence, MapEvidence, TableRows
 from polycode.names import in_natural_order
 from polycode.plot.palette import class_style
 from polycode.stage.messages import MapClass, MapLink, MapMessage, MapNeighbour, MapRow

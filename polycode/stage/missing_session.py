@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
-from polycode.evaluation.missing_class import bayes_recall
+from polycode.evaluation.experiments.figure_2 import bayes_recall
 from polycode.plot.planes import InputPlane, plane_around
 from polycode.scenes.scene import Scene
 from polycode.scenes.settings import SETTINGS, SceneSettings

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from polycode.data.errors import counted
-from polycode.evaluation.unseen_class import UnseenFit, UnseenResult, UnseenTask
+from polycode.evaluation.experiments.unseen_class import UnseenFit, UnseenResult, UnseenTask
 from polycode.names import quoted
 from polycode.plot.palette import class_style
 from polycode.stage.messages import UnseenClass, UnseenMessage, WordDrop

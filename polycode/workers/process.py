@@ -13,7 +13,7 @@ from typing import TypeVar
 
 import psutil
 
-from polycode.estimators.watching import watching
+from polycode.estimators.runtime.warnings import collected_warnings
 
 Result = TypeVar("Result")
 
@@ -39,5 +39,5 @@ def _end_with(server_id: int) -> None:
 
 def run(task: Callable[[], Result]) -> tuple[Result, list[str]]:
     """The task's result, and the warnings of its fits."""
-    with watching() as warnings:
+    with collected_warnings() as warnings:
         return task(), warnings

@@ -14,7 +14,11 @@ _last: list[tuple[float, Job[None]]] = []
 
 def warm_up() -> None:
     if not _last or time.monotonic() > _last[0][0] + IDLE_SECONDS / 2:
-        tasks = [partial(_load, "polycode.evaluation.judging", "polycode.estimators.classifier_cv")]
+        tasks = [
+            partial(
+                _load, "polycode.evaluation.reports.evaluation", "polycode.estimators.classifier"
+            )
+        ]
         _last[:] = [(time.monotonic(), Job(tasks * shared_pool().n_workers))]
 
 

@@ -3,8 +3,13 @@ import pytest
 
 from polycode import ClassRelations, read_relations
 from polycode.app.missing_class.description import RelationSheet, relations_of
-from polycode.evaluation.beliefs import pair_beliefs
-from polycode.evaluation.unseen_class import UnseenResult, fit_unseen, vowel_relations, vowel_task
+from polycode.evaluation.experiments.unseen_class import (
+    UnseenResult,
+    fit_unseen,
+    vowel_relations,
+    vowel_task,
+)
+from polycode.evaluation.inspection.beliefs import pair_beliefs
 from polycode.storage.sheets import csv_bytes
 from tests.relations.test_relations import FILES, SEEN, mixtures
 

@@ -16,8 +16,8 @@ from polycode.app.learn.progress import SavedCourse
 from polycode.app.shell.work import VisitorWork
 from polycode.app.your_data.readings import SecondFile, Upload
 from polycode.app.your_data.workbench import Workbench
-from polycode.evaluation import breakdown
 from polycode.evaluation.recipe import Recipe
+from polycode.evaluation.reports import breakdown
 from polycode.storage.model_file import model_bytes
 from polycode.storage.work_folder import IN_A_CLASSROOM, WorkFolder, sweep
 
@@ -89,9 +89,9 @@ def test_a_fit_comes_back_whole_with_its_test_file_and_predictions(tab):
     assert other.link() == bench.link()
     assert other.new.predictions.equals(bench.new.predictions)
     ours, theirs = bench.outcome, other.outcome
-    assert theirs.judgement.summary() == ours.judgement.summary()
+    assert theirs.evaluation.summary() == ours.evaluation.summary()
     assert theirs.class_map | {"id": ""} == ours.class_map | {"id": ""}
-    assert breakdown.importance(theirs.judgement).equals(breakdown.importance(ours.judgement))
+    assert breakdown.importance(theirs.evaluation).equals(breakdown.importance(ours.evaluation))
 
     other.open(Upload("mine.polycode", model_bytes(ours.model)))
     words = [
@@ -121,7 +121,7 @@ def test_the_fixture_of_version_1_opens_whole(tab):
     (work,) = [one for one in bench.work.recent() if one.page == "Your data"]
     assert bench.follow(work.link)
     assert (work.title, bench.attempt.choices.roles) == ("mine.csv, fitted", {"side": "ignored"})
-    assert len(bench.outcome.judgement.targets) == len(bench.new.predictions) == 30
+    assert len(bench.outcome.evaluation.targets) == len(bench.new.predictions) == 30
     assert (SavedCourse(bench.work).n_done, bench.work.messages) == (1, [])
 
 

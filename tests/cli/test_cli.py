@@ -15,7 +15,7 @@ from polycode import (
 )
 from polycode.cli.main import main
 from polycode.datasets.samples import sample_path
-from polycode.estimators import one_run
+from polycode.estimators.inputs import params
 from tests.relations.problems import described_blobs
 
 PENGUINS = str(sample_path("penguins"))
@@ -119,8 +119,8 @@ def test_progress_shows_on_a_terminal_and_an_interrupt_writes_nothing(
         yield next(steps)
         raise KeyboardInterrupt
 
-    descend = one_run.descend_jointly
-    monkeypatch.setattr(one_run, "descend_jointly", interrupted)
+    descend = params.descend_jointly
+    monkeypatch.setattr(params, "descend_jointly", interrupted)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     with pytest.raises(SystemExit, match="130"):
         run("fit", PENGUINS, "--learner", "linear")

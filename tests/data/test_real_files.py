@@ -71,8 +71,8 @@ def test_awkward_files_read_as_the_plain_one(name):
 def test_the_ragged_file_is_refused_and_a_class_of_one_row_is_not():
     with pytest.raises(DataError, match="line 6"):
         read_dataset(outside_file("messy/ragged.csv"))
-    judgement = judged(read_dataset(outside_file("messy/one-row-class.csv")), n_folds=2)
-    assert (len(judgement.rows), list(judgement.ours.classes)) == (9, [*"abcd"])
+    evaluation = judged(read_dataset(outside_file("messy/one-row-class.csv")), n_folds=2)
+    assert (len(evaluation.rows), list(evaluation.ours.classes)) == (9, [*"abcd"])
 
 
 @pytest.mark.parametrize("name", TRICKY)

@@ -12,11 +12,16 @@ from polycode import read_dataset
 from polycode.app.your_data.outcome import FirstLook, best_so_far, map_of
 from polycode.data.code_table import NamedCode, read_code
 from polycode.datasets.samples import load_sample
-from polycode.evaluation import breakdown
-from polycode.evaluation.explaining import explain, image_side
-from polycode.evaluation.inspected_code import own_margins
-from polycode.evaluation.judging import OURS, Judgement, first_look_fits, judging_fits
+from polycode.evaluation.inspection.explanations import explain, image_side
+from polycode.evaluation.inspection.inspected_code import own_margins
 from polycode.evaluation.recipe import Recipe
+from polycode.evaluation.reports import breakdown
+from polycode.evaluation.reports.evaluation import (
+    OURS,
+    Evaluation,
+    evaluation_fits,
+    first_look_fits,
+)
 from polycode.evaluation.splits import Splits
 from polycode.scenes.from_code import scene_with_code
 from polycode.scenes.link import read_link, write_link
@@ -36,8 +41,8 @@ def judged():
     table["class"] = np.take([*"abc"], np.where(np.arange(150) == 40, 0, labels))
     splits = Splits.of_all_rows(read_dataset(pd.DataFrame(table).to_csv(index=False).encode()), 3)
     recipe = Recipe("linear")
-    fits = [fit() for fit in judging_fits(splits, recipe, in_detail=True)]
-    return Judgement(splits, recipe, fits)
+    fits = [fit() for fit in evaluation_fits(splits, recipe, in_detail=True)]
+    return Evaluation(splits, recipe, fits)
 
 
 def test_the_map_agrees_with_the_judgement_and_explains_the_wrong_label(judged):

@@ -8,7 +8,7 @@ import streamlit as st
 
 from polycode.app.shell.text import plain
 from polycode.codes.transmission import Transmission
-from polycode.evaluation.inspected_code import InspectedCode
+from polycode.evaluation.inspection.inspected_code import InspectedCode
 from polycode.lessons.bit_board import ABOUT_BITS, ABOUT_WORDS, decoding_of
 from polycode.plot.palette import class_style
 

@@ -14,7 +14,7 @@ from polycode.codes.decoding import survival
 from polycode.codes.transmission import Transmission
 from polycode.data.code_table import NamedCode
 from polycode.data.errors import counted
-from polycode.evaluation.inspected_code import InspectedCode
+from polycode.evaluation.inspection.inspected_code import InspectedCode
 from polycode.plot.decoding import distances_to_words, survival_figure
 
 _DRAWS = 2000

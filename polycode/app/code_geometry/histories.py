@@ -14,8 +14,8 @@ from polycode.codes.designs import design_code
 from polycode.codes.likeness import best_classes
 from polycode.data.code_table import NamedCode
 from polycode.datasets.labelled_rows import LabelledRows
-from polycode.evaluation.inspected_code import HeldOutRows, InspectedCode
-from polycode.evaluation.map_evidence import MapEvidence, membership_of
+from polycode.evaluation.inspection.inspected_code import HeldOutRows, InspectedCode
+from polycode.evaluation.inspection.map_evidence import MapEvidence, membership_of
 from polycode.solver.model import Model
 from polycode.solver.steps import Step, StepKind
 from polycode.stage.map_wire import map_message
@@ -68,9 +68,9 @@ def history_of_stage(session: StageSession) -> History:
 
 def history_of_outcome(outcome: Outcome) -> History:
     """The first fold's model, which has rows that it never saw. A blend has just the one step."""
-    judgement = outcome.judgement
-    tested, first_fold = judgement.splits.tested, judgement.splits.held_out[0]
-    encoder, estimator = judgement.first_model
+    evaluation = outcome.evaluation
+    tested, first_fold = evaluation.splits.tested, evaluation.splits.held_out[0]
+    encoder, estimator = evaluation.first_model
     names = [str(name) for name in estimator.classes_]
     rows = np.random.default_rng(0).permutation(first_fold)[:_MOST_ROWS]
     own = best_classes(membership_of(tested, names)[rows])
@@ -81,7 +81,7 @@ def history_of_outcome(outcome: Outcome) -> History:
     # Each family of a blend starts from the simplex.
     is_full = estimator.code_book_.shape[1] == len(names) - 1
     start = models[0].code if steps else design_code("simplex", len(names)) if is_full else None
-    styles = [*map(judgement.splits.data.class_counts.index.get_loc, names)]
+    styles = [*map(evaluation.splits.data.class_counts.index.get_loc, names)]
     titles = [_title(step) for step in steps] or ["This is the blend of learners."]
     return History(
         titles, _codes(models, start, names, styles, held_out), lambda _: outcome.class_map

@@ -19,7 +19,7 @@ from polycode.arrays import Floats
 from polycode.checks import listed
 from polycode.data.code_table import NAME_COLUMN, NamedCode
 from polycode.data.errors import DataError
-from polycode.evaluation.inspected_code import InspectedCode
+from polycode.evaluation.inspection.inspected_code import InspectedCode
 from polycode.names import quoted
 from polycode.plot import code_charts, plot_code_space
 from polycode.plot.code_words import sphere_figure

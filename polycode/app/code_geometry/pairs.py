@@ -9,7 +9,7 @@ from polycode.app.code_geometry.sources import Picker
 from polycode.app.shell.address import linked, linked_number
 from polycode.app.shell.widgets import chart
 from polycode.codes.measures import align_codes
-from polycode.evaluation.inspected_code import InspectedCode, own_margins
+from polycode.evaluation.inspection.inspected_code import InspectedCode, own_margins
 from polycode.plot.code_words import words_figure
 from polycode.plot.projection import project_code
 from polycode.solver.distances import Distance

@@ -20,7 +20,7 @@ from polycode.arrays import Floats, frozen
 from polycode.codes.designs import DESIGNS, design_code
 from polycode.data.code_table import MAX_LENGTH, MAX_WORDS, NamedCode, read_code
 from polycode.data.errors import DataError
-from polycode.evaluation.inspected_code import InspectedCode
+from polycode.evaluation.inspection.inspected_code import InspectedCode
 from polycode.scenes.settings import SETTINGS
 from polycode.solver.distances import Distance
 from polycode.stage.messages import MapMessage

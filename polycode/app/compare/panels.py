@@ -19,11 +19,12 @@ from polycode.app.shell.text import plain
 from polycode.app.shell.visitor import visitors_work
 from polycode.app.shell.widgets import chart, follow
 from polycode.data.errors import DataError
-from polycode.evaluation import methods, section_4_1
 from polycode.evaluation.cross_validation import CrossValidation, FoldFit, Method
-from polycode.evaluation.methods import DESCRIPTIONS
-from polycode.evaluation.standings import comparing_fits, fit_table, standings
-from polycode.plot.comparison import curves_figure, standings_figure
+from polycode.evaluation.experiments import section_4_1
+from polycode.evaluation.peers import methods
+from polycode.evaluation.peers.methods import DESCRIPTIONS
+from polycode.evaluation.reports.comparison import comparison_fits, fit_table, method_table
+from polycode.plot.comparison import curves_figure, method_figure
 from polycode.scenes.settings import SETTINGS
 from polycode.storage.sheets import csv_bytes
 
@@ -58,17 +59,15 @@ def methods_panel(setup: Setup) -> None:
 
 def _draw_methods(results: CrossValidation, place: str) -> None:
     against, _ = next(iter(results.fits))
-    table = standings(results, against)
+    table = method_table(results, against)
     table = table.sort_values("error", kind="stable")
     left, right = st.columns(2, gap="medium")
     with left:
-        chart(
-            standings_figure(table, "error", "standard error", "held-out error", against), "errors"
-        )
+        chart(method_figure(table, "error", "standard error", "held-out error", against), "errors")
     with right:
         title = f"error less that of “{against}”"
         doubled = table.assign(clear=2 * table["its standard error"])
-        chart(standings_figure(doubled, "difference", "clear", title, against), "differences")
+        chart(method_figure(doubled, "difference", "clear", title, against), "differences")
     gap, spread = table["difference"], table["its standard error"]
     verdicts = (
         pd.Series("no clear difference", table.index)
@@ -144,7 +143,7 @@ def path_panel(setup: Setup) -> None:
 
 
 def _draw_curves(results: CrossValidation, place: str) -> None:
-    table, with_training = standings(results), place != "code length"
+    table, with_training = method_table(results), place != "code length"
     chart(curves_figure(table, place, is_log=place != "ν", with_training=with_training), "curves")
     st.caption(
         "The whiskers are standard errors over rows. The lowest error flatters, since it is "
@@ -167,7 +166,7 @@ def _comparison(
 
     def start() -> CompareRun:
         return start_run(
-            visitors_work(), key, setup, lambda on: comparing_fits(on, chosen_methods())
+            visitors_work(), key, setup, lambda on: comparison_fits(on, chosen_methods())
         )
 
     def table(run: CompareRun) -> pd.DataFrame:

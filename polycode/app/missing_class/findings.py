@@ -12,10 +12,10 @@ from polycode.app.shell.text import plain
 from polycode.app.shell.widgets import chart
 from polycode.checks import listed
 from polycode.data.errors import counted
-from polycode.estimators.relations_report import VERDICTS
-from polycode.evaluation.beliefs import PairBelief, pair_beliefs
-from polycode.evaluation.missing_class import Recall
-from polycode.evaluation.unseen_class import UnseenResult
+from polycode.estimators.unseen.report import VERDICTS
+from polycode.evaluation.experiments.figure_2 import Recall
+from polycode.evaluation.experiments.unseen_class import UnseenResult
+from polycode.evaluation.inspection.beliefs import PairBelief, pair_beliefs
 from polycode.names import quoted
 from polycode.plot.unseen import belief_figure, trade_figure
 from polycode.relations.evidence import Verdict

@@ -9,11 +9,7 @@ import streamlit as st
 from polycode.app.shell.address import linked, linked_set
 from polycode.app.shell.visitor import visitors_work
 from polycode.app.shell.widgets import chart, follow
-from polycode.evaluation.missing_class import (
-    Recall,
-    bayes_recall,
-    sweep,
-)
+from polycode.evaluation.experiments.figure_2 import Recall, bayes_recall, sweep
 from polycode.scenes.scene import Scene
 from polycode.scenes.settings import LEARNER_TITLES
 from polycode.stage.figure_2 import ranker_settings

@@ -12,7 +12,7 @@ from polycode.app.missing_class.description import RelationSheet, relations_of
 from polycode.app.shell.work import VisitorWork
 from polycode.data.dataset import Dataset
 from polycode.data.relations_file import read_relations
-from polycode.evaluation.unseen_class import (
+from polycode.evaluation.experiments.unseen_class import (
     UnseenFit,
     UnseenTask,
     fit_unseen,

@@ -9,8 +9,13 @@ from typing import Any
 
 from polycode.app.your_data.readings import MatchedFile, Reading, SecondFile, new_id
 from polycode.evaluation.cross_validation import FoldFit
-from polycode.evaluation.judging import FIRST_LOOK, Judgement, first_look_fits, judging_fits
 from polycode.evaluation.recipe import Recipe
+from polycode.evaluation.reports.evaluation import (
+    FIRST_LOOK,
+    Evaluation,
+    evaluation_fits,
+    first_look_fits,
+)
 from polycode.evaluation.splits import Splits
 from polycode.storage.fold_parts import pack_fits, unpack_fits
 from polycode.storage.model_file import load_model, model_bytes
@@ -22,7 +27,7 @@ from polycode.workers.jobs import Job
 class FitResult:
     """`model` was fitted to all rows."""
 
-    judgement: Judgement
+    evaluation: Evaluation
     model: Any
     warnings: tuple[str, ...]
 
@@ -48,7 +53,7 @@ class FitOrder:
     def tasks(self) -> list[Callable[[], Any]]:
         """Raises ValueError at once for settings that cannot work."""
         splits, recipe = self.splits, self.recipe
-        judging = judging_fits(splits, recipe, in_detail=True)
+        judging = evaluation_fits(splits, recipe, in_detail=True)
         ours, forest = judging[: len(splits)], judging[len(splits) :]
         first = first_look_fits(splits, recipe)
         # The last task gives the model to keep. With a test file, that is the one that is judged.
@@ -62,7 +67,7 @@ class FitOrder:
         # The folds would only repeat that model's warnings, with other counts of rows.
         warnings = tuple(dict.fromkeys(job.warnings_of(job.total - 1)))
         judged = [fit for fit in fits if fit.method != FIRST_LOOK]
-        return FitResult(Judgement(self.splits, self.recipe, judged), model, warnings)
+        return FitResult(Evaluation(self.splits, self.recipe, judged), model, warnings)
 
     def save(self, folder: WorkFolder) -> None:
         self.reading.save(folder)
@@ -77,7 +82,7 @@ class FitOrder:
 
     def save_result(self, folder: WorkFolder, job: Job[Any]) -> None:
         result = self.result_of(job)
-        fits: list[FoldFit] = [fit for own in result.judgement.fits.values() for fit in own]
+        fits: list[FoldFit] = [fit for own in result.evaluation.fits.values() for fit in own]
         content, blobs = pack_fits(self.splits, fits)
         blobs["model.polycode"] = model_bytes(result.model)
         folder.put(self.group, "result", self.id, content | {"warnings": result.warnings}, blobs)
@@ -101,10 +106,10 @@ class FitOrder:
 
     def saved_result(self, folder: WorkFolder) -> FitResult | None:
         def restore(content: Any, blobs: Blobs) -> FitResult:
-            judgement = Judgement(
+            evaluation = Evaluation(
                 self.splits, self.recipe, unpack_fits(self.splits, content, blobs)
             )
             warnings = tuple(map(str, content["warnings"]))
-            return FitResult(judgement, load_model(blobs["model.polycode"]), warnings)
+            return FitResult(evaluation, load_model(blobs["model.polycode"]), warnings)
 
         return folder.get("result", self.id, restore)

@@ -11,9 +11,9 @@ import numpy as np
 from polycode.app.your_data.fit_order import FitOrder, FitResult
 from polycode.app.your_data.readings import Reading
 from polycode.evaluation.cross_validation import CrossValidation, FoldFit
-from polycode.evaluation.judging import FIRST_LOOK, OURS, Judgement
-from polycode.evaluation.map_evidence import MapEvidence
+from polycode.evaluation.inspection.map_evidence import MapEvidence
 from polycode.evaluation.measures import MEASURES, Estimate, Measure
+from polycode.evaluation.reports.evaluation import FIRST_LOOK, OURS, Evaluation
 from polycode.evaluation.splits import Splits
 from polycode.stage.map_wire import map_message
 from polycode.stage.messages import MapMessage
@@ -24,7 +24,7 @@ class Outcome:
     """A finished fit. `model` was fitted to all rows of the reading."""
 
     order: FitOrder
-    judgement: Judgement
+    evaluation: Evaluation
     model: Any
     class_map: MapMessage
     warnings: tuple[str, ...] = ()
@@ -35,12 +35,12 @@ class Outcome:
         chart = (
             look.class_map
             if look and is_drawn
-            else map_of(order.splits, result.judgement.fits[OURS])
+            else map_of(order.splits, result.evaluation.fits[OURS])
         )
         # So that the model's file, when it is opened, shows the same map.
         words, estimator = {one["name"]: one["word"] for one in chart["classes"]}, result.model[-1]
         estimator.map_words_ = np.array([words[name] for name in estimator.classes_])
-        return cls(order, result.judgement, result.model, chart, result.warnings)
+        return cls(order, result.evaluation, result.model, chart, result.warnings)
 
     @property
     def reading(self) -> Reading:

@@ -14,7 +14,7 @@ from polycode.data.matching import matched, read_second
 from polycode.data.reading.files import read_table
 from polycode.data.reading.table import Format, Table
 from polycode.datasets.samples import BUNDLED, sample_path
-from polycode.evaluation.breakdown import predictions
+from polycode.evaluation.reports.breakdown import predictions
 from polycode.storage.work_folder import Blobs, WorkFolder, digest
 
 _FORM = ("member", "sheet", "encoding", "separator", "header", "decimal")

@@ -11,11 +11,11 @@ from polycode.app.your_data.outcome import FirstLook
 from polycode.app.your_data.use import current_outcome
 from polycode.app.your_data.workbench import Workbench
 from polycode.data.targets import Task
-from polycode.evaluation import breakdown
-from polycode.evaluation.forest import FOREST_ROWS, forest_size
-from polycode.evaluation.importance import MOST_COLUMNS
-from polycode.evaluation.judging import Judgement
+from polycode.evaluation.inspection.importance import MOST_COLUMNS
 from polycode.evaluation.measures import loss_of
+from polycode.evaluation.peers.forest import FOREST_ROWS, forest_size
+from polycode.evaluation.reports import breakdown
+from polycode.evaluation.reports.evaluation import Evaluation
 from polycode.plot.results import (
     MOST_BARS,
     calibration_figure,
@@ -32,7 +32,7 @@ def results(bench: Workbench) -> None:
         if look:
             st.markdown(_provisional(look, bench))
         elif outcome:
-            st.markdown(_headline(outcome.judgement))
+            st.markdown(_headline(outcome.evaluation))
             if outcome.warnings:
                 st.warning("\n".join(f"- {plain(warning)}" for warning in outcome.warnings))
     if shown := look or outcome:
@@ -40,7 +40,7 @@ def results(bench: Workbench) -> None:
             show_map("class-map", shown.class_map, with_tables=True)
     if outcome:
         with below:
-            _details(outcome.judgement)
+            _details(outcome.evaluation)
 
 
 def _provisional(look: FirstLook, bench: Workbench) -> str:
@@ -61,10 +61,10 @@ def _provisional(look: FirstLook, bench: Workbench) -> str:
     return f"{told} Quick trees still stand in for your model{waiting}."
 
 
-def _headline(judgement: Judgement) -> str:
-    one = judgement.comparisons[0]
+def _headline(evaluation: Evaluation) -> str:
+    one = evaluation.comparisons[0]
     ours, forest = (one.measure.show_spread(side) for side in (one.polycode, one.forest))
-    rows = "the test file" if judgement.splits.test else "held-out rows"
+    rows = "the test file" if evaluation.splits.test else "held-out rows"
     verdict = one.verdict if one.difference.is_clear else f"there is {one.verdict}"
     return (
         f"The {one.measure.name.lower()} on {rows} is **{ours}**. A random forest has "
@@ -72,7 +72,7 @@ def _headline(judgement: Judgement) -> str:
     )
 
 
-def _details(judgement: Judgement) -> None:
+def _details(evaluation: Evaluation) -> None:
     with (
         folded := st.expander(
             "Each class, and which features matter", key="by-class", on_change="rerun"
@@ -80,28 +80,28 @@ def _details(judgement: Judgement) -> None:
     ):
         if folded.open:
             left, right = st.columns(2, gap="medium")
-            table = breakdown.per_class(judgement).round(3)
+            table = breakdown.per_class(evaluation).round(3)
             left.dataframe(table, hide_index=True, row_height=27, placeholder="–")
             with right:
-                _importance(judgement)
+                _importance(evaluation)
     with (
         folded := st.expander("The comparison with the forest", key="by-measure", on_change="rerun")
     ):
         if folded.open:
-            _measures(judgement)
-            if judgement.task is Task.CLASSES:
-                _calibration(judgement)
+            _measures(evaluation)
+            if evaluation.task is Task.CLASSES:
+                _calibration(evaluation)
 
 
-def _measures(judgement: Judgement) -> None:
-    splits = judgement.splits
+def _measures(evaluation: Evaluation) -> None:
+    splits = evaluation.splits
     for column, one in zip(
-        st.columns(len(judgement.comparisons)), judgement.comparisons, strict=True
+        st.columns(len(evaluation.comparisons)), evaluation.comparisons, strict=True
     ):
         measure, box = one.measure, column.container(border=True, gap=None)
         box.metric(measure.name, measure.show_spread(one.polycode), help=measure.meaning)
         box.markdown(f"Forest: {measure.show_spread(one.forest)}  \nVerdict: **{one.verdict}**")
-    headline, n_rows = judgement.comparisons[0], len(splits.data.X)
+    headline, n_rows = evaluation.comparisons[0], len(splits.data.X)
     caption = (
         f"These figures come from {splits.description}. The number after ± is the standard error "
         "over rows."
@@ -115,19 +115,19 @@ def _measures(judgement: Judgement) -> None:
     st.caption(
         f"{caption} The random forest has {forest_size(n_rows)} trees{grown} and the same splits. "
         "A difference is clear if it is more than twice its own standard error. The model is "
-        f"`{judgement.recipe.describe(splits.data)}`."
+        f"`{evaluation.recipe.describe(splits.data)}`."
     )
 
 
-def _importance(judgement: Judgement) -> None:
-    rises, n_columns = breakdown.importance(judgement), judgement.splits.data.X.shape[1]
+def _importance(evaluation: Evaluation) -> None:
+    rises, n_columns = breakdown.importance(evaluation), evaluation.splits.data.X.shape[1]
     st.markdown("**Which features matter**")
-    chart(importance_figure(rises, loss_of(judgement.task).name.lower()), "importance")
+    chart(importance_figure(rises, loss_of(evaluation.task).name.lower()), "importance")
     caption = (
         "A feature matters if shuffling it makes the predictions for held-out rows worse. Two "
         "features that can stand in for each other both look unimportant."
     )
-    if len(judgement.splits) > 1:
+    if len(evaluation.splits) > 1:
         caption += " The whiskers run from the lowest fold to the highest."
     if len(rises) > MOST_BARS:
         caption += f" The top {MOST_BARS} are shown."
@@ -136,9 +136,9 @@ def _importance(judgement: Judgement) -> None:
     st.caption(caption)
 
 
-def _calibration(judgement: Judgement) -> None:
-    sides = {"polycode": judgement.ours, "forest": judgement.forest}
-    curves = {name: breakdown.calibration(judgement.targets, side) for name, side in sides.items()}
+def _calibration(evaluation: Evaluation) -> None:
+    sides = {"polycode": evaluation.ours, "forest": evaluation.forest}
+    curves = {name: breakdown.calibration(evaluation.targets, side) for name, side in sides.items()}
     st.markdown("**Calibration: can the probabilities be trusted?**")
     chart(calibration_figure(curves), "calibration")
     st.caption("Each dot is a group of held-out rows. Below the dotted line, a model is too sure.")

@@ -18,7 +18,7 @@ from polycode.app.your_data.readings import SecondFile, Upload
 from polycode.app.your_data.workbench import Workbench
 from polycode.checks import listed
 from polycode.data.errors import DataError, counted
-from polycode.evaluation import breakdown
+from polycode.evaluation.reports import breakdown
 from polycode.scenes.from_table import MOST_ROWS, obstacle, scene_of_model
 from polycode.scenes.scene import Scene
 from polycode.stage.export import map_page
@@ -117,15 +117,15 @@ def predict_panel(bench: Workbench) -> None:
 
 
 def _downloads(outcome: Outcome) -> None:
-    model, judgement, reading = outcome.model, outcome.judgement, outcome.reading
-    data, stem = judgement.splits.data, _stem(reading.file)
-    script = fit_script(data, judgement.recipe, reading.file.name, reading.form)
+    model, evaluation, reading = outcome.model, outcome.evaluation, outcome.reading
+    data, stem = evaluation.splits.data, _stem(reading.file)
+    script = fit_script(data, evaluation.recipe, reading.file.name, reading.form)
     title = f"How the classes of {reading.file.name} relate"
     st.markdown("**Download**")
     with st.container(horizontal=True):
         _csv_button(
             "Held-out predictions",
-            lambda: breakdown.held_out_predictions(judgement),
+            lambda: breakdown.held_out_predictions(evaluation),
             f"{stem}-held-out",
             "Each row is predicted by a model that had not seen it.",
         )
@@ -166,7 +166,7 @@ def _downloads(outcome: Outcome) -> None:
         )
     playground_button(
         "Open the model in the Playground",
-        lambda: scene_of_model(judgement),
+        lambda: scene_of_model(evaluation),
         obstacle(data),
         "It opens a model that was judged here, with the rows that were held out from it.",
     )
