@@ -36,4 +36,4 @@ def test_examples_run_and_links_lead_somewhere(page, monkeypatch, tmp_path):
 
 def test_the_library_page_lists_exactly_the_public_names():
     table = (ROOT / "docs/library.md").read_text(encoding="utf-8").split("\n\n")[1]
-    assert {*re.findall(r"`(\w+)`", table)} == {*polycode.__all__}
+    assert {*re.findall(r"`(?:polycode\.)?(\w+)`", table)} == {*polycode.__all__}

@@ -1,17 +1,16 @@
 """Every page and every URL parameter."""
 
-from pathlib import Path
 from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
-from streamlit.testing.v1 import AppTest
 
 from polycode.scenes.link import read_link
 from polycode.scenes.settings import FIGURE_2, PLAYGROUND, SETTINGS
+from tests.app.browser.driver import serve
+from tests.app.visitor import Visitor
 from tests.released import recorded
 
-ROOT = Path(__file__).parents[2]
 LINKS = recorded("links")
 HIDDEN = (
     "pages_intro_settings_playback_solver_files_editing_views_objective_margins_errors_sentence"
@@ -53,6 +52,12 @@ def test_a_link_opens_the_same_scene(url):
     assert_settings_are(scene, {name: link[name] for name in link if name not in lists})
 
 
+@pytest.fixture(scope="module")
+def server():
+    with serve() as (_, address):
+        yield address
+
+
 @pytest.mark.parametrize(
     "url",
     [
@@ -67,12 +72,9 @@ def test_a_link_opens_the_same_scene(url):
         *(f"{page}?present=true" for page in ("code_geometry", "your_data", "compare")),
     ],
 )
-def test_a_page_takes_its_link_and_keeps_it(url):
+def test_a_page_takes_its_link_and_keeps_it(server, url):
     page, _, query = url.partition("?")
-    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=60)
-    if page:
-        app.switch_page(f"pages/{page}.py")
-    app.query_params.update(link := dict(parse_qsl(query)))
-    app.run()
-    assert (list(app.exception), list(app.toast)) == ([], [])
-    assert {name: "".join(value) for name, value in app.query_params.items()} == link
+    with Visitor(server) as visitor:
+        assert visitor.open(page, query).all("toast") == []
+
+        assert dict(parse_qsl(visitor.rerun().query)) == dict(parse_qsl(query))
