@@ -4,13 +4,10 @@ from __future__ import annotations
 
 import argparse
 from dataclasses import asdict, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from polycode.cli import flags
 from polycode.cli.terminal import print_json, print_table, print_warnings, status, whole_number
-
-if TYPE_CHECKING:
-    pass
 
 
 def add_command(commands: Any) -> None:

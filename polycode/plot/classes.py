@@ -13,8 +13,8 @@ import plotly.graph_objects as go
 from polycode.arrays import Floats, Ints
 from polycode.codes.likeness import representative_rows
 from polycode.names import in_natural_order
+from polycode.plot.frame import shown
 from polycode.plot.palette import class_style, translucent
-from polycode.plot.text import shown
 
 if TYPE_CHECKING:
     from polycode.plot.fitted import LabelledTable

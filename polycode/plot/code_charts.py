@@ -10,9 +10,8 @@ from scipy.cluster.hierarchy import dendrogram, linkage
 from scipy.spatial.distance import squareform
 
 from polycode.arrays import Floats
-from polycode.plot.frame import framed, named_ticks
+from polycode.plot.frame import framed, named_ticks, shown
 from polycode.plot.palette import NEUTRAL, SIGNS, series_style, tint
-from polycode.plot.text import shown
 
 _SIGNED = [
     [0, tint(SIGNS[0], 0.65)],

@@ -20,7 +20,7 @@ from polycode.estimators.unseen.words import merging_order
 from polycode.plot.classes import drawn_rows, regions_trace, row_traces, styles_of, titled
 from polycode.plot.code_words import word_markers
 from polycode.plot.fitted import FittedModel, LabelledTable, checked_table
-from polycode.plot.text import shown
+from polycode.plot.frame import shown
 
 _MOST_ROWS, _GRID_SIDE = 20_000, 260
 

@@ -8,9 +8,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from polycode.arrays import Floats, Ints
-from polycode.plot.frame import framed
+from polycode.plot.frame import framed, shown
 from polycode.plot.palette import NEUTRAL, class_style
-from polycode.plot.text import shown
 
 
 def words_figure(

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
+import html
 from collections.abc import Sequence
 from typing import Any
 
 import plotly.graph_objects as go
-
-from polycode.plot.text import shown
 
 
 def framed(traces: Sequence[Any], height: int, *, legend: bool = False) -> go.Figure:
@@ -21,6 +20,15 @@ def untitled(figure: go.Figure, height: int) -> go.Figure:
     usual = framed([], height).layout
     figure.layout.title, figure.layout.template = None, usual.template
     return figure.update_layout(height=height, margin=usual.margin)
+
+
+def shown(text: object, most: int = 28) -> str:
+    """Users' text on one short line. Plotly would otherwise read it as HTML."""
+    line = " ".join(str(text).split())
+    # Long names most often differ at their ends, so it is the middle that goes.
+    if len(line) > most:
+        line = f"{line[: most // 2 - 1]}…{line[-(most // 2) :]}"
+    return html.escape(line, quote=False)
 
 
 def named_ticks(names: Sequence[Any], most: int = 28) -> dict[str, Any]:

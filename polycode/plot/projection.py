@@ -21,12 +21,12 @@ class Projection:
     def __call__(self, points: Floats) -> Floats:
         return points @ self.axes.T
 
-    def note(self, whose: str = "words'") -> str:
+    def note(self) -> str:
         """What the picture leaves out, if anything."""
         length = self.axes.shape[1]
         if length <= 2:
             return ""
-        note = f"{length} dimensions are projected, keeping {self.kept:.0%} of the {whose} spread."
+        note = f"{length} dimensions are projected, keeping {self.kept:.0%} of the words' spread."
         if self.is_arbitrary:
             note += " Other views would keep about as much, so words that look close may not be."
         return note

@@ -12,9 +12,9 @@ from polycode.arrays import Floats
 from polycode.checks import listed
 from polycode.plot.classes import drawn_rows, regions_trace, row_traces, styles_of, titled
 from polycode.plot.fitted import FittedModel, LabelledTable, class_names
+from polycode.plot.frame import shown
 from polycode.plot.palette import SIGNS, class_style, tint
 from polycode.plot.table_plane import TablePlane, table_plane
-from polycode.plot.text import shown
 from polycode.solver.model import margins
 
 

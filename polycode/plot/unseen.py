@@ -9,9 +9,8 @@ import plotly.graph_objects as go
 from polycode.estimators.unseen.report import RecallTrade
 from polycode.evaluation.experiments.figure_2 import Recall
 from polycode.evaluation.inspection.beliefs import PairBelief
-from polycode.plot.frame import framed
+from polycode.plot.frame import framed, shown
 from polycode.plot.palette import NEUTRAL, SIGNS, series_style
-from polycode.plot.text import shown
 
 _MOST_PAIRS = 3000
 

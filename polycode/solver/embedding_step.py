@@ -15,7 +15,7 @@ from polycode.solver.model import Model, is_collapsed
 from polycode.solver.norms import lengths
 from polycode.solver.pricing import Pricer
 from polycode.solver.problem import Objective, Problem, Settings, SolverError
-from polycode.solver.steps import Duals, Source, Step, StepKind, StopReason
+from polycode.solver.steps import Duals, Step, StepKind, StopReason
 
 # Idle columns slow every pivot. One is dropped after this many falls of J without it;
 # counting falls, not solves, means that degenerate solves cannot cycle.
@@ -38,10 +38,7 @@ def embedding_step(
         if best.edge <= threshold or n_added == settings.max_columns:
             break
         working.add([(column.hypothesis, column.direction) for column in (best, *others)])
-        turned = len(others) + (best.source is Source.KNOWN)
-        yield Step(
-            StepKind.COLUMN, working.model, working.objective, start.round, best, turned, duals
-        )
+        yield Step(StepKind.COLUMN, working.model, working.objective, start.round, best, duals)
 
     model = working.model.merged()
     embedded = model.embed(problem.X)

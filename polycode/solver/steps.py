@@ -131,7 +131,7 @@ class JointPass:
 class Step:
     """A model, its true J, and the evidence for how it came about.
 
-    In a COLUMN step, `column` was added, and `turned` hypotheses in use got a new direction.
+    In a COLUMN step, `column` was added.
     In an EMBEDDING step, `column` is the best one left, and `bound`, if the search was
     exhaustive, is a proven lower bound on J for this code.
     """
@@ -141,7 +141,6 @@ class Step:
     objective: Objective
     round: int
     column: Column | None = None
-    turned: int = 0
     duals: Duals | None = None
     bound: float | None = None
     reason: StopReason | None = None
