@@ -45,8 +45,7 @@ def estimator_at(node: Node, scene: Scene, data: GivenData) -> Any:
         judged = rows.keeping(rows.held_out) if rows.held_out.any() else training
         log_loss = LabelLogLoss(places[judged.labels], np.ones(len(judged.X)))
         estimator.temperature_ = log_loss.temperature(model.scores(judged.X))
-        ones = np.ones(len(training.X), dtype=int)
-        sample = LabelledSet(training.X, places[training.labels], 1.0 * ones, ones, len(order))
+        sample = LabelledSet.of(training.X, places[training.labels], len(order))
         estimator.centres_ = class_means(model.embed, sample)
     else:
         estimator = PolycodeRanker(rho=settings.rho, **options)

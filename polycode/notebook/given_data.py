@@ -13,11 +13,11 @@ from polycode.arrays import Floats, Ints
 from polycode.data.errors import DataError
 from polycode.datasets.labelled_rows import MAX_SCENE_CLASSES, LabelledRows, every_fourth
 from polycode.estimators.encoder import TableEncoder
-from polycode.estimators.inputs.grades import checked_grades, column_names
+from polycode.estimators.inputs.grades import column_names
 from polycode.estimators.inputs.rows import numbered_labels
 from polycode.estimators.runtime.warnings import warn
 from polycode.names import in_natural_order
-from polycode.plot.fitted import checked_table, class_names
+from polycode.plot.fitted import checked_table, class_names, grades_in
 from polycode.scenes.from_table import class_names_to_show, feature_names_to_show, most_rows
 from polycode.solver.graded import pair_counts
 from polycode.tables import as_pandas
@@ -87,13 +87,9 @@ class GivenData:
 
 def _targets(y: Any, n_rows: int) -> tuple[NDArray[Any], Ints, Floats | None]:
     """The classes, each row's best class or -1, and any grades."""
-    shape = y.shape if hasattr(y, "shape") else np.asarray(y, dtype=object).shape
-    if not shape or shape[0] != n_rows:
-        raise ValueError(f"X has {n_rows:,} rows, but y has {shape[0] if shape else 0:,}.")
-    grades = checked_grades(y, n_rows) if len(shape) == 2 and shape[1] > 1 else None
-    if grades is not None:
+    if (grades := grades_in(y, n_rows)) is not None:
         names = column_names(y)
-        classes = np.arange(shape[1]) if names is None else names
+        classes = np.arange(grades.shape[1]) if names is None else names
     elif pd.isna(given := np.ravel(np.asarray(y))).any():
         raise ValueError("y has gaps. Leave out the rows that have no class.")
     else:

@@ -129,11 +129,8 @@ class LabelledTable:
         X, y = checked_table(X), as_pandas(y)
         if y is None:
             raise ValueError("y is needed, to give each row the colour of its class.")
-        shape = y.shape if hasattr(y, "shape") else np.asarray(y, dtype=object).shape
-        if not shape or shape[0] != len(X):
-            raise ValueError(f"X has {len(X):,} rows, but y has {shape[0] if shape else 0:,}.")
-        if len(shape) == 2 and shape[1] > 1:
-            grades, columns = checked_grades(y, len(X)), column_names(y)
+        if (grades := grades_in(y, len(X))) is not None:
+            columns = column_names(y)
             given = model.names if columns is None else class_names(columns)
             if len(given) != grades.shape[1]:
                 raise ValueError(f"y must have a column for each of the {len(given)} classes.")
@@ -168,6 +165,14 @@ def checked_table(X: Any) -> Any:
     if X.ndim != 2 or not X.size:
         raise ValueError(f"X must be a table with a row for each point; its shape is {X.shape}.")
     return X
+
+
+def grades_in(y: Any, n_rows: int) -> Floats | None:
+    """None if y has one label for each row. Either way, it must have that many rows."""
+    shape = y.shape if hasattr(y, "shape") else np.asarray(y, dtype=object).shape
+    if not shape or shape[0] != n_rows:
+        raise ValueError(f"X has {n_rows:,} rows, but y has {shape[0] if shape else 0:,}.")
+    return checked_grades(y, n_rows) if len(shape) == 2 and shape[1] > 1 else None
 
 
 def class_names(values: Any) -> list[str]:

@@ -60,9 +60,9 @@ class Scene:
     def task(self) -> TrainingSet:
         """The training rows, each with one label or with a grade for every class."""
         rows = self.rows.keeping(~self.rows.held_out)
-        weights, copies = np.ones(len(rows.X)), np.ones(len(rows.X), dtype=int)
         if rows.grades is None:
-            return LabelledSet(rows.X, rows.labels, weights, copies, rows.n_classes)
+            return LabelledSet.of(rows.X, rows.labels, rows.n_classes)
+        weights, copies = np.ones(len(rows.X)), np.ones(len(rows.X), dtype=int)
         return GradedSet(rows.X, rows.grades, weights, copies, self.settings.rho)
 
     def changed(self, values: Mapping[str, Any]) -> Scene:
@@ -133,8 +133,8 @@ class Scene:
         if code is None:
             if len(task.X) == 0:
                 # A code is laid out from rows, so a blank canvas borrows one at the origin.
-                origin, one = np.zeros((1, task.X.shape[1])), np.ones(1, dtype=int)
-                task = LabelledSet(origin, 0 * one, 1.0 * one, one, self.rows.n_classes)
+                origin = np.zeros((1, task.X.shape[1]))
+                task = LabelledSet.of(origin, np.zeros(1, dtype=int), self.rows.n_classes)
             code = task.starting_code(
                 settings.code, settings.length, settings.seed, settings.distance
             )
