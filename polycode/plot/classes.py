@@ -13,7 +13,7 @@ import plotly.graph_objects as go
 from polycode.arrays import Floats, Ints
 from polycode.codes.likeness import representative_rows
 from polycode.names import in_natural_order
-from polycode.plot.frame import shown
+from polycode.plot.frame import backdrop, shown
 from polycode.plot.palette import class_style, translucent
 
 if TYPE_CHECKING:
@@ -69,16 +69,7 @@ def row_traces(
     wrong = places[~is_right & own.any(axis=1)]
     if rings_errors and len(wrong):
         ring = {"symbol": "circle-open", "color": "#31333f", "size": size + 6, "opacity": 0.6}
-        traces.append(
-            go.Scatter(
-                x=wrong[:, 0],
-                y=wrong[:, 1],
-                mode="markers",
-                name="predicted wrongly",
-                marker=ring,
-                hoverinfo="skip",
-            )
-        )
+        traces.append(backdrop(wrong, "markers", name="predicted wrongly", marker=ring))
     return traces
 
 

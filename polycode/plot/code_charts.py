@@ -11,7 +11,7 @@ from scipy.spatial.distance import squareform
 
 from polycode.arrays import Floats
 from polycode.plot.frame import framed, named_ticks, shown
-from polycode.plot.palette import NEUTRAL, SIGNS, series_style, tint
+from polycode.plot.palette import ACCENT, NEUTRAL, SIGNS, tint
 
 _SIGNED = [
     [0, tint(SIGNS[0], 0.65)],
@@ -72,12 +72,11 @@ def unknown_code_figure(names: Sequence[str], length: int) -> go.Figure:
 def apartness_figure(matrix: Floats, names: Sequence[str], digits: int) -> go.Figure:
     """Distances or angles between words. Nearer is darker."""
     others = np.where(np.eye(len(names), dtype=bool), np.nan, matrix).round(6)
-    colour = series_style(0)["colour"]
     cells = go.Heatmap(
         z=others,
         zmin=0,
         zmax=np.nanmax(others, initial=1e-9),
-        colorscale=[[0, tint(colour, 0.7)], [1, tint(colour, 0.1)]],
+        colorscale=[[0, tint(ACCENT, 0.7)], [1, tint(ACCENT, 0.1)]],
         colorbar={"thickness": 8, "outlinewidth": 0},
         text=[
             ["" if np.isnan(value) else f"{value:.{digits}f}" for value in line] for line in others
@@ -102,13 +101,7 @@ def dendrogram_figure(distances: Floats, names: Sequence[str]) -> go.Figure:
     heights = [value for link in tree["dcoord"] for value in (*link, None)]
     # SciPy puts leaves at 5, 15, 25 and so on.
     places = [value for link in tree["icoord"] for value in (*((at - 5) / 10 for at in link), None)]
-    links = go.Scatter(
-        x=heights,
-        y=places,
-        mode="lines",
-        line={"color": series_style(0)["colour"]},
-        hoverinfo="skip",
-    )
+    links = go.Scatter(x=heights, y=places, mode="lines", line={"color": ACCENT}, hoverinfo="skip")
     figure = framed([links], _height(len(names))).update_xaxes(
         title="mean distance between words", rangemode="tozero"
     )
@@ -140,7 +133,7 @@ def confusion_against_distance(
         x=apart,
         y=confused,
         mode="markers+text",
-        marker={"color": series_style(0)["colour"], "size": 8, "opacity": 0.7},
+        marker={"color": ACCENT, "size": 8, "opacity": 0.7},
         text=[title if pair in order[clear][:5] else "" for pair, title in enumerate(titles)],
         textposition="top center",
         hovertext=titles,
@@ -160,12 +153,12 @@ def bars_figure(
     values: Floats, across: str, up: str, limits: tuple[float, float] | None = None
 ) -> go.Figure:
     # The outline keeps a bar of height 0 in sight.
-    outline = {"color": series_style(0)["colour"], "width": 2 if len(values) <= 64 else 0}
+    outline = {"color": ACCENT, "width": 2 if len(values) <= 64 else 0}
     bars = go.Bar(
         marker_line=outline,
         y=values,
         x0=1,
-        marker_color=series_style(0)["colour"],
+        marker_color=ACCENT,
         hovertemplate="%{x}: %{y:.3g}<extra></extra>",
     )
     figure = framed([bars], 240).update_xaxes(title=across, dtick=1 if len(values) <= 10 else None)

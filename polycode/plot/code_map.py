@@ -21,6 +21,7 @@ from polycode.plot.classes import drawn_rows, regions_trace, row_traces, styles_
 from polycode.plot.code_words import word_markers
 from polycode.plot.fitted import FittedModel, LabelledTable, checked_table
 from polycode.plot.frame import shown
+from polycode.plot.planes import grid_points
 
 _MOST_ROWS, _GRID_SIDE = 20_000, 260
 
@@ -61,9 +62,8 @@ def plot_code_map(model: Any, X: Any, y: Any) -> go.Figure:
     room = 0.07 * np.ptp(everything, axis=0).max()
     low, high = everything.min(axis=0) - room, everything.max(axis=0) + room
     across, up = np.linspace(low, high, _GRID_SIDE).T
-    points = np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
     traces = [
-        regions_trace(across, up, cdist(points, words).argmin(axis=1), styles),
+        regions_trace(across, up, cdist(grid_points(across, up), words).argmin(axis=1), styles),
         *_confusion_lines(chart, fitted.names),
         *row_traces(table, drawn, places, fitted.winners(rows), rings_errors=False),
         word_markers(words, fitted.names, styles, 420 / (high - low).max(), outwards=False),

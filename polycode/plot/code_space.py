@@ -14,6 +14,7 @@ from polycode.estimators.ordinal import PolycodeOrdinalRegressor
 from polycode.plot.classes import drawn_rows, regions_trace, row_traces, styles_of, titled
 from polycode.plot.code_words import words_figure
 from polycode.plot.fitted import FittedModel, LabelledTable, class_names
+from polycode.plot.planes import grid_points
 from polycode.plot.projection import project_code
 from polycode.tables import indexed_by_name
 
@@ -94,7 +95,7 @@ def _with_rows(fitted: FittedModel, table: LabelledTable) -> go.Figure:
     traces: list[Any] = row_traces(table, drawn, places, fitted.winners(table.rows(drawn)))
     if length <= 2 and solved is not None:
         side = np.linspace(-reach, reach, _GRID_SIDE)
-        points = np.stack(np.meshgrid(side, side), axis=-1).reshape(-1, 2)[:, :length]
+        points = grid_points(side, side)[:, :length]
         traces.insert(0, regions_trace(side, side, solved.scores_at(points).argmax(axis=1), styles))
     marked = words_figure(stretch * words, fitted.names, styles, reach=reach)
     figure = go.Figure([*traces, *marked.update_traces(showlegend=False).data], marked.layout)

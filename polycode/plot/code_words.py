@@ -8,7 +8,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from polycode.arrays import Floats, Ints
-from polycode.plot.frame import framed, shown
+from polycode.plot.frame import backdrop, framed, shown
 from polycode.plot.palette import NEUTRAL, class_style
 
 
@@ -33,33 +33,17 @@ def words_figure(
             "size": 5,
             "opacity": 0.55,
         }
-        traces.append(
-            go.Scatter(
-                x=points[:, 0], y=points[:, 1], mode="markers", marker=marker, hoverinfo="skip"
-            )
-        )
+        traces.append(backdrop(points, "markers", marker=marker))
     starts = np.zeros_like(words) if before is None else before
     strokes = np.stack([starts, words, np.full_like(words, np.nan)], axis=1).reshape(-1, 2)
-    traces.append(
-        go.Scatter(
-            x=strokes[:, 0],
-            y=strokes[:, 1],
-            mode="lines",
-            line={"color": NEUTRAL, "width": 1},
-            hoverinfo="skip",
-        )
-    )
+    traces.append(backdrop(strokes, "lines", line={"color": NEUTRAL, "width": 1}))
     if before is not None:
         hollow = {
             "color": colours,
             "symbol": [f"{symbol}-open" for symbol in symbols],
             "size": size,
         }
-        traces.append(
-            go.Scatter(
-                x=before[:, 0], y=before[:, 1], mode="markers", marker=hollow, hoverinfo="skip"
-            )
-        )
+        traces.append(backdrop(before, "markers", marker=hollow))
     reach = reach or 1.25 * float(np.abs(np.vstack([words, starts])).max()) or 1.0
     traces.append(word_markers(words, names, styles, 165 / reach))
     axis = {"range": [-reach, reach], "showgrid": False, "zeroline": False, "constrain": "domain"}

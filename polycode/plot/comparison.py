@@ -6,13 +6,13 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from polycode.plot.frame import framed, named_ticks
-from polycode.plot.palette import NEUTRAL, series_style
+from polycode.plot.palette import ACCENT, NEUTRAL, series_style
 
 
 def method_figure(
     table: pd.DataFrame, value: str, spread: str, title: str, marked: str
 ) -> go.Figure:
-    colours = [series_style(0)["colour"] if name == marked else NEUTRAL for name in table["method"]]
+    colours = [ACCENT if name == marked else NEUTRAL for name in table["method"]]
     dots = go.Scatter(
         x=table[value],
         mode="markers",

@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 from polycode.arrays import Floats
 from polycode.codes.chance import smallest_angles, union_bound
 from polycode.plot.frame import framed, named_ticks
-from polycode.plot.palette import NEUTRAL, class_style, series_style
+from polycode.plot.palette import ACCENT, NEUTRAL, class_style, series_style
 
 
 def distances_to_words(
@@ -42,10 +42,7 @@ def distances_to_words(
 
 
 def survival_figure(shares: Floats, guaranteed: int, flipped: int) -> go.Figure:
-    colours = [
-        series_style(0)["colour"] if count <= guaranteed else NEUTRAL
-        for count in range(len(shares))
-    ]
+    colours = [ACCENT if count <= guaranteed else NEUTRAL for count in range(len(shares))]
     bars = go.Bar(
         y=shares, marker_color=colours, hovertemplate="%{x} wrong: %{y:.1%}<extra></extra>"
     )

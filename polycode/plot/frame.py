@@ -8,6 +8,8 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from polycode.arrays import Floats
+
 
 def framed(traces: Sequence[Any], height: int, *, legend: bool = False) -> go.Figure:
     layout = {"height": height, "margin": {"l": 0, "r": 10, "t": 20, "b": 0}, "showlegend": legend}
@@ -20,6 +22,11 @@ def untitled(figure: go.Figure, height: int) -> go.Figure:
     usual = framed([], height).layout
     figure.layout.title, figure.layout.template = None, usual.template
     return figure.update_layout(height=height, margin=usual.margin)
+
+
+def backdrop(points: Floats, mode: str, **look: Any) -> go.Scatter:
+    """Markers or lines through these points, (n, 2), that say nothing when pointed at."""
+    return go.Scatter(x=points[:, 0], y=points[:, 1], mode=mode, hoverinfo="skip", **look)
 
 
 def shown(text: object, most: int = 28) -> str:

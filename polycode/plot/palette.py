@@ -25,6 +25,10 @@ def series_style(number: int) -> dict[str, str]:
     return {"colour": colour, "marker": MARKERS[number % len(MARKERS)]}
 
 
+# For a chart with one series, or for ours among others.
+ACCENT = series_style(0)["colour"]
+
+
 def translucent(colour: str, alpha: float) -> str:
     red, green, blue = bytes.fromhex(colour[1:])
     return f"rgba({red},{green},{blue},{alpha})"

@@ -49,8 +49,12 @@ class InputPlane:
 
     def grid(self) -> Floats:
         """The points at which regions are computed, line by line from the bottom left."""
-        a, b = np.meshgrid(*map(np.linspace, *self.box, self.shape))
-        return self.origin + np.column_stack([a.ravel(), b.ravel()]) @ self.axes
+        return self.origin + grid_points(*map(np.linspace, *self.box, self.shape)) @ self.axes
+
+
+def grid_points(across: Floats, up: Floats) -> Floats:
+    """Every pair of the two, (n, 2), line by line from the bottom left."""
+    return np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
 
 
 def input_plane(rows: LabelledRows, features: tuple[int, int] | None = None) -> InputPlane:

@@ -9,7 +9,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from polycode.plot.frame import framed, named_ticks
-from polycode.plot.palette import NEUTRAL, class_style, series_style
+from polycode.plot.palette import ACCENT, NEUTRAL, class_style
 
 MOST_CLASSES = 30
 MOST_BARS = 15
@@ -40,9 +40,7 @@ def calibration_figure(curves: Mapping[str, pd.DataFrame]) -> go.Figure:
     traces = [
         go.Scatter(x=[0, 1], y=[0, 1], mode="lines", line=ideal, name="perfect", hoverinfo="skip")
     ]
-    for (name, curve), colour in zip(
-        curves.items(), (series_style(0)["colour"], NEUTRAL), strict=True
-    ):
+    for (name, curve), colour in zip(curves.items(), (ACCENT, NEUTRAL), strict=True):
         error = np.sqrt(curve.right * (1 - curve.right) / curve.rows)
         traces.append(
             go.Scatter(
@@ -87,7 +85,7 @@ def importance_figure(rises: pd.DataFrame, loss: str) -> go.Figure:
         x=mean,
         orientation="h",
         error_x=whiskers,
-        marker_color=series_style(0)["colour"],
+        marker_color=ACCENT,
         hovertemplate="%{x:.3f}<extra></extra>",
     )
     figure = framed([bars], height=400).update_xaxes(title=f"rise in {loss} when shuffled")

@@ -13,7 +13,7 @@ from polycode.arrays import Floats
 from polycode.checks import listed
 from polycode.data.errors import counted
 from polycode.plot.fitted import FittedModel, checked_table
-from polycode.plot.planes import InputPlane, plane_through
+from polycode.plot.planes import InputPlane, grid_points, plane_through
 
 _MOST_CODES = 12
 _GRID_POINTS, _MOST_CELLS = 60_000, 20_000_000
@@ -57,7 +57,7 @@ def table_plane(model: FittedModel, X: Any, features: Sequence[Any] | None) -> T
 
     side = int(min(_GRID_POINTS, _MOST_CELLS / table.shape[1]) ** 0.5)
     across, up = map(np.linspace, *plane.focus, (side, side if plane.titles[1] else 2))
-    points = np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
+    points = grid_points(across, up)
     values = dict(zip(varied, (plane.origin + points @ plane.axes).T, strict=True))
     columns = {
         c: values[c] if c in values else _commonest(table.iloc[:, c], len(points))

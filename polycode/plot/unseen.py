@@ -10,17 +10,17 @@ from polycode.estimators.unseen.report import RecallTrade
 from polycode.evaluation.experiments.figure_2 import Recall
 from polycode.evaluation.inspection.beliefs import PairBelief
 from polycode.plot.frame import framed, shown
-from polycode.plot.palette import NEUTRAL, SIGNS, series_style
+from polycode.plot.palette import ACCENT, NEUTRAL, SIGNS
 
 _MOST_PAIRS = 3000
 
 
 def trade_figure(trade: RecallTrade, ours: Recall, peers: Mapping[str, Recall]) -> go.Figure:
-    colour, told = series_style(0)["colour"], "%{y:.0%} of the new class, %{x:.0%} of the others"
+    told = "%{y:.0%} of the new class, %{x:.0%} of the others"
     curve = go.Scatter(
-        x=trade.seen, y=trade.unseen, mode="lines", line={"color": colour}, showlegend=False
+        x=trade.seen, y=trade.unseen, mode="lines", line={"color": ACCENT}, showlegend=False
     )
-    markers = [{"color": colour, "size": 15}]
+    markers = [{"color": ACCENT, "size": 15}]
     markers += [{"color": NEUTRAL, "size": 11, "symbol": one} for one in ("square", "diamond")]
     points = [
         go.Scatter(x=[recall.seen], y=[recall.missing], mode="markers", marker=marker, name=name)
