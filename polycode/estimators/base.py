@@ -31,7 +31,30 @@ from polycode.solver.graded import ranks_of, shares_in_order
 from polycode.solver.model import Model
 
 
-class CodeEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+class LearnerEstimator(BaseEstimator):
+    """It takes sparse rows, and counts its learner's settings among its own."""
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The settings, by name.
+
+        Parameters
+        ----------
+        deep : bool, default=True
+            Whether to add those of a learner that is given as an object.
+        """
+        return with_learner_params(super().get_params()) if deep else super().get_params(False)
+
+    def set_params(self, **params: Any) -> Self:
+        """Change some settings. `learner__width` works even if the learner is given as "rbf"."""
+        return super().set_params(**with_new_learner(params, getattr(self, "learner", None)))
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
+
+class CodeEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, LearnerEstimator):
     """A subclass's `fit` sets `model_` last, so that Ctrl-C leaves a whole fit or none."""
 
     classes_: NDArray[Any]
@@ -55,25 +78,6 @@ class CodeEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         """
         rows = self._new_rows(X)
         return self.model_.embed(rows)
-
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        """The settings, by name.
-
-        Parameters
-        ----------
-        deep : bool, default=True
-            Whether to add those of a learner that is given as an object.
-        """
-        return with_learner_params(super().get_params()) if deep else super().get_params(False)
-
-    def set_params(self, **params: Any) -> Self:
-        """Change some settings. `learner__width` works even if the learner is given as "rbf"."""
-        return super().set_params(**with_new_learner(params, getattr(self, "learner", None)))
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = True
-        return tags
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "model_")

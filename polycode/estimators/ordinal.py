@@ -8,20 +8,15 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from polycode.arrays import Floats, Ints, Seed, generator
 from polycode.checks import listed
+from polycode.estimators.base import LearnerEstimator
 from polycode.estimators.fitting.solve import solve, warn_if_unfinished
 from polycode.estimators.fitting.training_set import LabelledSet
-from polycode.estimators.inputs.params import (
-    begin_fit,
-    plan_of,
-    with_learner_params,
-    with_new_learner,
-)
+from polycode.estimators.inputs.params import begin_fit, plan_of
 from polycode.estimators.inputs.rows import checked_rows
 from polycode.estimators.runtime.threads import one_thread
 from polycode.learners import as_learner
@@ -33,7 +28,7 @@ from polycode.tables import as_pandas
 _CODE = np.array([[0.5], [-0.5]])
 
 
-class PolycodeOrdinalRegressor(BaseEstimator):
+class PolycodeOrdinalRegressor(LearnerEstimator):
     """Learns one number f(x) for each row, from preferences between pairs of rows.
 
     It minimises J = sum_j alpha_j + C (m / p) sum_(a, b) max(0, 1 - f(x_a) + f(x_b)), over the p
@@ -185,23 +180,8 @@ class PolycodeOrdinalRegressor(BaseEstimator):
             total += len(lower) * len(own)
         return float(right / total) if total else np.nan
 
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        """The settings, by name.
-
-        Parameters
-        ----------
-        deep : bool, default=True
-            Whether to add those of a learner that is given as an object.
-        """
-        return with_learner_params(super().get_params()) if deep else super().get_params(False)
-
-    def set_params(self, **params: Any) -> Self:
-        """Change some settings. `learner__width` works even if the learner is given as "rbf"."""
-        return super().set_params(**with_new_learner(params, self.learner))
-
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = True
         tags.target_tags.required = True
         return tags
 
