@@ -195,7 +195,7 @@ class PolycodeClassifier(CodeClassifier):
             A weight of n counts a row n times.
         """
         deadline = begin_fit(self)
-        data = labelled_set(self, X, y, sample_weight)
+        data = labelled_set(self, X, y, sample_weight)  # It also sets `classes_`.
         plan = plan_of(self, deadline)
         require_memory(plan.memory_needs(data))
         # With no strength at all, every unseen class would get the same word.
@@ -203,17 +203,19 @@ class PolycodeClassifier(CodeClassifier):
         if prior := code_prior(self.class_relations, self.classes_):
             data = replace(data, covariance=prior.covariance(kernel))
 
+        # This runs the plan's solver, through `solve`: first in trials, and then on all rows.
         fit = calibrated_fit(data, plan, self.validation_fraction)
         self.temperature_ = fit.temperature
         self.centres_ = class_means(fit.trace[-1].model.embed, data)
         self._keep(fit.trace)
 
         if prior:
-            is_auto, plan = self.unseen_offset == "auto", fit.plan
+            # Trials in which seen classes are hidden choose the offset. Ctrl-C leaves them no time.
+            is_auto, trial_plan = self.unseen_offset == "auto", fit.plan
             if self.stop_reason_ is StopReason.INTERRUPTED:
-                plan = plan.with_settings(deadline=-math.inf)
+                trial_plan = trial_plan.with_settings(deadline=-math.inf)
             rng = generator(self.random_state)
-            report = report_on_plan(data, plan if is_auto else None, prior, kernel, rng)
+            report = report_on_plan(data, trial_plan if is_auto else None, prior, kernel, rng)
             offset = report.offset if is_auto else float(self.unseen_offset)
             add_described_classes(self, prior, kernel, report, offset)
         return self

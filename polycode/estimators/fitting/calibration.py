@@ -29,7 +29,7 @@ _MOST_PASSES, _MOST_ON_FEW_ROWS = 13, 8
 
 @dataclass(frozen=True, eq=False)
 class CalibratedFit:
-    """`plan` would fit other rows alike."""
+    """`plan` is the given one with the passes that the trials chose, for fitting other rows."""
 
     trace: Trace
     temperature: float
@@ -60,6 +60,7 @@ def calibrated_fit(data: LabelledSet, plan: Plan, fraction: float | None) -> Cal
     if 1 / n_folds <= _NEGLIGIBLE:
         return trials[0].as_final(data, plan)
 
+    # The trials' scores are pooled, pass by pass. One that ended early repeats its last.
     held = _HeldOut(data.scaled(*folds))
     for place in range(max(len(trial.held.scores) for trial in trials)):
         held.add(np.vstack([trial.held.scores[: place + 1][-1] for trial in trials]))

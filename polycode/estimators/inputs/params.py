@@ -90,6 +90,7 @@ def plan_of(estimator: Any, deadline: float = math.inf, **changes: Any) -> Plan:
         return own | {name: changes[name] for name in names if name in changes}
 
     parts, settings = stated(Plan), stated(Settings)
+    # A few parameters are given by name or as "auto", where the plan holds the thing itself.
     early_stopping, solver = settings["early_stopping"], parts.pop("solver")
     settings["early_stopping"] = None if early_stopping == "auto" else bool(early_stopping)
     parts["learner"] = as_learner(parts["learner"])
