@@ -1,6 +1,6 @@
 // Pointing at a row marks it in both spaces. Pointing at empty input space shows where it lands.
 
-import { fixed, setText } from "../core/dom.js";
+import { fixed, placeTip, setText } from "../core/dom.js";
 import { decide, landing } from "../core/model.js";
 
 const REACH_PIXELS = 8;
@@ -41,20 +41,17 @@ export class Hover {
     return name === "input" ? { point: plot.pointOf(event) } : null;
   }
 
-  show(hover, { clientX, clientY }) {
+  show(hover, event) {
     const { stage } = this;
     if (!hover && !stage.look.hover) return;
     stage.setLook({ hover });
-    this.pointer = [clientX, clientY];
+    this.pointer = event;
   }
 
   draw(frame) {
     const { ui, look, root } = this.stage;
     setText(ui.tip, look.hover ? describe(frame, look.hover) : "");
-    if (!look.hover) return;
-    const [box, [x, y]] = [root.getBoundingClientRect(), this.pointer];
-    const left = Math.max(Math.min(x - box.left + 14, box.width - ui.tip.offsetWidth), 0);
-    Object.assign(ui.tip.style, { left: `${left}px`, top: `${y - box.top + 18}px` });
+    if (look.hover) placeTip(ui.tip, root, this.pointer);
   }
 }
 

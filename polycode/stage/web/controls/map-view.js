@@ -1,16 +1,17 @@
 // @ts-check
 // The interactive map of the classes, with its confusion matrix. It needs no server.
 
-import { element, fillWindow, onDrag, partsOf, setText, themeOf } from "../core/dom.js";
+import { element, onDrag, placeTip, setText } from "../core/dom.js";
 import { minus, size } from "../core/model.js";
+import { View } from "../core/view.js";
 import { distanceToSegment, isInside } from "../drawing/geometry.js";
 import { lines } from "../drawing/marks.js";
-import { Plot } from "../drawing/plot.js";
 import { geometryOf, mapPicture } from "../pictures/class-map.js";
 import { confusionPicture } from "../pictures/confusion.js";
 import { MapPanel } from "./map-panel.js";
 
 /** @import { MapMessage } from "../core/messages.js" */
+/** @import { Plot } from "../drawing/plot.js" */
 /** @import { Choice } from "../pictures/class-map.js" */
 
 const MARKUP = `
@@ -40,26 +41,22 @@ const MARKUP = `
 </div>
 <p data-part="tip" class="pc-tip"></p>`;
 
-export class MapView {
+export class MapView extends View {
   /** @type {Choice} */ choice = {};
   /** @type {number[][] | null} */ #lasso = null;
-  /** @type {number | null} */ pending = null;
-  /** @type {any} */ pictures = {};
+  // These are set for each chart.
+  /** @type {ReturnType<typeof geometryOf>} */ geometry = /** @type {any} */ (undefined);
+  /** @type {MapPanel} */ panel = /** @type {any} */ (undefined);
+  view = { centre: [0, 0], zoom: 1 };
 
   /**
    * @param {Element} parent
    * @param {MapMessage} chart
    */
   constructor(parent, chart) {
-    this.root = element("div", { className: "pc-stage pc-map", innerHTML: MARKUP, classMap: this });
-    parent.append(this.root);
-    fillWindow(this.root);
-    const ui = (this.ui = partsOf(this.root));
-    this.plots = { map: new Plot(ui.map), confusion: new Plot(ui.confusion) };
+    super(parent, "classMap", { className: "pc-map", markup: MARKUP, plots: { map: {}, confusion: {} } });
+    const { ui } = this;
     this.chart = chart;
-    this.geometry = geometryOf(chart);
-    this.panel = new MapPanel(chart, (choice) => this.#reveal(choice));
-    this.view = { centre: this.geometry.centre, zoom: 1 };
     this.#fill();
 
     ui.search.setAttribute("list", (ui.classNames.id = `pc-names-${chart.id}`));
@@ -72,12 +69,6 @@ export class MapView {
     this.root.onkeydown = (/** @type {KeyboardEvent} */ { key }) => key === "Escape" && this.choose({});
     this.#listenToMap();
     this.#listenToMatrix();
-    const resizes = new ResizeObserver(() => {
-      for (const plot of Object.values(this.plots)) plot.measure();
-      this.#changed();
-    });
-    for (const name of Object.keys(this.plots)) resizes.observe(ui[name]);
-    this.root.addEventListener("transitionend", () => this.#changed());
   }
 
   /**
@@ -91,9 +82,6 @@ export class MapView {
     );
     this.choice = before === after ? { classes: this.choice.classes } : {};
     this.chart = chart;
-    this.geometry = geometryOf(chart);
-    this.panel = new MapPanel(chart, (choice) => this.#reveal(choice));
-    this.view = { centre: this.geometry.centre, zoom: 1 };
     this.#fill();
   }
 
@@ -106,15 +94,18 @@ export class MapView {
     ui.about.replaceChildren(...this.panel.about(choice));
     ui.about.parentElement.scrollTop = 0;
     if (hadFocus) ui.about.parentElement.focus({ preventScroll: true });
-    this.#changed();
+    this.changed();
   }
 
   #fill() {
     const { ui, chart, root } = this;
+    this.geometry = geometryOf(chart);
+    this.panel = new MapPanel(chart, (choice) => this.#reveal(choice));
+    this.view = { centre: this.geometry.centre, zoom: 1 };
     ui.classNames.replaceChildren(...chart.classes.map(({ name }) => new Option(name)));
     ui.lasso.hidden = !chart.rows.length;
     ui.hardest.replaceChildren(...this.panel.hardest());
-    root.style.setProperty("--classes", chart.classes.length);
+    root.style.setProperty("--classes", String(chart.classes.length));
     this.choose(this.choice);
   }
 
@@ -158,14 +149,14 @@ export class MapView {
       (value, axis) => value + ((this.view.centre[axis] - value) * this.view.zoom) / zoom,
     );
     this.view = { centre: zoom < 1.01 ? this.geometry.centre : centre, zoom: zoom < 1.01 ? 1 : zoom };
-    this.#changed();
+    this.changed();
   }
 
   /** @param {boolean} isOn */
   #setLasso(isOn) {
     this.#lasso = isOn ? [] : null;
     this.ui.lasso.ariaPressed = String(isOn);
-    this.#changed();
+    this.changed();
   }
 
   #listenToMap() {
@@ -183,7 +174,7 @@ export class MapView {
         if (this.#lasso) this.#lasso.push(plot.pointOf(event));
         else if (hasMoved && this.view.zoom > 1)
           this.view = { ...this.view, centre: [centre[0] - dx * pixel, centre[1] + dy * pixel] };
-        this.#changed();
+        this.changed();
       },
       end: /** @type {any} */ (
         (/** @type {PointerEvent} */ event) => {
@@ -225,12 +216,11 @@ export class MapView {
     const { tip } = this.ui;
     plot.area.addEventListener("pointerleave", () => setText(tip, ""));
     plot.area.addEventListener("pointermove", (/** @type {MouseEvent} */ event) => {
-      const [{ classes, row }, box] = [under(event), this.root.getBoundingClientRect()];
+      const { classes, row } = under(event);
       const names = (classes ?? row?.own ?? []).map((c) => this.chart.classes[c].name).join(" and ");
       setText(tip, row ? `${names}, ${row.name}` : names);
       plot.area.style.cursor = this.#lasso ? "crosshair" : names ? "pointer" : "";
-      const left = Math.max(Math.min(event.clientX - box.left + 14, box.width - tip.offsetWidth), 0);
-      Object.assign(tip.style, { left: `${left}px`, top: `${event.clientY - box.top + 18}px` });
+      placeTip(tip, this.root, event);
     });
   }
 
@@ -258,24 +248,14 @@ export class MapView {
     return link >= 0 ? { classes: links[link].classes } : {};
   }
 
-  #changed() {
-    this.pending ??= requestAnimationFrame(() => this.#draw());
-  }
-
-  #draw() {
-    this.pending = null;
-    const { ui, plots, chart, choice } = this;
-    if (!this.root.isConnected || !plots.map.isVisible) return;
-    const theme = themeOf(this.root);
-    const map = mapPicture(chart, this.geometry, this.view, choice, plots.map, theme);
-    if (this.#lasso) map.marks.push(lines(this.#lasso.flat(), theme.text, { width: 1.5, dashed: true }));
-    this.pictures = { map };
-    if (plots.confusion.isVisible)
-      this.pictures.confusion = confusionPicture(chart, choice.classes ?? [], plots.confusion, theme);
-    for (const [name, picture] of Object.entries(this.pictures)) {
-      Reflect.get(plots, name).draw(picture, theme);
-      setText(ui[`${name}Caption`], picture.caption);
-    }
+  draw() {
+    const { ui, plots, chart, choice, theme } = this;
+    this.drawPlots((name, plot) => {
+      if (name === "confusion") return confusionPicture(chart, choice.classes ?? [], plot, theme);
+      const map = mapPicture(chart, this.geometry, this.view, choice, plot, theme);
+      if (this.#lasso) map.marks.push(lines(this.#lasso.flat(), theme.text, { width: 1.5, dashed: true }));
+      return map;
+    });
     ui.zoomOut.disabled = this.view.zoom === 1;
     plots.map.area.classList.toggle("pc-turnable", Boolean(this.#lasso) || this.view.zoom > 1);
   }

@@ -23,12 +23,10 @@ export class Readouts {
   }
 
   draw(frame) {
-    const { ui, player, pictures, unanswered, root, layout } = this.stage;
+    const { ui, player, unanswered, root, layout } = this.stage;
     const { node, total, edited } = frame;
     const { branch } = player;
     setText(ui.total, fixed(total));
-    for (const [name, { caption }] of Object.entries(pictures))
-      if (ui[`${name}Caption`]) setText(ui[`${name}Caption`], caption);
     if (frame !== this.warnedOf || branch !== this.warnedOn) {
       [this.warnedOf, this.warnedOn] = [frame, branch];
       setText(

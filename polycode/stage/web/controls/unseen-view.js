@@ -1,10 +1,10 @@
 // @ts-check
 // The map with a class that has no rows. Dragging its word describes it anew.
 
-import { element, fillWindow, partsOf, setText, themeOf } from "../core/dom.js";
+import { element, setText } from "../core/dom.js";
+import { View } from "../core/view.js";
 import { pointHandle } from "./handle.js";
 import { ring } from "../drawing/marks.js";
-import { Plot } from "../drawing/plot.js";
 import { geometryOf, mapPicture } from "../pictures/class-map.js";
 
 /** @import { UnseenMessage, WordDrop } from "../core/messages.js" */
@@ -14,26 +14,18 @@ const MARKUP = `<section aria-label="The map, with the class that has no rows">
 // Up to this many classes, the whole map is in view.
 const FEW = 40;
 
-export class UnseenMap {
+export class UnseenMap extends View {
   /** @type {any} */ chart = null;
   /** @type {any} */ frame = null;
   /** @type {number[] | null} Where the word is held, until the server has answered. */ held = null;
-  /** @type {number | null} */ pending = null;
 
   /**
    * @param {Element} parent
    * @param {(drop: WordDrop) => UnseenMessage | Promise<UnseenMessage>} answer
    */
   constructor(parent, answer) {
-    this.root = element("div", {
-      className: "pc-stage pc-map pc-unseen",
-      innerHTML: MARKUP,
-      unseenMap: this,
-    });
-    parent.append(this.root);
-    fillWindow(this.root);
-    this.ui = partsOf(this.root);
-    this.plot = new Plot(this.ui.map);
+    super(parent, "unseenMap", { className: "pc-map pc-unseen", markup: MARKUP, plots: { map: {} } });
+    this.plot = this.plots.map;
     this.handle = pointHandle(this.plot, "Code word", {
       stride: 0.1,
       point: () => this.word,
@@ -53,11 +45,6 @@ export class UnseenMap {
     });
     this.view = { centre: [0, 0], zoom: 1 };
     this.plot.area.append(this.handle, this.whole);
-    new ResizeObserver(() => {
-      this.plot.measure();
-      this.#changed();
-    }).observe(this.ui.map);
-    this.root.addEventListener("transitionend", () => this.#changed());
   }
 
   get word() {
@@ -78,7 +65,7 @@ export class UnseenMap {
     this.handle.ariaLabel = `Code word ${name}`;
     this.handle.title = `Drag the code word of ${name} to where it belongs, or move it with the arrow keys`;
     this.whole.hidden = message.classes.length <= FEW;
-    this.#changed();
+    this.changed();
   }
 
   /** @param {boolean} isNear */
@@ -86,7 +73,7 @@ export class UnseenMap {
     const zoom = Math.sqrt(this.chart.classes.length / 20);
     this.view = isNear ? { centre: this.word, zoom } : { centre: this.frame.centre, zoom: 1 };
     setText(this.whole, isNear ? "Show the whole map" : "Zoom to the new class");
-    this.#changed();
+    this.changed();
   }
 
   /** @param {number[]} point */
@@ -94,16 +81,11 @@ export class UnseenMap {
     const { low, high } = /** @type {any} */ (this.plot).axes;
     const inset = 0.02 * (high[1] - low[1]);
     this.held = point.map((value, axis) => Math.min(Math.max(value, low[axis] + inset), high[axis] - inset));
-    this.#changed();
+    this.changed();
   }
 
-  #changed() {
-    this.pending ??= requestAnimationFrame(() => this.#draw());
-  }
-
-  #draw() {
-    this.pending = null;
-    if (!this.root.isConnected || !this.plot.isVisible || !this.chart) return;
+  draw() {
+    if (!this.plot.isVisible || !this.chart) return;
     const { target } = this.chart;
     /** @type {UnseenMessage["classes"]} */
     const classes = this.chart.classes.with(target, { ...this.chart.classes[target], word: this.word });
@@ -114,7 +96,7 @@ export class UnseenMap {
     const choice = { classes: [target], rest: this.held ? 0.2 : 0.7 };
     const chart = { ...this.chart, classes: named };
     const geometry = { ...this.frame, cells: geometryOf({ ...chart, rows: [] }).cells };
-    const theme = themeOf(this.root);
+    const { theme } = this;
     const picture = mapPicture(chart, geometry, this.view, choice, this.plot, theme);
     picture.marks.push(ring(this.word, theme.text, picture.wordSize + 13));
     // The chosen class is named first, and its name makes room for the ring.

@@ -52,6 +52,13 @@ export const prefersStillness = () => matchMedia("(prefers-reduced-motion)").mat
 export const partsOf = (root) =>
   Object.fromEntries([...root.querySelectorAll("[data-part]")].map((part) => [part.dataset.part, part]));
 
+/** Beside the pointer, and within the width of `root`. */
+export function placeTip(tip, root, { clientX, clientY }) {
+  const box = root.getBoundingClientRect();
+  const left = Math.max(Math.min(clientX - box.left + 14, box.width - tip.offsetWidth), 0);
+  Object.assign(tip.style, { left: `${left}px`, top: `${clientY - box.top + 18}px` });
+}
+
 export function download(name, blob) {
   const href = URL.createObjectURL(blob);
   element("a", { href, download: name }).click();

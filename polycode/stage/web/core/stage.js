@@ -2,12 +2,12 @@
 // The stage: holds what is on show, and draws it once a frame. part.js says what parts may do to it.
 
 import { Camera } from "../drawing/camera.js";
-import { Plot } from "../drawing/plot.js";
-import { element, fillWindow, partsOf, prefersStillness, setText, themeOf } from "./dom.js";
+import { prefersStillness, setText } from "./dom.js";
 import { between, canGlide, Tween } from "./glide.js";
 import { frameOf } from "./model.js";
 import { isSolved, Player } from "./player.js";
 import { Run } from "./run.js";
+import { View } from "./view.js";
 import { readFields, readSetup } from "./wire.js";
 
 /** @import { Command, GotoEvent, ModeMessage, Reply, Request, Until, Words } from "./messages.js" */
@@ -17,14 +17,12 @@ import { readFields, readSetup } from "./wire.js";
 const GLIDE_MS = 450;
 
 /** @implements {StageActions} */
-export class Stage {
+export class Stage extends View {
   // These are set by the first reply and the first frame.
-  /** @type {StageView["theme"]} */ theme = /** @type {any} */ (undefined);
   /** @type {Run} */ run = /** @type {any} */ (undefined);
   /** @type {Camera} */ camera = /** @type {any} */ (undefined);
   /** @type {Frame} */ frame = /** @type {any} */ (undefined);
   /** @type {Frame} */ shown = /** @type {any} */ (undefined);
-  /** @type {StageView["pictures"]} */ pictures = {};
   /** @type {ModeMessage} */ mode = {
     hidden: [],
     isLesson: false,
@@ -43,8 +41,6 @@ export class Stage {
   /** In order, with those that are on their way first. @type {Command[]} */ unanswered = [];
   isAsking = false;
   /** It stands in for the server, where there is none. @type {Recording | null} */ recording = null;
-  retired = new AbortController();
-  /** The request for the next frame. @type {number | null} */ pending = null;
 
   /** @type {{ from: Frame, tween: Tween } | null} */ #glide = null;
   #mustAsk = false;
@@ -59,23 +55,11 @@ export class Stage {
    * @param {Layout} layout
    */
   constructor(parent, ask, layout) {
+    super(parent, "stage", { ...layout, className: `pc-${layout.name}` });
     this.ask = ask;
     this.layout = layout;
-    /** @type {HTMLElement} */
-    this.root = element("div", {
-      className: `pc-stage pc-${layout.name}`,
-      innerHTML: layout.markup,
-      stage: this,
-    });
     // Its controls would have nothing to act on.
     this.root.style.visibility = "hidden";
-    parent.append(this.root);
-    fillWindow(this.root, this.retired.signal);
-    /** @type {StageView["ui"]} */
-    this.ui = partsOf(this.root);
-    this.plots = Object.fromEntries(
-      Object.entries(layout.plots).map(([name, { aspects }]) => [name, new Plot(this.ui[name], aspects)]),
-    );
     /** @type {Look} */
     this.look = {
       show: layout.show,
@@ -86,19 +70,11 @@ export class Stage {
       panel: layout.panel,
     };
     this.player = new Player(() => this.changed());
+    // It would wait for ever for steps that nobody asks for, and keep the whole run in memory.
+    this.retired.signal.addEventListener("abort", () => this.player.pause());
     /** @type {Record<string, Part>} */
     this.parts = {};
     for (const [name, Kind] of Object.entries(layout.parts)) this.parts[name] = new Kind(this);
-
-    const resizes = new ResizeObserver(() => {
-      for (const plot of Object.values(this.plots)) plot.measure();
-      this.changed();
-    });
-    for (const name of Object.keys(this.plots)) resizes.observe(this.ui[name]);
-    this.root.addEventListener("transitionend", () => {
-      this.theme = themeOf(this.root);
-      this.changed();
-    });
   }
 
   get hasServer() {
@@ -182,7 +158,7 @@ export class Stage {
   }
 
   changed() {
-    if (this.run) this.pending ??= requestAnimationFrame(() => this.#draw());
+    if (this.run) super.changed();
     queueMicrotask(() => {
       if (this.player.busy) this.recording?.release();
       this.#converse();
@@ -205,8 +181,9 @@ export class Stage {
       // The reply may have moved the cursor, and a stage that is mounted anew resumes from there.
       this.report();
     } catch (error) {
-      // Asking again would only fail again.
-      [this.unanswered, this.draft, player.lookAhead] = [[], null, 0];
+      // Asking again would only fail again. Commands that were given meanwhile still get their turn.
+      this.unanswered = this.unanswered.filter((command) => !request.commands.includes(command));
+      [this.draft, player.lookAhead] = [null, 0];
       player.pause();
       this.say(/** @type {Error} */ (error).message);
       reportError(error);
@@ -335,11 +312,7 @@ export class Stage {
     this.#glide = glides ? { from: this.shown, tween: new Tween(duration) } : null;
   }
 
-  #draw() {
-    this.pending = null;
-    // A notebook may hold a cell off the page. Once it is on it, its new size has it drawn.
-    if (this.retired.signal.aborted || !this.root.isConnected) return;
-    this.theme ??= themeOf(this.root);
+  draw() {
     this.#takeFrame();
     const { frame, camera, player } = this;
     if (!this.handBusy && !this.draft)
@@ -348,14 +321,7 @@ export class Stage {
     this.shown = this.#glide && share < 1 ? between(this.#glide.from, frame, share) : frame;
     if (camera.advance() || share < 1) this.changed();
 
-    /** @type {Record<string, any>} */
-    const pictures = {};
-    for (const [name, plot] of Object.entries(this.plots)) {
-      if (!plot.isVisible) continue;
-      pictures[name] = this.layout.plots[name].picture(this, plot, this.look);
-      plot.draw(pictures[name], this.theme);
-    }
-    this.pictures = pictures;
+    this.drawPlots((name, plot) => this.layout.plots[name].picture(this, plot, this.look));
     for (const part of this.#allParts) part.draw?.(frame);
   }
 }
