@@ -356,15 +356,12 @@ class LemmaReport(LemmaOrder):
     excess: float | None
 
 
-class MapClass(TypedDict):
+class MapClass(ClassStyle):
     """`count` of its rows were held out, and `right` of those got one of their own classes.
 
     `support` is for it and the class that is `nearest` on the map.
     """
 
-    name: str
-    colour: str
-    marker: str
     word: list[float]
     count: int
     right: int
@@ -437,10 +434,7 @@ class UnseenRow(TypedDict):
     predicted: int
 
 
-class UnseenClass(TypedDict):
-    name: str
-    colour: str
-    marker: str
+class UnseenClass(ClassStyle):
     word: list[float]
     count: int
     isUnseen: bool

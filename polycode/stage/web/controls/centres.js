@@ -2,6 +2,7 @@
 
 import { swatch } from "./classes.js";
 import { element } from "../core/dom.js";
+import { clamp } from "../core/model.js";
 import { pointHandle } from "./handle.js";
 
 export class Centres {
@@ -52,13 +53,10 @@ export class Centres {
 
   hold(c, point) {
     const { stage } = this;
-    const [box, { toy }] = [stage.plots.input.axes, stage.run.setup];
-    const inside = (value, axis) =>
-      Math.min(Math.max(value, box.low[axis] + 0.05, toy.range[0]), box.high[axis] - 0.05, toy.range[1]);
-    this.held = this.centres.with(
-      c,
-      point.map((value, axis) => Number(inside(value, axis).toFixed(2))),
-    );
+    const [least, most] = stage.run.setup.toy.range;
+    const inView = stage.plots.input.within(point, 0.05);
+    const centre = inView.map((value) => Number(clamp(value, least, most).toFixed(2)));
+    this.held = this.centres.with(c, centre);
     stage.grab();
   }
 

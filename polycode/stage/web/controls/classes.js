@@ -1,7 +1,7 @@
 // The legend, and the editor's buttons that select, add or remove a class.
 
 import { SHAPES } from "../drawing/markers.js";
-import { element } from "../core/dom.js";
+import { element, shortened } from "../core/dom.js";
 
 const MOST_IN_LEGEND = 6;
 
@@ -11,12 +11,6 @@ export function swatch({ colour, marker }) {
     className: "pc-swatch",
     style: `background: ${colour}; clip-path: polygon(${outline})`,
   });
-}
-
-/** Long names would push others out of the legend. */
-function shortened(name, count) {
-  const [letters, most] = [[...name], count > 3 ? 18 : 26];
-  return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : name;
 }
 
 export class Classes {
@@ -47,6 +41,8 @@ export class Classes {
     stage.ui.chips.replaceChildren(...chips);
     // Of many classes, the code words are the better legend.
     const named = classes.length > MOST_IN_LEGEND ? [] : classes;
+    // Long names would push others out of the legend.
+    const mostLetters = named.length > 3 ? 18 : 26;
     const test = element(
       "span",
       { title: "The model never learns from these" },
@@ -55,7 +51,7 @@ export class Classes {
     );
     stage.ui.legend.replaceChildren(
       ...named.map((style) =>
-        element("span", { title: style.name }, swatch(style), shortened(style.name, named.length)),
+        element("span", { title: style.name }, swatch(style), shortened(style.name, mostLetters)),
       ),
       test,
     );

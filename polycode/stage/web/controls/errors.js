@@ -13,7 +13,7 @@ export class Errors {
     this.frame = frame;
     const { ui } = this.stage;
     const { held, setup, node } = frame;
-    const share = setup.grades ? pairsOutOfOrder(frame, true) : held.wrong / held.count;
+    const share = setup.grades ? pairsOutOfOrder(frame) : held.wrong / held.count;
     setText(ui.errorName, setup.grades ? "Test pairs out of order" : "Test error");
     // Before anything is learned every score ties, and 100% would say nothing about a model.
     setText(ui.heldError, node.fields.length || node.reason ? percent(share) : "–");

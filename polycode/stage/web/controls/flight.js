@@ -1,6 +1,7 @@
 // @ts-check
 // On request, the points fly from the data into code space, as in the paper's Figure 1.
 
+import { clamp } from "../core/model.js";
 import { pixelScale } from "../drawing/axes.js";
 import { paint } from "../drawing/canvas.js";
 import { rowMarks } from "../drawing/marks.js";
@@ -45,7 +46,7 @@ export class Flight {
     const { labels, positions, classes } = frame.setup;
     const [start, end] = [inSky(plots.input, positions), inSky(plots.code, pictures.code.rows)];
     const xy = [...labels].flatMap((c, i) => {
-      const own = Math.min(Math.max((elapsed - (STAGGER * c) / (classes.length - 1)) / (1 - STAGGER), 0), 1);
+      const own = clamp((elapsed - (STAGGER * c) / (classes.length - 1)) / (1 - STAGGER), 0, 1);
       const [from, to, share] = [start(i), end(i), own * own * (3 - 2 * own)];
       return from.map((value, axis) => value + share * (to[axis] - value));
     });

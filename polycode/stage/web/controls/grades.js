@@ -1,6 +1,6 @@
 // One training row: its grades, and the preferences that they become.
 
-import { element, fixed, setText } from "../core/dom.js";
+import { element, fixed, joined, setText } from "../core/dom.js";
 import { leadOf, TIE } from "../core/model.js";
 
 const short = (value) => String(Number(value.toPrecision(2)));
@@ -65,9 +65,7 @@ export class Grades {
     const graded = [...classes.keys()]
       .filter((c) => grades[row][c] > 0)
       .sort((a, b) => grades[row][b] - grades[row][a]);
-    const given = new Intl.ListFormat("en-GB").format(
-      graded.map((c) => `${classes[c].name} grade ${short(grades[row][c])}`),
-    );
+    const given = joined(graded.map((c) => `${classes[c].name} grade ${short(grades[row][c])}`));
     setText(ui.rowTitle, `The ringed point gives ${given}.`);
     ui.grades.replaceChildren(
       ...[...preferences.row.keys()].filter((p) => preferences.row[p] === row).map(preference),

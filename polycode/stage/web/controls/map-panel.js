@@ -2,7 +2,7 @@
 // The words beside the map: how far to trust it, and all about a class, a pair of classes or a row.
 
 import { csvOf } from "../core/csv.js";
-import { counted, download, element, percent } from "../core/dom.js";
+import { counted, download, element, joined, percent } from "../core/dom.js";
 import { PROOF } from "../drawing/palette.js";
 import { isWrong, mistakesOf, rowsOf } from "../pictures/class-map.js";
 import { swatch } from "./classes.js";
@@ -68,7 +68,7 @@ export class MapPanel {
 
   /** @param {number[]} own */
   #names(own) {
-    return new Intl.ListFormat("en-GB").format(own.map((c) => `“${this.chart.classes[c].name}”`));
+    return joined(own.map((c) => `“${this.chart.classes[c].name}”`));
   }
 
   /**
@@ -90,9 +90,8 @@ export class MapPanel {
 
   /** @param {MapRow} row */
   #rowButton(row) {
-    const told = isWrong(row)
-      ? ` is ${this.#names(row.own)}, taken for ${this.#names([row.predicted])}`
-      : ` is ${this.#names(row.own)}`;
+    const mistake = isWrong(row) ? `, taken for ${this.#names([row.predicted])}` : "";
+    const told = ` is ${this.#names(row.own)}${mistake}`;
     return this.#button({ row }, ...this.#image(row.cells, 2), span(bold(capital(row.name)), told));
   }
 

@@ -2,7 +2,7 @@
 // The interactive map of the classes, with its confusion matrix. It needs no server.
 
 import { element, onDrag, placeTip, setText } from "../core/dom.js";
-import { minus, size } from "../core/model.js";
+import { clamp, minus, size } from "../core/model.js";
 import { View } from "../core/view.js";
 import { distanceToSegment, isInside } from "../drawing/geometry.js";
 import { lines } from "../drawing/marks.js";
@@ -144,7 +144,7 @@ export class MapView extends View {
    * @param {number[]} [about] The point that stays where it is.
    */
   #zoom(factor, about = this.view.centre) {
-    const zoom = Math.min(Math.max(this.view.zoom * factor, 1), 40);
+    const zoom = clamp(this.view.zoom * factor, 1, 40);
     const centre = about.map(
       (value, axis) => value + ((this.view.centre[axis] - value) * this.view.zoom) / zoom,
     );

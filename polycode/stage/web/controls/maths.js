@@ -2,17 +2,16 @@
 // “Show the maths”: the parts of J, and the formula behind the step on show.
 
 import { element, fixed, percent, setText } from "../core/dom.js";
+import { clamp } from "../core/model.js";
 import { PARTS_OF_J } from "../drawing/palette.js";
 import { costFormula, stepFormula } from "../pictures/formulas.js";
 
-/** @import { ModeMessage } from "../core/messages.js" */
-/** @import { Frame, StageActions, StageView } from "../core/part.js" */
+/** @import { Frame, Part, StageActions, StageView } from "../core/part.js" */
 
 const PARTS = ["size of f", "size of the words", "errors"];
 
 export class Maths {
   /** @type {Frame | undefined} */ #drawn;
-  #hasMode = false;
 
   /** @param {StageView & StageActions} stage */
   constructor(stage) {
@@ -26,10 +25,9 @@ export class Maths {
     });
   }
 
-  /** @param {ModeMessage} mode */
-  setMode({ showsMaths }) {
-    if (!this.#hasMode) this.#show(showsMaths);
-    this.#hasMode = true;
+  /** @type {NonNullable<Part["setMode"]>} */
+  setMode({ showsMaths }, isFirst) {
+    if (isFirst) this.#show(showsMaths);
   }
 
   /** @param {boolean} isOpen */
@@ -55,7 +53,7 @@ export class Maths {
     setText(ui.reason, text);
     ui.gauge.hidden = edge === undefined;
     ui.gauge.ariaLabel = `An edge of ${fixed(edge ?? 0, 3)}, against 1`;
-    ui.gauge.firstElementChild.style.width = `${Math.min(Math.max(25 + 37.5 * Math.log10(edge ?? 1), 0), 100)}%`;
+    ui.gauge.firstElementChild.style.width = `${clamp(25 + 37.5 * Math.log10(edge ?? 1), 0, 100)}%`;
     setText(ui.trainingError, percent(frame.training.wrong / frame.training.count));
   }
 }

@@ -1,12 +1,9 @@
 // @ts-check
 // Tabs that choose which panel stands beside the main picture.
 
-/** @import { ModeMessage } from "../core/messages.js" */
-/** @import { StageActions, StageView } from "../core/part.js" */
+/** @import { Part, StageActions, StageView } from "../core/part.js" */
 
 export class Panels {
-  #hasMode = false;
-
   /** @param {StageView & StageActions} stage */
   constructor(stage) {
     this.stage = stage;
@@ -15,11 +12,10 @@ export class Panels {
     for (const tab of this.tabs) tab.onclick = () => this.#open(tab.value);
   }
 
-  /** @param {ModeMessage} mode */
-  setMode({ isLesson, look }) {
+  /** @type {NonNullable<Part["setMode"]>} */
+  setMode({ isLesson, look }, isFirst) {
     const asked = this.tabs.find(({ value }) => value === look?.panel)?.value;
-    if (isLesson && !this.#hasMode) this.#open(asked ?? "codeSpace");
-    this.#hasMode = true;
+    if (isLesson && isFirst) this.#open(asked ?? "codeSpace");
   }
 
   /** @param {string} panel */

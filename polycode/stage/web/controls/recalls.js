@@ -1,8 +1,7 @@
 // Recall on the hidden test rows, and revealing those rows.
 
-import { element, percent, setText } from "../core/dom.js";
+import { element, listed, percent, setText } from "../core/dom.js";
 import { frameOf, TIE } from "../core/model.js";
-import { listed } from "../pictures/warnings.js";
 
 const MODELS = ["With grades", "Without grades", "Best overall (Bayes)"];
 

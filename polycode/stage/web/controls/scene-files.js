@@ -16,10 +16,6 @@ export class SceneFiles {
     if (!file) return;
     const bytes = new Uint8Array(await file.slice(0, MOST_BYTES).arrayBuffer());
     this.stage.ui.file.value = "";
-    this.send(bytes);
-  }
-
-  send(bytes) {
     // One character for each byte: the server works out the encoding.
     this.stage.command("open", { bytes: Array.from(bytes, (byte) => String.fromCharCode(byte)).join("") });
   }

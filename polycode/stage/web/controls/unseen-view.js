@@ -79,8 +79,7 @@ export class UnseenMap extends View {
   /** @param {number[]} point */
   #hold(point) {
     const { low, high } = /** @type {any} */ (this.plot).axes;
-    const inset = 0.02 * (high[1] - low[1]);
-    this.held = point.map((value, axis) => Math.min(Math.max(value, low[axis] + inset), high[axis] - inset));
+    this.held = this.plot.within(point, 0.02 * (high[1] - low[1]));
     this.changed();
   }
 

@@ -78,11 +78,7 @@ export class Words {
   /** The word as it would be at this spot on screen, kept within the view. */
   placed(word, c, spot) {
     const { camera, plots } = this.stage;
-    const { low, high } = plots.code.axes;
-    const inset = 0.01 * camera.radius;
-    const inView = spot.map((value, axis) =>
-      Math.min(Math.max(value, low[axis] + inset), high[axis] - inset),
-    );
+    const inView = plots.code.within(spot, 0.01 * camera.radius);
     // Rounding far below a pixel keeps links short.
     const digits = Math.max(3, Math.ceil(3.3 - Math.log10(camera.radius)));
     return camera

@@ -104,3 +104,11 @@ export const fixed = (value, digits = 2) =>
 
 export const percent = (share) => (Number.isFinite(share) ? `${fixed(100 * share, 1)}%` : "–");
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const joined = (names) => new Intl.ListFormat("en-GB").format(names);
+export const listed = (names) =>
+  names.length > 4 ? `${names.slice(0, 3).join(", ")} and ${names.length - 3} more` : joined(names);
+
+export function shortened(name, most) {
+  const letters = [...name];
+  return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : name;
+}

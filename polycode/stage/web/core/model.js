@@ -7,6 +7,9 @@ export const TIE = 1e-5;
 export const dot = (a, b) => a.reduce((sum, value, i) => sum + value * b[i], 0);
 export const minus = (a, b) => a.map((value, i) => value - b[i]);
 export const size = (a) => Math.hypot(...a);
+export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
+export const middleOf = (points) =>
+  points[0].map((_, axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
 
 /** f on the "rows" or on the "grid". */
 export function embed(node, where, count, length) {
@@ -91,11 +94,11 @@ function gradedMargin({ scores, k }, i, grades) {
   return best[0] - best[1];
 }
 
-/** The mean share of a row's differently graded pairs that are out of order. A tie counts half. */
-export function pairsOutOfOrder({ setup, onRows: { scores, k } }, heldOut) {
+/** The mean share of a test row's differently graded pairs that are out of order. A tie counts half. */
+export function pairsOutOfOrder({ setup, onRows: { scores, k } }) {
   const shares = [];
   setup.grades.forEach((grades, i) => {
-    if (Boolean(setup.heldOut[i]) !== heldOut) return;
+    if (!setup.heldOut[i]) return;
     let [wrong, count] = [0, 0];
     for (let a = 0; a < k; a++) {
       for (let b = 0; b < k; b++) {
@@ -172,7 +175,7 @@ export function landing({ setup, grid }, point) {
   const [[i, s], [j, t]] = point.map((value, axis) => {
     const last = setup.grid[axis] - 1;
     const place = ((value - box.low[axis]) / (box.high[axis] - box.low[axis])) * last;
-    const cell = Math.min(Math.max(Math.floor(place), 0), last - 1);
+    const cell = clamp(Math.floor(place), 0, last - 1);
     return [cell, place - cell];
   });
   return Array.from({ length }, (_, axis) => {

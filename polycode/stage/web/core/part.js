@@ -72,7 +72,7 @@
 /**
  * A part owns some controls. The stage calls whichever of these it has.
  * @typedef {object} Part
- * @property {(mode: ModeMessage) => void} [setMode] Whenever the host gives one.
+ * @property {(mode: ModeMessage, isFirst: boolean) => void} [setMode] Whenever the host gives one.
  * @property {(setup: any) => void} [adopt] When another run, or another view of one, arrives.
  * @property {(event: StageEvent) => void} [obey] Once for each event.
  * @property {() => void} [settled] When every command has been answered.

@@ -1,5 +1,7 @@
 // The cursor on a branch: stepping, playing, and waiting for steps that are not solved yet.
 
+import { clamp } from "./model.js";
+
 const LOOK_AHEAD_MS = 2500;
 
 export const isSolved = (node) => node.kind === "embedding";
@@ -78,7 +80,6 @@ export class Player {
     const found = path.findIndex((node, index) => index > this.index && goal(node));
     this.index = found < 0 ? path.length - 1 : found;
     this.goal = found < 0 && !done ? goal : null;
-    this.arrived = !this.busy;
     this.changed();
   }
 
@@ -94,7 +95,7 @@ export class Player {
 
   jump(index) {
     this.pause();
-    this.index = Math.min(Math.max(index, 0), this.branch.path.length - 1);
+    this.index = clamp(index, 0, this.branch.path.length - 1);
   }
 
   /** By the chosen stride and to the end, unless a `pace` and a last step are given. */
@@ -109,7 +110,7 @@ export class Player {
   pause() {
     clearTimeout(this.timer);
     if (this.busy) this.lookAhead = 0;
-    this.playing = this.arrived = false;
+    this.playing = false;
     this.goal = null;
     this.changed();
   }

@@ -15,6 +15,16 @@ import { readFields, readSetup } from "./wire.js";
 /** @import { Frame, Layout, Look, Part, StageActions, StageView } from "./part.js" */
 
 const GLIDE_MS = 450;
+/** Until the host gives one. @type {ModeMessage} */
+const PLAIN_MODE = {
+  hidden: [],
+  isLesson: false,
+  presenting: false,
+  resolves: true,
+  showsMaths: false,
+  inNotebook: false,
+  look: null,
+};
 
 /** @implements {StageActions} */
 export class Stage extends View {
@@ -23,15 +33,7 @@ export class Stage extends View {
   /** @type {Camera} */ camera = /** @type {any} */ (undefined);
   /** @type {Frame} */ frame = /** @type {any} */ (undefined);
   /** @type {Frame} */ shown = /** @type {any} */ (undefined);
-  /** @type {ModeMessage} */ mode = {
-    hidden: [],
-    isLesson: false,
-    presenting: false,
-    resolves: true,
-    showsMaths: false,
-    inNotebook: false,
-    look: null,
-  };
+  mode = PLAIN_MODE;
   /** While a word is in hand, or the server has yet to hear of its move. @type {StageView["draft"]} */
   draft = null;
   handBusy = false;
@@ -202,8 +204,9 @@ export class Stage extends View {
 
   /** @param {ModeMessage} mode */
   setMode(mode) {
+    const isFirst = this.mode === PLAIN_MODE;
     this.mode = mode;
-    for (const part of this.#allParts) part.setMode?.(mode);
+    for (const part of this.#allParts) part.setMode?.(mode, isFirst);
   }
 
   get #allParts() {

@@ -41,7 +41,7 @@ export const pixelScale = ({ width, height }) => ({ width, height, x: (x) => x, 
  * @param {number} count
  * @returns {Array<[number, string]>}
  */
-export function roundTicks(low, high, count) {
+function roundTicks(low, high, count) {
   const wanted = (high - low) / Math.max(count, 1);
   const decade = 10 ** Math.floor(Math.log10(wanted));
   const step = decade * ([1, 2, 5].find((factor) => factor * decade >= wanted) ?? 10);

@@ -1,7 +1,7 @@
 // How code space of any length is put on the screen: two orthonormal axes, and a window on them.
 
 import { mixed, Tween } from "../core/glide.js";
-import { dot, embed, size } from "../core/model.js";
+import { clamp, dot, embed, size } from "../core/model.js";
 
 // k words on a ring can still be picked up one by one while the view is this / k times its radius.
 const CROWDING = 50;
@@ -87,7 +87,7 @@ export class Camera {
 
   turn(across, up = 0) {
     this.yaw += across;
-    this.pitch = Math.min(Math.max(this.pitch + up, -Math.PI / 2), Math.PI / 2);
+    this.pitch = clamp(this.pitch + up, -Math.PI / 2, Math.PI / 2);
   }
 
   zoom(factor) {

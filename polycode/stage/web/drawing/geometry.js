@@ -1,6 +1,6 @@
 // Cells, contours and hulls. Lines are flat lists x, y, x, y, ... with NaN between strokes.
 
-import { dot, minus, size } from "../core/model.js";
+import { clamp, dot, minus, size } from "../core/model.js";
 
 export const corners = ({ low, high }) => [low, [high[0], low[1]], high, [low[0], high[1]]];
 /** Whether a point lies inside a polygon of any shape, by counting crossings. */
@@ -15,7 +15,7 @@ export const isInside = ([x, y], polygon) =>
 
 export function distanceToSegment(point, from, to) {
   const [way, offset] = [minus(to, from), minus(point, from)];
-  const share = Math.min(Math.max(dot(offset, way) / (dot(way, way) || 1), 0), 1);
+  const share = clamp(dot(offset, way) / (dot(way, way) || 1), 0, 1);
   return size(offset.map((value, axis) => value - share * way[axis]));
 }
 

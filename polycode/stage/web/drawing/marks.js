@@ -1,6 +1,8 @@
 // A picture is a list of marks in data coordinates. canvas.js paints them on screen, and svg.js
 // writes the same marks for export. Sizes and widths are in pixels.
 
+import { closed, corners } from "./geometry.js";
+
 export const polygon = (points, colour, alpha = 1) => ({ type: "polygon", points, colour, alpha });
 
 export const lines = (xy, colour, { width = 1, alpha = 1, dashed = false } = {}) => ({
@@ -111,17 +113,9 @@ export function rowMarks({ setup, node, edited }, xy, look) {
 
 export const ring = (at, colour, size = 20) => points(at, { colour }, size, { hollow: true });
 
-export const rectangle = ([left, top], [right, bottom], colour, alpha = 1) =>
-  polygon(
-    [
-      [left, top],
-      [right, top],
-      [right, bottom],
-      [left, bottom],
-    ],
-    colour,
-    alpha,
-  );
+export const rectangle = (low, high, colour, alpha = 1) => polygon(corners({ low, high }), colour, alpha);
+export const outline = (low, high, colour, width = 1) =>
+  lines(closed(corners({ low, high })), colour, { width });
 
 /** Rings around the row under the pointer, and the one whose grades are on show. */
 export const markedRows = (xy, { hover, picked, panel }, theme) =>

@@ -1,6 +1,7 @@
 // A canvas that shows one picture. Its sizes are in pixels before presenter mode enlarges them.
 
 import { element, zoomOf } from "../core/dom.js";
+import { clamp } from "../core/model.js";
 import { axisMarks, pixelScale, scaleOf } from "./axes.js";
 import { paint } from "./canvas.js";
 
@@ -51,6 +52,12 @@ export class Plot {
     // A plot that has never had room has not been drawn.
     if (!scale) return;
     Object.assign(target.style, { left: `${scale.x(x) * zoom}px`, top: `${scale.y(y) * zoom}px` });
+  }
+
+  /** The nearest point that lies at least `inset` within the axes. */
+  within(point, inset) {
+    const { low, high } = this.axes;
+    return point.map((value, axis) => clamp(value, low[axis] + inset, high[axis] - inset));
   }
 
   /** Where a pointer event falls, in pixels from the plot area's top left corner. */

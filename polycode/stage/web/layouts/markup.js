@@ -75,7 +75,7 @@ export const oneRow = (more = "") => `
 </div>
 <ul data-part="grades" class="pc-grades" tabindex="0" aria-label="What this point asks of the scores"></ul>`;
 
-export const CLOSE_ROW = iconButton("closeRow", "Close", "Close", "M5 5l10 10M15 5L5 15");
+export const closeButton = (part) => iconButton(part, "Close", "Close", "M5 5l10 10M15 5L5 15");
 
 export const run = (readout = "") => `
 <div class="pc-run">
@@ -121,7 +121,7 @@ export const run = (readout = "") => `
 <p data-part="tip" class="pc-tip"></p>
 <dialog data-part="exportDialog" class="pc-card pc-export" aria-label="Export a figure"><div>
   <div class="pc-choices">
-    <div class="pc-bar"><h2 class="pc-fill">Export a figure</h2>${iconButton("closeExport", "Close", "Close", "M5 5l10 10M15 5L5 15")}</div>
+    <div class="pc-bar"><h2 class="pc-fill">Export a figure</h2>${closeButton("closeExport")}</div>
     <div data-part="panels" class="pc-group" role="group" aria-label="Panels"></div>
     <div class="pc-group">
       <label class="pc-field">Size <select data-part="figureSize">

@@ -10,7 +10,7 @@ import { Tour, TOUR_BUTTON } from "../controls/tour.js";
 import { inputPicture } from "../pictures/input.js";
 import { learnersPicture } from "../pictures/learners.js";
 import { COMMON_PARTS, COMMON_PLOTS, INPUT_ASPECTS } from "./common.js";
-import { CLOSE_ROW, CODE_PLOT, menus, oneRow, run } from "./markup.js";
+import { closeButton, CODE_PLOT, menus, oneRow, run } from "./markup.js";
 
 const SCENE_FILES = `
   <button data-part="save" class="pc-edit" title="Save the data, the settings, and this step's code words" data-closes>Save the scene</button>
@@ -33,7 +33,7 @@ export const playground = {
       <button data-part="edit" class="pc-edit pc-quiet" aria-expanded="false" title="Paint or erase points, and add or remove classes">Edit the data</button>
     </div>
     <div data-part="input" class="pc-plot">
-      <div data-part="oneRow" class="pc-card pc-row-card" hidden>${oneRow(CLOSE_ROW)}</div>
+      <div data-part="oneRow" class="pc-card pc-row-card" hidden>${oneRow(closeButton("closeRow"))}</div>
     </div>
     <div class="pc-foot"><p data-part="inputCaption" class="pc-caption"></p>
       <div data-part="editor" class="pc-editor pc-edit" hidden>

@@ -1,7 +1,8 @@
 // @ts-check
 // The map of the classes, as a pure function of its message, a view and what is chosen.
 
-import { affine, minus, size } from "../core/model.js";
+import { shortened } from "../core/dom.js";
+import { affine, clamp, minus, size } from "../core/model.js";
 import { scaleOf } from "../drawing/axes.js";
 import { labelWidth } from "../drawing/canvas.js";
 import { cell, closed } from "../drawing/geometry.js";
@@ -46,7 +47,7 @@ export function geometryOf({ classes, rows }) {
 export const isWrong = ({ own, predicted }) => !own.includes(predicted);
 
 /** @type {(row: MapRow, classes: number[]) => boolean} */
-export const isConfusedBetween = (row, [a, b]) =>
+const isConfusedBetween = (row, [a, b]) =>
   isWrong(row) &&
   ((row.predicted === a && row.own.includes(b)) || (row.predicted === b && row.own.includes(a)));
 
@@ -126,10 +127,9 @@ function names({ classes }, spots, first, { width, height, wordSize }, theme) {
     ...new Set([...first, ...[...classes.keys()].sort((a, b) => classes[b].count - classes[a].count)]),
   ];
   return order.flatMap((c) => {
-    const [[x, y], letters] = [spots[c], [...classes[c].name]];
+    const [x, y] = spots[c];
     if (x < 0 || y < 0 || x > width || y > height) return [];
-    const text = letters.length > 28 ? `${letters.slice(0, 27).join("")}…` : classes[c].name;
-    const mark = label([x, y], text, theme.text, { size: type, bold: true });
+    const mark = label([x, y], shortened(classes[c].name, 28), theme.text, { size: type, bold: true });
     const [across, up] = [labelWidth(mark, theme) / 2, 0.6 * type];
     const boxes = [
       [0, -1],
@@ -141,8 +141,8 @@ function names({ classes }, spots, first, { width, height, wordSize }, theme) {
       [-0.6, -1],
       [0.6, 1],
     ].map(([dx, dy]) => [
-      Math.min(Math.max(x + dx * (across + wordSize / 2 + 2), across + 3), width - across - 3),
-      Math.min(Math.max(y + dy * (up + wordSize / 2 + 2), up + 2), height - up - 2),
+      clamp(x + dx * (across + wordSize / 2 + 2), across + 3, width - across - 3),
+      clamp(y + dy * (up + wordSize / 2 + 2), up + 2, height - up - 2),
       across,
       up,
     ]);
@@ -171,11 +171,8 @@ export function mapPicture(chart, { gap, cells, extent }, { centre, zoom }, choi
   const { x, y } = scaleOf(axes, area);
   const chosen = choice.classes ?? (choice.row ? [choice.row.predicted, choice.row.rival] : []);
   const [drawn, lit] = [chart.rows.filter((row) => row.drawn), rowsOf(chart, choice)];
-  const wordSize = Math.min(Math.max((0.2 * gap) / pixel, 8), 19);
-  const rowSize = Math.min(
-    Math.max((0.6 * gap) / pixel / Math.sqrt(drawn.length / classes.length + 8), 3.5),
-    7.5,
-  );
+  const wordSize = clamp((0.2 * gap) / pixel, 8, 19);
+  const rowSize = clamp((0.6 * gap) / pixel / Math.sqrt(drawn.length / classes.length + 8), 3.5, 7.5);
 
   const links = linksOf(chart, chosen);
   const most = Math.max(...chart.links.map(mistakesOf), 4);

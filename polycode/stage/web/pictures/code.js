@@ -3,6 +3,7 @@
 import { counted } from "../core/dom.js";
 import { boundaries, cell, closed } from "../drawing/geometry.js";
 import { coordinateName, gridLines } from "./input.js";
+import { pointedTerm } from "./learners.js";
 import {
   arrow,
   label,
@@ -14,7 +15,7 @@ import {
   ring,
   rowMarks,
 } from "../drawing/marks.js";
-import { decide, dot, landing, minus, size, termsOf } from "../core/model.js";
+import { clamp, decide, dot, landing, middleOf, minus, size } from "../core/model.js";
 
 const BOWL_GRID = 120;
 
@@ -127,10 +128,7 @@ function names(spots, texts, box, theme) {
         ),
       );
       const at = spot.map((value, axis) =>
-        Math.min(
-          Math.max(value + reach * way[axis], box.low[axis] + half[axis]),
-          box.high[axis] - half[axis],
-        ),
+        clamp(value + reach * way[axis], box.low[axis] + half[axis], box.high[axis] - half[axis]),
       );
       return { at, half, crowding: taken.reduce((sum, other) => sum + overlap({ at, half }, other), 0) };
     });
@@ -147,7 +145,7 @@ function explanation({ setup, code }, camera) {
     return "Drag the background to turn the three dimensions. The bowl shows which word wins.";
   if (setup.length === 1) return "Code space is a line here. Height only keeps the classes apart.";
   if (setup.length === 2) return "A point gets the class of its cell. Past the dashes, it is safe.";
-  const mean = code[0].map((_, axis) => code.reduce((sum, word) => sum + word[axis], 0) / code.length);
+  const mean = middleOf(code);
   const spread = (measure) => code.reduce((sum, word) => sum + measure(minus(word, mean)) ** 2, 0);
   const kept = spread((word) => size(camera.word(word))) / (spread(size) || 1);
   return `These ${setup.length} dimensions are projected, keeping ${Math.round(100 * kept)}% of the words' spread, so a point may not be in the cell where it is drawn.`;
@@ -196,8 +194,7 @@ export function codePicture(frame, camera, area, look, theme) {
   }
   const rows = camera.points(frame.rows, setup.labels);
   const hidden = ontoFrame(rows, box, look, length === 1);
-  const pointed =
-    look.learner !== undefined && termsOf(frame).terms.find(({ field }) => field.id === look.learner);
+  const pointed = pointedTerm(frame, look);
   if (!look.flying) marks.push(...rowMarks(frame, rows, look));
   marks.push(
     ...(pointed

@@ -1,7 +1,8 @@
 // @ts-check
 // The confusion matrix, in the order that the map suggests. Its marks are in pixels.
 
-import { label, lines, rectangle } from "../drawing/marks.js";
+import { shortened } from "../core/dom.js";
+import { label, outline, rectangle } from "../drawing/marks.js";
 import { NEUTRAL, PROOF } from "../drawing/palette.js";
 
 /** @import { MapMessage } from "../core/messages.js" */
@@ -55,8 +56,7 @@ export function confusionPicture({ classes, links, order }, chosen, { width, hei
     ];
   });
   const names = order.flatMap((c, place) => {
-    const { name } = classes[c];
-    const text = name.length > letters ? `${[...name].slice(0, letters - 1).join("")}…` : name;
+    const text = shortened(classes[c].name, letters);
     const [[x], [, y]] = [corner(0, place + 0.5), corner(place + 0.5, 0)];
     const bold = chosen.includes(c);
     // Long names do not fit above the columns, so there the classes are numbered.
@@ -73,12 +73,6 @@ export function confusionPicture({ classes, links, order }, chosen, { width, hei
       }),
     ];
   });
-  const outline = (
-    /** @type {number[]} */ [x, y],
-    /** @type {number[]} */ [right, bottom],
-    /** @type {string} */ colour,
-    thickness = 1,
-  ) => lines([x, y, right, y, right, bottom, x, bottom, x, y], colour, { width: thickness });
   const [a, b] = chosen.map(placeOf);
   const outlined =
     chosen.length === 2

@@ -1,12 +1,11 @@
 // Input space, as a pure function of a frame and of how the user wants to look at it.
 
-import { fixed } from "../core/dom.js";
+import { fixed, listed } from "../core/dom.js";
 import { boundaries, contour } from "../drawing/geometry.js";
 import { lines, markedRows, points, raster, regionRaster, rowMarks } from "../drawing/marks.js";
-import { margin, termsOf } from "../core/model.js";
+import { margin } from "../core/model.js";
 import { NEUTRAL, SIGNS } from "../drawing/palette.js";
-import { classesOf, learnerRaster } from "./learners.js";
-import { listed } from "./warnings.js";
+import { classesOf, learnerRaster, pointedTerm } from "./learners.js";
 
 const subscript = (number) => String(number).replace(/\d/g, (digit) => "₀₁₂₃₄₅₆₇₈₉"[digit]);
 export const coordinateName = (axis) => `f${subscript(axis + 1)}`;
@@ -153,8 +152,7 @@ export function inputAxes({ focus, units, titles }, { width, height }) {
 export function inputPicture(frame, area, look, theme, views = {}) {
   const { box, grid, note, positions } = frame.setup;
   const [view, which] = look.show.split(" ");
-  const pointed =
-    look.learner !== undefined && termsOf(frame).terms.find(({ field }) => field.id === look.learner);
+  const pointed = pointedTerm(frame, look);
   const { marks, caption } = pointed
     ? oneLearner(frame, look, pointed)
     : (views[view] ?? VIEWS[view])(frame, look, theme, Number(which));

@@ -2,10 +2,10 @@
 // One weak learner as a picture: where it is large, in the colour of the class that it pushes towards.
 
 import { fixed } from "../core/dom.js";
-import { dot, minus, size, termsOf } from "../core/model.js";
+import { clamp, dot, middleOf, minus, size, termsOf } from "../core/model.js";
 import { arrow, label, lines, raster } from "../drawing/marks.js";
 
-/** @import { Frame, Size, StageView } from "../core/part.js" */
+/** @import { Frame, Look, Size, StageView } from "../core/part.js" */
 /** @typedef {{ field: any, push: number[], alpha: number }} Term */
 
 /**
@@ -14,7 +14,7 @@ import { arrow, label, lines, raster } from "../drawing/marks.js";
  * @param {number[]} vector
  */
 export function classAlong(code, vector) {
-  const middle = vector.map((_, axis) => code.reduce((sum, word) => sum + word[axis], 0) / code.length);
+  const middle = middleOf(code);
   const spokes = code.map((word) => minus(word, middle));
   // On a line every word lies exactly one way or the other, so the farthest is meant.
   const along = spokes.map((spoke) => dot(spoke, vector) / (vector.length > 1 ? size(spoke) || 1 : 1));
@@ -55,6 +55,10 @@ export function learnerRaster(frame, term, stride = 1, strength = 0.6) {
   );
 }
 
+/** @type {(frame: Frame, look: Look) => Term | false | undefined} The one whose thumbnail is pointed at. */
+export const pointedTerm = (frame, { learner }) =>
+  learner !== undefined && termsOf(frame).terms.find((/** @type {Term} */ { field }) => field.id === learner);
+
 /**
  * The heaviest `room` of them, and always one that this step added, in the order in which they joined.
  * @param {Frame} frame
@@ -85,7 +89,7 @@ export const directionOf = ({ camera }, { push }) =>
  */
 export function learnersPicture(stage, { width, height }) {
   const { frame, theme } = stage;
-  const wide = Math.min(Math.max(width - 76, 24), 70);
+  const wide = clamp(width - 76, 24, 70);
   const tall = (wide * (frame.setup.grid[1] - 1)) / (frame.setup.grid[0] - 1);
   const { terms, count } = termsToShow(frame, Math.floor((height - 30) / (tall + 8)));
   const marks = terms.flatMap((term, i) => {

@@ -1,7 +1,7 @@
 // The histogram of the training rows' margins, stacked by class.
 
-import { lines, polygon } from "../drawing/marks.js";
-import { TIE } from "../core/model.js";
+import { lines, rectangle } from "../drawing/marks.js";
+import { clamp, TIE } from "../core/model.js";
 
 const [LOW, HIGH, BINS] = [-2, 4, 24];
 
@@ -11,7 +11,7 @@ export function marginPicture({ setup, margins, training }, theme) {
   margins.forEach((value, i) => {
     // A tie is an error, so it falls left of 0; a margin of exactly 1 is met, so it falls right of 1.
     const nudged = value + (value < 0.5 ? -TIE : TIE);
-    const bin = Math.min(Math.max(Math.floor((nudged - LOW) / width), 0), BINS - 1);
+    const bin = clamp(Math.floor((nudged - LOW) / width), 0, BINS - 1);
     if (!setup.heldOut[i]) counts[setup.labels[i]][bin]++;
   });
   const tops = new Array(BINS).fill(0);
@@ -20,15 +20,7 @@ export function marginPicture({ setup, margins, training }, theme) {
       if (!count) return [];
       const [left, right, bottom] = [LOW + (bin + 0.06) * width, LOW + (bin + 0.94) * width, tops[bin]];
       tops[bin] += (100 * count) / training.count;
-      return polygon(
-        [
-          [left, bottom],
-          [right, bottom],
-          [right, tops[bin]],
-          [left, tops[bin]],
-        ],
-        setup.classes[c].colour,
-      );
+      return rectangle([left, bottom], [right, tops[bin]], setup.classes[c].colour);
     }),
   );
   // Few heights to choose from, so that the axis seldom changes during playback.

@@ -2,9 +2,18 @@
 
 import { boundaries, cell, closed, contour } from "../drawing/geometry.js";
 import { extent } from "./input.js";
-import { label, lines, points, raster, rectangle, regionRaster, rowMarks } from "../drawing/marks.js";
+import {
+  label,
+  lines,
+  outline,
+  points,
+  raster,
+  rectangle,
+  regionRaster,
+  rowMarks,
+} from "../drawing/marks.js";
 import { affine, margin } from "../core/model.js";
-import { listed } from "./warnings.js";
+import { listed } from "../core/dom.js";
 
 // Bands are filled on a grid this many times finer than f's, so that their edges are sharp.
 const FINER = 3;
@@ -66,7 +75,7 @@ export function colourScale({ classes, toy, positions, heldOut }, step, { x, y, 
     ...Array.from({ length: count }, (_, i) =>
       rectangle([left + i * cell, top], [left + (i + 1) * cell, top + 14], colour, bandOpacity(i - BANDS)),
     ),
-    lines([left, top, right, top, right, top + 14, left, top + 14, left, top], theme.faint),
+    outline([left, top], [right, top + 14], theme.faint),
     lines([left + BANDS * cell, top - 2, left + BANDS * cell, top + 16], theme.text, { width: 2 }),
     ...[-3, 0, 3].map((n) =>
       label([left + (n + BANDS) * cell, top + 26], String(n * step).replace("-", "−"), theme.text, {

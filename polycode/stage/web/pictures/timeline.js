@@ -1,6 +1,7 @@
 // @ts-check
 // J over the steps, banded by the kind of step.
 
+import { clamp } from "../core/model.js";
 import { label, lines, points, rectangle } from "../drawing/marks.js";
 import { STEP_COLOURS } from "../drawing/palette.js";
 
@@ -72,7 +73,7 @@ function interpolate(from, to, value) {
     if (from[middle] <= value) low = middle;
     else high = middle;
   }
-  const share = Math.min(Math.max((value - from[low]) / (from[high] - from[low] || 1), 0), 1);
+  const share = clamp((value - from[low]) / (from[high] - from[low] || 1), 0, 1);
   return to[low] + share * (to[high] - to[low]);
 }
 

@@ -1,15 +1,11 @@
 // What is hopeless about a frame, in plain words.
 
+import { listed } from "../core/dom.js";
 import { inHull } from "../drawing/geometry.js";
 import { minus, size } from "../core/model.js";
 
 // Words this close, as a share of the median length, overlap on screen.
 const COINCIDE = 0.03;
-
-export const listed = (names) =>
-  names.length > 4
-    ? `${names.slice(0, 3).join(", ")} and ${names.length - 3} more`
-    : new Intl.ListFormat("en-GB").format(names);
 
 export function warningsOf({ setup, node, code, edited }) {
   const names = setup.classes.map(({ name }) => name);
