@@ -123,10 +123,8 @@ def test_on_real_data_every_class_wins_some_points(data):
         assert {*rows.labels[winners == rows.labels]} == {*rows.labels}
 
 
-def test_an_old_link_with_words_keeps_its_scores_and_a_new_one_names_them():
-    words = "1_0_0_1_-1_0"
-    old, _ = read_link({"data": "iris", "words": words})
-    new = read_link({"data": "iris"})[0].with_words(old.words)
-    assert (old.settings.distance, new.settings.distance) == ("dot", "euclidean")
-    for scene in (old, new, new.changed({"code": "circle"})):
+def test_a_link_with_words_keeps_its_distance():
+    placed, _ = read_link({"data": "iris", "words": "1_0_0_1_-1_0"})
+    assert placed.settings.distance == "euclidean"
+    for scene in (placed, placed.changed({"distance": "dot"}), placed.changed({"code": "circle"})):
         assert read_link(write_link(scene))[0].settings == scene.settings

@@ -3,6 +3,7 @@
 
 import { csvOf } from "../core/csv.js";
 import { counted, download, element, joined, percent } from "../core/dom.js";
+import { extent } from "../core/model.js";
 import { PROOF } from "../drawing/palette.js";
 import { isWrong, mistakesOf, rowsOf } from "../pictures/class-map.js";
 import { swatch } from "./classes.js";
@@ -33,10 +34,7 @@ export class MapPanel {
     this.chart = chart;
     this.choose = choose;
     const pixels = chart.side ? chart.rows.flatMap(({ cells }) => cells.map(Number)) : [];
-    this.range = pixels.reduce(
-      ([low, high], value) => [Math.min(low, value), Math.max(high, value)],
-      [Infinity, -Infinity],
-    );
+    this.range = extent(pixels);
   }
 
   /** @param {Choice} choice */

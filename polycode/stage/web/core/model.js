@@ -11,6 +11,12 @@ export const clamp = (value, least, most) => Math.min(Math.max(value, least), mo
 export const middleOf = (points) =>
   points[0].map((_, axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
 
+export function extent(values) {
+  let [least, most] = [Infinity, -Infinity];
+  for (const value of values) [least, most] = [Math.min(least, value), Math.max(most, value)];
+  return [least, most];
+}
+
 /** f on the "rows" or on the "grid". */
 export function embed(node, where, count, length) {
   const embedded = new Float64Array(count * length);

@@ -3,7 +3,7 @@
 import { fixed, listed } from "../core/dom.js";
 import { boundaries, contour } from "../drawing/geometry.js";
 import { lines, markedRows, points, raster, regionRaster, rowMarks } from "../drawing/marks.js";
-import { margin } from "../core/model.js";
+import { extent, margin } from "../core/model.js";
 import { NEUTRAL, SIGNS } from "../drawing/palette.js";
 import { classesOf, learnerRaster, pointedTerm } from "./learners.js";
 
@@ -24,12 +24,6 @@ export function gridLines([width, height]) {
     ...run((width - 1) / 10 + 1, (i) => run(height, (j) => j * width + 10 * i)),
     ...run((height - 1) / 10 + 1, (j) => run(width, (i) => 10 * j * width + i)),
   ];
-}
-
-export function extent(values) {
-  let [least, most] = [Infinity, -Infinity];
-  for (const value of values) [least, most] = [Math.min(least, value), Math.max(most, value)];
-  return [least, most];
 }
 
 function signedRaster({ grid, box }, values, colours, full) {

@@ -2,7 +2,7 @@
 
 import { fixed } from "../core/dom.js";
 import { contour } from "../drawing/geometry.js";
-import { extent } from "./input.js";
+import { extent } from "../core/model.js";
 import { between, chordOutOfSet, chordUnderFunction, difference, HALF } from "./convexity.js";
 import { label, lines, points, raster } from "../drawing/marks.js";
 import { FIRST_CLASSES, PROOF, SIGNS } from "../drawing/palette.js";

@@ -1,7 +1,6 @@
 // Input space with a missing class: filled contours of confidence in it, centres, and Bayes's answer.
 
 import { boundaries, cell, closed, contour } from "../drawing/geometry.js";
-import { extent } from "./input.js";
 import {
   label,
   lines,
@@ -12,7 +11,7 @@ import {
   regionRaster,
   rowMarks,
 } from "../drawing/marks.js";
-import { affine, margin } from "../core/model.js";
+import { affine, extent, margin } from "../core/model.js";
 import { listed } from "../core/dom.js";
 
 // Bands are filled on a grid this many times finer than f's, so that their edges are sharp.
