@@ -2,7 +2,8 @@
 // The words beside the map: how far to trust it, and all about a class, a pair of classes or a row.
 
 import { csvOf } from "../core/csv.js";
-import { counted, download, element, percent } from "../core/dom.js";
+import { counted, download, element, joined, percent } from "../core/dom.js";
+import { extent } from "../core/model.js";
 import { PROOF } from "../drawing/palette.js";
 import { isWrong, mistakesOf, rowsOf } from "../pictures/class-map.js";
 import { swatch } from "./classes.js";
@@ -33,10 +34,7 @@ export class MapPanel {
     this.chart = chart;
     this.choose = choose;
     const pixels = chart.side ? chart.rows.flatMap(({ cells }) => cells.map(Number)) : [];
-    this.range = pixels.reduce(
-      ([low, high], value) => [Math.min(low, value), Math.max(high, value)],
-      [Infinity, -Infinity],
-    );
+    this.range = extent(pixels);
   }
 
   /** @param {Choice} choice */
@@ -68,7 +66,7 @@ export class MapPanel {
 
   /** @param {number[]} own */
   #names(own) {
-    return new Intl.ListFormat("en-GB").format(own.map((c) => `“${this.chart.classes[c].name}”`));
+    return joined(own.map((c) => `“${this.chart.classes[c].name}”`));
   }
 
   /**
@@ -90,9 +88,8 @@ export class MapPanel {
 
   /** @param {MapRow} row */
   #rowButton(row) {
-    const told = isWrong(row)
-      ? ` is ${this.#names(row.own)}, taken for ${this.#names([row.predicted])}`
-      : ` is ${this.#names(row.own)}`;
+    const mistake = isWrong(row) ? `, taken for ${this.#names([row.predicted])}` : "";
+    const told = ` is ${this.#names(row.own)}${mistake}`;
     return this.#button({ row }, ...this.#image(row.cells, 2), span(bold(capital(row.name)), told));
   }
 

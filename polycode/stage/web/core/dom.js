@@ -52,6 +52,13 @@ export const prefersStillness = () => matchMedia("(prefers-reduced-motion)").mat
 export const partsOf = (root) =>
   Object.fromEntries([...root.querySelectorAll("[data-part]")].map((part) => [part.dataset.part, part]));
 
+/** Beside the pointer, and within the width of `root`. */
+export function placeTip(tip, root, { clientX, clientY }) {
+  const box = root.getBoundingClientRect();
+  const left = Math.max(Math.min(clientX - box.left + 14, box.width - tip.offsetWidth), 0);
+  Object.assign(tip.style, { left: `${left}px`, top: `${clientY - box.top + 18}px` });
+}
+
 export function download(name, blob) {
   const href = URL.createObjectURL(blob);
   element("a", { href, download: name }).click();
@@ -97,3 +104,11 @@ export const fixed = (value, digits = 2) =>
 
 export const percent = (share) => (Number.isFinite(share) ? `${fixed(100 * share, 1)}%` : "–");
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const joined = (names) => new Intl.ListFormat("en-GB").format(names);
+export const listed = (names) =>
+  names.length > 4 ? `${names.slice(0, 3).join(", ")} and ${names.length - 3} more` : joined(names);
+
+export function shortened(name, most) {
+  const letters = [...name];
+  return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : name;
+}
