@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 import psutil
 import pytest
+from websockets.exceptions import ConnectionClosed
 
 from polycode.app.host.cookie import COOKIE
 from polycode.stage.session import FIRST_REQUEST
@@ -94,6 +95,8 @@ def test_a_request_that_is_repeated_after_a_lost_connection_is_obeyed_once(url, 
     first = send("a", adding)
     assert (first["rerun"], send("a", adding)) == (True, first)
     assert "polycode itself" in send("b", {"type": "move"})["error"]
+    # Neither a lasting error nor a request that was held up may go round again.
+    assert (send("b again", {"type": "move"})["rerun"], send("a", adding)) == (False, {})
     last = send("c")
     assert (len(last["reply"]["setup"]["classes"]), last["rerun"]) == (5, False)
 
@@ -113,8 +116,12 @@ def test_the_script_is_served_only_under_the_name_of_its_content(url, visitor):
 
 def test_a_closed_tab_is_forgotten_although_no_other_closes(url):
     with Visitor(url) as visitor:
-        path = visitor.open("").settle().views[0]["channel"]
-    eventually(lambda: not is_let_in(url, path, visitor.cookie))
+        (view,) = visitor.open("").settle().views
+        visitor.socket.close()
+        eventually(lambda: not is_let_in(url, view["channel"], visitor.cookie))
+        # The browser keeps an unanswered edit for its next channel.
+        with pytest.raises(ConnectionClosed):
+            visitor.ask(view, FIRST_REQUEST)
 
 
 @pytest.mark.slow

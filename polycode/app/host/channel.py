@@ -10,7 +10,9 @@ import json
 import logging
 import secrets
 import threading
+from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -37,37 +39,51 @@ class Channel:
     def __init__(self, secret: str, n_reruns: Callable[[], int]) -> None:
         self.id, self.secret, self._n_reruns = secrets.token_urlsafe(16), secret, n_reruns
         self._lock = threading.Lock()
-        self._last_id, self._last_response = "", ""
+        self._recent_ids: deque[str] = deque(maxlen=50)
+        self._last_response, self._has_failed = "", False
         _CHANNELS[self.id] = self
 
     def respond(self, text: str) -> str:
         message = json.loads(text)
         with self._lock:
-            if message["id"] != self._last_id:
-                self._last_id, self._last_response = message["id"], self._response(message)
-            return self._last_response
+            if message["id"] not in self._recent_ids:
+                self._recent_ids.append(message["id"])
+                self._last_response = self._response(message)
+            # An older one was held up on a connection that the browser has since given up.
+            return self._last_response if message["id"] == self._recent_ids[-1] else "{}"
 
     def _response(self, message: dict[str, Any]) -> str:
         before = self._n_reruns()
         try:
             reply = self.answer(message["request"])
+            self._has_failed = False
             return json.dumps({"reply": reply, "rerun": self._n_reruns() > before})
         except Exception:
             logging.getLogger(__name__).exception("A request failed.")
             error = "Something went wrong in polycode itself. The server's log has details."
-            return json.dumps({"error": error, "rerun": True})
+            # It may have changed something. But each run prompts a request, which may fail again.
+            is_new, self._has_failed = not self._has_failed, True
+            return json.dumps({"error": error, "rerun": is_new})
 
 
 async def converse(socket: WebSocket) -> None:
-    channel = _CHANNELS.get(socket.path_params["channel"])
-    if channel is None or not secrets.compare_digest(channel.secret, secret_in(socket.cookies)):
+    """It holds the channel only while it answers, so that a forgotten tab takes no more edits."""
+    with suppress(WebSocketDisconnect):
+        if _own_channel(socket):
+            await socket.accept()
+            while response := await _response_to(await socket.receive_text(), socket):
+                await socket.send_text(response)
         await socket.close()
-        return
-    await socket.accept()
-    try:
-        async for text in socket.iter_text():
-            # On the event loop, a solver would stop every other visitor's page.
-            response = await anyio.to_thread.run_sync(channel.respond, text, limiter=_THREADS)
-            await socket.send_text(response)
-    except WebSocketDisconnect:
-        return
+
+
+def _own_channel(socket: WebSocket) -> Channel | None:
+    channel = _CHANNELS.get(socket.path_params["channel"])
+    is_own = channel and secrets.compare_digest(channel.secret, secret_in(socket.cookies))
+    return channel if is_own else None
+
+
+async def _response_to(text: str, socket: WebSocket) -> str:
+    if (channel := _own_channel(socket)) is None:
+        return ""
+    # On the event loop, a solver would stop every other visitor's page.
+    return await anyio.to_thread.run_sync(channel.respond, text, limiter=_THREADS)

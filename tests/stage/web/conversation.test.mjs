@@ -79,9 +79,12 @@ test("a channel that is closed still delivers what it was asked", (context) => {
   for (const request of ["move", "pin"]) channel.ask(request);
   channel.close();
   sockets[0].answer({});
-  assert.deepEqual([sockets[0].sent[1].request, sockets[0].readyState], ["pin", 1]);
-  sockets[0].answer({});
-  assert.equal(sockets[0].readyState, 3);
+  sockets[0].onclose();
+  context.mock.timers.tick(200);
+  sockets[1].open();
+  assert.deepEqual([sockets[1].sent[0].request, sockets[1].readyState], ["pin", 1]);
+  sockets[1].answer({});
+  assert.equal(sockets[1].readyState, 3);
 });
 
 test("a field's grid is summed back from its second differences", async () => {

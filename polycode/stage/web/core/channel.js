@@ -11,6 +11,8 @@
 
 const FIRST_PAUSE_MS = 200;
 const LONGEST_PAUSE_MS = 3000;
+// For a view that has left the page, but still has an edit to deliver.
+const LAST_TRIES = 10;
 // A connection can die without closing, as when a laptop changes its network.
 const FIRST_PATIENCE_MS = 10_000;
 
@@ -77,7 +79,7 @@ export class Channel {
     };
     this.socket.onclose = () => {
       clearTimeout(this.#timer);
-      if (this.#isClosed) return;
+      if (this.#isClosed && (!this.#queue.length || this.#failures > LAST_TRIES)) return;
       this.listener.lost(this.#failures > 0);
       const pause = Math.min(FIRST_PAUSE_MS * 2 ** this.#failures++, LONGEST_PAUSE_MS);
       this.#timer = setTimeout(() => this.#connect(), pause);
