@@ -2,7 +2,7 @@
 
 python -m benchmarks.classroom
 
-Thirty browsers would swamp this computer, so the visitors speak Streamlit's protocol directly.
+Thirty browsers would swamp this computer, so the visitors speak the app's protocols directly.
 """
 
 from __future__ import annotations
@@ -16,9 +16,9 @@ import numpy as np
 import psutil
 
 from benchmarks.report import header, row
-from polycode.lessons.course import PLACES
+from polycode.lessons.course import COURSE
 from tests.app.browser.driver import serve
-from tests.app.visitor import Visitor
+from tests.app.visitor import Student, Visitor
 
 N_VISITORS, N_HEAVY = 30, 4
 # A reader takes about 90 s for an exercise of three actions. These take about 15 s.
@@ -35,7 +35,7 @@ COMMAND = (
 )
 
 
-def take_lessons(visitor: Visitor, seed: int, pause: tuple[float, float]) -> list[float]:
+def take_lessons(student: Student, seed: int, pause: tuple[float, float]) -> list[float]:
     """The seconds from each action to its whole result. Each must see only its own progress."""
     rng, actions = np.random.default_rng(seed), []
 
@@ -45,19 +45,18 @@ def take_lessons(visitor: Visitor, seed: int, pause: tuple[float, float]) -> lis
         action(*arguments)
         actions.append(time.perf_counter() - began)
 
-    act(visitor.open, "learn")
-    for n_done in range(len(PLACES)):
-        assert f"You have done {n_done} of" in visitor.text
-        options = list(visitor.all("radio")[0].options)
-        choice = int(rng.integers(len(options)))
-        act(visitor.predict, choice)
+    act(student.learn)
+    for n_done, slide in enumerate(COURSE.slides):
+        assert student.n_done == n_done
+        choice = int(rng.integers(len(slide.question.choices)))
+        act(student.predict, choice)
         # One exercise is shown in two stages.
         for _ in range(2):
-            if visitor.offers("Show me"):
-                act(visitor.press, "Show me")
-        assert "You predicted" in visitor.text
-        assert options[choice] in visitor.all("alert")[0].body
-        act(visitor.press, "Continue" if visitor.offers("Continue") else "On to the paper")
+            if not student.finding:
+                act(student.show_me)
+        act(student.go_on)
+        attempt = student.attempts[slide.key]
+        assert (attempt["prediction"], attempt["isDone"]) == (choice, True)
     return actions
 
 
@@ -78,7 +77,7 @@ def measure(
 ) -> list[str]:
     before = most = server.memory_info().rss
     with ExitStack() as leaving, ThreadPoolExecutor(n_visitors + n_heavy) as pool:
-        visitors = [leaving.enter_context(Visitor(url)) for _ in range(n_visitors + n_heavy)]
+        visitors = [leaving.enter_context(Student(url)) for _ in range(n_visitors + n_heavy)]
         ended: list[bool] = []
         fits = [pool.submit(keep_fitting, visitor, ended) for visitor in visitors[n_visitors:]]
         lessons = [

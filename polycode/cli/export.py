@@ -31,15 +31,16 @@ def add_command(commands: Any) -> None:
 
 
 def _export(options: argparse.Namespace) -> None:
+    from polycode.lessons.course import COURSE
     from polycode.lessons.export import site
     from polycode.lessons.slides.lesson_file import load_lesson
 
     output, told = options.output, list[str]()
-    lesson = load_lesson(options.lesson, told.append) if options.lesson else None
+    lesson = load_lesson(options.lesson, told.append) if options.lesson else COURSE
     print_warnings(told)
     tasks, is_zip = site.recording_tasks(lesson), output.suffix.lower() == ".zip"
     if is_zip:
-        require_writable(output, [options.lesson] if lesson else [])
+        require_writable(output, [options.lesson] if options.lesson else [])
     else:
         site.prepare_folder(output)
     pages = []

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.distance import pdist
 
 from polycode.arrays import Floats
-from polycode.lessons.exercise import Lesson, StageExercise
+from polycode.lessons.exercise import Chapter, StageExercise
 from polycode.solver.steps import StepKind
 
 
@@ -33,7 +33,7 @@ class MovingWords(StageExercise):
     )
     question = "Where will the word of E end up?"
     choices = ("On the ring, where it is", "Amid the other words", "Far outside the ring")
-    answer = 1
+    right_choice = 1
     task = (
         "Press **Learn the embedding** and **Move the code words** in turn a few times. Then "
         "press **Play**."
@@ -66,4 +66,4 @@ def _off_centre(code: Floats) -> float:
     return float(distances[-1] / distances[:-1].mean())
 
 
-LESSON = Lesson("Code", "Learning the code", (MovingWords,))
+CHAPTER = Chapter("Code", "Learning the code", (MovingWords,))

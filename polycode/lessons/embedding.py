@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from polycode.data.errors import counted
-from polycode.lessons.exercise import TIE, Lesson, StageExercise
+from polycode.lessons.exercise import TIE, Chapter, StageExercise
 from polycode.solver.problem import Settings
 from polycode.solver.steps import StepKind
 
@@ -30,7 +30,7 @@ class WhichPointsMatter(StageExercise):
         "Points that are safely right",
         "Points with a margin of 1 or less",
     )
-    answer = 2
+    right_choice = 2
     task = f"Press **Next** (▷) until you reach step {_COLUMNS}, and watch the sizes of the points."
     formula = r"\text{edge}(h, u) = \sum_i h(x_i)\; M_i \cdot u"
 
@@ -67,7 +67,7 @@ class Stopping(StageExercise):
         "When no weak learner has an edge above 1",
         "When every point has a margin of 1",
     )
-    answer = 1
+    right_choice = 1
     task = "Press **Play**, and watch the edge under the pictures."
     formula = r"\text{edge}(h, u) \le 1 \quad \text{for every } h \text{ and } u"
 
@@ -90,4 +90,4 @@ class Stopping(StageExercise):
         )
 
 
-LESSON = Lesson("Embedding", "Learning the embedding", (WhichPointsMatter, Stopping))
+CHAPTER = Chapter("Embedding", "Learning the embedding", (WhichPointsMatter, Stopping))

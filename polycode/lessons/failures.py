@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from polycode.lessons.exercise import Lesson, StageExercise
+from polycode.lessons.exercise import Chapter, StageExercise
 from polycode.solver.steps import Step, StopReason
 from polycode.stage.display_mode import DisplayMode
 
@@ -26,7 +26,7 @@ class BadStart(StageExercise):
     )
     question = "Neither step can raise the cost. Will they repair the order?"
     choices = ("Yes, given enough rounds", "No, they get stuck")
-    answer = 1
+    right_choice = 1
     task = "Press **Play**."
     formula = r"J = \min_\text{words} J = \min_f J"
 
@@ -73,7 +73,7 @@ class Jointly(_Refined):
     )
     question = "Neither step can lower the cost alone. Can both together?"
     choices = ("No, this is the least cost", "By a few per cent", "By more than half")
-    answer = 2
+    right_choice = 2
     task = "Press **Move both at once**, and follow the words' trails."
     formula = r"\xi \approx \mu \log\big(1 + \textstyle\sum_c e^{\text{shortfall}_c / \mu}\big)"
 
@@ -104,17 +104,15 @@ class Collapse(_Refined):
     )
     question = "What does the alternation learn?"
     choices = ("Nothing at all", "About half of the classes", "Every class, but slowly")
-    answer = 0
+    right_choice = 0
     task = "Press **Play**."
     formula = r"f = 0 \;\Rightarrow\; \text{every slack } \xi_i = 1"
 
-    @property
-    def mode(self) -> DisplayMode:
+    def mode_here(self) -> DisplayMode:
         """Refining too soon would pass the collapse by."""
-        usual = super().mode
-        if self.nudge or len(self.playground.tree.branches) > 1:
-            return usual
-        return replace(usual, hidden=usual.hidden | {"refine"})
+        if self.advice() or len(self.playground.tree.branches) > 1:
+            return self.mode
+        return replace(self.mode, hidden=self.mode.hidden | {"refine"})
 
     def advice(self) -> str:
         if self.step.reason is not StopReason.COLLAPSED or not self.has_stopped:
@@ -135,4 +133,4 @@ class Collapse(_Refined):
         )
 
 
-LESSON = Lesson("Failures", "Where the method fails", (BadStart, Jointly, Collapse))
+CHAPTER = Chapter("Failures", "Where the method fails", (BadStart, Jointly, Collapse))

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from polycode.lessons.exercise import TIE, LemmaExercise, Lesson, StageExercise
+from polycode.lessons.exercise import TIE, Chapter, LemmaExercise, StageExercise
 from polycode.solver.steps import Step
 
 _UNSQUARED = {
@@ -34,7 +34,7 @@ class Band(StageExercise):
         "What happens to the band between their cells?"
     )
     choices = ("It gets narrower", "It stays as wide", "It gets wider")
-    answer = 2
+    right_choice = 2
     task = "In code space, drag the word **A** at least half way to **B**."
     formula = r"\text{margin} = t_y \cdot f(x) - \max_{c \ne y}\, t_c \cdot f(x)"
 
@@ -67,7 +67,7 @@ class Band(StageExercise):
         words = self.opening.step.model.code.copy()
         words[0] += 0.6 * (words[1] - words[0])
         with self.session.acting() as playground:
-            # The stage may not yet have said that it has reached the solved step.
+            # The reader may have moved a word already.
             playground.visit(playground.tree.branches[0].id, self.opening.id)
             playground.move_words(words.round(3), "Moved A")
 
@@ -89,7 +89,7 @@ class Quadratic(LemmaExercise):
         r"convex. Is $g$ convex too?"
     )
     choices = ("Yes, for both", "Only with the plain distance", "For neither")
-    answer = 2
+    right_choice = 2
     task = "Set **Distance** to “Plain” or to “City-block”. You can drag the words too."
     formula = r"g = 2\,(t' - t) \cdot f + \lVert t \rVert^2 - \lVert t' \rVert^2"
 
@@ -101,9 +101,7 @@ class Quadratic(LemmaExercise):
         "such quadratic distances work."
         for distance, name in _UNSQUARED.items()
     }
-
-    def demonstrate(self) -> None:
-        self.choose("l1")
+    shown = "l1"
 
 
-LESSON = Lesson("Margin", "The margin in code space", (Band, Quadratic))
+CHAPTER = Chapter("Margin", "The margin in code space", (Band, Quadratic))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from polycode.lessons.exercise import TIE, Lesson, StageExercise, VowelExercise, percent
+from polycode.lessons.exercise import TIE, Chapter, StageExercise, VowelExercise, percent
 from polycode.scenes.link import read_link
 from polycode.scenes.settings import FIGURE_2
 from polycode.solver.steps import Step
@@ -28,7 +28,7 @@ class NoExamples(StageExercise):
     )
     question = "No point ever ranks A first. How many of A's hidden test points can it win?"
     choices = ("Still none", "About a quarter, as by chance", "Most of them")
-    answer = 2
+    right_choice = 2
     task = "Widen the radius to about **1**."
     formula = r"(t_\text{better} - t_\text{worse}) \cdot f \ge \text{margin} - \xi"
 
@@ -51,7 +51,7 @@ class NoExamples(StageExercise):
 
     def advice(self) -> str:
         radius, grades = self.playground.scene.settings.radius, self.playground.scene.task.targets
-        if not self.has_stopped or (radius == 0 and not self.explanation):
+        if not self.has_stopped or radius == 0:
             return ""
         return (
             f"At a radius of {radius:g}, A is near to {np.count_nonzero(grades[:, 0])} of the "
@@ -79,7 +79,7 @@ class UnheardVowel(VowelExercise):
     )
     question = "With its word in the right place, how much of “hood” will the model recognise?"
     choices = ("None, without examples", "About a tenth, as by chance", "More than half")
-    answer = 2
+    right_choice = 2
     task = "Drag the ringed word to where it belongs, **among those three**."
     formula = r"t_\text{new} = \sum_c a_c\, t_c"
 
@@ -120,4 +120,4 @@ class UnheardVowel(VowelExercise):
         self.session.move(self._among("who'd", "hoard", "heard"))
 
 
-LESSON = Lesson("No examples", "A class with no examples", (NoExamples, UnheardVowel))
+CHAPTER = Chapter("No examples", "A class with no examples", (NoExamples, UnheardVowel))

@@ -7,7 +7,7 @@ from scipy.spatial.distance import pdist
 
 from polycode.arrays import Floats
 from polycode.datasets.vowel_chart import VOWEL_CHART
-from polycode.lessons.exercise import Lesson, StageExercise
+from polycode.lessons.exercise import Chapter, StageExercise
 
 _RANDOM = "data=vowel&code=random&solver=joint"
 
@@ -34,7 +34,7 @@ class RandomStart(_Vowels):
     )
     question = "Both the words and $f$ are learned. What will the words' pattern show in the end?"
     choices = ("Which vowels sound alike", "Mostly where they started")
-    answer = 1
+    right_choice = 1
     task = "Press **Play**, and watch the words."
     formula = r"\text{a low } J \;\not\Rightarrow\; \text{similar classes have close words}"
 
@@ -67,7 +67,7 @@ class VowelChart(_Vowels):
     )
     question = "How much of the phoneticians' chart can the map find, from the sounds alone?"
     choices = ("None of it", "Only the closest pairs", "Most of its shape")
-    answer = 2
+    right_choice = 2
     task = "Set **Starting code** to “Map of the classes”."
     formula = r"\min_T \sum_{a < b} \big(\lVert t_a - t_b \rVert - d_{ab}\big)^2"
 
@@ -90,4 +90,4 @@ class VowelChart(_Vowels):
         self.session.change_settings({"code": "map"})
 
 
-LESSON = Lesson("Relations", "Does a code show how classes relate?", (RandomStart, VowelChart))
+CHAPTER = Chapter("Relations", "Does a code show how classes relate?", (RandomStart, VowelChart))

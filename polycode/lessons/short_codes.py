@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from polycode.lessons.exercise import Lesson, StageExercise
+from polycode.lessons.exercise import Chapter, StageExercise
 
 _TWELVE = "data=twelve&rows=360&learner=linear&distance=euclidean&solver=joint&learn_code=false"
 
@@ -36,7 +36,7 @@ class Short(_FixedThenLearned):
         "from that fit, to test it."
     )
     question = "Let the words move. What happens to the test error?"
-    answer = 0
+    right_choice = 0
     formula = r"f(x) \in \mathbb{R}^l, \qquad l = 2 \ll k = 12"
 
     def finding(self) -> str:
@@ -59,7 +59,7 @@ class Long(_FixedThenLearned):
         "apart. Code space now has eleven dimensions, too many to draw."
     )
     question = "Let these words move too. What happens to the test error?"
-    answer = 1
+    right_choice = 1
     formula = r"l \ge k - 1 \;\Rightarrow\; \text{any score differences}"
 
     def finding(self) -> str:
@@ -75,4 +75,4 @@ class Long(_FixedThenLearned):
         )
 
 
-LESSON = Lesson("Short codes", "Short codes and many classes", (Short, Long))
+CHAPTER = Chapter("Short codes", "Short codes and many classes", (Short, Long))

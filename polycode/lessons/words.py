@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from polycode.data.errors import counted
-from polycode.lessons.exercise import BitsExercise, Lesson
+from polycode.lessons.exercise import BitsExercise, Chapter
 
 
 class OneAgainstTheRest(BitsExercise):
@@ -16,7 +16,7 @@ class OneAgainstTheRest(BitsExercise):
     )
     question = "The true class is A, and just one learner gets it wrong. What happens?"
     choices = ("A still wins", "A ties with another class", "Another class wins outright")
-    answer = 1
+    right_choice = 1
     task = "Click any bit of **Received** to make that learner wrong."
     formula = r"\hat y = \arg\min_c \; d\big(t_c,\, f(x)\big)"
 
@@ -42,16 +42,17 @@ class CorrectingErrors(BitsExercise):
     )
     question = "How many wrong answers does this shorter code always survive?"
     choices = ("None: it has fewer learners", "One", "Three")
-    answer = 1
+    right_choice = 1
     task = "Flip bits of **Received**, one at a time, until A no longer wins alone."
     formula = r"\text{errors corrected} = \left\lfloor \tfrac{d - 1}{2} \right\rfloor"
 
     def finding(self) -> str:
-        if self.transmission.is_decoded:
+        measures, count = self.inspected.measures, len(self.transmission.flipped)
+        # Bits that are flipped after the first tie are not what it took.
+        if self.transmission.is_decoded or count > (measures.errors_corrected or 0) + 1:
             return ""
-        measures = self.inspected.measures
         return (
-            f"It took {counted(len(self.transmission.flipped), 'wrong bit')} before A no longer "
+            f"It took {counted(count, 'wrong bit')} before A no longer "
             f"won alone. These words differ in $d = {measures.smallest_hamming}$ bits, so with up "
             f"to {counted(measures.errors_corrected or 0, 'wrong bit')} the true word is still "
             "the nearest. What protects a class is the distance between words, not their length. "
@@ -59,4 +60,4 @@ class CorrectingErrors(BitsExercise):
         )
 
 
-LESSON = Lesson("Code words", "Classes as code words", (OneAgainstTheRest, CorrectingErrors))
+CHAPTER = Chapter("Code words", "Classes as code words", (OneAgainstTheRest, CorrectingErrors))

@@ -1,4 +1,4 @@
-"""What the browser is told of a slide, or of a course that has no server.
+"""The messages about a lesson, in the app and on an exported website.
 
 Text that is called HTML comes from `lessons/markdown.py`, and so is safe to show.
 """
@@ -8,11 +8,11 @@ from typing import Literal
 from typing_extensions import TypedDict
 
 from polycode.stage.messages import (
-    ClassStyle,
     ControlMessage,
     MapMessage,
     ModeMessage,
     RecordedRun,
+    Reply,
     UnseenMessage,
     Words,
 )
@@ -48,19 +48,36 @@ class Feedback(TypedDict):
     advice: str
 
 
-class BitState(TypedDict):
+class Decoding(TypedDict):
     tone: Literal["right", "tie", "wrong"]
-    decoded: str
-    verdict: Feedback
+    text: str
+
+
+class BoardRow(TypedDict):
+    name: str
+    colour: str
+    word: list[float]
+
+
+class BoardMessage(TypedDict):
+    """A word that was `sent`, and the words that it is compared with. Long ones are left out."""
+
+    sent: list[float]
+    flipped: list[int]
+    decoding: Decoding
+    rows: list[BoardRow]
+
+
+class BitState(TypedDict):
+    decoding: Decoding
+    feedback: Feedback
 
 
 class BitsScene(TypedDict):
-    """The first word is sent. A state's place has a binary 1 for each flipped bit."""
+    """A state's place has a binary 1 for each flipped bit."""
 
     kind: Literal["bits"]
-    words: Words
-    classes: list[ClassStyle]
-    caption: str
+    board: BoardMessage
     states: list[BitState]
     demonstration: int
 
@@ -73,26 +90,22 @@ class LemmaScene(TypedDict):
     demonstration: str
 
 
-class Judgements(TypedDict):
-    """By their ids, the steps that have a verdict, and those that hide other parts than usual."""
+class LessonRun(RecordedRun):
+    """By their ids, the steps that have `feedback`, and those that hide other parts than usual."""
 
-    verdicts: dict[str, Feedback]
+    feedback: dict[str, Feedback]
     hidden: dict[str, list[str]]
-
-
-class JudgedRun(RecordedRun, Judgements):
-    """A run of an exported course."""
 
 
 class BandMessage(TypedDict):
     """The task of dragging two words together. The browser fills in its own measurements."""
 
-    verdict: Feedback
+    feedback: Feedback
     demonstration: Words
 
 
 class StageScene(TypedDict):
-    """`runs` names a part of the course for each choice of the `control`, or just one.
+    """`runs` names a part of the website for each choice of the `control`, or just one.
 
     A demonstration takes the `choice`, if there is one. Otherwise it plays, up to any `column`.
     """
@@ -133,15 +146,41 @@ class UnseenScene(TypedDict):
     verdicts: list[Feedback]
 
 
-SceneMessage = BitsScene | LemmaScene | StageScene | MapScene | UnseenScene
+class LiveStageScene(TypedDict):
+    kind: Literal["liveStage"]
+    layout: str
+    mode: ModeMessage
+    control: ControlMessage | None
 
 
-class PageMessage(TypedDict):
-    """Progress is kept under its `key`. `link` is its address, and `scene` names a part.
+class LiveStageReply(TypedDict):
+    reply: Reply
+    feedback: Feedback
+    mode: ModeMessage
+    control: ControlMessage | None
 
-    If a slide `plays`, going forward first plays its run.
+
+class LiveMapScene(TypedDict):
+    kind: Literal["liveMap"]
+
+
+class LiveMapReply(TypedDict):
+    chart: UnseenMessage
+    feedback: Feedback
+
+
+SceneMessage = (
+    BitsScene | LemmaScene | MapScene | UnseenScene | StageScene | LiveStageScene | LiveMapScene
+)
+
+
+class SlideMessage(TypedDict):
+    """Progress is kept under its `key`. If it `plays`, going forward first plays its run.
+
+    `scene` changes whenever the picture must be opened anew. On a website it names a part.
     """
 
+    id: str
     key: str
     link: str
     tab: str
@@ -156,18 +195,69 @@ class ReferenceMessage(TypedDict):
     html: str
 
 
-class CourseMessage(TypedDict):
+class LessonMessage(TypedDict):
+    """`lead` is HTML."""
+
     id: str
     title: str
     lead: str
-    pages: list[PageMessage]
+    slides: list[SlideMessage]
     references: list[ReferenceMessage]
 
 
-class SlideState(TypedDict):
-    """A slide's card in the app. The browser sends back the place of a choice."""
+class Attempt(TypedDict):
+    """What lasts of a reader's work on a slide. The `explanation` is an exercise's, in HTML."""
 
-    card: CardMessage
     prediction: int | None
-    isRevealed: bool
-    presenting: bool
+    isDone: bool
+    explanation: str
+
+
+class NewsRequest(TypedDict):
+    """`version` is that of the lesson which the browser has."""
+
+    type: Literal["news"]
+    version: str
+
+
+class LessonNews(TypedDict):
+    """The browser goes to the `place` once for each `move`."""
+
+    version: str
+    lesson: LessonMessage | None
+    move: str
+    place: int
+    attempts: dict[str, Attempt]
+
+
+class TurnRequest(TypedDict):
+    """The reader has turned to the page with that `link`, since the server's last `move`."""
+
+    type: Literal["turn"]
+    link: str
+    move: str
+
+
+class KeepRequest(TypedDict):
+    """The `changes` are to an `Attempt`."""
+
+    type: Literal["keep"]
+    key: str
+    changes: dict[str, object]
+
+
+class SceneRequest(TypedDict):
+    """Each `attempt` at a slide has a picture of its own. `content` is for that picture."""
+
+    type: Literal["open", "ask", "demonstrate", "leave"]
+    slide: str
+    attempt: str
+    content: object
+
+
+class OpenedScene(TypedDict):
+    scene: SceneMessage
+    fullPage: str
+
+
+LessonRequest = NewsRequest | TurnRequest | KeepRequest | SceneRequest

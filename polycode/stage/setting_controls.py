@@ -1,4 +1,4 @@
-"""A setting as a list of choices, for a notebook or an exported course."""
+"""A setting as a list of choices, for a notebook or a lesson."""
 
 from __future__ import annotations
 

@@ -31,11 +31,3 @@ def test_forward_is_not_undone(url):
         visitor.rerun(id=history.id, json_value=json.dumps(visit))
         send_as_it_was(visitor, layout)
         assert (visitor.query, box(visitor, "Layout").raw_value) == ("layout=grid", "3 × 3 grid")
-
-
-def test_a_slide_is_not_turned_back(url):
-    with Visitor(url) as visitor:
-        slides = box(visitor.open("learn", "show=demonstration"), "Slide")
-        visitor.press("Skip" if visitor.offers("Skip") else "Continue")
-        send_as_it_was(visitor, slides)
-        assert box(visitor, "Slide").raw_value == slides.options[1]

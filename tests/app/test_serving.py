@@ -1,6 +1,5 @@
 """Real servers, with visitors that need no browser: first requests, and a classroom."""
 
-import re
 import subprocess
 import sys
 import time
@@ -13,7 +12,7 @@ import pytest
 from polycode.app.shell.page import PAGES
 from polycode.cli import classroom
 from tests.app.browser.driver import serve
-from tests.app.visitor import Visitor
+from tests.app.visitor import Student, Visitor
 
 CLASSROOM = (sys.executable, "-m", "polycode", "app", "--classroom", "--server.address=127.0.0.1")
 
@@ -32,14 +31,13 @@ def test_any_page_can_be_the_first_request(title):
 @pytest.mark.slow
 def test_a_class_shares_nothing_but_a_queue_which_those_who_leave_give_up():
     with serve((*CLASSROOM, "--server.disconnectedSessionTTL=1")) as (_, url), ExitStack() as stack:
-        busy, idle, *fitters = (stack.enter_context(Visitor(url)) for _ in range(5))
+        busy, idle, *fitters = (stack.enter_context(Student(url)) for _ in range(5))
         with ThreadPoolExecutor() as pool:
-            list(pool.map(lambda one: one.open("learn", "lesson=7&part=2").settle(), (busy, idle)))
-        assert "You predicted that" in busy.predict(2).press("Show me").text
-        assert "done 0 of 16" in idle.rerun().text
-        assert idle.all("radio")[0].raw_value == ""
-        found = [re.findall("The cost went .*", one.text) for one in (busy, idle.press("Show me"))]
-        assert found[0] == found[1] != []
+            list(pool.map(lambda one: one.learn("lesson=7&part=2"), (busy, idle)))
+        assert "The cost went" in busy.predict(2).show_me().finding
+        assert (idle.learn("lesson=7&part=2").attempts, idle.finding) == ({}, "")
+        assert idle.show_me().finding == busy.finding
+        assert [one.go_on().attempts["Jointly"]["prediction"] for one in (busy, idle)] == [2, None]
 
         for fitter in fitters:
             fitter.open("compare").press("Compare")

@@ -1,4 +1,4 @@
-"""A visitor with no browser, who speaks the stage's protocol and Streamlit's."""
+"""A visitor with no browser, who speaks Streamlit's protocol and those of the live views."""
 
 import json
 import time
@@ -133,10 +133,6 @@ class Visitor:
         button = next(button for button in self.all("button") if button.label == label)
         return self.rerun(id=button.id, trigger_value=True).settle()
 
-    def predict(self, choice):
-        (radio,) = self.all("radio")
-        return self.rerun(id=radio.id, string_value=radio.options[choice]).settle()
-
     def poll(self):
         """Rerun the fragment that asked to be rerun by the clock."""
         time.sleep(0.8)
@@ -166,8 +162,81 @@ class Visitor:
                 self.cursors.setdefault(view["channel"], Cursor()).follow(partial(self.ask, view))
             elif view["view"] == "unseen":
                 self.ask(view, None)
-            elif view["view"] == "lemma":
-                # Lemma 1's chords are found in the browser, so this stands in for one.
-                self.ask(view, view["data"] | {"excess": 1.0})
         was_stale, self.is_stale = self.is_stale, False
         return self.rerun().settle() if was_stale else self
+
+
+class Student(Visitor):
+    """On the Learn page, with the requests of web/course/live.js."""
+
+    def learn(self, query=""):
+        self.version = ""
+        self.open("learn", query)._hear_news()
+        return self._open_slide()
+
+    @property
+    def slide(self):
+        return self.lesson["slides"][self.place]
+
+    @property
+    def n_done(self):
+        """As the server last told it."""
+        return sum(attempt["isDone"] for attempt in self.attempts.values())
+
+    def predict(self, choice):
+        self._keep(prediction=choice)
+        return self
+
+    def show_me(self):
+        scene = self.scene
+        if scene["kind"] == "bits":
+            self.finding = scene["states"][scene["demonstration"]]["feedback"]["finding"]
+        elif scene["kind"] == "lemma":
+            self.finding = scene["findings"][scene["demonstration"]]
+        else:
+            self._ask_scene("demonstrate")
+            self._follow_scene()
+        if self.finding:
+            self._keep(isDone=True, explanation=self.finding)
+        return self
+
+    def go_on(self):
+        """Until the next picture is whole, and the address has followed."""
+        self.place += 1
+        link = [*self.lesson["slides"], *self.lesson["references"]][self.place]["link"]
+        self._ask(type="turn", link=link, move=self.move)
+        if self.place < len(self.lesson["slides"]):
+            self._open_slide()
+        return self.rerun()._hear_news()
+
+    def _ask(self, **request):
+        (view,) = self.views
+        return self.ask(view, request)
+
+    def _hear_news(self):
+        news = self._ask(type="news", version=self.version)
+        self.lesson, self.version = news["lesson"] or self.lesson, news["version"]
+        self.place, self.move, self.attempts = news["place"], news["move"], news["attempts"]
+        return self
+
+    def _keep(self, **changes):
+        self._ask(type="keep", key=self.slide["key"], changes=changes)
+
+    def _ask_scene(self, kind, content=None):
+        return self._ask(type=kind, slide=self.slide["id"], attempt="first", content=content)
+
+    def _open_slide(self):
+        self.scene, self.cursor, self.finding = self._ask_scene("open")["scene"], Cursor(), ""
+        self._follow_scene()
+        return self
+
+    def _follow_scene(self):
+        def ask(request):
+            answer = self._ask_scene("ask", request)
+            self.finding = answer["feedback"]["finding"]
+            return answer.get("reply")
+
+        if self.scene["kind"] == "liveStage":
+            self.cursor.follow(ask)
+        elif self.scene["kind"] == "liveMap":
+            ask(None)

@@ -15,7 +15,6 @@ from scipy.stats import pearsonr
 import polycode
 from polycode.app.shell.page import PAGES
 from polycode.lessons import (
-    LESSONS,
     code,
     embedding,
     failures,
@@ -25,10 +24,9 @@ from polycode.lessons import (
     short_codes,
     words,
 )
-from polycode.lessons.course import LESSON_TABS, PLACES, Course
-from polycode.lessons.glossary import TERMS
-from polycode.lessons.paper_map import PAPER_PARTS
+from polycode.lessons.course import COURSE, solved_course
 from polycode.scenes.link import read_link
+from polycode.solver.steps import StopReason
 from polycode.stage.playground import Playground
 from tests import oracle
 from tests.app.visitor import Cursor
@@ -45,22 +43,18 @@ def done(kind, seed, presses=1):
     exercise, cursor = kind(seed), Cursor()
     for _ in range(presses):
         follow(exercise, cursor)
-        exercise.notice()
-        assert not exercise.explanation
+        assert not exercise.finding()
         exercise.demonstrate()
     follow(exercise, cursor)
-    assert exercise.notice()
-    assert exercise.explanation
+    assert exercise.finding()
     return exercise
 
 
 def test_the_unheard_vowel_needs_the_right_place():
     exercise = missing.UnheardVowel()
-    exercise.notice()
-    assert (exercise.explanation, exercise.nudge) == ("", "")
+    assert (exercise.finding(), exercise.advice()) == ("", "")
     assert exercise.session.result.recall.missing < 0.25
     exercise.demonstrate()
-    assert exercise.notice()
     result = exercise.session.result
     predicted = result.model.predict(result.fit.X)
     truth = result.task.test.y.iloc[result.task.tested].to_numpy()
@@ -71,8 +65,8 @@ def test_the_unheard_vowel_needs_the_right_place():
 
 
 def says(exercise, answer, *phrases):
-    assert exercise.choices[exercise.answer] == answer
-    assert [phrase for phrase in phrases if phrase not in exercise.explanation] == []
+    assert exercise.choices[exercise.right_choice] == answer
+    assert [phrase for phrase in phrases if phrase not in exercise.finding()] == []
 
 
 def rows_of(exercise, held_out=False):
@@ -110,10 +104,9 @@ def best_embedding(exercise, H, model):
 
 def after_flipping(kind, bits):
     exercise = kind()
-    assert not exercise.notice()
+    assert not exercise.finding()
     for bit in bits:
         exercise.transmission.toggle(bit)
-    exercise.notice()
     book = exercise.transmission.code
     differ = (book != book[0] * np.where(np.isin(range(book.shape[1]), bits), -1, 1)).sum(axis=1)
     return exercise, np.flatnonzero(differ == differ.min()).tolist()
@@ -130,7 +123,7 @@ def test_any_one_slip_ties_one_against_the_rest(bit):
 def test_the_shorter_code_survives_any_one_slip_and_no_two():
     for bit in range(7):
         exercise, nearest = after_flipping(words.CorrectingErrors, [bit])
-        assert (nearest, exercise.explanation) == ([0], "")
+        assert (nearest, exercise.finding()) == ([0], "")
     for bits in combinations(range(7), 2):
         exercise, nearest = after_flipping(words.CorrectingErrors, bits)
         assert len(nearest) > 1
@@ -168,8 +161,7 @@ def test_a_small_drag_or_one_away_from_b_is_not_the_task():
         exercise = margin.Band()
         exercise.playground.visit(None, None)
         exercise.playground.move_words([word, *exercise.step.model.code[1:]], "")
-        assert exercise.notice()
-        assert (exercise.explanation, exercise.nudge[:11]) == ("", "A and B are")
+        assert (exercise.finding(), exercise.advice()[:11]) == ("", "A and B are")
 
 
 def test_only_squared_distances_have_a_convex_difference():
@@ -187,13 +179,11 @@ def test_only_squared_distances_have_a_convex_difference():
     assert (
         min(above_chord(metric).max() for metric in ("euclidean", "cityblock", "chebyshev")) > 0.5
     )
-    exercise = margin.Quadratic()
-    for report in ({"distance": "mahalanobis", "excess": None}, {"distance": "l2", "excess": None}):
-        exercise.report = exercise.order | report
-        assert not exercise.notice()
-    exercise.report = exercise.order | {"distance": "l2", "excess": 1.234}
-    assert exercise.notice()
-    says(exercise, "For neither", "plain distance, $g$ rises 1.23")
+    kind = margin.Quadratic
+    assert (kind.choices[kind.right_choice], {*kind.findings}) == (
+        "For neither",
+        {"l1", "l2", "linf"},
+    )
 
 
 @each_draw
@@ -226,7 +216,7 @@ def test_the_embedding_step_stops_at_its_optimum_and_not_at_its_least_error(seed
     assert enough < path[-1].column - 3
     short = np.sum(margins(model, X, y) < 1 - 1e-5)
     assert short > 0
-    bound = float(re.search(r"below (\d+\.\d+)", exercise.explanation)[1])
+    bound = float(re.search(r"below (\d+\.\d+)", exercise.finding())[1])
     least, J = (
         best_embedding(exercise, oracle.all_bumps(X, 0.4), model),
         oracle.objective(model, X, y, 1),
@@ -252,7 +242,7 @@ def test_the_middle_class_gets_the_middle_word(seed):
     assert ring_order(end) == ring_order(centres(exercise)) == [0, 1, 2, 3]
     assert procrustes(centres(exercise), end)[2] < procrustes(centres(exercise), start)[2] / 2
     share, fixed, learned, unlike, like, _ = map(
-        float, re.findall(r"\d+\.?\d*(?<!\.)", exercise.explanation)
+        float, re.findall(r"\d+\.?\d*(?<!\.)", exercise.finding())
     )
     assert share < 30
     assert learned < fixed / 1.5
@@ -317,22 +307,15 @@ def test_grades_win_a_region_for_a_class_with_no_rows(seed):
 
 def test_the_text_follows_the_radius_and_only_about_1_counts():
     exercise, cursor = missing.NoExamples(), Cursor()
-    for radius, is_done, advice in [
-        (0.7, False, "Widen"),
-        (2.0, False, "Narrow"),
-        (1.1, True, ""),
-        (1.0, True, ""),
-        (0.7, True, "Widen"),
-        (0.0, True, "Widen"),
-    ]:
+    for radius, advice in [(0.7, "Widen"), (2.0, "Narrow"), (1.1, ""), (1.0, ""), (0.7, "Widen")]:
         exercise.session.change_settings({"radius": radius})
         follow(exercise, cursor)
-        assert exercise.notice()
         X, y = rows_of(exercise, True)
         recall = 1 - error(exercise.step.model, X[y == 0], y[y == 0])
-        assert f"wins {recall:.1%} of" in (exercise.nudge or exercise.explanation)
-        assert (bool(exercise.explanation), bool(exercise.nudge)) == (is_done, bool(advice))
-        assert advice in exercise.nudge
+        feedback = exercise.feedback()
+        said, unsaid = ("advice", "finding") if advice else ("finding", "advice")
+        assert f"wins {recall:.1%} of" in feedback[said]
+        assert (advice in feedback[said], feedback[unsaid]) == (True, "")
 
 
 def test_the_text_follows_each_later_drag():
@@ -340,17 +323,19 @@ def test_the_text_follows_each_later_drag():
     _, *others = exercise.opening.step.model.code
     for gap in (0.3, 1.5, 0.5):
         exercise.playground.move_words([others[0] + [gap, 0], *others], "")
-        assert exercise.notice()
-        assert f"{gap:.2f} apart" in (exercise.nudge or exercise.explanation)
+        assert f"{gap:.2f} apart" in (exercise.finding() or exercise.advice())
 
 
-def test_a_finding_that_is_no_longer_on_show_says_so():
-    exercise, _ = after_flipping(words.OneAgainstTheRest, [3])
-    found = exercise.explanation
-    assert exercise.is_on_show
-    exercise.transmission.toggle(4)
-    assert exercise.notice()
-    assert (exercise.explanation, exercise.is_on_show) == (found, False)
+def test_bits_that_are_flipped_after_the_tie_are_not_counted():
+    states = words.CorrectingErrors().scene()["states"]
+    found = {state.bit_count() for state, one in enumerate(states) if one["feedback"]["finding"]}
+    assert found == {2}
+
+
+def test_the_stalled_run_opens_at_its_stall():
+    exercise = failures.Jointly()
+    follow(exercise, Cursor())
+    assert exercise.step.reason is StopReason.STALLED
 
 
 def test_show_me_need_not_wait_for_the_stage():
@@ -459,12 +444,8 @@ def test_the_map_finds_the_vowel_chart(seed):
 
 
 def test_every_lesson_s_link_is_read_whole():
-    links = [
-        kind.link
-        for lesson in LESSONS[:5] + LESSONS[6:]
-        for kind in lesson.exercises
-        if hasattr(kind, "link")
-    ]
+    kinds = [slide.picture for slide in COURSE.slides if slide.picture is not missing.NoExamples]
+    links = [kind.link for kind in kinds if hasattr(kind, "link")]
     for link in links:
         settings = dict(pair.split("=") for pair in link.split("&"))
         scene, complaints = read_link(settings)
@@ -472,31 +453,27 @@ def test_every_lesson_s_link_is_read_whole():
         assert all(hasattr(scene.settings, name) for name in settings.keys() - {"words"})
 
 
-def test_a_link_names_each_exercise_and_a_wrong_one_is_known():
-    course = Course({})
-    for place in PLACES:
-        course.go_to(place)
-        assert Course(course.link()).place == place
-    assert len(LESSON_TABS) == 8
-    for link, follows in [
-        ({"lesson": "glossary"}, True),
-        ({"lesson": "3", "part": "1"}, True),
-        ({"lesson": "9"}, False),
-        ({"lesson": "4", "part": "2"}, False),
-    ]:
-        assert Course({}).follow(link) is follows
+@pytest.mark.slow
+def test_a_solved_course_leaves_its_readers_nothing_to_solve(monkeypatch):
+    held = solved_course()
+    monkeypatch.setattr("polycode.stage.shared_runs.plan", pytest.fail)
+    for kind in (type(one) for one in held if hasattr(one, "link")):
+        done(kind, 0, presses=2 if kind is failures.Collapse else 1)
 
 
 def test_the_map_covers_the_paper_and_names_what_exists():
+    glossary, paper_map = (reference.text for reference in COURSE.references)
+    rows = re.findall(
+        r"^\| \*\*(.*?)\*\* \| .* \| (.*) \| `(.*)` in (.*) \|$", paper_map, re.MULTILINE
+    )
+    assert len(rows) == paper_map.count("\n| **")
     wanted = {*(f"({n})" for n in range(1, 10)), "Lemma 1", "Figure 1", "Figure 2"}
-    assert wanted <= {entry.part for entry in PAPER_PARTS}
-    for entry in PAPER_PARTS:
-        file, name = entry.code.split()
+    assert wanted <= {part for part, *_ in rows}
+    for _, in_app, name, file in rows:
         tree = ast.parse((Path(polycode.__file__).parent / file).read_text(encoding="utf-8"))
         defined = [getattr(node, "targets", [node])[0] for node in tree.body]
         assert name in {getattr(node, "name", getattr(node, "id", None)) for node in defined}
         assert all(
-            place.startswith(("Lesson", "In the library", *PAGES))
-            for place in entry.app.split("; ")
+            place.startswith(("Lesson", "In the library", *PAGES)) for place in in_app.split("; ")
         )
-    assert {lesson for _, lesson in TERMS.values()} == {*range(1, 9)}
+    assert {*re.findall(r"lesson&nbsp;(\d+)", glossary)} == {*"12345678"}

@@ -6,10 +6,8 @@ from html.parser import HTMLParser
 
 import pytest
 
-from polycode.lessons import LESSONS
-from polycode.lessons.glossary import glossary_text
+from polycode.lessons.course import COURSE
 from polycode.lessons.markdown import broken_formulas, html_of
-from polycode.lessons.paper_map import paper_map_text
 
 HOSTILE = [
     "<script>alert(1)</script>",
@@ -85,6 +83,7 @@ def test_only_the_brackets_of_a_matrix_grow_unasked():
 
 
 def test_every_formula_of_the_course_can_be_typeset():
-    kinds = [kind for lesson in LESSONS for kind in lesson.exercises]
-    texts = [f"{one.setting} {one.question} {one.task} $${one.formula}$$" for one in kinds]
-    assert not [*filter(broken_formulas, [*texts, glossary_text(), paper_map_text()])]
+    texts = [
+        f"{one.notes} {one.question.text} {one.task} $${one.formula}$$" for one in COURSE.slides
+    ]
+    assert not [*filter(broken_formulas, [*texts, *(one.text for one in COURSE.references)])]

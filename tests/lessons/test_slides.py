@@ -10,12 +10,11 @@ import numpy as np
 import pytest
 
 from polycode import DataError, load_model, read_dataset
-from polycode.app.learn.slide_show import SlideShow
 from polycode.app.shell.own_lessons import OwnLessons
 from polycode.datasets.bundle import BUNDLE
+from polycode.lessons.lesson import MOST_SLIDES, Lesson, Question, Slide
 from polycode.lessons.markdown import broken_formulas
 from polycode.lessons.slides.lesson_file import load_lesson, read_lesson, write_lesson
-from polycode.lessons.slides.slide import MOST_SLIDES, Question, Slide, SlideLesson
 from polycode.lessons.slides.stage_picture import StagePicture, session_of
 from polycode.scenes.link import read_link
 from polycode.scenes.scene_file import read_scene, write_scene
@@ -43,18 +42,12 @@ def slide(title="A slide", link="data=blobs&rows=60&learner=linear", **rest):
 
 
 def through_a_file(playground):
-    lesson = SlideLesson("L", (Slide(StagePicture.of(playground, LOOK, False), "S"),))
+    lesson = Lesson("L", (Slide(StagePicture.of(playground, LOOK, False), "S"),))
     return read_lesson(write_lesson(lesson)).slides[0].picture
 
 
 def scores(playground):
     return playground.node.step.model.scores(playground.scene.rows.X)
-
-
-@pytest.fixture
-def folder(tmp_path, monkeypatch):
-    monkeypatch.setenv("POLYCODE_HOME", str(tmp_path))
-    return WorkFolder("secret")
 
 
 @pytest.mark.parametrize("learner", ["linear", "rbf", "ridges", "stumps", "trees"])
@@ -192,12 +185,12 @@ def test_a_cut_file_and_files_of_other_kinds_are_named():
 
 def test_slides_are_moved_removed_and_counted():
     a, b, c = (slide(title) for title in "abc")
-    lesson = SlideLesson("L", (a, b, c))
+    lesson = Lesson("L", (a, b, c))
     assert lesson.moved(a.id, 1).slides == (b, a, c)
     assert lesson.moved(a.id, -1).slides == lesson.moved(c.id, 1).slides == (a, b, c)
     assert lesson.without(b.id).edited(b.id, title="x").moved(b.id, 1).slides == (a, c)
     with pytest.raises(DataError, match="100 slides"):
-        SlideLesson("L", (a,) * MOST_SLIDES).with_slide(b)
+        Lesson("L", (a,) * MOST_SLIDES).with_slide(b)
 
 
 @pytest.mark.parametrize(
@@ -239,32 +232,6 @@ def test_a_lesson_that_cannot_be_saved_stays_in_its_tab_and_says_so(folder):
     lesson, _ = lessons.add_slide(slide())
     assert len(lessons.get(lesson.id).slides) == 1
     assert "too large to keep" in folder.messages[0]
-
-
-def test_answers_last_until_their_question_changes(folder):
-    lesson = SlideLesson("L", (slide(question=Question("?", ("a", "b"), 1)),))
-    show = SlideShow(lesson, folder)
-    show.predict(0)
-    show.reveal()
-    show.predict(1)
-    assert SlideShow(lesson, folder).answer == (0, True)
-    changed = lesson.edited(lesson.slides[0].id, question=Question("?", ("b", "a"), 0))
-    assert SlideShow(changed, folder).answer == (None, False)
-
-
-@pytest.mark.parametrize(
-    ("answer", "explanation", "holds_back"), [(None, "", False), (None, "So.", True), (0, "", True)]
-)
-def test_going_forward_stops_only_for_something_to_show(folder, answer, explanation, holds_back):
-    asking = slide(question=Question("?", ("a", "b"), answer, explanation))
-    assert SlideShow(SlideLesson("L", (asking,)), folder).holds_back == holds_back
-
-
-def test_saved_lessons_and_answers_of_version_1_open(folder):
-    folder.path = Path(__file__).with_name("slides-work-v1")
-    lesson = OwnLessons(folder).get("kept")
-    assert [one.title for one in lesson.slides] == ["One"]
-    assert SlideShow(lesson, folder).answer == (0, True)
 
 
 def test_the_demonstration_shows_what_its_notes_say():

@@ -7,15 +7,18 @@ from collections.abc import Sequence
 import numpy as np
 import streamlit as st
 
-from polycode.app.code_geometry.bit_board import MOST_IN_TABLE, bit_board
 from polycode.app.code_geometry.sources import designed
+from polycode.app.host.component import show_view
+from polycode.app.host.tabs import this_tab
 from polycode.app.shell.widgets import chart
 from polycode.codes.decoding import survival
 from polycode.codes.transmission import Transmission
 from polycode.data.code_table import NamedCode
 from polycode.data.errors import counted
 from polycode.evaluation.inspected_code import InspectedCode
+from polycode.lessons.bit_board import MOST_IN_TABLE, board_message
 from polycode.plot.decoding import distances_to_words, survival_figure
+from polycode.stage.course_messages import BoardMessage
 
 _DRAWS = 2000
 
@@ -50,7 +53,7 @@ def correcting_errors(inspected: InspectedCode) -> None:
     if transmission is None or not np.array_equal(transmission.code, code):
         st.session_state.transmission = transmission = Transmission(code)
     _flipping(transmission, names)
-    bit_board(transmission, inspected)
+    _bit_board(transmission, inspected)
 
     left, right = st.columns(2, gap="medium")
     with left:
@@ -67,6 +70,19 @@ def correcting_errors(inspected: InspectedCode) -> None:
                 distances_to_words(transmission.distances, names, inspected.styles, length),
                 "received",
             )
+
+
+def _bit_board(transmission: Transmission, inspected: InspectedCode) -> None:
+    tab = this_tab()
+
+    def answer(bit: int | None) -> BoardMessage:
+        # A click can come just after the code has become shorter.
+        if bit is not None and bit in range(transmission.code.shape[1]):
+            transmission.toggle(bit)
+            tab.rerun()
+        return board_message(transmission, inspected)
+
+    show_view("bits", "bits", answer=answer)
 
 
 def _flipping(transmission: Transmission, names: Sequence[str]) -> None:

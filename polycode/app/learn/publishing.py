@@ -9,25 +9,26 @@ import streamlit as st
 
 from polycode.app.shell.visitor import visitors_work
 from polycode.app.shell.widgets import follow
+from polycode.lessons.course import COURSE
 from polycode.lessons.export.site import recording_tasks, site_files, zipped
+from polycode.lessons.lesson import Lesson
 from polycode.lessons.slides.lesson_file import write_lesson
-from polycode.lessons.slides.slide import SlideLesson
 from polycode.workers.pool import State
 
 _JOB = "website"
 
 
-def publishing_panel(lesson: SlideLesson | None) -> None:
-    """With no lesson, it is for the course."""
-    if lesson and not lesson.slides:
+def publishing_panel(lesson: Lesson) -> None:
+    if not lesson.slides:
         return
-    name = (re.sub(r"\W+", "-", lesson.title).strip("-") or "lesson") if lesson else "course"
+    title = "course" if lesson is COURSE else lesson.title
+    name = re.sub(r"\W+", "-", title).strip("-") or "lesson"
     job = st.session_state.get(_JOB)
     # A website of another lesson, or from before an edit, must not be offered as this one's.
     if job and job.about is not lesson:
         job = None
     with st.container(horizontal=True):
-        if lesson:
+        if lesson is not COURSE:
             content = partial(write_lesson, lesson)
             st.download_button("Download the lesson", content, f"{name}.json", on_click="ignore")
         if job and job.state is State.DONE:
@@ -48,7 +49,7 @@ def publishing_panel(lesson: SlideLesson | None) -> None:
         follow(job, _JOB, unit="pages")
 
 
-def _start(lesson: SlideLesson | None) -> None:
+def _start(lesson: Lesson) -> None:
     if earlier := st.session_state.get(_JOB):
         earlier.cancel()
     tasks = recording_tasks(lesson)

@@ -1,7 +1,4 @@
-"""Which lesson the Learn page shows, and the menu that opens, saves and publishes lessons.
-
-Slides need libraries for which the course should not wait, so they are imported late.
-"""
+"""Which lesson the Learn page shows, and the menu that opens, saves and publishes lessons."""
 
 from __future__ import annotations
 
@@ -9,22 +6,21 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
 import streamlit as st
 
-from polycode.app.shell.address import arrival
+from polycode.app.shell.address import Link, arrival
 from polycode.app.shell.page import go_to, served_lesson_path
-from polycode.app.shell.presenting import presentation
 from polycode.app.shell.slides import own_lessons
 from polycode.app.shell.text import plain
 from polycode.app.shell.uploads import empty_upload, new_upload
 from polycode.app.shell.visitor import visitors_work
 from polycode.data.errors import DataError, quoted
 from polycode.datasets.bundle import BUNDLE
-
-if TYPE_CHECKING:
-    from polycode.lessons.slides.slide import SlideLesson
+from polycode.lessons.course import COURSE
+from polycode.lessons.lesson import Lesson, new_id
+from polycode.lessons.slides.lesson_file import MAX_LESSON_BYTES, load_lesson, read_lesson
 
 _DEMONSTRATION = BUNDLE / "sample_data" / "demonstration.json"
 _MENU = "lessons-menu"
@@ -32,15 +28,14 @@ _MENU = "lessons-menu"
 
 @dataclass(frozen=True)
 class ShownLesson:
-    """`name` stands for it in the address. Only the visitor's own lessons can be edited."""
+    """`name` stands for it in the address, and the course has none. Own lessons can be edited."""
 
     name: str
-    lesson: SlideLesson
+    lesson: Lesson
     is_own: bool
 
 
-def chosen_lesson() -> ShownLesson | None:
-    """None for the course."""
+def chosen_lesson() -> ShownLesson:
     state = st.session_state
     if content := state.pop("lesson-to-open", None):
         _open(content, visitors_work().messages.append)
@@ -49,14 +44,12 @@ def chosen_lesson() -> ShownLesson | None:
         state["shown-lesson"] = link.get(
             "show", "served" if is_bare and served_lesson_path() else ""
         )
-    if not (name := state.get("shown-lesson")):
-        return None
     try:
-        return _find(name)
+        return _find(state.get("shown-lesson", ""))
     except DataError as error:
         state["shown-lesson"] = ""
         visitors_work().messages.append(str(error))
-        return None
+        return _find("")
 
 
 def _files() -> dict[str, Path]:
@@ -65,6 +58,8 @@ def _files() -> dict[str, Path]:
 
 
 def _find(name: str) -> ShownLesson:
+    if not name:
+        return ShownLesson(name, COURSE, False)
     if path := _files().get(name):
         try:
             return ShownLesson(name, _loaded(path, path.stat().st_mtime_ns), False)
@@ -79,24 +74,21 @@ def _find(name: str) -> ShownLesson:
 
 
 @lru_cache(maxsize=3)
-def _loaded(path: Path, changed: int) -> SlideLesson:
+def _loaded(path: Path, changed: int) -> Lesson:
     """All visitors share it, until its file has `changed`."""
-    from polycode.lessons.slides.lesson_file import load_lesson
-
     return load_lesson(path, lambda warning: None)
 
 
-def lessons_menu(shown: ShownLesson | None) -> None:
-    if presentation().hides("intro"):
-        return
+def lessons_menu(shown: ShownLesson, in_course: Link) -> None:
+    """`in_course` is where the visitor last was in the course."""
     menu = st.popover("Lessons", key=_MENU, on_change="rerun")
     if not menu.open:
         return
+    # It loads the workers' libraries, for which the first page should not wait.
     from polycode.app.learn.publishing import publishing_panel
-    from polycode.lessons.slides.lesson_file import MAX_LESSON_BYTES
 
     with menu, st.container(width=400, gap="xsmall"):
-        _choices(shown.name if shown else "")
+        _choices(shown.name, in_course)
         st.caption("To make slides, press “Add to my lesson” under Share, or on any map.")
         label, help = "Open a lesson file", "It joins your own lessons, and replaces none of them."
         if file := new_upload(
@@ -106,11 +98,11 @@ def lessons_menu(shown: ShownLesson | None) -> None:
             _open(file[1], lambda error: st.session_state.update({"lesson-error": error}))
         if st.session_state.get("lesson-file-taken") and st.session_state.get("lesson-error"):
             st.error(plain(st.session_state["lesson-error"]))
-        publishing_panel(shown.lesson if shown else None)
-        _own_buttons(shown)
+        publishing_panel(shown.lesson)
+        _own_buttons(shown, in_course)
 
 
-def _choices(name: str) -> None:
+def _choices(name: str, in_course: Link) -> None:
     titles = {"": "polycode's course", "demonstration": "A demonstration in 15 minutes"}
     if "served" in _files():
         titles = {"served": "This class's lesson", **titles}
@@ -119,34 +111,30 @@ def _choices(name: str) -> None:
         "Show", list(titles), list(titles).index(name), lambda one: plain(titles[one])
     )
     if chosen != name:
-        _show(chosen)
+        _show({"show": chosen} if chosen else in_course)
 
 
-def _own_buttons(shown: ShownLesson | None) -> None:
-    from polycode.lessons.slides.slide import SlideLesson, new_id
-
-    def start(lesson: SlideLesson) -> None:
+def _own_buttons(shown: ShownLesson, in_course: Link) -> None:
+    def start(lesson: Lesson) -> None:
         try:
-            _show(own_lessons().add(lesson).id, is_editing=True)
+            _show({"show": own_lessons().add(lesson).id, "edit": "true"})
         except DataError as error:
             st.toast(plain(error))
 
     with st.container(horizontal=True):
         if st.button("Start a new lesson", type="tertiary"):
-            start(SlideLesson("My lesson"))
-        if shown and st.button("Edit a copy", type="tertiary"):
+            start(Lesson("My lesson"))
+        if shown.name and st.button("Edit a copy", type="tertiary"):
             start(replace(shown.lesson, id=new_id()))
-        if shown and shown.is_own and st.button("Delete this lesson", type="tertiary"):
+        if shown.is_own and st.button("Delete this lesson", type="tertiary"):
             st.session_state["deleting-lesson"] = shown.name
-    is_deleting = shown and st.session_state.get("deleting-lesson") == shown.name
-    if shown and is_deleting and st.button("Yes, delete it for good", type="primary"):
+    is_deleting = st.session_state.get("deleting-lesson") == shown.name
+    if is_deleting and st.button("Yes, delete it for good", type="primary"):
         own_lessons().delete(shown.name)
-        _show("")
+        _show(in_course)
 
 
 def _open(content: bytes, complain: Callable[[str], None]) -> None:
-    from polycode.lessons.slides.lesson_file import read_lesson
-
     try:
         in_file = read_lesson(content, visitors_work().messages.append)
         lesson = own_lessons().add(in_file)
@@ -160,12 +148,10 @@ def _open(content: bytes, complain: Callable[[str], None]) -> None:
             "it, delete the other version and open the file again."
         )
     empty_upload("lesson-file")
-    _show(lesson.id)
+    _show({"show": lesson.id})
 
 
-def _show(name: str, *, is_editing: bool = False) -> NoReturn:
+def _show(link: Link) -> NoReturn:
     for key in (_MENU, "deleting-lesson"):
         st.session_state.pop(key, None)
-    course = st.session_state.get("course")
-    link = {"show": name} if name else course.link() if course else {"lesson": "1"}
-    go_to("Learn", link | ({"edit": "true"} if is_editing else {}))
+    go_to("Learn", link)

@@ -9,22 +9,22 @@ from typing import Any
 import streamlit as st
 
 from polycode.app.host.component import add_script
-from polycode.app.learn.slide_show import SlideShow
 from polycode.app.shell.own_lessons import OwnLessons
 from polycode.app.shell.text import plain
 from polycode.app.shell.visitor import visitors_work
 from polycode.data.errors import DataError, quoted
-from polycode.lessons.markdown import broken_formulas
-from polycode.lessons.slides.slide import (
+from polycode.lessons.lesson import (
     CONTROLS,
     LONGEST_LINE,
     LONGEST_NOTES,
     LONGEST_TITLE,
+    Lesson,
     Question,
     Slide,
-    SlideLesson,
     new_id,
 )
+from polycode.lessons.markdown import broken_formulas
+from polycode.lessons.reader import Reader
 from polycode.lessons.slides.stage_picture import StagePicture
 from polycode.scenes.settings import SETTINGS
 
@@ -36,8 +36,8 @@ _ABOUT_NOTES = (
 
 
 class SlideEditor:
-    def __init__(self, show: SlideShow, lessons: OwnLessons) -> None:
-        self._show, self._lessons, self._lesson = show, lessons, show.lesson
+    def __init__(self, reader: Reader, lessons: OwnLessons) -> None:
+        self._reader, self._lessons, self._lesson = reader, lessons, reader.lesson
 
     def lesson_title(self) -> None:
         def rename(title: str) -> None:
@@ -55,17 +55,16 @@ class SlideEditor:
                 st.markdown(plain(f"You removed {quoted(removed[-1][0].title)}."), width="content")
                 st.button("Put it back", on_click=self._put_back, args=removed[-1], type="tertiary")
 
-    def draw(self, preview: Callable[[], None]) -> None:
-        slide = self._show.slide
+    def draw(self) -> None:
+        slide = self._reader.slide
         self._arranging(slide)
-        with st.container(key="script-editor"):
-            add_script("autosave")
+        add_script("autosave")
         fields = st.container(key="slide-fields")
         words, question, controls = fields.tabs(["Words", "Question", "Controls"])
         with words:
             st.text_input("Title", max_chars=LONGEST_TITLE, **self._of_slide(slide, "title"))
             notes = self._of_slide(slide, "notes")
-            st.text_area("Notes", height=170, max_chars=LONGEST_NOTES, help=_ABOUT_NOTES, **notes)
+            st.text_area("Notes", height=320, max_chars=LONGEST_NOTES, help=_ABOUT_NOTES, **notes)
         with question:
             self._question(slide)
         with controls:
@@ -76,11 +75,9 @@ class SlideEditor:
             if broken := [formula for text in texts for formula in broken_formulas(text)]:
                 told = f"The formula {quoted(broken[0])} cannot be typeset, so it stays as text."
                 st.warning(plain(told))
-        with st.container(border=True):
-            preview()
 
     def _arranging(self, slide: Slide) -> None:
-        place, last = self._show.place, len(self._lesson.slides) - 1
+        place, last = self._reader.place, len(self._lesson.slides) - 1
 
         def button(label: str, action: Callable[[], Any], disabled: bool = False) -> None:
             # With the slide in its key, a double press cannot reach the next slide too.
@@ -104,7 +101,7 @@ class SlideEditor:
         question = slide.question
 
         def field(name: str, value: Any, change: Callable[[Question, Any], Question]) -> Any:
-            def changed(lesson: SlideLesson, given: Any) -> SlideLesson:
+            def changed(lesson: Lesson, given: Any) -> Lesson:
                 now = next((one for one in lesson.slides if one.id == slide.id), slide).question
                 return lesson.edited(slide.id, question=change(now, given))
 
@@ -174,12 +171,12 @@ class SlideEditor:
     def _insert(self, slide: Slide, place: int) -> bool:
         is_done = self._edit(lambda lesson: lesson.with_slide(slide, place))
         if is_done:
-            self._show.go_to(place)
+            self._reader.go_to(place)
         return is_done
 
-    def _edit(self, change: Callable[[SlideLesson], SlideLesson]) -> bool:
+    def _edit(self, change: Callable[[Lesson], Lesson]) -> bool:
         try:
-            self._show.follow(self._lessons.edit(self._lesson.id, change))
+            self._reader.update(self._lessons.edit(self._lesson.id, change))
         except DataError as error:
             visitors_work().messages.append(str(error))
             return False

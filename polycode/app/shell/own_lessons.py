@@ -9,13 +9,13 @@ from dataclasses import replace
 from typing import Any
 
 from polycode.data.errors import DataError
+from polycode.lessons.lesson import Lesson, Slide, new_id
 from polycode.lessons.slides.lesson_file import (
     picture_content,
     read_lesson,
     read_picture,
     write_lesson,
 )
-from polycode.lessons.slides.slide import Slide, SlideLesson, new_id
 from polycode.storage.work_folder import OWN_LESSONS, Blobs, WorkFolder
 
 MOST_LESSONS = 20
@@ -28,15 +28,15 @@ class OwnLessons:
 
     def __init__(self, folder: WorkFolder) -> None:
         self._folder = folder
-        self._read: dict[str, tuple[float | None, SlideLesson]] = {}
-        self._unsaved: dict[str, SlideLesson] = {}
+        self._read: dict[str, tuple[float | None, Lesson]] = {}
+        self._unsaved: dict[str, Lesson] = {}
 
     def titles(self) -> dict[str, str]:
         """By their ids, with the last that was edited first."""
         ids = dict.fromkeys([*self._unsaved, *self._folder.stamps(OWN_LESSONS, "lesson")])
         return {lesson.id: lesson.title for lesson in map(self.get, ids) if lesson}
 
-    def get(self, lesson_id: str) -> SlideLesson | None:
+    def get(self, lesson_id: str) -> Lesson | None:
         if lesson_id in self._unsaved:
             return self._unsaved[lesson_id]
         stamp = self._folder.stamps(OWN_LESSONS, "lesson").get(lesson_id)
@@ -46,7 +46,7 @@ class OwnLessons:
             self._read[lesson_id] = stamp, lesson
         return self._read[lesson_id][1]
 
-    def add(self, lesson: SlideLesson) -> SlideLesson:
+    def add(self, lesson: Lesson) -> Lesson:
         """It replaces nothing. If another version of it is here, it becomes a copy."""
         with _editing:
             titles, same = self.titles(), self.get(lesson.id)
@@ -60,7 +60,7 @@ class OwnLessons:
             title = next(name for name in names if name not in titles.values())
             return self._save(replace(lesson, title=title, id=new_id() if same else lesson.id))
 
-    def edit(self, lesson_id: str, change: Callable[[SlideLesson], SlideLesson]) -> SlideLesson:
+    def edit(self, lesson_id: str, change: Callable[[Lesson], Lesson]) -> Lesson:
         with _editing:
             if (lesson := self.get(lesson_id)) is None:
                 raise DataError("This lesson was deleted in another tab.")
@@ -74,7 +74,7 @@ class OwnLessons:
         """New slides go to this one."""
         self._folder.put(OWN_LESSONS, "chosen", "0", lesson_id)
 
-    def add_slide(self, slide: Slide) -> tuple[SlideLesson, bool]:
+    def add_slide(self, slide: Slide) -> tuple[Lesson, bool]:
         """The lesson that ends with it, and whether it is new there. A double press adds one."""
         try:
             read_picture(json.loads(json.dumps(picture_content(slide.picture))))
@@ -85,13 +85,13 @@ class OwnLessons:
             chosen = self._folder.get("chosen", "0", lambda name, _: str(name), OWN_LESSONS)
             ids = [chosen or "", *self.titles()]
             lesson = next(filter(None, map(self.get, ids)), None)
-            lesson = lesson or self.add(SlideLesson("My lesson"))
+            lesson = lesson or self.add(Lesson("My lesson"))
             last = lesson.slides[-1] if lesson.slides else None
             if last and picture_content(last.picture) == picture_content(slide.picture):
                 return lesson, False
             return self._save(lesson.with_slide(slide)), True
 
-    def _save(self, lesson: SlideLesson) -> SlideLesson:
+    def _save(self, lesson: Lesson) -> Lesson:
         blobs = {"lesson.json": write_lesson(lesson)}
         if self._folder.put(OWN_LESSONS, "lesson", lesson.id, {}, blobs):
             self._unsaved.pop(lesson.id, None)
@@ -104,5 +104,5 @@ class OwnLessons:
         return lesson
 
 
-def _restored(_: Any, blobs: Blobs) -> SlideLesson:
+def _restored(_: Any, blobs: Blobs) -> Lesson:
     return read_lesson(blobs["lesson.json"])

@@ -22,7 +22,7 @@ from polycode.storage.work_folder import OWN_LESSONS
 
 if TYPE_CHECKING:
     from polycode.app.shell.own_lessons import OwnLessons
-    from polycode.lessons.slides.slide import Picture
+    from polycode.lessons.lesson import Picture
     from polycode.stage.unseen_session import UnseenSession
 
 
@@ -77,7 +77,7 @@ def unseen_slide_button(session: UnseenSession) -> None:
 
 
 def _add(lessons: OwnLessons, picture: Picture, title: str) -> str:
-    from polycode.lessons.slides.slide import Slide
+    from polycode.lessons.lesson import Slide
 
     try:
         lesson, is_new = lessons.add_slide(Slide(picture, title))

@@ -22,13 +22,8 @@ if TYPE_CHECKING:
     from polycode.stage.unseen_session import UnseenSession
 
 
-def stage(
-    session: StageSession,
-    mode: DisplayMode | None = None,
-    has_news: Callable[[], bool] = lambda: False,
-    on_edit: Callable[[], None] = lambda: None,
-) -> None:
-    """The page runs again whenever a request edits the scene, or gives the page news."""
+def stage(session: StageSession, on_edit: Callable[[], None]) -> None:
+    """The page runs again whenever a request edits the scene."""
     tab = this_tab()
 
     def answer(request: Request) -> Reply:
@@ -38,14 +33,13 @@ def stage(
             tab.rerun(on_edit)
         while session.wanted_slides:
             tab.rerun(partial(add_step, session, *session.wanted_slides.pop(0)))
-        if has_news() or session.stray_file:
+        if session.stray_file:
             tab.rerun()
         return reply
 
-    # Outside lessons the key outlasts a restart of the server, and so does the browser's stage.
-    key = f"stage-{session.id if mode else session.layout}"
-    shown = presentation().applied_to(mode or DisplayMode())
-    show_view("stage", key, {"layout": session.layout, "mode": shown.message()}, answer)
+    # The key outlasts a restart of the server, and so does the browser's stage.
+    given = {"layout": session.layout, "mode": presentation().applied_to(DisplayMode()).message()}
+    show_view("stage", f"stage-{session.layout}", given, answer)
     if stray := session.stray_file:
         _offer(stray)
         session.stray_file = None

@@ -1,4 +1,4 @@
-"""The files of an exported course. `web/hosts/course.js` is its script."""
+"""The files of an exported lesson. `web/hosts/course.js` is its script."""
 
 from __future__ import annotations
 
@@ -12,16 +12,9 @@ from functools import partial
 from pathlib import Path
 
 from polycode.data.errors import DataError
-from polycode.lessons.course import METHOD, PLACES, PURPOSE, REFERENCE_TABS
-from polycode.lessons.export.exercises import record_exercise
-from polycode.lessons.export.parts import RecordedPage
-from polycode.lessons.export.slides import record_slide
-from polycode.lessons.glossary import glossary_text
-from polycode.lessons.markdown import html_of
-from polycode.lessons.paper_map import paper_map_text
-from polycode.lessons.slides.slide import SlideLesson
+from polycode.lessons.export.recording import Recording, record
+from polycode.lessons.lesson import Lesson
 from polycode.stage.bundle import bundle
-from polycode.stage.course_messages import CourseMessage
 from polycode.storage.atomic import write_atomically
 from polycode.storage.work_folder import digest
 
@@ -47,41 +40,26 @@ in a zip file, unpack all of it first.</p>
 _OUR_PART = re.compile(r"[0-9a-f]{20}\.js")
 
 
-def recording_tasks(lesson: SlideLesson | None) -> list[Callable[[], RecordedPage]]:
-    """One for each page. With no lesson, they are the course's."""
-    if lesson is None:
-        return [partial(record_exercise, place) for place in PLACES]
+def recording_tasks(lesson: Lesson) -> list[Callable[[], Recording]]:
     if not lesson.slides:
         raise DataError("This lesson has no slides yet.")
-    return [
-        partial(record_slide, slide, place + 1, lesson.caption(place))
-        for place, slide in enumerate(lesson.slides)
-    ]
+    return [partial(record, slide) for slide in lesson.slides]
 
 
-def site_files(lesson: SlideLesson | None, pages: Sequence[RecordedPage]) -> dict[str, bytes]:
+def site_files(lesson: Lesson, recordings: Sequence[Recording]) -> dict[str, bytes]:
     """By their paths. The page itself comes last."""
-    texts = {"glossary": glossary_text(), "paper": paper_map_text()} if lesson is None else {}
-    course: CourseMessage = {
-        "id": lesson.id if lesson else "course",
-        "title": lesson.title if lesson else "polycode",
-        "lead": "" if lesson else f"{PURPOSE} {METHOD}",
-        "pages": [one.page for one in pages],
-        "references": [
-            {"link": f"lesson={name}", "tab": REFERENCE_TABS[name], "html": html_of(text)}
-            for name, text in texts.items()
-        ],
-    }
+    recorded = zip(lesson.message["slides"], recordings, strict=True)
+    course = {**lesson.message, "slides": [slide | {"scene": one.scene} for slide, one in recorded]}
     source = bundle("course.js", is_module=False)
     script = f"parts/{digest(source)}.js"
     index = _INDEX.format(
         mark=_MARK,
-        title=html.escape(course["title"]),
+        title=html.escape(lesson.title),
         script=script,
         # A title such as "</script>" must not end the element.
         course=json.dumps(course).replace("<", "\\u003c"),
     )
-    files = {name: content for one in pages for name, content in one.parts.files.items()}
+    files = {name: content for one in recordings for name, content in one.files.items()}
     return files | {script: source.encode(), "index.html": index.encode(errors="replace")}
 
 

@@ -1,1 +1,1 @@
-"""A lecturer's own lesson: slides, and the file that holds them."""
+"""The pictures that a lecturer can keep as slides, and the file that holds them."""

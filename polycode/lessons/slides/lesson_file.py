@@ -12,19 +12,20 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, ValidationError
 
 from polycode.data.errors import DataError, quoted
-from polycode.lessons.slides.map_pictures import check_map, check_unseen
-from polycode.lessons.slides.slide import (
+from polycode.lessons.exercise import Exercise
+from polycode.lessons.lesson import (
     CONTROLS,
     LONGEST_LINE,
     LONGEST_NOTES,
     LONGEST_TITLE,
     MOST_CHOICES,
     MOST_SLIDES,
+    Lesson,
     Picture,
     Question,
     Slide,
-    SlideLesson,
 )
+from polycode.lessons.slides.map_pictures import check_map, check_unseen
 from polycode.lessons.slides.stage_picture import StageContent, StagePicture
 from polycode.scenes.json_file import first_fault, parsed_json, version_of
 from polycode.stage.course_messages import MapScene, UnseenScene
@@ -74,7 +75,7 @@ class _MapContent(_Entries):
     picture: MapScene | UnseenScene = Field(discriminator="kind")
 
 
-def write_lesson(lesson: SlideLesson) -> bytes:
+def write_lesson(lesson: Lesson) -> bytes:
     """Each of a slide's entries has a line, so that its words are easy to find and to compare."""
     head = {"format": FORMAT, "version": VERSION, "id": lesson.id, "title": lesson.title}
     slides = ",\n".join(f"  {{\n{_lines(_entries(one), '   ')}\n  }}" for one in lesson.slides)
@@ -107,16 +108,18 @@ def _entries(slide: Slide) -> dict[str, Any]:
     }
 
 
-def picture_content(picture: Picture) -> dict[str, Any]:
+def picture_content(picture: Picture | type[Exercise]) -> dict[str, Any]:
+    if isinstance(picture, type):
+        raise TypeError("An exercise is a program, which no lesson file can hold.")
     return picture.content.model_dump() if isinstance(picture, StagePicture) else dict(picture)
 
 
-def load_lesson(path: Path, warn: Callable[[str], None] = warnings.warn) -> SlideLesson:
+def load_lesson(path: Path, warn: Callable[[str], None] = warnings.warn) -> Lesson:
     with path.open("rb") as file:
         return read_lesson(file.read(MAX_LESSON_BYTES + 1), warn)
 
 
-def read_lesson(raw: bytes, warn: Callable[[str], None] = warnings.warn) -> SlideLesson:
+def read_lesson(raw: bytes, warn: Callable[[str], None] = warnings.warn) -> Lesson:
     """Return the whole lesson, or raise DataError. `warn` hears if the encoding was guessed."""
     parsed = parsed_json(raw, "lesson", MAX_LESSON_BYTES, warn)
     version_of(parsed, "lesson", VERSION)
@@ -132,7 +135,7 @@ def read_lesson(raw: bytes, warn: Callable[[str], None] = warnings.warn) -> Slid
         raise DataError(f"{damaged} {first_fault(error)}") from error
     except DataError as error:
         raise DataError(f"{damaged} {error}") from error
-    return SlideLesson(content.title, tuple(slides), content.id)
+    return Lesson(content.title, tuple(slides), content.id)
 
 
 def _slide(content: _SlideContent) -> Slide:

@@ -25,7 +25,7 @@ _REPLAY_SECONDS = 10
 _NO_CONTROL = ("data", "seed", "centres", "missing", "across", "up", "layout")
 
 
-class Leg(BaseModel):
+class RunSegment(BaseModel):
     """An edit, the words and pins just after it, and how many steps the solver then took."""
 
     edit: Literal["", "moved", "pinned", "code", "refine"]
@@ -40,7 +40,7 @@ class StageContent(BaseModel):
 
     kind: Literal["stage"]
     scene: dict[str, Any]
-    legs: Annotated[list[Leg], Field(min_length=1, max_length=1000)]
+    legs: Annotated[list[RunSegment], Field(min_length=1, max_length=1000)]
     step: dict[str, Any]
     look: LookMessage
     shows_maths: StrictBool
@@ -48,7 +48,7 @@ class StageContent(BaseModel):
 
 @dataclass(frozen=True, eq=False)
 class StagePicture:
-    """`as_shown` starts from the step's own model, for when the legs do not lead there again."""
+    """`as_shown` starts from the step's own model, for when its run does not lead there again."""
 
     content: StageContent
     scene: Scene
@@ -56,20 +56,22 @@ class StagePicture:
 
     @classmethod
     def of(cls, playground: Playground, look: LookMessage, shows_maths: bool) -> StagePicture:
-        path, legs = playground.node.path(), list[Leg]()
+        path, segments = playground.node.path(), list[RunSegment]()
         labels = {branch.id: branch.label for branch in playground.tree.branches}
         for node in path:
             if node.parent is None or node.edit:
                 words, label = node.step.model.code.tolist(), labels.get(node.id, "Moved a word")
                 edit: Any = node.edit
-                legs.append(Leg(edit=edit, label=label, words=words, pins=[*node.pins], steps=0))
+                segments.append(
+                    RunSegment(edit=edit, label=label, words=words, pins=[*node.pins], steps=0)
+                )
             else:
-                legs[-1].steps += 1
+                segments[-1].steps += 1
         start = replace(playground.scene, words=playground.tree.branches[0].words)
         content = StageContent(
             kind="stage",
             scene=scene_content(replace(start, pins=path[0].pins)),
-            legs=legs,
+            legs=segments,
             step=model_content(path[-1].step.model),
             look=look,
             shows_maths=shows_maths,
@@ -80,10 +82,10 @@ class StagePicture:
     @classmethod
     def read(cls, content: StageContent) -> StagePicture:
         scene = scene_from(content.scene, "Its scene is damaged.")
-        for leg in content.legs:
-            scene.with_pins(leg.pins)
-            if leg.edit == "moved":
-                scene.with_words(leg.words)
+        for segment in content.legs:
+            scene.with_pins(segment.pins)
+            if segment.edit == "moved":
+                scene.with_words(segment.words)
         if content.step.keys() != {"model", "arrays"} or not content.step["model"]:
             raise DataError("Its step has no model.")
         shown = content.scene | content.step | {"words": None, "pins": content.legs[-1].pins}
@@ -123,12 +125,12 @@ class StagePicture:
     def _leads_there(self, playground: Playground) -> bool:
         """Another machine or release may solve a little differently."""
         deadline = time.thread_time() + _REPLAY_SECONDS
-        for leg in self.content.legs:
+        for segment in self.content.legs:
             try:
-                _edit(playground, leg)
+                _edit(playground, segment)
             except DataError:
                 return False
-            for _ in range(leg.steps):
+            for _ in range(segment.steps):
                 if playground.branch.steps is None or time.thread_time() > deadline:
                     return False
                 playground.branch.grow()
@@ -149,13 +151,13 @@ def _is_drawn_afresh(scene: Scene) -> bool:
     return is_toy and not scene.edited and len(scene.rows.X) > 0
 
 
-def _edit(playground: Playground, leg: Leg) -> None:
-    if leg.edit == "moved":
-        playground.move_words(leg.words, leg.label)
-    elif leg.edit == "pinned":
-        for label in {*leg.pins} ^ {*playground.node.pins}:
+def _edit(playground: Playground, segment: RunSegment) -> None:
+    if segment.edit == "moved":
+        playground.move_words(segment.words, segment.label)
+    elif segment.edit == "pinned":
+        for label in {*segment.pins} ^ {*playground.node.pins}:
             playground.toggle_pin(label)
-    elif leg.edit == "code":
+    elif segment.edit == "code":
         playground.code_step()
-    elif leg.edit == "refine":
+    elif segment.edit == "refine":
         playground.refine()

@@ -4,7 +4,6 @@ import json
 import re
 import shutil
 import threading
-import time
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -15,12 +14,12 @@ from playwright.sync_api import expect
 
 from polycode.cli.main import main
 from polycode.lessons import code, embedding, failures, margin, missing, relations, short_codes
+from polycode.lessons.lesson import Lesson, Question, Slide
 from polycode.lessons.markdown import html_of
 from polycode.lessons.slides.lesson_file import write_lesson
-from polycode.lessons.slides.slide import Question, Slide, SlideLesson
 from polycode.lessons.slides.stage_picture import StagePicture
 from polycode.scenes.settings import FIGURE_2
-from tests.app.browser.driver import STAGE
+from tests.app.browser.driver import STAGE, eventually
 from tests.app.browser.test_accessibility import AXE, SERIOUS
 from tests.app.browser.test_other_browsers import firefox, webkit
 from tests.lessons.test_slides import LOOK, VERSION_1, playground_of
@@ -121,7 +120,7 @@ def test_every_exercise_can_be_done_by_hand_and_says_what_the_app_says(student, 
     finish(app, solved(code.MovingWords))
 
     for kind in (short_codes.Short, short_codes.Long):
-        begin(app, kind.title, kind.choices[kind.answer])
+        begin(app, kind.title, kind.choices[kind.right_choice])
         page.get_by_role("checkbox", name="Learn the code").check()
         finish(app, solved(kind, learn_code=True))
     begin(app, "The paper's Figure 2", "Most of them")
@@ -223,9 +222,9 @@ def test_progress_of_version_1_opens_and_the_pages_are_accessible(student):
     expect(app.part("explanation")).to_have_text("What was found.")
     expect(app.part("verdict")).to_contain_text("You predicted “It gets narrower”")
     page.evaluate(AXE.read_text("utf-8"))
-    for link in ("lesson=1", "lesson=6", "lesson=paper"):
-        page.goto(f"{app.url}/index.html#{link}")
-        page.wait_for_timeout(500)
+    for link, drawn in [("1", "Flip bit 1"), ("6", "With grades"), ("paper", "Adapting Codes")]:
+        page.goto(f"{app.url}/index.html#lesson={link}")
+        expect(page.get_by_title(drawn).or_(page.get_by_text(drawn)).first).to_be_visible()
         assert page.evaluate(SERIOUS) == []
     page.evaluate("localStorage.clear()")
 
@@ -254,7 +253,7 @@ def test_a_lesson_keeps_its_step_its_question_and_its_maps(new_tab, tmp_path):
     expect(app.part("verdict")).to_have_text("that. You predicted “this”.")
     app.until("stage.frame.node.kind === 'stopped'")
 
-    page.get_by_role("link", name="3 · Map").click()
+    page.get_by_role("combobox", name="Slide").select_option("slide=3")
     expect(app.part("about")).to_contain_text("containers")
     press(app, "Continue")
     before = page.locator(".pc-headline").inner_text()
@@ -272,7 +271,7 @@ def test_a_lesson_keeps_its_step_its_question_and_its_maps(new_tab, tmp_path):
 def test_a_poll_ends_with_the_vote_and_figure_2_asks_for_no_drag(new_tab, tmp_path):
     picture = StagePicture.of(playground_of("", FIGURE_2), LOOK | {"panel": "about"}, False)
     poll = Slide(picture, "Figure 2", question=Question("Which?", ("this", "that")))
-    (file := tmp_path / "poll.json").write_bytes(write_lesson(SlideLesson("Poll", (poll,))))
+    (file := tmp_path / "poll.json").write_bytes(write_lesson(Lesson("Poll", (poll,))))
     main(["export", str(file), "-o", str(site := tmp_path / "site")])
     page = new_tab(site.as_uri()).page
     page.goto(f"{site.as_uri()}/index.html")
@@ -287,10 +286,7 @@ def test_a_poll_ends_with_the_vote_and_figure_2_asks_for_no_drag(new_tab, tmp_pa
 @pytest.mark.parametrize("launch", [firefox, webkit])
 def test_other_browsers_play_it_from_a_folder(launch, course, tmp_path):
     def until(condition):
-        deadline = time.monotonic() + 60
-        while evaluate(f"String(Boolean({condition}))") != "true":
-            assert time.monotonic() < deadline, condition
-            time.sleep(0.1)
+        eventually(lambda: evaluate(f"String(Boolean({condition}))") == "true")
 
     with launch(f"{course.as_uri()}/index.html#lesson=6", tmp_path) as (evaluate, _):
         until(f"{STAGE}?.frame")

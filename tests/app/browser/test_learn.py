@@ -1,4 +1,4 @@
-"""The lessons done by hand, presenter mode, and the tour."""
+"""The lessons done by hand, their addresses and progress, and presenter mode."""
 
 import re
 
@@ -6,65 +6,82 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from tests.app.browser.driver import PAGE_IS_SETTLED
 from tests.app.browser.test_your_data import press
 
 
 def card(app):
-    return app.page.locator(".st-key-card:visible")
+    return app.page.locator(".pc-words-card")
 
 
-def begin(app, title, prediction, on_stage=True):
+def at(app, title):
+    """Wait for that slide, with its scene."""
     expect(card(app).get_by_role("heading", name=title, exact=True)).to_be_visible()
-    card(app).get_by_text(prediction, exact=True).click()
-    if on_stage:
-        # The last exercise's stage can linger for a moment.
-        app.until("stage.run.branches[0].id !== window.begun")
-        app.settle().read("window.begun = stage.run.branches[0].id")
+    expect(app.part("scene")).to_have_attribute("aria-busy", "false")
+    app.page.wait_for_function(PAGE_IS_SETTLED)
+
+
+def begin(app, title, prediction):
+    at(app, title)
+    card(app).get_by_label(prediction, exact=True).check()
+
+
+def open_tab(app, name):
+    app.part("pages").get_by_role("link", name=name).click()
 
 
 def finish(app, verdict="You predicted that"):
     """The explanation, once the page has noticed."""
-    expect(card(app)).to_contain_text(verdict, timeout=60_000)
-    expect(card(app).locator(".katex-display")).to_have_count(1)
-    # The task may have begun another run, which is then the one that lingers.
-    app.read("window.begun = stage?.run?.branches[0].id")
-    return card(app).inner_text()
+    expect(app.part("verdict")).to_contain_text(verdict, timeout=60_000)
+    expect(app.part("formula").locator("math").first).to_be_visible()
+    return app.part("explanation").inner_text()
 
 
 def is_unfinished(app):
-    app.page.wait_for_timeout(700)
-    return card(app).get_by_text("Try it.").is_visible()
+    """Once the scene has drawn its state, and the server has heard of it."""
+    expect(app.part("scene").locator("[aria-busy=true]")).to_have_count(0)
+    if app.read("Boolean(stage)"):
+        app.until("!stage.pending && !stage.isAsking")
+    return app.part("task").is_visible()
 
 
 @pytest.mark.slow
 def test_the_first_lessons_notice_what_is_done_by_hand(app):
     page = app.page
     page.goto(f"{app.url}learn")
-    begin(app, "One against the rest", "A still wins", on_stage=False)
-    page.locator(".st-key-bit-3 button").click()
+    begin(app, "One against the rest", "A still wins")
+    page.get_by_title("Flip bit 4").click()
     assert "2 words are equally near" in finish(app, "You predicted “A still wins”")
     press(page, "Continue")
-    begin(app, "A code that corrects errors", "One", on_stage=False)
-    page.locator(".st-key-bit-0 button").click()
+    begin(app, "A code that corrects errors", "One")
+    page.get_by_title("Flip bit 1").click()
     expect(page.get_by_text("With 1 wrong bit")).to_contain_text("right")
     assert is_unfinished(app)
-    page.locator(".st-key-bit-5 button").click()
-    finish(app)
+    page.get_by_title("Flip bit 6").click()
+    found = finish(app)
+    page.get_by_title("Flip bit 7").click()
+    expect(app.part("stale")).to_be_visible()
+    assert finish(app) == found
+    page.get_by_title("Flip bit 7").click()
     press(page, "Open in Code geometry")
-    expect(page.get_by_text("With 2 wrong bits")).to_contain_text("tie")
     expect(page.get_by_role("combobox", name="Design")).to_have_value("Hadamard")
+    expect(page.get_by_text("With 2 wrong bits")).to_contain_text("tie")
+    page.get_by_title("Flip bit 1").click()
+    expect(page.get_by_text("With 1 wrong bit")).to_contain_text("right")
+    press(page, "Restore all")
+    expect(page.get_by_text("With 0 wrong bits")).to_be_visible()
 
     app.go_to("Learn")
     press(page, "Continue")
     begin(app, "The margin", "It gets wider")
-    a, b = np.array(app.centre("A")), np.array(app.centre("B"))
+    a, b = np.array(app.settle().centre("A")), np.array(app.centre("B"))
     app.drag(a, a + 0.2 * (b - a))
     assert is_unfinished(app)
     app.drag(app.centre("A"), a + 0.7 * (b - a))
     words = np.array(app.node["code"])
     assert f"to {np.linalg.norm(words[0] - words[1]):.2f} apart" in finish(app)
     press(page, "Continue")
-    begin(app, "Why the distance is quadratic", "For neither", on_stage=False)
+    begin(app, "Why the distance is quadratic", "For neither")
     app.part("distance").select_option("mahalanobis")
     assert is_unfinished(app)
     app.part("distance").select_option("l2")
@@ -73,7 +90,7 @@ def test_the_first_lessons_notice_what_is_done_by_hand(app):
     press(page, "Continue")
 
     begin(app, "Which points matter", "Points with a margin of 1 or less")
-    page.keyboard.press("End")
+    app.settle().page.keyboard.press("End")
     for _ in range(7):
         app.click("Next")
     assert (app.index, is_unfinished(app)) == (7, True)
@@ -92,18 +109,16 @@ def test_the_first_lessons_notice_what_is_done_by_hand(app):
 def test_the_last_lessons_give_the_numbers_that_the_stage_shows(app):
     page = app.open("lesson=5", page="learn").page
     begin(app, "Twelve classes, two numbers", "It falls by more than half")
-    before = app.part("heldError").inner_text()
-    page.get_by_text("Learn the code", exact=True).last.click()
+    before = app.settle().part("heldError").inner_text()
+    page.get_by_role("checkbox", name="Learn the code").check()
     text = finish(app)
     assert f"from {before} to {app.settle().part('heldError').inner_text()}" in text
 
-    page.get_by_role("tab", name="No examples").click()
+    open_tab(app, "No examples")
     begin(app, "The paper's Figure 2", "Most of them")
     page.get_by_role("slider", name="Radius").press("PageUp")
     expect(card(app)).to_contain_text("Widen the radius to about 1.")
-    track = card(app).get_by_test_id("stSlider").bounding_box()
-    thumb = page.get_by_role("slider", name="Radius").locator("..").bounding_box()
-    page.mouse.click(track["x"] + 0.4 * track["width"], thumb["y"] + thumb["height"] / 2)
+    page.get_by_role("slider", name="Radius").fill("20")
     text = finish(app)
     assert f"A now wins {app.settle().part('recalls').locator('td').first.inner_text()}" in text
     press(page, "Open in Missing class")
@@ -112,13 +127,37 @@ def test_the_last_lessons_give_the_numbers_that_the_stage_shows(app):
 
     app.open("lesson=7&part=3", page="learn")
     begin(app, "The collapse", "Nothing at all")
-    expect(app.part("refine")).to_be_hidden()
+    expect(app.settle().part("refine")).to_be_hidden()
     assert app.click("Run to end").node["reason"] == "collapsed"
     assert f"a cost of {app.click('Move both at once').node['total']:.1f}" in finish(app)
     press(page, "Start again")
     expect(app.part("status")).to_contain_text("Step 0")
-    page.get_by_role("tab", name="Glossary").click()
+    open_tab(app, "Glossary")
     page.wait_for_url("**lesson=glossary")
+    press(page, "Back to the lesson")
+    at(app, "The collapse")
+
+
+@pytest.mark.slow
+def test_progress_outlasts_a_double_click_a_reload_and_a_second_tab(app, new_tab):
+    page, other = app.page, new_tab(app.url)
+    for one in (app, other):
+        one.page.goto(f"{app.url}learn?lesson=1")
+        at(one, "One against the rest")
+    begin(app, "One against the rest", "A still wins")
+    page.get_by_role("button", name="Show me").dblclick()
+    finish(app, "You predicted “A still wins”")
+    press(page, "Continue")
+    page.wait_for_url("**part=2")
+    other.page.get_by_label("A ties with another class").check()
+    press(other.page, "Skip")
+    expect(other.part("count")).to_have_text("You have done 1 of 16.")
+    page.reload()
+    at(app, "A code that corrects errors")
+    page.go_back()
+    finish(app, "You predicted “A still wins”")
+    page.go_forward()
+    at(app, "A code that corrects errors")
 
 
 @pytest.mark.slow
@@ -147,28 +186,28 @@ def test_a_presentation_is_large_hides_what_was_chosen_and_follows_a_clicker(app
     assert app.node["code"][0] == pytest.approx([0.9, 0.3], abs=0.02)
 
     app.go_to("Learn")
-    expect(card(app).get_by_role("button", name="Show me")).to_be_visible()
-    begin(app, "One against the rest", "A still wins", on_stage=False)
-    page.wait_for_timeout(500)
+    begin(app, "One against the rest", "A still wins")
     for seen in ("Try it.", "equally near", "A code that corrects errors"):
         expect(card(app)).to_contain_text(seen)
         page.keyboard.press("PageDown")
-    expect(card(app)).to_contain_text("won alone")
-    # The buttons that a clicker presses are drawn just after the text.
-    expect(page.locator(".st-key-take-back button")).to_have_count(1)
-    page.keyboard.press("PageUp")
-    expect(card(app)).to_contain_text("Try it.")
-    expect(page.locator(".st-key-take-back button")).to_have_count(0)
-    page.keyboard.press("PageUp")
+    for seen in ("won alone", "Try it."):
+        expect(card(app)).to_contain_text(seen)
+        page.keyboard.press("PageUp")
     expect(card(app)).to_contain_text("equally near")
     assert "present=true" in page.url
-    page.get_by_role("tab", name="Embedding").click()
+    open_tab(app, "Embedding")
     begin(app, "Which points matter", "All points, equally")
     page.keyboard.press("PageDown")
     app.until("stage.player.playing")
     assert "When weak learner 8" in finish(app, "You predicted")
     page.get_by_text("Present", exact=True).click()
     page.wait_for_url(lambda address: "present" not in address)
+    expect(app.part("count")).to_have_text("You have done 0 of 16.")
+    press(page, "Show me")
+    expect(app.part("count")).to_have_text("You have done 1 of 16.")
+    page.get_by_text("Present", exact=True).click()
+    app.until("stage.mode.presenting && stage.player.index === 0")
+    assert is_unfinished(app)
 
 
 @pytest.mark.slow
@@ -177,6 +216,8 @@ def test_a_clicker_goes_on_past_the_last_lesson_and_back(app):
     for seen in ("Try it.", "Follow the rim"):
         expect(card(app)).to_contain_text(seen)
         page.keyboard.press("PageDown")
+    page.keyboard.press("PageDown")
     expect(page.get_by_text("Adapting Codes and Embeddings")).to_be_visible()
-    page.keyboard.press("PageUp")
+    for _ in range(2):
+        page.keyboard.press("PageUp")
     expect(card(app)).to_contain_text("Follow the rim")

@@ -3,7 +3,6 @@
 import json
 import os
 import sys
-import time
 import zipfile
 from pathlib import Path
 
@@ -11,7 +10,8 @@ import pytest
 from playwright.sync_api import expect
 
 from polycode.lessons.slides.lesson_file import load_lesson
-from tests.app.browser.driver import serve
+from tests.app.browser.driver import eventually, serve
+from tests.app.browser.test_learn import card
 from tests.app.browser.test_your_data import press
 from tests.lessons.test_slides import VERSION_1
 
@@ -31,10 +31,6 @@ def fill(app, label, text):
     field = app.page.get_by_role("textbox", name=label, exact=True)
     field.fill(text)
     field.blur()
-
-
-def card(app):
-    return app.page.locator(".pc-words-card:visible")
 
 
 def download(app, name, folder):
@@ -69,8 +65,8 @@ def test_slides_from_three_pages_are_edited_saved_and_exported(app, tmp_path):
     expect(card(app)).to_contain_text("Slide 2 of 2")
     press(page, "Put it back")
     expect(card(app)).to_contain_text("How the classes relate")
-    app.select("Slide", "1. Blobs")
-    expect(card(app)).to_contain_text("Slide 1 of 3")
+    page.get_by_role("combobox", name="Slide").select_option(label="1 · Blobs")
+    expect(page.get_by_role("textbox", name="Title", exact=True)).to_have_value("Blobs")
     assert app.settle().node == step
     fill(app, "Title", "Margins <b>")
     fill(app, "Notes", NOTES)
@@ -131,19 +127,16 @@ def test_one_flag_serves_a_lesson_and_a_clicker_presents_it(new_tab):
         page.get_by_text("Present", exact=True).click()
         app.until("stage.mode.presenting")
         page.get_by_label("this", exact=True).check()
-        page.wait_for_timeout(500)
         page.keyboard.press("PageDown")
         expect(app.part("verdict")).to_have_text("that. You predicted “this”.")
         app.until("stage.frame.node.kind === 'stopped'")
-        page.reload()
+        page.keyboard.press("PageDown")
+        expect(card(app)).to_contain_text("Slide 2 of 4")
+        page.keyboard.press("PageUp")
         expect(app.part("verdict")).to_be_visible()
-        app.until("stage.mode.presenting")
-        expect(page.get_by_role("button", name="Continue")).to_be_visible()
-        for number in (2, 3, 4):
+        app.until("stage.frame.node.kind === 'stopped' && !stage.run.setup.toy")
+        for _ in range(3):
             page.keyboard.press("PageDown")
-            expect(card(app)).to_contain_text(f"Slide {number} of 4")
-            # A press before the slide's own buttons are there would count as a double press.
-            expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
         expect(app.handle("hood")).to_be_visible()
         page.keyboard.press("PageUp")
         expect(app.part("about")).to_contain_text("containers")
@@ -187,10 +180,11 @@ def test_a_slide_that_needs_solving_is_added_although_the_lecturer_moves_on(app)
     page.get_by_role("button", name="Add to my lesson").click(timeout=120_000)
     expect(page.get_by_text("Adding the slide")).to_be_visible()
     app.go_to("Code geometry")
-    work, deadline = Path(os.environ["POLYCODE_HOME"], "work"), time.monotonic() + 120
-    while not any(file.stat().st_size > 5000 for file in work.glob("*/slides/lesson.*.work")):
-        assert time.monotonic() < deadline
-        page.wait_for_timeout(300)
+    # The page that began this is gone, so only the disk can tell.
+    work = Path(os.environ["POLYCODE_HOME"], "work")
+    eventually(
+        lambda: any(one.stat().st_size > 5000 for one in work.glob("*/slides/lesson.*.work"))
+    )
     app.go_to("Learn")
     press(page, "Lessons")
     page.get_by_text("My lesson", exact=True).click()

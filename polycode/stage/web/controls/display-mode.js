@@ -2,9 +2,6 @@
 
 import { element } from "../core/dom.js";
 
-// Steps taken faster than this are reported as one.
-const REST_MS = 200;
-
 export class DisplayMode {
   constructor(stage) {
     this.stage = stage;
@@ -35,12 +32,11 @@ export class DisplayMode {
     this.stage.setLook({ show, duals, bend, revealed });
   }
 
-  /** In a lesson or a notebook, the server must hear where the cursor comes to rest. */
+  /** In a lesson or a notebook, the server must hear where the cursor is. */
   draw({ node }) {
     const { stage } = this;
     if (!(stage.mode.isLesson || stage.mode.inNotebook) || node === this.node) return;
     this.node = node;
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => stage.report(), REST_MS);
+    stage.report();
   }
 }

@@ -1,7 +1,7 @@
-// Lemma 1 with two words to drag. The server only hears what is on show, and only in a lesson.
+// Lemma 1 with two words to drag. It needs no server.
 
 import { element, fillWindow, fixed, partsOf, setOptions, setText, themeOf } from "../core/dom.js";
-import { KEYS_REST_MS, pointHandle } from "./handle.js";
+import { pointHandle } from "./handle.js";
 import { lemmaPictures } from "../pictures/lemma.js";
 import { DISTANCES, HALF } from "../pictures/convexity.js";
 import { Plot } from "../drawing/plot.js";
@@ -33,9 +33,12 @@ const state = {
   ],
 };
 
-class Lemma {
-  constructor(parent) {
+export class Lemma {
+  /** In a lesson, `report` hears the distance, and how far g rises above a chord if it does. */
+  constructor(parent, report) {
+    this.report = report;
     this.root = element("div", { className: "pc-stage pc-lemma", innerHTML: MARKUP, lemma: this });
+    this.root.classList.toggle("pc-lesson", Boolean(report));
     parent.append(this.root);
     fillWindow(this.root);
     const ui = (this.ui = partsOf(this.root));
@@ -70,6 +73,7 @@ class Lemma {
   }
 
   changed() {
+    this.root.ariaBusy = "true";
     this.pending ??= requestAnimationFrame(() => this.draw());
   }
 
@@ -88,30 +92,13 @@ class Lemma {
     setText(ui.note, DISTANCES[state.distance].note ?? "");
     state.words.forEach((word, c) => plots.plane.place(this.handles[c], word));
     this.words = state.words;
-    clearTimeout(this.timer);
-    if (this.send) this.timer = setTimeout(() => this.report(), KEYS_REST_MS);
+    this.report?.(state.distance, pictures.underFunction?.excess);
+    this.root.ariaBusy = "false";
   }
 
-  report() {
-    const chord = this.pictures.underFunction;
-    const shown = { order: this.order, distance: state.distance, excess: chord?.excess ?? null };
-    if (JSON.stringify(shown) !== this.reported && this.root.isConnected) this.send(shown);
-    this.reported = JSON.stringify(shown);
-  }
-
-  /** A lesson sets the distance, once for each of its orders. */
-  obey({ order, distance }, send) {
-    this.send = send;
-    this.root.classList.add("pc-lesson");
-    if (order !== state.order) Object.assign(state, { order, distance, tests: "function" });
-    this.order = order;
+  choose(distance) {
+    Object.assign(state, { distance, tests: "function" });
     for (const name of ["distance", "tests"]) this.ui[name].value = state[name];
     this.changed();
   }
-}
-
-export function showLemma(parent, send, reply) {
-  const lemma = parent.querySelector(".pc-lemma")?.lemma ?? new Lemma(parent);
-  if (reply) lemma.obey(reply, send);
-  lemma.changed();
 }

@@ -1,16 +1,19 @@
 // @ts-check
-// A setting's control, for the hosts that have no Streamlit to draw one.
+// A setting's control, in a lesson or a notebook.
 
 import { element, setOptions, setText } from "../core/dom.js";
 
 /** @import { ControlMessage } from "../core/messages.js" */
 
 export class SettingControl {
+  #isHeld = false;
+
   /**
    * @param {ControlMessage} control
    * @param {(place: number) => void} choose It gets a place in the choices that are on show.
+   * @param {"input" | "change"} event With "change", a slider chooses only when it is let go.
    */
-  constructor(control, choose) {
+  constructor(control, choose, event = "input") {
     const { kind, label, help } = control;
     this.control = control;
     this.value = element("output", { ariaHidden: true });
@@ -23,9 +26,15 @@ export class SettingControl {
       const { choices } = this.control;
       const { checked, value } = this.input;
       const chosen = kind === "switch" ? choices.findIndex((one) => one.value === checked) : Number(value);
-      this.show({ ...this.control, chosen });
-      choose(chosen);
+      this.#draw({ ...this.control, chosen });
+      this.#isHeld = true;
     };
+    this.input.addEventListener(event, () => {
+      this.#isHeld = false;
+      choose(this.control.chosen);
+    });
+    // A slider that is brought back to where it was reports no change.
+    this.input.onpointerup = () => (this.#isHeld = false);
     const name = element("span", {}, label, " ", this.value);
     this.root = element("label", { className: `pc-setting pc-${kind}`, title: help }, name, this.input);
     this.show(control);
@@ -33,6 +42,11 @@ export class SettingControl {
 
   /** @param {ControlMessage} control */
   show(control) {
+    if (!this.#isHeld) this.#draw(control);
+  }
+
+  /** @param {ControlMessage} control */
+  #draw(control) {
     const { kind, choices, chosen } = (this.control = control);
     const { title, value } = choices[chosen];
     if (kind === "switch") this.input.checked = value;

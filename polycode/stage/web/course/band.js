@@ -2,7 +2,7 @@
 // Measures a drag of the first two words, as lessons/margin.py does in the app.
 
 import { minus, size, TIE } from "../core/model.js";
-import { filled, NO_VERDICT } from "./scene.js";
+import { filled, NO_FEEDBACK } from "./scene.js";
 
 /** @import { Feedback } from "../core/messages.js" */
 /** @import { Frame } from "../core/part.js" */
@@ -19,8 +19,8 @@ function measured({ code, margins, setup }) {
  * @param {Frame} frame
  * @returns {Feedback}
  */
-export function bandVerdict(texts, opening, frame) {
-  if (!frame.edited) return NO_VERDICT;
+export function bandFeedback(texts, opening, frame) {
+  if (!frame.edited) return NO_FEEDBACK;
   const [first, now] = [opening, frame].map(measured);
   const values = {
     goal: (first.gap / 2).toFixed(2),

@@ -3,7 +3,7 @@
 
 import { element, partsOf, setText } from "../core/dom.js";
 
-/** @import { CardMessage } from "../core/messages.js" */
+/** @import { CardMessage, QuestionMessage } from "../core/messages.js" */
 
 /**
  * `explanation` and `advice` are HTML. An explanation `isStale` if the scene has changed since.
@@ -48,52 +48,68 @@ export const hasAnswer = ({ question, explanation }) =>
   question !== null && (question.answer !== null || explanation !== "");
 
 export class Card {
+  /** @type {HTMLInputElement[]} */ #choices = [];
+  #listed = "";
+
   /**
-   * @param {CardMessage} card
+   * @param {HTMLElement} parent
    * @param {(prediction: number) => void} predict
    */
-  constructor(card, predict) {
-    this.card = card;
-    this.root = element("div", { className: "pc-words-card", innerHTML: MARKUP });
-    const ui = (this.ui = partsOf(this.root));
-    setText(ui.caption, card.caption);
-    setText(ui.title, card.title);
-    const name = `pc-choice-${Math.random()}`;
-    /** @type {HTMLInputElement[]} */
-    this.choices = (card.question?.choices ?? []).map((innerHTML, place) => {
-      const input = element("input", { type: "radio", name, onchange: () => predict(place) });
-      ui.choices.append(element("label", {}, input, element("span", { innerHTML })));
-      return input;
-    });
+  constructor(parent, predict) {
+    this.predict = predict;
+    const root = element("div", { className: "pc-words-card", innerHTML: MARKUP });
+    this.ui = partsOf(root);
+    parent.prepend(root);
   }
 
-  /** @param {CardState} state */
-  show({ prediction, isRevealed, presenting, explanation, advice = "", isStale = false }) {
-    const { ui, card } = this;
+  /** @param {string[]} choices */
+  #list(choices) {
+    if (JSON.stringify(choices) === this.#listed) return;
+    this.#listed = JSON.stringify(choices);
+    this.#choices = choices.map((_, place) =>
+      element("input", { type: "radio", name: "pc-choice", onchange: () => this.predict(place) }),
+    );
+    const labels = choices.map((innerHTML, place) =>
+      element("label", {}, this.#choices[place], element("span", { innerHTML })),
+    );
+    this.ui.choices.replaceChildren(this.ui.question, ...labels);
+  }
+
+  /**
+   * @param {CardMessage} card
+   * @param {CardState} state
+   */
+  show(card, { prediction, isRevealed, presenting, explanation, advice = "", isStale = false }) {
+    const { ui } = this;
     const { question, task } = card;
+    setText(ui.caption, card.caption);
+    setText(ui.title, card.title);
+    this.#list(question?.choices ?? []);
     const isAnswered = isRevealed && question !== null && question.answer !== null;
     setHtml(ui.notes, isRevealed && presenting && task ? "" : card.notes);
     ui.choices.hidden = !question;
     const asked = question?.text ?? "";
     setHtml(ui.question, task && !isRevealed ? `<b>Predict.</b> ${asked}` : `<b>${asked}</b>`);
-    this.choices.forEach((input, place) => {
+    this.#choices.forEach((input, place) => {
       Object.assign(input, { checked: place === prediction, disabled: isRevealed });
       /** @type {HTMLElement} */ (input.parentElement).hidden = isAnswered;
     });
     setHtml(ui.task, task && !isRevealed ? `<b>Try it.</b> ${task}` : "");
-    setHtml(ui.verdict, isAnswered ? this.#verdict(prediction) : "");
+    setHtml(ui.verdict, isAnswered ? verdictOn(question, prediction) : "");
     ui.verdict.classList.toggle("pc-right", prediction === question?.answer);
     setHtml(ui.advice, advice);
     ui.stale.hidden = !isRevealed || !isStale || Boolean(advice);
     setHtml(ui.explanation, isRevealed && !advice ? (explanation ?? card.explanation) : "");
     setHtml(ui.formula, isRevealed ? card.formula : "");
   }
+}
 
-  /** @param {number | null} prediction */
-  #verdict(prediction) {
-    const { choices, answer } = /** @type {{ choices: string[], answer: number }} */ (this.card.question);
-    const right = `<b>${choices[answer].replace(/(?<![.!?])$/, ".")}</b>`;
-    if (prediction === null) return right;
-    return `${right} You predicted ${prediction === answer ? "that" : `“${choices[prediction]}”`}.`;
-  }
+/**
+ * @param {QuestionMessage} question It has a right answer.
+ * @param {number | null} prediction
+ */
+function verdictOn({ choices, answer }, prediction) {
+  const right = `<b>${choices[Number(answer)].replace(/(?<![.!?])$/, ".")}</b>`;
+  if (prediction === null) return right;
+  return `${right} You predicted ${prediction === answer ? "that" : `“${choices[prediction]}”`}.`;
 }

@@ -1,5 +1,5 @@
 // @ts-check
-// Loads the files that lessons/export/parts.py writes.
+// Loads the files that lessons/export/recording.py writes.
 
 import { element } from "../core/dom.js";
 

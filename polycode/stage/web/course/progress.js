@@ -1,78 +1,74 @@
 // @ts-check
-// A student's progress, in the browser's storage. docs/formats.md describes it.
+// What a reader has predicted and done. A host says where that is stored.
 
-/** @typedef {{ prediction: number | null, isDone: boolean, explanation: string }} Attempt */
+import { hasAnswer } from "./card.js";
 
-const VERSION = 1;
+/** @import { Attempt, SlideMessage } from "../core/messages.js" */
+
 /** @type {Attempt} */
 const FRESH = { prediction: null, isDone: false, explanation: "" };
+// These two outlive a visit to another page of the app.
+/** @type {Map<string, number>} */ const restarts = new Map();
+/** @type {Map<string, Progress>} */ const presentations = new Map();
 
-/** Each page has an entry of its own, so two tabs do not overwrite each other. */
 export class Progress {
-  /** False once the browser has refused to store something. */ isKept = true;
-  /** @type {Map<string, string>} What it refused. */ #held = new Map();
-
-  /** @param {string} course */
-  constructor(course) {
-    this.prefix = `polycode-progress-${VERSION}/${course}/`;
-  }
-
-  /**
-   * @param {string} key
-   * @param {number} choiceCount
-   * @returns {Attempt}
-   */
-  of(key, choiceCount) {
-    try {
-      const { prediction, isDone, explanation } = JSON.parse(this.#read(`pages/${key}`) ?? "");
-      const isChoice = Number.isInteger(prediction) && prediction >= 0 && prediction < choiceCount;
-      return {
-        prediction: isChoice ? prediction : null,
-        isDone: isDone === true,
-        explanation: `${explanation}`,
-      };
-    } catch {
-      return FRESH;
-    }
-  }
-
-  /**
-   * @param {string} key
-   * @param {Attempt} [attempt] Without it, the page starts again.
-   */
-  keep(key, attempt = FRESH) {
-    this.#write(`pages/${key}`, JSON.stringify(attempt));
-  }
-
-  /** The link of the page that was last open. */
-  get place() {
-    return this.#read("place") ?? "";
-  }
-
-  set place(link) {
-    this.#write("place", link);
-  }
-
-  /** @param {string} name */
-  #read(name) {
-    try {
-      return this.#held.get(name) ?? localStorage.getItem(this.prefix + name);
-    } catch {
-      return null;
-    }
-  }
+  /** By the slides' keys. @type {Record<string, Attempt>} */ attempts = {};
+  /** False once the store has refused something. */ isKept = true;
 
   /**
    * @param {string} name
-   * @param {string} text
+   * @param {(key: string, changes: Partial<Attempt>) => void} store
    */
-  #write(name, text) {
-    try {
-      localStorage.setItem(this.prefix + name, text);
-      this.#held.delete(name);
-    } catch {
-      this.#held.set(name, text);
-      this.isKept = false;
-    }
+  constructor(name, store = () => {}) {
+    this.name = name;
+    this.store = store;
   }
+
+  /**
+   * @param {SlideMessage} slide
+   * @returns {Attempt}
+   */
+  of({ key, card }) {
+    const attempt = this.attempts[key] ?? FRESH;
+    const isChoice = card.question?.choices.some((_, place) => place === attempt.prediction);
+    return isChoice ? attempt : { ...attempt, prediction: null };
+  }
+
+  /** @param {SlideMessage} slide A poll is over once the reader has voted. */
+  isComplete(slide) {
+    const { isDone, prediction } = this.of(slide);
+    return isDone || (!hasAnswer(slide.card) && prediction !== null);
+  }
+
+  /**
+   * @param {SlideMessage} slide
+   * @param {Partial<Attempt>} changes
+   */
+  keep(slide, changes) {
+    this.attempts[slide.key] = { ...this.of(slide), ...changes };
+    this.store(slide.key, changes);
+  }
+
+  /** @param {SlideMessage} slide */
+  startAgain(slide) {
+    const name = `${this.name} ${slide.id}`;
+    restarts.set(name, (restarts.get(name) ?? 0) + 1);
+    this.keep(slide, FRESH);
+  }
+
+  /** @param {SlideMessage} slide Each attempt gets a picture of its own, under this name. */
+  attemptAt(slide) {
+    return `${this.name} ${slide.scene} ${restarts.get(`${this.name} ${slide.id}`) ?? 0}`;
+  }
+}
+
+/**
+ * A presentation starts fresh and is not stored, so it leaves the reader's own progress alone.
+ * @param {string} lesson
+ * @param {boolean} isOn
+ */
+export function presentationOf(lesson, isOn) {
+  if (!isOn) presentations.clear();
+  else if (!presentations.has(lesson)) presentations.set(lesson, new Progress(String(Math.random())));
+  return presentations.get(lesson);
 }

@@ -5,37 +5,37 @@ import { SettingControl } from "../controls/setting.js";
 import { Recording } from "../core/recording.js";
 import { Stage } from "../core/stage.js";
 import { LAYOUTS } from "../layouts/all.js";
-import { bandVerdict } from "./band.js";
+import { bandFeedback } from "./band.js";
 import { loadPart } from "./parts.js";
-import { NO_VERDICT } from "./scene.js";
+import { NO_FEEDBACK, retire } from "./scene.js";
 
-/** @import { JudgedRun, StageScene } from "../core/messages.js" */
+/** @import { LessonRun, StageScene } from "../core/messages.js" */
 /** @import { Frame } from "../core/part.js" */
 /** @import { Report } from "./scene.js" */
 
 export class RecordedStage {
   /** @type {Frame | undefined} */ #opening;
   /** @type {SettingControl | undefined} */ #setting;
-  #presenting = false;
 
   /**
    * @param {HTMLElement} parent
    * @param {StageScene} scene
-   * @param {JudgedRun} first
+   * @param {LessonRun} first
    * @param {Report} report
+   * @param {boolean} presenting
    */
-  constructor(parent, scene, first, report) {
+  constructor(parent, scene, first, report, presenting) {
     this.scene = scene;
     this.report = report;
     this.run = first;
     this.wanted = this.chosen = scene.control?.chosen ?? 0;
     const layout = LAYOUTS[first.reply.layout];
-    const draw = (/** @type {Frame} */ frame) => this.#judge(frame);
-    class Judge {
+    const draw = (/** @type {Frame} */ frame) => this.#reportOn(frame);
+    class Reporter {
       draw = draw;
     }
-    this.stage = new Stage(parent, null, { ...layout, parts: { ...layout.parts, judge: Judge } });
-    this.stage.setMode(scene.mode);
+    this.stage = new Stage(parent, null, { ...layout, parts: { ...layout.parts, reporter: Reporter } });
+    this.stage.setMode({ ...scene.mode, presenting });
     if (scene.control) this.#setting = new SettingControl(scene.control, (place) => this.#choose(place));
     this.control = this.#setting?.root;
     this.opened = this.#open(first);
@@ -49,15 +49,8 @@ export class RecordedStage {
     return `${choices} was solved beforehand. ${needs} your own data${drags ? "," : ""} needs the full polycode app.`;
   }
 
-  /** @param {boolean} presenting */
-  present(presenting) {
-    this.#presenting = presenting;
-    this.stage.changed();
-  }
-
   retire() {
-    this.stage.player.pause();
-    this.stage.retired.abort();
+    retire(this.stage);
   }
 
   async demonstrate() {
@@ -72,7 +65,7 @@ export class RecordedStage {
       stage.grab(band.demonstration);
       return stage.letGo();
     }
-    const isTheTask = Object.keys(run.verdicts).length > 0 && run.refined !== null;
+    const isTheTask = Object.keys(run.feedback).length > 0 && run.refined !== null;
     if (isTheTask && player.atEnd && player.branch.id !== run.refined) return recording?.refine("column");
     const isRefined = player.branch.id === run.refined;
     recording?.play(player.branch.id, player.node.id, isRefined ? "column" : pace, column);
@@ -94,7 +87,7 @@ export class RecordedStage {
     }
   }
 
-  /** @param {JudgedRun} run */
+  /** @param {LessonRun} run */
   #open(run) {
     const { stage } = this;
     this.run = run;
@@ -104,15 +97,14 @@ export class RecordedStage {
   }
 
   /** @param {Frame} frame */
-  #judge(frame) {
+  #reportOn(frame) {
     const { stage, run, scene } = this;
     if (stage.run.view !== run.reply.view) return;
     const hidden = run.hidden[frame.node.id] ?? scene.mode.hidden;
-    if (hidden !== stage.mode.hidden || this.#presenting !== stage.mode.presenting)
-      stage.setMode({ ...scene.mode, hidden, presenting: this.#presenting });
+    if (hidden !== stage.mode.hidden) stage.setMode({ ...stage.mode, hidden });
     this.#opening ??= frame;
     if (stage.handBusy) return;
-    if (scene.band) this.report(bandVerdict(scene.band.verdict, this.#opening, frame));
-    else this.report(run.verdicts[frame.node.id] ?? NO_VERDICT);
+    if (scene.band) this.report(bandFeedback(scene.band.feedback, this.#opening, frame));
+    else this.report(run.feedback[frame.node.id] ?? NO_FEEDBACK);
   }
 }

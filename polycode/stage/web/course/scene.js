@@ -1,21 +1,26 @@
 // @ts-check
-// What the scenes of an exported course have in common.
+// What the scenes of a lesson have in common.
 
 /** @import { Feedback } from "../core/messages.js" */
+/** @import { Stage } from "../core/stage.js" */
 
-/** @typedef {(verdict: Feedback) => void} Report A scene calls it whenever its state may have changed. */
+/** @typedef {(feedback: Feedback) => void} Report A scene calls it whenever its state may have changed. */
 
 /**
  * @typedef {object} Scene
+ * @property {Promise<unknown>} [opened] Settles once its picture has arrived.
  * @property {() => void} [demonstrate] Do the task for the student.
  * @property {HTMLElement} [control] It stands in the card.
  * @property {string} [limit] Says what the full app could do here, and this page cannot.
- * @property {(presenting: boolean) => void} [present]
+ * @property {{ name: string, open: () => void }} [fullPage] The page of the app that takes it further.
+ * @property {() => number} [state] What that page must be told, if the server does not hold it.
  * @property {() => void} [retire]
  */
 
+/** @typedef {(parent: HTMLElement, report: Report, presenting: boolean) => Scene} Opener */
+
 /** @type {Feedback} */
-export const NO_VERDICT = { finding: "", advice: "" };
+export const NO_FEEDBACK = { finding: "", advice: "" };
 
 /**
  * Fill in a text's `{names}`, as Python's `format` does in the app.
@@ -23,3 +28,9 @@ export const NO_VERDICT = { finding: "", advice: "" };
  * @param {Record<string, string | number>} values
  */
 export const filled = (text, values) => text.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
+
+/** @param {Stage} stage */
+export function retire(stage) {
+  stage.player.pause();
+  stage.retired.abort();
+}

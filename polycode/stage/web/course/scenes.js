@@ -1,45 +1,96 @@
 // @ts-check
-// Opens a page's scene, of whichever kind.
+// The scenes that hold all that they can show, and so need no server.
 
-import { showLemma } from "../controls/lemma.js";
+import { Lemma } from "../controls/lemma.js";
+import { MapView } from "../controls/map-view.js";
+import { UnseenMap } from "../controls/unseen-view.js";
+import { element, setText } from "../core/dom.js";
+import { minus, size } from "../core/model.js";
+import { bytesOf } from "../core/wire.js";
 import { BitBoard } from "./bits.js";
-import { KeptMap, SolvedUnseenMap } from "./maps.js";
-import { loadPart } from "./parts.js";
-import { RecordedStage } from "./recorded-stage.js";
-import { filled } from "./scene.js";
+import { filled, NO_FEEDBACK } from "./scene.js";
 
-/** @import { JudgedRun, LemmaReport, LemmaScene, SceneMessage } from "../core/messages.js" */
+/** @import { BitsScene, LemmaScene, MapScene, SceneMessage, UnseenScene } from "../core/messages.js" */
 /** @import { Report, Scene } from "./scene.js" */
 
 /**
- * @param {string} name
- * @returns {Promise<(parent: HTMLElement, report: Report) => Scene>}
+ * @template Given
+ * @typedef {(parent: HTMLElement, scene: Given, report: Report) => Scene} Opening
  */
-export async function loadScene(name) {
-  /** @type {SceneMessage} */
-  const scene = await loadPart(name);
-  if (scene.kind === "bits") return (parent, report) => new BitBoard(parent, scene, report);
-  if (scene.kind === "lemma") return (parent, report) => lemma(parent, scene, report);
-  if (scene.kind === "map") return (parent) => new KeptMap(parent, scene);
-  if (scene.kind === "unseen") return (parent, report) => new SolvedUnseenMap(parent, scene, report);
-  /** @type {JudgedRun} */
-  const first = await loadPart(scene.runs[scene.control?.chosen ?? 0]);
-  return (parent, report) => new RecordedStage(parent, scene, first, report);
-}
+
+/** @type {Opening<SceneMessage>} */
+export const openScene = (parent, scene, report) => {
+  if (scene.kind === "bits") return bits(parent, scene, report);
+  if (scene.kind === "lemma") return lemma(parent, scene, report);
+  if (scene.kind === "unseen") return unseen(parent, scene, report);
+  return map(parent, /** @type {MapScene} */ (scene), report);
+};
+
+/** @type {Opening<BitsScene>} */
+const bits = (parent, { board, states, demonstration }, report) => {
+  let state = 0;
+  const view = new BitBoard(parent, (bit) => show(state ^ (1 << bit)));
+  const show = (/** @type {number} */ next) => {
+    const { decoding, feedback } = states[(state = next)];
+    view.show({ ...board, decoding, flipped: [...board.sent.keys()].filter((bit) => (state >> bit) & 1) });
+    report(feedback);
+  };
+  show(0);
+  return { demonstrate: () => show(demonstration), state: () => state };
+};
+
+/** @type {Opening<LemmaScene>} */
+const lemma = (parent, { findings, demonstration }, report) => {
+  const view = new Lemma(
+    parent,
+    (/** @type {string} */ distance, /** @type {number | undefined} */ excess) => {
+      const finding =
+        excess === undefined ? "" : filled(findings[distance] ?? "", { excess: excess.toFixed(2) });
+      report({ finding, advice: "" });
+    },
+  );
+  view.choose("squared");
+  return { demonstrate: () => view.choose(demonstration) };
+};
+
+/** @type {Opening<MapScene>} */
+const map = (parent, { chart, chosen }) => {
+  const view = new MapView(parent, chart);
+  view.ui.tables.hidden = true;
+  if (chosen.length) view.choose({ classes: chosen });
+  return { limit: "Mapping your own table needs the full polycode app." };
+};
 
 /**
- * @param {HTMLElement} parent
- * @param {LemmaScene} scene
- * @param {Report} report
- * @returns {Scene}
+ * A dropped word goes to the nearest of the places that were solved.
+ * @type {Opening<UnseenScene>}
  */
-function lemma(parent, { findings, demonstration }, report) {
-  const hear = (/** @type {LemmaReport} */ { distance, excess }) => {
-    const finding = excess === null ? "" : filled(findings[distance] ?? "", { excess: excess.toFixed(2) });
-    report({ finding, advice: "" });
+const unseen = (parent, { chart, places, verdicts }, report) => {
+  let shown = 0;
+  // An exercise says this in its own words.
+  const headline = element("p", { className: "pc-headline", role: "status", hidden: verdicts.length > 0 });
+  parent.append(headline);
+  const chartAt = (/** @type {number} */ place) => {
+    const { at, rows: packed, headline: text } = places[(shown = place)];
+    const solved = new Int16Array(bytesOf(packed).buffer);
+    const rows = chart.rows.map(({ own }, i) => ({
+      own,
+      at: [solved[3 * i] / 1000, solved[3 * i + 1] / 1000],
+      predicted: solved[3 * i + 2],
+    }));
+    const classes = chart.classes.with(chart.target, { ...chart.classes[chart.target], word: at });
+    setText(headline, text);
+    report(verdicts[place] ?? NO_FEEDBACK);
+    return { ...chart, classes, rows };
   };
-  const choose = (/** @type {string} */ distance) =>
-    showLemma(parent, hear, { order: String(Math.random()), distance });
-  choose("squared");
-  return { demonstrate: () => choose(demonstration) };
-}
+  const view = new UnseenMap(parent, ({ at }) => {
+    // It always moves on, or a few presses of an arrow key would get it nowhere.
+    const gaps = places.map((place, i) => (i === shown ? Infinity : size(minus(place.at, at))));
+    return chartAt(gaps.indexOf(Math.min(...gaps)));
+  });
+  view.show(chartAt(0));
+  return {
+    demonstrate: () => view.show(chartAt(1)),
+    limit: `The word lands on the nearest of ${places.length} places that were solved beforehand. Hiding another class needs the full polycode app.`,
+  };
+};

@@ -1,14 +1,14 @@
 // @ts-check
 // The views that a page of the app can show. app/host/view.js gives each its place.
 
-import { showLemma } from "../controls/lemma.js";
+import { Lemma } from "../controls/lemma.js";
 import { MapView } from "../controls/map-view.js";
 import { UnseenMap } from "../controls/unseen-view.js";
 import { Channel } from "../core/channel.js";
 import { element } from "../core/dom.js";
 import { Stage } from "../core/stage.js";
-import { Card } from "../course/card.js";
-import { KeptMap, SolvedUnseenMap } from "../course/maps.js";
+import { BitBoard } from "../course/bits.js";
+import { LiveLesson } from "../course/live.js";
 import { LAYOUTS } from "../layouts/all.js";
 
 /** @import { Ask } from "../core/channel.js" */
@@ -51,22 +51,22 @@ const VIEWS = {
     return async () => view.show(await ask(null));
   },
 
-  lemma: (parent, ask) => (order) => showLemma(parent, ask, order),
-
-  card(parent, ask) {
-    /** @type {Card | undefined} */ let card;
-    return (state) => {
-      if (!card || JSON.stringify(card.card) !== JSON.stringify(state.card)) {
-        card?.root.remove();
-        card = new Card(state.card, ask);
-        parent.append(card.root);
-      }
-      card.show(state);
-    };
+  lemma(parent) {
+    const view = new Lemma(parent);
+    return () => view.changed();
   },
 
-  keptMap: (parent) => (scene) =>
-    scene.kind === "map" ? new KeptMap(parent, scene) : new SolvedUnseenMap(parent, scene, () => {}),
+  bits(parent, ask) {
+    const flip = async (/** @type {number | null} */ bit) => board.show(await ask(bit));
+    /** @type {BitBoard} */
+    const board = new BitBoard(parent, flip);
+    return () => flip(null);
+  },
+
+  lesson(parent, ask, retired) {
+    const lesson = new LiveLesson(parent, ask, retired);
+    return (mode) => lesson.update(mode);
+  },
 };
 
 /** @type {Map<HTMLElement, { update: ReturnType<View>, channel: Channel, retired: AbortController }>} */

@@ -1,125 +1,106 @@
 // @ts-check
-// An exported course or lesson. Its address, after the #, is the same as the Learn page's.
+// An exported lesson. Its address, after the #, is the same as the Learn page's.
 
-import { element, partsOf, setText } from "../core/dom.js";
-import { hasAnswer } from "../course/card.js";
-import { Page } from "../course/page.js";
+import { element } from "../core/dom.js";
+import { LessonView } from "../course/lesson.js";
+import { loadPart } from "../course/parts.js";
 import { Progress } from "../course/progress.js";
+import { RecordedStage } from "../course/recorded-stage.js";
+import { openScene } from "../course/scenes.js";
 
-/** @import { CourseMessage, PageMessage, ReferenceMessage } from "../core/messages.js" */
+/** @import { LessonMessage, SceneMessage, SlideMessage } from "../core/messages.js" */
+/** @import { Opener } from "../course/scene.js" */
 
-const MARKUP = `
-<div class="pc-course-head">
-  <h1 data-part="title"></h1><p data-part="lead"></p>
-  <label title="Use larger type, and turn the pages with a clicker"><input data-part="present" type="checkbox"> Present</label>
-</div>
-<nav data-part="tabs" aria-label="Pages"></nav>
-<p data-part="notice" class="pc-box" role="status" hidden></p>`;
-const PRESENT = "&present=true";
+const NO_SUCH_PAGE = "This link names a page that does not exist, so here is the first.";
 
-/** @type {CourseMessage} */
-const course = JSON.parse(document.getElementById("course")?.textContent ?? "");
-const { pages, references } = course;
-const stops = [...pages, ...references];
-const progress = new Progress(course.id);
-const [header, main] = [element("header", { innerHTML: MARKUP }), element("main")];
-const ui = partsOf(header);
-/** @type {PageMessage | ReferenceMessage} */ let here;
-/** @type {Page | null} */ let page = null;
+/** @type {LessonMessage} */
+const lesson = JSON.parse(document.getElementById("course")?.textContent ?? "");
+const links = [...lesson.slides, ...lesson.references].map(({ link }) => link);
+// docs/formats.md describes these entries. Each slide has its own, so two tabs do not overwrite each other.
+const prefix = `polycode-progress-1/${lesson.id}/`;
+const progress = new Progress("own", (key) => store(`pages/${key}`, JSON.stringify(progress.attempts[key])));
 
-const address = (/** @type {string} */ link) => `#${link}${ui.present.checked ? PRESENT : ""}`;
+const present = element("input", { type: "checkbox" });
+const notice = element("p", { className: "pc-box", role: "status", hidden: true }, NO_SUCH_PAGE);
+const main = element("main");
+const address = (/** @type {string} */ link) => `#${link}${present.checked ? "&present=true" : ""}`;
+const view = new LessonView(main, { address, turn, load });
 
-/** @param {PageMessage} page */
-function isDone({ key, card }) {
-  const attempt = progress.of(key, card.question?.choices.length ?? 0);
-  return attempt.isDone || (!hasAnswer(card) && attempt.prediction !== null);
-}
-
-/** @param {number} step */
-function neighbour(step) {
-  const stop = stops[stops.indexOf(here) + step];
-  return stop ? () => location.assign(address(stop.link)) : null;
-}
-
-function drawHeader() {
-  const tabs = [...new Set(stops.map(({ tab }) => tab))].map((name) => {
-    const own = pages.filter(({ tab }) => tab === name);
-    const first = own.find((one) => !isDone(one)) ?? stops.find(({ tab }) => tab === name);
-    const tab = element("a", { href: address(name === here.tab ? here.link : (first?.link ?? "")) }, name);
-    if (name === here.tab) tab.ariaCurrent = "page";
-    if (own.length && own.every(isDone))
-      tab.append(element("span", { role: "img", ariaLabel: "done" }, " ✓"));
-    return tab;
-  });
-  ui.tabs.replaceChildren(...tabs);
-  const asked = pages.filter(({ card }) => card.question);
-  const count = asked.length ? `You have done ${asked.filter(isDone).length} of ${asked.length}.` : "";
-  const kept = progress.isKept ? "" : " This browser cannot keep your progress over a reload.";
-  setText(ui.lead, `${course.lead} ${count}${kept}`);
-}
-
-function open() {
-  const hadFocus = main.contains(document.activeElement);
-  page?.retire();
-  if ("html" in here) {
-    page = null;
-    const className = `pc-reference pc-${here.link.split("=")[1]}`;
-    main.replaceChildren(element("div", { className, innerHTML: here.html, tabIndex: 0 }));
-  } else {
-    page = new Page(here, {
-      progress,
-      before: neighbour(-1),
-      after: neighbour(1),
-      reopen: open,
-      changed: drawHeader,
-    });
-    page.present(ui.present.checked);
-    main.replaceChildren(page.root);
-    if (hadFocus) page.card.ui.title.focus({ preventScroll: true });
+/**
+ * @param {string} name
+ * @param {string} text
+ */
+function store(name, text) {
+  try {
+    localStorage.setItem(prefix + name, text);
+  } catch {
+    progress.isKept = false;
   }
-  drawHeader();
-  const tab = ui.tabs.querySelector("[aria-current]");
-  ui.tabs.scrollLeft = tab.offsetLeft - (ui.tabs.clientWidth - tab.offsetWidth) / 2;
-  scrollTo(0, 0);
+}
+
+/** @param {string} name */
+function stored(name) {
+  try {
+    return localStorage.getItem(prefix + name) ?? "";
+  } catch {
+    return "";
+  }
+}
+
+function readProgress() {
+  for (const { key } of lesson.slides) {
+    try {
+      const { prediction, isDone, explanation } = JSON.parse(stored(`pages/${key}`));
+      progress.attempts[key] = { prediction, isDone: isDone === true, explanation: `${explanation}` };
+    } catch {
+      delete progress.attempts[key];
+    }
+  }
+}
+
+/**
+ * @param {SlideMessage} slide
+ * @returns {Promise<Opener>}
+ */
+async function load(slide) {
+  /** @type {SceneMessage} */
+  const scene = await loadPart(slide.scene);
+  if (scene.kind !== "stage") return (parent, report) => openScene(parent, scene, report);
+  const first = await loadPart(scene.runs[scene.control?.chosen ?? 0]);
+  return (parent, report, presenting) => new RecordedStage(parent, scene, first, report, presenting);
+}
+
+/** @param {string} link */
+function turn(link) {
+  location.assign(address(link));
+  // The browser reports that later, and a quick clicker would meanwhile press on the old page.
+  follow();
 }
 
 function follow() {
   const asked = new URLSearchParams(location.hash.slice(1));
-  ui.present.checked = asked.get("present") === "true";
-  document.documentElement.classList.toggle("pc-presenting", ui.present.checked);
+  const presenting = (present.checked = asked.get("present") === "true");
   asked.delete("present");
   if (asked.get("part") === "1") asked.delete("part");
-  const found = stops.find(({ link }) => link === (String(asked) || progress.place));
-  ui.notice.hidden = Boolean(found || !String(asked));
-  setText(ui.notice, "This link names a page that does not exist, so here is the first.");
-  const [before, stop] = [here, found ?? stops[0]];
-  progress.place = (here = stop).link;
-  history.replaceState(null, "", address(stop.link));
-  if (stop !== before) return open();
-  page?.present(ui.present.checked);
-  drawHeader();
+  const found = links.find((link) => link === (String(asked) || stored("place")));
+  const link = found ?? links[0];
+  notice.hidden = Boolean(found || !String(asked));
+  if (!presenting) store("place", link);
+  history.replaceState(null, "", address(link));
+  view.show({ lesson, link, progress, presenting });
 }
 
-/** @param {KeyboardEvent} event */
-function click(event) {
-  const isForward = event.key === "PageDown";
-  if (!ui.present.checked || !(isForward || event.key === "PageUp") || event.ctrlKey || event.metaKey) return;
-  event.preventDefault();
-  event.stopPropagation();
-  if (event.repeat) return;
-  if (!page) neighbour(isForward ? 1 : -1)?.();
-  else if (isForward) page.forward();
-  else page.back();
-}
-
-setText(ui.title, course.title);
-ui.present.onchange = () => location.replace(address(here.link));
-document.getElementById("waiting")?.replaceWith(header, main);
-document.addEventListener("keydown", click, { capture: true });
+const title = "Use larger type, and turn the pages with a clicker";
+view.ui.head.prepend(element("h1", {}, lesson.title));
+view.ui.head.append(element("label", { title }, present, " Present"));
+view.ui.pages.after(notice);
+present.onchange = () => location.replace(address(view.state.link));
+document.getElementById("waiting")?.replaceWith(main);
 addEventListener("hashchange", follow);
 // Another tab has got further.
 addEventListener("storage", () => {
-  page?.draw();
-  drawHeader();
+  readProgress();
+  view.draw();
 });
+readProgress();
 follow();
