@@ -50,8 +50,8 @@ def solved_course() -> list[Activity]:
         activity.scene()
         if isinstance(activity, StageActivity):
             # One exercise is shown in two stages.
-            for act in (activity.demonstrate, activity.demonstrate):
+            for _ in range(2):
                 activity.session.answer(FIRST_REQUEST)
-                act()
+                activity.demonstrate()
                 activity.solve("stopped")
     return activities

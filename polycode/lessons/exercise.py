@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING, ClassVar
 from urllib.parse import parse_qsl
@@ -17,6 +17,7 @@ from polycode.evaluation.inspected_code import InspectedCode
 from polycode.lessons.activity import EVERY_PART, Activity, StageActivity
 from polycode.lessons.bit_board import board_message, decoding_of
 from polycode.lessons.markdown import html_of
+from polycode.plot.planes import InputPlane
 from polycode.scenes.link import read_link
 from polycode.solver.model import margins
 from polycode.solver.steps import Step, StepKind
@@ -132,6 +133,13 @@ def _vowel_fit(hidden: str) -> tuple[UnseenTask, UnseenFit]:
     return task, fit_unseen(task, quick=True)
 
 
+class _SessionWithoutRegions(StageSession):
+    """Input space is hardly sampled, since its grid would be most of what the browser is sent."""
+
+    def _plane(self) -> InputPlane:
+        return replace(super()._plane(), n_points=100)
+
+
 class StageExercise(Exercise, StageActivity):
     """On the stage, with the scene of a Playground `link`, and only the `parts` that it needs.
 
@@ -157,7 +165,8 @@ class StageExercise(Exercise, StageActivity):
         self.opening = self.playground.node
 
     def _session(self, link: dict[str, str]) -> StageSession:
-        return StageSession(read_link(link)[0], solved=self.opens_solved)
+        kind = _SessionWithoutRegions if "inputSpace" in self.without else StageSession
+        return kind(read_link(link)[0], solved=self.opens_solved)
 
     @property
     def step(self) -> Step:

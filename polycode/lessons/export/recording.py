@@ -136,7 +136,7 @@ def _run(activity: StageActivity) -> LessonRun:
         refined = playground.branch.id
         walk(n_shared)
     playground.visit(*opening)
-    reply = activity.session.whole_run(is_still=is_still, with_regions="inputSpace" not in usual)
+    reply = activity.session.whole_run(is_still=is_still)
     return {"reply": reply, "refined": refined, "feedback": feedback, "hidden": hidden}
 
 

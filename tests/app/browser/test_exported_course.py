@@ -214,7 +214,7 @@ def test_a_phone_is_led_from_the_scene_back_to_the_answer(student):
 def test_progress_of_version_1_opens_and_the_pages_are_accessible(student):
     app, page = student, student.page
     page.goto(f"{app.url}/index.html#lesson=99")
-    expect(app.part("notice")).to_contain_text("does not exist")
+    expect(page.get_by_text("does not exist")).to_be_visible()
     stored = json.loads(Path(__file__).with_name("progress-v1.json").read_text("utf-8"))
     page.evaluate("(all) => Object.assign(localStorage, all)", stored)
     page.goto("about:blank")

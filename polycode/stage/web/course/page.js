@@ -62,6 +62,9 @@ export class Page {
   async forward() {
     if (!this.#holdsBack) return this.view.neighbour(1)?.();
     const { card, plays } = this.slide;
+    const { finding } = this.#feedback;
+    // Another tab has started again, while this one's scene still shows the task done.
+    if (finding) return this.#keep({ isDone: true, explanation: finding });
     if (!card.task) this.#keep({ isDone: true });
     await this.opened;
     if (!this.#isRetired && (card.task || plays)) this.#scene?.demonstrate?.();
