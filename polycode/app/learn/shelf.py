@@ -23,7 +23,7 @@ from polycode.lessons.lesson import Lesson, new_id
 from polycode.lessons.slides.lesson_file import MAX_LESSON_BYTES, load_lesson, read_lesson
 
 _DEMONSTRATION = BUNDLE / "sample_data" / "demonstration.json"
-_MENU = "lessons-menu"
+_N_CHOSEN = "lessons-chosen"
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,9 @@ def _loaded(path: Path, changed: int) -> Lesson:
 
 def lessons_menu(shown: ShownLesson, in_course: Link) -> None:
     """`in_course` is where the visitor last was in the course."""
-    menu = st.popover("Lessons", key=_MENU, on_change="rerun")
+    # Only a new menu stays shut, since the browser goes on saying that the old one is open.
+    key = f"lessons-menu-{st.session_state.setdefault(_N_CHOSEN, 0)}"
+    menu = st.popover("Lessons", key=key, on_change="rerun")
     if not menu.open:
         return
     # It loads the workers' libraries, for which the first page should not wait.
@@ -152,6 +154,6 @@ def _open(content: bytes, complain: Callable[[str], None]) -> None:
 
 
 def _show(link: Link) -> NoReturn:
-    for key in (_MENU, "deleting-lesson"):
-        st.session_state.pop(key, None)
+    st.session_state[_N_CHOSEN] = st.session_state.get(_N_CHOSEN, 0) + 1
+    st.session_state.pop("deleting-lesson", None)
     go_to("Learn", link)

@@ -114,6 +114,11 @@ def test_a_damaged_file_is_refused_and_a_sound_one_opens_from_any_page(app):
     expect(card(app)).to_contain_text("Slide 1 of 11")
     page.go_back()
     expect(card(app)).to_contain_text("Slide 1 of 4")
+    press(page, "Lessons")
+    press(page, "Edit a copy")
+    press(page, "Remove")
+    expect(card(app)).to_contain_text("Slide 1 of 3")
+    expect(page.get_by_role("button", name="Edit a copy")).to_have_count(0)
 
 
 def test_one_flag_serves_a_lesson_and_a_clicker_presents_it(new_tab):
