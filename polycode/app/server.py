@@ -17,7 +17,7 @@ from polycode.app.host.server import open_browser, script_address
 from polycode.app.host.tabs import forget_closed_tabs
 from polycode.app.shell.page import PAGES, set_up_page
 from polycode.app.shell.work import cancel_all_jobs, release_ended_jobs, work_limits
-from polycode.storage.work_folder import sweep
+from polycode.storage.work_folder import IN_A_CLASSROOM, sweep
 
 _EVERY_SECONDS, _TURNS_PER_SWEEP = 2, 60
 # A run is shared for as long as anybody holds it.
@@ -50,11 +50,15 @@ async def lifespan(_: object) -> AsyncIterator[None]:
 
 
 def _prepare() -> None:
-    """Solve the opening scene while the first browser is still loading Streamlit."""
+    """Solve the opening scene while the first browser is loading, and then a class's course."""
     from polycode.app.playground.page import solved_opening
 
     script_address()
     _PREPARED.append(solved_opening())
+    if work_limits() is IN_A_CLASSROOM:
+        from polycode.lessons.course import solved_course
+
+        _PREPARED.append(solved_course())
 
 
 def _tidy_work_forever() -> None:

@@ -343,19 +343,6 @@ class RecordedRun(TypedDict):
     refined: int | None
 
 
-class LemmaOrder(TypedDict):
-    """A lesson sets the distance in the picture of Lemma 1, once for each `order`."""
-
-    order: str
-    distance: str
-
-
-class LemmaReport(LemmaOrder):
-    """`excess` is how far g rises above a chord, if the browser has found such a chord."""
-
-    excess: float | None
-
-
 class MapClass(ClassStyle):
     """`count` of its rows were held out, and `right` of those got one of their own classes.
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from dataclasses import asdict, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -21,6 +22,13 @@ from polycode.stage.session import StageSession
 from polycode.stage.wire import Encoder
 
 
+@lru_cache(maxsize=32)
+def _fitted(settings: SceneSettings) -> Model:
+    scene = Scene.preset(settings)
+    steps = descend_jointly(scene.problem(), scene.start(), Settings(tol=VISIBLE_TOL))
+    return deque(steps, maxlen=1)[0].model
+
+
 class MissingSession(StageSession):
     """Every change is solved to the end. The stage also gets a fit without the grades."""
 
@@ -28,26 +36,18 @@ class MissingSession(StageSession):
 
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene, solved=True)
-        self._ungraded: dict[SceneSettings, Model] = {}
 
     def _plane(self) -> InputPlane:
         scene = self.playground.scene
         centres = np.reshape([scene.settings.centres, scene.settings.suggested().centres], (-1, 2))
         return plane_around(scene.rows, centres, max(3.4 * scene.settings.spread, 0.85))
 
-    def _ungraded_model(self) -> Model:
-        """Of the same rows, each with its own label and nothing more."""
-        # With no radius rho has no effect, so a change of either finds this fit again.
-        settings = replace(self.playground.scene.settings, radius=0.0, rho=1.0)
-        if settings not in self._ungraded:
-            scene = Scene.preset(settings)
-            steps = descend_jointly(scene.problem(), scene.start(), Settings(tol=VISIBLE_TOL))
-            self._ungraded = {settings: deque(steps, maxlen=1)[0].model}
-        return self._ungraded[settings]
-
     def _setup(self, encoder: Encoder) -> SetupMessage:
         settings, limits = self.playground.scene.settings, SETTINGS["centres"].limits
         toy = settings.missing_toy()
+        # The same rows, each with its own label and nothing more.
+        # With no radius rho has no effect, so a change of either finds this fit again.
+        ungraded = _fitted(replace(settings, radius=0.0, rho=1.0))
         bayes = asdict(bayes_recall(toy, settings.seed, TEST_ROWS))
         return {
             **super()._setup(encoder),
@@ -57,6 +57,6 @@ class MissingSession(StageSession):
                 "radius": toy.radius,
                 "range": [limits.low, limits.high],
             },
-            "ungraded": encoder.aside(self._ungraded_model()),
+            "ungraded": encoder.aside(ungraded),
             "bayes": {name: None if np.isnan(value) else value for name, value in bayes.items()},
         }

@@ -11,7 +11,6 @@ import threading
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
 
@@ -57,7 +56,6 @@ class StageSession:
         self.playground = Playground(scene)
         # The page changes settings in one thread, while another answers the stage.
         self._lock = threading.RLock()
-        self.id = uuid.uuid4().hex
         self._events: list[StageEvent] = []
         self._view: tuple[object, ...] = ()
         # A model or a lesson that was given in place of a scene, for the host to deal with.
@@ -267,18 +265,15 @@ class StageSession:
             run["events"] = [{**start, "node": None}]
             return standalone_page(run, title, scene.summary(), appendix)
 
-    def whole_run(self, *, is_still: bool = False, with_regions: bool = True) -> Reply:
+    def whole_run(self, *, is_still: bool = False) -> Reply:
         """The steps so far, for a browser that will hear nothing more.
 
-        A still has only the step on show. Without regions, input space is hardly sampled.
+        A still has only the step on show.
         """
         with self._lock:
-            playground, plane = self.playground, self._plane()
-            encoder = Encoder(
-                playground.scene.rows,
-                plane if with_regions else replace(plane, n_points=100),
-                playground.tree.problem.preferences,
-            )
+            playground = self.playground
+            rows, preferences = playground.scene.rows, playground.tree.problem.preferences
+            encoder = Encoder(rows, self._plane(), preferences)
             nodes = [playground.node] if is_still else playground.tree.nodes()
             run = self._message(encoder, uuid.uuid4().hex, nodes, [])
             run["setup"] = self._setup(encoder)

@@ -12,12 +12,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from polycode.app.learn.progress import SavedCourse
 from polycode.app.shell.work import VisitorWork
 from polycode.app.your_data.readings import SecondFile, Upload
 from polycode.app.your_data.workbench import Workbench
 from polycode.evaluation.recipe import Recipe
 from polycode.evaluation.reports import breakdown
+from polycode.lessons.course import COURSE
+from polycode.lessons.progress import Progress
 from polycode.storage.model_file import model_bytes
 from polycode.storage.work_folder import IN_A_CLASSROOM, WorkFolder, sweep
 
@@ -122,7 +123,7 @@ def test_the_fixture_of_version_1_opens_whole(tab):
     assert bench.follow(work.link)
     assert (work.title, bench.attempt.choices.roles) == ("mine.csv, fitted", {"side": "ignored"})
     assert len(bench.outcome.evaluation.targets) == len(bench.new.predictions) == 30
-    assert (SavedCourse(bench.work).n_done, bench.work.messages) == (1, [])
+    assert (Progress(bench.work).n_done(COURSE), bench.work.messages) == (1, [])
 
 
 def from_a_newer_release(path):
@@ -170,19 +171,6 @@ def test_a_folder_that_cannot_be_written_loses_nothing_in_the_tab(tab, monkeypat
     assert bench.work.messages == [
         "Your work cannot be saved, so a reload will lose it: Not a directory."
     ]
-
-
-def test_two_tabs_do_not_undo_each_others_lessons(tab):
-    first, second = (SavedCourse(tab().work) for _ in range(2))
-    second.exercise.prediction = 1
-    first.exercise.demonstrate()
-    first.exercise.notice()
-    first.save()
-    second.save()
-    assert SavedCourse(tab().work).exercise.explanation == first.exercise.explanation != ""
-    first.start_again()
-    first.save()
-    assert SavedCourse(tab().work).n_done == 0
 
 
 def test_replacing_an_upload_with_a_bad_one_loses_nothing(tab):

@@ -44,17 +44,17 @@ def add_styles(name: str) -> None:
     st.html(_HERE / f"{name}.css")
 
 
-def add_messenger() -> dict[str, Any] | None:
+def add_messenger(page: str = "") -> dict[str, Any] | None:
     """Let the browser ask for a run of the page. Returns its last `visit` by Back or Forward."""
     with st.container(key=f"script-{_MESSENGER}"):
-        _messenger()
+        _messenger(page)
         # It is outside the fragment, which a new session would not know.
         _mount("reconnect", "reconnect", None, on_back_change=lambda: None)
     return (st.session_state.get(_MESSENGER) or {}).get("visit")
 
 
 @st.fragment(key=_MESSENGER)
-def _messenger() -> None:
+def _messenger(page: str) -> None:
     """A fragment's request waits for the run in hand. Any other would cut it short, click and all.
 
     Streamlit joins a click to a request of the same instant, and keeps it over `st.rerun` only if
@@ -64,7 +64,8 @@ def _messenger() -> None:
     _mount(
         _MESSENGER,
         _MESSENGER,
-        {"script": script_address(), "answered": asked},
+        # The script is called again only if these change, and it must hear of a new page.
+        {"script": script_address(), "answered": asked, "page": page},
         on_asked_change=st.rerun,
         on_keep_change=lambda: st.rerun(_MESSENGER),
         on_visit_change=lambda: None,

@@ -41,7 +41,7 @@ def _addresses() -> _Addresses:
 
 
 def enter(page: str) -> None:
-    addresses, visit = _addresses(), add_messenger()
+    addresses, visit = _addresses(), add_messenger(page)
     if page != addresses.page:
         addresses.arrival, addresses.followed = st.query_params.to_dict(), set()
     elif visit and visit["id"] != addresses.visit:

@@ -122,13 +122,9 @@ def two_columns() -> Sequence[Any]:
 
 @contextmanager
 def open_tab(titles: Mapping[str, str], key: str, name: str = "tab") -> Iterator[str]:
-    """Draw into the open tab, and leave the others empty. Yields its name in the address.
-
-    With no `name` for the parameter, the page itself keeps the tab in its link.
-    """
+    """Draw into the open tab, and leave the others empty. Yields its name in the address."""
     # Unlike other widgets, tabs cannot be told to outlast a change of page. The link does that.
-    if name:
-        linked(name, key, titles, next(iter(titles.values())))
+    linked(name, key, titles, next(iter(titles.values())))
     tabs = st.tabs(list(titles.values()), key=key, on_change="rerun")
     place = next((place for place, tab in enumerate(tabs) if tab.open), 0)
     with tabs[place]:

@@ -27,11 +27,9 @@ class Presentation:
         chosen = {} if self.hide == _USUALLY_HIDDEN else {"hide": "_".join(self.hide) or "none"}
         return {"present": "true", **chosen} if self.on else {}
 
-    def applied_to(self, mode: DisplayMode) -> DisplayMode:
-        """A lesson keeps what it shows, since its task needs it."""
+    def stage_mode(self) -> DisplayMode:
         groups = [parts for group, parts in STAGE_GROUPS.items() if self.hides(group)]
-        hidden = mode.hidden if mode.is_lesson else mode.hidden.union(*groups)
-        return replace(mode, hidden=hidden, presenting=self.on)
+        return DisplayMode(frozenset().union(*groups), presenting=self.on)
 
 
 def presentation() -> Presentation:

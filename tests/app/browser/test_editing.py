@@ -210,3 +210,24 @@ def test_the_folded_settings_reach_the_scene(app):
     assert app.click("Run to end").node["reason"] == "optimal"
     expect(app.click("Move the code words").part("message")).to_contain_text("held fixed")
     assert app.page.url.endswith("data=blobs&classes=5&distance=euclidean&learn_code=false")
+
+
+def test_a_failed_request_spares_the_edit_that_was_waiting_behind_it(app):
+    app.open()
+    app.until("!stage.isAsking && !stage.player.wanted")
+    app.read("""(() => {
+        const { ask } = stage;
+        stage.ask = async () => {
+            stage.ask = ask;
+            stage.command("pin", { label: 1 });
+            throw new Error("It failed.");
+        };
+        stage.command("pin", { label: 0 });
+    })()""")
+    assert app.settle().read("stage.frame.node.pins") == [1]
+    assert "It failed." in app.errors.pop()
+
+
+def test_a_retired_stage_stops_playing(app):
+    app.open()
+    assert not app.read("(stage.player.play(), stage.retired.abort(), stage.player.busy)")

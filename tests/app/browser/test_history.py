@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.app.browser.test_geometry_and_compare import metric, tab
-from tests.app.browser.test_learn import card
+from tests.app.browser.test_geometry_and_compare import metric
+from tests.app.browser.test_learn import card, open_tab
 from tests.app.browser.test_your_data import press, upload
 
 
@@ -53,7 +53,7 @@ def test_the_lessons(app):
     page.goto(f"{app.url}learn")
     press(page, "Skip")
     page.wait_for_url("**part=2")
-    tab(page, "Short codes")
+    open_tab(app, "Short codes")
     page.wait_for_url("**lesson=5")
     titles = ["One against the rest", "A code that corrects", "Twelve classes, two"]
     retrace(page, [shows(card(app), title) for title in titles])

@@ -2,9 +2,6 @@
 
 import { element } from "../core/dom.js";
 
-// Steps taken faster than this are reported as one.
-const REST_MS = 200;
-
 export class DisplayMode {
   constructor(stage) {
     this.stage = stage;
@@ -15,16 +12,15 @@ export class DisplayMode {
     stage.root.append(this.hiding);
   }
 
-  setMode(mode) {
+  setMode(mode, isFirst) {
     const { ui, root, player } = this.stage;
-    if (!this.given) {
+    if (isFirst) {
       ui.resolve.checked = mode.resolves;
       root.classList.toggle("pc-lesson", mode.isLesson);
       // Steps solved in advance would show on the timeline, and give the answer away.
       if (mode.isLesson) player.configure({ headStart: 0, stepsPerSecond: 4 });
       if (mode.look) this.takeLook(mode.look);
     }
-    this.given = true;
     const selectors = mode.hidden.map((name) => `.${this.own} [data-part=${name}]`);
     this.hiding.textContent = selectors.length ? `${selectors.join()} { display: none !important; }` : "";
   }
@@ -35,12 +31,11 @@ export class DisplayMode {
     this.stage.setLook({ show, duals, bend, revealed });
   }
 
-  /** In a lesson or a notebook, the server must hear where the cursor comes to rest. */
+  /** In a lesson or a notebook, the server must hear where the cursor is. */
   draw({ node }) {
     const { stage } = this;
     if (!(stage.mode.isLesson || stage.mode.inNotebook) || node === this.node) return;
     this.node = node;
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => stage.report(), REST_MS);
+    stage.report();
   }
 }

@@ -1,10 +1,11 @@
-// Lemma 1 with two words to drag. The server only hears what is on show, and only in a lesson.
+// Lemma 1 with two words to drag. It needs no server.
 
-import { element, fillWindow, fixed, partsOf, setOptions, setText, themeOf } from "../core/dom.js";
-import { KEYS_REST_MS, pointHandle } from "./handle.js";
+import { fixed, setOptions, setText } from "../core/dom.js";
+import { clamp } from "../core/model.js";
+import { View } from "../core/view.js";
+import { pointHandle } from "./handle.js";
 import { lemmaPictures } from "../pictures/lemma.js";
 import { DISTANCES, HALF } from "../pictures/convexity.js";
-import { Plot } from "../drawing/plot.js";
 
 const MARKUP = `
 <div class="pc-bar pc-wrap">
@@ -33,13 +34,14 @@ const state = {
   ],
 };
 
-class Lemma {
-  constructor(parent) {
-    this.root = element("div", { className: "pc-stage pc-lemma", innerHTML: MARKUP, lemma: this });
-    parent.append(this.root);
-    fillWindow(this.root);
-    const ui = (this.ui = partsOf(this.root));
-    this.plots = { plane: new Plot(ui.plane, [1, 1]), profile: new Plot(ui.profile) };
+export class Lemma extends View {
+  /** In a lesson, `report` hears the distance, and how far g rises above a chord if it does. */
+  constructor(parent, report) {
+    const plots = { plane: { aspects: [1, 1] }, profile: {} };
+    super(parent, "lemma", { className: "pc-lemma", markup: MARKUP, plots });
+    this.report = report;
+    this.root.classList.toggle("pc-lesson", Boolean(report));
+    const { ui } = this;
     setOptions(
       ui.distance,
       Object.entries(DISTANCES).map(([name, { title }]) => [name, title]),
@@ -56,62 +58,37 @@ class Lemma {
         stride: 0.1,
         point: () => state.words[c],
         move: (point) => {
-          state.words[c] = point.map((value) => Math.min(Math.max(value, 0.4 - HALF), HALF - 0.2));
+          state.words[c] = point.map((value) => clamp(value, 0.4 - HALF, HALF - 0.2));
           this.changed();
         },
       }),
     );
     this.plots.plane.area.append(...this.handles);
-    new ResizeObserver(() => {
-      for (const plot of Object.values(this.plots)) plot.measure();
-      this.changed();
-    }).observe(ui.plane);
-    this.root.addEventListener("transitionend", () => this.changed());
   }
 
   changed() {
-    this.pending ??= requestAnimationFrame(() => this.draw());
+    this.root.ariaBusy = "true";
+    super.changed();
   }
 
   draw() {
-    this.pending = null;
-    if (!this.root.isConnected || !this.plots.plane.isVisible) return;
+    if (!this.plots.plane.isVisible) return;
     const { ui, plots } = this;
-    const theme = themeOf(this.root);
-    const pictures = (this.pictures = lemmaPictures(state, theme));
-    for (const [name, plot] of Object.entries(plots)) {
-      plot.draw(pictures[name], theme);
-      setText(ui[`${name}Caption`], pictures[name].caption);
-    }
+    const pictures = lemmaPictures(state, this.theme);
+    this.drawPlots((name) => pictures[name]);
+    this.pictures = pictures;
     for (const name of ["ofFunction", "ofSet"]) setText(ui[name], pictures[name]);
     setText(ui.marginText, fixed(state.margin, 1));
     setText(ui.note, DISTANCES[state.distance].note ?? "");
     state.words.forEach((word, c) => plots.plane.place(this.handles[c], word));
     this.words = state.words;
-    clearTimeout(this.timer);
-    if (this.send) this.timer = setTimeout(() => this.report(), KEYS_REST_MS);
+    this.report?.(state.distance, pictures.underFunction?.excess);
+    this.root.ariaBusy = "false";
   }
 
-  report() {
-    const chord = this.pictures.underFunction;
-    const shown = { order: this.order, distance: state.distance, excess: chord?.excess ?? null };
-    if (JSON.stringify(shown) !== this.reported && this.root.isConnected) this.send(shown);
-    this.reported = JSON.stringify(shown);
-  }
-
-  /** A lesson sets the distance, once for each of its orders. */
-  obey({ order, distance }, send) {
-    this.send = send;
-    this.root.classList.add("pc-lesson");
-    if (order !== state.order) Object.assign(state, { order, distance, tests: "function" });
-    this.order = order;
+  choose(distance) {
+    Object.assign(state, { distance, tests: "function" });
     for (const name of ["distance", "tests"]) this.ui[name].value = state[name];
     this.changed();
   }
-}
-
-export function showLemma(parent, send, reply) {
-  const lemma = parent.querySelector(".pc-lemma")?.lemma ?? new Lemma(parent);
-  if (reply) lemma.obey(reply, send);
-  lemma.changed();
 }
