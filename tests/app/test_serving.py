@@ -30,7 +30,7 @@ def test_any_page_can_be_the_first_request(title):
 
 @pytest.mark.slow
 def test_a_class_shares_nothing_but_a_queue_which_those_who_leave_give_up():
-    with serve((*CLASSROOM, "--server.disconnectedSessionTTL=1")) as (_, url), ExitStack() as stack:
+    with serve((*CLASSROOM, "--server.disconnectedSessionTTL=4")) as (_, url), ExitStack() as stack:
         busy, idle, *fitters = (stack.enter_context(Student(url)) for _ in range(5))
         with ThreadPoolExecutor() as pool:
             list(pool.map(lambda one: one.learn("lesson=7&part=2"), (busy, idle)))

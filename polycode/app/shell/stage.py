@@ -26,13 +26,14 @@ def stage(session: StageSession, on_edit: Callable[[], None]) -> None:
     tab = this_tab()
 
     def answer(request: Request) -> Reply:
-        before = session.playground.scene
+        before, stray = session.playground.scene, session.stray_file
         reply = session.answer(request)
         if session.playground.scene is not before:
             tab.rerun(on_edit)
         while session.wanted_slides:
             tab.rerun(partial(add_step, session, *session.wanted_slides.pop(0)))
-        if session.stray_file:
+        # A second run would close the dialog.
+        if session.stray_file is not stray:
             tab.rerun()
         return reply
 

@@ -41,11 +41,10 @@ def tab_to(page, name):
             "hidden points are hollow",
         ),
         ("code_geometry", "Least angle", ("The code", "End", "Enter"), "It is a half-plane"),
-        ("your_data", "344 rows", ("Fit", "Enter"), "A random forest has"),
+        ("your_data?model=linear&folds=1", "344 rows", ("Fit", "Enter"), "A random forest has"),
         ("compare", "214 rows", ("Methods", "End", "Enter"), "On glass, it beats a multi-class"),
     ],
 )
-@pytest.mark.slow
 def test_a_page_works_by_keyboard_and_has_no_serious_fault(app, address, ready, keys, result):
     if not AXE.exists():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("`make lint` installs axe-core.")

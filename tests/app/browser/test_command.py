@@ -2,12 +2,10 @@ import os
 import sys
 
 import psutil
-import pytest
 
 from tests.app.browser.driver import serve
 
 
-@pytest.mark.slow
 def test_polycode_app_serves_glass_on_loopback_from_any_folder(new_tab, tmp_path):
     """CI also runs this against installed copies, which it names in $POLYCODE_COMMAND."""
     installed = os.environ.get("POLYCODE_COMMAND")

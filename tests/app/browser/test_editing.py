@@ -30,7 +30,6 @@ def test_a_drag_is_followed_live_then_solved_where_it_was_dropped(app):
     assert app.read("stage.plots.code.axes") == axes
 
 
-@pytest.mark.slow
 def test_touch_arrow_keys_and_typing_move_words(app):
     app.open()
     with app.menu("view"):
@@ -60,7 +59,6 @@ def test_touch_arrow_keys_and_typing_move_words(app):
 
 
 @pytest.mark.parametrize("length", [1, 3, 4])
-@pytest.mark.slow
 def test_words_of_other_lengths_follow_the_pointer(app, length):
     app.open(f"data=blobs&classes=5&length={length}&distance=euclidean")
     start = app.centre("B")
@@ -71,7 +69,6 @@ def test_words_of_other_lengths_follow_the_pointer(app, length):
     assert app.settle().node["code"] == held
 
 
-@pytest.mark.slow
 def test_a_pinned_word_sits_out_the_code_step(app):
     app.open("data=neighbours").click("Learn the embedding").handle("E").click()
     app.part("pin").check()
@@ -83,7 +80,6 @@ def test_a_pinned_word_sits_out_the_code_step(app):
     ]
 
 
-@pytest.mark.slow
 def test_hopeless_placements_are_named_while_dragging(app):
     app.open()
     expect(app.part("warnings")).to_be_hidden()
@@ -96,7 +92,6 @@ def test_hopeless_placements_are_named_while_dragging(app):
     expect(app.part("warnings")).to_contain_text("collapsed")
 
 
-@pytest.mark.slow
 def test_an_edit_branches_and_the_old_branch_can_be_returned_to(app):
     end = app.open().click("Run to end").node
     app.drag(app.on_timeline(5), app.on_timeline(5))
@@ -141,7 +136,6 @@ def test_painting_from_a_blank_canvas(app):
     assert counts() == erased
 
 
-@pytest.mark.slow
 def test_classes_are_added_renamed_and_removed_and_keep_their_colours(app):
     app.open().click("Edit the data").click("Add a class")
     name = "<b>&![](http://x/y)"
@@ -168,7 +162,6 @@ def test_undo_takes_back_one_edit_and_keeps_the_other_branches(app):
     app.page.wait_for_url(lambda url: "words" not in url)
 
 
-@pytest.mark.slow
 def test_a_changed_setting_is_solved_as_far_as_before_and_leaves_the_keys_working(app):
     app.open().click("Learn the embedding").choose("Penalty for errors", "10")
     assert app.node["kind"] == "embedding"
@@ -176,7 +169,6 @@ def test_a_changed_setting_is_solved_as_far_as_before_and_leaves_the_keys_workin
     assert app.settle().index == 0
 
 
-@pytest.mark.slow
 def test_refining_jointly_goes_below_the_stall_and_shows_both_curves(app):
     stalled = app.open("data=glass").click("Run to end").node
     refined = app.click("Move both at once").node
@@ -188,7 +180,6 @@ def test_refining_jointly_goes_below_the_stall_and_shows_both_curves(app):
 
 
 @pytest.mark.parametrize("query", ["data=blobs&learner=stumps", "data=blobs&rows=2000"])
-@pytest.mark.slow
 def test_joint_descent_answers_a_drag_where_it_is_quicker_and_says_so(app, query):
     app.open(query)
     app.drag(app.centre("A"), app.pixel("code", 0.3, 0.9))
@@ -198,7 +189,6 @@ def test_joint_descent_answers_a_drag_where_it_is_quicker_and_says_so(app, query
     assert app.click("Learn the embedding").node["kind"] == "embedding"
 
 
-@pytest.mark.slow
 def test_the_folded_settings_reach_the_scene(app):
     app.open().page.get_by_role("button", name="More").click()
     app.page.get_by_role("slider", name="Number of classes").press("ArrowRight")

@@ -24,8 +24,6 @@ from tests.app.browser.test_accessibility import AXE, SERIOUS
 from tests.app.browser.test_other_browsers import firefox, webkit
 from tests.lessons.test_slides import LOOK, VERSION_1, playground_of
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):

@@ -4,7 +4,6 @@ import io
 import re
 from xml.etree import ElementTree
 
-import pytest
 from PIL import Image
 
 
@@ -39,7 +38,6 @@ def test_a_figure_holds_what_was_chosen_and_no_trace_of_the_interface(app, tmp_p
     assert len(picture.getcolors(10**6)) > 100
 
 
-@pytest.mark.slow
 def test_the_legend_is_whole_at_26_classes_in_large_type_and_a_pdf_is_made(app, tmp_path):
     app.open("data=blobs&classes=26&learner=linear").open_export()
     app.part("exportDialog").get_by_label("Code space").uncheck()

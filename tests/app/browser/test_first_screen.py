@@ -63,7 +63,6 @@ def test_the_thumbnails_are_the_terms_of_f(app):
     expect(app.part("learnerCount")).to_contain_text("is linear")
 
 
-@pytest.mark.slow
 def test_points_glide_and_fly_unless_the_visitor_prefers_stillness(app):
     watch = """new Promise((done) => {
         const seen = new Set();
@@ -86,14 +85,12 @@ def test_points_glide_and_fly_unless_the_visitor_prefers_stillness(app):
 
 
 @pytest.mark.parametrize("size", [(1440, 900), (1024, 768)])
-@pytest.mark.slow
 def test_the_page_fits_without_scrolling(app, size):
     app.page.set_viewport_size({"width": size[0], "height": size[1]})
     app.open("data=glass&length=4").click("Next")
     assert app.read(CUT_OFF) == []
 
 
-@pytest.mark.slow
 def test_on_a_phone_the_pictures_come_first_and_nothing_opens_out_of_view(app):
     page = app.page
     page.set_viewport_size({"width": 390, "height": 844})

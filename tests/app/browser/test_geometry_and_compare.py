@@ -33,7 +33,6 @@ def type_in(page, label, text):
     field.press("Enter")
 
 
-@pytest.mark.slow
 def test_a_design_is_measured_broken_and_mended(app, tmp_path):
     page = app.page
     page.goto(f"{app.url}code_geometry")
@@ -74,7 +73,6 @@ def test_a_design_is_measured_broken_and_mended(app, tmp_path):
     assert app.settle().node["code"] == [[-1, 0], [0.2, 2], [1, 0]]
 
 
-@pytest.mark.slow
 def test_a_run_is_set_against_its_start(app):
     page = app.open("data=glass&learner=linear&length=3").click("Run to end").page
     app.go_to("Code geometry").select("Code", "The Playground's run")
@@ -126,7 +124,6 @@ def test_lemma_1_draws_chords_that_are_proofs(app):
             assert tests == "function" or max(first, last) <= -0.5 + 1e-9 < middle
 
 
-@pytest.mark.slow
 def test_a_comparison_arrives_can_be_cancelled_and_downloads(app, tmp_path):
     page = app.page
     page.goto(f"{app.url}compare")

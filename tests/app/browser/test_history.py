@@ -1,6 +1,5 @@
 """Back and Forward, on every page."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.app.browser.test_geometry_and_compare import metric
@@ -36,7 +35,6 @@ def test_the_playground(app):
     retrace(app.page, [has_code("3,2"), has_code("6,2"), has_code("6,3")])
 
 
-@pytest.mark.slow
 def test_edits_and_a_visit_to_another_page(app):
     app.open().click("Edit the data").click("Add a class")
     app.page.wait_for_url("**edited=*")
@@ -47,7 +45,6 @@ def test_edits_and_a_visit_to_another_page(app):
     retrace(app.page, [lambda one=one: app.until(f"{state} === '{one}'") for one in states])
 
 
-@pytest.mark.slow
 def test_the_lessons(app):
     page = app.page
     page.goto(f"{app.url}learn")
@@ -59,7 +56,6 @@ def test_the_lessons(app):
     retrace(page, [shows(card(app), title) for title in titles])
 
 
-@pytest.mark.slow
 def test_code_geometry(app):
     page = app.page
     page.goto(f"{app.url}code_geometry")
@@ -76,7 +72,6 @@ def test_code_geometry(app):
     expect(size).to_contain_text("2 × 1")
 
 
-@pytest.mark.slow
 def test_your_data_and_compare(app):
     page = app.page
     page.goto(f"{app.url}your_data?data=iris")

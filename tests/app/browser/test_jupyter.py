@@ -73,7 +73,6 @@ class Widget:
         self.root.get_by_role("button", name=name, exact=True).click()
 
 
-@pytest.mark.slow
 def test_two_widgets_are_independent_take_no_keys_from_cells_and_give_their_models(lab):
     page = lab.page
     first, second = Widget(page, 0), Widget(page, 1)

@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 import pandas as pd
-import pytest
 from playwright.sync_api import expect
 
 from tests.app.browser.conftest import WINDOW
@@ -13,7 +12,6 @@ from tests.app.browser.relay import Relay
 from tests.app.browser.test_your_data import download, like_glass_data, press, upload
 from tests.app.test_serving import CLASSROOM
 
-pytestmark = pytest.mark.slow
 GLASS, SIZE = like_glass_data(), "214 rows, 9 features and 6 classes"
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 LONG = 150_000
@@ -23,7 +21,7 @@ def shows(page, text, timeout=None):
     expect(page.get_by_text(text).first).to_be_visible(timeout=timeout)
 
 
-def with_glass(app, query="?model=linear", name="glass.data"):
+def with_glass(app, query="?model=linear&folds=1", name="glass.data"):
     app.page.goto(f"{app.url}your_data{query}")
     shows(app.page, "The first rows", LONG)
     upload(app.page, GLASS, name=name)
@@ -43,8 +41,9 @@ def with_glass_in_this_tab(app):
 
 
 def start_fit(page):
-    press(page, "Fit")
-    page.wait_for_url("**fitting=*")
+    # A quick fit could have ended before we began to look.
+    with page.expect_event("framenavigated", lambda frame: "fitting=" in frame.url):
+        press(page, "Fit")
 
 
 def headline(page):

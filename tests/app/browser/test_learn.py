@@ -45,7 +45,6 @@ def is_unfinished(app):
     return app.part("task").is_visible()
 
 
-@pytest.mark.slow
 def test_the_first_lessons_notice_what_is_done_by_hand(app):
     page = app.page
     page.goto(f"{app.url}learn")
@@ -105,7 +104,6 @@ def test_the_first_lessons_notice_what_is_done_by_hand(app):
     assert app.settle().read("stage.player.branch.path[8].total") == pytest.approx(total)
 
 
-@pytest.mark.slow
 def test_the_last_lessons_give_the_numbers_that_the_stage_shows(app):
     page = app.open("lesson=5", page="learn").page
     begin(app, "Twelve classes, two numbers", "It falls by more than half")
@@ -138,7 +136,6 @@ def test_the_last_lessons_give_the_numbers_that_the_stage_shows(app):
     at(app, "The collapse")
 
 
-@pytest.mark.slow
 def test_progress_outlasts_a_double_click_a_reload_and_a_second_tab(app, new_tab):
     page, other = app.page, new_tab(app.url)
     for one in (app, other):
@@ -160,7 +157,6 @@ def test_progress_outlasts_a_double_click_a_reload_and_a_second_tab(app, new_tab
     at(app, "A code that corrects errors")
 
 
-@pytest.mark.slow
 def test_a_presentation_is_large_hides_what_was_chosen_and_follows_a_clicker(app):
     page = app.open().page
     page.emulate_media(reduced_motion="no-preference")
@@ -210,7 +206,6 @@ def test_a_presentation_is_large_hides_what_was_chosen_and_follows_a_clicker(app
     assert is_unfinished(app)
 
 
-@pytest.mark.slow
 def test_a_clicker_goes_on_past_the_last_lesson_and_back(app):
     page = app.open("lesson=8&part=2&present=true", page="learn").page
     for seen in ("Try it.", "Follow the rim"):

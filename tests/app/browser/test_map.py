@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-import pytest
 from playwright.sync_api import expect
 
 from polycode.cli.main import main
@@ -28,9 +27,9 @@ def pixel(app, point):
     return box["x"] + across * box["width"], box["y"] + (1 - up) * box["height"]
 
 
-def offline(new_tab, tmp_path, table):
+def offline(new_tab, tmp_path, table, *flags):
     table.to_csv(file := tmp_path / "table.csv", index=False)
-    main(["map", str(file), "--learner", "linear", "-o", str(tmp_path / "map.html")])
+    main(["map", str(file), "--learner", "linear", *flags, "-o", str(tmp_path / "map.html")])
     app = new_tab((tmp_path / "map.html").as_uri())
     app.page.goto(app.url)
     return app
@@ -74,14 +73,12 @@ def test_classes_lines_rows_and_the_lasso_work_offline(new_tab, tmp_path):
     assert len(chosen) >= 48
 
 
-@pytest.mark.slow
 def test_many_classes_are_named_on_zooming_and_can_be_searched(new_tab, tmp_path):
     labels, rng = np.arange(900) % 150, np.random.default_rng(0)
     places = np.c_[labels % 15, labels // 15] + rng.normal(0, 0.2, (900, 2))
     table = pd.DataFrame(places.round(3), columns=["x", "y"])
-    app = offline(
-        new_tab, tmp_path, table.assign(kind=[f"the class called {n:03}" for n in labels])
-    )
+    table["kind"] = [f"the class called {n:03}" for n in labels]
+    app = offline(new_tab, tmp_path, table, "--code-length", "2", "--distance", "euclidean")
     named = "view.pictures.map.overlay.length"
     in_view = "view.pictures.map.spots.filter(([x, y]) => x > 0 && y > 0 && x < view.plots.map.width && y < view.plots.map.height).length"
     assert 15 < read(app.page, named) < 150
@@ -92,7 +89,6 @@ def test_many_classes_are_named_on_zooming_and_can_be_searched(new_tab, tmp_path
     assert read(app.page, named) == read(app.page, in_view) > 0
 
 
-@pytest.mark.slow
 def test_a_first_look_sharpens_and_digits_are_shown_as_images(app):
     page = app.page
     page.goto(f"{app.url}your_data")
@@ -112,10 +108,9 @@ def test_a_first_look_sharpens_and_digits_are_shown_as_images(app):
     assert read(page, "view.choice.classes") == [first]
 
 
-@pytest.mark.slow
 def test_code_geometry_leads_with_the_map_and_an_edit_keeps_the_score(app):
     page = app.page
-    page.goto(f"{app.url}your_data?data=soybean")
+    page.goto(f"{app.url}your_data?data=soybean&folds=1")
     fit(app, "Trees")
     app.go_to("Code geometry").select("Code", "The fit on Your data")
     expect(page.get_by_text("still close to its start")).to_be_visible()
@@ -135,7 +130,6 @@ def test_code_geometry_leads_with_the_map_and_an_edit_keeps_the_score(app):
     assert app.read("stage.run.setup.distance") == "euclidean"
 
 
-@pytest.mark.slow
 def test_turning_counts_every_label_of_a_point(app):
     app.open("data=labels").click("Run to end")
     wrong = app.read("stage.frame.held.wrong / stage.frame.held.count")

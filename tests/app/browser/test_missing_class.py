@@ -71,7 +71,6 @@ def test_it_opens_on_figure_2_and_steps_through_it(app, tmp_path):
     assert app.click("Learn the embedding").click("Move the code words").node["kind"] == "code"
 
 
-@pytest.mark.slow
 def test_edits_are_solved_and_survive_a_change_of_page_and_a_reload(app):
     app.open("", page="missing_class")
     app.drag(app.centre("A", "Centre of"), app.pixel("input", 0.8, 2.1))
@@ -101,7 +100,6 @@ def test_edits_are_solved_and_survive_a_change_of_page_and_a_reload(app):
     assert recalls(app)[0, 0] > 70
 
 
-@pytest.mark.slow
 def test_the_sweep_and_the_real_data(app):
     page = app.open("", page="missing_class").page
     page.get_by_role("tab", name="Where it fails").click()
@@ -117,7 +115,6 @@ def test_the_sweep_and_the_real_data(app):
     page.get_by_role("button", name="Cancel").click()
 
 
-@pytest.mark.slow
 def test_reproduce_writes_the_figure_with_its_numbers(new_tab, tmp_path, capsys):
     path = tmp_path / "figure.html"
     main(["reproduce", "figure2", "--seeds", "2", "-o", str(path)])
@@ -129,7 +126,6 @@ def test_reproduce_writes_the_figure_with_its_numbers(new_tab, tmp_path, capsys)
     expect(app.page.get_by_text("From the paper", exact=True)).to_be_visible()
 
 
-@pytest.mark.slow
 def test_a_region_that_no_grade_asked_for_is_called_luck(app):
     app.open("centres=0.22_2.56_2.0_2.0_1.0_1.0_2.0_1.0", page="missing_class")
     assert recalls(app)[0, 0] > 0

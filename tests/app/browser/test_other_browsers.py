@@ -100,7 +100,6 @@ def webkit(url, folder):
 
 
 @pytest.mark.parametrize("launch", [firefox, webkit])
-@pytest.mark.slow
 def test_a_word_lands_under_the_pointer_and_a_step_is_taken(launch, url, tmp_path):
     with launch(f"{url}?present=true", tmp_path) as (evaluate, press_along):
 

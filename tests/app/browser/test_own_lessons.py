@@ -6,7 +6,6 @@ import sys
 import zipfile
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
 from polycode.lessons.slides.lesson_file import load_lesson
@@ -15,7 +14,6 @@ from tests.app.browser.test_learn import card
 from tests.app.browser.test_your_data import press
 from tests.lessons.test_slides import VERSION_1
 
-pytestmark = pytest.mark.slow
 NOTES = (
     "The **lead** is $t_y \\cdot f$. <img src=x onerror=alert(1)> ![a](http://example.invalid/a)"
 )

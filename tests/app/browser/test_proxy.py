@@ -47,7 +47,6 @@ def proxied(url):
         proxy.shutdown()
 
 
-@pytest.mark.slow
 def test_the_stage_works_under_a_prefix_that_the_server_never_sees(new_tab, proxied):
     app = new_tab(proxied).open("", page="missing_class")
     assert app.node["kind"] == "stopped"
@@ -56,7 +55,6 @@ def test_the_stage_works_under_a_prefix_that_the_server_never_sees(new_tab, prox
     assert app.open().click("Learn the embedding").node["kind"] == "embedding"
 
 
-@pytest.mark.slow
 def test_a_module_that_does_not_load_leaves_a_message(browser, url):
     with browser.new_context() as context:
         page = context.new_page()

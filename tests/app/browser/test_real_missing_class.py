@@ -4,13 +4,11 @@ import re
 
 import numpy as np
 import pandas as pd
-import pytest
 from playwright.sync_api import expect
 
 from polycode import load_model
 from tests.relations.problems import described_blobs
 
-pytestmark = pytest.mark.slow
 MAP = "document.querySelector('.pc-unseen').unseenMap"
 
 
@@ -128,9 +126,11 @@ def type_in_grid(page, row, column, text):
     for reached in range(2, column + 2):
         page.keyboard.press("ArrowRight")
         expect(grid.get_by_test_id(f"glide-cell-{reached}-{row}")).to_be_focused()
-    page.keyboard.press("Enter", delay=100)
-    page.locator("#portal textarea").fill(text)
-    page.keyboard.press("Enter", delay=100)
+    page.keyboard.press("Enter")
+    expect(editor := page.locator("#portal textarea")).to_be_focused()
+    editor.fill(text)
+    editor.press("Enter")
+    expect(editor).to_have_count(0)
     expect(page.get_by_text("have not been fitted yet")).to_be_visible()
 
 

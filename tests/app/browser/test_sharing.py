@@ -1,7 +1,6 @@
 import json
 
 import psutil
-import pytest
 from playwright.sync_api import expect
 
 from tests.app.browser.driver import eventually, serve
@@ -14,7 +13,6 @@ def open_file(app, path):
     return app
 
 
-@pytest.mark.slow
 def test_the_url_gives_the_same_scene_to_a_tab_that_shares_nothing_else(app, new_tab):
     app.open("data=rings&seed=7").choose("Learner", "Ridges").choose("Penalty for errors", "10")
     app.drag(app.centre("A"), app.pixel("code", 0.8, 0.8))
@@ -35,7 +33,6 @@ def test_a_bad_link_says_what_it_ignored(app):
     expect(app.handle("setosa")).to_be_visible()
 
 
-@pytest.mark.slow
 def test_a_scene_comes_back_whole_and_a_bad_file_changes_nothing(app, new_tab, tmp_path):
     app.open("data=blobs&C=3&learner=linear")
     app.type_into("A", "name", "Ærø").click("Edit the data")
@@ -56,7 +53,6 @@ def test_a_scene_comes_back_whole_and_a_bad_file_changes_nothing(app, new_tab, t
         assert other.settle().read(SHOWN) == app.read(SHOWN)
 
 
-@pytest.mark.slow
 def test_an_exported_run_plays_offline_and_claims_no_end_for_an_unfinished_branch(
     app, new_tab, tmp_path
 ):
@@ -74,7 +70,6 @@ def test_an_exported_run_plays_offline_and_claims_no_end_for_an_unfinished_branc
     assert offline.read(SHOWN) == app.read(SHOWN)
 
 
-@pytest.mark.slow
 def test_a_closed_tab_leaves_nothing_running(new_tab):
     with serve() as (process, url):
         app = new_tab(url).open("data=glass&learner=trees&length=5&C=100&solver=alternating")
@@ -86,7 +81,6 @@ def test_a_closed_tab_leaves_nothing_running(new_tab):
         eventually(lambda: server.cpu_percent(interval=1) < 10, 15)
 
 
-@pytest.mark.slow
 def test_painted_points_survive_a_reload_and_no_other_link_shows_them(app, new_tab):
     app.open().click("Edit the data").click("Paint")
     app.drag(app.pixel("input", 0, 2), app.pixel("input", 1, 2))
@@ -101,7 +95,6 @@ def test_painted_points_survive_a_reload_and_no_other_link_shows_them(app, new_t
     assert app.read("stage.run.setup.labels.length") == 300
 
 
-@pytest.mark.slow
 def test_a_reload_keeps_the_words_of_a_long_code(app):
     app.open("data=twelve&learner=linear&code=simplex&length=11")
     app.drag(start := app.centre("B"), [start[0] + 30, start[1] - 20])

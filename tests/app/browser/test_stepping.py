@@ -49,7 +49,6 @@ def test_stepping_through_glass(app):
         "data=wine&learner=ridges&length=5&distance=euclidean",
     ],
 )
-@pytest.mark.slow
 def test_the_browser_agrees_with_the_python_model(app, query):
     app.open(query).click("Learn the embedding").click("Show the maths")
     scene, _ = read_link(dict(parse_qsl(query)))
@@ -70,7 +69,6 @@ def test_the_browser_agrees_with_the_python_model(app, query):
     expect(app.part("heldError")).to_have_text(f"{wrong[scene.rows.held_out].mean():.1%}")
 
 
-@pytest.mark.slow
 def test_regions_are_painted_where_the_axes_say(app):
     app.open().click("Learn the embedding")
     colours = np.array(
@@ -112,7 +110,6 @@ def test_keys_and_scrubbing(app):
     assert app.read("stage.plots.code.axes") == axes
 
 
-@pytest.mark.slow
 def test_the_maths_the_views_and_hover(app):
     app.open().click("Next").click("Next").click("Show the maths")
     scene, _ = read_link({"data": "blobs"})
@@ -142,7 +139,6 @@ def test_the_maths_the_views_and_hover(app):
     expect(app.part("tip")).to_contain_text("A point here lands at (")
 
 
-@pytest.mark.slow
 def test_a_finished_search_names_its_tolerance(app):
     app.open("data=rings&learn_code=false").click("Run to end").click("Show the maths")
     assert app.node["reason"] == "optimal"

@@ -28,7 +28,6 @@ def test_a_file_with_two_features_goes_onto_the_stage_and_can_be_painted(app):
     assert app.read("[...stage.run.setup.positions.slice(160)]") == pytest.approx([175, 0.05], 0.02)
 
 
-@pytest.mark.slow
 def test_label_sets_open_on_the_stage_and_a_doubtful_file_leads_to_your_data(app):
     high, wide = table()["height"] > 175, table()["share"] > 0.05
     labels = {"label:high": high, "label:low": ~high, "label:wide": wide}
@@ -42,10 +41,9 @@ def test_label_sets_open_on_the_stage_and_a_doubtful_file_leads_to_your_data(app
     expect(app.page.get_by_role("alert")).to_contain_text("line 3 has 4 fields")
 
 
-@pytest.mark.slow
 def test_a_model_from_your_data_survives_a_reload(app):
     page = app.page
-    page.goto(f"{app.url}your_data?data=iris")
+    page.goto(f"{app.url}your_data?data=iris&folds=1")
     fit(app, "Trees")
     page.get_by_role("tab", name="Use the model").click()
     press(page, "Open the model in the Playground")
@@ -56,7 +54,6 @@ def test_a_model_from_your_data_survives_a_reload(app):
     assert (app.settle().read(SHOWN), app.node["total"]) == (shown, total)
 
 
-@pytest.mark.slow
 def test_a_dismissed_upload_stays_closed_and_opens_again(app):
     dialog = app.open().page.get_by_role("dialog")
     for learner in ("Linear", "Ridges"):

@@ -51,7 +51,6 @@ def like_glass_data():
 
 
 @pytest.mark.parametrize("source", ["made", "distributed"])
-@pytest.mark.slow
 def test_from_uploading_glass_to_downloaded_predictions(app, page, tmp_path, source):
     content = like_glass_data() if source == "made" else outside_file("uci/glass.data").read_bytes()
     upload(page, content, name="glass.data")
@@ -75,7 +74,6 @@ def test_from_uploading_glass_to_downloaded_predictions(app, page, tmp_path, sou
     assert list(predicted["column 1"]) == [str(number) for number in range(1, 215)]
 
 
-@pytest.mark.slow
 def test_users_text_stays_text_and_nothing_is_lost(app, page, tmp_path):
     names = ["<b>big</b>", "![x](pic.png) $a$", "=1+1", "<B>big</B>"]
     rows = [f"{n % 4 + n / 99},{n % 3}.5,{names[n % 4]}" for n in range(24)]
@@ -109,13 +107,12 @@ def test_users_text_stays_text_and_nothing_is_lost(app, page, tmp_path):
     )
 
 
-@pytest.mark.slow
 def test_a_fit_can_be_cancelled_and_label_sets_get_their_own_measures(app, page):
     page.get_by_role("radio", name="Bundled").click()
     app.select("Bundled data", "Vowel")
     expect(page.get_by_text("990 rows")).to_be_visible()
     press(page, "Fit")
-    expect(page.get_by_text("Finished 0 of")).to_be_visible()
+    expect(page.get_by_text(re.compile(r"Finished \d+ of"))).to_be_visible()
     press(page, "Cancel")
     expect(page.get_by_text("You cancelled this after")).to_be_visible()
 

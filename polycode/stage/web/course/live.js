@@ -8,7 +8,6 @@ import { Stage } from "../core/stage.js";
 import { LAYOUTS } from "../layouts/all.js";
 import { LessonView } from "./lesson.js";
 import { Progress } from "./progress.js";
-import { retire } from "./scene.js";
 import { openScene } from "./scenes.js";
 
 /** @import { Ask } from "../core/channel.js" */
@@ -135,7 +134,7 @@ function liveStage(parent, { layout, mode, control }, ask, report, presenting) {
     control: setting?.root,
     opened: answer(FIRST_REQUEST).then((reply) => stage.receive(reply)),
     demonstrate: () => ask("demonstrate").then(() => stage.refresh()),
-    retire: () => retire(stage),
+    view: stage,
   };
 }
 
@@ -154,5 +153,5 @@ function liveMap(parent, ask, report) {
   };
   const map = new UnseenMap(parent, answer);
   const refresh = async () => map.show(await answer(null));
-  return { opened: refresh(), demonstrate: () => ask("demonstrate").then(refresh) };
+  return { opened: refresh(), demonstrate: () => ask("demonstrate").then(refresh), view: map };
 }

@@ -78,7 +78,7 @@ export class Page {
 
   retire() {
     this.#isRetired = true;
-    this.#scene?.retire?.();
+    this.#scene?.view?.retired.abort();
   }
 
   /** @param {SlideMessage} slide Its words may have been edited. */

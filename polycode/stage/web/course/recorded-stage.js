@@ -7,7 +7,7 @@ import { Stage } from "../core/stage.js";
 import { LAYOUTS } from "../layouts/all.js";
 import { bandFeedback } from "./band.js";
 import { loadPart } from "./parts.js";
-import { NO_FEEDBACK, retire } from "./scene.js";
+import { NO_FEEDBACK } from "./scene.js";
 
 /** @import { LessonRun, StageScene } from "../core/messages.js" */
 /** @import { Frame } from "../core/part.js" */
@@ -49,8 +49,8 @@ export class RecordedStage {
     return `${choices} was solved beforehand. ${needs} your own data${drags ? "," : ""} needs the full polycode app.`;
   }
 
-  retire() {
-    retire(this.stage);
+  get view() {
+    return this.stage;
   }
 
   async demonstrate() {

@@ -2,7 +2,7 @@
 // What the scenes of a lesson have in common.
 
 /** @import { Feedback } from "../core/messages.js" */
-/** @import { Stage } from "../core/stage.js" */
+/** @import { View } from "../core/view.js" */
 
 /** @typedef {(feedback: Feedback) => void} Report A scene calls it whenever its state may have changed. */
 
@@ -14,7 +14,7 @@
  * @property {string} [limit] Says what the full app could do here, and this page cannot.
  * @property {{ name: string, open: () => void }} [fullPage] The page of the app that takes it further.
  * @property {() => number} [state] What that page must be told, if the server does not hold it.
- * @property {() => void} [retire]
+ * @property {View} [view] It is retired when the slide goes.
  */
 
 /** @typedef {(parent: HTMLElement, report: Report, presenting: boolean) => Scene} Opener */
@@ -28,9 +28,3 @@ export const NO_FEEDBACK = { finding: "", advice: "" };
  * @param {Record<string, string | number>} values
  */
 export const filled = (text, values) => text.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
-
-/** @param {Stage} stage */
-export function retire(stage) {
-  stage.player.pause();
-  stage.retired.abort();
-}

@@ -50,7 +50,7 @@ const lemma = (parent, { findings, demonstration }, report) => {
     },
   );
   view.choose("squared");
-  return { demonstrate: () => view.choose(demonstration) };
+  return { demonstrate: () => view.choose(demonstration), view };
 };
 
 /** @type {Opening<MapScene>} */
@@ -58,7 +58,7 @@ const map = (parent, { chart, chosen }) => {
   const view = new MapView(parent, chart);
   view.ui.tables.hidden = true;
   if (chosen.length) view.choose({ classes: chosen });
-  return { limit: "Mapping your own table needs the full polycode app." };
+  return { limit: "Mapping your own table needs the full polycode app.", view };
 };
 
 /**
@@ -90,6 +90,7 @@ const unseen = (parent, { chart, places, verdicts }, report) => {
   });
   view.show(chartAt(0));
   return {
+    view,
     demonstrate: () => view.show(chartAt(1)),
     limit: `The word lands on the nearest of ${places.length} places that were solved beforehand. Hiding another class needs the full polycode app.`,
   };
