@@ -107,7 +107,8 @@ class Request(TypedDict):
     have: int | None
     branch: int | None
     node: int | None
-    solve: bool | Literal["embedding"]
+    # The user waits for the steps, or only for the embedding, or they are solved in advance.
+    solve: bool | Literal["embedding", "ahead"]
 
 
 class GotoEvent(TypedDict):

@@ -37,7 +37,10 @@ from polycode.stage.playground import Playground
 from polycode.stage.run_tree import Node
 from polycode.stage.wire import Encoder
 
-SLICE_SECONDS = 0.1
+# Drawing each reply takes time from the solver, so there are few while the user waits for a result.
+SLICE_SECONDS = 0.3
+# Steps that are solved in advance must not hold up an edit.
+_AHEAD_SLICE_SECONDS = 0.1
 # The answer to an edit holds little more than a step, so that the picture responds at once.
 _EDIT_SLICE_SECONDS = 0.005
 # Most scenes that open solved are done within this, and so reach the browser whole.
@@ -151,7 +154,8 @@ class StageSession:
             playground.visit(request["branch"], request["node"])
             if wanted := request["solve"]:
                 until = StepKind.EMBEDDING if wanted == "embedding" else None
-                playground.branch.advance(SLICE_SECONDS, until)
+                seconds = _AHEAD_SLICE_SECONDS if wanted == "ahead" else SLICE_SECONDS
+                playground.branch.advance(seconds, until)
 
     def _reply(self, have: int | None) -> Reply:
         nodes, newest = self.playground.tree.nodes(), -1 if have is None else have

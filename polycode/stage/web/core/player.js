@@ -45,7 +45,8 @@ export class Player {
   get wanted() {
     if (this.branch.done) return false;
     if (this.goal === isSolved) return "embedding";
-    return this.busy || this.lookAhead > 0;
+    if (this.goal) return true;
+    return this.playing || this.lookAhead > 0 ? "ahead" : false;
   }
 
   /** Any of `stride`, `stepsPerSecond` and `headStart`. */

@@ -18,6 +18,8 @@ import { LAYOUTS } from "../layouts/all.js";
  * @typedef {(parent: HTMLElement, ask: Ask, retired: AbortSignal) => (data: any) => unknown} View
  */
 
+const FRAME_MS = 20;
+const LONGEST_STALE_MS = 800;
 const LOST =
   "The connection to the server is lost, and your changes are waiting for it. If the app is behind a " +
   "proxy, check that the proxy passes on WebSockets.";
@@ -76,13 +78,28 @@ const VIEWS = {
 const shown = new Map();
 
 /**
+ * A run of the page keeps the browser busy, so a picture that is being solved goes first. The
+ * address has to follow an edit, though, and does not wait long.
+ * @param {HTMLElement} parent
+ */
+async function rerunSoon(parent) {
+  if (parent.hasAttribute("data-pc-stale")) return;
+  parent.toggleAttribute("data-pc-stale", true);
+  const latest = performance.now() + LONGEST_STALE_MS;
+  do await new Promise((done) => setTimeout(done, FRAME_MS));
+  while (parent.querySelector(".pc-stage[aria-busy=true]") && performance.now() < latest);
+  dispatchEvent(new Event("polycode-rerun"));
+  parent.removeAttribute("data-pc-stale");
+}
+
+/**
  * @param {HTMLElement} parent
  * @param {string} view
  */
 function make(parent, view) {
   const notice = element("p", { className: "pc-unloaded", role: "alert" }, LOST);
   const channel = new Channel({
-    rerun: () => dispatchEvent(new Event("polycode-rerun")),
+    rerun: () => rerunSoon(parent),
     lost: (isLost) => (isLost ? parent.prepend(notice) : notice.remove()),
   });
   const retired = new AbortController();
