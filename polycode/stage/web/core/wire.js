@@ -40,7 +40,7 @@ export async function readSetup(sent) {
 /** Each field's values: `rows` as they are, `grid` in multiples of `unit`. */
 export async function readFields(reply, setup) {
   if (!reply.fields.length) return [];
-  const packed = new Blob([unpack(reply.samples, Uint8Array)]).stream();
+  const packed = new Response(unpack(reply.samples, Uint8Array)).body;
   const buffer = await new Response(packed.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
   const rowBytes = 4 * setup.labels.length;
   const size = rowBytes + 2 * setup.grid[0] * setup.grid[1];
