@@ -274,7 +274,8 @@ def test_a_shared_model_is_sampled_once_for_each_view(monkeypatch):
 
 def test_the_stage_has_one_palette_and_shares_it_with_the_charts():
     colours = {
-        path.name: re.findall("#[0-9a-f]{6}", path.read_text("utf-8")) for path in WEB.rglob("*.js")
+        path.name: re.findall(r"#[0-9a-f]{6}\b", path.read_text("utf-8"))
+        for path in WEB.rglob("*.js")
     }
     shared = [*SIGNS, NEUTRAL, *(class_style(number)["colour"] for number in (0, 1, 5))]
     palette = colours.pop("palette.js")
