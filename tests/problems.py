@@ -50,3 +50,18 @@ def outside_file(name):
 def slow_after_first(*values):
     """For `parametrize`: the quick run takes one case of a costly test, and CI takes them all."""
     return [values[0], *(pytest.param(one, marks=pytest.mark.slow) for one in values[1:])]
+
+
+def walks(seed, count=30, length=20):
+    """Random walks in order, each with a class that its rows say nothing about: X, y, the walk."""
+    rng, walk = np.random.default_rng(seed), np.repeat(range(count), length)
+    steps = 0.15 * rng.normal(size=(count, length, 5))
+    X = rng.normal(size=(count, 1, 5)) + steps.cumsum(axis=1)
+    return X.reshape(-1, 5), rng.permutation(np.arange(count) % 3)[walk], walk
+
+
+def subjects(seed, count=45, length=10):
+    """Likewise, with each subject's rows scattered around a point of its own."""
+    rng, subject = np.random.default_rng(seed), np.repeat(range(count), length)
+    X = rng.normal(size=(count, 6))[subject] + 0.2 * rng.normal(size=(len(subject), 6))
+    return X, rng.permutation(np.arange(count) % 3)[subject], subject

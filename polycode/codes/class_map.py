@@ -19,6 +19,7 @@ from polycode.codes.likeness import (
     soft_votes,
 )
 from polycode.codes.placing import Placement
+from polycode.codes.significance import beyond_chance, chance_of_mistakes, chance_of_nearness
 
 RESAMPLES = 40
 # Two classes are neighbours that hold if they are close in this share of the resamples.
@@ -33,7 +34,8 @@ _STANDS_OUT = 1.5
 class ClassMap:
     """`confusion` counts rows, with true classes down. `likeness` is what the words follow.
 
-    `support` has, for each pair, the share of resamples in which the two were close.
+    `support` has, for each pair, the share of resamples in which the two were close, or 0 if chance
+    could have made them as close.
     """
 
     placement: Placement
@@ -42,8 +44,14 @@ class ClassMap:
     support: Floats
 
     @classmethod
-    def fit(cls, X: Floats, membership: Floats, scores: Floats, folds: Ints) -> ClassMap:
-        """Each row was scored by a model that had not seen it. `folds` says by which."""
+    def fit(
+        cls, X: Floats, membership: Floats, scores: Floats, folds: Ints, groups: Ints | None = None
+    ) -> ClassMap:
+        """Each row was scored by a model that had not seen it. `folds` says by which.
+
+        Rows with the same number in `groups` are resampled together.
+        """
+        groups = np.arange(len(X)) if groups is None else np.unique(groups, return_inverse=True)[1]
         best, rows = best_classes(membership), representative_rows(membership)
         # A ranking's later places count a little, so a class that is never first has a place too.
         weights, votes = scipy.sparse.csr_array(membership**4), soft_votes(scores)
@@ -65,13 +73,17 @@ class ClassMap:
         fold_of = np.unique(folds, return_inverse=True)[1]
         for _ in range(RESAMPLES):
             # Whole folds are reweighted too, because each has the quirks of its own model.
-            counts = rng.exponential(size=len(X)) * rng.exponential(size=fold_of.max() + 1)[fold_of]
+            counts = np.prod(
+                [rng.exponential(size=of.max() + 1)[of] for of in (groups, fold_of)], 0
+            )
             support += _close(likeness_with(counts))
-        # Resampling cannot tell a model's habits from what it knows of the classes.
-        is_known = (np.count_nonzero(membership, axis=0) >= _LEAST_ROWS) & _beats_chance(
-            scores, best
+        # Resampling cannot tell a model's habits, or this sample's, from facts about the classes.
+        is_known = np.count_nonzero(membership, axis=0) >= _LEAST_ROWS
+        support *= np.outer(is_known, is_known) * _beats_chance(scores, best)
+        support *= beyond_chance(
+            chance_of_nearness(X, weights, groups),
+            chance_of_mistakes(best, scores.argmax(axis=1), groups),
         )
-        support *= np.outer(is_known, is_known)
         placement = Placement.fit(words, X, membership, votes)
         return cls(placement, likeness, confusion_of(best, scores), support / RESAMPLES)
 
@@ -140,14 +152,16 @@ class ClassMap:
         holding = sum(self.support[pair] >= HOLDS for pair in self.neighbours)
         if self.support.max() < HOLDS:
             told = [
-                "No two classes are clearly closer than others, so read nothing into the layout."
+                "The map found no structure: no two classes are closer than chance would make "
+                "them, so read nothing into the layout."
             ]
         elif holding == len(self.neighbours):
             told = ["Each class stays close to its nearest neighbour when the rows are resampled."]
         else:
             told = [
                 f"Of the {len(self.neighbours)} pairs of nearest neighbours on this map, {holding} "
-                f"{'stays' if holding == 1 else 'stay'} close when the rows are resampled."
+                f"{'is' if holding == 1 else 'are'} closer than chance would make them, also when "
+                "the rows are resampled."
             ]
         if len(names) > MANY_CLASSES:
             told.append("With so many classes, the gaps between far groups mean little.")
@@ -173,12 +187,10 @@ class ClassMap:
 
 
 def confusion_of(best: Bools, scores: Floats) -> Floats:
-    """A row is right if its top class is any of its own. A wrong one is shared among its own."""
-    winners = scores.argmax(axis=1)
-    is_right = best[range(len(best)), winners]
-    counts = np.diag(np.bincount(winners[is_right], minlength=best.shape[1]).astype(float))
-    wrong = best[~is_right]
-    np.add.at(counts.T, winners[~is_right], wrong / np.maximum(wrong.sum(axis=1), 1)[:, None])
+    """A row counts once in each of its own classes. It is right if its top class is any of them."""
+    (rows, labels), winners = np.nonzero(best), scores.argmax(axis=1)
+    counts = np.zeros((best.shape[1], best.shape[1]))
+    np.add.at(counts, (labels, np.where(best[rows, winners[rows]], labels, winners[rows])), 1)
     return counts
 
 

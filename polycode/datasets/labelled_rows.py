@@ -11,7 +11,7 @@ import numpy as np
 from polycode.arrays import Bools, Floats, Ints, frozen
 from polycode.data.errors import DataError
 from polycode.names import letter_name
-from polycode.splitter import Splitter
+from polycode.splitting.splitter import Splitter
 
 MAX_SCENE_ROWS = 10_000
 MAX_SCENE_CLASSES = 26

@@ -182,7 +182,13 @@ class PolycodeClassifier(CodeClassifier):
         self.unseen_offset = unseen_offset
         self.validation_fraction = validation_fraction
 
-    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+    ) -> Self:
         """Learn the code words and the embedding.
 
         Parameters
@@ -192,10 +198,13 @@ class PolycodeClassifier(CodeClassifier):
         y : array of shape (m,)
             Each row's class.
         sample_weight : array of shape (m,), optional
-            A weight of n counts a row n times.
+            Whole numbers count as copies of a row. Of other weights, only the ratios matter.
+        groups : array of shape (m,), optional
+            Rows with the same value, such as one patient's, are held out together. So are copies of
+            a row, and without groups, runs of alike rows. `range(m)` says that there are no runs.
         """
         deadline = begin_fit(self)
-        data = labelled_set(self, X, y, sample_weight)  # It also sets `classes_`.
+        data = labelled_set(self, X, y, sample_weight, groups)  # It also sets `classes_`.
         plan = plan_of(self, deadline)
         require_memory(plan.memory_needs(data))
         # With no strength at all, every unseen class would get the same word.
@@ -309,7 +318,13 @@ class PolycodeClassifierCV(CodeClassifier):
         self.max_time = max_time
         self.verbose = verbose
 
-    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+    ) -> Self:
         """Tune the learner families, and blend them.
 
         Parameters
@@ -319,10 +334,12 @@ class PolycodeClassifierCV(CodeClassifier):
         y : array of shape (m,)
             Each row's class.
         sample_weight : array of shape (m,), optional
-            Only the ratios of weights matter. Whole numbers count as copies of a row. Copies stay
-            in one fold, unless chance can explain them. To stress a class, use `class_weight`.
+            Only the ratios of weights matter. Whole numbers count as copies of a row. To stress a
+            class, use `class_weight`.
+        groups : array of shape (m,), optional
+            As in `PolycodeClassifier.fit`.
         """
-        fit_blend(self, X, y, sample_weight, TRIAL_FAMILIES)
+        fit_blend(self, X, y, sample_weight, groups, TRIAL_FAMILIES)
         return self
 
 
@@ -331,13 +348,14 @@ def fit_blend(
     X: ArrayLike,
     y: ArrayLike,
     sample_weight: ArrayLike | None,
+    groups: ArrayLike | None,
     trial_families: dict[str, Family],
 ) -> None:
     """With no `trial_families`, unseen classes get a quick model of nearest centres alone."""
     begin_fit(estimator)
     seed = estimator.random_state
     budget = Budget(estimator.n_jobs, estimator.max_time, estimator.verbose)
-    data = labelled_set(estimator, X, y, sample_weight)
+    data = labelled_set(estimator, X, y, sample_weight, groups)
     prior = code_prior(estimator.class_relations, estimator.classes_)
     related = prior and related_blend(data, prior, seed, budget, trial_families)
     blend = related or tuned_blend(data, seed, budget)

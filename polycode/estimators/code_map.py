@@ -5,23 +5,32 @@ from __future__ import annotations
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin, clone
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from polycode.arrays import Floats, Ints, Seed, generator
+from polycode.arrays import Bools, Floats, Ints, Seed, generator
 from polycode.codes.class_map import ClassMap
 from polycode.estimators.base import CodeEstimator
 from polycode.estimators.classifier import PolycodeClassifier
 from polycode.estimators.fitting.log_loss import LabelLogLoss, PairLogLoss
 from polycode.estimators.inputs.grades import checked_grades, column_names
 from polycode.estimators.inputs.params import begin_fit
-from polycode.estimators.inputs.rows import checked_rows, numbered_labels, repeats_by_chance
+from polycode.estimators.inputs.rows import (
+    checked_groups,
+    checked_rows,
+    fit_with_groups,
+    numbered_labels,
+    strata_of,
+)
 from polycode.estimators.ranker import PolycodeRanker
 from polycode.estimators.unseen.classes import unseen_mixtures
 from polycode.solver.graded import membership, pair_counts
-from polycode.splitter import NO_FOLD, Splitter, places_in_class, shuffled_by_class
+from polycode.splitting.copies import row_digests
+from polycode.splitting.grouping import Grouping
+from polycode.splitting.splitter import NO_FOLD, Splitter, places_in_class, shuffled_by_class
 from polycode.tables import as_pandas
 
 _FOLDS = 2
@@ -54,7 +63,8 @@ class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     confusion_ : ndarray of shape (n_classes, n_classes)
         Out-of-fold counts, with true classes down and predicted ones across.
     support_ : ndarray of shape (n_classes, n_classes)
-        For each pair, the share of resamples in which the two classes were close.
+        For each pair, the share of resamples in which the two classes were close. It is 0 if
+        chance could have made them as close.
     neighbours_ : list of (class, class, support)
         Each class with its nearest on the map. Trust a pair whose support is 0.8 or more.
     torn_pairs_ : list of (class, class)
@@ -78,7 +88,7 @@ class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         self.estimator = estimator
         self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Fit the estimator, and lay out the classes.
 
         Parameters
@@ -87,6 +97,8 @@ class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
             The rows, as numbers. For text or gaps, put a `TableEncoder` before the map.
         y : array of shape (m,), or array or DataFrame of shape (m, n_classes)
             Each row's class, or its grades as for `PolycodeRanker`.
+        groups : array of shape (m,), optional
+            As in `PolycodeClassifier.fit`.
         """
         begin_fit(self)
         rng = generator(self.random_state)
@@ -94,36 +106,34 @@ class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         is_graded = targets.ndim == 2
         seed = self.random_state if isinstance(self.random_state, int) else int(rng.integers(2**31))
         template = self._template(is_graded, seed)
-        if is_graded:
-            self.estimator_ = clone(template).fit(rows, as_pandas(y))
-            useful = pair_counts(targets) > 0
-            rows, targets = rows[useful], targets[useful]
-        else:
-            self.estimator_ = clone(template).fit(rows, self.classes_[targets])
+        strata = strata_of(targets)
+        grouping = Grouping.of(rows, strata, checked_groups(groups, len(rows)))
+        groups = np.arange(len(rows)) if grouping.groups is None else grouping.groups
+        labels = as_pandas(y) if is_graded else self.classes_[targets]
+        self.estimator_ = fit_with_groups(clone(template), rows, labels, groups)
 
-        strata = np.nan_to_num(targets).argmax(axis=1) if is_graded else targets
-        distinct = np.unique(np.c_[rows, strata], axis=0, return_index=True)[1]
-        if len(distinct) < len(rows) and not repeats_by_chance(rows[distinct]):
-            # A row's copy in the other fold would hide every confusion.
-            rows, targets, strata = rows[distinct], targets[distinct], strata[distinct]
-        kept = _thinned(strata, rng)
-        folds = Splitter(_FOLDS, shuffle=False).folds(strata[kept])
-        rows, targets = rows[kept], targets[kept]
-        log_odds = np.zeros((len(rows), len(self.classes_)))
-        if (folds == NO_FOLD).any():
-            log_odds[folds == NO_FOLD] = self._scores(self.estimator_, rows[folds == NO_FOLD])
-        for fold in np.unique(folds[folds != NO_FOLD]):
-            rest = targets[folds != fold]
-            model = clone(template).fit(
-                rows[folds != fold], rest if is_graded else self.classes_[rest]
-            )
-            log_odds[folds == fold] = self._scores(model, rows[folds == fold])
+        labels = targets if is_graded else labels
+        folds = Splitter(_FOLDS, rng).folds(strata, grouping.groups)
+        is_used = _thinned(strata, rng) & (pair_counts(targets) > 0 if is_graded else True)
+        scores = np.zeros((len(rows), len(self.classes_)), dtype=np.float32)
+        for fold in np.unique(folds):
+            model, rest = self.estimator_, is_used & (folds != fold)
+            if fold != NO_FOLD:
+                # Thinning must not take a class's last row from the training rows.
+                rest |= (folds != fold) & ~np.isin(strata, strata[rest])
+                model = fit_with_groups(clone(template), rows[rest], labels[rest], groups[rest])
+            scores[folds == fold] = self._scores(model, rows[folds == fold])
 
-        ones = np.ones(len(rows))
+        targets, ones, log_odds = targets[is_used], np.ones(is_used.sum()), scores[is_used]
         log_loss = PairLogLoss(targets, ones) if is_graded else LabelLogLoss(targets, ones)
-        self.temperature_ = log_loss.temperature(log_odds)
+        self.temperature_ = log_loss.temperature(log_odds.astype(float))
         belonging = membership(targets) if is_graded else np.eye(len(self.classes_))[targets]
-        self.map_ = ClassMap.fit(rows, belonging, log_odds, folds)
+        chart = ClassMap.fit(
+            rows[is_used], belonging, log_odds.astype(float), folds[is_used], groups[is_used]
+        )
+        self.training_digests_, firsts = np.unique(row_digests(rows), return_index=True)
+        self.training_places_ = chart.placement(rows, scores / self.temperature_)[firsts]
+        self.map_ = chart
         if len(getattr(self.estimator_, "unseen_classes_", ())):
             self.map_ = self.map_.with_classes(*unseen_mixtures(self.estimator_))
             self.classes_ = self.estimator_.classes_
@@ -132,6 +142,9 @@ class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     def transform(self, X: ArrayLike) -> Floats:
         """Each row's place on the map, (m, 2). Its nearest word is that of its predicted class.
 
+        A training row is placed by the model from which it was held out, so that it looks no
+        tidier than a new row would.
+
         Parameters
         ----------
         X : array of shape (m, n_features)
@@ -139,7 +152,10 @@ class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         """
         check_is_fitted(self)
         rows = checked_rows(self, X, reset=False)
-        return self.map_.placement(rows, self._scores(self.estimator_, rows) / self.temperature_)
+        places = self.map_.placement(rows, self._scores(self.estimator_, rows) / self.temperature_)
+        known = pd.Index(self.training_digests_).get_indexer(row_digests(rows))
+        places[known >= 0] = self.training_places_[known[known >= 0]]
+        return places
 
     def summary(self) -> str:
         """How far to trust the map, in a few sentences."""
@@ -228,8 +244,7 @@ class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         return scores
 
 
-def _thinned(strata: Ints, rng: np.random.Generator) -> Ints:
-    """The rows to use, shuffled within each class."""
+def _thinned(strata: Ints, rng: np.random.Generator) -> Bools:
     order = shuffled_by_class(strata, rng)
     wanted = np.maximum(np.bincount(strata) * _MOST_ROWS / len(strata), _LEAST_OF_A_CLASS)
-    return order[(places_in_class(strata, order) < wanted[strata])[order]]
+    return places_in_class(strata, order) < wanted[strata]

@@ -85,9 +85,11 @@ class CodeOnlyClassifier(CodeClassifier):
         begin_fit(self)
         given = labelled_set(self, X, y, sample_weight)
         self.embedding_ = self._fitted_embedding(X, y)
-        rows = merged_rows(self._embedded(given.X), given.targets, given.weights)
-        offsets = large_offsets(rows[0])
-        data = LabelledSet(rows[0] - offsets, *rows[1:], given.n_classes)
+        rows, labels, weights, copies, _ = merged_rows(
+            self._embedded(given.X), given.targets, given.weights, np.arange(len(given.X))
+        )
+        offsets = large_offsets(rows)
+        data = LabelledSet(rows - offsets, labels, weights, copies, given.n_classes)
 
         length = len(offsets)
         code = np.zeros((data.n_classes, length))

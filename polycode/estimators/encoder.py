@@ -16,7 +16,7 @@ from sklearn.utils.validation import check_array, check_is_fitted
 
 from polycode.arrays import Floats, Ints
 from polycode.checks import listed, require_count
-from polycode.estimators.inputs.rows import dense_rows
+from polycode.estimators.inputs.rows import checked_groups, dense_rows
 from polycode.estimators.inputs.target_encoding import (
     N_FOLDS,
     category_means,
@@ -25,7 +25,8 @@ from polycode.estimators.inputs.target_encoding import (
 )
 from polycode.estimators.runtime.memory import require_memory
 from polycode.estimators.runtime.warnings import warn
-from polycode.splitter import Splitter
+from polycode.splitting.grouping import Grouping
+from polycode.splitting.splitter import Splitter
 from polycode.tables import as_numbers, as_pandas
 
 # Among numbers, up to this much text is taken for slips.
@@ -141,18 +142,21 @@ class TableEncoder(TransformerMixin, BaseEstimator):
                 "missing. Give fit the targets y to keep them all."
             )
 
-    def fit_transform(self, X: Any, y: Any = None, **kwargs: Any) -> Floats:
+    def fit_transform(self, X: Any, y: Any = None, groups: Any = None, **kwargs: Any) -> Floats:
         """Fit, and encode the same rows. Their mean targets come from other rows than their own.
 
         Parameters
         ----------
         X, y
             As in `fit`.
+        groups : array of shape (m,), optional
+            A row then gets no mean from rows of its own group.
         """
         table = _as_table(X)
         encoded = self.fit(table, y)._encoded(table)
         if self.target_means_:
-            targets, folds = targets_of(y, len(table)), self._folds(table)
+            targets = targets_of(y, len(table))
+            folds = self._folds(table, targets, checked_groups(groups, len(table)))
             for name, place, values in self._columns(table):
                 if name in self.target_means_:
                     codes = _categories(values).set_categories(self.categories_[name]).codes
@@ -251,13 +255,12 @@ class TableEncoder(TransformerMixin, BaseEstimator):
                 encoded[known, place.start + codes[known].astype(int)] = 1
         return encoded
 
-    def _folds(self, table: pd.DataFrame) -> Ints:
-        """Copies of a row share a fold, if some measurement shows that they are copies."""
-        rows = pd.factorize(pd.util.hash_pandas_object(table.astype(str), index=False))[0]
-        measured = (values for name, _, values in self._columns(table) if name in self.medians_)
-        if not any(values.nunique() > max(rows.max() / 20, 20) for values in measured):
-            rows = np.arange(len(table))
-        return Splitter(N_FOLDS, random_state=0).folds(np.zeros_like(rows), groups=rows)
+    def _folds(self, table: pd.DataFrame, targets: Floats, groups: Ints | None) -> Ints:
+        strata = np.unique(targets[:, 0], return_inverse=True)[1]
+        # Measured targets have no classes.
+        strata *= strata.max() < len(table) / 2
+        grouping = Grouping.of(as_codes(table), strata, groups)
+        return Splitter(N_FOLDS, random_state=0).folds(np.zeros_like(strata), grouping.groups)
 
     def _in_order(self, table: pd.DataFrame) -> pd.DataFrame:
         if _has_names(table) and hasattr(self, "feature_names_in_"):
@@ -270,6 +273,20 @@ class TableEncoder(TransformerMixin, BaseEstimator):
                 f"{self.n_features_in_} features as input."
             )
         return table
+
+
+def as_codes(table: pd.DataFrame) -> Floats:
+    """A number for each cell, for telling which rows are alike. A gap gets its column's least."""
+    columns = [
+        values.to_numpy(dtype=float, na_value=np.nan)
+        if values.dtype.kind in "biuf"
+        else _categories(values).codes
+        for _, values in table.items()
+    ]
+    X = np.column_stack(columns).astype(float, copy=False)
+    if (gaps := ~np.isfinite(X)).any():
+        X = np.where(gaps, np.nan_to_num(np.min(X, axis=0, where=~gaps, initial=np.inf)), X)
+    return X
 
 
 def _as_table(X: Any) -> pd.DataFrame:

@@ -112,7 +112,13 @@ rescale, max_columns, max_rounds, early_stopping, max_time, verbose, random_stat
         self.verbose = verbose
         self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+    ) -> Self:
         """Learn the code words and the embedding.
 
         Parameters
@@ -123,10 +129,12 @@ rescale, max_columns, max_rounds, early_stopping, max_time, verbose, random_stat
             Grades: 0 is irrelevant, higher is better, and NaN is unknown.
             Only the order of a row's grades matters.
         sample_weight : array of shape (m,), optional
-            A weight of n counts a row n times.
+            Whole numbers count as copies of a row. Of other weights, only the ratios matter.
+        groups : array of shape (m,), optional
+            As in `PolycodeClassifier.fit`.
         """
         deadline = begin_fit(self)
-        data = graded_set(self, X, y, sample_weight)
+        data = graded_set(self, X, y, sample_weight, groups)
         chosen = {}
         if isinstance(self.learner, str) and self.learner == "auto":
             self.learner_ = choose_learner(data, self.C, self.random_state)
@@ -214,7 +222,13 @@ class PolycodeRankerCV(CodeRanker):
         self.max_time = max_time
         self.verbose = verbose
 
-    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+    ) -> Self:
         """Tune the learner families, and blend them.
 
         Parameters
@@ -225,10 +239,14 @@ class PolycodeRankerCV(CodeRanker):
             Grades: 0 is irrelevant, higher is better, and NaN is unknown.
         sample_weight : array of shape (m,), optional
             Only the ratios of weights matter.
+        groups : array of shape (m,), optional
+            As in `PolycodeClassifier.fit`.
         """
         begin_fit(self)
         budget = Budget(self.n_jobs, self.max_time, self.verbose)
-        blend = tuned_blend(graded_set(self, X, y, sample_weight), self.random_state, budget)
+        blend = tuned_blend(
+            graded_set(self, X, y, sample_weight, groups), self.random_state, budget
+        )
         self.cutoff_ = Cutoff.fit(blend.scores, blend.tested.targets, blend.tested.weights)
         self.families_, self.model_ = blend.families, blend.model
         budget.warn_if_spent()

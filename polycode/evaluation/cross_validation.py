@@ -20,7 +20,7 @@ from polycode.arrays import Floats, Ints
 from polycode.evaluation.answers import Answers, answers_of
 from polycode.evaluation.measures import Estimate, Measure
 from polycode.evaluation.splits import Splits
-from polycode.splitter import Splitter
+from polycode.splitting.splitter import Splitter
 
 if TYPE_CHECKING:
     from polycode.evaluation.inspection.map_evidence import FoldEvidence

@@ -11,7 +11,7 @@ from polycode.arrays import Ints
 from polycode.data.dataset import Dataset
 from polycode.data.errors import DataError, counted
 from polycode.data.targets import Task
-from polycode.splitter import Splitter
+from polycode.splitting.splitter import Splitter
 
 N_FOLDS = 5
 # Past this many rows, one held-out fifth measures as closely as five folds of a smaller table.

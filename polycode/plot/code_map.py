@@ -12,9 +12,11 @@ from polycode.arrays import Floats, Ints
 from polycode.checks import listed
 from polycode.codes.class_map import ClassMap
 from polycode.codes.likeness import representative_rows, soft_votes
+from polycode.estimators.base import CodeEstimator
 from polycode.estimators.code_map import CodeMap
 from polycode.estimators.encoder import TableEncoder
 from polycode.estimators.fitting.log_loss import LabelLogLoss
+from polycode.estimators.inputs.rows import checked_rows
 from polycode.estimators.unseen.classes import unseen_mixtures
 from polycode.estimators.unseen.words import merging_order
 from polycode.plot.classes import drawn_rows, regions_trace, row_traces, styles_of, titled
@@ -22,15 +24,19 @@ from polycode.plot.code_words import word_markers
 from polycode.plot.fitted import FittedModel, LabelledTable, checked_table
 from polycode.plot.frame import shown
 from polycode.plot.planes import grid_points
+from polycode.splitting.copies import share_in
 
 _MOST_ROWS, _GRID_SIDE = 20_000, 260
+# Of new rows too, some may equal training rows.
+_MANY_KNOWN = 0.25
 
 
 def plot_code_map(model: Any, X: Any, y: Any) -> go.Figure:
     """The map of the classes: similar ones lie close, and each row is in its predicted cell.
 
     A `CodeMap` is drawn with its own words. For any other model, the map is laid out from its
-    scores for these rows, so give it rows that it was not fitted to. Nothing is fitted again.
+    scores for these rows, which must be new to it. A polycode model knows its training rows, and is
+    cross-validated on them, as by `CodeMap`.
 
     Parameters
     ----------
@@ -47,15 +53,16 @@ def plot_code_map(model: Any, X: Any, y: Any) -> go.Figure:
     """
     fitted = FittedModel.of(model)
     table = LabelledTable.of(fitted, X, y)
+    if _was_fitted_to(fitted, table):
+        mapped = CodeMap(fitted.estimator, random_state=0).fit(fitted.encoded(table.X), y)
+        fitted = FittedModel(fitted.transformers, mapped)
+        table = LabelledTable.of(fitted, X, y)
     drawn, which = drawn_rows(table)
-    rows = table.rows(drawn)
     if isinstance(fitted.estimator, CodeMap):
-        chart = fitted.estimator.map_
-        places = np.asarray(fitted.estimator.transform(fitted.encoded(rows)))
-        trust = fitted.estimator.summary()
+        chart, guessed = fitted.estimator.map_, list[str]()
+        places = np.asarray(fitted.estimator.transform(fitted.encoded(table.rows(drawn))))
     else:
         chart, places, guessed = _laid_out(fitted, table, drawn)
-        trust = _caveat(fitted.names, guessed)
 
     words, styles = chart.words, styles_of(table.names)[: len(chart.words)]
     everything = np.vstack([words, places])
@@ -65,15 +72,16 @@ def plot_code_map(model: Any, X: Any, y: Any) -> go.Figure:
     traces = [
         regions_trace(across, up, cdist(grid_points(across, up), words).argmin(axis=1), styles),
         *_confusion_lines(chart, fitted.names),
-        *row_traces(table, drawn, places, fitted.winners(rows), rings_errors=False),
+        *row_traces(table, drawn, places, cdist(places, words).argmin(axis=1), rings_errors=False),
         word_markers(words, fitted.names, styles, 420 / (high - low).max(), outwards=False),
     ]
     figure = titled(
         go.Figure(traces),
         "The map of the classes",
         "Similar classes lie close, and lines join those that were confused. Each row is in the "
-        "cell of its predicted class. Rows that the model was fitted to look tidier than new ones.",
-        trust,
+        "cell of its predicted class.",
+        *chart.summary(fitted.names),
+        _caveat(fitted, guessed),
         which,
     )
     axis = {"visible": False, "constrain": "domain"}
@@ -81,11 +89,19 @@ def plot_code_map(model: Any, X: Any, y: Any) -> go.Figure:
     return figure.update_yaxes(axis, range=[low[1], high[1]], scaleanchor="x")
 
 
-def _caveat(names: list[str], guessed: list[str]) -> str:
-    if len(names) == 2:
-        return "With two classes, their places mean nothing."
+def _was_fitted_to(fitted: FittedModel, table: LabelledTable) -> bool:
+    if not isinstance(model := fitted.estimator, CodeEstimator):
+        return False
+    rows = checked_rows(model, fitted.encoded(table.X), reset=False)
+    return share_in(rows, model.training_digests_) > _MANY_KNOWN
+
+
+def _caveat(fitted: FittedModel, guessed: list[str]) -> str:
     places = "its place is a guess" if len(guessed) == 1 else "their places are guesses"
-    return f"There are no rows of {listed(guessed)} here, so {places}." if guessed else ""
+    told = [f"There are no rows of {listed(guessed)} here, so {places}."] if guessed else []
+    if not isinstance(fitted.estimator, CodeMap | CodeEstimator):
+        told.append("If the model was fitted to these rows, they look tidier than new ones.")
+    return " ".join(told)
 
 
 def _laid_out(
@@ -97,7 +113,8 @@ def _laid_out(
     is_known, has_rows = own.any(axis=1), own.any(axis=0)
     if has_rows.sum() < 2:
         raise ValueError("A map needs rows of at least two of the model's classes.")
-    features = TableEncoder().fit_transform(np.asarray(checked_table(fitted.encoded(rows))))
+    cells = np.asarray(checked_table(fitted.encoded(rows)))
+    features = np.asarray(TableEncoder().fit_transform(cells))
     scores, own = fitted.scores(rows), own[is_known][:, has_rows]
     known = scores[is_known][:, has_rows]
     chart = ClassMap.fit(features[is_known], 1.0 * own, known, np.zeros(len(own), dtype=int))

@@ -43,11 +43,13 @@ from polycode.storage.model_parts import (
     unpack_class_map,
     unpack_model,
     unpack_related,
+    unpack_training_digests,
+    unpack_training_places,
 )
 from polycode.storage.packing import Packer, Unpacker, from_plain, plain
 
 FORMAT = "polycode-model"
-VERSION = 4
+VERSION = 5
 _MAX_BYTES = {"model.json": 200_000_000, "arrays.bin": 2_000_000_000}
 
 # The fitted attributes that are stored as they are, beside `n_features_in_`.
@@ -218,6 +220,8 @@ def _described(estimator: Any, packer: Packer) -> dict[str, Any]:
         entry["target_means"] = {name: packer.array(table) for name, table in means.items()}
     if output := getattr(estimator, "_sklearn_output_config", {}).get("transform"):
         entry["output"] = output
+    if hasattr(estimator, "training_digests_"):
+        entry["training_digests"] = packer.array(estimator.training_digests_.view(np.int64))
     if hasattr(estimator, "centres_"):
         entry["centres"] = packer.array(estimator.centres_)
     if isinstance(estimator, CodeMap):
@@ -225,6 +229,7 @@ def _described(estimator: Any, packer: Packer) -> dict[str, Any]:
             raise TypeError(f"a {type(estimator.estimator_).__name__}")
         entry["estimator"] = _described(estimator.estimator_, packer)
         entry["map"] = pack_class_map(estimator.map_, packer)
+        entry["training_places"] = packer.array(estimator.training_places_)
         settings["estimator"] = estimator.estimator is not None
     entry["settings"] = {
         name: value if name == "class_relations" else plain(value)
@@ -263,6 +268,7 @@ def _restored(entry: dict[str, Any], unpacker: Unpacker) -> Any:
         estimator.estimator = clone(estimator.estimator_) if settings["estimator"] else None
         shape = len(estimator.classes_), estimator.n_features_in_
         estimator.map_ = unpack_class_map(entry["map"], unpacker, *shape)
+        estimator.training_places_ = unpack_training_places(entry, unpacker)
     elif kind is TableEncoder:
         estimator.ranges_ = getattr(estimator, "ranges_", {})
         means = entry.get("target_means", {})
@@ -272,6 +278,8 @@ def _restored(entry: dict[str, Any], unpacker: Unpacker) -> Any:
     if "output" in entry:
         require_choice("output", entry["output"], ("default", "pandas", "polars"))
         estimator.set_output(transform=entry["output"])
+    if kind not in (TableEncoder, PolycodeOrdinalRegressor):
+        estimator.training_digests_ = unpack_training_digests(entry, unpacker)
     if "centres" in entry:
         estimator.centres_ = unpacker.array(entry["centres"]).reshape(estimator.code_book_.shape)
     if "related" in entry:
@@ -296,6 +304,7 @@ def _try_out(steps: list[Any]) -> None:
     if isinstance(estimator, CodeMap):
         inner = estimator.estimator_
         same = (len(inner.classes_), inner.n_features_in_) == estimator.map_.placement.centres.shape
+        same &= len(estimator.training_places_) == len(estimator.training_digests_)
         if not same or not estimator.temperature_ > 0:
             raise ValueError("Its map does not match its model.")
         estimator = inner

@@ -130,6 +130,19 @@ def unpack_class_map(entry: dict[str, Any], unpacker: Unpacker, k: int, width: i
     )
 
 
+def unpack_training_digests(entry: dict[str, Any], unpacker: Unpacker) -> Any:
+    """Before version 5, a model kept nothing by which to know its training rows."""
+    if "training_digests" not in entry:
+        return np.zeros(0, dtype=np.uint64)
+    return np.unique(unpacker.array(entry["training_digests"]).astype(np.int64).view(np.uint64))
+
+
+def unpack_training_places(entry: dict[str, Any], unpacker: Unpacker) -> Any:
+    if "training_places" not in entry:
+        return np.zeros((0, 2))
+    return unpacker.array(entry["training_places"]).reshape(-1, 2)
+
+
 def plain_relations(relations: ClassRelations) -> list[dict[str, Any]]:
     return [
         {"kind": one.kind, "rows": one.rows, "columns": one.columns, "cells": one.cells}

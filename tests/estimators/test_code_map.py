@@ -6,6 +6,7 @@ import pytest
 from scipy.spatial import procrustes
 from scipy.spatial.distance import cdist, pdist, squareform
 from scipy.stats import spearmanr
+from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.manifold import smacof
 from sklearn.pipeline import make_pipeline
@@ -63,6 +64,34 @@ def test_classes_that_are_all_equally_far_apart_are_given_no_meaning(seed):
     assert gaps.max() < 1.3 * gaps.min()
 
 
+@pytest.mark.parametrize("flipped", [0, 0.05])
+@pytest.mark.parametrize("seed", slow_after_first(0, 1, 2, 3))
+def test_thirty_equidistant_classes_have_no_trusted_pair(seed, flipped):
+    X, y = clouds(8 * np.eye(30), 1, seed)
+    rng = np.random.default_rng(seed)
+    y = np.where(rng.random(len(y)) < flipped, rng.integers(30, size=len(y)), y)
+    chart = CodeMap(LogisticRegression(), seed).fit(X, y)
+    assert chart.support_.max() < 0.8
+    assert "found no structure" in chart.summary()
+
+
+def test_one_close_pair_among_equidistant_classes_is_the_only_trusted_one():
+    centres = 8 * np.eye(20)
+    centres[1] = np.cos(0.5) * centres[0] + np.sin(0.5) * centres[1]
+    chart = CodeMap(LogisticRegression(), 0).fit(*clouds(centres, 1))
+    assert np.argwhere(np.triu(chart.support_) >= 0.8).tolist() == [[0, 1]]
+
+
+@pytest.mark.parametrize("copies", [1, 2])
+def test_training_rows_of_pure_noise_lie_in_their_own_cell_only_by_chance(copies):
+    X, y = (np.repeat(part, copies, axis=0) for part in clouds(np.zeros((4, 10)), 1, count=40))
+    chart = CodeMap(ExtraTreesClassifier(20), random_state=0)
+    places = chart.fit_transform(X, y)
+    assert chart.estimator_.score(X, y) == 1
+    assert np.mean(cdist(places, chart.words_).argmin(axis=1) == y) < 0.4
+    np.testing.assert_array_equal(chart.transform(X[::-1]), places[::-1])
+
+
 def test_close_pairs_that_no_plane_can_keep_are_named():
     """Each corner of a five-dimensional cube has five neighbours."""
     corners = np.array([[n >> bit & 1 for bit in range(5)] for n in range(32)], dtype=float)
@@ -95,8 +124,8 @@ def test_any_classifier_any_labels_and_a_class_of_one_row():
     names = np.array(["a", "b", "c", "d", "lone"])[np.r_[y, 4]]
     X = np.vstack([X, [9, 9]])
     chart = CodeMap(SVC(), random_state=0).fit(X, names)
-    nearest = cdist(chart.transform(X), chart.words_).argmin(axis=1)
-    np.testing.assert_array_equal(chart.classes_[nearest], chart.estimator_.predict(X))
+    nearest = cdist(chart.transform(new := X + 0.01), chart.words_).argmin(axis=1)
+    np.testing.assert_array_equal(chart.classes_[nearest], chart.estimator_.predict(new))
     assert chart.confusion_.sum() == len(X)
 
 
@@ -108,14 +137,14 @@ def test_label_sets_and_rankings(kind):
     table = pd.DataFrame(grades.astype(int), columns=[*"abcdefghi"])
     chart = CodeMap(PolycodeRanker(learner="rbf", early_stopping=True), 0).fit(X, table)
     assert spearmanr(pdist(chart.words_), pdist(GRID[:9])).statistic > 0.85
-    nearest = cdist(chart.transform(X), chart.words_).argmin(axis=1)
-    np.testing.assert_array_equal(chart.classes_[nearest], chart.estimator_.predict_best(X))
+    nearest = cdist(chart.transform(new := X + 0.01), chart.words_).argmin(axis=1)
+    np.testing.assert_array_equal(chart.classes_[nearest], chart.estimator_.predict_best(new))
 
 
 def test_a_row_with_several_labels_is_right_if_its_top_class_is_any_of_them():
     own = np.array([[1, 1, 0], [1, 1, 0], [0, 0, 1]], dtype=bool)
     counts = confusion_of(own, np.array([[0, 9, 0], [0, 0, 9], [0, 0, 9.0]]))
-    assert counts.tolist() == [[0, 0, 0.5], [0, 1, 0.5], [0, 0, 1]]
+    assert counts.tolist() == [[1, 0, 1], [0, 1, 1], [0, 0, 1]]
 
 
 @pytest.mark.parametrize(("distance", "length"), [("euclidean", 1), ("euclidean", 2), ("dot", 3)])

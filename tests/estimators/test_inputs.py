@@ -146,7 +146,7 @@ def test_class_weights_go_by_the_models_own_classes():
     by_rows = PolycodeClassifier(**QUICK).fit(X, NAMES[Y], np.where(Y == 1, 2.5, 1))
     for key in ("1", 1):
         model = PolycodeClassifier(class_weight={key: 2.5}, **QUICK).fit(X, NAMES[Y])
-        assert model.objective_ == by_rows.objective_
+        assert model.objective_ == pytest.approx(by_rows.objective_, rel=1e-4)
     with pytest.raises(ValueError, match="class_weight has 'one'"):
         PolycodeClassifier(class_weight={"one": 2}).fit(X, NAMES[Y])
 

@@ -8,6 +8,7 @@ import pandas as pd
 import polars as pl
 import pytest
 from scipy.spatial.distance import cdist
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.exceptions import NotFittedError
@@ -42,6 +43,7 @@ from polycode.plot import (
 from polycode.scenes.scene import Scene
 from polycode.scenes.settings import PLAYGROUND
 from polycode.stage.session import StageSession
+from polycode.storage.model_file import model_bytes
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
@@ -85,11 +87,34 @@ def test_regions_are_the_models_own_predictions(model):
 
 @pytest.mark.parametrize("model", [LINEAR, *FOREIGN], ids=lambda model: type(model).__name__)
 def test_on_the_map_each_row_lies_in_the_cell_of_its_prediction(model):
-    model = clone(model).fit(X, Y)
+    model = clone(model).fit(X + 0.01, Y)
     figure, predicted = plot_code_map(model, X, Y), model.predict(X)
     for name, rows in legend(figure).items():
         nearest = cdist(np.c_[rows.x, rows.y], words_of(figure)).argmin(axis=1)
         assert model.classes_[nearest].tolist() == predicted[name == Y].tolist()
+
+
+@pytest.mark.parametrize("is_map", [False, True])
+def test_the_map_of_a_models_own_training_noise_shows_noise(is_map):
+    noise = pd.DataFrame(np.random.default_rng(0).normal(size=(len(Y), 60))).add_prefix("x")
+    model = PolycodeClassifier(learner="linear", C=100, random_state=0)
+    model = make_pipeline(TableEncoder(), CodeMap(model, 0) if is_map else model).fit(noise, Y)
+    figure = plot_code_map(load_model(model_bytes(model)), noise, Y)
+    at_home = [
+        cdist(np.c_[rows.x, rows.y], words_of(figure)).argmin(axis=1) == label
+        for label, rows in enumerate(legend(figure).values())
+    ]
+    assert np.concatenate(at_home).mean() < 0.5
+    assert "found no structure" in figure.layout.meta["note"]
+
+
+@pytest.mark.parametrize("model", [LINEAR, CodeMap(LINEAR), FOREIGN[0]], ids=["own", "map", "any"])
+def test_the_map_is_drawn_when_transformers_give_tables(model):
+    with config_context(transform_output="pandas"):
+        fitted = make_pipeline(TableEncoder(), clone(model)).fit(X[::2], Y[::2])
+        for part in (0, 1):
+            figure = plot_code_map(fitted, X[part::2], Y[part::2])
+            assert sum(len(rows.x) for rows in legend(figure).values()) == 60
 
 
 def test_the_map_says_which_classes_it_had_no_rows_to_place():

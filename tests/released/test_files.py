@@ -67,6 +67,12 @@ def test_version_4_keeps_its_target_means_and_settings(opened):
     assert (model[-1].validation_fraction, model[0].source["identifiers"]) == (0.1, ["id"])
 
 
+def test_version_5_knows_its_training_rows(opened):
+    chart, stored = opened(BY_VERSION / "map-v5.polycode"), answers("map-v5")
+    np.testing.assert_allclose(chart.transform(stored["rows"]), stored["places"])
+    assert len(chart.estimator_.training_digests_) == 32
+
+
 @pytest.mark.parametrize(("name", "facts"), recorded("scenes").items(), ids=[*recorded("scenes")])
 def test_a_scene_file_opens_whole(name, facts):
     raw = (FIXTURES / f"{name}.scene.json").read_bytes()

@@ -88,7 +88,7 @@ def test_class_names_keep_their_type(names):
 def test_a_file_has_the_present_version_and_every_setting():
     model = PolycodeClassifier(learner="linear", early_stopping=True).fit(X, Y)
     content = json.loads(zipfile.ZipFile(io.BytesIO(model_bytes(model))).read("model.json"))
-    assert content["version"] == 4
+    assert content["version"] == 5
     assert model.get_params().keys() - content["steps"][0]["settings"].keys() == {"class_relations"}
 
 
@@ -159,7 +159,7 @@ def point_a_tree_at(part, value):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda content, _: content.update(version=5), "version 5, from a newer polycode"),
+        (lambda content, _: content.update(version=6), "version 6, from a newer polycode"),
         (lambda content, _: content.update(format="other"), "not a polycode model"),
         (lambda content, _: content["steps"][1].update({"class": "os.system"}), "damaged"),
         (lambda content, _: content["steps"][1]["model"]["hypotheses"].pop(), "do not match"),

@@ -20,7 +20,7 @@ from polycode.solver.steps import Step, StepKind, StopReason
 
 # Fewer held-out rows than the first say nothing. Below the second, trees get another trial.
 _LEAST_HELD, _ENOUGH_HELD = 8, 100
-_MOST_HELD, _MOST_SCORES = 5000, 2_000_000
+_FEW_HELD, _MOST_HELD, _MOST_SCORES = 500, 5000, 2_000_000
 # If no more than this share was held out, a fit to all rows would be no better.
 _NEGLIGIBLE = 0.05
 # On few rows, the temperature has settled by the second of these.
@@ -45,23 +45,32 @@ def calibrated_fit(data: LabelledSet, plan: Plan, fraction: float | None) -> Cal
     wanted = min(fraction * n_rows, _MOST_HELD, _MOST_SCORES / data.n_classes)
     n_trials = 2 if _grows_trees(plan) and wanted < _ENOUGH_HELD else 1
     n_folds = max(round(n_rows / wanted), 2)
+    if data.groups is not None:
+        # Every class should have a group in the fold, and one fold of few groups says little.
+        n_groups = len(np.unique(data.groups))
+        n_folds = min(n_folds, max(n_groups // data.n_classes, round(1 / fraction)))
+        n_trials = 2 if n_groups < _ENOUGH_HELD * n_folds and wanted < _FEW_HELD else n_trials
     folds = data.folds(np.random.default_rng(plan.seed), n_folds, n_trials)
     if sum(fold @ data.copies for fold in folds) < _LEAST_HELD:
         return _fit_without_trials(data, plan, start)
     if _grows_trees(plan):
         plan = plan.with_settings(starts_gently=True, max_passes=_MOST_PASSES)
 
-    trial_plan = plan.with_settings(max_passes=_MOST_ON_FEW_ROWS) if n_trials > 1 else plan
+    is_quick = n_trials > 1 and _grows_trees(plan)
+    trial_plan = plan.with_settings(max_passes=_MOST_ON_FEW_ROWS) if is_quick else plan
+    # A fold of whole groups can hold far more rows than are worth scoring.
+    stride = max(int(n_rows / n_folds / wanted), 1)
+    scored = [fold * (np.cumsum(fold > 0) % stride == 0) for fold in folds]
     trials = []
-    for fold in folds:
-        trials.append(_Trial(data, trial_plan, start, fold))
+    for fold, shares in zip(folds, scored, strict=True):
+        trials.append(_Trial(data.scaled(1 - fold), data.scaled(shares), trial_plan, start))
         if (reason := trials[-1].trace[-1].reason) in CUT_SHORT:
             return trials[0].as_final(data, plan, reason)
     if 1 / n_folds <= _NEGLIGIBLE:
         return trials[0].as_final(data, plan)
 
     # The trials' scores are pooled, pass by pass. One that ended early repeats its last.
-    held = _HeldOut(data.scaled(*folds))
+    held = _HeldOut(data.scaled(*scored))
     for place in range(max(len(trial.held.scores) for trial in trials)):
         held.add(np.vstack([trial.held.scores[: place + 1][-1] for trial in trials]))
     plan = held.stopping_in_time(plan)
@@ -139,9 +148,9 @@ class _HeldOut:
 class _Trial:
     """A fit to the rows that a fold leaves. Trees are scored after each pass, and others once."""
 
-    def __init__(self, data: LabelledSet, plan: Plan, start: Model, fold: Floats) -> None:
-        self.held, self._models = _HeldOut(data.scaled(fold)), list[Model]()
-        training, self._grows_trees = data.scaled(1 - fold), _grows_trees(plan)
+    def __init__(self, training: LabelledSet, held: LabelledSet, plan: Plan, start: Model) -> None:
+        self.held, self._models = _HeldOut(held), list[Model]()
+        self._grows_trees = _grows_trees(plan)
         self._some_rows = training.X[:: len(training.X) // 300 + 1].copy()
         self.trace = solve(training, plan, start, self._is_overfitting)
         if not self._models or self._models[-1] is not self.trace[-1].model:

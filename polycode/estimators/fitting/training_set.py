@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -18,19 +18,23 @@ from polycode.learners import Learner
 from polycode.solver.graded import graded_preferences, membership
 from polycode.solver.preferences import Preferences, multiclass_preferences
 from polycode.solver.problem import Problem
-from polycode.splitter import Splitter, places_in_class, shuffled_by_class
+from polycode.splitting.splitter import Splitter, places_in_class, shuffled_by_class
 
 TUNING_FOLDS = 3
 
 
 @dataclass(frozen=True, eq=False)
 class TrainingSet(ABC):
-    """Distinct rows, with labels or grades. `copies` counts the observations behind each one."""
+    """Distinct rows, with labels or grades. `copies` counts the observations behind each one.
+
+    Rows with the same number in `groups` are held out together.
+    """
 
     X: Floats
     targets: NDArray[Any]
     weights: Floats
     copies: Ints
+    groups: Ints | None = field(default=None, kw_only=True)
 
     if TYPE_CHECKING:
 
@@ -81,6 +85,7 @@ class TrainingSet(ABC):
             targets=self.targets[rows],
             weights=self.weights[rows] * np.array(shares)[which, rows],
             copies=self.copies[rows],
+            groups=None if self.groups is None else self.groups[rows],
         )
 
     def with_unit_weights(self) -> Self:
@@ -91,7 +96,7 @@ class TrainingSet(ABC):
         self, rng: np.random.Generator, n_folds: int = TUNING_FOLDS, most: int | None = None
     ) -> list[Floats]:
         """For each fold, or at `most` so many, the share of each row's weight that it holds out."""
-        return Splitter(n_folds, rng).shares(self.strata, self.copies, most)
+        return Splitter(n_folds, rng).shares(self.strata, self.copies, most, self.groups)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,4 @@
-"""A user's rows, checked, and as a training set in which their order no longer matters."""
+"""A user's rows, checked, and as a training set that knows which of them belong together."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import validate_data
+from sklearn.utils.validation import has_fit_parameter, validate_data
 
 from polycode.arrays import Floats, Ints
 from polycode.checks import listed
@@ -22,18 +22,21 @@ from polycode.estimators.inputs.params import class_factors
 from polycode.estimators.runtime.memory import for_features, require_memory
 from polycode.estimators.runtime.warnings import warn
 from polycode.solver.graded import pair_counts
+from polycode.splitting.copies import sketch_of
+from polycode.splitting.grouping import Grouping
 from polycode.tables import as_numbers, as_pandas
 
 
 def labelled_set(
-    estimator: Any, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None
+    estimator: Any, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None, groups: Any = None
 ) -> LabelledSet:
     """Set the estimator's `classes_`, and return the merged rows, under its `class_weight`."""
     rows, targets = checked_rows(estimator, X, y)
-    weights = checked_weights(sample_weight, len(rows))
+    weights, groups = fitting_weights(sample_weight, len(rows)), checked_groups(groups, len(rows))
     require_memory([for_features(*rows.shape)])
-    if not weights.all():
-        rows, targets, weights = rows[weights > 0], targets[weights > 0], weights[weights > 0]
+    if not (kept := weights > 0).all():
+        rows, targets, weights = rows[kept], targets[kept], weights[kept]
+        groups = None if groups is None else groups[kept]
     estimator.classes_, labels = numbered_labels(targets)
 
     class_weight = getattr(estimator, "class_weight", None)
@@ -42,17 +45,21 @@ def labelled_set(
         raise ValueError(
             "y has only one class among the rows with weight; at least two classes are needed."
         )
-    data = LabelledSet(*merged_rows(rows, labels, weights), len(factors))
-    return data.scaled(factors[data.targets])
+    estimator.training_digests_ = sketch_of(rows)
+    rows, labels, totals, copies, groups = merged_rows(rows, labels, weights, groups)
+    data = LabelledSet(rows, labels, totals, copies, len(factors), groups=groups)
+    if np.any(factors != np.rint(factors)):
+        factors = factors / np.average(factors[labels], weights=totals)
+    return data.scaled(factors[labels])
 
 
 def graded_set(
-    estimator: Any, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None
+    estimator: Any, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None, groups: Any = None
 ) -> GradedSet:
     """Set the estimator's `classes_`, and return the merged rows that order some two classes."""
     rows = checked_rows(estimator, X)
     grades, names = checked_grades(y, len(rows)), column_names(y)
-    weights = checked_weights(sample_weight, len(rows))
+    weights, groups = fitting_weights(sample_weight, len(rows)), checked_groups(groups, len(rows))
     n_pairs = float(pair_counts(grades).sum())
     advice = f"Most of it is for the {n_pairs:,.0f} ordered pairs of classes: use fewer rows."
     require_memory([for_features(*rows.shape), (120 * n_pairs, advice)])
@@ -73,7 +80,12 @@ def graded_set(
             f"{listed(map(repr, never.tolist()))}, so the model cannot learn where to prefer "
             f"{'it' if len(never) == 1 else 'them'}."
         )
-    return GradedSet(*merged_rows(rows[kept], grades[kept], weights[kept]), estimator.rho)
+    groups = None if groups is None else groups[kept]
+    estimator.training_digests_ = sketch_of(rows)
+    rows, grades, totals, copies, groups = merged_rows(
+        rows[kept], grades[kept], weights[kept], groups
+    )
+    return GradedSet(rows, grades, totals, copies, estimator.rho, groups=groups)
 
 
 def checked_rows(estimator: Any, X: Any, y: Any = "no_validation", **checks: Any) -> Any:
@@ -122,6 +134,38 @@ def checked_weights(sample_weight: ArrayLike | None, n_rows: int) -> Floats:
     return weights
 
 
+def fitting_weights(sample_weight: ArrayLike | None, n_rows: int) -> Floats:
+    """Whole numbers count copies of a row. Any others are shares, and get a mean of 1."""
+    weights = checked_weights(sample_weight, n_rows)
+    if np.all(weights == np.rint(weights)):
+        return weights
+    # Rounding leaves no trace of the shares' scale, which trees would magnify.
+    weights = weights / weights.max()
+    return (weights / weights.mean()).astype(np.float32).astype(float)
+
+
+def checked_groups(groups: Any, n_rows: int) -> Ints | None:
+    """Each row's group as a number. A row with a gap is in a group of its own."""
+    if groups is None:
+        return None
+    values = np.asarray(as_pandas(groups), dtype=object)
+    if values.shape not in [(n_rows,), (n_rows, 1)]:
+        raise ValueError(f"groups must have shape ({n_rows},); got {values.shape}.")
+    numbers = pd.factorize(values.ravel())[0]
+    return np.where(numbers < 0, numbers.max() + np.cumsum(numbers < 0), numbers)
+
+
+def fit_with_groups(model: Any, X: Any, y: Any, groups: Ints | None) -> Any:
+    """Fit any estimator. It gets the groups if it takes them, as those that hold rows out do."""
+    takes_groups = groups is not None and has_fit_parameter(model, "groups")
+    return model.fit(X, y, groups=groups) if takes_groups else model.fit(X, y)
+
+
+def strata_of(targets: NDArray[Any]) -> Ints:
+    """Each row's class, or for grades its first best one."""
+    return targets if targets.ndim == 1 else np.nan_to_num(targets).argmax(axis=1)
+
+
 def numbered_labels(y: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
     """The sorted classes, and each row's place among them. Labels may be any hashable objects."""
     if y.dtype != object:
@@ -143,39 +187,27 @@ def numbered_labels(y: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
 
 
 def merged_rows(
-    X: Floats, targets: NDArray[Any], weights: Floats
-) -> tuple[Floats, NDArray[Any], Floats, Ints]:
-    """Sort the rows and merge duplicates. Return X, targets, weights and counts of copies.
+    X: Floats, targets: NDArray[Any], weights: Floats, groups: Ints | None
+) -> tuple[Floats, NDArray[Any], Floats, Ints, Ints | None]:
+    """Sort the rows and merge duplicates. Return X, targets, weights, counts of copies and groups.
 
-    After this, row order cannot affect a fit, and a weight of n is exactly n copies of a row.
-    Copies count as separate observations only if chance can explain them.
+    After this, the order of independent rows cannot affect a fit, and a weight of n is exactly n
+    copies of a row. Copies count as separate observations only if chance can explain them.
     """
+    whole = np.all(weights == np.rint(weights)) and weights.sum() < 2**53
+    counts = weights.astype(int) if whole else np.ones(len(X), dtype=int)
+    grouping = Grouping.of(X, strata_of(targets), groups, counts)
     # Grades are negated so that one-hot rows sort as their labels do.
     keys = targets if targets.ndim == 1 else np.nan_to_num(-targets, nan=1.0)
     table = np.column_stack([X, keys])
     order = np.lexsort(table.T[::-1])
-    table, weights = table[order], weights[order]
+    table = table[order]
     first = np.flatnonzero(np.r_[True, (table[1:] != table[:-1]).any(axis=1)])
-    whole = np.all(weights == np.rint(weights)) and weights.sum() < 2**53
-    copies = np.add.reduceat(weights.astype(int) if whole else np.ones(len(X), dtype=int), first)
-    kept = order[first]
-    X, copies = X[kept], copies // np.gcd.reduce(copies)
-    if copies.max() > 1 and not repeats_by_chance(X):
-        copies = np.ones_like(copies)
-    return X, targets[kept], np.add.reduceat(weights, first), copies
-
-
-def repeats_by_chance(X: Floats) -> bool:
-    """Whether new rows would repeat these sorted, distinct ones, as with a few yes-or-no features.
-
-    That shows in features that take few values, or in equal rows that have different targets.
-    """
-    if len(X) < 2 or np.mean((X[1:] == X[:-1]).all(axis=1)) > 0.05:
-        return True
-    expected_twins = float(len(X))
-    for column in X.T:
-        counts = np.unique(column, return_counts=True)[1]
-        expected_twins *= float(counts @ (counts - 1.0)) / (len(X) * (len(X) - 1.0))
-        if expected_twins < 0.01:
-            return False
-    return True
+    kept, copies, groups = order[first], np.add.reduceat(counts[order], first), None
+    if grouping.groups is None:
+        copies //= np.gcd.reduce(copies)
+    else:
+        # Numbered by their sorted rows, so that the groups' names make no difference.
+        copies, numbers = np.ones_like(copies), pd.factorize(grouping.groups[kept])[0]
+        groups = numbers if numbers.max() + 1 < len(kept) else None
+    return X[kept], targets[kept], np.add.reduceat(weights[order], first), copies, groups

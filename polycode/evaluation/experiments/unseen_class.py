@@ -140,7 +140,7 @@ def fit_unseen(task: UnseenTask, *, quick: bool = False) -> UnseenFit:
         relations += _on_a_map(places, [*seen, task.target])
     model = PolycodeClassifierCV(random_state=0, class_relations=relations)
     with collected_warnings() as warnings:
-        fit_blend(model, X, y, None, {} if quick else TRIAL_FAMILIES)
+        fit_blend(model, X, y, None, None, {} if quick else TRIAL_FAMILIES)
     labels = pd.Index(model.classes_).get_indexer(task.test.y.iloc[task.tested].astype(str))
     unseen, peers = model.is_unseen_, {}
     if task.is_described and X.shape[1] <= _WIDEST_FOR_PEERS:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from polycode.splitter import NO_FOLD, Splitter
+from polycode.splitting.splitter import NO_FOLD, Splitter
 
 
 def drawn_labels(seed):

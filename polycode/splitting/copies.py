@@ -1,0 +1,74 @@
+"""Rows that are there more than once."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from polycode.arrays import Floats, Ints, row_blocks
+
+
+def row_digests(X: Floats) -> NDArray[np.uint64]:
+    """A number for each row, which only equal rows share. Model files rely on its staying so."""
+    blocks = row_blocks(len(X), 2**18 // X.shape[1] + 1)
+    return np.concatenate([_cell_digests(X[block]).sum(axis=1) for block in blocks])
+
+
+def _cell_digests(X: Floats, first_column: int = 0) -> NDArray[np.uint64]:
+    # Adding zero makes one number of 0.0 and -0.0.
+    bits = (np.asarray(X, dtype=np.float64) + 0.0).view(np.uint64)
+    return _mixed(
+        bits ^ _mixed(np.arange(X.shape[1], dtype=np.uint64) + np.uint64(first_column + 1))
+    )
+
+
+def _mixed(bits: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """The last step of SplitMix64 (Steele, Lea and Flood 2014), which lets every bit count."""
+    for shift, factor in [(30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)]:
+        bits = (bits ^ (bits >> np.uint64(shift))) * np.uint64(factor)
+    return bits ^ (bits >> np.uint64(31))
+
+
+def sketch_of(X: Floats) -> NDArray[np.uint64]:
+    """The least digests, by which a table's rows can be known again (Broder 1997)."""
+    return np.unique(row_digests(X))[:32]
+
+
+def share_in(X: Floats, sketch: NDArray[np.uint64]) -> float:
+    """About what share of the rows are in the table of that sketch."""
+    digests = row_digests(X)
+    comparable = digests[digests <= sketch.max(initial=0)]
+    return float(np.isin(comparable, sketch).sum() / max(len(comparable), 1))
+
+
+def first_copies(X: Floats) -> Ints:
+    """For each row, the first that equals it."""
+    _, firsts, which = np.unique(row_digests(X), return_index=True, return_inverse=True)
+    return firsts[which]
+
+
+def repeats_by_chance(X: Floats, y: Ints, firsts: Ints, counts: Ints | None = None) -> bool:
+    """Whether new rows would repeat these too, as with a few yes-or-no features.
+
+    That shows in features that take few values, in equal rows that have different classes, and in
+    rows that differ in just one such feature being as common as equal ones.
+    """
+    distinct = np.unique(firsts)
+    if (count := len(distinct)) < 2:
+        return True
+    expected_twins, n_values = float(count), []
+    for column in X.T:
+        sizes = np.unique(column[distinct], return_counts=True)[1]
+        expected_twins *= float(sizes @ (sizes - 1.0)) / (count * (count - 1.0))
+        n_values.append(len(sizes))
+        if expected_twins < 0.01 and max(n_values) > count / 2:
+            return False
+    # Features that go together repeat more often than their product says.
+    if expected_twins >= 0.01 or len(np.unique(firsts[y != y[firsts]])) > 0.05 * count:
+        return True
+    digests, is_near = row_digests(X)[distinct], np.zeros(count, dtype=bool)
+    for j in np.flatnonzero(np.array(n_values) <= 20)[:100]:
+        others = digests - _cell_digests(X[distinct, j, None], j)[:, 0]
+        _, which, sizes = np.unique(others, return_inverse=True, return_counts=True)
+        is_near |= sizes[which] > 1
+    return bool(is_near.sum() >= np.sum(np.bincount(firsts, counts) > 1))

@@ -1,0 +1,59 @@
+"""What must not be on both sides of a split: copies of a row, a subject's rows, and runs."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from polycode.arrays import Floats, Ints
+from polycode.splitting.copies import first_copies, repeats_by_chance
+from polycode.splitting.runs import runs_of
+
+
+class Tie(StrEnum):
+    """What holds rows together."""
+
+    NOTHING = "nothing"
+    COPIES = "copies"
+    RUNS = "runs"
+    GROUPS = "groups"
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    """Rows that belong together have the same number in `groups`, which is None if none do."""
+
+    tie: Tie = Tie.NOTHING
+    groups: Ints | None = None
+
+    @classmethod
+    def of(
+        cls, X: Floats, y: Ints, given: Ints | None = None, counts: Ints | None = None
+    ) -> Grouping:
+        """The `given` groups, or else any runs in the order of the rows. A copy joins its first.
+
+        A group for each row says that their order means nothing. A row stands for `counts` copies.
+        """
+        firsts, rows = first_copies(X), np.arange(len(X))
+        is_first = firsts == rows
+        has_copies = np.bincount(firsts, counts).max() > 1 and not repeats_by_chance(
+            X, y, firsts, counts
+        )
+        leaders = firsts if has_copies else rows
+        if given is None or not can_be_held_out(given[leaders], y):
+            runs = runs_of(X if is_first.all() else X[is_first], y[is_first])
+            tie, groups = Tie.RUNS, None if runs is None else runs[np.cumsum(is_first) - 1]
+        else:
+            tie, groups = Tie.GROUPS, given if len(np.unique(given)) < len(X) else None
+        if groups is not None and can_be_held_out(groups[leaders], y):
+            return cls(tie, groups[leaders])
+        return cls(Tie.COPIES, firsts) if has_copies else cls()
+
+
+def can_be_held_out(groups: Ints, y: Ints) -> bool:
+    """Whether most rows are of a class that more than one group has."""
+    k = int(y.max()) + 1
+    n_groups = np.bincount(np.unique(groups.astype(np.int64) * k + y) % k)
+    return bool(np.mean(n_groups[y] > 1) > 0.5)
