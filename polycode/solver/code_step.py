@@ -15,6 +15,10 @@ from polycode.solver.problem import Problem, Settings, SolverError, squared_size
 
 _NAME = "The code step's quadratic program"
 _MAX_LINEARISATIONS = 60
+# The program always has a solution. With a large C, Clarabel would soon "prove" that it has none.
+_NEVER_INFEASIBLE = dict.fromkeys(
+    ("tol_infeas_abs", "tol_infeas_rel", "reduced_tol_infeas_abs", "reduced_tol_infeas_rel"), 0.0
+)
 
 
 def code_step(problem: Problem, model: Model, settings: Settings) -> Model:
@@ -81,7 +85,7 @@ def _solve(
         with warnings.catch_warnings():
             # "Inaccurate" is Clarabel's tolerance of 5e-5; the caller checks the true J anyway.
             warnings.filterwarnings("ignore", "Solution may be inaccurate")
-            program.solve(solver=cp.CLARABEL)
+            program.solve(solver=cp.CLARABEL, **_NEVER_INFEASIBLE)
     except cp.SolverError as error:
         raise SolverError(_NAME, "Clarabel gave up") from error
     if program.status not in (cp.OPTIMAL, cp.OPTIMAL_INACCURATE):

@@ -65,6 +65,9 @@ class Master:
             _check(self._highs.setOptionValue(option, value), f"setting {option}")
 
         gain = preferences.margin - offsets[preferences.better] + offsets[preferences.worse]
+        # A large C would multiply the solver's tolerance into J, so margins get a little to spare.
+        self._spare = 0.0 if free_margin else 10 * TOLERANCE
+        gain += self._spare
         size = n_preferences + length
         lower = np.r_[np.zeros(n_preferences), np.full(length, -np.inf)]
         _check(self._highs.addVars(size, lower, np.full(size, np.inf)), "adding the duals")
@@ -103,10 +106,11 @@ class Master:
             raise SolverError(PROGRAM, f"HiGHS reports “{self._status}”")
         solution = self._highs.getSolution()
         beta = solution.col_value[-1] if self._free_margin else 0.0
+        gamma = np.maximum(solution.col_value[: len(self._row)], 0)
         return MasterSolution(
-            value=-self._highs.getObjectiveValue(),
+            value=-self._highs.getObjectiveValue() - self._spare * float(gamma.sum()),
             alpha=np.maximum(-np.array(solution.row_dual[self._first_column :]), 0),
-            gamma=np.maximum(solution.col_value[: len(self._row)], 0),
+            gamma=gamma,
             edges=np.array(solution.row_value[self._first_column :]) + beta,
             price=beta if self._free_margin else 1.0,
         )

@@ -2,8 +2,9 @@ import cvxpy as cp
 import numpy as np
 import pytest
 from scipy.optimize import linprog
+from sklearn.datasets import load_iris
 
-from polycode import SolverError
+from polycode import CodeOnlyClassifier, PolycodeClassifier, SolverError
 from polycode.solver.alternation import alternate
 from polycode.solver.code_step import can_rescale, code_step, rescaled
 from polycode.solver.model import Model
@@ -86,3 +87,24 @@ def test_a_failed_program_is_an_error_with_advice(monkeypatch):
     monkeypatch.setattr(cp.Problem, "solve", lambda self, **kw: solve(self, max_iter=1, **kw))
     with pytest.raises(SolverError, match=r"code step.*user_limit.*Try a C"):
         code_step(problem, model, Settings())
+
+
+@pytest.mark.parametrize("C", [1e4, 1e6, 1e8])
+@pytest.mark.parametrize("seed", range(3))
+def test_an_l1_code_with_a_huge_C_reaches_the_linear_programs_optimum(C, seed):
+    X, y = clusters(seed, n_rows=40, n_classes=3)
+    rows, others = np.nonzero(y[:, None] != np.arange(3))
+    signs = np.eye(3)[y[rows]] - np.eye(3)[others]
+    leads = (signs[:, :, None] * X[rows, None]).reshape(len(rows), -1)
+    costs = np.r_[np.ones(2 * leads.shape[1]), np.full(len(y), C)]
+    least = linprog(costs, -np.c_[leads, -leads, np.eye(len(y))[rows]], -np.ones(len(rows))).fun
+    model = CodeOnlyClassifier(C=C, code_penalty="l1").fit(X, y)
+    assert model.objective_ == pytest.approx(least, rel=1e-3)
+
+
+@pytest.mark.parametrize("penalty", ["l1", "l2"])
+def test_the_alternation_takes_a_huge_C(penalty):
+    X, y = load_iris(return_X_y=True)
+    settings = {"learner": "stumps", "solver": "alternating", "validation_fraction": None}
+    model = PolycodeClassifier(1e6, code_penalty=penalty, **settings).fit(X, y)
+    assert (model.score(X, y), model.objective_ < 20) == (1, True)
