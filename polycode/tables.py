@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+from contextlib import suppress
 from decimal import Decimal
 from numbers import Real
 from typing import Any
@@ -10,10 +11,12 @@ from typing import Any
 import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from polycode.arrays import Floats
 
 _GAPS = ("", "?", "-", "na", "n/a", "nan", "nat", "none", "null", "<na>")
+_NO_SUCH_TYPE = (ValueError, OverflowError, NotImplementedError)
 _ISO_DATE = r"\d{4}-\d\d-\d\d"
 
 
@@ -21,10 +24,31 @@ def as_pandas(table: Any) -> Any:
     """Another library's table or column as pandas's. Anything else is returned as it is."""
     if isinstance(table, pd.DataFrame | pd.Series | np.ndarray):
         return table
+    if isinstance(table, pa.RecordBatch | pa.RecordBatchReader):
+        table = pa.table(table)
+    elif isinstance(table, pa.Array):
+        table = pa.chunked_array([table])
     found = nw.from_native(table, pass_through=True, allow_series=True)
     if isinstance(found, nw.LazyFrame):
         found = found.collect()
-    return found.to_pandas() if isinstance(found, nw.DataFrame | nw.Series) else table
+    if isinstance(found, nw.Series):
+        return _column(found)
+    if not isinstance(found, nw.DataFrame):
+        return table
+    try:
+        return found.to_pandas()
+    except _NO_SUCH_TYPE:
+        return pd.DataFrame({column.name: _column(column) for column in found.iter_columns()})
+
+
+def _column(values: Any) -> pd.Series:
+    """A type that pandas lacks, such as Int128, goes by way of Python's own values."""
+    with suppress(*_NO_SUCH_TYPE):
+        return values.to_pandas()
+    try:
+        return pd.Series(values.to_list(), name=values.name)
+    except _NO_SUCH_TYPE as error:
+        raise ValueError(f"The column {values.name!r} cannot be used: {error}.") from error
 
 
 def indexed_by_name(table: Any) -> Any:
@@ -47,7 +71,12 @@ def as_numbers(values: pd.Series) -> tuple[Floats, pd.Series]:
         values = values.dt.total_seconds()
     if values.dtype.kind in "biuf":
         return values.to_numpy(dtype=float, na_value=np.nan), values.iloc[:0]
-    codes, distinct = pd.factorize(values.to_numpy(dtype=object))
+    try:
+        codes, distinct = pd.factorize(values.to_numpy(dtype=object))
+    except TypeError as error:
+        raise ValueError(
+            f"The column {values.name!r} holds lists or records. Give each of their parts a column."
+        ) from error
     numbers, is_gap = _parsed(pd.Series(distinct, dtype=object))
     is_stray = np.r_[np.isnan(numbers) & ~is_gap, False]
     return np.r_[numbers, np.nan][codes], values[is_stray[codes]]
