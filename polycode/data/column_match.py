@@ -40,7 +40,8 @@ class Training:
             classes = [] if like.y is None else like.class_counts.index
         else:
             steps = [step for _, step in like.steps] if hasattr(like, "steps") else [like]
-            encoder, classes = _encoder_of(steps[0]), getattr(like, "classes_", ())
+            encoder = _encoder_of(steps[0])
+            classes = getattr(steps[-1], "classes_", getattr(steps[-1], "levels_", ()))
         names = [str(name) for name in classes]
         if encoder.source:
             origin = Origin(**encoder.source)

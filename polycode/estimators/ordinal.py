@@ -7,9 +7,10 @@ from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
 from polycode.arrays import Floats, Ints, Seed, generator
 from polycode.checks import listed
@@ -21,6 +22,7 @@ from polycode.estimators.inputs.rows import checked_rows
 from polycode.estimators.runtime.threads import one_thread
 from polycode.learners import as_learner
 from polycode.learners.differences import Differences, OnPairs
+from polycode.names import name_of
 from polycode.solver.model import Model
 from polycode.tables import as_pandas
 
@@ -50,7 +52,9 @@ class PolycodeOrdinalRegressor(LearnerEstimator):
     Attributes
     ----------
     levels_ : ndarray of shape (n_levels,)
-        From the lowest to the highest. A fit to pairs has none.
+        Those with training rows, from the lowest to the highest. A fit to pairs has none.
+    order_ : ndarray
+        The same, with any of the given `levels` that had no rows.
     thresholds_ : ndarray of shape (n_levels - 1,)
         The values of f that part the levels, with the fewest errors on the training rows.
     objective_, stop_reason_
@@ -96,20 +100,19 @@ class PolycodeOrdinalRegressor(LearnerEstimator):
         """
         begin_fit(self)
         y = as_pandas(y)
-        if levels is None and getattr(dtype := getattr(y, "dtype", None), "ordered", False):
-            levels = list(dtype.categories)  # type: ignore[union-attr]
+        order = _own_order(y) if levels is None else np.array(levels)
         rows, given = checked_rows(self, X, y)
-        if levels is None and any(isinstance(level, str) for level in given.tolist()):
-            raise ValueError(
-                "Names have no order of their own. Give levels, from lowest to highest."
-            )
-        found = np.unique(given) if levels is None else np.array(levels)
-        found = found[np.isin(found, given)]
+        if order is None:
+            _numbers(given)
+            order = np.unique(given)
+        if (twice := pd.Index(order).duplicated()).any():
+            raise ValueError(f"levels has {order.tolist()[twice.argmax()]!r} twice.")
+        found = order[np.isin(order, given)]
         places = _places(given, found)
         if len(found) < 2:
             raise ValueError("y has only one class, or level, so it prefers no row to another.")
         self._solve(rows, level_pairs(places, self.max_pairs, generator(self.random_state)))
-        self.levels_ = found
+        self.levels_, self.order_ = found, order
         self.thresholds_ = level_thresholds(self.model_.embed(rows)[:, 0], places)
         return self
 
@@ -170,9 +173,8 @@ class PolycodeOrdinalRegressor(LearnerEstimator):
         y : array of shape (m,)
             Each row's level.
         """
-        values, given = self.decision_function(X), np.asarray(y)
-        is_named = hasattr(self, "levels_") and self.levels_.dtype.kind in "UO"
-        places = _places(given, self.levels_) if is_named else given
+        values, places = self.decision_function(X), self._in_order(as_pandas(y))
+        check_consistent_length(values, places)
         right = total = 0.0
         for level in np.unique(places)[1:]:
             lower, own = np.sort(values[places < level]), values[places == level]
@@ -184,6 +186,19 @@ class PolycodeOrdinalRegressor(LearnerEstimator):
         tags = super().__sklearn_tags__()
         tags.target_tags.required = True
         return tags
+
+    def _in_order(self, y: Any) -> NDArray[Any]:
+        """Numbers that rise with the level. Training need not have had rows on every level."""
+        given = column_or_1d(y)
+        order = getattr(self, "order_", getattr(self, "levels_", None))
+        order = _own_order(y) if order is None else order
+        if order is None:
+            return _numbers(given)
+        if order.dtype.kind in "iuf" and len(ways := np.unique(np.sign(np.diff(1.0 * order)))) == 1:
+            # The numbers only rise or only fall, so any other number has its place among them.
+            # A file gives its levels as text.
+            return ways[0] * pd.to_numeric(given).astype(float)
+        return _places(given, order)
 
     def _solve(self, X: Floats, pairs: Ints) -> None:
         """Each pair is given in both orders at half the cost, so that a constant cannot help."""
@@ -207,8 +222,22 @@ class PolycodeOrdinalRegressor(LearnerEstimator):
         warn_if_unfinished(trace)
 
 
+def _own_order(y: Any) -> NDArray[Any] | None:
+    """That of an ordered categorical."""
+    is_ordered = getattr(getattr(y, "dtype", None), "ordered", False)
+    return np.array(list(y.dtype.categories)) if is_ordered else None
+
+
+def _numbers(given: NDArray[Any]) -> Floats:
+    if any(isinstance(level, str) for level in given.tolist()):
+        raise ValueError("Names have no order of their own. Give levels, from lowest to highest.")
+    return given.astype(float)
+
+
 def _places(given: NDArray[Any], levels: NDArray[Any]) -> Ints:
-    place = {level: number for number, level in enumerate(levels.tolist())}
+    """A level that is a number also answers to its name, as a file gives it."""
+    place = {name_of(level): number for number, level in enumerate(levels.tolist())}
+    place |= {level: number for number, level in enumerate(levels.tolist())}
     if strangers := dict.fromkeys(one for one in given.tolist() if one not in place):
         raise ValueError(f"y has {listed(map(repr, strangers))}, which the levels lack.")
     return np.array([place[one] for one in given.tolist()])

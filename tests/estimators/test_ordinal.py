@@ -3,9 +3,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import somersd
+from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
 
-from polycode import PolycodeOrdinalRegressor, load_model
+from polycode import PolycodeOrdinalRegressor, load_model, read_dataset
 from polycode.estimators.ordinal import level_pairs
 from polycode.storage.model_file import model_bytes
 from tests import oracle
@@ -75,3 +76,36 @@ def test_sampled_pairs_are_distinct_and_in_order():
     some = {*map(tuple, level_pairs(places, 100, np.random.default_rng(0)))}
     assert len(some) == 100
     assert some < every
+
+
+@pytest.mark.parametrize(
+    "levels", [[3, 2, 1, 0], [0, 1, 2, 3], [2, 0, 3, 1], [0.5, -1.0, -2.0, -7.0], [*"dcba"]]
+)
+def test_a_perfect_fit_scores_1_in_any_order_of_levels(levels):
+    X, y = np.arange(20.0)[:, None], np.repeat(levels, 5)
+    categorical = pd.Series(pd.Categorical(y, levels, ordered=True))
+    model = PolycodeOrdinalRegressor(10, learner="linear", random_state=0)
+    assert model.fit(X, categorical).score(X, categorical) == 1
+    assert model.fit(X, y, levels).score(X, y) == model.score(X, y.astype(str)) == 1
+    assert load_model(model_bytes(model)).score(X, y) == 1
+    assert model.score(X[::-1], y) == 0
+    assert model.fit(X[y != levels[1]], y[y != levels[1]], levels).score(X, y) == 1
+    assert model.fit_pairs(X, [[19, 0]]).score(X, categorical) == 1
+
+
+def test_levels_that_give_no_order_are_refused():
+    X, model = [[0], [1]], PolycodeOrdinalRegressor(10, learner="linear")
+    with pytest.raises(ValueError, match="levels has 1 twice"):
+        model.fit(X, [1, 2], [1, 2, 1])
+    with pytest.raises(ValueError, match="no order of their own"):
+        model.fit_pairs(X, [[1, 0]]).score(X, ["low", "high"])
+
+
+@pytest.mark.parametrize("has_encoder", [False, True])
+def test_new_rows_are_read_like_an_ordinal_models(has_encoder):
+    raw = "size,noise,quality\n" + "".join(f"{n}.5,{n % 3}.5,{3 - n // 5}\n" for n in range(15))
+    data, model = read_dataset(raw.encode()), PolycodeOrdinalRegressor(10, learner="linear")
+    model.fit(data.X.to_numpy() if has_encoder else data.X, data.y.astype(int), [3, 2, 1])
+    like = make_pipeline(data.encoder().fit(data.X), model) if has_encoder else model
+    new = read_dataset(raw.encode(), like=like)
+    assert (list(new.X), like.score(new.X, data.y)) == (["size", "noise"], 1)
