@@ -26,12 +26,15 @@ class Linear:
             The training rows, with their weights and a random generator.
         """
         standardise = Standardiser.fit(rows.X, rows.weights)
-        return DictionarySearch(Features(standardise, np.arange(rows.X.shape[1])), rows)
+        count = rows.X.shape[1] + len(standardise.flags)
+        return DictionarySearch(Features(standardise, np.arange(count)), rows)
 
 
 @storable("features")
 @dataclass(frozen=True, eq=False)
 class Features:
+    """Past the last feature, the numbers in `feature` go on through the standardiser's flags."""
+
     standardise: Standardiser
     feature: Ints
 
@@ -39,11 +42,20 @@ class Features:
         return len(self.feature)
 
     def values(self, X: Floats) -> Floats:
-        chosen = self.feature
-        return (X[:, chosen] - self.standardise.mean[chosen]) / self.standardise.scale[chosen]
+        is_flag = self.feature >= X.shape[1]
+        chosen = np.where(is_flag, 0, self.feature)
+        table = self.standardise.of_features(X[:, chosen], chosen)
+        if is_flag.any():
+            table[:, is_flag] = self.standardise.flagged(X)[:, self.feature[is_flag] - X.shape[1]]
+        return table
 
     def take(self, indices: Ints) -> Features:
         return Features(self.standardise, self.feature[indices])
 
     def describe(self, index: int, feature_names: Sequence[str]) -> str:
-        return f"the feature “{feature_names[self.feature[index]]}”"
+        if (flag := self.feature[index] - len(feature_names)) < 0:
+            return f"the feature “{feature_names[self.feature[index]]}”"
+        is_high, feature = divmod(self.standardise.flags[flag], len(feature_names))
+        return (
+            f"whether “{feature_names[feature]}” is far {'above' if is_high else 'below'} the rest"
+        )

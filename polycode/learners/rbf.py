@@ -40,7 +40,7 @@ class RBF:
         require_positive("width", self.width)
         require_count("max_centres", self.max_centres)
         standardise = Standardiser.fit(rows.X, rows.weights)
-        centres = standardise(rows.X[sample_rows(rows, self.max_centres)])
+        centres = standardise.with_flags(rows.X[sample_rows(rows, self.max_centres)])
         width = self.width * max(standardise.n_varying, 1) ** 0.5
         return DictionarySearch(Bumps(standardise, centres, width), rows)
 
@@ -56,7 +56,7 @@ class Bumps:
         return len(self.centres)
 
     def values(self, X: Floats) -> Floats:
-        Z = self.standardise(X)
+        Z = self.standardise.with_flags(X)[:, : self.centres.shape[1]]
         exponent = Z @ self.centres.T
         exponent -= np.einsum("ij,ij->i", Z, Z)[:, None] / 2
         exponent -= np.einsum("ij,ij->i", self.centres, self.centres) / 2

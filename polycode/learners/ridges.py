@@ -40,10 +40,10 @@ class Ridges:
         require_count("count", self.count)
         require_positive("steepness", self.steepness)
         standardise = Standardiser.fit(rows.X, rows.weights)
-        normals = rows.rng.standard_normal((self.count, rows.X.shape[1]))
+        normals = rows.rng.standard_normal((self.count, rows.X.shape[1] + len(standardise.flags)))
         normals *= self.steepness / np.linalg.norm(normals, axis=1, keepdims=True)
         anchors = rows.rng.choice(rows.X, self.count, p=rows.weights / rows.weights.sum())
-        offsets = np.einsum("ij,ij->i", normals, standardise(anchors))
+        offsets = np.einsum("ij,ij->i", normals, standardise.with_flags(anchors))
         return DictionarySearch(SoftSteps(standardise, normals, offsets), rows)
 
 
@@ -58,7 +58,7 @@ class SoftSteps:
         return len(self.offsets)
 
     def values(self, X: Floats) -> Floats:
-        return np.tanh(self.standardise(X) @ self.normals.T - self.offsets)
+        return np.tanh(self.standardise.with_flags(X) @ self.normals.T - self.offsets)
 
     def take(self, indices: Ints) -> SoftSteps:
         return SoftSteps(self.standardise, self.normals[indices], self.offsets[indices])

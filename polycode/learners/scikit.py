@@ -45,7 +45,8 @@ class FittedClassifier(SingleHypothesis):
     classifier: Any
 
     def values(self, X: Floats) -> Floats:
-        return np.asarray(self.classifier.predict(self.standardise(X)), dtype=float)[:, None]
+        Z = self.standardise.with_flags(X)
+        return np.asarray(self.classifier.predict(Z), dtype=float)[:, None]
 
     def describe(self, index: int, feature_names: Sequence[str]) -> str:
         return f"a fitted {type(self.classifier).__name__}"
@@ -56,7 +57,7 @@ class ClassifierSearch:
         self._classifier = classifier
         self._rng = rows.rng
         self._standardise = Standardiser.fit(rows.X, rows.weights)
-        self._Z = self._standardise(rows.X)
+        self._Z = self._standardise.with_flags(rows.X)
 
     def train(self, targets: Floats) -> FittedClassifier:
         from sklearn.base import clone

@@ -66,6 +66,7 @@ _ATTRIBUTES = {
 _OPTIONAL_ATTRIBUTES = (
     "feature_names_in_",
     "levels_",
+    "order_",
     "thresholds_",
     "learner_",
     "ranges_",

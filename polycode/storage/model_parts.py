@@ -102,10 +102,13 @@ def _unpack(entry: Any, unpacker: Unpacker, n_features: int) -> Any:
 
 def pack_class_map(chart: ClassMap, packer: Packer) -> dict[str, Any]:
     placement = chart.placement
+    sides = 2, len(placement.standardise.mean)
     arrays = {
         "words": placement.words,
         "mean": placement.standardise.mean,
         "scale": placement.standardise.scale,
+        "fences": np.broadcast_to(placement.standardise.fences, sides),
+        "limits": np.broadcast_to(placement.standardise.limits, sides),
         "centres": placement.centres,
         "axes": np.ascontiguousarray(placement.axes),
         "likeness": chart.likeness,
@@ -122,7 +125,8 @@ def unpack_class_map(entry: dict[str, Any], unpacker: Unpacker, k: int, width: i
             raise ValueError(f"The map's “{name}” does not match its classes and features.")
         return found
 
-    standardise = Standardiser(array("mean", width), array("scale", width))
+    bounds = {name: array(name, 2, width) for name in ("fences", "limits") if name in entry}
+    standardise = Standardiser(array("mean", width), array("scale", width), **bounds)
     centres, axes = array("centres", k, width), array("axes", k, width, 2)
     placement = Placement(array("words", k, 2), standardise, centres, axes)
     return ClassMap(
