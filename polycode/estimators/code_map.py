@@ -19,7 +19,6 @@ from polycode.estimators.fitting.log_loss import LabelLogLoss, PairLogLoss
 from polycode.estimators.inputs.grades import checked_grades, column_names
 from polycode.estimators.inputs.params import begin_fit
 from polycode.estimators.inputs.rows import (
-    checked_groups,
     checked_rows,
     fit_with_groups,
     numbered_labels,
@@ -29,7 +28,7 @@ from polycode.estimators.ranker import PolycodeRanker
 from polycode.estimators.unseen.classes import unseen_mixtures
 from polycode.solver.graded import membership, pair_counts
 from polycode.splitting.copies import row_digests
-from polycode.splitting.grouping import Grouping
+from polycode.splitting.grouping import Grouping, checked_groups
 from polycode.splitting.splitter import NO_FOLD, Splitter, places_in_class, shuffled_by_class
 from polycode.tables import as_pandas
 

@@ -16,7 +16,7 @@ from sklearn.utils.validation import check_array, check_is_fitted
 
 from polycode.arrays import Floats, Ints
 from polycode.checks import listed, require_count
-from polycode.estimators.inputs.rows import checked_groups, dense_rows
+from polycode.estimators.inputs.rows import dense_rows
 from polycode.estimators.inputs.target_encoding import (
     N_FOLDS,
     category_means,
@@ -25,7 +25,7 @@ from polycode.estimators.inputs.target_encoding import (
 )
 from polycode.estimators.runtime.memory import require_memory
 from polycode.estimators.runtime.warnings import warn
-from polycode.splitting.grouping import Grouping
+from polycode.splitting.grouping import Grouping, as_codes, checked_groups
 from polycode.splitting.splitter import Splitter
 from polycode.tables import as_numbers, as_pandas
 
@@ -273,20 +273,6 @@ class TableEncoder(TransformerMixin, BaseEstimator):
                 f"{self.n_features_in_} features as input."
             )
         return table
-
-
-def as_codes(table: pd.DataFrame) -> Floats:
-    """A number for each cell, for telling which rows are alike. A gap gets its column's least."""
-    columns = [
-        values.to_numpy(dtype=float, na_value=np.nan)
-        if values.dtype.kind in "biuf"
-        else _categories(values).codes
-        for _, values in table.items()
-    ]
-    X = np.column_stack(columns).astype(float, copy=False)
-    if (gaps := ~np.isfinite(X)).any():
-        X = np.where(gaps, np.nan_to_num(np.min(X, axis=0, where=~gaps, initial=np.inf)), X)
-    return X
 
 
 def _as_table(X: Any) -> pd.DataFrame:

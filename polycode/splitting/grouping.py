@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from polycode.arrays import Floats, Ints
 from polycode.splitting.copies import first_copies, repeats_by_chance
 from polycode.splitting.runs import runs_of
+from polycode.tables import as_pandas
 
 
 class Tie(StrEnum):
@@ -50,6 +53,31 @@ class Grouping:
         if groups is not None and can_be_held_out(groups[leaders], y):
             return cls(tie, groups[leaders])
         return cls(Tie.COPIES, firsts) if has_copies else cls()
+
+
+def checked_groups(groups: Any, n_rows: int) -> Ints | None:
+    """Each row's group as a number. A row with a gap is in a group of its own."""
+    if groups is None:
+        return None
+    values = np.asarray(as_pandas(groups), dtype=object)
+    if values.shape not in [(n_rows,), (n_rows, 1)]:
+        raise ValueError(f"groups must have shape ({n_rows},); got {values.shape}.")
+    numbers = pd.factorize(values.ravel())[0]
+    return np.where(numbers < 0, numbers.max() + np.cumsum(numbers < 0), numbers)
+
+
+def as_codes(table: pd.DataFrame) -> Floats:
+    """A number for each cell, for telling which rows are alike. A gap gets its column's least."""
+    columns = [
+        values.to_numpy(dtype=float, na_value=np.nan)
+        if values.dtype.kind in "biuf"
+        else pd.Categorical(values).codes
+        for _, values in table.items()
+    ]
+    X = np.column_stack(columns).astype(float, copy=False)
+    if (gaps := ~np.isfinite(X)).any():
+        X = np.where(gaps, np.nan_to_num(np.min(X, axis=0, where=~gaps, initial=np.inf)), X)
+    return X
 
 
 def can_be_held_out(groups: Ints, y: Ints) -> bool:

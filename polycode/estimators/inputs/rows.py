@@ -23,7 +23,7 @@ from polycode.estimators.runtime.memory import for_features, require_memory
 from polycode.estimators.runtime.warnings import warn
 from polycode.solver.graded import pair_counts
 from polycode.splitting.copies import sketch_of
-from polycode.splitting.grouping import Grouping
+from polycode.splitting.grouping import Grouping, checked_groups
 from polycode.tables import as_numbers, as_pandas
 
 
@@ -142,17 +142,6 @@ def fitting_weights(sample_weight: ArrayLike | None, n_rows: int) -> Floats:
     # Rounding leaves no trace of the shares' scale, which trees would magnify.
     weights = weights / weights.max()
     return (weights / weights.mean()).astype(np.float32).astype(float)
-
-
-def checked_groups(groups: Any, n_rows: int) -> Ints | None:
-    """Each row's group as a number. A row with a gap is in a group of its own."""
-    if groups is None:
-        return None
-    values = np.asarray(as_pandas(groups), dtype=object)
-    if values.shape not in [(n_rows,), (n_rows, 1)]:
-        raise ValueError(f"groups must have shape ({n_rows},); got {values.shape}.")
-    numbers = pd.factorize(values.ravel())[0]
-    return np.where(numbers < 0, numbers.max() + np.cumsum(numbers < 0), numbers)
 
 
 def fit_with_groups(model: Any, X: Any, y: Any, groups: Ints | None) -> Any:
