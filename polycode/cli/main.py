@@ -15,7 +15,7 @@ from polycode import __version__
 from polycode.cli import evaluate, export, fit, inspect, predict, reproduce
 from polycode.cli import map as map_command
 from polycode.cli.classroom import classroom_flags, serve_lesson
-from polycode.cli.terminal import printable
+from polycode.cli.terminal import guarded_output, printable
 from polycode.datasets.bundle import BUNDLE
 from polycode.solver.problem import SolverError
 
@@ -23,6 +23,11 @@ from polycode.solver.problem import SolverError
 def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    with guarded_output():
+        _obey(arguments)
+
+
+def _obey(arguments: Sequence[str] | None) -> None:
     parser = argparse.ArgumentParser(
         prog="polycode",
         description="Learn code words and an embedding together.",

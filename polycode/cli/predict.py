@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from polycode.cli.flags import add_file, add_match, dataset_like, new_command, predictor_of
-from polycode.cli.terminal import print_warnings, status
+from polycode.cli.terminal import defused, print_warnings, status
 from polycode.storage.atomic import require_writable, write_atomically
 
 
@@ -35,6 +35,9 @@ def _run(options: argparse.Namespace) -> None:
     with status("Predicting"):
         table = predictions(model, data)
     content = f"{table.to_json(orient='records')}\n".encode() if options.json else csv_bytes(table)
+    # Only a file gets every character as it is. A pipe may well end on a terminal.
+    if not options.output or (options.output.exists() and not options.output.is_file()):
+        content = content if options.json else defused(content.decode()).encode()
     if options.output:
         write_atomically(options.output, content)
     else:

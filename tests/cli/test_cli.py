@@ -128,9 +128,23 @@ def test_progress_shows_on_a_terminal_and_an_interrupt_writes_nothing(
     assert list(tmp_path.iterdir()) == []
 
 
-def test_a_file_cannot_send_commands_to_the_terminal(run, tmp_path):
-    (tmp_path / "t.csv").write_text("x,kind\n" + "0.5,\x1b[2Jred\n" * 2 + "1.5,blue\n" * 40)
+def test_a_file_cannot_send_commands_to_the_terminal(run, tmp_path, monkeypatch):
+    name = "\x1b[2Jred\x9b1m\u202e\xa0é"
+    rows = [f"r\x07{n},{n % 2 + n / 100},{name if n % 2 else 'blue'}\n" for n in range(40)]
+    (tmp_path / "t.csv").write_text("id,x\x1b]0;t\x07,kind\n" + "".join(rows))
     assert "\\x1b[2Jred" in run("inspect", "t.csv")
+    for command in (
+        "fit t.csv -o m --learner linear",
+        "evaluate t.csv --model m",
+        "predict m t.csv",
+    ):
+        assert not {*run(*command.split())} & {*"\x1b\x9b\x07\u202e"}
+    assert "\\x1b[2Jred\\x9b1m\\u202e\xa0é" in run("predict", "m", "t.csv")
+    assert run("predict", "m", "t.csv", "--json")[1]["predicted"] == name
+    run("predict", "m", "t.csv", "-o", "out.csv")
+    assert pd.read_csv("out.csv")["predicted"][1] == name
+    monkeypatch.setattr("polycode.cli.inspect._run", lambda options: print(name))
+    assert "\x1b" not in run("inspect", "t.csv")
 
 
 def test_relations_give_a_class_with_no_rows(run, capsys):
