@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from codecs import BOM_UTF8
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +12,7 @@ from polycode.arrays import Floats
 from polycode.data.errors import DataError
 from polycode.data.reading.encoding import as_utf8
 from polycode.data.reading.files import read_table
-from polycode.data.reading.table import Format, distinct_names
+from polycode.data.reading.table import Format, Table, distinct_names, unnamed
 from polycode.names import letter_name, quoted
 
 MAX_WORDS, MAX_LENGTH = 64, 1023
@@ -21,9 +22,10 @@ _NAMED_WORD = re.compile(
     r"""([^\[\],;\t]{1,200}?)(?:\s*+[:=,;]\s*+|\s++|(?=\[))"?"""
     r"""(\[[-+\s\d.,eE]*+\]|[01]{2,}+|[-+0]{2,}+|(?:(?<=[:=] )|(?<=[:=]))[-+\s\d.,eE]++)"?[,;]?"""
 )
+_CELL = re.compile(rb'[^\s,;"]+')
 # A downloaded code says in its first heading which score it is meant for.
 NAME_COLUMN = {"dot": "class", "euclidean": "class (Euclidean scores)"}
-_NAME_COLUMNS = ("name", *(heading.lower() for heading in NAME_COLUMN.values()))
+_NAME_COLUMNS = re.compile(r"(?i)(class|label|name|id|index|unnamed: 0)([ _](name|id|no|number))?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,14 +62,18 @@ def read_code(raw: bytes) -> NamedCode:
         words = read_code(b"\n".join(named[1])).words
         if len(words) == len(named[0]):
             return NamedCode(tuple(distinct_names(named[0])), words)
-    if re.fullmatch(rb"[-+\s\d.,;eE\[\]]*", raw):
+    raw, has_row_names = _without_column_numbers(raw)
+    if has_row_names:
+        table = read_table(_signs_as_ones(raw), Format(header=True))
+    elif re.fullmatch(rb"[-+\s\d.,;eE\[\]]*", raw):
         raw = _bare_numbers(raw)
         table = read_table(raw, Format(header=False, separator=" ", decimal="."))
     else:
         is_packed_or_wide = b"\0" in raw
         table = read_table(raw if is_packed_or_wide else _signs_as_ones(raw), Format())
     first, *rest = table.columns
-    is_named = bool(rest) and (not first.is_numeric or first.name.lower() in _NAME_COLUMNS)
+    is_euclidean = first.name.lower() == NAME_COLUMN["euclidean"].lower()
+    is_named = bool(rest) and (has_row_names or is_euclidean or _begins_with_names(table))
     columns = rest if is_named else table.columns
     for column in columns:
         if (bad := ~np.isfinite(column.parsed[0])).any():
@@ -82,8 +88,35 @@ def read_code(raw: bytes) -> NamedCode:
     names = [
         re.sub(r"^'(?=[-+=@])", "", first.cell(row)) for row in range(min(len(words), MAX_WORDS))
     ]
-    is_euclidean = first.name.lower() == NAME_COLUMN["euclidean"].lower()
     return NamedCode(tuple(distinct_names(names)), words, "euclidean" if is_euclidean else "dot")
+
+
+def _begins_with_names(table: Table) -> bool:
+    first, *rest = table.columns
+    if not first.is_numeric or _NAME_COLUMNS.fullmatch(first.name):
+        return True
+    numbers = first.parsed[0]
+    counts_rows = len(numbers) > 2 and numbers[0] in (0, 1) and np.all(np.diff(numbers) == 1)
+    are_bits = all(np.isin(column.parsed[0], (-1, 0, 1)).all() for column in rest)
+    is_unheaded = first.name == unnamed(0)
+    return table.has_names and (is_unheaded or bool(counts_rows and are_bits and len(rest) > 1))
+
+
+def _without_column_numbers(raw: bytes) -> tuple[bytes, bool]:
+    """pandas heads its columns 0, 1, 2. Also says whether its rows begin with their names."""
+    head, *rows = raw.removeprefix(BOM_UTF8).strip(b"\r\n").splitlines() or [b""]
+    numbers, cells = _CELL.findall(head), [_CELL.findall(row) for row in rows if row.strip()]
+    counting = [b"%d" % n for n in range(len(numbers) + 1)]
+    if len(cells) < 2 or not numbers or numbers not in (counting[:-1], counting[1:]):
+        return raw, False
+    if re.match(rb'("")?[,;\t]', head) and not re.match(rb"[,;\t]", rows[0]):
+        return b"\n".join([b"class" + head.removeprefix(b'""'), *rows]), True
+    if head.startswith(b" ") and all(len(row) == len(numbers) + 1 for row in cells):
+        return b"\n".join([b"class" + head, *rows]), True
+    # With no corner, only the absence of other such numbers tells it from a word.
+    are_others = any(re.fullmatch(rb"-?([2-9]|\d\d+)", cell) for row in cells for cell in row)
+    is_header = len(numbers) > 2 and numbers[0] == b"0" and not are_others
+    return b"\n".join(rows) if is_header else raw, False
 
 
 def _names_and_words(raw: bytes) -> tuple[list[str], list[bytes]] | None:
@@ -97,11 +130,25 @@ def _names_and_words(raw: bytes) -> tuple[list[str], list[bytes]] | None:
     # The first line may be a header.
     matches = matches[1:] if matches and not matches[0] else matches
     found = [match for match in matches if match]
-    if len(found) < max(len(matches), 2) or not any(
-        re.search(r"[^\W\deE]|[eE](?![-+\d])", one[1]) for one in found
-    ):
+    if len(found) < max(len(matches), 2):
         return None
-    return [one[1].strip("\"' ") for one in found], [one[2].encode() for one in found]
+    names, words = [one[1].strip("\"' ") for one in found], [one[2] for one in found]
+    has_letters = any(re.search(r"[^\W\deE]|[eE](?![-+\d])", name) for name in names)
+    if has_letters or _are_numbered(names, found):
+        return names, [word.encode() for word in words]
+    return None
+
+
+def _are_numbered(names: list[str], lines: list[re.Match[str]]) -> bool:
+    """Whether numbers before the words are names, and not their first entries."""
+    if len({*names}) < len(names) or not all(name.isdecimal() for name in names):
+        return False
+    if all(re.search(r"[\[:=]|[-+]{2}", line[0]) for line in lines):
+        return True
+    words = [line[2] for line in lines]
+    are_runs = len({*map(len, words)}) == 1 and (len(words[0]) > 2 or min(words)[0] == "0")
+    # In "0011 0101", the first run is no name.
+    return are_runs and not all(re.fullmatch("[01]{2,}", name) for name in names)
 
 
 def _bare_numbers(raw: bytes) -> bytes:

@@ -13,7 +13,14 @@ import pandas as pd
 from polycode.arrays import Bools
 from polycode.checks import listed
 from polycode.data.errors import DataError, Note, counted
-from polycode.data.inspection import doubts_on_categories, doubts_on_numbers, few, notes_on_leaks
+from polycode.data.inspection import (
+    cautions_on_far_values,
+    doubts_on_categories,
+    doubts_on_dates,
+    doubts_on_numbers,
+    few,
+    notes_on_leaks,
+)
 from polycode.data.label_guess import LabelGuess, continuous, guess_label, is_continuous
 from polycode.data.reading.column import TableColumn
 from polycode.data.reading.dates import order_of
@@ -257,8 +264,10 @@ def features(
             values[column.name] = column.as_categories()
         elif role is Role.IDENTIFIER:
             ids["line (in the file)" if column.name == "line" else column.name] = column.as_ids()
-    numeric = (column for column in table.columns if roles[column.name].role is Role.NUMERIC)
+    numeric = [column for column in table.columns if roles[column.name].role is Role.NUMERIC]
     notes += few(doubts_on_numbers(table, numeric))
+    notes += few(doubts_on_dates(table, {column.name for column in numeric}))
+    notes += cautions_on_far_values(table, numeric)
     X, identifiers = pd.DataFrame(values), pd.DataFrame(ids)
     if kept.all():
         return X, identifiers

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from polycode.arrays import Ints
+from polycode.arrays import Floats, Ints, is_gap_code, ordinary_range
 from polycode.checks import listed
 from polycode.data.errors import DataError, Note, counted
 from polycode.data.reading.column import TableColumn
+from polycode.data.reading.dates import odd_dates
 from polycode.data.reading.table import Table
 from polycode.names import lookalikes, quoted
 
@@ -31,7 +33,9 @@ def doubts_on_numbers(table: Table, columns: Iterable[TableColumn]) -> Iterator[
     """Raises DataError for a column that has text and no number at all."""
     for column in (column for column in columns if not column.holds_times):
         name, (values, odd) = quoted(column.name), column.parsed
-        if odd.any() and not len(column.finite):
+        if column.holds_durations:
+            odd = odd & np.isnan(column.as_numbers())
+        if odd.any() and not (len(column.finite) or column.holds_durations):
             found = table.first_of(column, odd)
             raise DataError(f"{name} should hold numbers, but has none. It has {found}.")
         is_text = not isinstance(column.cells, np.ndarray)
@@ -41,6 +45,48 @@ def doubts_on_numbers(table: Table, columns: Iterable[TableColumn]) -> Iterator[
             more = f", and so do {counted(count - 1, 'more cell')}" if count > 1 else ""
             found = table.first_of(column, bad)
             yield f"{name} holds numbers, but has {found}. It counts as missing{more}."
+
+
+def doubts_on_dates(table: Table, in_use: Collection[str]) -> Iterator[str]:
+    """Only a column that is `in_use` is parsed, which also finds a 30 February."""
+    for column in table.columns:
+        if column.is_numeric or not column.holds_times:
+            continue
+        odd = odd_dates(column.cells)
+        if column.name in in_use:
+            odd |= np.isnan(column.as_numbers()) & ~column.as_categories().isna()
+        if count := int(odd.sum()):
+            more = f", and {counted(count - 1, 'more odd cell')}" if count > 1 else ""
+            yield f"{quoted(column.name)} holds dates, but has {table.first_of(column, odd)}{more}."
+
+
+def cautions_on_far_values(table: Table, columns: Iterable[TableColumn]) -> list[Note]:
+    texts = []
+    for column in columns:
+        if not (column.is_numeric and _may_have_far_values(column.finite)):
+            continue
+        (low, high), values = ordinary_range(column.finite), column.as_numbers()
+        far = (values < low) | (values > high)
+        are_codes = is_gap_code(values[far]).all()
+        # Among counts or a few levels, a leap is no surprise.
+        if far.any() and (are_codes or column.n_distinct > 10):
+            more = f" and {counted(n - 1, 'more value')}" if (n := int(far.sum())) > 1 else ""
+            advice = "It looks like a code for a gap" if are_codes else "Check for a typing slip"
+            texts.append(
+                f"{quoted(column.name)} has {table.first_of(column, far)}{more}, far from the "
+                f"rest, which run from {low:.10g} to {high:.10g}. {advice}."
+            )
+    return [replace(note, caution=True) for note in few(texts)]
+
+
+def _may_have_far_values(values: Floats) -> bool:
+    """A quick first test, which spares most long columns a sort."""
+    if len(values) < 4:
+        return False
+    sample, ends = np.sort(values[:: len(values) // 200 + 1]), [values.min(), values.max()]
+    low, high = (float(sample[len(sample) * fifths // 5]) for fifths in (2, 3))
+    reach = max(low - float(ends[0]), float(ends[1]) - high)
+    return bool(reach > 10 * (high - low) or is_gap_code(np.array(ends)).any())
 
 
 def doubts_on_categories(X: pd.DataFrame) -> Iterator[str]:

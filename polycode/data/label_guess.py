@@ -182,11 +182,32 @@ def _cases(table: Table, usable: Sequence[int]) -> list[LabelGuess]:
         case.add(place == usable[-1], 4 if column.nominal else 2.5, "it comes last")
         case.add(place == usable[0], 1.5, "it comes first")
         case.add(column.n_distinct == 1, -3)
+        if place in ends and (share := _share_unlike_counts(table, usable, place)):
+            case.add(True, 2 + 2 * share, "it is unlike the other columns, which are mostly 0")
         if place in ends:
             _weigh_an_end(case, column, table.columns[ends[place]], table.has_names)
         case.add(column.n_distinct > max(20, len(column) / 2) and not named, -3)
         cases.append(case)
     return cases
+
+
+def _share_unlike_counts(table: Table, usable: Sequence[int], end: int) -> float:
+    """Its share of rows that are not 0, if by that it stands out among counts of words. Else 0."""
+    others = usable[1:] if end == usable[0] else usable[-2::-1]
+    spread = [table.columns[place] for place in others[:: len(others) // 50 + 1]]
+    own, *beside = (table.columns[place] for place in (end, *others[:2]))
+    if len(others) < 8 or not all(column.is_numeric for column in (own, *beside)):
+        return 0.0
+
+    def filled(column: TableColumn) -> float:
+        return float(np.mean(column.parsed[0] != 0)) if column.is_numeric else 1.0
+
+    # A common word is often there too, but its higher counts grow ever rarer.
+    values, sizes = np.unique(own.finite, return_counts=True)
+    tails_off = len(values) > 2 and values[0] == 0 and sizes[-1] < sizes[:2].mean() / 5
+    usual = float(np.median([*map(filled, spread)]))
+    least = max(0.15, 3 * usual, *(1.25 * filled(column) for column in beside))
+    return filled(own) if filled(own) > least and not tails_off else 0.0
 
 
 def _weigh_an_end(
@@ -251,7 +272,8 @@ def share_of_rankings(columns: Sequence[TableColumn]) -> float:
     if (least := np.fmin.reduce(rows, axis=None)) not in (0, 1):
         return 0.0
     strict = _share_ranked(rows - least + 1, ["ordinal"])
-    if strict > 0.8 or (least == 0 and np.nanmax(rows) < 2):
+    # Counts that are mostly 0 would pass for rankings in which nearly all classes tie.
+    if strict > 0.8 or (least == 0 and (np.nanmax(rows) < 2 or np.mean(rows == 0) > 0.6)):
         return strict
     rows, ties = rows - least + 1, ["dense", "min", "average"]
     by_chance = _share_ranked(np.random.default_rng(0).permuted(rows, axis=0), ties)
@@ -300,6 +322,11 @@ def _of_flags(table: Table, usable: Sequence[int]) -> LabelGuess | None:
     one_each = np.flatnonzero((running == 1).all(axis=0)) + 1
     if len(one_each) and 3 <= one_each[0] < len(usable):
         count, reason = one_each[0], "they come last, and each row has one 1 there"
+    elif np.mean(running[:, -1] > running[:, 0]) < 0.4 and _share_unlike_counts(
+        table, usable, usable[-1]
+    ):
+        # Words that are never used twice, and then a label.
+        return None
     elif count < len(usable) and count <= max(len(usable) - count, 8):
         reason = "they come last, and hold only 0 and 1"
     else:

@@ -49,6 +49,8 @@ def guess_role(table: Table, place: int) -> Guess:
         return Guess(Role.IGNORED, "it has no values", is_named)
     if column.purpose == "time":
         return _DATES
+    if column.holds_durations:
+        return Guess(Role.NUMERIC, "it holds durations, which are counted in seconds")
     if column.purpose:
         return Guess(Role(column.purpose), "the file says so")
     if column.is_whole == column.is_numeric and (by_name := _id_by_name(table, place)):

@@ -91,14 +91,14 @@ def read_scene(raw: bytes, warn: Callable[[str], None] = warnings.warn) -> Scene
     return scene_from(parsed_json(raw, "scene", MAX_SCENE_BYTES, warn))
 
 
-def scene_from(parsed: Any, damaged: str = "This scene file is damaged.") -> Scene:
+def scene_from(parsed: Any, refusal: str = "This scene file cannot be opened.") -> Scene:
     version = version_of(parsed, "scene", VERSION)
     try:
         return _scene(_Content.model_validate(parsed), version)
     except ValidationError as error:
-        raise DataError(f"{damaged} {first_fault(error)}") from error
+        raise DataError(f"{refusal} {first_fault(error)}") from error
     except DataError as error:
-        raise DataError(f"{damaged} {error}") from error
+        raise DataError(f"{refusal} {error}") from error
 
 
 def _scene(content: _Content, version: int) -> Scene:

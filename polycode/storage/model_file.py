@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import json
 import os
+import re
 import zipfile
 from dataclasses import asdict
 from pathlib import Path
@@ -195,6 +196,11 @@ def _opened(stream: Any, name: str) -> tuple[dict[str, Any], bytes]:
     except DataError:
         raise
     except (*DAMAGE, KeyError) as error:
+        if re.search("compression method|password", str(error)):
+            raise DataError(
+                "This model file was packed again, with a password or by a method that cannot be "
+                "read here. Pack its two files as a plain zip archive."
+            ) from error
         raise DataError("This model file is damaged or cut short.") from error
 
 

@@ -215,7 +215,7 @@ def test_a_workbooks_durations_are_seconds_and_an_impossible_date_is_no_damage()
     for n, row in enumerate(rows):
         row[1] = 20240131 if n == 5 else 45000 + n
     for raw in (workbook(shown_as("d/m/yy"), Data=cells), xls(cells, formats={1: "d/m/yy"})):
-        assert (read(raw).X.shape, "holds dates" in told(read(raw))) == ((30, 1), True)
+        assert (read(raw).X.shape, "“20240131” on row 7" in told(read(raw))) == ((30, 1), True)
 
 
 @pytest.mark.parametrize("write", [lambda rows: workbook(Data=rows), xls, ods, parquet])
@@ -302,3 +302,105 @@ def test_parquet_gives_durations_in_seconds_and_its_index_is_no_label(unit):
     table["b"] = pd.to_timedelta(range(7, 217, 7), unit="s").as_unit(unit)
     data = read(table.rename_axis("site").to_parquet())
     assert (data.label_columns, data.X["b"].tolist()) == (["tree"], [*range(7, 217, 7)])
+
+
+def counts_of_words(seed, width, rates):
+    rng = np.random.default_rng(seed)
+    y = rng.integers(0, 3, 150)
+    topics = rng.choice([1, 6], (3, width), p=[0.9, 0.1])
+    return rng.poisson(rates * topics[y] * rng.exponential(1, (150, 1))), y
+
+
+@pytest.mark.parametrize("width", [12, 60, 700])
+@pytest.mark.parametrize("classes", [[1, 2, 3], [0, 1, 2], [0, 1, 1], [-1, 1, 1]])
+@pytest.mark.parametrize("is_first", [True, False])
+def test_the_label_is_found_among_counts_that_are_mostly_0(width, classes, is_first):
+    for seed, rates in enumerate([0.01, 0.04, 0.1, 1 / np.arange(1, width + 1) ** 1.5]):
+        counts, y = counts_of_words(seed, width, rates)
+        labels = np.array(classes)[y]
+        table = np.c_[labels, counts[:, ::-1]] if is_first else np.c_[counts, labels]
+        data = read(csv(table, ",".join(f"V{n}" for n in range(width + 1))))
+        assert data.label_columns == [f"V{0 if is_first else width}"], seed
+
+
+BITS, SIGNS = [[0, 0, 1, 1], [0, 1, 0, 1], [0, 1, 1, 0]], [[1, -1, 1], [-1, 1, 1], [1, 1, -1]]
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "words"),
+    [
+        ("class,code\n1,0011\n2,0101\n3,0110", "123", BITS),
+        ("0 0011\n1 0101\n2 0110", "012", BITS),
+        ('digit;word\r\n7;"0011"\r\n4;"0101"\r\n9;"0110"\r\n', "749", BITS),
+        ("1: 1 -1 1\n2: -1 1 1\n3: 1 1 -1", "123", SIGNS),
+        ("1 [1, -1, 1]\n2 [-1, 1, 1]\n3 [1, 1, -1]", "123", SIGNS),
+        ("digit,a,b,c\n0,1,-1,1\n1,-1,1,1\n2,1,1,-1", "012", SIGNS),
+        ('"","V1","V2","V3"\n"1",1,-1,1\n"2",-1,1,1\n"3",1,1,-1', "123", SIGNS),
+        (pd.DataFrame(SIGNS).to_csv(), "012", SIGNS),
+        (pd.DataFrame(SIGNS).to_csv(sep="\t"), "012", SIGNS),
+        (pd.DataFrame(SIGNS, [*"xyz"]).to_csv(sep=";"), "xyz", SIGNS),
+        (pd.DataFrame(SIGNS, [5, 7, 9], [*"abc"]).to_csv(), "579", SIGNS),
+        (pd.DataFrame(SIGNS).to_csv(index=False), "ABC", SIGNS),
+        (pd.DataFrame(BITS).to_string(), "012", BITS),
+        ("0,1\n0.87,-0.5\n-0.87,-0.5", "ABC", [[0, 1], [0.87, -0.5], [-0.87, -0.5]]),
+        ("0 1 2\n1 2 0\n2 0 1", "ABC", [[0, 1, 2], [1, 2, 0], [2, 0, 1]]),
+        ("1,10\n2,11", "AB", [[1, 10], [2, 11]]),
+    ],
+)
+def test_a_code_with_numbered_rows_or_columns(text, names, words):
+    code = read_code(text.encode())
+    assert (code.names, code.words.tolist()) == (tuple(names), words)
+
+
+@pytest.mark.parametrize("form", ["xlsx", "xls", "pandas", "clock"])
+def test_durations_are_a_feature_even_in_the_place_of_an_identifier(form):
+    hours = [10 + n * 7 % 100 for n in range(30)]
+    rows = [[hour / 24, b, kind] for (_, b, kind), hour in zip(rows_of(), hours, strict=True)]
+
+    def as_durations(sheet):
+        for cell in sheet["A"]:
+            cell.number_format = "[h]:mm"
+
+    written = {"pandas": lambda hour: pd.Timedelta(hours=hour), "clock": "{}:00:00".format}
+    if form in written:
+        raw = csv([[written[form](round(24 * a)), *rest] for a, *rest in rows], "")
+    else:
+        raw = xls(rows, formats={0: "[h]:mm"}) if form == "xls" else workbook(as_durations, A=rows)
+    data = read(raw)
+    assert (data.X["column 1"].tolist(), data.warnings) == ([3600 * hour for hour in hours], [])
+
+
+def test_an_odd_cell_among_dates_is_named():
+    rows = [[a, f"2024-01-{n + 1:02}", kind] for n, (a, _, kind) in enumerate(rows_of())]
+    rows[2][1] = "NA"
+    assert "but has" not in told(read(csv(rows))) + told(read(csv(rows), roles={"b": "numeric"}))
+    rows[4][1] = "2024-02-30"
+    assert "“2024-02-30” on line 6" in told(read(csv(rows), roles={"b": "numeric"}))
+    rows[3][1] = "soon"
+    assert "“b” holds dates, but has “soon” on line 5." in told(read(csv(rows)))
+
+
+@pytest.mark.parametrize(("far", "advice"), [(4500, "typing slip"), (-999, "code for a gap")])
+def test_a_far_value_is_pointed_out_and_stops_nothing(far, advice):
+    rows = rows_of()
+    assert "far from" not in told(read(csv(rows)))
+    rows[7][1] = far
+    data = read(csv(rows))
+    assert f"“b” has “{far}” on line 9, far from the rest" in told(data)
+    assert (advice in told(data), data.needs_choices, data.X["b"][7]) == (True, False, far)
+
+
+def test_a_workbook_is_called_damaged_only_if_it_is():
+    cells = [["a", "b", "kind"], *rows_of()]
+    whole = workbook(Data=cells)
+    with pytest.raises(DataError, match="is damaged"):
+        read(rewritten(whole, {b"</sheetData>": b"</sheetDat"}))
+    cells[5][1] = 1e12
+    for raw, cause in [
+        (workbook(shown_as("[h]:mm"), Data=cells), "in a form that cannot be read"),
+        (rewritten(whole, {rb"<sheet [^>]*>": b""}), "no sheet of cells"),
+        (xls(cells).replace("Workbook".encode("utf-16-le"), b"D\0" * 8), "no workbook"),
+        (b"PARE\x15\0\1PARE", "encrypted Parquet"),
+    ]:
+        with pytest.raises(DataError, match=cause):
+            read(raw)

@@ -102,3 +102,14 @@ def test_workbooks_keep_their_percentages_durations_and_label():
 def test_a_code_of_named_bits():
     code = read_code(outside_file("misread/code-named-bits.txt").read_bytes())
     assert (code.words.shape, {*code.words.flat}) == ((3, 4), {0, 1})
+
+
+def test_counts_codes_and_odd_cells():
+    def file(name):
+        return outside_file(f"misread/{name}")
+
+    assert read_dataset(file("word-counts.csv")).label_columns == ["V1"]
+    assert "“20240131” on row 7" in read_dataset(file("one-bad-date.xls")).warnings[0]
+    assert "“height” has “1650" in read_dataset(file("one-slip.csv")).warnings[0]
+    assert read_code(file("code-numbered-classes.csv").read_bytes()).words.shape == (3, 4)
+    assert read_code(file("code-from-pandas.csv").read_bytes()).words.shape == (4, 3)

@@ -14,11 +14,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from polycode.arrays import Bools, Floats, Ints
-from polycode.data.reading.dates import are_dates, in_seconds
+from polycode.data.reading.dates import are_dates, are_durations, durations_in_seconds, in_seconds
 from polycode.data.reading.numbers import MISSING, is_no_number, is_number, parse_numbers
 from polycode.names import tidy
 
-Purpose = Literal["identifier", "ignored", "time"]
+Purpose = Literal["identifier", "ignored", "time", "duration"]
 _SAMPLE = 40
 _WITH_UNIT = re.compile(r"-?\d++(?:[.,]\d++ ?| )((?:[^\W\d]|[°/]){1,8})")
 
@@ -144,6 +144,8 @@ class TableColumn:
         return pd.Categorical.from_codes(merged[codes], names)
 
     def as_numbers(self) -> Floats:
+        if self.holds_durations and not self.is_numeric:
+            return durations_in_seconds(self.text)
         if self.holds_times and not self.is_numeric:
             return in_seconds(self.name, self.text, self.date_order)
         values = self.parsed[0]
@@ -166,7 +168,15 @@ class TableColumn:
 
     @property
     def holds_times(self) -> bool:
-        return self.purpose == "time" or (not self.is_numeric and are_dates(self.sample))
+        if self.purpose == "time":
+            return True
+        return not self.is_numeric and are_dates(self.sample) and not self.holds_durations
+
+    @cached_property
+    def holds_durations(self) -> bool:
+        if self.purpose or self.nominal or self.is_numeric:
+            return self.purpose == "duration"
+        return are_durations(self.sample)
 
 
 @lru_cache(maxsize=1)

@@ -1,4 +1,4 @@
-"""Dates and times, as files write them."""
+"""Dates, times and durations, as files write them."""
 
 from __future__ import annotations
 
@@ -8,9 +8,11 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from polycode.arrays import Floats
+from polycode.arrays import Bools, Floats
 from polycode.data.errors import DataError
+from polycode.data.reading.numbers import MISSING
 from polycode.names import quoted
 from polycode.tables import as_numbers
 
@@ -20,6 +22,7 @@ _DATE = re.compile(
     rf"|\d\d?[ -]{_MONTH}[ -]\d{{2,4}}|{_MONTH} \d\d?, \d{{4}})([ T]\d\d?:\d\d.*)?"
     r"|\d\d?:\d\d:\d\d.*"
 )
+_DURATION = re.compile(r"(?:(-?\d+) days?,? \+?)?(\d+):([0-5]\d):([0-5]\d(?:\.\d+)?)")
 _FROM_JAVA = {
     **{"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%m"},
     **{"dd": "%d", "d": "%d", "hh": "%I", "h": "%I", "a": "%p", "SSS": "%f", "Z": "%z"},
@@ -29,6 +32,24 @@ _FROM_JAVA = {
 
 def are_dates(cells: Sequence[str]) -> bool:
     return sum(bool(_DATE.fullmatch(cell)) for cell in cells) > 0.8 * len(cells)
+
+
+def odd_dates(cells: pa.ChunkedArray) -> Bools:
+    """Which cells are neither missing nor shaped like a date. Arrow's patterns are much faster."""
+    texts = pc.utf8_trim_whitespace(cells)
+    is_date = pc.match_substring_regex(texts, re.sub(r"\\[23]", "[-/.]", f"^({_DATE.pattern})$"))
+    return ~np.asarray(pc.or_(is_date, pc.is_in(texts, pa.array(sorted(MISSING)))))
+
+
+def are_durations(cells: Sequence[str]) -> bool:
+    """Such as 53:10:00 or "2 days 05:10:00". With less than a day, they may be times of day."""
+    found = [match for cell in cells if (match := _DURATION.fullmatch(cell))]
+    return len(found) > 0.8 * len(cells) and any(one[1] or int(one[2]) > 24 for one in found)
+
+
+def durations_in_seconds(cells: pd.Categorical) -> Floats:
+    parts = pd.Series(cells.categories, dtype=object).str.extract(f"^{_DURATION.pattern}$")
+    return (parts.astype(float).fillna({0: 0}).to_numpy() @ [86400, 3600, 60, 1])[cells.codes]
 
 
 def in_iso_form(cells: pa.ChunkedArray, java_format: str) -> pa.ChunkedArray:

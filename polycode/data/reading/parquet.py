@@ -18,6 +18,7 @@ from polycode.names import quoted, tidy
 from polycode.tables import as_numbers
 
 _PANDAS_INDEX = re.compile(r"__index_level_\d+__")
+_UNSUPPORTED = re.compile(r"(?i)not (yet )?(implemented|supported)|(en|de)crypt")
 
 
 def read_parquet(raw: bytes) -> Table:
@@ -25,9 +26,9 @@ def read_parquet(raw: bytes) -> Table:
         return _as_table(_within_limits(raw))
     except DataError:
         raise
-    except pa.ArrowNotImplementedError as error:
-        raise DataError(f"This form of Parquet cannot be read here: {quoted(error)}.") from error
     except (pa.ArrowException, OSError, ValueError, TypeError, AttributeError) as error:
+        if isinstance(error, NotImplementedError) or _UNSUPPORTED.search(str(error)):
+            raise DataError(f"This form of Parquet cannot be read: {quoted(error)}.") from error
         raise DataError("This Parquet file is damaged or cut short, and cannot be read.") from error
 
 
@@ -73,7 +74,7 @@ def _column(name: str, cells: pa.ChunkedArray) -> TableColumn | None:
     if pa.types.is_floating(cells.type):
         return TableColumn(name, cells.cast(pa.float64()).to_numpy())
     if pa.types.is_duration(cells.type):
-        return TableColumn(name, as_numbers(cells.to_pandas())[0])
+        return TableColumn(name, as_numbers(cells.to_pandas())[0], purpose="duration")
     if pa.types.is_boolean(cells.type):
         cells = pc.if_else(cells, "True", "False")
     try:

@@ -52,6 +52,8 @@ def open_xlsx(raw: bytes) -> Workbook:
     def elements(part: str, path: str) -> list[Element]:
         return fromstring(archive.read(part)).findall(path) if part in archive.namelist() else []
 
+    # The names of parts may be in any case.
+    spelled = {name.lower(): name for name in archive.namelist()}
     links = {one.get("Id"): one.attrib for one in elements("xl/_rels/workbook.xml.rels", "*")}
     # The attribute's namespace differs between Excel's usual and its strict form.
     parts = {
@@ -68,7 +70,11 @@ def open_xlsx(raw: bytes) -> Workbook:
         for number, style in enumerate(elements("xl/styles.xml", "{*}cellXfs/*"))
         if _is_percent(formats.get(style.get("numFmtId", ""), ""))
     }
-    return _with_calamine(raw, lambda title: _xlsx_marks(archive.open(parts[title]), as_percent))
+
+    def marks_of(title: str) -> Sheet:
+        return _xlsx_marks(archive.open(spelled[parts[title].lower()]), as_percent)
+
+    return _with_calamine(raw, marks_of)
 
 
 def _with_calamine(raw: bytes, marks_of: Callable[[str], Sheet]) -> Workbook:
@@ -166,6 +172,10 @@ def open_xls(raw: bytes) -> Workbook:
     except xlrd.XLRDError as error:
         if "encrypted" in str(error).lower() or "EncryptedPackage".encode("utf-16-le") in raw:
             raise DataError(_PASSWORD) from error
+        if re.search("find workbook in|not supported", str(error)):
+            raise DataError(
+                "This Office file is no workbook that can be read here. Save the table as CSV."
+            ) from error
         raise
     formats = [book.format_map[style.format_key].format_str or "" for style in book.xf_list]
 

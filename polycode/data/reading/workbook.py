@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 import datetime
+import io
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
 from itertools import chain, islice
+from xml.parsers.expat import ExpatError, ParserCreate
+from zipfile import ZipFile
 
 import pyarrow.compute as pc
 
 from polycode.checks import listed
 from polycode.data.errors import DataError, Note, counted
+from polycode.data.reading.column import TableColumn
 from polycode.data.reading.grid import decimal_mark, judged_places, table_of
 from polycode.data.reading.layout import filled_length, find_layout
 from polycode.data.reading.limits import MAX_COLUMNS
+from polycode.data.reading.packed import DAMAGE
 from polycode.data.reading.spreadsheets import Cell, Sheet, Workbook, open_ods, open_xls, open_xlsx
 from polycode.data.reading.table import Format, Record, Table, gathered
 from polycode.names import quoted
@@ -24,6 +29,8 @@ OPENERS = {"xlsx": open_xlsx, "xls": open_xls, "ods": open_ods}
 _HEAD_ROWS = 200
 # Stands for a true number's decimal point, until it is known which mark the text cells use.
 _POINT = "\uffff"
+# Follows a duration, until its column is known.
+_SECONDS = "\ufffe"
 
 
 def read_workbook(raw: bytes, kind: str, form: Format) -> Table:
@@ -33,12 +40,32 @@ def read_workbook(raw: bytes, kind: str, form: Format) -> Table:
         raise
     except BaseException as error:
         # The libraries report damage as whichever error they run into, even as a panic of Rust.
-        other = ", or is another kind of Office file" if kind == "xls" else ""
-        raise DataError(f"This workbook is damaged{other}, and cannot be read.") from error
+        if kind != "xls" and _is_whole(raw):
+            raise DataError(
+                f"This workbook is in a form that cannot be read here: {quoted(error)}. Save it "
+                "again as xlsx, or save the table as CSV."
+            ) from error
+        raise DataError("This workbook is damaged, and cannot be read.") from error
+
+
+def _is_whole(raw: bytes) -> bool:
+    """Whether every part of the archive unpacks, and its XML is well formed."""
+    try:
+        archive = ZipFile(io.BytesIO(raw))
+        for name in archive.namelist():
+            if name.endswith((".xml", ".rels")):
+                ParserCreate().ParseFile(archive.open(name))
+    except NotImplementedError:
+        return True
+    except (*DAMAGE, ExpatError, LookupError):
+        return False
+    return True
 
 
 def _read(book: Workbook, form: Format) -> Table:
     is_visible, sheet_of = book[0], lru_cache(maxsize=1)(book[1])
+    if not is_visible:
+        raise DataError("This workbook has no sheet of cells.")
     title, why = (form.sheet, "") if form.sheet else _likeliest(is_visible, sheet_of, form)
     if title not in is_visible:
         names = listed(map(quoted, is_visible), 10)
@@ -64,7 +91,8 @@ def _read(book: Workbook, form: Format) -> Table:
                 raise DataError(f"Row {line} of {quoted(title)} has a cell outside the table.")
             yield line, cells[margin:] + [""] * (width - len(cells))
 
-    with_points = [(line, [c.replace(_POINT, ".") for c in cells]) for line, cells in padded(head)]
+    plain = str.maketrans(_POINT, ".", _SECONDS)
+    with_points = [(line, [c.translate(plain) for c in cells]) for line, cells in padded(head)]
     layout = find_layout(with_points, width - margin, form, has_comments=False)
     body = padded(record for record in chain(head, records) if record[0] >= layout.first_line)
     columns, lines = gathered(body, layout.width)
@@ -77,7 +105,18 @@ def _read(book: Workbook, form: Format) -> Table:
     decimal, on_decimal = decimal_mark(cells, "", form)
     columns = [pc.replace_substring(column, _POINT, decimal) for column in columns]
     table = table_of(columns, lines, layout, decimal)
+    table = replace(table, columns=tuple(map(_with_durations, table.columns)))
     return replace(table, sheets=(title, *others), flaw=flaw).after([*notes, *on_decimal])
+
+
+def _with_durations(column: TableColumn) -> TableColumn:
+    """Otherwise their seconds could pass for an identifier, or for classes."""
+    is_duration = pc.ends_with(column.cells, _SECONDS)
+    if not pc.any(is_duration).as_py():
+        return column
+    column = replace(column, cells=pc.replace_substring(column.cells, _SECONDS, ""))
+    are_most = 2 * pc.sum(is_duration).as_py() > len(column.finite) and column.is_numeric
+    return replace(column, purpose=column.purpose or "duration") if are_most else column
 
 
 def _likeliest(
@@ -133,7 +172,7 @@ def _shown(value: object, is_percent: bool) -> str:
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, datetime.timedelta):
-        value = round(value.total_seconds(), 3)
+        return _shown(round(value.total_seconds(), 3), False) + _SECONDS
     if not isinstance(value, int | float):
         text = str(value).strip()
         return text.removesuffix(" 00:00:00") if isinstance(value, datetime.datetime) else text

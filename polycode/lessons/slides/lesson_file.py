@@ -124,18 +124,18 @@ def read_lesson(raw: bytes, warn: Callable[[str], None] = warnings.warn) -> Less
     """Return the whole lesson, or raise DataError. `warn` hears if the encoding was guessed."""
     parsed = parsed_json(raw, "lesson", MAX_LESSON_BYTES, warn)
     version_of(parsed, "lesson", VERSION)
-    damaged, slides = "This lesson file is damaged.", list[Slide]()
+    refusal, slides = "This lesson file cannot be opened.", list[Slide]()
     try:
         content = _LessonContent.model_validate(parsed)
         for number, entries in enumerate(content.slides, start=1):
-            damaged = f"Slide {number} of this lesson file is damaged."
+            refusal = f"Slide {number} of this lesson file cannot be opened."
             slides.append(_slide(_SlideContent.model_validate(entries)))
             if slides[-1].id in [earlier.id for earlier in slides[:-1]]:
                 raise DataError("It has the same “id” as an earlier slide.")
     except ValidationError as error:
-        raise DataError(f"{damaged} {first_fault(error)}") from error
+        raise DataError(f"{refusal} {first_fault(error)}") from error
     except DataError as error:
-        raise DataError(f"{damaged} {error}") from error
+        raise DataError(f"{refusal} {error}") from error
     return Lesson(content.title, tuple(slides), content.id)
 
 

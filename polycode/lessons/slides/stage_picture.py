@@ -81,7 +81,7 @@ class StagePicture:
 
     @classmethod
     def read(cls, content: StageContent) -> StagePicture:
-        scene = scene_from(content.scene, "Its scene is damaged.")
+        scene = scene_from(content.scene, "Its scene cannot be used.")
         for segment in content.legs:
             scene.with_pins(segment.pins)
             if segment.edit == "moved":
@@ -89,7 +89,7 @@ class StagePicture:
         if content.step.keys() != {"model", "arrays"} or not content.step["model"]:
             raise DataError("Its step has no model.")
         shown = content.scene | content.step | {"words": None, "pins": content.legs[-1].pins}
-        return cls(content, scene, scene_from(shown, "Its step is damaged."))
+        return cls(content, scene, scene_from(shown, "Its step cannot be used."))
 
     @property
     def settings(self) -> list[str]:

@@ -106,7 +106,9 @@ def test_a_damaged_file_is_refused_and_a_sound_one_opens_from_any_page(app):
     press(page, "Lessons")
     damaged = {"name": "a.json", "mimeType": "text/plain", "buffer": json.dumps(content).encode()}
     page.locator(".st-key-lesson-file input[type=file]").set_input_files(damaged)
-    expect(page.get_by_role("alert")).to_contain_text("Slide 2 of this lesson file is damaged")
+    expect(page.get_by_role("alert")).to_contain_text(
+        "Slide 2 of this lesson file cannot be opened"
+    )
     expect(card(app)).to_contain_text("Slide 1 of 4")
     page.get_by_text("A demonstration in 15 minutes").click()
     expect(card(app)).to_contain_text("Slide 1 of 11")
