@@ -7,9 +7,11 @@ from __future__ import annotations
 
 import argparse
 import warnings
+from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from sklearn.datasets import make_classification
@@ -26,6 +28,8 @@ from threadpoolctl import threadpool_limits
 from benchmarks.datasets import SUITE, TRAINING_ROWS, load
 from benchmarks.report import header, peak_megabytes, row, timed
 from polycode import PolycodeClassifier, PolycodeClassifierCV
+from polycode.splitting.grouping import Grouping
+from polycode.splitting.splitter import Splitter
 
 
 def solvers(folder: Path, threads: int) -> None:
@@ -88,15 +92,22 @@ def contenders(n_features: int, threads: int) -> dict[str, object]:
 
 
 def suite(folder: Path, threads: int) -> None:
+    """With copies and runs of rows kept together."""
+    _suite(folder, threads, lambda X, y: Splitter(5, 0).split(X, y, Grouping.of(X, y).groups))
+
+
+def shuffled(folder: Path, threads: int) -> None:
+    _suite(folder, threads, StratifiedKFold(5, shuffle=True, random_state=0).split)
+
+
+def _suite(folder: Path, threads: int, split: Callable[..., Iterable[Any]]) -> None:
     names = list(contenders(1, threads))
     header("error, %", *names)
     # data set, contender, fold, (error, log loss, seconds)
     results = np.full((len(SUITE), len(names), 5, 3), np.nan)
     for d, data in enumerate(SUITE):
         X, y = load(folder, data)
-        for f, (train, test) in enumerate(
-            StratifiedKFold(5, shuffle=True, random_state=0).split(X, y)
-        ):
+        for f, (train, test) in enumerate(split(X, y)):
             for c, model in enumerate(contenders(X.shape[1], threads).values()):
                 results[d, c, f, 2] = timed(model.fit, X[train], y[train])[1]
                 results[d, c, f, 0] = 100 * (1 - model.score(X[test], y[test]))
@@ -225,7 +236,9 @@ def classes(folder: Path, threads: int) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (solvers, suite, large, scale, noisy, classes)}
+    parts = {
+        part.__name__: part for part in (solvers, suite, shuffled, large, scale, noisy, classes)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="holds glass.csv and the other tables")
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))

@@ -1,4 +1,4 @@
-"""CodeMap against LDA and supervised UMAP, its starting code, CLINC150, and its growth with rows.
+"""CodeMap against other layouts of the classes: its starting code, CLINC150, and its growth.
 
 python -m benchmarks.code_map DATA_FOLDER [--clinc FILE] [--only maps starts clinc scale]
 
@@ -21,8 +21,7 @@ from scipy.stats import spearmanr
 from sklearn.datasets import load_digits, make_classification
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.ensemble import ExtraTreesClassifier
-from sklearn.model_selection import train_test_split
-from sklearn.neighbors import KNeighborsClassifier
+from sklearn.manifold import smacof
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
@@ -30,6 +29,8 @@ from threadpoolctl import threadpool_limits
 from benchmarks.datasets import load
 from benchmarks.report import header, row, timed
 from polycode import CodeMap, PolycodeClassifier
+from polycode.splitting.grouping import Grouping
+from polycode.splitting.splitter import Splitter
 
 SIX = ("glass", "vowel", "segment", "soybean", "digits", "letter")
 # These had no part in the targets.
@@ -38,15 +39,17 @@ OTHERS = ("vehicle", "ecoli", "satimage", "zoo", "winequality-red")
 
 def split(folder: Path, name: str) -> list[np.ndarray]:
     X, y = load_digits(return_X_y=True) if name == "digits" else load(folder, name)
-    if len(X) > 3000:
-        X, _, y, _ = train_test_split(X, y, train_size=3000, stratify=y, random_state=0)
-    return train_test_split(X, y, test_size=0.3, stratify=y, random_state=0)
+    step = -(-len(X) // 3500)
+    X, y = X[::step], y[::step]
+    held = Splitter(3, 0).folds(y, Grouping.of(X, y).groups) == 0
+    return [X[~held], X[held], y[~held], y[held]]
 
 
-def judged_confusion(X: np.ndarray, y: np.ndarray) -> np.ndarray:
-    judge = ExtraTreesClassifier(200, min_samples_leaf=2, bootstrap=True, oob_score=True)
-    votes = judge.set_params(random_state=0).fit(X, y).oob_decision_function_
-    means = np.array([votes[y == c].mean(axis=0) for c in np.unique(y)])
+def judged_confusion(X: np.ndarray, tested: np.ndarray, y: np.ndarray, truth: np.ndarray) -> Any:
+    """By another kind of model, on rows that no layout has seen."""
+    judge = ExtraTreesClassifier(200, min_samples_leaf=2, random_state=0).fit(X, y)
+    own = truth == np.unique(y)[:, None]
+    means = own @ judge.predict_proba(tested) / np.maximum(own.sum(axis=1), 1)[:, None]
     return squareform(means + means.T, checks=False)
 
 
@@ -55,43 +58,42 @@ def peers() -> dict[str, Any]:
     if find_spec("umap"):
         from umap import UMAP
 
+        found["supervised UMAP"] = UMAP(random_state=0)
         found["UMAP"] = UMAP(random_state=0)
     return {name: make_pipeline(StandardScaler(), peer) for name, peer in found.items()}
+
+
+def drawn_by(title: str, peer: Any, X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    return peer.fit_transform(X, None if title == "UMAP" else y)
 
 
 def class_centres(places: np.ndarray, y: np.ndarray) -> np.ndarray:
     return np.array([places[y == c].mean(axis=0) for c in np.unique(y)])
 
 
+def of_confusions(confusion: np.ndarray) -> np.ndarray:
+    """What one would do by hand, with the same classifier's out-of-fold mistakes."""
+    shares = confusion / np.maximum(confusion.sum(axis=1, keepdims=True), 1)
+    distances = squareform(-np.log(squareform(shares + shares.T, checks=False) + 0.01) + 1)
+    return smacof(distances, n_init=8, random_state=0)[0]
+
+
 def measures(folder: Path, name: str) -> list[float]:
-    X, tested, y, truth = split(folder, name)
-    confusion = judged_confusion(X, y)
-    default, one_fit = timed(PolycodeClassifier(random_state=0).fit, X, y)
+    X, _, y, _ = parts = split(folder, name)
+    one_fit = timed(PolycodeClassifier(random_state=0).fit, X, y)[1]
     chart, seconds = timed(CodeMap(random_state=0).fit, X, y)
-    words, other = chart.words_, CodeMap(random_state=1).fit(X, y).words_
-    distances = cdist(chart.transform(tested), words)
-    found = [
-        100 * (1 - default.score(tested, truth)),
-        100 * np.mean(distances.argmin(axis=1) != truth),
-        spearmanr(-pdist(words), confusion).statistic,
-        np.median(distances.min(axis=1)) / np.median(np.sort(cdist(words, words))[:, 1]),
-        procrustes(words, other)[2],
+    layouts = [chart.words_, of_confusions(chart.confusion_)]
+    layouts += [class_centres(drawn_by(title, peer, X, y), y) for title, peer in peers().items()]
+    confusion = judged_confusion(*parts)
+    return [
+        *(spearmanr(-pdist(words), confusion).statistic for words in layouts),
+        procrustes(chart.words_, CodeMap(random_state=1).fit(X, y).words_)[2],
         seconds / one_fit,
     ]
-    for peer in peers().values():
-        drawn = peer.fit_transform(X, y)
-        right = KNeighborsClassifier(10).fit(drawn, y).score(peer.transform(tested), truth)
-        found += [
-            100 * (1 - right),
-            spearmanr(-pdist(class_centres(drawn, y)), confusion).statistic,
-        ]
-    return found
 
 
 def maps(folder: Path) -> None:
-    theirs = [f"{peer} {measure}" for peer in peers() for measure in ("error", "faithfulness")]
-    ours = ("picture error", "faithfulness", "spread", "disparity", "time")
-    header("data", "classifier error", *ours, *theirs)
+    header("faithfulness", "CodeMap", "MDS of mistakes", *peers(), "two seeds' disparity", "time")
     for names in (SIX, OTHERS):
         table = [measures(folder, name) for name in names]
         for name, found in zip([*names, "mean"], [*table, np.mean(table, axis=0)], strict=True):
@@ -117,7 +119,7 @@ def clinc(file: Path) -> None:
     models = {"CodeMap": CodeMap(random_state=0), **peers()}
     header("map", "nearest neighbour in its own domain", "seconds")
     for name, model in models.items():
-        drawn, seconds = timed(model.fit_transform, X, y)
+        drawn, seconds = timed(drawn_by, name, model, X, y)
         words = model.words_ if name == "CodeMap" else class_centres(drawn, y)
         nearest = np.argsort(cdist(words, words))[:, 1]
         row(name, f"{np.mean(domains[nearest] == domains):.0%}", f"{seconds:.0f}")

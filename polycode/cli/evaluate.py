@@ -7,7 +7,19 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from polycode.cli import flags
-from polycode.cli.terminal import print_json, print_table, print_warnings, status, whole_number
+from polycode.cli.terminal import (
+    print_json,
+    print_table,
+    print_warnings,
+    printable,
+    status,
+    whole_number,
+)
+
+_NOT_NEW = (
+    "The model was fitted to many of these rows, so this is its training error. For its error on "
+    "new rows, leave out --model."
+)
 
 
 def add_command(commands: Any) -> None:
@@ -18,7 +30,8 @@ def add_command(commands: Any) -> None:
         "--folds",
         type=whole_number(1, 100),
         metavar="N",
-        help="cross-validate; 1 holds out a fifth (default: 5, or 1 above 5,000 rows)",
+        help="cross-validate; 1 holds out a fifth (default: the file's own split, or "
+        "else 5, or 1 above 5,000 rows)",
     )
     way.add_argument("--test", metavar="FILE", help="fit to all rows, and measure on this file")
     way.add_argument(
@@ -35,7 +48,7 @@ def add_command(commands: Any) -> None:
 
 def _run(options: argparse.Namespace) -> None:
     from polycode.evaluation.reports import breakdown
-    from polycode.evaluation.reports.evaluation import Evaluation, evaluation_fits
+    from polycode.evaluation.reports.evaluation import Evaluation, evaluation_fits, shuffled_fits
     from polycode.evaluation.splits import Splits
 
     if options.model:
@@ -56,7 +69,7 @@ def _run(options: argparse.Namespace) -> None:
     print_warnings(warnings)
     recipe = replace(flags.recipe_of(options), relations=relations)
     splits = Splits.of_all_rows(data, options.folds, recipe.seed, test)
-    fits, ended = evaluation_fits(splits, recipe), []
+    fits, ended = evaluation_fits(splits, recipe) + shuffled_fits(splits, recipe), []
     with status("Fitting") as line:
         for number, fit in enumerate(fits, start=1):
             line.say(f"Fit {number} of {len(fits)}")
@@ -66,7 +79,9 @@ def _run(options: argparse.Namespace) -> None:
     classes = breakdown.per_class(evaluation)
     if not options.json:
         print(f"{recipe.describe(data)} on {data.size}.")
-        print(f"Measured on {splits.description}. ± is the standard error.\n")
+        told = [evaluation.headline(), evaluation.on_shuffling()]
+        told.append(f"Measured on {splits.description}. In brackets are 95% intervals.")
+        print(*map(printable, filter(None, told)), sep="\n", end="\n\n")
         print_table(evaluation.summary())
         print()
         return print_table(
@@ -81,7 +96,9 @@ def _run(options: argparse.Namespace) -> None:
     content = {
         "estimator": recipe.describe(data),
         "measured_on": splits.description,
+        "meaning": evaluation.headline(),
         "measures": measures,
+        "shuffled": evaluation.shuffled and asdict(evaluation.shuffled),
     }
     return print_json(
         content | {"classes": classes.to_dict("records"), "warnings": warnings + line.warnings}
@@ -89,15 +106,23 @@ def _run(options: argparse.Namespace) -> None:
 
 
 def _saved_model(options: argparse.Namespace) -> None:
-    from polycode.evaluation.answers import answers_of
-    from polycode.evaluation.measures import MEASURES, Estimate
+    import numpy as np
+    from sklearn.pipeline import Pipeline
+
+    from polycode.evaluation.answers import answers_of, final_step
+    from polycode.evaluation.measures import MEASURES
+    from polycode.splitting.copies import MANY_KNOWN, share_in
 
     unused = [
         "task",
         "numeric",
         "categorical",
         "id",
+        "group",
         "ignore",
+        "time",
+        "split",
+        "independent",
         "merge",
         "no_label",
         "learner",
@@ -113,14 +138,19 @@ def _saved_model(options: argparse.Namespace) -> None:
             options.parser.error(f"--{name.replace('_', '-')} does not apply to a saved model")
     model = flags.predictor_of(options.model)
     data = flags.dataset_like(options, model, is_test=True, label=options.label)
-    print_warnings(data.warnings)
+    rows = np.asarray(model[:-1].transform(data.X) if isinstance(model, Pipeline) else data.X)
+    known = share_in(rows, getattr(final_step(model), "training_digests_", np.zeros(0, np.uint64)))
+    warnings = data.warnings + [_NOT_NEW] * (known > MANY_KNOWN)
+    print_warnings(warnings)
     answers = answers_of(model, data.X)
-    found = {one: Estimate.of(one.of_rows(data.y, answers)) for one in MEASURES[data.task]}
+    found = {
+        one: one.estimate(one.of_rows(data.y, answers), data.groups) for one in MEASURES[data.task]
+    }
     if options.json:
         measures = {_key(one.name): {"polycode": asdict(value)} for one, value in found.items()}
-        return print_json({"rows": len(data.X), "measures": measures, "warnings": data.warnings})
-    print(f"Measured on {len(data.X):,} rows. That is fair only if they are new to the model.\n")
-    return print_table([[one.name, one.show_spread(value)] for one, value in found.items()])
+        return print_json({"rows": len(data.X), "measures": measures, "warnings": warnings})
+    print(f"Measured on {len(data.X):,} rows. In brackets are 95% intervals.\n")
+    return print_table([[one.name, one.show_interval(value)] for one, value in found.items()])
 
 
 def _key(name: str) -> str:

@@ -21,6 +21,9 @@ _ROLES = {
     "numeric": "numeric",
     "categorical": "categorical",
     "id": "identifier",
+    "group": "group",
+    "time": "time",
+    "split": "split",
     "ignore": "ignored",
 }
 
@@ -103,6 +106,11 @@ def add_roles(parser: argparse.ArgumentParser) -> None:
     )
     group.add_argument(
         "--no-label", metavar="CLASS", help="leave out this class's rows", **repeated
+    )
+    group.add_argument(
+        "--independent",
+        action="store_true",
+        help="hold out rows at random: look for no group, split, runs or copies",
     )
 
 
@@ -199,9 +207,9 @@ def dataset_of(options: argparse.Namespace) -> Dataset:
         for name in getattr(options, flag)
     }
     label = [_column(table, name) for name in options.label]
-    return interpret(
-        table, Choices(label, roles, options.task, dict(options.merge), options.no_label or None)
-    )
+    merge, no_label = dict(options.merge), options.no_label or None
+    choices = Choices(label, roles, options.task, merge, no_label, options.independent)
+    return interpret(table, choices)
 
 
 def predictor_of(path: str) -> Any:

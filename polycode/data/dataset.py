@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from polycode.arrays import Bools
+from polycode.arrays import Bools, Ints
 from polycode.checks import listed
 from polycode.data.errors import DataError, Note, counted
+from polycode.data.groups import guess_group, subjects_in
 from polycode.data.inspection import (
     cautions_on_far_values,
     doubts_on_categories,
@@ -26,7 +28,8 @@ from polycode.data.reading.column import TableColumn
 from polycode.data.reading.dates import order_of
 from polycode.data.reading.limits import MAX_CLASSES
 from polycode.data.reading.table import Table
-from polycode.data.roles import Guess, Role, guess_role
+from polycode.data.roles import DATES, Guess, Role, guess_role
+from polycode.data.split_column import guess_split, rows_to_test
 from polycode.data.targets import (
     Task,
     class_names,
@@ -36,6 +39,7 @@ from polycode.data.targets import (
     unlabelled_note,
 )
 from polycode.names import in_natural_order, lookalikes, quoted, tidy
+from polycode.splitting.grouping import Grouping, as_codes, checked_groups
 
 if TYPE_CHECKING:
     from polycode.estimators.encoder import TableEncoder
@@ -52,6 +56,7 @@ class Choices:
     task: str | None = None
     merge: Mapping[str, str] = field(default_factory=dict)
     no_label: Collection[str] | None = None
+    independent: bool = False
 
 
 @dataclass(frozen=True)
@@ -69,6 +74,7 @@ class Origin:
     identifiers: list[str] = field(default_factory=list)
     encoding: str | None = None
     sheet: str | None = None
+    group: str | None = None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -88,6 +94,10 @@ class Dataset:
         The other guesses, each with its `text`. `warnings` has those that need checking.
     ids : DataFrame
         Each row's line in the file, and its identifier columns.
+    groups : ndarray
+        A number for each row, for `fit`. Rows with the same number belong together.
+    is_test : ndarray or None
+        The rows to test on, if a column names the split.
     match : dict
         For a file that was read `like` another: from each of that one's columns to this one's.
     """
@@ -101,6 +111,22 @@ class Dataset:
     choices: Choices
     origin: Origin
     match: dict[str, str] = field(default_factory=dict)
+    is_test: Bools | None = None
+    # Each row's subject or period, under the name of the column that gives it.
+    subjects: pd.Series | None = None
+    # The features that are dates or times, in seconds.
+    times: tuple[str, ...] = ()
+
+    @cached_property
+    def grouping(self) -> Grouping:
+        if self.choices.independent or self.y is None:
+            return Grouping()
+        given = checked_groups(self.subjects, len(self.X))
+        return Grouping.of(as_codes(self.X), strata_in(self.y), given)
+
+    @property
+    def groups(self) -> Ints:
+        return np.arange(len(self.X)) if self.grouping.groups is None else self.grouping.groups
 
     @property
     def warnings(self) -> list[str]:
@@ -163,24 +189,35 @@ def _interpreted(table: Table, choices: Choices) -> Dataset:
     chosen = {place_of(table, name): _role(role) for name, role in choices.roles.items()}
     for place, role in chosen.items():
         guesses[place] = Guess(role, "you chose it")
+    if not choices.independent:
+        guess_split(table, guesses, chosen)
     label = _label(table, choices, guesses, chosen)
     for place in label.places:
         guesses[place] = Guess(Role.LABEL, listed(label.reasons), bool(label.doubt))
     if not any(guess.role.is_feature for guess in guesses):
         raise DataError("No feature is left: every other column is an identifier or ignored.")
 
-    columns = dict(zip(table.names, guesses, strict=True))
     task, notes = _task(table, label, choices.task)
     if task is Task.CLASSES and is_continuous(table.columns[label.place]):
         raise continuous(table.columns[label.place])
     y, labelled = targets(table, label.places, task, choices)
     notes += unlabelled_note(table, labelled)
+    strata = strata_in(y)
+    # The guesses below rest on the rows' order and likeness, which the user may have ruled out.
+    free = [] if choices.independent else [p for p in range(len(guesses)) if p not in chosen]
+    is_open = not {Role.GROUP, Role.TIME} & {*chosen.values()}
+    if is_open and (found := guess_group(table, guesses, free, strata, labelled)):
+        guesses[found[0]], is_open = found[1], False
+    columns = dict(zip(table.names, guesses, strict=True))
     X, ids = features(table, columns, labelled, notes)
+    dates = [table.columns[place] for place in free if is_open and guesses[place] is DATES]
+    subjects = subjects_in(table, columns, dates, X, strata, labelled)
+    is_test = rows_to_test(table, columns, labelled)
     if task is Task.CLASSES:
         counts = y.value_counts()
         _require_classes(table, label.place, counts)
         notes += notes_on_classes(counts)
-        notes += notes_on_leaks(X, pd.factorize(y)[0])
+        notes += notes_on_leaks(X, strata)
     elif not (y.max(axis=1) > y.min(axis=1)).any():
         raise DataError("No row has two different values in the label columns: nothing to learn.")
     notes += few(
@@ -188,9 +225,29 @@ def _interpreted(table: Table, choices: Choices) -> Dataset:
         for name, guess in columns.items()
         if guess.doubt and guess.role is not Role.LABEL
     )
+    notes += [
+        Note(f"{quoted(name)} is {_FATES[guess.role]}: {guess.reason}.")
+        for name, guess in columns.items()
+        if guess.role in (Role.GROUP, Role.TIME, Role.SPLIT) and not guess.doubt
+    ]
     notes += few(doubts_on_categories(X))
     origin = _origin(table, columns, task, choices)
-    return Dataset(X, y, task, columns, (*table.notes, *notes), ids, choices, origin)
+    extras: dict[str, Any] = {
+        "is_test": is_test,
+        "subjects": subjects,
+        "times": time_features(table, columns),
+    }
+    return Dataset(X, y, task, columns, (*table.notes, *notes), ids, choices, origin, **extras)
+
+
+def strata_in(y: Any) -> Ints:
+    """Each row's class as a number, or for grades its first best one."""
+    return pd.factorize(y)[0] if y.ndim == 1 else y.fillna(0).to_numpy().argmax(axis=1)
+
+
+def time_features(table: Table, roles: Mapping[str, Guess]) -> tuple[str, ...]:
+    numeric = (one for one in table.columns if roles[one.name].role is Role.NUMERIC)
+    return tuple(one.name for one in numeric if one.holds_times and not one.is_numeric)
 
 
 def _origin(table: Table, roles: dict[str, Guess], task: Task, choices: Choices) -> Origin:
@@ -203,9 +260,10 @@ def _origin(table: Table, roles: dict[str, Guess], task: Task, choices: Choices)
         None if choices.no_label is None else sorted(choices.no_label),
         "," if table.columns[-1].decimal == "," else None,
         {column.name: unit for column in table.columns if (unit := _unit(column, roles))},
-        [name for name, guess in roles.items() if guess.role is Role.IDENTIFIER],
+        [name for name, guess in roles.items() if guess.role in _NAMING],
         table.encoding,
         table.sheets[0] if len(table.sheets) > 1 else None,
+        next((name for name, guess in roles.items() if guess.role is Role.GROUP), None),
     )
 
 
@@ -215,8 +273,13 @@ def _unit(column: TableColumn, roles: dict[str, Guess]) -> str:
     return "%" if column.is_numeric and column.is_percent else column.unit
 
 
+# These columns come along, to name the rows.
+_NAMING = (Role.IDENTIFIER, Role.GROUP)
 _FATES = {
     Role.IDENTIFIER: "taken for an identifier and left out",
+    Role.GROUP: "the group, whose rows are held out together",
+    Role.TIME: "the time, by which whole periods are held out",
+    Role.SPLIT: "the split",
     Role.IGNORED: "left out",
     Role.NUMERIC: "kept as a feature",
     Role.CATEGORICAL: "read as categories",
@@ -262,7 +325,7 @@ def features(
             values[column.name] = column.as_numbers()
         elif role is Role.CATEGORICAL:
             values[column.name] = column.as_categories()
-        elif role is Role.IDENTIFIER:
+        elif role in _NAMING:
             ids["line (in the file)" if column.name == "line" else column.name] = column.as_ids()
     numeric = [column for column in table.columns if roles[column.name].role is Role.NUMERIC]
     notes += few(doubts_on_numbers(table, numeric))

@@ -97,7 +97,7 @@ def doubts_on_categories(X: pd.DataFrame) -> Iterator[str]:
 
 
 def notes_on_leaks(X: pd.DataFrame, labels: Ints) -> list[Note]:
-    """A feature that alone gives nearly every row's class; and rows that are there twice."""
+    """A feature that alone gives nearly every row's class."""
     if len(X) < 30:
         return []
     count = min(len(X), max(200, min(_SAMPLE_ROWS, _SAMPLE_CELLS // X.shape[1])))
@@ -105,32 +105,11 @@ def notes_on_leaks(X: pd.DataFrame, labels: Ints) -> list[Note]:
     sample, labels = X.iloc[rows], np.unique(labels[rows], return_inverse=True)[1]
     suspects = sample.drop(columns=_far_from_sorting(sample.select_dtypes(float), labels))
     leaks = [quoted(name) for name, values in suspects.items() if _gives_away(values, labels)]
-    notes = []
-    if leaks:
-        notes.append(
-            f"A likely leak: {listed(leaks)} alone can tell the class of nearly every row. If that "
-            "will not be known for new rows, set it to be ignored."
-        )
-    # Among few distinct values, equal rows are to be expected.
-    head = X.iloc[:count]
-    narrow = head.iloc[:, :50]
-    could_repeat = narrow.nunique().max() > 50 and narrow.duplicated().any()
-    if could_repeat and (twice := head.duplicated().mean()) >= 0.05:
-        notes.append(
-            f"About {twice:.0%} of the rows repeat another. Copies can fall on both sides of a "
-            "split, which flatters every model."
-        )
-    return [Note(text, doubt=True, caution=True) for text in notes]
-
-
-def notes_on_overlap(training: pd.DataFrame, test: pd.DataFrame) -> list[Note]:
-    seen, tested = (pd.util.hash_pandas_object(X, index=False) for X in (training, test))
-    # Some repeats are to be expected, if the training rows also repeat each other.
-    count = int(tested.isin(seen).sum())
-    if count <= (0.05 + 2 * seen.duplicated().mean()) * len(test):
-        return []
-    text = f"{count:,} of its {counted(len(test), 'row')} are in the training data too"
-    return [Note(f"{text}, which flatters every model.", doubt=True, caution=True)]
+    text = (
+        f"A likely leak: {listed(leaks)} alone can tell the class of nearly every row. If that "
+        "will not be known for new rows, set it to be ignored."
+    )
+    return [Note(text, doubt=True, caution=True)] if leaks else []
 
 
 def _far_from_sorting(numbers: pd.DataFrame, labels: Ints) -> pd.Index:

@@ -12,9 +12,19 @@ import pandas as pd
 from polycode.arrays import Bools
 from polycode.checks import listed
 from polycode.data.column_match import Training, doubts_on_drift, match_columns
-from polycode.data.dataset import Choices, ColumnName, Dataset, Origin, features, targets
+from polycode.data.dataset import (
+    Choices,
+    ColumnName,
+    Dataset,
+    Origin,
+    features,
+    strata_in,
+    targets,
+    time_features,
+)
 from polycode.data.errors import DataError, Note, counted
-from polycode.data.inspection import few, notes_on_overlap
+from polycode.data.groups import group_names
+from polycode.data.inspection import few
 from polycode.data.reading.column import TableColumn
 from polycode.data.reading.files import FileSource, read_table
 from polycode.data.reading.numbers import MISSING
@@ -76,10 +86,13 @@ def matched(
             y = _known_classes(y, {*training.classes, *described}, notes if is_test else [])
         X, ids = features(table, roles, kept, notes)
     X = _known_categories(X[encoder.columns_], encoder, notes)
-    if is_test and isinstance(like, Dataset):
-        notes += notes_on_overlap(like.X, X)
     notes += _notes_on_units(table, origin) + few(doubts_on_drift(X, encoder))
-    return Dataset(X, y, task, roles, (*table.notes, *notes), ids, choices, origin, pairs)
+    subjects = None
+    if origin.group in table.names and y is not None:
+        column = table.columns[table.names.index(origin.group)]
+        subjects = pd.Series(group_names(column, strata_in(y), kept))
+    extras: dict[str, Any] = {"subjects": subjects, "times": time_features(table, roles)}
+    return Dataset(X, y, task, roles, (*table.notes, *notes), ids, choices, origin, pairs, **extras)
 
 
 def _labels(table: Table, origin: Origin, choices: Choices, is_test: bool) -> tuple[Any, Bools]:

@@ -19,6 +19,7 @@ def read_dataset(
     task: str | None = None,
     merge: Mapping[str, str] | None = None,
     no_label: Collection[str] | None = None,
+    independent: bool = False,
     like: Any = None,
     match: Mapping[str, ColumnName] | None = None,
     member: str | None = None,
@@ -40,7 +41,8 @@ def read_dataset(
         Positions count from 0, or back from -1. Several columns are for a ranker. With no header,
         the names are "column 1", "column 2" and so on.
     roles : dict
-        From a column to "numeric", "categorical", "identifier", "ignored" or "label".
+        From a column to "numeric", "categorical", "identifier", "ignored" or "label". Rows are
+        held out by a "group", such as a patient, by "time", or as a "split" says.
     task : {"classes", "labels", "grades", "ranks"}
         What the label columns hold.
     merge : dict
@@ -48,6 +50,8 @@ def read_dataset(
     no_label : list of str
         Class names that mean a missing label. By default "?", and among numbers also NA and the
         like. Rows with no label are left out.
+    independent : bool
+        Take every row for a new one: look for no group, split, runs or copies.
     like : Dataset or fitted model
         Read new rows for it: the same columns with the same roles. Labels are then optional.
     match : dict
@@ -62,7 +66,7 @@ def read_dataset(
     Returns
     -------
     Dataset
-        With `X`, a DataFrame of the features in use, and `y`.
+        With `X`, a DataFrame of the features in use, `y` and `groups`.
 
     Raises
     ------
@@ -87,5 +91,5 @@ def read_dataset(
     if match:
         raise DataError("match= pairs this file's columns with another's, so it needs like=.")
     no_label = [no_label] if isinstance(no_label, str) else no_label
-    choices = Choices(label, roles or {}, task, merge or {}, no_label)
+    choices = Choices(label, roles or {}, task, merge or {}, no_label, independent)
     return interpret(read_table(path, form), choices)

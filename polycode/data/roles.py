@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
 
+from polycode.checks import listed
+from polycode.data.errors import DataError
 from polycode.data.reading.column import TableColumn
 from polycode.data.reading.table import Table, unnamed
+from polycode.names import quoted
 
-_ID_NAME = re.compile(
+ID_NAME = re.compile(
     r"(?i:(.*[ _.-])?(id|uuid)|id[ _.-].*|unnamed: [\d.]+|\.\.\.1"
     r"|(sample|case|record|serial)[ _.-]?(code )?(number|no|nr)\.?)|.*[a-z](Id|ID)"
 )
 # These can name measurements too, as NO does a gas.
 _MAYBE_ID_NAME = re.compile(r"(?i).*(id|key)|index|idx|row([ _.-]?(number|no|names?))?|n[or]\.?|#")
+_DATE_NAME = re.compile(r"(?i)(?<![a-z])(date|timestamp)(?![a-z])")
 
 
 class Role(StrEnum):
@@ -24,6 +29,9 @@ class Role(StrEnum):
     NUMERIC = "numeric"
     CATEGORICAL = "categorical"
     IDENTIFIER = "identifier"
+    GROUP = "group"
+    TIME = "time"
+    SPLIT = "split"
     IGNORED = "ignored"
 
     @property
@@ -38,7 +46,7 @@ class Guess:
     doubt: bool = False
 
 
-_DATES = Guess(Role.IGNORED, "it holds dates or times. To learn from them, make it numeric", True)
+DATES = Guess(Role.IGNORED, "it holds dates or times. To learn from them, make it numeric", True)
 
 
 def guess_role(table: Table, place: int) -> Guess:
@@ -48,7 +56,7 @@ def guess_role(table: Table, place: int) -> Guess:
     if column.n_distinct == 0:
         return Guess(Role.IGNORED, "it has no values", is_named)
     if column.purpose == "time":
-        return _DATES
+        return DATES
     if column.holds_durations:
         return Guess(Role.NUMERIC, "it holds durations, which are counted in seconds")
     if column.purpose:
@@ -57,8 +65,8 @@ def guess_role(table: Table, place: int) -> Guess:
         return by_name
     if not column.is_numeric:
         return _of_text(column, place)
-    if re.search(r"(?i)(?<![a-z])date(?![a-z])", column.name) and column.finite.min() > 20_000:
-        return _DATES
+    if _DATE_NAME.search(column.name) and column.finite.min() > 20_000:
+        return DATES
     could_count = column.is_whole and not (table.omits_zeros or column.unit)
     if could_count and (counter := _as_counter(column, place, is_named)):
         return counter
@@ -69,11 +77,10 @@ def guess_role(table: Table, place: int) -> Guess:
 def _id_by_name(table: Table, place: int) -> Guess | None:
     column = table.columns[place]
     count, share = column.n_distinct, column.n_distinct / len(column)
-    if _ID_NAME.fullmatch(column.name) and share >= 0.9:
+    if ID_NAME.fullmatch(column.name) and share >= 0.9:
         return Guess(Role.IDENTIFIER, "its name says so, and nearly every row has its own value")
-    if _ID_NAME.fullmatch(column.name) and count > 12:
-        reason = "its name says so. Rows that share a value can fall on both sides of a split"
-        return Guess(Role.IDENTIFIER, reason, True)
+    if ID_NAME.fullmatch(column.name) and count > 12:
+        return Guess(Role.IDENTIFIER, "its name says so, although some rows share a value", True)
     if _MAYBE_ID_NAME.fullmatch(column.name) and count == len(column) > 2 and place == 0:
         return Guess(Role.IDENTIFIER, "its name says so, and every row has its own value")
     if (
@@ -99,7 +106,7 @@ def _of_text(column: TableColumn, place: int) -> Guess:
     if not (column.sample or len(column.as_categories().categories)):
         return Guess(Role.IGNORED, "it has no values")
     if column.holds_times:
-        return _DATES
+        return DATES
     mixed = column.numeric_share > 0.4
     kind = "it mixes numbers and text" if mixed else "it is text"
     if column.n_distinct >= max(0.9 * len(column), 5):
@@ -126,3 +133,11 @@ def _as_counter(column: TableColumn, place: int, is_named: bool) -> Guess | None
     if leading and (np.median(values) >= 10_000 or (distinct and span < 10 * count)):
         return Guess(Role.IDENTIFIER, own, True)
     return Guess(Role.NUMERIC, f"but {own}, as an identifier would", True) if distinct else None
+
+
+def column_with(table: Table, roles: Mapping[str, Guess], *wanted: Role) -> TableColumn | None:
+    found = [column for column in table.columns if roles[column.name].role in wanted]
+    if len(found) > 1:
+        names = listed(quoted(column.name) for column in found)
+        raise DataError(f"Only one column can be the {' or the '.join(wanted)}, but {names} are.")
+    return found[0] if found else None

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import csv
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from polycode.datasets.bundle import BUNDLE
-from polycode.datasets.labelled_rows import LabelledRows
+from polycode.datasets.labelled_rows import HELD_OUT_EVERY, LabelledRows
+from polycode.splitting.splitter import Splitter
 
 # Those that the Playground offers.
 SAMPLES = {
     "glass": "These fragments of glass, which the paper also uses, come in six types that overlap.",
     "iris": "Of Fisher's three species of iris, one stands apart and two touch.",
     "wine": "These wines come from three kinds of grape, which their chemistry tells apart.",
-    "vowel": "These are eleven English vowels. Some of their names differ only by case.",
+    "vowel": "Fifteen speakers say eleven English vowels, some of whose names differ only by case.",
     "digits": "Each point is a handwritten digit of 8 × 8 pixels.",
 }
 BUNDLED = SAMPLES | {
@@ -43,9 +45,20 @@ def sample_path(name: str) -> Path:
 
 def load_sample(name: str, seed: int = 0) -> LabelledRows:
     """One of the sets that have only numbers and no gaps. `seed` chooses the held-out rows."""
+    # It needs pandas, for which the toys need not wait.
+    from polycode.splitting.grouping import Grouping, Tie, checked_groups
+
     with sample_path(name).open(encoding="utf-8", newline="") as file:
         header, *records = csv.reader(file)
     class_names = list(dict.fromkeys(record[-1] for record in records))
-    X = np.array([record[:-1] for record in records], dtype=float)
     labels = np.array([class_names.index(record[-1]) for record in records])
-    return LabelledRows.split(X, labels, header[:-1], class_names, np.random.default_rng(seed))
+    columns = dict(zip(header[:-1], np.array(records).T, strict=False))
+    speakers = checked_groups(columns.pop("speaker", None), len(records))
+    X = np.column_stack([*columns.values()]).astype(float)
+    rows = LabelledRows.split(X, labels, [*columns], class_names, np.random.default_rng(seed))
+    if (grouping := Grouping.of(X, labels, speakers)).groups is None:
+        return rows
+    if grouping.tie is Tie.COPIES:
+        return replace(rows, held_out=rows.held_out[grouping.groups])
+    folds = Splitter(HELD_OUT_EVERY, seed).folds(labels, grouping.groups)
+    return replace(rows, held_out=folds == seed % HELD_OUT_EVERY)

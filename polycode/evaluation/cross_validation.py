@@ -17,8 +17,10 @@ from sklearn.base import clone
 from sklearn.pipeline import make_pipeline
 
 from polycode.arrays import Floats, Ints
+from polycode.estimators.inputs.rows import fit_with_groups
 from polycode.evaluation.answers import Answers, answers_of
-from polycode.evaluation.measures import Estimate, Measure
+from polycode.evaluation.estimates import Estimate
+from polycode.evaluation.measures import Measure
 from polycode.evaluation.splits import Splits
 from polycode.splitting.splitter import Splitter
 
@@ -70,30 +72,34 @@ def fit_fold(splits: Splits, method: Method, fold: int) -> FoldFit:
     """Imputing, encoding and tuning all happen inside the fold, on its training rows."""
     data, training = splits.data, splits.training(fold)
     encoder, y = data.encoder(), data.y.iloc[training]
-    X = encoder.fit_transform(data.X.iloc[training], y)
+    groups = splits.groups_in(data)[training]
+    X = encoder.fit_transform(data.X.iloc[training], y, groups)
     began = time.perf_counter()
-    settings = _best_settings(method, X, y, splits.seed)
-    model = make_pipeline(encoder, clone(method.estimator).set_params(**settings).fit(X, y))
+    settings = _best_settings(method, X, y, groups, splits.seed)
+    estimator = clone(method.estimator).set_params(**settings)
+    model = make_pipeline(encoder, fit_with_groups(estimator, X, y, groups))
     seconds = time.perf_counter() - began
     answers = answers_of(model, splits.tested.X.iloc[splits.held_out[fold]])
     chosen = ", ".join(f"{name.split('__')[-1]}={value:.3g}" for name, value in settings.items())
     return FoldFit(method.key, fold, answers, model, seconds, chosen)
 
 
-def _best_settings(method: Method, X: Floats, y: Any, seed: int) -> Mapping[str, Any]:
+def _best_settings(method: Method, X: Floats, y: Any, groups: Ints, seed: int) -> Mapping[str, Any]:
     """Of equals, the first. Unlike GridSearchCV, this takes rare classes."""
     if not method.grid:
         return {}
     labels = pd.factorize(y, sort=True)[0]
-    if np.bincount(labels).max() < 2:
+    are_single = len(np.unique(groups)) == len(groups)
+    if not (
+        folds := [*Splitter(_INNER_FOLDS, seed).split(X, labels, None if are_single else groups)]
+    ):
         return method.grid[0]
-    folds = list(Splitter(_INNER_FOLDS, seed).split(X, labels))
 
     def errors(settings: Mapping[str, Any]) -> int:
         count = 0
         for training, test in folds:
             model = clone(method.estimator).set_params(**settings)
-            model.fit(X[training], labels[training])
+            fit_with_groups(model, X[training], labels[training], groups[training])
             count += int(np.count_nonzero(model.predict(X[test]) != labels[test]))
         return count
 
@@ -113,6 +119,7 @@ class CrossValidation:
         self.rows: Ints = rows[self._order]
         self._fold_of = np.repeat(range(len(splits)), [*map(len, splits.held_out)])[self._order]
         self.targets = splits.tested.y.iloc[self.rows].reset_index(drop=True)
+        self._groups = splits.groups_in(splits.tested)[self.rows]
         by_method: dict[MethodKey, list[FoldFit]] = {}
         for fit in fits:
             by_method.setdefault(fit.method, []).append(fit)
@@ -127,15 +134,15 @@ class CrossValidation:
         return Answers.joined(parts).taking(self._order)
 
     def estimate(self, measure: Measure, method: MethodKey) -> Estimate:
-        return Estimate.of(self._of_rows(measure, method))
+        return measure.estimate(self._of_rows(measure, method), self._groups)
 
     def difference(self, measure: Measure, method: MethodKey, other: MethodKey) -> Estimate:
         """The first one's less the other's, paired row by row."""
-        return Estimate.of(self._of_rows(measure, method) - self._of_rows(measure, other))
+        gaps = self._of_rows(measure, method) - self._of_rows(measure, other)
+        return measure.difference(gaps, self._groups)
 
     def by_fold(self, measure: Measure, method: MethodKey) -> list[float]:
-        values = self._of_rows(measure, method)
-        return [Estimate.of(values[self._fold_of == fold]).mean for fold in range(len(self.splits))]
+        return pd.Series(self._of_rows(measure, method)).groupby(self._fold_of).mean().tolist()
 
     def _of_rows(self, measure: Measure, method: MethodKey) -> Floats:
         return measure.of_rows(self.targets, self.answers(method))

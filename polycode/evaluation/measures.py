@@ -1,4 +1,4 @@
-"""Measures of answers against the truth. Each is a mean over rows, so each has a standard error."""
+"""Measures of answers against the truth. Each is a mean over rows, so each has an interval."""
 
 from __future__ import annotations
 
@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
 
-from polycode.arrays import Floats
+from polycode.arrays import Floats, Ints
 from polycode.data.targets import Task
 from polycode.evaluation.answers import Answers
+from polycode.evaluation.estimates import Estimate
 from polycode.solver.graded import shares_in_order
 
 # A forest can give the true class no vote at all, which would make its log loss infinite.
@@ -21,38 +22,41 @@ _LEAST_PROBABILITY = 1e-4
 
 @dataclass(frozen=True)
 class Measure:
-    """`of_rows` gives a value for each row, or NaN where the measure does not apply."""
+    """`of_rows` gives a value for each row, or NaN if it has none. Their mean has `bounds`."""
 
     name: str
     meaning: str
     of_rows: Callable[[Any, Answers], Floats]
     is_share: bool = False
     lower_is_better: bool = True
+    bounds: tuple[float, float] = (0, 1)
+
+    @property
+    def noun(self) -> str:
+        """Its name within a sentence."""
+        is_a_name = self.name.startswith(("Kendall", "Hamming"))
+        return self.name if is_a_name else self.name.lower()
+
+    def estimate(self, values: Floats, groups: Ints) -> Estimate:
+        if np.isfinite(self.bounds[1]):
+            return Estimate.within(values, groups, *self.bounds)
+        return Estimate.of(values, groups, self.bounds[0])
+
+    def difference(self, gaps: Floats, groups: Ints) -> Estimate:
+        """Two methods that agree on a few rows may yet differ on the next."""
+        step = 1 if self.is_share else np.nanmax(np.abs(gaps), initial=0)
+        return Estimate.of(gaps, groups, step=step)
 
     def show(self, value: float) -> str:
         if np.isnan(value):
             return "–"
         return f"{value:z.1%}" if self.is_share else f"{value:z.3f}"
 
-    def show_spread(self, estimate: Estimate) -> str:
-        return f"{self.show(estimate.mean)} ± {self.show(estimate.standard_error)}"
-
-
-@dataclass(frozen=True)
-class Estimate:
-    mean: float
-    standard_error: float
-
-    @property
-    def is_clear(self) -> bool:
-        """For a difference: whether it is more than twice its standard error."""
-        return abs(self.mean) > 2 * self.standard_error
-
-    @classmethod
-    def of(cls, values: Floats) -> Estimate:
-        known = values[~np.isnan(values)]
-        mean = float(known.mean()) if len(known) else np.nan
-        return cls(mean, float(known.std(ddof=1) / len(known) ** 0.5) if len(known) > 1 else np.nan)
+    def show_interval(self, estimate: Estimate) -> str:
+        if np.isnan(estimate.low):
+            return self.show(estimate.mean)
+        low, high = (self.show(end).removesuffix("%") for end in (estimate.low, estimate.high))
+        return f"{self.show(estimate.mean)} ({low} to {high})"
 
 
 def class_places(y: pd.Series, answers: Answers) -> Any:
@@ -112,6 +116,7 @@ _LOG_LOSS = Measure(
     "Log loss",
     "The mean of −log of the true class's probability, taken as at least 0.0001.",
     _log_loss,
+    bounds=(0, np.inf),
 )
 _RANKING_LOSS = Measure(
     "Ranking loss",
@@ -132,6 +137,7 @@ _TAU = Measure(
     "1 if every pair is in order, 0 for chance, and −1 for the reverse order.",
     lambda y, answers: 1 - 2 * _out_of_order(y, answers),
     lower_is_better=False,
+    bounds=(-1, 1),
 )
 _TOP = Measure(
     "Best class first",

@@ -68,7 +68,10 @@ class Recipe:
 
     def fit(self, data: Dataset) -> Pipeline:
         """An encoder and the estimator, fitted to all rows."""
-        return make_pipeline(data.encoder(), self.estimator(data)).fit(data.X, data.y)
+        model = make_pipeline(data.encoder(), self.estimator(data))
+        return model.fit(
+            data.X, data.y, **{f"{name}__groups": data.groups for name, _ in model.steps}
+        )
 
 
 def is_small(data: Dataset) -> bool:

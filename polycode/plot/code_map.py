@@ -24,11 +24,9 @@ from polycode.plot.code_words import word_markers
 from polycode.plot.fitted import FittedModel, LabelledTable, checked_table
 from polycode.plot.frame import shown
 from polycode.plot.planes import grid_points
-from polycode.splitting.copies import share_in
+from polycode.splitting.copies import MANY_KNOWN, share_in
 
 _MOST_ROWS, _GRID_SIDE = 20_000, 260
-# Of new rows too, some may equal training rows.
-_MANY_KNOWN = 0.25
 
 
 def plot_code_map(model: Any, X: Any, y: Any) -> go.Figure:
@@ -93,7 +91,7 @@ def _was_fitted_to(fitted: FittedModel, table: LabelledTable) -> bool:
     if not isinstance(model := fitted.estimator, CodeEstimator):
         return False
     rows = checked_rows(model, fitted.encoded(table.X), reset=False)
-    return share_in(rows, model.training_digests_) > _MANY_KNOWN
+    return share_in(rows, model.training_digests_) > MANY_KNOWN
 
 
 def _caveat(fitted: FittedModel, guessed: list[str]) -> str:

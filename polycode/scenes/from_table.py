@@ -12,9 +12,15 @@ from polycode.data.dataset import Dataset
 from polycode.data.errors import DataError
 from polycode.data.reading.table import distinct_names
 from polycode.data.targets import Task
-from polycode.datasets.labelled_rows import MAX_NAME_LENGTH, MAX_SCENE_CLASSES, LabelledRows
+from polycode.datasets.labelled_rows import (
+    HELD_OUT_EVERY,
+    MAX_NAME_LENGTH,
+    MAX_SCENE_CLASSES,
+    LabelledRows,
+)
 from polycode.evaluation.reports.evaluation import Evaluation
 from polycode.evaluation.splits import Splits
+from polycode.names import quoted
 from polycode.scenes.scene import Scene
 from polycode.scenes.settings import MAX_FEATURES, SETTINGS, SceneSettings
 from polycode.scenes.sources import OWN_DATA
@@ -32,7 +38,8 @@ def obstacle(data: Dataset) -> str:
 
 
 def scene_of_data(data: Dataset) -> Scene:
-    held_out = np.isin(np.arange(len(data.X)), Splits.of_all_rows(data, 4).held_out[0])
+    n_folds = HELD_OUT_EVERY if data.is_test is None else None
+    held_out = np.isin(np.arange(len(data.X)), Splits.of_all_rows(data, n_folds).held_out[0])
     rows = _rows(data, data.encoder().fit(data.X[~held_out], data.y[~held_out]), [(data, held_out)])
     return Scene(SceneSettings(data=OWN_DATA).suggested(), rows, edited=True)
 
@@ -44,7 +51,14 @@ def scene_of_model(evaluation: Evaluation) -> Scene:
     if splits.test is None:
         parts = [(data, np.isin(np.arange(len(data.X)), held_out))]
     else:
-        parts = [(data, np.zeros(len(data.X), bool)), (splits.test, np.ones(len(held_out), bool))]
+        parts = [
+            (data, np.zeros(len(data.X), bool)),
+            (splits.test, np.ones(len(splits.test.X), bool)),
+        ]
+    if unknown := [name for name in data.class_counts.index if name not in estimator.classes_]:
+        raise DataError(
+            f"The judged model has no word for {quoted(unknown[0])}: it saw none of its rows."
+        )
     order = [list(estimator.classes_).index(name) for name in data.class_counts.index]
     model = estimator.model_.with_code(estimator.model_.code[order])
     if model.code.shape[1] > MAX_SCENE_CLASSES:

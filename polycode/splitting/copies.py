@@ -7,6 +7,9 @@ from numpy.typing import NDArray
 
 from polycode.arrays import Floats, Ints, row_blocks
 
+# Up to this share of new rows may equal training rows.
+MANY_KNOWN = 0.25
+
 
 def row_digests(X: Floats) -> NDArray[np.uint64]:
     """A number for each row, which only equal rows share. Model files rely on its staying so."""

@@ -37,6 +37,7 @@ class Grouping:
     ) -> Grouping:
         """The `given` groups, or else any runs in the order of the rows. A copy joins its first.
 
+        For copies alone, a group's number is its first row.
         A group for each row says that their order means nothing. A row stands for `counts` copies.
         """
         firsts, rows = first_copies(X), np.arange(len(X))

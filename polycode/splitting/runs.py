@@ -30,6 +30,19 @@ def runs_of(X: Floats, y: Ints) -> Ints | None:
     return cut_into_runs(_cut_costs(scaled(X[:, features]), y), y)
 
 
+def periods_of(X: Floats, y: Ints, times: Floats, *, always: bool = False) -> Ints | None:
+    """Runs in the order of time. Equal times share a run, and gaps come last."""
+    order = np.lexsort([np.random.default_rng(0).random(len(y)), times])
+    X, y = X[order], y[order]
+    if len(features := _dependent_features(X, y)):
+        costs = _cut_costs(scaled(X[:, features]), y)
+    elif always:
+        costs = np.ones(len(y) - 1)
+    else:
+        return None
+    return cut_into_runs(np.where(np.diff(times[order]) == 0, np.inf, costs), y)[np.argsort(order)]
+
+
 def scaled(X: Floats) -> Floats:
     """So that neither a unit nor a wild value decides a distance."""
     sample = X[:: len(X) // 5000 + 1]

@@ -20,6 +20,7 @@ from polycode.codes.likeness import (
     soft_votes,
     squared_distances,
 )
+from polycode.data.reading.dates import written_time
 from polycode.evaluation.inspection.explanations import image_side, traits, usual_values
 from polycode.evaluation.inspection.map_evidence import FoldEvidence, MapEvidence, TableRows
 from polycode.names import in_natural_order
@@ -35,7 +36,8 @@ def map_message(evidence: MapEvidence) -> MapMessage:
     belonging = table.membership[whole.rows]
     used = representative_rows(belonging, min(_MOST_ROWS, _MOST_CELLS // sum(evidence.sizes)))
     X = evidence.encode(table.cells.iloc[whole.rows[used]])
-    chart = ClassMap.fit(X, belonging[used], whole.scores[used], folds[used])
+    groups = table.groups[whole.rows[used]]
+    chart = ClassMap.fit(X, belonging[used], whole.scores[used], folds[used], groups)
     chart = replace(chart, confusion=confusion_of(best_classes(belonging), whole.scores))
     side = image_side(X) if max(evidence.sizes) == 1 else 0
     n_drawn, n_rows = int(whole.drawn.sum()), len(whole.rows)
@@ -56,6 +58,7 @@ def map_message(evidence: MapEvidence) -> MapMessage:
         "idColumns": [str(name) for name in table.ids],
         "columns": [str(name) for name in table.cells],
         "side": side,
+        "graded": table.is_graded,
         "holds": HOLDS,
         "trust": chart.summary(evidence.names),
         "caption": (
@@ -77,7 +80,7 @@ def _classes(
 ) -> list[MapClass]:
     own = best_classes(evidence.tested.membership[whole.rows])
     is_right = own[range(len(own)), whole.scores.argmax(axis=1)]
-    told = traits(X, own[used], evidence.feature_names)
+    told = traits(X, own[used], evidence.feature_names, evidence.tested.times)
     usual, nearest = usual_values(X, own[used], evidence.sizes), chart.nearest
     return [
         {
@@ -99,7 +102,9 @@ def _classes(
 def _as_cells(features: Floats, evidence: MapEvidence) -> list[str]:
     cells, first = [], 0
     for column, size in zip(evidence.tested.cells, evidence.sizes, strict=True):
-        if evidence.feature_names[first] == column:
+        if column in evidence.tested.times:
+            cells.append(written_time(features[first]))
+        elif evidence.feature_names[first] == column:
             cells.append(f"{features[first]:.6g}")
         elif not evidence.feature_names[first].startswith(f"{column} = "):
             cells.append("a value that is usual for the rival")
@@ -130,7 +135,10 @@ def _rows(evidence: MapEvidence, chart: ClassMap, whole: FoldEvidence, side: int
     own = best_classes(table.membership[rows])
     places = chart.placement(evidence.encode(table.cells.iloc[rows]), scores).round(5).tolist()
     misses = scores.max(axis=1) - np.where(own, scores, -np.inf).max(axis=1)
-    cells, ids, names = _plain(table.cells, rows), _plain(table.ids, rows), _names(table, rows)
+    shown = table.cells.iloc[rows]
+    shown = shown.assign(**{name: shown[name].map(written_time, "ignore") for name in table.times})
+    cells, ids = _plain(shown, np.arange(len(rows))), _plain(table.ids, rows)
+    names = _names(table, rows)
     neighbours = _neighbours(evidence.training, np.unique(told.nearest), with_cells=side > 0)
     return [
         {

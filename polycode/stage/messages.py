@@ -404,6 +404,7 @@ class MapMessage(TypedDict):
     idColumns: list[str]
     columns: list[str]
     side: int
+    graded: NotRequired[bool]
     holds: float
     trust: list[str]
     caption: str

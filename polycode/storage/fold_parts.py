@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from polycode.data.dataset import Dataset
 from polycode.evaluation.answers import Answers
 from polycode.evaluation.cross_validation import FoldFit
 from polycode.evaluation.inspection.explanations import Explanations
@@ -39,8 +40,25 @@ def pack_fits(
             return {"model": name}
         return {"plain": plain(value)}
 
-    content = {"rows": _fingerprint(splits), "fits": [packed(fit) for fit in fits]}
+    content: dict[str, Any] = {"rows": _fingerprint(splits), "fits": [packed(fit) for fit in fits]}
+    if splits is not None:
+        content["splits"] = {
+            "rows": packer.array(splits.rows),
+            "held_out": [packer.array(rows) for rows in splits.held_out],
+            "seed": splits.seed,
+            "shuffled": splits.shuffled,
+        }
     return content, blobs | {"arrays.bin": bytes(packer.block)}
+
+
+def saved_splits(
+    content: dict[str, Any], blobs: Blobs, data: Dataset, test: Dataset | None = None
+) -> Splits | None:
+    """None for a result of release 0.1.0, whose rows were shuffled by its seed."""
+    if (entry := content.get("splits")) is None:
+        return None
+    rows, *held_out = map(Unpacker(blobs["arrays.bin"]).array, [entry["rows"], *entry["held_out"]])
+    return Splits(data, rows, held_out, int(entry["seed"]), test, bool(entry["shuffled"]))
 
 
 def unpack_fits(splits: Splits | None, content: dict[str, Any], blobs: Blobs) -> list[FoldFit]:

@@ -19,7 +19,8 @@ for warning in data.warnings:
     print("Check:", warning)
 
 model = make_pipeline(data.encoder(), {call})
-model.fit(data.X, data.y)
+# Each step holds rows out for itself, and must keep each group together.
+model.fit(data.X, data.y, **{{f"{{name}}__groups": data.groups for name, _ in model.steps}})
 save_model(model, "model.polycode")
 print("Wrote model.polycode")
 
@@ -39,6 +40,7 @@ def fit_script(data: Dataset, recipe: Recipe, file_name: str, form: Format) -> s
     }
     arguments["merge"] = dict(choices.merge)
     arguments["no_label"] = None if choices.no_label is None else list(choices.no_label)
+    arguments["independent"] = choices.independent or None
     settings = ("member", "sheet", "encoding", "separator", "header", "decimal")
     arguments |= {name: getattr(form, name) for name in settings}
     given = {name: value for name, value in arguments.items() if value not in (None, {})}

@@ -31,7 +31,8 @@ def tab():
 
 
 def table(name):
-    lines = [f"{n / 7 + n % 3:.2f},{'ab'[n % 2]},{'xyz'[n % 3]}" for n in range(30)]
+    first = 30 * (name == "test.csv")
+    lines = [f"{n / 7 + n % 3:.2f},{'ab'[n % 2]},{'xyz'[n % 3]}" for n in range(first, first + 30)]
     return Upload(name, "\n".join(["size,side,class", *lines]).encode())
 
 
@@ -124,6 +125,17 @@ def test_the_fixture_of_version_1_opens_whole(tab):
     assert (work.title, bench.attempt.choices.roles) == ("mine.csv, fitted", {"side": "ignored"})
     assert len(bench.outcome.evaluation.targets) == len(bench.new.predictions) == 30
     assert (Progress(bench.work).n_done(COURSE), bench.work.messages) == (1, [])
+
+
+def test_a_fit_that_took_the_patient_for_a_feature_opens_as_it_was(tab):
+    bench = tab()
+    shutil.copytree(Path(__file__).with_name("shuffled-work-v1"), bench.work.path)
+    assert bench.follow(bench.work.latest_link("Your data"))
+    assert bench.outcome.evaluation.headline() == (
+        "The error is 0.0% (0.0 to 9.6) for rows that were held out at random."
+    )
+    assert ([*bench.outcome.reading.data.X], [*bench.data.X]) == (["patient", "size"], ["size"])
+    assert "for patients" in fitted(bench).outcome.evaluation.headline()
 
 
 def from_a_newer_release(path):

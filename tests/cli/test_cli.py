@@ -16,6 +16,7 @@ from polycode import (
 from polycode.cli.main import main
 from polycode.datasets.samples import sample_path
 from polycode.estimators.inputs import params
+from tests.problems import subjects
 from tests.relations.problems import described_blobs
 
 PENGUINS = str(sample_path("penguins"))
@@ -61,11 +62,27 @@ def test_fit_then_predict_and_evaluate(run):
     assert error["polycode"]["mean"] == pytest.approx(1 - model.score(table, table["class"]))
 
 
+def test_evaluate_holds_out_the_group_that_it_is_given_and_says_so(run):
+    X, y, subject = subjects(0, 12, 6)
+    table = pd.DataFrame(X).add_prefix("m").assign(ward=subject // 2, label=y)
+    table.to_csv("wards.csv", index=False)
+    command = "evaluate", "wards.csv", "--learner", "linear", "--folds", "2", "--json"
+    assert "for groups of “ward” that" in run(*command, "--group", "ward")["meaning"]
+    assert "held out at random" in run(*command, "--independent")["meaning"]
+
+
+def test_a_saved_model_knows_its_training_file(run):
+    run("fit", PENGUINS, "--learner", "linear", "--json")
+    found = run("evaluate", PENGUINS, "--model", "model.polycode", "--json")
+    assert "this is its training error" in found["warnings"][-1]
+
+
 def test_evaluate_on_a_test_file_with_a_new_class(run):
     table = pd.read_csv(PENGUINS)
-    table[table["class"] != "Gentoo"].to_csv("train.csv", index=False)
+    table[table["class"] != "Gentoo"][::2].to_csv("train.csv", index=False)
     found = run("evaluate", "train.csv", "--test", PENGUINS, "--learner", "linear", "--json")
-    assert found["measures"]["error"]["polycode"]["mean"] == pytest.approx(124 / 344, abs=0.02)
+    assert found["measures"]["error"]["polycode"]["mean"] == pytest.approx(124 / 234, abs=0.05)
+    assert "234 rows of the test file, not counting 110" in found["measured_on"]
     assert "no class “Gentoo”" in " ".join(found["warnings"])
 
 

@@ -311,7 +311,7 @@ ONE_HOT = np.eye(3, dtype=int)[CODES - 1].T
         ("", RNG.choice(900, 60, replace=False), "identifier"),
         ("", np.resize(np.arange(30), 60), "identifier"),
         ("patientid", RNG.choice(10**6, 60, replace=False), "identifier"),
-        ("subject_id", np.repeat(np.arange(15), 4), "identifier"),
+        ("subject_id", np.repeat(np.arange(15), 4), "group"),
         ("NO", RNG.integers(1, 90, 60), "numeric"),
         ("visit_date", 20240100 + CODES, "ignored"),
         ("income", RNG.integers(10**4, 10**5, 60), "numeric"),
@@ -500,5 +500,5 @@ def test_bundled_sets_read_as_pandas_reads_them(name):
         pd.read_csv(sample_path(name), dtype={"class": str}),
     )
     assert data.y.tolist() == expected.pop("class").tolist()
-    expected = expected.drop(columns="animal", errors="ignore")
+    expected = expected.drop(columns=["animal", "speaker"], errors="ignore")
     pd.testing.assert_frame_equal(data.X.astype(expected.dtypes), expected)

@@ -24,7 +24,7 @@ UCI = {
     "penguins.csv": (344, 7, 3, 0),
     "glass.arff": (214, 9, 6, -1),
     "soybean.arff": (683, 35, 19, -1),
-    "vowel.arff": (990, 13, 11, -1),
+    "vowel.arff": (990, 11, 11, -1),
     "glass.scale": (214, 9, 6, 0),
     "Dry_Bean_Dataset.xlsx": (13611, 16, 7, -1),
     "emotions.arff": (593, 72, 6, -1),

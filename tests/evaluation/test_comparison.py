@@ -19,7 +19,7 @@ from polycode.evaluation.recipe import Recipe
 from polycode.evaluation.reports.comparison import comparison_fits, fit_table, method_table
 from polycode.evaluation.splits import Splits
 
-WINE = read_dataset(sample_path("wine"))
+WINE = read_dataset(sample_path("wine"), independent=True)
 
 
 def compared(splits, *methods):
@@ -34,9 +34,8 @@ def test_errors_and_paired_differences_are_those_of_the_same_splits():
     near, far = (cross_val_predict(m, WINE.X, WINE.y, cv=pairs) != WINE.y for m in models.values())
     line = method_table(CrossValidation(splits, fits), against="1-NN").iloc[1]
     assert line["error"] == pytest.approx(far.mean())
-    assert line["difference"] / line["its standard error"] == pytest.approx(
-        ttest_rel(far * 1.0, near * 1.0)[0]
-    )
+    paired = line["difference"] / ttest_rel(far * 1.0, near * 1.0)[0]
+    assert line["its standard error"] == pytest.approx(np.hypot(paired, 1 / len(far)))
     assert list(method_table(CrossValidation(splits, fits[:-1]))["method"]) == ["1-NN"]
 
 

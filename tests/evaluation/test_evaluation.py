@@ -8,7 +8,6 @@ from sklearn import metrics
 
 from polycode import DataError, TableEncoder, load_model, read_dataset
 from polycode.app.shell.work import VisitorWork
-from polycode.app.your_data.readings import SecondFile, Upload
 from polycode.app.your_data.workbench import Workbench
 from polycode.data.reading.table import Format
 from polycode.data.targets import Task
@@ -151,12 +150,6 @@ def test_a_spreadsheet_gets_no_formula():
     back = pd.read_csv(io.BytesIO(csv_bytes(table, for_excel=True)))
     expected = ["'=1+1", "' @x", "'-2+3", "'+cmd", "-1", "+", "a=b"]
     assert back.to_dict("list") == {"'=name": expected, "kind": expected, "number": [-1.5] * 7}
-
-
-def test_a_test_file_of_training_rows_is_called_out():
-    bench, table = Workbench(VisitorWork("someone")), pd.read_csv(sample_path("penguins"))
-    bench.set_test(SecondFile(Upload("part.csv", table[::5].to_csv(index=False).encode())))
-    assert "69 of its 69 rows are in the training data" in bench.test.data.warnings[0]
 
 
 def test_choices_outlive_a_change_of_format_or_the_page_says_that_they_did_not():

@@ -113,7 +113,7 @@ def test_evaluate(run):
     error = found["measures"]["error"]
     assert error["by_fold"] == [0, 0]
     for side in ("polycode", "forest", "difference"):
-        assert error[side].keys() == {"mean", "standard_error"}
+        assert error[side].keys() >= {"mean", "standard_error"}
     assert found["classes"][1].items() >= {"class": "rot", "test rows": 10, "recall": 1}.items()
     assert all("40 rows of the test file" in run("evaluate", number) for number in (1, 2))
 

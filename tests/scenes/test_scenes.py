@@ -46,7 +46,15 @@ def test_bundled_sets(name, shape, counts):
     rows = load_sample(name)
     assert rows.X.shape == shape
     assert np.bincount(rows.labels).tolist() == counts
-    assert np.bincount(rows.labels[rows.held_out]).tolist() == [count // 4 for count in counts]
+    assert np.bincount(rows.labels, rows.held_out) / counts == pytest.approx(0.25, abs=0.1)
+
+
+def test_the_test_points_of_real_data_are_other_speakers_and_no_copies():
+    for seed in range(4):
+        held_out = load_sample("vowel", seed).held_out.reshape(15, 66)
+        assert (held_out == held_out[:, :1]).all()
+        rows = load_sample("iris", seed)
+        assert not {*map(tuple, rows.X[rows.held_out])} & {*map(tuple, rows.X[~rows.held_out])}
 
 
 @pytest.mark.parametrize("name", [name for name in TOYS if name != "blank"])

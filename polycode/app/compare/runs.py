@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -13,7 +13,7 @@ from polycode.app.your_data.readings import Reading, new_id
 from polycode.datasets.samples import BUNDLED
 from polycode.evaluation.recipe import Recipe
 from polycode.evaluation.splits import Splits
-from polycode.storage.fold_parts import pack_fits, unpack_fits
+from polycode.storage.fold_parts import pack_fits, saved_splits, unpack_fits
 from polycode.storage.work_folder import Blobs
 from polycode.workers.jobs import Job
 
@@ -86,5 +86,10 @@ def _restored(work: VisitorWork, id: str, content: Any, blobs: Blobs) -> Compare
         return None
     recipe, methods = Recipe(**content["recipe"]), frozenset(content["methods"])
     setup = Setup(reading, content["folds"], content["most_rows"], recipe, methods)
-    splits = setup.splits()
+    if (splits := saved_splits(content, blobs, setup.data)) is None:
+        if name not in BUNDLED:
+            # At that time, no column was taken for a group or a split.
+            shuffled = reading.with_choices(replace(reading.choices, independent=True))
+            setup = replace(setup, reading=replace(shuffled, id=reading.id))
+        splits = setup.splits(shuffled=True)
     return CompareRun(content["key"], id, setup, splits, saved=unpack_fits(splits, content, blobs))

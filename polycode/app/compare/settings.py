@@ -77,8 +77,9 @@ class Setup:
         }
         return {name: value for name, value in columns.items() if value is not None}
 
-    def splits(self) -> Splits:
-        return Splits.of_a_sample(self.data, self.n_folds, self.recipe.seed, self.most_rows)
+    def splits(self, *, shuffled: bool = False) -> Splits:
+        sizes = self.n_folds, self.recipe.seed, self.most_rows
+        return Splits.of_a_sample(self.data, *sizes, shuffled=shuffled)
 
     def summary(self, varied: str = "") -> str:
         """Without the setting that is `varied`."""

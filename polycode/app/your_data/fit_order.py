@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
 from polycode.app.your_data.readings import MatchedFile, Reading, SecondFile, new_id
-from polycode.evaluation.cross_validation import FoldFit
 from polycode.evaluation.recipe import Recipe
 from polycode.evaluation.reports.evaluation import (
     FIRST_LOOK,
     Evaluation,
     evaluation_fits,
     first_look_fits,
+    shuffled_fits,
 )
 from polycode.evaluation.splits import Splits
-from polycode.storage.fold_parts import pack_fits, unpack_fits
+from polycode.storage.fold_parts import pack_fits, saved_splits, unpack_fits
 from polycode.storage.model_file import load_model, model_bytes
 from polycode.storage.work_folder import Blobs, WorkFolder
 from polycode.workers.jobs import Job
@@ -27,6 +27,7 @@ from polycode.workers.jobs import Job
 class FitResult:
     """`model` was fitted to all rows."""
 
+    order: FitOrder
     evaluation: Evaluation
     model: Any
     warnings: tuple[str, ...]
@@ -59,7 +60,13 @@ class FitOrder:
         # The last task gives the model to keep. With a test file, that is the one that is judged.
         if self.test:
             return [*first, *forest, *ours]
-        return [*first, *ours, *forest, partial(recipe.fit, splits.data)]
+        return [
+            *first,
+            *ours,
+            *forest,
+            *shuffled_fits(splits, recipe),
+            partial(recipe.fit, splits.data),
+        ]
 
     def result_of(self, job: Job[Any]) -> FitResult:
         fits = job.results
@@ -67,7 +74,7 @@ class FitOrder:
         # The folds would only repeat that model's warnings, with other counts of rows.
         warnings = tuple(dict.fromkeys(job.warnings_of(job.total - 1)))
         judged = [fit for fit in fits if fit.method != FIRST_LOOK]
-        return FitResult(Evaluation(self.splits, self.recipe, judged), model, warnings)
+        return FitResult(self, Evaluation(self.splits, self.recipe, judged), model, warnings)
 
     def save(self, folder: WorkFolder) -> None:
         self.reading.save(folder)
@@ -82,8 +89,7 @@ class FitOrder:
 
     def save_result(self, folder: WorkFolder, job: Job[Any]) -> None:
         result = self.result_of(job)
-        fits: list[FoldFit] = [fit for own in result.evaluation.fits.values() for fit in own]
-        content, blobs = pack_fits(self.splits, fits)
+        content, blobs = pack_fits(self.splits, result.evaluation.all_fits)
         blobs["model.polycode"] = model_bytes(result.model)
         folder.put(self.group, "result", self.id, content | {"warnings": result.warnings}, blobs)
 
@@ -106,10 +112,33 @@ class FitOrder:
 
     def saved_result(self, folder: WorkFolder) -> FitResult | None:
         def restore(content: Any, blobs: Blobs) -> FitResult:
-            evaluation = Evaluation(
-                self.splits, self.recipe, unpack_fits(self.splits, content, blobs)
+            model = load_model(blobs["model.polycode"])
+            order = self._as_read_for(model)
+            data, test = order.reading.data, order.test.data if order.test else None
+            assert data is not None
+            splits = saved_splits(content, blobs, data, test) or Splits.of_all_rows(
+                data, self.n_folds, self.recipe.seed, test, shuffled=True
             )
-            warnings = tuple(map(str, content["warnings"]))
-            return FitResult(evaluation, load_model(blobs["model.polycode"]), warnings)
+            evaluation = Evaluation(splits, self.recipe, unpack_fits(splits, content, blobs))
+            return FitResult(order, evaluation, model, tuple(map(str, content["warnings"])))
 
         return folder.get("result", self.id, restore)
+
+    def _as_read_for(self, model: Any) -> FitOrder:
+        """The guesses about a file may have changed since the model was fitted."""
+        encoder, data = model[0], self.reading.data
+        assert data is not None
+        origin = encoder.source
+        if [*data.X] == [*encoder.columns_] and data.label_columns == origin["labels"]:
+            return self
+        known = {
+            "identifier": origin.get("identifiers", ()),
+            "numeric": encoder.medians_,
+            "categorical": encoder.categories_,
+        }
+        roles = {name: "ignored" for name in data.columns if name not in origin["labels"]}
+        roles |= {name: role for role, names in known.items() for name in names}
+        pinned = {"label": origin["labels"], "task": origin["task"], "roles": roles}
+        reading = self.reading.with_choices(replace(self.reading.choices, **pinned))
+        test = self.test and MatchedFile.of(self.test.given, reading.data, is_test=True)
+        return replace(self, reading=reading, test=test)

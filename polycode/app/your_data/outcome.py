@@ -11,8 +11,9 @@ import numpy as np
 from polycode.app.your_data.fit_order import FitOrder, FitResult
 from polycode.app.your_data.readings import Reading
 from polycode.evaluation.cross_validation import CrossValidation, FoldFit
+from polycode.evaluation.estimates import Estimate
 from polycode.evaluation.inspection.map_evidence import MapEvidence
-from polycode.evaluation.measures import MEASURES, Estimate, Measure
+from polycode.evaluation.measures import MEASURES, Measure
 from polycode.evaluation.reports.evaluation import FIRST_LOOK, OURS, Evaluation
 from polycode.evaluation.splits import Splits
 from polycode.stage.map_wire import map_message
@@ -30,17 +31,13 @@ class Outcome:
     warnings: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, order: FitOrder, result: FitResult, look: FirstLook | None = None) -> Outcome:
-        is_drawn = look is not None and look.n_final == len(order.splits)
-        chart = (
-            look.class_map
-            if look and is_drawn
-            else map_of(order.splits, result.evaluation.fits[OURS])
-        )
+    def of(cls, result: FitResult, look: FirstLook | None = None) -> Outcome:
+        splits, fits = result.evaluation.splits, result.evaluation.fits[OURS]
+        chart = look.class_map if look and look.n_final == len(splits) else map_of(splits, fits)
         # So that the model's file, when it is opened, shows the same map.
         words, estimator = {one["name"]: one["word"] for one in chart["classes"]}, result.model[-1]
         estimator.map_words_ = np.array([words[name] for name in estimator.classes_])
-        return cls(order, result.evaluation, result.model, chart, result.warnings)
+        return cls(result.order, result.evaluation, result.model, chart, result.warnings)
 
     @property
     def reading(self) -> Reading:

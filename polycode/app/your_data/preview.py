@@ -89,6 +89,16 @@ def _columns(bench: Workbench, data: Dataset) -> None:
     table = pd.DataFrame(lines, columns=["column", "role", "missing", "because"])
     st.dataframe(table, hide_index=True, row_height=27, height=min(27 * len(lines) + 38, 362))
     _role_controls(bench, [name for name in data.columns if name not in data.label_columns])
+    st.toggle(
+        "Hold out rows at random",
+        data.choices.independent,
+        f"independent-{bench.attempt.id}",
+        "By default, copies of a row, the rows of a group and runs of alike rows are held out "
+        "together, and a column that names the split is followed. Turn this on only if new rows "
+        "will be as close to these as these are to each other.",
+        on_change=bench.choose,
+        kwargs={"independent": not data.choices.independent},
+    )
 
 
 def _role_controls(bench: Workbench, names: list[str]) -> None:
@@ -105,8 +115,9 @@ def _role_controls(bench: Workbench, names: list[str]) -> None:
             roles[::-1],
             width=150,
             key="role",
-            help="The model does not learn from an identifier, but it is copied into the "
-            "predictions.",
+            help="The model learns only from numeric and categorical columns. An identifier is "
+            "copied into the predictions. Rows are held out by a group, such as a patient, by the "
+            "time, or as a split says.",
         )
         changes = {"roles": {**reading.choices.roles, **dict.fromkeys(chosen, role)}}
         st.button("Change", disabled=not chosen, on_click=bench.choose, kwargs=changes)

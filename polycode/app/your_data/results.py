@@ -46,8 +46,8 @@ def results(bench: Workbench) -> None:
 def _provisional(look: FirstLook, bench: Workbench) -> str:
     whose = "" if look.reading.id == bench.attempt.id else f" at {plain(look.reading.file.name)}"
     told = (
-        f"**This is a provisional look{whose}.** The {look.measure.name.lower()} on held-out rows "
-        f"is about **{look.measure.show_spread(look.estimate)}**."
+        f"**This is a provisional look{whose}.** The {look.measure.noun} on held-out rows "
+        f"is about **{look.measure.show_interval(look.estimate)}**."
     )
     if bench.job is None or not bench.job.busy:
         return f"{told} The fit was stopped, so it will not sharpen."
@@ -63,13 +63,11 @@ def _provisional(look: FirstLook, bench: Workbench) -> str:
 
 def _headline(evaluation: Evaluation) -> str:
     one = evaluation.comparisons[0]
-    ours, forest = (one.measure.show_spread(side) for side in (one.polycode, one.forest))
-    rows = "the test file" if evaluation.splits.test else "held-out rows"
+    ours = one.measure.show(one.polycode.mean)
+    told = plain(evaluation.headline()).replace(plain(ours), f"**{plain(ours)}**", 1)
     verdict = one.verdict if one.difference.is_clear else f"there is {one.verdict}"
-    return (
-        f"The {one.measure.name.lower()} on {rows} is **{ours}**. A random forest has "
-        f"{forest}, so {verdict}."
-    )
+    forest = f"A random forest has {one.measure.show(one.forest.mean)}, so {verdict}."
+    return f"{told} {forest} {plain(evaluation.on_shuffling())}"
 
 
 def _details(evaluation: Evaluation) -> None:
@@ -99,22 +97,17 @@ def _measures(evaluation: Evaluation) -> None:
         st.columns(len(evaluation.comparisons)), evaluation.comparisons, strict=True
     ):
         measure, box = one.measure, column.container(border=True, gap=None)
-        box.metric(measure.name, measure.show_spread(one.polycode), help=measure.meaning)
-        box.markdown(f"Forest: {measure.show_spread(one.forest)}  \nVerdict: **{one.verdict}**")
+        box.metric(measure.name, measure.show_interval(one.polycode), help=measure.meaning)
+        box.markdown(f"Forest: {measure.show_interval(one.forest)}  \nVerdict: **{one.verdict}**")
     headline, n_rows = evaluation.comparisons[0], len(splits.data.X)
-    caption = (
-        f"These figures come from {splits.description}. The number after ± is the standard error "
-        "over rows."
-    )
-    if headline.polycode.standard_error == 0:
-        caption += " It is 0 only because all rows agree: with few rows, that proves little."
+    caption = f"These figures come from {plain(splits.description)}. In brackets are 95% intervals."
     if len(splits) > 1:
         least, most = (headline.measure.show(of(headline.by_fold)) for of in (min, max))
         caption += f" {headline.measure.name} ran from {least} to {most} between folds."
     grown = f", each grown on at most {FOREST_ROWS:,} rows," if n_rows > FOREST_ROWS else ""
     st.caption(
         f"{caption} The random forest has {forest_size(n_rows)} trees{grown} and the same splits. "
-        "A difference is clear if it is more than twice its own standard error. The model is "
+        "A difference is clear if its own interval misses zero. The model is "
         f"`{evaluation.recipe.describe(splits.data)}`."
     )
 

@@ -218,8 +218,9 @@ def _settings(bench: Workbench, learner: str) -> tuple[Recipe, int | None]:
         list(_JUDGING),
         format_func=_JUDGING.__getitem__,
         disabled=bench.test is not None,
-        help="The model is always judged on rows that it has not seen. Automatic uses 5 folds, or "
-        "above 5,000 rows holds out a fifth. A test file takes the place of either.",
+        help="The model is always judged on rows that it has not seen. Automatic follows the "
+        "file's own split, or else uses 5 folds, or above 5,000 rows holds out a fifth. A test "
+        "file takes the place of any of these.",
         **linked("folds", "data-folds", list(_JUDGING), 0),
     )
     seed = fit_control("seed", "data", 0)

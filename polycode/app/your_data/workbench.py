@@ -248,7 +248,7 @@ class Workbench:
                 self.first_look = None
         if job.state is not State.DONE:
             return False
-        self._show(Outcome.of(order, order.result_of(job), self.first_look))
+        self._show(Outcome.of(order.result_of(job), self.first_look))
         self.order = self.job = self.first_look = None
         return is_first
 
@@ -267,7 +267,7 @@ class Workbench:
         elif (order := FitOrder.saved(self.work, id, self.reading)) is None:
             return False
         elif result := order.saved_result(self.work):
-            self._show(Outcome.of(order, result))
+            self._show(Outcome.of(result))
         elif not (self.job and self.job.busy):
             self.order, self.job = order, None
         return True

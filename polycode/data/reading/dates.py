@@ -85,6 +85,12 @@ def in_seconds(name: str, cells: pd.Categorical, usual_order: str = "") -> Float
     return seconds[cells.codes]
 
 
+def written_time(seconds: float) -> str:
+    """The reverse of `in_seconds`."""
+    text = str(np.datetime64(round(seconds), "s")).replace("T", " ")
+    return text[11:] if 0 <= seconds < 86_400 else text.removesuffix(" 00:00:00")
+
+
 def order_of(texts: Iterable[str]) -> str:
     """Gives "day first" or "month first", if some date proves it."""
     parts = _days_and_months(pd.Series(texts, dtype=object))

@@ -81,7 +81,8 @@ def _named(name: str, fit: Callable[[], FoldFit]) -> NamedFit:
 
 
 def _splits(data: str, seed: int) -> Splits:
-    return Splits.of_a_sample(read_dataset(sample_path(data)), N_SPLITS, seed)
+    """Shuffled, as in the paper."""
+    return Splits.of_a_sample(read_dataset(sample_path(data)), N_SPLITS, seed, shuffled=True)
 
 
 def _errors(found: Sequence[NamedFit], data: str, seed: int) -> dict[str, dict[str, float]]:

@@ -65,7 +65,7 @@ class UnseenTask:
             )
         held = np.zeros(len(is_target), dtype=bool)
         if test is None:
-            held[held_out_rows(pd.factorize(data.y)[0], 3, 0)[0]] = True
+            held[held_out_rows(pd.factorize(data.y)[0], data.grouping.groups, 3, 0)[0]] = True
         trained = _at_most(data, np.flatnonzero(~held & ~is_target), _MOST_TRAINED)
         tested = np.arange(len(test.X)) if test else np.flatnonzero(held | is_target)
         test = test or data
@@ -129,7 +129,8 @@ class UnseenFit:
 
 def fit_unseen(task: UnseenTask, *, quick: bool = False) -> UnseenFit:
     encoder, y = task.data.encoder(), task.data.y.iloc[task.trained].to_numpy(dtype=str)
-    X = encoder.fit_transform(task.data.X.iloc[task.trained], y)
+    groups = task.data.groups[task.trained]
+    X = encoder.fit_transform(task.data.X.iloc[task.trained], y, groups)
     new = encoder.transform(task.test.X.iloc[task.tested])
     seen, numbers = np.unique(y, return_inverse=True)
     training = LabelledSet.of(X, numbers, len(seen))
@@ -140,7 +141,7 @@ def fit_unseen(task: UnseenTask, *, quick: bool = False) -> UnseenFit:
         relations += _on_a_map(places, [*seen, task.target])
     model = PolycodeClassifierCV(random_state=0, class_relations=relations)
     with collected_warnings() as warnings:
-        fit_blend(model, X, y, None, None, {} if quick else TRIAL_FAMILIES)
+        fit_blend(model, X, y, None, groups, {} if quick else TRIAL_FAMILIES)
     labels = pd.Index(model.classes_).get_indexer(task.test.y.iloc[task.tested].astype(str))
     unseen, peers = model.is_unseen_, {}
     if task.is_described and X.shape[1] <= _WIDEST_FOR_PEERS:
@@ -153,7 +154,8 @@ def fit_unseen(task: UnseenTask, *, quick: bool = False) -> UnseenFit:
         raise DataError("The test rows have none of the classes that the model was trained on.")
     own = np.eye(len(unseen))[labels[of_seen]][:, ~unseen]
     scores = model.model_.scores(new[of_seen])[:, ~unseen]
-    chart = ClassMap.fit(new[of_seen], own, scores, np.zeros(len(own), dtype=int))
+    folds, groups = np.zeros(len(own), dtype=int), task.test.groups[task.tested][of_seen]
+    chart = ClassMap.fit(new[of_seen], own, scores, folds, groups)
     pipeline = make_pipeline(encoder, model)
     return UnseenFit(pipeline, new, model.model_.embed(new), labels, chart, peers, warnings, quick)
 

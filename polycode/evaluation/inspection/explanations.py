@@ -10,6 +10,7 @@ from scipy.stats import rankdata
 
 from polycode.arrays import Bools, Floats, Ints, Standardiser, row_blocks
 from polycode.codes.likeness import comparable, representative_rows, squared_distances
+from polycode.data.reading.dates import written_time
 
 _NEAREST, _TRIED, _TOLD = 3, 12, 4
 _MOST_TRAINING_ROWS = 20_000
@@ -84,7 +85,9 @@ def usual_values(X: Floats, own: Bools, sizes: Sequence[int]) -> Floats:
     return usual
 
 
-def traits(X: Floats, own: Bools, names: Sequence[str]) -> list[list[str]]:
+def traits(
+    X: Floats, own: Bools, names: Sequence[str], times: Sequence[str] = ()
+) -> list[list[str]]:
     """For each class, sentences on the features that best tell its rows from all the others."""
     ranks, is_flag = rankdata(X, axis=0), np.all((X == 0) | (X == 1), axis=0)
     found: list[list[str]] = []
@@ -98,8 +101,21 @@ def traits(X: Floats, own: Bools, names: Sequence[str]) -> list[list[str]]:
         # Chance alone gives about this much, where a class has few rows.
         clear = max(0.2, 1.5 * (1 / inside + 1 / outside) ** 0.5)
         top = [j for j in np.argsort(-np.abs(lead))[:_TOLD] if abs(lead[j]) >= min(clear, 0.95)]
-        found.append([_trait(names[j], X[:, j], members, is_flag[j], lead[j]) for j in top])
+        found.append(
+            [
+                _time_trait(names[j], X[:, j], members, lead[j])
+                if names[j] in times
+                else _trait(names[j], X[:, j], members, is_flag[j], lead[j])
+                for j in top
+            ]
+        )
     return found
+
+
+def _time_trait(name: str, values: Floats, members: Bools, lead: float) -> str:
+    sides = values[members], values[~members]
+    ours, theirs = (written_time(np.sort(side)[len(side) // 2]) for side in sides)
+    return f"“{name}” is {'later' if lead > 0 else 'earlier'}, about {ours} against {theirs}."
 
 
 def _trait(name: str, values: Floats, members: Bools, is_flag: bool, lead: float) -> str:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from polycode.arrays import Floats
 from polycode.evaluation.answers import answers_of
-from polycode.evaluation.measures import Estimate, loss_of
+from polycode.evaluation.measures import loss_of
 from polycode.evaluation.peers.forest import ReferenceForest
 from polycode.evaluation.splits import Splits
 
@@ -29,7 +29,7 @@ def importance_of_columns(model: Any, splits: Splits, fold: int) -> pd.Series:
     y = splits.tested.y.iloc[rows].reset_index(drop=True)
 
     def loss(rows: Floats) -> float:
-        return Estimate.of(loss_of(data.task).of_rows(y, answers_of(estimator, rows))).mean
+        return float(pd.Series(loss_of(data.task).of_rows(y, answers_of(estimator, rows))).mean())
 
     features = np.split(np.arange(X.shape[1]), np.cumsum(encoder.sizes())[:-1])
     tried = np.arange(len(features))

@@ -40,11 +40,17 @@ class FoldEvidence:
 
 @dataclass(frozen=True, eq=False)
 class TableRows:
-    """Rows as the user knows them, with how much each belongs to each class."""
+    """Rows as the user knows them, with how much each belongs to each class.
+
+    The columns named in `times` hold seconds.
+    """
 
     cells: pd.DataFrame
     ids: pd.DataFrame
     membership: Floats
+    groups: Ints
+    times: Sequence[str] = ()
+    is_graded: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +70,7 @@ class MapEvidence:
     def of_folds(cls, splits: Splits, folds: Sequence[FoldEvidence]) -> MapEvidence:
         names = list(splits.data.class_counts.index)
         encoder = splits.data.encoder().fit(splits.data.X, splits.data.y)
-        tested, training = (_table_rows(one, names) for one in (splits.tested, splits.data))
+        tested, training = _table_rows(splits, names)
         features = list(encoder.get_feature_names_out())
         coding = encoder.transform, features, encoder.sizes()
         return cls(names, range(len(names)), tested, training, *coding, list(folds))
@@ -74,7 +80,8 @@ class MapEvidence:
         """For a step on the stage, with its scene's test points."""
         grades = np.eye(rows.n_classes)[rows.labels] if rows.grades is None else rows.grades
         ids = pd.DataFrame({"point": np.arange(len(rows.X)) + 1})
-        table = TableRows(pd.DataFrame(rows.X, columns=rows.feature_names), ids, membership(grades))
+        cells, is_graded = pd.DataFrame(rows.X, columns=rows.feature_names), rows.grades is not None
+        table = TableRows(cells, ids, membership(grades), np.arange(len(ids)), (), is_graded)
         own, sizes = best_classes(table.membership), [1] * rows.X.shape[1]
         held, rest = np.flatnonzero(rows.held_out), np.flatnonzero(~rows.held_out)
 
@@ -110,7 +117,7 @@ class MapEvidence:
 def fold_evidence(pipeline: Any, splits: Splits, fold: int) -> FoldEvidence:
     """For the pipeline of that fold. Rows of a class that it does not know are left out."""
     encoder, names = pipeline[0], list(splits.data.class_counts.index)
-    tested, training = (_table_rows(one, names) for one in (splits.tested, splits.data))
+    tested, training = _table_rows(splits, names)
     held, rest = splits.held_out[fold], splits.training(fold)
     held = held[tested.membership[held].any(axis=1)]
     rest = rest[representative_rows(training.membership[rest], 20_000)]
@@ -130,8 +137,19 @@ def membership_of(data: Dataset, names: list[str]) -> Floats:
     return 1.0 * (pd.Index(names).get_indexer(data.y)[:, None] == np.arange(len(names)))
 
 
-def _table_rows(data: Dataset, names: list[str]) -> TableRows:
-    return TableRows(data.X, data.ids, membership_of(data, names))
+def _table_rows(splits: Splits, names: list[str]) -> list[TableRows]:
+    """Those that are tested, and those that are trained on."""
+    return [
+        TableRows(
+            one.X,
+            one.ids,
+            membership_of(one, names),
+            splits.groups_in(one),
+            one.times,
+            one.y.ndim > 1,
+        )
+        for one in (splits.tested, splits.data)
+    ]
 
 
 def _log_odds(estimator: Any, names: list[str], X: Floats) -> Floats:

@@ -13,7 +13,8 @@ import pandas as pd
 
 from polycode.estimators.runtime.warnings import collected_warnings
 from polycode.evaluation.cross_validation import CrossValidation, FoldFit, Method, fit_fold
-from polycode.evaluation.measures import ERROR, Estimate
+from polycode.evaluation.estimates import Estimate
+from polycode.evaluation.measures import ERROR
 from polycode.evaluation.splits import Splits
 from polycode.solver.problem import SolverError
 
@@ -52,7 +53,7 @@ def method_table(results: CrossValidation, against: str = "") -> pd.DataFrame:
     """
     lines = []
     for (name, place), fits in results.fits.items():
-        error, gap = results.estimate(ERROR, (name, place)), Estimate(np.nan, np.nan)
+        error, gap = results.estimate(ERROR, (name, place)), Estimate(np.nan)
         if (against, place) in results.fits:
             gap = results.difference(ERROR, (name, place), (against, place))
         means = np.mean([(fit.training_error, fit.seconds, fit.kilobytes) for fit in fits], axis=0)

@@ -13,15 +13,16 @@ from polycode.estimators.classifier import PolycodeClassifier
 from polycode.estimators.ranker import PolycodeRanker
 from polycode.estimators.runtime.memory import for_scores, require_memory
 from polycode.evaluation.cross_validation import CrossValidation, FoldFit, Method, fit_fold
+from polycode.evaluation.estimates import Estimate
 from polycode.evaluation.inspection.importance import importance_of_columns
 from polycode.evaluation.inspection.map_evidence import fold_evidence
-from polycode.evaluation.measures import MEASURES, Estimate, Measure
+from polycode.evaluation.measures import MEASURES, Measure
 from polycode.evaluation.peers.forest import ReferenceForest
 from polycode.evaluation.recipe import Recipe
 from polycode.evaluation.splits import Splits
 
 OURS, FOREST = ("polycode", None), ("random forest", None)
-FIRST_LOOK = ("first look", None)
+FIRST_LOOK, SHUFFLED = ("first look", None), ("shuffled", None)
 _FIRST_LOOK_ROWS, _FIRST_LOOK_PASSES = 2000, 2
 
 
@@ -41,6 +42,16 @@ def evaluation_fits(
         partial(_evaluated_fold, splits, method, fold, in_detail and method is ours)
         for method in (ours, forest)
         for fold in range(len(splits))
+    ]
+
+
+def shuffled_fits(splits: Splits, recipe: Recipe) -> list[Callable[[], FoldFit]]:
+    """For the figure that shuffled rows would give, where that may be another."""
+    if (shuffled := splits.reshuffled()) is None:
+        return []
+    method = Method(SHUFFLED[0], recipe.estimator(splits.data))
+    return [
+        partial(_evaluated_fold, shuffled, method, fold, False) for fold in range(len(shuffled))
     ]
 
 
@@ -104,10 +115,11 @@ class Comparison:
 
 
 class Evaluation(CrossValidation):
-    """What all of `evaluation_fits` gave."""
+    """What all of `evaluation_fits` gave, and any `shuffled_fits`."""
 
     def __init__(self, splits: Splits, recipe: Recipe, fits: Sequence[FoldFit]) -> None:
-        super().__init__(splits, fits)
+        super().__init__(splits, [fit for fit in fits if fit.method != SHUFFLED])
+        self.all_fits = list(fits)
         self.recipe = recipe
         self.ours, self.forest = self.answers(OURS), self.answers(FOREST)
 
@@ -129,10 +141,35 @@ class Evaluation(CrossValidation):
             for measure in MEASURES[self.task]
         ]
 
+    @cached_property
+    def shuffled(self) -> Estimate | None:
+        """The first measure on shuffled rows, if that is clearly better."""
+        fits = [fit for fit in self.all_fits if fit.method == SHUFFLED]
+        if not fits or (splits := self.splits.reshuffled()) is None:
+            return None
+        first = self.comparisons[0]
+        theirs, ours = (
+            CrossValidation(splits, fits).estimate(first.measure, SHUFFLED),
+            first.polycode,
+        )
+        lead = (ours.mean - theirs.mean) * (1 if first.measure.lower_is_better else -1)
+        return theirs if lead > 2 * np.hypot(ours.standard_error, theirs.standard_error) else None
+
+    def headline(self) -> str:
+        first = self.comparisons[0]
+        figure = first.measure.show_interval(first.polycode)
+        return f"The {first.measure.noun} is {figure} {self.splits.meaning}."
+
+    def on_shuffling(self) -> str:
+        if self.shuffled is None:
+            return ""
+        figure = self.comparisons[0].measure.show(self.shuffled.mean)
+        return f"Shuffled folds would give {figure}, because {self.splits.leak}."
+
     def summary(self) -> list[list[str]]:
         """A header, then a line for each measure."""
         lines = [["measure", "polycode", "random forest", "difference", "verdict"]]
         for one in self.comparisons:
-            cells = map(one.measure.show_spread, (one.polycode, one.forest, one.difference))
+            cells = map(one.measure.show_interval, (one.polycode, one.forest, one.difference))
             lines.append([one.measure.name, *cells, one.verdict])
         return lines

@@ -95,6 +95,7 @@ export class MapPanel {
 
   /** @param {number} support */
   #trust(support) {
+    if (!support) return "Chance alone could make them this close, so do not count on it.";
     const share = `${Math.round(100 * support)}% of resamples`;
     return support >= this.chart.holds
       ? `They stay close in ${share}.`
@@ -122,12 +123,14 @@ export class MapPanel {
     const neighbour = `Its nearest neighbour on the map is ${this.#names([nearest])}.`;
     if (!this.chart.rows.length) return [title(this.#named(c)), paragraph(neighbour)];
     const links = this.chart.links.filter(({ classes }) => classes.includes(c));
-    const recall = count
-      ? `The model got ${right.toLocaleString("en")} of its ${counted(count, "held-out row")} right, which is a recall of ${percent(right / count)}.`
-      : "None of its rows was held out, so its place says little.";
+    const [rows, rightRows] = [counted(count, "held-out row"), right.toLocaleString("en")];
+    // With several labels, recall is about the predicted set, which the map does not show.
+    const record = this.chart.graded
+      ? `It is a best class of ${rows}. In ${rightRows} of them, the top score went to one of the row's best classes.`
+      : `The model got ${rightRows} of its ${rows} right, which is a recall of ${percent(right / count)}.`;
     return [
       title(this.#named(c)),
-      paragraph(recall),
+      paragraph(count ? record : "None of its rows was held out, so its place says little."),
       ...(this.chart.classes.length > 2 ? [paragraph(`${neighbour} ${this.#trust(support)}`)] : []),
       heading(links.length ? "Its rivals, counting mistakes both ways" : "Its rivals"),
       ...links.slice(0, 6).map((link) =>

@@ -1,0 +1,210 @@
+"""Which column says whose rows these are: a patient's, a speaker's, a recording's, a day's."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from polycode.arrays import Bools, Floats, Ints
+from polycode.data.errors import DataError
+from polycode.data.reading.column import TableColumn
+from polycode.data.reading.table import Table
+from polycode.data.roles import ID_NAME, Guess, Role, column_with
+from polycode.names import quoted
+from polycode.splitting.grouping import as_codes, can_be_held_out
+from polycode.splitting.runs import periods_of, scaled
+
+_PEOPLE = (
+    "subject|patient|participant|speaker|person|individual|user|volunteer|donor|writer|signer"
+    "|respondent|proband|customer|student|household"
+)
+# These can name a kind as well as an individual, so the name alone is not enough.
+_THINGS = (
+    "author|actor|player|driver|client|child|family|animal|mouse|rat|cow|bird|fish|plant|tree"
+    "|specimen|slide|batch|session|recording|video|trial|run|series|sequence|track|trip|device"
+    "|machine|engine|unit|site|cluster|group"
+)
+_SUBJECT = re.compile(
+    rf"(?i)(?:id[ _.-])?(?:({_PEOPLE}|subj|usubj|fold|kfold)|({_THINGS}))"
+    r"(?:[ _.-]?(id|no|nr|num|number|code|name|index|key|#)\.?)?"
+)
+_PLURALS = {"person": "people", "child": "children", "family": "families", "mouse": "mice"}
+_PLURALS |= {"fish": "fish", "series": "series", "batch": "batches"}
+_PLURALS |= dict.fromkeys(["subj", "usubj"], "subjects")
+# The end of a part of an id, as in 309_1, S07-left-2 or 309a.
+_PART = r"(?:[\W_]*[^\W_]*?(?:\d+|[^\W_](?![^\W_])))"
+_MOST_PARTS, _MOST_CANDIDATES, _MOST_FEATURES, _MOST_PAIRS = 4, 20, 100, 1000
+_LEAST_GROUPS, _MANY_GROUPS = 3, 8
+# How far apart a group's rows are, as a share of how far they are from the next group's.
+_ALIKE, _VERY_ALIKE = 0.85, 0.6
+
+
+def subjects_of(name: str) -> str:
+    """What a column's groups are, such as "patients"."""
+    if not (match := _SUBJECT.fullmatch(name)) or "fold" in name.lower():
+        return f"groups of {quoted(name)}"
+    noun = (match[1] or match[2]).lower()
+    return _PLURALS.get(noun, f"{noun}s")
+
+
+def group_names(column: TableColumn, y: Ints, kept: Bools) -> pd.Categorical:
+    """Each row's group. If nearly every row has its own id, a stem that they share is the group."""
+    whole = column.as_categories()[kept]
+    if len(whole.categories) < 0.9 * len(column):
+        return whole
+    return next((stems for stems in _stems(whole) if _are_groups(stems.codes, y)), whole)
+
+
+def guess_group(
+    table: Table, guesses: Sequence[Guess], free: Sequence[int], y: Ints, kept: Bools
+) -> tuple[int, Guess] | None:
+    """Of the `free` columns, the likeliest to name a subject. `y` has the kept rows' classes."""
+    features = [place for place, guess in enumerate(guesses) if guess.role.is_feature]
+    found = []
+    for place in _candidates(table, guesses, free):
+        column, others = table.columns[place], [one for one in features if one != place]
+        names = group_names(column, y, kept)
+        if not others or not _are_groups(groups := names.codes, y):
+            continue
+        used = [table.columns[one] for one in others[:: len(others) // _MOST_FEATURES + 1]]
+        spread = _spread_within(groups, y, used, np.flatnonzero(kept))
+        if case := _case(column, names, y, spread):
+            # Of a patient and a visit, the patient: holding that out holds out the visits too.
+            found.append(((case.doubt, len(names.categories)), place, case))
+    return min(found, key=lambda one: one[:2])[1:] if found else None
+
+
+def subjects_in(
+    table: Table,
+    roles: dict[str, Guess],
+    dates: Sequence[TableColumn],
+    X: pd.DataFrame,
+    strata: Ints,
+    kept: Bools,
+) -> pd.Series | None:
+    """Each row's group or period. One of the `dates` gets the role of the time if it matters."""
+    if (column := column_with(table, roles, Role.GROUP, Role.TIME)) is not None:
+        if roles[column.name].role is Role.GROUP:
+            found: Any = group_names(column, strata, kept)
+        else:
+            found = periods_of(as_codes(X), strata, _times(column)[kept], always=True)
+        if not can_be_held_out(pd.factorize(found, use_na_sentinel=False)[0], strata):
+            raise DataError(
+                f"Rows cannot be held out by {quoted(column.name)}, because most classes would "
+                "then have none left to learn from. Give it another role."
+            )
+        return pd.Series(found, name=column.name)
+    for column in dates[:3]:
+        # Dates that could be read in two ways give no order.
+        with suppress(DataError):
+            found = periods_of(as_codes(X), strata, _times(column)[kept])
+            if found is not None and can_be_held_out(found, strata):
+                roles[column.name] = Guess(Role.TIME, "rows that are close in time are alike")
+                return pd.Series(found, name=column.name)
+    return None
+
+
+def _times(column: TableColumn) -> Floats:
+    if not (column.is_numeric or column.holds_times):
+        raise DataError(f"{quoted(column.name)} cannot be the time: it holds no dates or numbers.")
+    return column.as_numbers()
+
+
+def _candidates(table: Table, guesses: Sequence[Guess], free: Sequence[int]) -> list[int]:
+    def is_named(column: TableColumn) -> bool:
+        return bool(_SUBJECT.fullmatch(column.name) or ID_NAME.fullmatch(column.name))
+
+    def could_be(place: int) -> bool:
+        column, role = table.columns[place], guesses[place].role
+        if role is not Role.NUMERIC:
+            return role in (Role.CATEGORICAL, Role.IDENTIFIER)
+        is_near_an_end = not 3 <= place < len(table.columns) - 3 and not table.omits_zeros
+        if ID_NAME.fullmatch(column.name):
+            return True
+        return (is_near_an_end or is_named(column)) and column.is_whole and not column.unit
+
+    places = sorted(filter(could_be, free), key=lambda place: not is_named(table.columns[place]))
+    return places[:_MOST_CANDIDATES]
+
+
+def _case(column: TableColumn, names: pd.Categorical, y: Ints, spread: float) -> Guess | None:
+    count, named = len(names.categories), _SUBJECT.fullmatch(column.name)
+    shared = f"its {count:,} values each have several rows"
+    if column.n_distinct >= 0.9 * len(column):
+        if count < _MANY_GROUPS and spread > _ALIKE:
+            return None
+        example = quoted(names.dropna()[0])
+        return Guess(Role.GROUP, f"its ids share {count:,} beginnings, such as {example}")
+    if named and (named[1] or named[3]):
+        return Guess(Role.GROUP, f"its name says so, and {shared}")
+    if count < _MANY_GROUPS:
+        return None
+    has_one_class = len(np.unique(names.codes * (y.max() + 1) + y)) < 1.1 * count
+    is_named = bool(named or ID_NAME.fullmatch(column.name))
+    if spread > (_ALIKE if is_named or (has_one_class and y.any()) else _VERY_ALIKE):
+        return None
+    opening = "its name suggests it, and " if is_named else ""
+    return Guess(Role.GROUP, f"{opening}{shared}, which are much alike", not is_named)
+
+
+def _are_groups(groups: Ints, y: Ints) -> bool:
+    known = groups >= 0
+    sizes = np.bincount(groups[known], minlength=1)
+    return bool(
+        np.count_nonzero(sizes) >= _LEAST_GROUPS
+        and sizes[sizes > 1].sum() > 0.3 * len(groups)
+        # A value that most rows have is a default, and no subject.
+        and sizes.max() < 0.5 * len(groups)
+        and can_be_held_out(groups[known], y[known])
+    )
+
+
+def _stems(ids: pd.Categorical) -> Iterator[pd.Categorical]:
+    """Ever longer beginnings of the ids."""
+    texts = pd.Series(ids.categories, dtype=str)
+    for n_parts in range(1, _MOST_PARTS + 1):
+        # Most columns of ids have no parts, which a few of them show.
+        pattern = rf"^((?>{_PART}){{{n_parts}}})."
+        if texts[:: len(texts) // 50 + 1].str.extract(pattern)[0].isna().mean() > 0.5:
+            return
+        stems = pd.Categorical(texts.str.extract(pattern)[0].fillna(texts))
+        yield stems.take(ids.codes, allow_fill=True)
+
+
+def _spread_within(groups: Ints, y: Ints, features: Sequence[TableColumn], rows: Ints) -> float:
+    """Within a class: the distance to a row of the same group, over that to one of the next.
+
+    The next, because rows with the same measurement are alike too, but so are those with nearly
+    the same. It is 1 where there is too little to tell.
+    """
+    rng = np.random.default_rng(0)
+    order = np.lexsort([rng.random(len(y)), groups, y])
+    order = order[groups[order] >= 0]
+    cells = np.r_[0, np.cumsum((np.diff(groups[order]) != 0) | (np.diff(y[order]) != 0))]
+    nexts = np.searchsorted(cells, cells + 1).clip(max=len(order) - 1)
+    has_both = (cells[nexts] > cells) & (y[order[nexts]] == y[order])
+    places = rng.permutation(np.flatnonzero((np.diff(cells) == 0) & has_both[:-1]))[:_MOST_PAIRS]
+    if len(places) < 20:
+        return 1.0
+    chosen = rows[order[np.r_[places, places + 1, nexts[places]]]]
+    within, between = np.transpose([_gaps(column, chosen) for column in features], (1, 0, 2)).sum(1)
+    # Copies of a row say nothing about groups.
+    within, between = within[within > 0], between[within > 0]
+    if len(within) < 20 or np.mean(within < between) < 0.5 + 1.5 / len(within) ** 0.5:
+        return 1.0
+    return float(within.mean() / between.mean())
+
+
+def _gaps(column: TableColumn, rows: Ints) -> Floats:
+    """From the first third of the rows to the second, and to the third."""
+    if not column.is_numeric:
+        own, *others = column.text.codes[rows].reshape(3, -1)
+        return 0.5 * (others != own)
+    values = np.nan_to_num(column.parsed[0][rows], nan=column.finite[0], posinf=0, neginf=0)
+    own, *others = scaled(values[:, None]).reshape(3, -1)
+    return np.abs(others - own)
