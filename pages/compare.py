@@ -11,6 +11,7 @@ from polycode.app.compare.panels import (
 )
 from polycode.app.compare.settings import chosen_setup, link_of
 from polycode.app.shell.page import lead, open_tab, remember, show_in_url, two_columns
+from polycode.app.shell.visitor import visitors_work
 
 TABS = {
     "methods": "Methods",
@@ -36,5 +37,9 @@ with right, open_tab(TABS, "compare-tab") as tab:
     else:
         {"methods": methods_panel, "length": length_panel, "path": path_panel}[tab](setup)
 show_in_url(link_of(setup) | ({"runs": "_".join(run.id for run in runs.values())} if runs else {}))
-for latest in list(runs.values())[-1:]:
-    remember(latest.group, latest.title, "Compare")
+for run in runs.values():
+    visitors_work().groups_in_use.add(run.group)
+    # Later, the page may show other settings than those that it was run with.
+    if run.is_new:
+        remember(run.group, run.title, "Compare", run.setup.summary() if run.setup else "")
+        run.is_new = False

@@ -48,14 +48,16 @@ if bench.collect():
 def show_address() -> None:
     show_in_url(bench.link())
     if bench.holds_work:
-        is_fitted = bench.outcome and bench.outcome.reading.file.id == bench.file.id
-        remember(bench.file.id, bench.file.name + (", fitted" if is_fitted else ""), "Your data")
+        remember(bench.file.id, bench.file.name, "Your data", bench.about)
 
 
 left, right = two_columns()
 with left:
     if source_panel(bench):
         st.session_state["data-tab"] = TABS["data"]
+        if bench.found_again:
+            st.toast("You have used this file before, so its roles and its fit are back.")
+            redirect(bench.settings_found_again() | bench.link())
     if not bench.opened:
         fit_panel(bench)
 if bench.opened:

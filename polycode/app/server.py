@@ -13,11 +13,11 @@ from itertools import count
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
-from polycode.app.host.server import open_browser, script_address
+from polycode.app.host.server import open_browser, print_private_link, script_address
 from polycode.app.host.tabs import forget_closed_tabs
 from polycode.app.shell.page import PAGES, set_up_page
-from polycode.app.shell.work import cancel_all_jobs, release_ended_jobs, work_limits
-from polycode.storage.work_folder import IN_A_CLASSROOM, sweep
+from polycode.app.shell.work import cancel_all_jobs, release_ended_jobs
+from polycode.storage.work_folder import serves_a_class, sweep
 
 _EVERY_SECONDS, _TURNS_PER_SWEEP = 2, 60
 # A run is shared for as long as anybody holds it.
@@ -38,6 +38,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     # The variables reach the libraries that are loaded later.
     os.environ.update(OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
     threadpool_limits(1, user_api="blas")
+    print_private_link()
     for work in (open_browser, _prepare, _tidy_work_forever):
         threading.Thread(target=work, daemon=True).start()
     forgetting = asyncio.create_task(forget_closed_tabs())
@@ -55,7 +56,7 @@ def _prepare() -> None:
 
     script_address()
     _PREPARED.append(solved_opening())
-    if work_limits() is IN_A_CLASSROOM:
+    if serves_a_class():
         from polycode.lessons.course import solved_course
 
         _PREPARED.append(solved_course())
@@ -64,6 +65,6 @@ def _prepare() -> None:
 def _tidy_work_forever() -> None:
     for turn in count():
         if turn % _TURNS_PER_SWEEP == 0:
-            sweep(work_limits())
+            sweep()
         release_ended_jobs()
         time.sleep(_EVERY_SECONDS)

@@ -17,7 +17,7 @@ class Progress:
 
     def __init__(self, folder: WorkFolder) -> None:
         self._folder = folder
-        self._unsaved: dict[str, Attempt] | None = None
+        self._unsaved: dict[str, Attempt] = {}
 
     def attempts(self, lesson: Lesson) -> dict[str, Attempt]:
         """By the keys of its slides. An answer does not outlive its question."""
@@ -29,25 +29,26 @@ class Progress:
 
     def keep(self, lesson: Lesson, key: str, changes: dict[str, Any]) -> None:
         """What another tab has done since stays done, with the prediction that was made there."""
-        attempts = self._saved(lesson)
-        before = attempts.get(key, _FRESH)
-        if "isDone" in changes or not before["isDone"]:
-            attempts[key] = _attempt({**before, **changes})
-            is_saved = self._folder.put(PROGRESS, "progress", lesson.id, attempts)
-            self._unsaved = None if is_saved else attempts
+        with self._folder.locked():
+            attempts = self._saved(lesson)
+            before = attempts.get(key, _FRESH)
+            if "isDone" in changes or not before["isDone"]:
+                attempts[key] = self._unsaved[key] = _attempt({**before, **changes})
+                if self._folder.put(PROGRESS, "progress", lesson.id, attempts):
+                    self._unsaved = {}
 
     def _saved(self, lesson: Lesson) -> dict[str, Attempt]:
-        saved = self._unsaved or self._folder.get("progress", lesson.id, _restored, PROGRESS)
-        return self._of_release_0_1(lesson) if saved is None else saved
+        saved = self._folder.get("progress", lesson.id, _restored, PROGRESS) or {}
+        return self._of_release_0_1(lesson) | saved | self._unsaved
 
     def _of_release_0_1(self, lesson: Lesson) -> dict[str, Attempt]:
         """It kept each exercise on its own, and the answers to a lesson's slides together."""
         if not lesson.chapters:
             return self._folder.get("answers", lesson.id, _from_answers, PROGRESS) or {}
         return {
-            slide.key: found
-            for slide in lesson.slides
-            if (found := self._folder.get("exercise", slide.key, _from_exercise, PROGRESS))
+            key: found
+            for key in self._folder.stamps(PROGRESS, "exercise")
+            if (found := self._folder.get("exercise", key, _from_exercise, PROGRESS))
         }
 
 

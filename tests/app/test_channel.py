@@ -55,18 +55,23 @@ def test_the_first_response_sets_a_cookie_that_no_script_can_read(url, page):
 
 
 def test_a_cookie_is_renewed_unless_it_is_not_ours(url):
-    own = f"{COOKIE}={SECRET}"
+    own = f"{COOKIE}-2={SECRET}"
     assert cookies(url, Cookie=own)[0].startswith(own)
-    assert "etc" not in cookies(url, Cookie=f"{COOKIE}=../../etc")[0]
+    assert "etc" not in cookies(url, Cookie=f"{COOKIE}-2=../../etc")[0]
     assert cookies(url, **{"X-Forwarded-Proto": "https"})[0].endswith("; Secure")
     # Parallel requests for these would each start another visitor.
-    assert cookies(url, "_stcore/health") == []
+    assert cookies(url, "_stcore/health", Cookie=own) == []
+    assert len(cookies(url, "_stcore/health")) == 1
 
 
-def test_the_released_cookie_keeps_its_work_even_after_a_link_from_another_site(url):
-    kept, dropped = cookies(url, Cookie=f"{new_cookie(url)}; polycode-visitor={SECRET}")
-    assert kept.startswith(f"{COOKIE}={SECRET};")
-    assert dropped.startswith("polycode-visitor=; Max-Age=0")
+def test_no_new_cookie_replaces_one_that_has_work(url):
+    """Two first tabs each get one, and so does a form on another site."""
+    first, second = new_cookie(url), new_cookie(url)
+    kept, dropped = cookies(url, Cookie=f"{first}; {second}")
+    assert kept.startswith(f"{first};")
+    assert dropped.startswith(f"{second.partition('=')[0]}=; Max-Age=0")
+    released = f"polycode-visitor={SECRET}"
+    assert cookies(url, Cookie=f"{first}; {released}")[0].startswith(f"{released};")
 
 
 def test_only_its_own_visitor_reaches_a_stage(url, visitor):

@@ -6,7 +6,6 @@ import shutil
 import time
 import uuid
 import zipfile
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +19,6 @@ from polycode.evaluation.reports import breakdown
 from polycode.lessons.course import COURSE
 from polycode.lessons.progress import Progress
 from polycode.storage.model_file import model_bytes
-from polycode.storage.work_folder import IN_A_CLASSROOM, WorkFolder, sweep
 
 
 @pytest.fixture
@@ -159,21 +157,6 @@ def test_damaged_or_newer_work_is_set_aside_with_a_word(tab, kind, spoil, why):
     assert any(path.with_suffix(f".{why}").exists() for path in paths)
 
 
-def test_work_is_bounded_and_expires_in_a_classroom():
-    folder = WorkFolder(uuid.uuid4().hex, replace(IN_A_CLASSROOM, own_bytes=35_000))
-    noise = np.random.default_rng(0).bytes
-    for number, name in enumerate("abcde"):
-        folder.put(name, "file", name, {}, {"content": noise(10_000)})
-        folder.label(name, name, "Your data", {})
-        os.utime(folder.path / name, (time.time() - 86400 * (9.5 - number),) * 2)
-    assert sorted(path.name for path in folder.path.iterdir()) == [*"cde"]
-    assert [work.title for work in folder.recent()] == [*"ed"]
-    sweep(IN_A_CLASSROOM)
-    folder.put("f", "file", "f", {}, {"content": noise(40_000)})
-    assert sorted(path.name for path in folder.path.iterdir()) == [*"de"]
-    assert "too large to keep" in folder.messages[0]
-
-
 def test_a_folder_that_cannot_be_written_loses_nothing_in_the_tab(tab, monkeypatch, tmp_path):
     (blocked := tmp_path / "a file").touch()
     monkeypatch.setenv("POLYCODE_HOME", str(blocked))
@@ -194,3 +177,50 @@ def test_replacing_an_upload_with_a_bad_one_loses_nothing(tab):
     bench.open(Upload("empty.csv", b""))
     bench.go_back()
     assert (bench.file.name, bench.test.file.name) == ("mine.csv", "test.csv")
+
+
+def test_no_number_of_changes_or_of_other_files_drops_a_fit(tab):
+    bench = tab()
+    bench.open(table("mine.csv"))
+    link = fitted(bench).link()
+    for turn in range(35):
+        bench.choose(roles={"side": ["ignored", "category"][turn % 2]})
+    for number in range(45):
+        bench.open(table(f"{number}.csv"))
+    assert (other := tab()).follow(link)
+    assert (other.link(), len(other.work.recent())) == (link, 46)
+
+
+@pytest.mark.parametrize("is_listed", [True, False], ids=["with its label", "without"])
+def test_the_same_file_again_finds_its_roles_and_its_fit(tab, is_listed):
+    bench = tab()
+    bench.open(table("mine.csv"))
+    bench.choose(roles={"side": "ignored"})
+    link = fitted(bench).link()
+    if is_listed:
+        bench.work.label(bench.file.id, "mine.csv", "Your data", link | {"model": "linear"})
+    bench.close()
+    bench.open(table("other.csv"))
+    for one in (bench, tab()):
+        one.open(table("mine.csv"))
+        assert (one.link(), one.attempt.choices.roles) == (link, {"side": "ignored"})
+        assert one.settings_found_again() == ({"model": "linear"} if is_listed else {})
+
+
+def test_every_fit_of_a_file_is_listed_with_it_and_with_no_other(tab):
+    bench = tab()
+    bench.open(table("mine.csv"))
+    fits = [fitted(bench).outcome.order.id for _ in range(10)]
+    bench.open_sample("iris")
+    assert not bench.holds_work
+    bench.open(table("other.csv"))
+    bench.work.label(bench.file.id, "other.csv", "Your data", bench.link())
+    other, mine = bench.work.recent()
+    assert (other.title, mine.title) == ("other.csv", "mine.csv, fitted")
+    assert [one.link["fit"] for one in (mine, *mine.earlier_fits)] == fits[::-1]
+    first = mine.earlier_fits[-1]
+    assert (first.title, tab().follow(first.link)) == ("Fit 1: Linear", True)
+    bench.work.forget_item(first)
+    assert [len(one.earlier_fits) for one in bench.work.recent()] == [0, 8]
+    bench.work.forget_item(mine)
+    assert tab().follow(other.link)

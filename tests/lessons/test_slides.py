@@ -1,7 +1,11 @@
 """Slides, their file, a visitor's own lessons, and the demonstration."""
 
 import json
+import os
 import random
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import parse_qsl
@@ -219,11 +223,50 @@ def test_an_opened_file_replaces_nothing(folder):
     assert sorted(len(lessons.get(one).slides) for one in lessons.titles()) == [3, 4]
 
 
-def test_lessons_do_not_make_way_for_other_work(folder):
-    lesson, _ = OwnLessons(folder).add_slide(slide())
-    for number in range(45):
-        folder.label(f"group-{number}", "", "", {})
-    assert OwnLessons(folder).get(lesson.id)
+_EDITING = """
+import sys
+from dataclasses import replace
+from polycode.app.shell.own_lessons import OwnLessons, WorkFolder
+lessons = OwnLessons(WorkFolder("secret"))
+input("Ready\\n")
+for _ in range(20):
+    lessons.edit(sys.argv[1], lambda now: replace(now, title=now.title + sys.argv[2]))"""
+
+
+@pytest.mark.slow
+def test_two_servers_that_edit_one_lesson_keep_every_edit(folder):
+    lesson = (lessons := OwnLessons(folder)).add(Lesson(""))
+    commands = ([sys.executable, "-c", _EDITING, lesson.id, letter] for letter in "ab")
+    servers = [
+        subprocess.Popen(one, stdin=subprocess.PIPE, stdout=subprocess.PIPE) for one in commands
+    ]
+    for server in servers:
+        server.stdout.readline()
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda server: server.communicate(b"\n"), servers))
+    assert sorted(lessons.get(lesson.id).title) == sorted("ab" * 20)
+
+
+def test_two_edits_in_one_tick_of_the_clock_are_both_kept(folder):
+    tabs = OwnLessons(folder), OwnLessons(WorkFolder("secret"))
+    lesson = tabs[0].add(Lesson(""))
+    for turn in range(6):
+        tabs[turn % 2].edit(lesson.id, lambda now: replace(now, title=now.title + "x"))
+        os.utime(folder.path / "slides" / f"lesson.{lesson.id}.work", (1, 1))
+        assert [tab.get(lesson.id).title for tab in tabs] == ["x" * (turn + 1)] * 2
+
+
+def test_an_edit_that_had_no_room_overwrites_no_later_one(folder):
+    full, other = OwnLessons(folder), OwnLessons(WorkFolder("secret"))
+    lesson, limits = full.add(Lesson("Start")), folder.limits
+    folder.limits = replace(limits, own_bytes=1000)
+    full.add_slide(slide())
+    other.edit(lesson.id, lambda now: replace(now, title="Renamed"))
+    folder.limits = limits
+    with pytest.raises(DataError, match="version is now the lesson “Later”"):
+        full.edit(lesson.id, lambda now: replace(now, title="Later"))
+    slides = {title: len(full.get(id).slides) for id, title in other.titles().items()}
+    assert slides == {"Renamed": 0, "Later": 1}
 
 
 def test_a_lesson_that_cannot_be_saved_stays_in_its_tab_and_says_so(folder):

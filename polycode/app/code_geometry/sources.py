@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import uuid
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
@@ -24,7 +23,7 @@ from polycode.evaluation.inspection.inspected_code import InspectedCode
 from polycode.scenes.settings import SETTINGS
 from polycode.solver.distances import Distance
 from polycode.stage.messages import MapMessage
-from polycode.storage.work_folder import Blobs
+from polycode.storage.work_folder import MATRICES, Blobs, digest
 
 _SOURCES = {
     "design": "A design",
@@ -221,12 +220,11 @@ class Picker:
 
     def _take_matrix(self, code: NamedCode) -> None:
         matrices, state = _matrices(), st.session_state
-        name = state[f"{self._prefix}-matrix"] = uuid.uuid4().hex[:10]
-        matrices[name] = code
         content = {"names": code.names, "words": code.words.tolist(), "distance": code.distance}
-        visitors_work().put("matrices", "matrix", name, content)
-        title, link = f"A code of {len(code.names)} words", {"source": "matrix", "matrix": name}
-        visitors_work().label("matrices", title, "Code geometry", link)
+        name = state[f"{self._prefix}-matrix"] = digest(str(content))[:10]
+        matrices[name] = code
+        visitors_work().put(MATRICES, "matrix", name, content)
+        visitors_work().groups_in_use.add(MATRICES)
         on_show = {"example", state.get("code-matrix"), state.get("other-matrix")}
         for old in {*list(matrices)[:-_MATRICES_REMEMBERED]} - on_show:
             del matrices[old]

@@ -28,6 +28,7 @@ class CompareRun:
     splits: Splits | None
     job: Job[Any] | None = None
     saved: Sequence[Any] = ()
+    is_new: bool = False
 
     @property
     def results(self) -> list[Any]:
@@ -49,7 +50,7 @@ def start_run(
     tasks: Callable[[Any], Sequence[Callable[[], Any]]],
 ) -> CompareRun:
     """`tasks` gets the splits."""
-    run = CompareRun(key, new_id(), setup, setup.splits() if setup else None)
+    run = CompareRun(key, new_id(), setup, setup.splits() if setup else None, is_new=True)
     about = CompareRun(key, run.id, setup, run.splits)
     save = partial(_save, work, about)
     work.label(run.group, run.title, "Compare", {"runs": run.id})

@@ -20,6 +20,7 @@ import anyio
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from polycode.app.host.cookie import secret_in
+from polycode.app.host.owner import is_owner
 
 Answer = Callable[[Any], Any]
 
@@ -36,8 +37,9 @@ class Channel:
 
     answer: Answer
 
-    def __init__(self, secret: str, n_reruns: Callable[[], int]) -> None:
+    def __init__(self, secret: str, n_reruns: Callable[[], int], *, is_owners: bool) -> None:
         self.id, self.secret, self._n_reruns = secrets.token_urlsafe(16), secret, n_reruns
+        self.is_owners = is_owners
         self._lock = threading.Lock()
         self._recent_ids: deque[str] = deque(maxlen=50)
         self._last_response, self._has_failed = "", False
@@ -68,22 +70,26 @@ class Channel:
 
 async def converse(socket: WebSocket) -> None:
     """It holds the channel only while it answers, so that a forgotten tab takes no more edits."""
+    name = socket.path_params["channel"]
     with suppress(WebSocketDisconnect):
-        if _own_channel(socket):
+        if await _may_use(name, socket):
             await socket.accept()
-            while response := await _response_to(await socket.receive_text(), socket):
+            while response := await _response_to(await socket.receive_text(), name):
                 await socket.send_text(response)
         await socket.close()
 
 
-def _own_channel(socket: WebSocket) -> Channel | None:
-    channel = _CHANNELS.get(socket.path_params["channel"])
-    is_own = channel and secrets.compare_digest(channel.secret, secret_in(socket.cookies))
-    return channel if is_own else None
+async def _may_use(name: str, socket: WebSocket) -> bool:
+    if (channel := _CHANNELS.get(name)) is None:
+        return False
+    if secrets.compare_digest(channel.secret, secret_in(socket.cookies)):
+        return True
+    # The owner may have cleared their cookies while the tab was open.
+    return channel.is_owners and await is_owner(socket)
 
 
-async def _response_to(text: str, socket: WebSocket) -> str:
-    if (channel := _own_channel(socket)) is None:
+async def _response_to(text: str, name: str) -> str:
+    if (channel := _CHANNELS.get(name)) is None:
         return ""
     # On the event loop, a solver would stop every other visitor's page.
     return await anyio.to_thread.run_sync(channel.respond, text, limiter=_THREADS)

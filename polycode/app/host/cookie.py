@@ -1,4 +1,4 @@
-"""The cookie by which the server knows a visitor. No script can read it."""
+"""The cookie by which the server tells browsers apart. No script can read it."""
 
 from __future__ import annotations
 
@@ -10,22 +10,28 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-COOKIE = "polycode-visitor-2"
-# Saved work from release 0.1 is found by this one. A link from another site arrives without it,
-# so a new secret under the same name would have replaced it.
-_FIRST_COOKIE = "polycode-visitor"
+# Each new cookie adds an ending of its own to this name, so that it never replaces another. Two
+# first tabs each get one, and so does a form on another site, which arrives with none.
+COOKIE = "polycode-visitor"
 # Browsers allow no more.
 _SECONDS = 400 * 86400
 
 
 def secret_in(cookies: Mapping[str, str]) -> str:
-    """Or nothing, if they hold none that we could have made."""
-    held = (cookies.get(name, "") for name in (_FIRST_COOKIE, COOKIE))
-    return next((secret for secret in held if re.fullmatch("[0-9a-f]{32}", secret)), "")
+    """That of the oldest, which browsers send first. Or nothing, if none can be ours."""
+    return next(iter(_ours(cookies).values()), "")
 
 
 def new_secret() -> str:
     return secrets.token_hex(16)
+
+
+def lasting_cookie(request: HTTPConnection, name: str, value: str) -> str:
+    """The header that sets it, or that deletes it if it has no value."""
+    scheme = request.headers.get("x-forwarded-proto", request.url.scheme)
+    # With Strict, a link from another site would arrive as a new visitor.
+    rules = "Path=/; HttpOnly; SameSite=Lax" + ("; Secure" if scheme == "https" else "")
+    return f"{name}={value}; Max-Age={_SECONDS if value else 0}; {rules}"
 
 
 class VisitorCookie:
@@ -40,20 +46,27 @@ class VisitorCookie:
                 headers, request = MutableHeaders(scope=message), HTTPConnection(scope)
                 is_page = headers.get("content-type", "").startswith("text/html")
                 # A page that the browser has in its cache comes with no type.
-                if is_page or "text/html" in request.headers.get("accept", ""):
-                    for cookie in _cookies_for(request):
-                        headers.append("set-cookie", cookie)
+                is_page |= "text/html" in request.headers.get("accept", "")
+                # A tab asks this before it connects again, perhaps with its cookies cleared.
+                is_back = scope["path"].endswith("/_stcore/health")
+                if is_page or (is_back and not secret_in(request.cookies)):
+                    for name, value in _cookies_for(request).items():
+                        headers.append("set-cookie", lasting_cookie(request, name, value))
             await send(message)
 
         await self._app(scope, receive, send_with_cookie)
 
 
-def _cookies_for(request: HTTPConnection) -> list[str]:
-    scheme = request.headers.get("x-forwarded-proto", request.url.scheme)
-    # With Strict, a link from another site would arrive as a new visitor, and replace the secret.
-    rules = "Path=/; HttpOnly; SameSite=Lax" + ("; Secure" if scheme == "https" else "")
-    secret = secret_in(request.cookies) or new_secret()
-    cookies = [f"{COOKIE}={secret}; Max-Age={_SECONDS}; {rules}"]
-    if _FIRST_COOKIE in request.cookies:
-        cookies.append(f"{_FIRST_COOKIE}=; Max-Age=0; {rules}")
-    return cookies
+def _ours(cookies: Mapping[str, str]) -> dict[str, str]:
+    # The name with no ending is release 0.1's, which is older than any other.
+    return {
+        name: secret
+        for name, secret in sorted(cookies.items(), key=lambda cookie: cookie[0] != COOKIE)
+        if re.fullmatch(f"{COOKIE}(-[0-9a-f]+)?", name) and re.fullmatch("[0-9a-f]{32}", secret)
+    }
+
+
+def _cookies_for(request: HTTPConnection) -> dict[str, str]:
+    held = _ours(request.cookies)
+    name = next(iter(held), f"{COOKIE}-{secrets.token_hex(4)}")
+    return {name: held.pop(name, None) or new_secret(), **dict.fromkeys(held, "")}

@@ -1,16 +1,15 @@
-"""What polycode adds to Streamlit's server: two routes, a cookie, and a check of the origin."""
+"""What polycode adds to Streamlit's server: two routes, and checks of who is asking."""
 
 from __future__ import annotations
 
 import hashlib
+import sys
 import webbrowser
 from functools import cache
-from urllib.parse import urlsplit
 
 import streamlit as st
-from starlette.datastructures import Headers
 from starlette.middleware import Middleware
-from starlette.requests import Request
+from starlette.requests import HTTPConnection, Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -18,7 +17,9 @@ from starlette.websockets import WebSocketClose
 
 from polycode.app.host.channel import Channel, converse
 from polycode.app.host.cookie import VisitorCookie
+from polycode.app.host.owner import OwnerGate, is_from_own_page, key_path, owners_key
 from polycode.stage.bundle import bundle
+from polycode.storage.work_folder import serves_a_class
 
 
 def routes() -> list[BaseRoute]:
@@ -29,7 +30,7 @@ def routes() -> list[BaseRoute]:
 
 
 def middleware() -> list[Middleware]:
-    return [Middleware(_OwnPagesOnly), Middleware(VisitorCookie)]
+    return [Middleware(_OwnPagesOnly), Middleware(OwnerGate), Middleware(VisitorCookie)]
 
 
 def script_address() -> str:
@@ -43,13 +44,31 @@ def channel_address(channel: Channel) -> str:
 
 def open_browser() -> None:
     """Streamlit does this only for an app that has no routes of its own."""
-    if st.get_option("server.headless"):
+    if not st.get_option("server.headless"):
+        # Without the key, since other accounts can read a program's arguments.
+        webbrowser.open(_own_address())
+
+
+def print_private_link() -> None:
+    """A log may be read by others, so only a terminal is shown the key."""
+    if serves_a_class():
         return
+    key = owners_key()
+    way = f"{_own_address()}?key="
+    way += key if sys.stdout.isatty() else f" followed by the text in {key_path()}"
+    print(
+        "\n  If a browser does not show your saved work, open this link in it, and share it with "
+        f"nobody:\n  {way}",
+        flush=True,
+    )
+
+
+def _own_address() -> str:
     named, bound = st.get_option("browser.serverAddress"), st.get_option("server.address")
     host = named if named != "localhost" or bound in (None, "0.0.0.0", "::") else bound
     scheme = "https" if st.get_option("server.sslCertFile") else "http"
     host = f"[{host}]" if ":" in host else host
-    webbrowser.open(f"{scheme}://{host}:{st.get_option('server.port')}{_base_path()}")
+    return f"{scheme}://{host}:{st.get_option('server.port')}{_base_path()}"
 
 
 def _base_path() -> str:
@@ -82,16 +101,9 @@ class _OwnPagesOnly:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        is_refused = scope["type"] == "websocket" and not _is_allowed(Headers(scope=scope))
+        is_refused = (
+            scope["type"] == "websocket"
+            and st.get_option("server.enableCORS")
+            and not is_from_own_page(HTTPConnection(scope))
+        )
         await (WebSocketClose() if is_refused else self._app)(scope, receive, send)
-
-
-def _is_allowed(headers: Headers) -> bool:
-    """A program that is no browser names no origin. It has no visitor's cookie either."""
-    origin = headers.get("origin")
-    return (
-        origin is None
-        or urlsplit(origin).netloc == headers.get("host")
-        or origin in (one.rstrip("/") for one in st.get_option("server.corsAllowedOrigins"))
-        or not st.get_option("server.enableCORS")
-    )

@@ -17,6 +17,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from polycode.app.host.channel import Channel
 from polycode.app.host.cookie import secret_in
+from polycode.app.host.owner import is_marked_as_owners
 
 TAB_KEY = "tab"
 # No page shows more views than this. Those of earlier pages would keep their runs in memory.
@@ -27,14 +28,16 @@ _LAST_SEEN: dict[AppSession, float] = {}
 class Tab:
     """`secret` is the visitor's cookie, or empty if their browser keeps none."""
 
-    def __init__(self, secret: str) -> None:
-        self.secret, self.n_runs = secret, 0
+    def __init__(self, secret: str, *, is_owners: bool = False) -> None:
+        self.secret, self.is_owners, self.n_runs = secret, is_owners, 0
         self._channels: dict[str, Channel] = {}
         self._tasks: deque[Callable[[], object]] = deque()
         self._n_reruns = 0
 
     def channel(self, key: str) -> Channel:
-        channel = self._channels.pop(key, None) or Channel(self.secret, lambda: self._n_reruns)
+        channel = self._channels.pop(key, None) or Channel(
+            self.secret, lambda: self._n_reruns, is_owners=self.is_owners
+        )
         self._channels = dict([*self._channels.items(), (key, channel)][-_MOST_CHANNELS:])
         return channel
 
@@ -58,7 +61,8 @@ class Tab:
 
 def this_tab() -> Tab:
     if TAB_KEY not in st.session_state:
-        st.session_state[TAB_KEY] = Tab(secret_in(st.context.cookies))
+        is_owners = is_marked_as_owners(st.context.headers)
+        st.session_state[TAB_KEY] = Tab(secret_in(st.context.cookies), is_owners=is_owners)
         context = get_script_run_ctx()
         if context and (session := runtime.get_instance().get_app_session(context.session_id)):
             _LAST_SEEN[session] = time.monotonic()

@@ -89,9 +89,8 @@ def _view(shown: ShownLesson, reader: Reader, *, is_editing: bool) -> None:
     tab, work, lesson = this_tab(), visitors_work(), reader.lesson
 
     def list_under_your_work() -> None:
-        if not shown.name and (n_done := reader.progress.n_done(lesson)):
-            title = f"Lessons: {n_done} of {len(lesson.slides)} done"
-            work.label(PROGRESS, title, "Learn", reader.link)
+        if not shown.name and reader.progress.n_done(lesson):
+            work.label(PROGRESS, "The course", "Learn", reader.link)
 
     def answer(request: LessonRequest) -> object:
         reply = reader.answer(request)

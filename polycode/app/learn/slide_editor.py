@@ -9,9 +9,10 @@ from typing import Any
 import streamlit as st
 
 from polycode.app.host.component import add_script
+from polycode.app.learn.merging import Draft, Parts
 from polycode.app.shell.own_lessons import OwnLessons
 from polycode.app.shell.text import plain
-from polycode.app.shell.visitor import visitors_work
+from polycode.app.shell.visitor import TOLD, visitors_work
 from polycode.data.errors import DataError
 from polycode.lessons.lesson import (
     CONTROLS,
@@ -41,10 +42,14 @@ class SlideEditor:
         self._reader, self._lessons, self._lesson = reader, lessons, reader.lesson
 
     def lesson_title(self) -> None:
-        def rename(title: str) -> None:
-            self._edit(lambda lesson: replace(lesson, title=title.strip() or lesson.title))
+        def rename(draft: Draft, given: str) -> bool:
+            def renamed(lesson: Lesson) -> Lesson:
+                return replace(lesson, title=_joined(draft, given, lesson.title, LONGEST_TITLE))
 
-        field = _field(f"lesson-title-{self._lesson.id}", self._lesson.title, rename)
+            return bool(given.strip()) and self._edit(renamed)
+
+        key = f"lesson-title-{self._lesson.id}"
+        field = _field(key, self._lesson.title, rename, str.strip)
         st.text_input(
             "The lesson's title", max_chars=LONGEST_TITLE, label_visibility="collapsed", **field
         )
@@ -61,11 +66,11 @@ class SlideEditor:
         self._arranging(slide)
         add_script("autosave")
         fields = st.container(key="slide-fields")
-        words, question, controls = fields.tabs(["Words", "Question", "Controls"])
-        with words:
-            st.text_input("Title", max_chars=LONGEST_TITLE, **self._of_slide(slide, "title"))
-            notes = self._of_slide(slide, "notes")
-            st.text_area("Notes", height=320, max_chars=LONGEST_NOTES, help=_ABOUT_NOTES, **notes)
+        wording, question, controls = fields.tabs(["Words", "Question", "Controls"])
+        with wording:
+            st.text_input("Title", **self._text(slide, "title", LONGEST_TITLE))
+            notes = self._text(slide, "notes", LONGEST_NOTES)
+            st.text_area("Notes", height=320, help=_ABOUT_NOTES, **notes)
         with question:
             self._question(slide)
         with controls:
@@ -87,34 +92,33 @@ class SlideEditor:
         def move(step: int) -> None:
             self._edit(lambda lesson: lesson.moved(slide.id, step))
 
-        def remove() -> None:
-            if (slide, place) not in self._removed:
-                self._removed.append((slide, place))
-            self._edit(lambda lesson: lesson.without(slide.id))
+        def without(lesson: Lesson) -> Lesson:
+            if (found := lesson.place_of(slide.id)) is not None:
+                self._removed.append((lesson.slides[found], found))
+            return lesson.without(slide.id)
+
+        def copy() -> None:
+            latest = _version_in(self._lessons.get(self._lesson.id) or self._lesson, slide)
+            self._insert(replace(latest, id=new_id()), place + 1)
 
         with st.container(horizontal=True, gap="xsmall"):
             button("Move up", lambda: move(-1), place == 0)
             button("Move down", lambda: move(1), place == last)
-            button("Copy", lambda: self._insert(replace(slide, id=new_id()), place + 1))
-            button("Remove", remove)
+            button("Copy", copy)
+            button("Remove", lambda: self._edit(without))
 
     def _question(self, slide: Slide) -> None:
         question = slide.question
 
-        def field(name: str, value: Any, change: Callable[[Question, Any], Question]) -> Any:
-            def changed(lesson: Lesson, given: Any) -> Lesson:
-                now = next((one for one in lesson.slides if one.id == slide.id), slide).question
-                return lesson.edited(slide.id, question=change(now, given))
+        def set_choices(now: Slide, draft: Draft, given: str) -> Slide:
+            choices = dict.fromkeys(draft.merged(given, now.question.choices))
+            return replace(now, question=now.question.with_choices(tuple(choices)))
 
-            return _field(
-                f"question-{name}-{slide.id}",
-                value,
-                lambda given: self._edit(lambda lesson: changed(lesson, given)),
-            )
+        def set_answer(now: Slide, _: Draft, given: str | None) -> Slide:
+            return replace(now, question=_with_answer(now.question, given))
 
-        text = field("text", question.text, lambda now, given: replace(now, text=given))
-        st.text_input("Question", max_chars=LONGEST_LINE, **text)
-        choices = field("choices", "\n".join(question.choices), _with_lines)
+        st.text_input("Question", **self._text(slide, "text", LONGEST_LINE))
+        choices = self._field(slide, "choices", "\n".join(question.choices), set_choices, _lines)
         st.text_area("Choices, one on each line", **choices)
         right = None if question.answer is None else question.choices[question.answer]
         st.selectbox(
@@ -122,10 +126,10 @@ class SlideEditor:
             question.choices,
             None,
             placeholder="None, as in a poll",
-            **field("answer", right, _with_answer),
+            **self._field(slide, "answer", right, set_answer),
         )
-        why = field("why", question.explanation, lambda now, given: replace(now, explanation=given))
-        st.text_area("Explanation, shown with the answer", max_chars=LONGEST_NOTES, **why)
+        why = self._text(slide, "explanation", LONGEST_NOTES)
+        st.text_area("Explanation, shown with the answer", **why)
         if question != Question() and not question.is_asked:
             st.info("The question is asked once it has a text and at least two choices.")
 
@@ -133,33 +137,70 @@ class SlideEditor:
         if not isinstance(slide.picture, StagePicture):
             st.markdown("A map brings its own controls.")
             return
+
+        def set_controls(now: Slide, draft: Draft, given: list[str]) -> Slide:
+            return replace(now, controls=tuple(dict.fromkeys(draft.merged(given, now.controls))))
+
         st.pills(
             "What the slide shows",
             list(CONTROLS),
             selection_mode="multi",
             format_func=lambda name: CONTROLS[name][0],
-            **self._of_slide(slide, "controls"),
+            **self._field(slide, "controls", [*slide.controls], set_controls, list),
         )
         st.selectbox(
             "A setting that students can change",
             ["", *slide.picture.settings],
             format_func=lambda name: SETTINGS[name].label if name else "None",
             help="For a website, each of its choices is solved beforehand.",
-            **self._of_slide(slide, "setting"),
+            **self._choice(slide, "setting"),
         )
         st.checkbox(
             "Going forward plays the run",
             help="A clicker's first press plays the run, and its second turns the page.",
-            **self._of_slide(slide, "plays"),
+            **self._choice(slide, "plays"),
         )
 
-    def _of_slide(self, slide: Slide, name: str) -> dict[str, Any]:
-        def save(given: Any) -> None:
-            value = tuple(given) if isinstance(given, list) else given
-            self._edit(lambda lesson: lesson.edited(slide.id, **{name: value}))
+    def _text(self, slide: Slide, name: str, longest: int) -> dict[str, Any]:
+        """`name` is a text of the slide, or of its question."""
+        is_asked = hasattr(slide.question, name)
 
-        value = getattr(slide, name)
-        return _field(f"slide-{name}-{slide.id}", [*value] if name == "controls" else value, save)
+        def change(now: Slide, draft: Draft, given: str) -> Slide:
+            holder: Any = now.question if is_asked else now
+            holder = replace(
+                holder, **{name: _joined(draft, given, getattr(holder, name), longest)}
+            )
+            return replace(now, question=holder) if is_asked else holder
+
+        text = getattr(slide.question if is_asked else slide, name)
+        return self._field(slide, name, text, change, str) | {"max_chars": longest}
+
+    def _choice(self, slide: Slide, name: str) -> dict[str, Any]:
+        return self._field(
+            slide, name, getattr(slide, name), lambda now, _, given: replace(now, **{name: given})
+        )
+
+    def _field(
+        self,
+        slide: Slide,
+        name: str,
+        value: Any,
+        change: Callable[[Slide, Draft, Any], Slide],
+        parts_of: Callable[[Any], Parts] = lambda _: [],
+    ) -> dict[str, Any]:
+        place = self._reader.place
+
+        def changed(lesson: Lesson, draft: Draft, given: Any) -> Lesson:
+            if (found := lesson.place_of(slide.id)) is None:
+                told = "Another tab had removed this slide. It is back, with your change."
+                st.session_state[TOLD] = told
+            edited = change(_version_in(lesson, slide), draft, given)
+            return lesson.without(slide.id).with_slide(edited, place if found is None else found)
+
+        def save(draft: Draft, given: Any) -> bool:
+            return self._edit(lambda lesson: changed(lesson, draft, given))
+
+        return _field(f"slide-{name}-{self._lesson.id}-{slide.id}", value, save, parts_of)
 
     @property
     def _removed(self) -> list[tuple[Slide, int]]:
@@ -184,25 +225,47 @@ class SlideEditor:
         return True
 
 
-def _field(key: str, value: Any, save: Callable[[Any], object]) -> dict[str, Any]:
+def _field(
+    key: str, value: Any, save: Callable[[Draft, Any], bool], parts_of: Callable[[Any], Parts]
+) -> dict[str, Any]:
     """A widget's arguments. It is set only after a change from elsewhere, so no typing is lost."""
     state = st.session_state
+    if key not in state or f"{key}-draft" not in state:
+        state[key], state[f"{key}-draft"] = value, Draft(value, parts_of)
+    draft = state[f"{key}-draft"]
 
     def changed() -> None:
         state[f"{key}-changed"] = True
-        save(state[key])
+        if save(draft, state[key]):
+            draft.note_saved(state[key])
 
     is_own_change = state.pop(f"{key}-changed", False)
-    is_stale = state.get(f"{key}-saved") != value and not is_own_change
-    if key not in state or (is_stale and state[key] != value):
+    is_news = state.get(f"{key}-saved", value) != value or draft.is_behind
+    if is_own_change and draft.is_behind:
+        state[TOLD] = "Another tab has changed this too. The lesson keeps both changes."
+    elif is_news and not is_own_change and state[key] != value:
         state[key] = value
+        draft.note_shown(value)
     state[f"{key}-saved"] = value
     return {"key": key, "on_change": changed}
 
 
-def _with_lines(question: Question, text: str) -> Question:
-    lines = filter(None, map(str.strip, text.splitlines()))
-    return question.with_choices(tuple(dict.fromkeys(lines)))
+def _joined(draft: Draft, given: str, latest: str, longest: int) -> str:
+    text = "".join(draft.merged(given, latest))
+    if len(text) > longest:
+        raise DataError(
+            f"With what another tab has added, this would have more than {longest:,} letters, so "
+            "it is not saved yet. Make it shorter."
+        )
+    return text
+
+
+def _version_in(lesson: Lesson, slide: Slide) -> Slide:
+    return next((one for one in lesson.slides if one.id == slide.id), slide)
+
+
+def _lines(text: str) -> list[str]:
+    return [*dict.fromkeys(filter(None, map(str.strip, text.splitlines())))]
 
 
 def _with_answer(question: Question, choice: str | None) -> Question:

@@ -99,12 +99,14 @@ class Study:
             None,
             RelationSheet("attributes", self._first.cells),
         )
-        self._before_file = [self._first]
+        # The next description must not take the place of this one under “Your work”.
+        self._before_file, self.id = [self._first], uuid.uuid4().hex[:10]
         self.close_file()
 
     def open_file(self, content: bytes) -> None:
+        """It starts another item of “Your work”."""
         self._before_file = self.drafted if self.file is None else self._before_file
-        self.file = content
+        self.file, self.id = content, uuid.uuid4().hex[:10]
         self.read_file(None, False)
 
     def close_file(self) -> None:

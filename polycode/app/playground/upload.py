@@ -6,6 +6,7 @@ import streamlit as st
 
 from polycode.app.shell.controls import close_upload
 from polycode.app.shell.page import go_to
+from polycode.app.shell.state import kept_scenes
 from polycode.app.shell.text import plain
 from polycode.app.shell.uploads import new_upload
 from polycode.app.shell.visitor import visitors_work
@@ -33,6 +34,7 @@ def upload_dialog(session: StageSession) -> None:
 
 def _open(session: StageSession, name: str, content: bytes) -> None:
     # These load pandas and scikit-learn, which the first picture should not wait for.
+    from polycode.app.your_data.open_table import share_with_its_page
     from polycode.app.your_data.readings import Upload
     from polycode.app.your_data.workbench import workbench_of
     from polycode.scenes.from_table import obstacle, scene_of_data
@@ -40,6 +42,7 @@ def _open(session: StageSession, name: str, content: bytes) -> None:
 
     if own_kind(content) == "scene" or name.lower().endswith(".json"):
         scene = read_scene(content, session.complain)
+        kept_scenes(session.layout).expect_other(name)
         session.open(scene, "" if scene.is_as_fitted else "embedding")
         return
     bench = workbench_of(st.session_state, visitors_work())
@@ -47,8 +50,10 @@ def _open(session: StageSession, name: str, content: bytes) -> None:
     data = bench.attempt.data
     if data is None or data.needs_choices or obstacle(data):
         st.session_state["sent-from-playground"] = bench.attempt.file
-        go_to("Your data", bench.link())
+        go_to("Your data", bench.settings_found_again() | bench.link())
+    share_with_its_page(bench)
     scene = scene_of_data(data)
+    kept_scenes(session.layout).expect_other(name)
     session.open(scene, "embedding")
     told = [f"{name} has {data.size}.", *data.warnings]
     if len(scene.rows.X) < len(data.X):

@@ -6,7 +6,7 @@ A page reads `arrival()` as it starts, and calls `show_in_url` once it knows wha
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -24,6 +24,7 @@ class _Addresses:
     """`links` has each page's last link, and `bound` what this run's widgets add to it.
 
     A click can cut a run short. The widgets that have `followed` an arrival are then the visitor's.
+    `came_to` is what the page showed at its last arrival, for as long as that has not changed.
     """
 
     page: str = ""
@@ -31,6 +32,7 @@ class _Addresses:
     arrival: Link | None = None
     followed: set[str] = field(default_factory=set)
     shown: Link = field(default_factory=dict)
+    came_to: Link | None = None
     is_redirected: bool = False
     bound: Link = field(default_factory=dict)
     links: dict[str, Link] = field(default_factory=dict)
@@ -69,6 +71,11 @@ def is_first_visit() -> bool:
     return _addresses().page not in _addresses().links
 
 
+def is_as_arrived() -> bool:
+    """Whether the visitor has changed nothing since they came to an address. Ask it late."""
+    return _addresses().came_to is not None
+
+
 def is_new_tab() -> bool:
     """Whether it has yet to show any page."""
     return not _addresses().links
@@ -83,6 +90,11 @@ def redirect(link: Link) -> None:
 def set_link(page: str, link: Link) -> None:
     """For a change to another page's state, which the way back to that page must not undo."""
     _addresses().links[page] = link
+
+
+def drop_links(is_gone: Callable[[Link], bool]) -> None:
+    addresses = _addresses()
+    addresses.links = {page: link for page, link in addresses.links.items() if not is_gone(link)}
 
 
 def linked(
@@ -142,6 +154,10 @@ def write_address(link: Link, everywhere: Link) -> None:
     addresses = _addresses()
     addresses.links[addresses.page] = link | addresses.bound
     whole = link | addresses.bound | everywhere
+    if addresses.arrival is not None:
+        addresses.came_to = whole if link.items() <= addresses.arrival.items() else None
+    elif whole != addresses.came_to:
+        addresses.came_to = None
     if addresses.is_redirected or (addresses.arrival is None and whole != addresses.shown):
         st.query_params.from_dict(whole)
     addresses.shown, addresses.arrival, addresses.is_redirected = whole, None, False

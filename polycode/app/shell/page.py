@@ -12,12 +12,14 @@ from typing import Any, NoReturn
 import streamlit as st
 
 from polycode.app.host.component import add_styles
-from polycode.app.host.tabs import this_tab
+from polycode.app.host.tabs import TAB_KEY, this_tab
 from polycode.app.shell.address import (
     Link,
     arrival,
+    drop_links,
     enter,
     expect_arrival,
+    is_as_arrived,
     is_first_visit,
     last_link,
     linked,
@@ -30,18 +32,22 @@ from polycode.app.shell.presenting import (
     presentation,
     presenter_switch,
 )
-from polycode.app.shell.visitor import (
-    drop_forgotten_work,
-    tell_messages,
-    visitors_work,
-    work_menu,
-)
+from polycode.app.shell.visitor import TOLD, tell_messages, visitors_work
+from polycode.app.shell.work_list import is_whole
 from polycode.datasets.bundle import BUNDLE
 
 # The first is at the server's bare address.
 PAGES = {
     title: BUNDLE / "pages" / f"{title.lower().replace(' ', '_')}.py"
-    for title in ("Playground", "Learn", "Missing class", "Code geometry", "Your data", "Compare")
+    for title in (
+        "Playground",
+        "Learn",
+        "Missing class",
+        "Code geometry",
+        "Your data",
+        "Compare",
+        "Your work",
+    )
 }
 
 
@@ -51,7 +57,7 @@ def set_up_page(title: str) -> None:
     this_tab().begin_run()
     enter(title)
     follow_presentation(arrival())
-    drop_forgotten_work(go_to, title)
+    _drop_forgotten_work(title)
     # The container keeps what follows in its place, so that the stage is not mounted anew.
     with st.container(horizontal=True, vertical_alignment="center", key="pages"):
         if not presentation().hides("pages"):
@@ -68,10 +74,22 @@ def _links(title: str) -> None:
             st.html(f'<span class="pc-here" aria-current="page">{name}</span>', width="content")
         else:
             st.page_link(script, label=name, query_params=_way_to(name) | presentation().link())
-    # A newcomer's first screen has no use for it.
-    if title != "Playground" or visitors_work().path.exists():
-        work_menu(go_to)
     presenter_switch()
+
+
+def _drop_forgotten_work(page: str) -> None:
+    """Otherwise the tab would save it again. Its other work comes back from its links."""
+    work, state = visitors_work(), st.session_state
+    if not work.shows_forgotten_work():
+        return
+    for key in state.keys() - {TAB_KEY, TOLD, "work", "presentation", "addresses"}:
+        del state[key]
+    link = arrival() or last_link(page)
+    drop_links(lambda one: not is_whole(work, one))
+    if not is_whole(work, link):
+        work.messages.append("The work on this page was forgotten in another tab.")
+        link = {}
+    go_to(page, link)
 
 
 def served_lesson_path() -> str:
@@ -102,9 +120,14 @@ def show_in_url(link: Link) -> None:
     tell_messages()
 
 
-def remember(group: str, title: str, page: str) -> None:
-    """List what the page now shows under “Your work”. Call it after `show_in_url`."""
-    visitors_work().label(group, title, page, last_link(page))
+def remember(group: str, title: str, page: str, about: str = "") -> None:
+    """List what the page now shows under “Your work”. Call it after `show_in_url`.
+
+    Merely going Back to an earlier state must not put that in the place of the latest.
+    """
+    work = visitors_work()
+    if not (is_as_arrived() and work.touch(group)):
+        work.label(group, title, page, last_link(page), about)
 
 
 def resume(page: str) -> None:

@@ -12,6 +12,7 @@ from polycode.app.host.component import show_view
 from polycode.app.host.tabs import this_tab
 from polycode.app.shell.presenting import presentation
 from polycode.app.shell.slides import add_step
+from polycode.app.shell.state import kept_scenes
 from polycode.app.shell.uploads import offer_to_open
 from polycode.data.reading.own_files import own_kind
 from polycode.stage.messages import Reply, Request, UnseenMessage, WordDrop
@@ -23,12 +24,16 @@ if TYPE_CHECKING:
 
 def stage(session: StageSession, on_edit: Callable[[], None]) -> None:
     """The page runs again whenever a request edits the scene."""
-    tab = this_tab()
+    tab, kept = this_tab(), kept_scenes(session.layout)
 
     def answer(request: Request) -> Reply:
         before, stray = session.playground.scene, session.stray_file
+        if any(command["type"] == "open" for command in request["commands"]):
+            kept.expect_other()
         reply = session.answer(request)
-        if session.playground.scene is not before:
+        if (scene := session.playground.scene) is not before:
+            kept.note(scene)
+            kept.save_soon()
             tab.rerun(on_edit)
         while session.wanted_slides:
             tab.rerun(partial(add_step, session, *session.wanted_slides.pop(0)))

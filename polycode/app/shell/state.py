@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import uuid
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import streamlit as st
 
 from polycode.app.shell.address import Link, arrival, last_link, set_link
+from polycode.app.shell.kept_scenes import KeptScenes
 from polycode.app.shell.page import go_to
 from polycode.app.shell.visitor import visitors_work
 from polycode.scenes.link import read_link, write_link
@@ -16,9 +16,9 @@ from polycode.scenes.settings import FIGURE_2, OPENING, PLAYGROUND, SETTINGS, Sc
 from polycode.stage.messages import Until
 from polycode.stage.missing_session import MissingSession
 from polycode.stage.session import StageSession
-from polycode.storage.work_folder import Blobs
 
 _PARAMETERS = {"words", "pins", "edited", *(one.link_name for one in SETTINGS.values())}
+_PAGES = {"playground": "Playground", "missing": "Missing class"}
 
 
 def playground_session() -> StageSession:
@@ -47,47 +47,29 @@ def open_in_missing_class(scene: Scene) -> NoReturn:
 def follow_edit(session: StageSession, page: str) -> None:
     """The visitor may be on another page by now, and the way back must not undo the edit."""
     scene = session.playground.scene
-    keep_scene(scene, page)
     others = {name: value for name, value in last_link(page).items() if name not in _PARAMETERS}
     set_link(page, write_link(scene) | others)
 
 
 def keep_scene(scene: Scene, page: str) -> None:
-    """Save a scene that no link can carry. The edits to one set of data are listed as one."""
-    link, work = write_link(scene), visitors_work()
-    if name := link.get("edited"):
-        groups = st.session_state.setdefault("scene-groups", {})
-        group = groups.setdefault(_lineage(scene), f"scene-{uuid.uuid4().hex[:10]}")
-        if not work.has(group, "scene", name):
-            from polycode.scenes.scene_file import write_scene
-
-            text = write_scene(scene).encode()
-            work.put(group, "scene", name, {"group": group}, {"scene.json": text})
-        title = f"Scene: {scene.source.title}, with {len(scene.rows.X):,} points"
-        work.label(group, title, page, link)
+    """Save it if no link can carry it."""
+    kept = kept_scenes(next(key for key, title in _PAGES.items() if title == page))
+    kept.note(scene)
+    kept.save()
 
 
-def _lineage(scene: Scene) -> object:
-    return scene.settings.data, scene.rows.feature_names
-
-
-def _kept_scene(name: str, session: StageSession | None) -> Scene | None:
-    if session and write_link(session.playground.scene).get("edited") == name:
-        return session.playground.scene
-    # Its libraries are slow to load, and the first picture should not wait for them.
-    from polycode.scenes.scene_file import read_scene
-
-    def restore(content: Any, blobs: Blobs) -> Scene:
-        scene = read_scene(blobs["scene.json"])
-        st.session_state.setdefault("scene-groups", {})[_lineage(scene)] = str(content["group"])
-        return scene
-
-    return visitors_work().get("scene", name, restore)
+def kept_scenes(layout: str) -> KeptScenes:
+    return st.session_state.setdefault(
+        f"kept-{layout}", KeptScenes(visitors_work(), _PAGES[layout])
+    )
 
 
 def _arrive(key: str, link: Link, start: SceneSettings) -> None:
     session, name = st.session_state.get(key), link.get("edited", "")
-    known = _kept_scene(name, session) if name else None
+    if session and name and write_link(session.playground.scene).get("edited") == name:
+        known = session.playground.scene
+    else:
+        known = kept_scenes(key).find(name) if name else None
     scene, complaints = (known, []) if known else read_link(link, start)
     if session is None or write_link(scene) != write_link(session.playground.scene):
         is_learned = not scene.is_as_fitted and (
@@ -104,6 +86,7 @@ def _arrive(key: str, link: Link, start: SceneSettings) -> None:
 
 
 def _show(key: str, scene: Scene, until: Until) -> StageSession:
+    kept_scenes(key).expect_other()
     if key in st.session_state:
         st.session_state[key].open(scene, until)
     elif key == "missing":

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import threading
 import weakref
 from collections.abc import Callable, Mapping, Sequence
@@ -10,7 +9,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from polycode.storage.work_folder import AT_HOME, IN_A_CLASSROOM, WorkFolder, WorkLimits
+from polycode.app.shell.gathering import claim_earlier_work, gather
+from polycode.app.shell.work_list import WorkItem, label_of, latest_link, listed_work
+from polycode.storage.work_folder import (
+    IN_A_CLASSROOM,
+    OF_A_GUEST,
+    OF_THE_OWNER,
+    WorkFolder,
+    serves_a_class,
+)
 
 if TYPE_CHECKING:
     from polycode.workers.jobs import Job
@@ -33,16 +40,12 @@ _FORGOTTEN: dict[str, list[str]] = {}
 _changing = threading.Lock()
 
 
-def work_limits() -> WorkLimits:
-    return IN_A_CLASSROOM if os.environ.get("POLYCODE_CLASSROOM") else AT_HOME
-
-
 def release_ended_jobs() -> None:
     with _changing:
         for key, known in list(_JOBS.items()):
             if (job := known.find()) is None:
                 del _JOBS[key]
-            elif known.kept and not (job.busy and key[0].exists()):
+            elif known.kept and not (job.busy and (key[0] / known.group).exists()):
                 # With no folder to save it in, it is of use only to a tab that is still open.
                 _JOBS[key] = KnownJob(known.title, known.group, known.find, None)
 
@@ -55,23 +58,49 @@ def cancel_all_jobs() -> None:
 
 
 class VisitorWork(WorkFolder):
-    """One for each tab. All tabs of a browser have the same `secret`, and so the same work."""
+    """One for each tab. The owner's tabs all have the same work, and so have those of a browser."""
 
-    def __init__(self, secret: str) -> None:
-        super().__init__(secret, work_limits())
+    def __init__(self, secret: str, *, is_owner: bool = False) -> None:
+        others = IN_A_CLASSROOM if serves_a_class() else OF_A_GUEST
+        super().__init__(secret, OF_THE_OWNER if is_owner else others)
+        if is_owner:
+            gather(self, secret)
+        elif others is OF_A_GUEST:
+            claim_earlier_work(self)
+        self.note_visit()
         self._labels: dict[str, object] = {}
         self.groups_in_use: set[str] = set()
         self._n_heard = len(_FORGOTTEN.get(self.path.name, ()))
+        self._knows_of_expiry = self.limits.days is None or self.path.exists()
 
-    def label(self, group: str, title: str, page: str, link: Mapping[str, str]) -> None:
+    def label(
+        self, group: str, title: str, page: str, link: Mapping[str, str], about: str = ""
+    ) -> None:
         """A page may call this on every run."""
         if self._labels.get(page) != (group, title, link):
             self._labels[page] = group, title, dict(link)
             self.groups_in_use.add(group)
-            super().label(group, title, page, link)
+            super().label(group, title, page, link, about)
+
+    def touch(self, group: str) -> bool:
+        """Put it at the top of the recent work, as it was. Returns whether it has a label."""
+        self.groups_in_use.add(group)
+        if label := label_of(self, group):
+            self.label(group, label.name, label.page, label.link, label.about)
+        return label is not None
+
+    def recent(self) -> list[WorkItem]:
+        return listed_work(self, {job.group for job in self.running().values()})
 
     def latest_link(self, page: str) -> dict[str, str]:
-        return next((work.link for work in self.recent() if work.page == page), {})
+        return latest_link(self, page)
+
+    def news_of_expiry(self) -> str:
+        """Said once, when a student's first work has been saved."""
+        if self._knows_of_expiry or not self.path.exists():
+            return ""
+        self._knows_of_expiry = True
+        return f"This server keeps your work for {self.limits.days:g} days after your last visit."
 
     def start(
         self,
@@ -88,7 +117,7 @@ class VisitorWork(WorkFolder):
         from polycode.workers.jobs import Job
 
         job = Job(tasks, about, finish=save)
-        kept = job if save and self.limits is AT_HOME else None
+        kept = job if save and self.limits is not IN_A_CLASSROOM else None
         with _changing:
             _JOBS[self.path, name] = KnownJob(title, group, weakref.ref(job), kept)
         return job
@@ -135,10 +164,27 @@ class VisitorWork(WorkFolder):
         _FORGOTTEN.setdefault(self.path.name, []).append(group)
         super().forget(group)
 
+    def forget_item(self, item: WorkItem | None) -> None:
+        """With no item, all of them. What cannot be opened without it goes too."""
+        if item is None:
+            self.forget()
+        elif item.id:
+            for kind in item.kinds:
+                self.remove(item.group, kind, item.id)
+            _FORGOTTEN.setdefault(self.path.name, []).append(item.group)
+        else:
+            for one in [item, *(one for one in self.recent() if one.needs == item.group)]:
+                self.forget(one.group)
+        self.save_what_was_refused()
+
     def shows_forgotten_work(self) -> bool:
         """True once, after any tab has forgotten work that this one has shown."""
         news = _FORGOTTEN.get(self.path.name, [])[self._n_heard :]
         self._n_heard += len(news)
+        for group in news:
+            self.drop_refused(group)
+        if news:
+            self.save_what_was_refused()
         if not (self.groups_in_use and {*news} & {"", *self.groups_in_use}):
             return False
         self._labels.clear()

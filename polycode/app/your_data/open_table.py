@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import streamlit as st
 
-from polycode.app.shell.address import arrival, last_link, set_link
+from polycode.app.shell.address import arrival, set_link
 from polycode.app.shell.visitor import visitors_work
 from polycode.app.your_data.workbench import Workbench, workbench_of
 
@@ -26,12 +26,12 @@ def shared_workbench() -> tuple[Workbench, bool]:
     if wanted in (None, bench.good.id):
         return bench, True
     if is_found := bench.follow({"file": str(wanted)}):
-        share_with_its_page(bench)
+        set_link(PAGE, bench.link())
     return bench, is_found
 
 
 def share_with_its_page(bench: Workbench) -> None:
     """After another page has opened a table."""
-    set_link(PAGE, bench.link())
+    set_link(PAGE, link := bench.settings_found_again() | bench.link())
     if bench.holds_work:
-        bench.work.label(bench.file.id, bench.file.name, PAGE, last_link(PAGE))
+        bench.work.label(bench.file.id, bench.file.name, PAGE, link, bench.about)

@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from polycode.app.shell.work import VisitorWork
+from polycode.app.shell.work_list import file_item
 from polycode.app.your_data.fit_order import FitOrder
 from polycode.app.your_data.outcome import FirstLook, Outcome, best_so_far, n_final
 from polycode.app.your_data.readings import MatchedFile, Reading, SecondFile, Upload, changed_form
@@ -28,6 +29,8 @@ _FIRST_SAMPLE = "penguins"
 # So many readings stay in memory. Back finds older ones on disk.
 _READINGS_REMEMBERED = 4
 _UNDONE_BY_CLOSING = ("good", "test", "new", "order", "job", "outcome", "first_look")
+# The parameters of the address that are no settings of a fit.
+_OWN = ("data", "file", "model_file", "test", "new", "fit", "fitting", "tab", "view")
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +78,8 @@ class Workbench:
         # The bundled files, as they are read with no choices.
         self._samples: dict[str, Reading] = {}
         self._before_closing: dict[str, Any] = {}
+        # The address of the fit that has just come back with its file.
+        self.found_again: dict[str, str] = {}
         self._is_untouched = False
         self.open_sample(_FIRST_SAMPLE)
         self._is_untouched = True
@@ -97,7 +102,18 @@ class Workbench:
 
     @property
     def holds_work(self) -> bool:
-        return bool(self.link().keys() - {"data"})
+        """Whether the user has made anything of the file on show."""
+        orders = (self.order, self.outcome and self.outcome.order)
+        is_fitted = any(order and order.group == self.file.id for order in orders)
+        return is_fitted or bool(self.link().keys() - {"data", "fit", "fitting"})
+
+    @property
+    def about(self) -> str:
+        """For “Your work”, where two files can have the same name."""
+        if self.opened:
+            return "This is a model file."
+        data, subject = self.attempt.data, "This bundled table" if self.file.sample else "It"
+        return f"{subject} has {data.size}." if data else "It cannot be used as it is read."
 
     def link(self) -> dict[str, str]:
         """It names a user's work, and holds none of it."""
@@ -125,7 +141,7 @@ class Workbench:
             file = self.file if self.file.id == link["model_file"] else None
             found.append(bool(file := file or Upload.saved(self.work, link["model_file"])))
             if file and file is not self.file:
-                self.open(file)
+                self._open_afresh(file)
         elif reading is not None:
             self._take(reading)
             self._is_untouched = not link.keys() & {"file", "data"}
@@ -156,12 +172,28 @@ class Workbench:
         self._take(reading)
 
     def open(self, file: Upload) -> None:
+        """A file that was here before comes back with its roles and its fit."""
+        if own_kind(file.content) != "model":
+            # An uploader reports a file's replacement as a removal first, which must lose nothing.
+            vars(self).update(self._before_closing)
+        self.found_again = {}
+        if item := file_item(self.work, file.id):
+            self.follow(item.link)
+        if item and self.file.id == file.id:
+            self.found_again = item.link if "fit" in item.link else {}
+        else:
+            self._open_afresh(file)
+
+    def settings_found_again(self) -> dict[str, str]:
+        """Those of the page's controls, once, after a file has come back with its fit."""
+        link, self.found_again = self.found_again, {}
+        return {name: value for name, value in link.items() if name not in _OWN}
+
+    def _open_afresh(self, file: Upload) -> None:
         if own_kind(file.content) == "model":
             self.opened, self.new = OpenedModel.of(file), None
             file.save(self.work, file.id)
         else:
-            # An uploader reports a file's replacement as a removal first, which must lose nothing.
-            vars(self).update(self._before_closing)
             self._take(Reading.of(file, Format()))
 
     def close(self) -> None:

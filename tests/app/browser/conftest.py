@@ -56,7 +56,8 @@ def new_tab(context):
     for page in context.pages[1:]:
         page.close()
     # This also gives up the fits that would go on without their tabs.
-    shutil.rmtree(Path(os.environ["POLYCODE_HOME"], "work"), ignore_errors=True)
+    for folder in ("work", "guests"):
+        shutil.rmtree(Path(os.environ["POLYCODE_HOME"], folder), ignore_errors=True)
     assert exceptions == 0
     for app in apps:
         assert app.errors == []

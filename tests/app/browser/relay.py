@@ -36,4 +36,6 @@ class Relay:
         with suppress(OSError):
             while data := source.recv(65536):
                 sink.sendall(data)
+        # Also after a reset, or the other end would wait for ever.
+        with suppress(OSError):
             sink.shutdown(socket.SHUT_WR)

@@ -42,6 +42,7 @@ def tab_to(page, name):
         ),
         ("code_geometry", "Least angle", ("The code", "End", "Enter"), "It is a half-plane"),
         ("your_data?model=linear&folds=1", "344 rows", ("Fit", "Enter"), "A random forest has"),
+        ("your_work", "nothing here yet", ("Your data", "Enter"), "344 rows"),
         ("compare", "214 rows", ("Methods", "End", "Enter"), "On glass, it beats a multi-class"),
     ],
 )

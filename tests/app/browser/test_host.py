@@ -131,10 +131,13 @@ def test_the_app_works_under_a_base_path(new_tab):
 
 def test_a_browser_that_keeps_no_cookie_still_gets_its_stage(new_tab, url):
     app = new_tab(url)
+
+    def answer_with_no_cookie(route):
+        app.page.context.clear_cookies()
+        route.fulfill(body="ok")
+
     # The page has set it by the time that Streamlit asks this, and no socket is open yet.
-    app.page.route(
-        "**/_stcore/health", lambda route: (app.page.context.clear_cookies(), route.continue_())
-    )
+    app.page.route("**/_stcore/health", answer_with_no_cookie)
     assert app.open().click("Learn the embedding").node["kind"] == "embedding"
     assert not any("polycode" in cookie["name"] for cookie in app.page.context.cookies())
     app.page.unroute_all()

@@ -134,3 +134,10 @@ def test_a_word_lands_under_the_pointer_and_a_step_is_taken(launch, url, tmp_pat
         assert read("stage.frame.total") < total
         painted = "stage.plots.input.canvas.getContext('2d').getImageData(0, 0, 300, 300).data"
         assert read(f"new Set({painted}).size") > 50
+
+
+@pytest.mark.parametrize("launch", [firefox, webkit])
+def test_it_is_known_as_the_owners_browser(launch, url, tmp_path):
+    with launch(f"{url}your_work", tmp_path) as (evaluate, _):
+        eventually(lambda: "Your work is kept" in evaluate("document.body.innerText"), 90)
+        assert "Each of your browsers finds it" in evaluate("document.body.innerText")
