@@ -89,8 +89,8 @@ def test_painted_points_survive_a_reload_and_no_other_link_shows_them(app, new_t
     query = app.page.url.partition("?")[2]
     app.open(query).until("stage.run.setup.labels.length > 300")
     assert app.settle().read(SHOWN) == shown
-    app.page.context.clear_cookies()
-    expect(new_tab(app.url).open(query).part("message")).to_contain_text("links cannot carry")
+    guest = new_tab(app.url.replace("127.0.0.1", "elsewhere.localhost"))
+    expect(guest.open(query).part("message")).to_contain_text("links cannot carry")
     expect(app.open("data=rings&edited=true").part("message")).to_contain_text("cannot carry")
     assert app.read("stage.run.setup.labels.length") == 300
 
