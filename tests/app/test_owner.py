@@ -19,12 +19,9 @@ def setting(monkeypatch, tmp_path):
     owner.owners_key.cache_clear()
     process = psutil.Process()
     found = SimpleNamespace(address="127.0.0.1", program="firefox", account=process.username())
-    client = SimpleNamespace(
-        name=lambda: found.program,
-        exe=lambda: f"/usr/bin/{found.program}",
-        username=lambda: found.account,
-        net_connections=process.net_connections,
-    )
+    client = psutil.Process()
+    client.name = client.exe = lambda: found.program
+    client.username = lambda: found.account
     monkeypatch.setattr(psutil, "process_iter", lambda: [client])
     options = owner.st.get_option
     monkeypatch.setattr(

@@ -1,14 +1,15 @@
 // @ts-check
-// Saves a slide's words when the typing pauses, so that a reload does not lose them. Streamlit sends
+// Saves a lesson's words when the typing pauses, so that a reload does not lose them. Streamlit sends
 // a text area only when it is left, or on Ctrl+Enter.
 
 const PAUSE_MS = 700;
+const FIELDS = ":is(.st-key-slide-fields, .st-key-editor-menu) :is(textarea, .stTextInput input)";
 let timer = 0;
 
 /** @param {Event} event */
 function saveSoon(event) {
   const field = /** @type {HTMLElement} */ (event.target);
-  if (!field.matches(".st-key-slide-fields :is(textarea, .stTextInput input)")) return;
+  if (!field.matches(FIELDS)) return;
   clearTimeout(timer);
   if (/** @type {InputEvent} */ (event).isComposing) return;
   const keys = { key: "Enter", keyCode: 13, ctrlKey: true, bubbles: true };

@@ -137,18 +137,25 @@ def _is_loopback(host: str | None) -> bool:
 def _is_from_own_browser(request: HTTPConnection) -> bool:
     """Linux, macOS and Windows all tell an account which connections its own programs hold."""
     ends = tuple(request.client or ()), tuple(request.scope.get("server") or ())
-    account = None
-    with suppress(psutil.Error):
-        account = psutil.Process().username()
+    # Linux's list of connections can skip one while others open and close.
+    for process in _own_browsers() * 2:
+        with suppress(psutil.Error, OSError):
+            if any((one.laddr, one.raddr) == ends for one in process.net_connections("tcp")):
+                # Its number may have gone to another program since its name was read.
+                return process.is_running()
+    return False
+
+
+def _own_browsers() -> list[psutil.Process]:
+    """Asking one for its connections is slow, so those that do the networking come first."""
+    is_networking = {}
     for process in psutil.process_iter():
         with suppress(psutil.Error, OSError):
-            if (
-                any(map(_BROWSERS.search, (process.name(), Path(process.exe()).name)))
-                and process.username() == account
-                and any((one.laddr, one.raddr) == ends for one in process.net_connections("tcp"))
-            ):
-                return True
-    return False
+            names = process.name(), Path(process.exe()).name
+            is_browser = any(map(_BROWSERS.search, names))
+            if is_browser and process.username() == psutil.Process().username():
+                is_networking[process] = "network" in " ".join(process.cmdline()).lower()
+    return sorted(is_networking, key=is_networking.__getitem__, reverse=True)
 
 
 def _is_same(given: str, secret: str) -> bool:

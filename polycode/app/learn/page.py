@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, nullcontext
 
 import streamlit as st
 
-from polycode.app.host.component import show_view
+from polycode.app.host.component import add_script, show_view
 from polycode.app.host.tabs import this_tab
 from polycode.app.learn.shelf import ShownLesson, chosen_lesson, lessons_menu
 from polycode.app.learn.slide_editor import SlideEditor
@@ -47,6 +47,7 @@ def draw_learn() -> None:
             course = st.session_state.readers.get("")
             lessons_menu(shown, course.link if course else {"lesson": "1"})
     if editor:
+        add_script("autosave")
         editor.undo_offer()
     with _beside(editor) if editor and reader.lesson.slides else nullcontext():
         _view(shown, reader, is_editing=is_editing)

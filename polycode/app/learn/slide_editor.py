@@ -8,7 +8,6 @@ from typing import Any
 
 import streamlit as st
 
-from polycode.app.host.component import add_script
 from polycode.app.learn.merging import Draft, Parts
 from polycode.app.shell.own_lessons import OwnLessons
 from polycode.app.shell.text import plain
@@ -64,7 +63,6 @@ class SlideEditor:
     def draw(self) -> None:
         slide = self._reader.slide
         self._arranging(slide)
-        add_script("autosave")
         fields = st.container(key="slide-fields")
         wording, question, controls = fields.tabs(["Words", "Question", "Controls"])
         with wording:

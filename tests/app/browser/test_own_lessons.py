@@ -8,7 +8,9 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from polycode.app.shell.own_lessons import OwnLessons
 from polycode.lessons.slides.lesson_file import load_lesson
+from polycode.storage.work_folder import OF_THE_OWNER, WorkFolder
 from tests.app.browser.driver import eventually, serve
 from tests.app.browser.test_learn import card
 from tests.app.browser.test_your_data import press
@@ -170,6 +172,10 @@ def test_words_are_saved_while_they_are_typed_and_a_second_version_is_a_copy(app
     expect(notes).to_be_focused()
     page.reload()
     expect(notes).to_have_value("Is $\\nosuch$ so?")
+    name = page.get_by_role("textbox", name="The lesson's title")
+    name.fill("Week 1")
+    eventually(lambda: [*OwnLessons(WorkFolder("", OF_THE_OWNER)).titles().values()] == ["Week 1"])
+    expect(name).to_be_focused()
 
     for title, told in [("First", "Slide 1 of 4"), ("Second", "does not carry over")]:
         content = json.dumps(json.loads(VERSION_1.read_bytes()) | {"title": title}).encode()
