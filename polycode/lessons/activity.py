@@ -73,10 +73,6 @@ class StageActivity(Activity):
         is_missing = self.playground.scene.settings.data == MISSING_CLASS
         self.full_page = "Missing class" if is_missing else "the Playground"
 
-    def mode_here(self) -> DisplayMode:
-        """An exercise may hold a control back at the step on show."""
-        return self.mode
-
     def control_message(self, most_choices: int = 500) -> ControlMessage | None:
         scene = self.playground.scene
         return control_message(scene, self.control, most_choices) if self.control else None
@@ -100,7 +96,6 @@ class StageActivity(Activity):
         return {
             "reply": self.session.answer(request),
             "feedback": self.feedback(),
-            "mode": self.mode_here().message(),
             "control": self.control_message(),
         }
 

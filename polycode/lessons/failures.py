@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from polycode.lessons.exercise import Chapter, StageExercise
 from polycode.solver.steps import Step, StopReason
-from polycode.stage.display_mode import DisplayMode
 
 _BLOBS = "data=blobs&rows=120&learner=linear"
 # A square and a pentagon, each with its corners dealt out in the wrong order.
@@ -43,7 +40,22 @@ class BadStart(StageExercise):
         )
 
 
-class _Refined(StageExercise):
+class Jointly(StageExercise):
+    title = "Moving both at once"
+    link = _SWAPPED
+    parts = ("refine", "curve", "errors", "story")
+    opens_solved = True
+    setting = (
+        "This is the stalled run. Slack has a sharp corner at margin 1, and the alternation gets "
+        "stuck on it. **Joint descent**, which is not in the paper, rounds that corner off, "
+        "and moves the words and $f$ together."
+    )
+    question = "Neither step can lower the cost alone. Can both together?"
+    choices = ("No, this is the least cost", "By a few per cent", "By more than half")
+    right_choice = 2
+    task = "Press **Move both at once**, and follow the words' trails."
+    formula = r"\xi \approx \mu \log\big(1 + \textstyle\sum_c e^{\text{shortfall}_c / \mu}\big)"
+
     def before_refining(self) -> Step | None:
         """Where joint descent took over, once it has ended."""
         forks = [node for node in self.playground.node.path() if node.edit == "refine"]
@@ -60,23 +72,6 @@ class _Refined(StageExercise):
                 playground.refine()
         return self.session.play("column")
 
-
-class Jointly(_Refined):
-    title = "Moving both at once"
-    link = _SWAPPED
-    parts = ("refine", "curve", "errors", "story")
-    opens_solved = True
-    setting = (
-        "This is the stalled run. Slack has a sharp corner at margin 1, and the alternation gets "
-        "stuck on it. **Joint descent**, which is not in the paper, rounds that corner off, "
-        "and moves the words and $f$ together."
-    )
-    question = "Neither step can lower the cost alone. Can both together?"
-    choices = ("No, this is the least cost", "By a few per cent", "By more than half")
-    right_choice = 2
-    task = "Press **Move both at once**, and follow the words' trails."
-    formula = r"\xi \approx \mu \log\big(1 + \textstyle\sum_c e^{\text{shortfall}_c / \mu}\big)"
-
     def finding(self) -> str:
         if (stalled := self.before_refining()) is None:
             return ""
@@ -91,45 +86,42 @@ class Jointly(_Refined):
         )
 
 
-class Collapse(_Refined):
+class Collapse(StageExercise):
     title = "The collapse"
     link = _STAR
-    parts = ("play", "run", "refine", "curve", "errors", "story")
+    parts = ("reset", "play", "run", "embeddingStep", "curve", "errors", "story")
     without = ("warnings",)
     pace = "half-step"
     setting = (
         "This start is worse. The words of five classes are dealt out like the points of a star, "
-        "so that "
-        "no two neighbours have neighbouring words."
+        "so that no two neighbours have neighbouring words."
     )
-    question = "What does the alternation learn?"
+    question = "What does the best linear $f$ for these words learn?"
     choices = ("Nothing at all", "About half of the classes", "Every class, but slowly")
     right_choice = 0
-    task = "Press **Play**."
+    task = "Press **Learn the embedding**."
     formula = r"f = 0 \;\Rightarrow\; \text{every slack } \xi_i = 1"
 
-    def mode_here(self) -> DisplayMode:
-        """Refining too soon would pass the collapse by."""
-        if self.advice() or len(self.playground.tree.branches) > 1:
-            return self.mode
-        return replace(self.mode, hidden=self.mode.hidden | {"refine"})
+    def collapse(self) -> Step | None:
+        steps = (node.step for node in self.playground.node.path())
+        return next((step for step in steps if step.reason is StopReason.COLLAPSED), None)
 
     def advice(self) -> str:
-        if self.step.reason is not StopReason.COLLAPSED or not self.has_stopped:
+        if self.step.reason is not StopReason.COLLAPSED:
             return ""
-        return "It has stopped, and not one point has moved. Now press **Move both at once**."
+        return "That is the best $f$, and not one point has moved. Now press **Play**."
 
     def finding(self) -> str:
-        collapsed = self.before_refining()
-        if collapsed is None or collapsed.reason is not StopReason.COLLAPSED:
+        if (collapsed := self.collapse()) is None or not self.has_stopped:
             return ""
         return (
             "The embedding **collapsed**. With these words, no linear $f$ saves as much slack as "
             "it costs. So $f$ stays 0, every point ties, and the cost is "
-            f"{collapsed.objective.total:.1f}. Moving the words cannot help, because $f$ tells "
-            "them nothing. Joint descent's rounded slack still has a slope there. It reached a "
-            f"cost of {self.step.objective.total:.1f}, with {self.error(self.step)} of the "
-            "training points wrong."
+            f"{collapsed.objective.total:.1f}. The paper's code step cannot help, because $f$ "
+            "tells the words nothing. Joint descent's rounded slack still has a slope there, so "
+            "it took that turn, and the alternation went on to a cost of "
+            f"{self.step.objective.total:.1f}, with {self.error(self.step)} of the training "
+            "points wrong."
         )
 
 

@@ -91,10 +91,9 @@ class LemmaScene(TypedDict):
 
 
 class LessonRun(RecordedRun):
-    """By their ids, the steps that have `feedback`, and those that hide other parts than usual."""
+    """`feedback` is for the steps that have any, by their ids."""
 
     feedback: dict[str, Feedback]
-    hidden: dict[str, list[str]]
 
 
 class BandMessage(TypedDict):
@@ -156,7 +155,6 @@ class LiveStageScene(TypedDict):
 class LiveStageReply(TypedDict):
     reply: Reply
     feedback: Feedback
-    mode: ModeMessage
     control: ControlMessage | None
 
 

@@ -65,10 +65,9 @@ def narrate(node: Node, feature_names: Sequence[str]) -> str:
             return "The weak learners in use got new weights, to suit the words where they now are."
         case StepKind.JOINT:
             return _joint_pass(before, step)
-        case StepKind.EMBEDDING if step.reason not in (
-            StopReason.COLLAPSED,
-            StopReason.COLUMN_BUDGET,
-        ):
+        case StepKind.EMBEDDING if step.reason is StopReason.COLLAPSED:
+            return "With these words no weak learner is worth its cost, so f has learned nothing."
+        case StepKind.EMBEDDING if step.reason is not StopReason.COLUMN_BUDGET:
             who = "Joint descent, the quicker solver," if step.column is None else "The model"
             return (
                 f"{who} has learned f for these code words, as a sum of "
@@ -108,6 +107,11 @@ def _column(before: Step, step: Step, feature_names: Sequence[str]) -> str:
 
 def _joint_pass(before: Step, step: Step) -> str:
     assert step.joint is not None
+    if before.reason is StopReason.COLLAPSED and step.objective.total < before.objective.total:
+        return (
+            "A collapsed f tells the words nothing, so joint descent moved f and the words at once "
+            "to get them started."
+        )
     if step.model is before.model:
         return "Joint descent looked more closely, but has found nothing better yet."
     added = f"added {counted(step.joint.added, 'weak learner')}, and " if step.joint.added else ""

@@ -38,13 +38,12 @@ def follow(exercise, cursor):
     cursor.follow(exercise.session.answer)
 
 
-def done(kind, seed, presses=1):
+def done(kind, seed):
     """The exercise after “Show me”. It must not have counted as done before."""
     exercise, cursor = kind(seed), Cursor()
-    for _ in range(presses):
-        follow(exercise, cursor)
-        assert not exercise.finding()
-        exercise.demonstrate()
+    follow(exercise, cursor)
+    assert not exercise.finding()
+    exercise.demonstrate()
     follow(exercise, cursor)
     assert exercise.finding()
     return exercise
@@ -392,7 +391,7 @@ def test_joint_descent_leaves_the_stall_but_gains_little_from_a_good_start(seed)
 
 @each_draw
 def test_the_star_collapses_and_joint_descent_escapes(seed):
-    exercise = done(failures.Collapse, seed, presses=2)
+    exercise = done(failures.Collapse, seed)
     start, (X, y) = exercise.opening.step.model, rows_of(exercise)
     assert (ring_order(centres(exercise)), ring_order(start.code)) == (
         [0, 1, 2, 3, 4],
@@ -400,7 +399,7 @@ def test_the_star_collapses_and_joint_descent_escapes(seed):
     )
     nothing = np.sum(start.code**2) + len(X)
     assert best_embedding(exercise, oracle.all_features(X), start) == pytest.approx(nothing)
-    assert np.abs(exercise.before_refining().model.embed(X)).max() < 1e-6
+    assert np.abs(exercise.collapse().model.embed(X)).max() < 1e-6
     J, wrong = oracle.objective(exercise.step.model, X, y, 1), error(exercise.step.model, X, y)
     assert wrong < 0.15
     says(
@@ -458,7 +457,7 @@ def test_a_solved_course_leaves_its_readers_nothing_to_solve(monkeypatch):
     held = solved_course()
     monkeypatch.setattr("polycode.stage.shared_runs.plan", pytest.fail)
     for kind in (type(one) for one in held if hasattr(one, "link")):
-        done(kind, 0, presses=2 if kind is failures.Collapse else 1)
+        done(kind, 0)
 
 
 def test_the_map_covers_the_paper_and_names_what_exists():

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from sklearn.naive_bayes import GaussianNB
 
+from polycode.codes.designs import circle
 from polycode.learners import LEARNERS
 from polycode.solver.alternation import alternate
 from polycode.solver.model import Model, margins
@@ -75,6 +76,22 @@ def test_a_collapse_is_explained_and_keeps_the_code():
     assert "larger C" in steps[-1].reason.explanation
     assert not steps[-1].model.weights.any()
     np.testing.assert_array_equal(steps[-1].model.code, steps[0].model.code)
+
+
+@pytest.mark.parametrize("norm", slow_after_first(2, 1, math.inf))
+def test_a_lattice_is_learned_from_a_circle_on_which_f_collapses(norm):
+    y = np.arange(90) % 9
+    X = np.c_[y % 3, y // 3] + 0.1 * np.random.default_rng(0).standard_normal((90, 2))
+    problem, start = (
+        multiclass_problem(X, y, 1.0, "linear"),
+        Model.start(circle(9), norm, "euclidean"),
+    )
+    assert list(alternate(problem, start, Settings(learn_code=False)))[-1].reason == "collapsed"
+    steps = list(alternate(problem, start, Settings(max_rounds=3)))
+    true = np.array([oracle.objective(step.model, X, y, 1.0) for step in steps])
+    np.testing.assert_allclose([step.objective.total for step in steps], true, rtol=1e-10)
+    assert np.all(np.diff(true) <= 1e-10 * true[1:])
+    assert np.mean(steps[-1].model.scores(X).argmax(axis=1) != y) < 0.05
 
 
 def test_a_constant_embedding_is_a_collapse_too():

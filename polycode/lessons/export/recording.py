@@ -108,13 +108,11 @@ def _run(activity: StageActivity) -> LessonRun:
     """It opens at the step on show, and holds only what the mode lets a student see."""
     playground, usual = activity.playground, activity.mode.hidden
     opening, is_still = (playground.branch.id, playground.node.id), usual >= _NEEDING_STEPS
-    feedback, hidden, refined = dict[str, Feedback](), dict[str, list[str]](), None
+    feedback, refined = dict[str, Feedback](), None
 
     def note_step() -> None:
         if any((said := activity.feedback()).values()):
             feedback[str(playground.node.id)] = said
-        if (here := activity.mode_here().hidden) != usual:
-            hidden[str(playground.node.id)] = sorted(here)
 
     def walk(start: int) -> None:
         playground.branch.advance(0 if usual >= _GOING_ON else _MOST_SECONDS)
@@ -137,7 +135,7 @@ def _run(activity: StageActivity) -> LessonRun:
         walk(n_shared)
     playground.visit(*opening)
     reply = activity.session.whole_run(is_still=is_still)
-    return {"reply": reply, "refined": refined, "feedback": feedback, "hidden": hidden}
+    return {"reply": reply, "refined": refined, "feedback": feedback}
 
 
 def _band(exercise: Band) -> BandMessage:

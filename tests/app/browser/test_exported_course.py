@@ -147,10 +147,9 @@ def test_every_exercise_can_be_done_by_hand_and_says_what_the_app_says(student, 
     press(app, "Move both at once")
     finish(app, "The cost went from")
     begin(app, "The collapse", "Nothing at all")
-    expect(app.part("refine")).to_be_hidden()
-    app.click("Run to end")
+    app.click("Learn the embedding")
     expect(app.part("advice")).to_contain_text("not one point has moved")
-    press(app, "Move both at once")
+    app.click("Run to end")
     finish(app, "The embedding collapsed")
     begin(app, relations.RandomStart.title, "Mostly where they started")
     app.click("Run to end")
@@ -179,9 +178,6 @@ def test_a_clicker_takes_a_phone_through_it_on_a_host_under_a_path(new_tab, cour
             expect(app.part("scene")).to_have_attribute("aria-busy", "false")
             title = app.part("side").locator("h2").inner_text()
             page.keyboard.press("PageDown")
-            if title == "The collapse":
-                expect(app.part("advice")).to_be_visible()
-                page.keyboard.press("PageDown")
             expect(app.part("explanation")).to_be_visible()
             assert page.evaluate("document.documentElement.scrollWidth") <= 390
             if number == 7:

@@ -125,9 +125,8 @@ def test_the_last_lessons_give_the_numbers_that_the_stage_shows(app):
 
     app.open("lesson=7&part=3", page="learn")
     begin(app, "The collapse", "Nothing at all")
-    expect(app.settle().part("refine")).to_be_hidden()
-    assert app.click("Run to end").node["reason"] == "collapsed"
-    assert f"a cost of {app.click('Move both at once').node['total']:.1f}" in finish(app)
+    assert app.settle().click("Learn the embedding").node["reason"] == "collapsed"
+    assert f"a cost of {app.click('Run to end').node['total']:.1f}" in finish(app)
     press(page, "Start again")
     expect(app.part("status")).to_contain_text("Step 0")
     open_tab(app, "Glossary")

@@ -122,8 +122,7 @@ function liveStage(parent, { layout, mode, control }, ask, report, presenting) {
   /** @param {Messages.Request} request */
   async function answer(request) {
     /** @type {Messages.LiveStageReply} */
-    const { reply, feedback, mode, control } = await ask("ask", request);
-    if (String(mode.hidden) !== String(stage.mode.hidden)) stage.setMode({ ...mode, presenting });
+    const { reply, feedback, control } = await ask("ask", request);
     // A later choice may be waiting, and the control must not jump back meanwhile.
     if (control && stage.unanswered.length === request.commands.length) setting?.show(control);
     report(feedback);

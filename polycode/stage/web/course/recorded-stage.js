@@ -100,8 +100,6 @@ export class RecordedStage {
   #reportOn(frame) {
     const { stage, run, scene } = this;
     if (stage.run.view !== run.reply.view) return;
-    const hidden = run.hidden[frame.node.id] ?? scene.mode.hidden;
-    if (hidden !== stage.mode.hidden) stage.setMode({ ...stage.mode, hidden });
     this.#opening ??= frame;
     if (stage.handBusy) return;
     if (scene.band) this.report(bandFeedback(scene.band.feedback, this.#opening, frame));
