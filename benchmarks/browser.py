@@ -19,12 +19,18 @@ from benchmarks.report import header, row
 from tests.app.browser.driver import QUIET, ROOT, App, find_chromium, serve
 
 SCENES = {
-    "the opening spirals": "data=spirals",
+    "spirals": "data=spirals",
     "300 points, 4 classes": "data=blobs",
     "the same, with stumps": "data=blobs&learner=stumps",
     "5,000 points, 4 classes": "data=blobs&rows=5000",
     "300 points, 26 classes": "data=twelve&classes=26&distance=euclidean",
     "5,000 points, 26 classes": "data=twelve&classes=26&distance=euclidean&rows=5000",
+}
+HELD_SCENES = {
+    "the opening scene": "data=nine",
+    "the same, with 2,400 points": "data=nine&rows=2400",
+    "300 points, 4 classes, bumps": "data=blobs",
+    "spirals": "data=spirals",
 }
 MISSING_SCENES = {
     "Figure 2": "",
@@ -88,6 +94,25 @@ RELEASE = """() => {
   window.answered = Promise.all(kinds.map(shown));
 }"""
 
+# The word circles for three seconds. Only the embeddings that reach the screen are counted.
+HOLD = """async ([target, x, y]) => {
+  const { stage } = document.querySelector(".pc-stage");
+  const [gaps, drawn] = [[], new Set()];
+  const began = await new Promise(requestAnimationFrame);
+  let last = began;
+  while (last - began < 3000) {
+    const angle = (last - began) / 300;
+    const [clientX, clientY] = [x + 60 * Math.sin(angle), y + 60 * (1 - Math.cos(angle))];
+    const at = { pointerId: 1, clientX, clientY, buttons: 1 };
+    target.dispatchEvent(new PointerEvent("pointermove", at));
+    const now = await new Promise(requestAnimationFrame);
+    if (stage.frame.node.edit === "held") drawn.add(stage.frame.node);
+    gaps.push(now - last);
+    last = now;
+  }
+  return [(1000 * drawn.size) / (last - began), gaps];
+}"""
+
 FIRST_PICTURE = "document.querySelector('.pc-stage')?.stage.frame?.node.kind === 'embedding'"
 PRIVATE = ("--server.address=127.0.0.1", "--browser.gatherUsageStats=false")
 ONE_LINE = "import streamlit as st; st.write('Ready')"
@@ -131,6 +156,29 @@ def measure(app: App, query: str) -> list[str]:
         releases.append(app.page.evaluate("answered"))
     frames = (f"{milliseconds:.0f} ms" for milliseconds in (np.median(drags), scrub, glide))
     return [*frames, *(f"{seconds:.2f} s" for seconds in np.median(releases, axis=0))]
+
+
+def hold(app: App, follows: bool) -> tuple[float, list[float]]:
+    with app.menu("view"):
+        app.part("resolve").set_checked(follows)
+    app.until("!stage.player.wanted && !stage.isAsking")
+    app.page.mouse.move(*(start := app.centre("A")))
+    app.page.mouse.down()
+    rate, gaps = app.page.evaluate(HOLD, [app.handle("A").element_handle(), *start])
+    app.page.mouse.up()
+    app.settle().click("Undo")
+    return rate, gaps
+
+
+def held_word(browser: Browser, url: str) -> None:
+    """The peer is the same drag while f stays as it is."""
+    header("a held word", "embeddings a second", "frame", "95th percentile", "frame, f fixed")
+    for name, query in HELD_SCENES.items():
+        app = new_tab(browser, url).open(query).click("Run to end")
+        (rate, gaps), (_, still) = hold(app, follows=True), hold(app, follows=False)
+        frames = np.median(gaps), np.percentile(gaps, 95), np.median(still)
+        row(name, f"{rate:.0f}", *(f"{milliseconds:.0f} ms" for milliseconds in frames))
+        app.page.close()
 
 
 # From the event that changes a control until the frame that shows the solved run.
@@ -225,6 +273,7 @@ def main() -> None:
                     row(name, *measure(app, query))
                     app.page.close()
                 if root == ROOT:
+                    held_word(browser, url)
                     missing_class_page(browser, url)
                     first_result(browser, url)
 

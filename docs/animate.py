@@ -14,37 +14,38 @@ from tests.app.browser.driver import QUIET, App, find_chromium, serve
 from tests.app.browser.test_jupyter import Widget, jupyter_lab, run_all_cells
 
 WINDOW, WIDTH = {"width": 1280, "height": 800}, 960
+FRAME_MS = 100
 
 
 def record(app: App) -> list[tuple[Image.Image, int]]:
-    """Frames with their milliseconds: f grows, the words move, and then one is dragged."""
-    frames = []
+    """Frames with their milliseconds: the words find their places, and then one is dragged."""
+    frames, page = [], app.page
 
-    def keep(milliseconds: int) -> None:
-        app.until("!stage.pending")
-        image = Image.open(io.BytesIO(app.page.screenshot())).convert("RGB")
+    def keep(milliseconds: int = FRAME_MS) -> None:
+        page.clock.run_for(FRAME_MS)
+        image = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
         height = WIDTH * image.height // image.width
         frames.append((image.resize((WIDTH, height), Image.Resampling.LANCZOS), milliseconds))
 
-    app.open("").click("Run to end").click("Reset")
-    keep(1000)
-    for step in (1, 2, 3, 5, 7, 10, 14, 20, 30, 45):
-        app.read(f"stage.player.jump({step})")
-        keep(350)
-    for button in ("Learn the embedding", "Move the code words", "Learn the embedding"):
-        app.click(button)
-        keep(1300)
-    start, end = np.array(app.centre("A")), np.array(app.centre("B"))
-    app.page.mouse.move(*start)
-    app.page.mouse.down()
-    for share in np.linspace(0.05, 0.45, 8):
-        app.page.mouse.move(*start + share * (end - start))
-        keep(110)
-    app.page.mouse.up()
-    app.settle()
-    keep(1200)
-    app.click("Run to end")
+    app.open("").until("stage.player.branch.done")
+    start = app.part("play").bounding_box()
+    # The page's time passes only between pictures, however long they take.
+    page.clock.pause_at(page.evaluate("Date.now() / 1000") + 5)
+    keep(1800)
+    page.mouse.click(start["x"] + 20, start["y"] + 20)
+    while not app.read("stage.player.atEnd"):
+        keep()
+    page.clock.run_for(1000)
     keep(2000)
+    word, way = np.array(app.centre("E")), np.subtract(app.centre("C"), app.centre("D"))
+    page.mouse.move(*word)
+    page.mouse.down()
+    for turn in np.linspace(0, 2 * np.pi, 24)[1:]:
+        page.mouse.move(*word + 0.22 * way * np.sin(turn))
+        app.until("!stage.isAsking")
+        keep()
+    keep(1200)
+    page.mouse.up()
     return frames
 
 
@@ -89,8 +90,10 @@ polycode.explore(*load_table("penguins"))"""
 def main() -> None:
     with serve() as (_, url), sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
+        moving = browser.new_page(viewport=WINDOW)
+        moving.clock.install()
+        images, durations = zip(*record(App(moving, url)), strict=True)
         page = browser.new_page(viewport=WINDOW, reduced_motion="reduce")
-        images, durations = zip(*record(App(page, url)), strict=True)
         photograph_pages(App(page, url))
         photograph_notebook(page)
     # One palette for all frames lets the file keep only what changes.

@@ -22,11 +22,16 @@ def painted(
     return rows.with_rows(new[np.all((low <= new) & (new <= high), axis=1)], label)
 
 
-def erased(rows: LabelledRows, points: ArrayLike, radii: ArrayLike) -> LabelledRows:
-    """Remove the rows near any of the points. The eraser has a radius along each feature."""
+def erased(
+    rows: LabelledRows, points: ArrayLike, radii: ArrayLike, low: ArrayLike, high: ArrayLike
+) -> LabelledRows:
+    """Remove the rows near any of the points. The eraser has a radius along each feature.
+
+    A row beyond the box from `low` to `high` is drawn on its frame, and is erased there.
+    """
     _require_paintable(rows)
     stroke = scipy.spatial.KDTree(np.reshape(points, (-1, 2)) / np.asarray(radii))
-    return rows.keeping(stroke.query(rows.X / np.asarray(radii))[0] > 1)
+    return rows.keeping(stroke.query(np.clip(rows.X, low, high) / np.asarray(radii))[0] > 1)
 
 
 def _require_paintable(rows: LabelledRows) -> None:

@@ -32,8 +32,8 @@ def load_toy(
     Parameters
     ----------
     name : str
-        "blobs", "neighbours" (the paper's Figure 1), "rings", "spirals", "xor", "stripes", "rare"
-        or "twelve". "labels" and "rankings" have grades, and are for a ranker.
+        "nine", "blobs", "neighbours" (the paper's Figure 1), "rings", "spirals", "xor", "stripes",
+        "rare" or "twelve". "labels" and "rankings" have grades, and are for a ranker.
     n_rows, n_classes : int, optional
         By default, as in the Playground. There can be up to 10,000 rows and 26 classes.
     noise : float, default=0.4

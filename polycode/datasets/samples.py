@@ -28,15 +28,6 @@ BUNDLED = SAMPLES | {
     "zoo": "These animals are of seven types, some very rare. Each has a name.",
     "penguins": "These penguins are of three species. The table has numbers, text and gaps.",
 }
-# With dot scores, a word among the others could never win.
-FROM_THE_MAP: dict[str, object] = {"code": "map", "distance": "euclidean"}
-SAMPLE_SETTINGS: dict[str, dict[str, object]] = {
-    "glass": FROM_THE_MAP | {"C": 3.0},
-    "iris": FROM_THE_MAP,
-    "wine": FROM_THE_MAP | {"learner": "linear"},
-    "vowel": FROM_THE_MAP | {"C": 3.0},
-    "digits": FROM_THE_MAP | {"C": 3.0},
-}
 
 
 def sample_path(name: str) -> Path:

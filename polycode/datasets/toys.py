@@ -60,14 +60,21 @@ def _stripes(labels: Ints, k: int, rng: np.random.Generator) -> tuple[Floats, fl
     return np.column_stack([across, rng.uniform(-2.2, 2.2, len(labels))]), 5 / k
 
 
-def _lattice(labels: Ints, k: int, rng: np.random.Generator) -> tuple[Floats, float]:
-    columns = int(np.ceil(np.sqrt(1.3 * k)))
+def _lattice(
+    labels: Ints, k: int, rng: np.random.Generator, aspect: float = 1.3
+) -> tuple[Floats, float]:
+    columns = int(np.ceil(np.sqrt(aspect * k)))
     lines = int(np.ceil(k / columns))
     gap = min(7.5 / columns, 5.2 / lines)
     place = np.column_stack(
         [labels % columns - (columns - 1) / 2, (lines - 1) / 2 - labels // columns]
     )
     return gap * place, 0.55 * gap
+
+
+def _square(labels: Ints, k: int, rng: np.random.Generator) -> tuple[Floats, float]:
+    points, scatter = _lattice(labels, k, rng, aspect=1)
+    return points * [1.2, 1], 0.85 * scatter
 
 
 def _neighbours(labels: Ints, k: int, rng: np.random.Generator) -> tuple[Floats, float]:
@@ -107,7 +114,20 @@ def _by_nearness(points: Floats, k: int) -> Floats:
     return np.maximum(min(k, 4) - distances.argsort(axis=1).argsort(axis=1), 0).astype(float)
 
 
+# Learning the code shows best with a simple f and a bad start. A flexible f bends to any code.
+SCRAMBLED: dict[str, Any] = {
+    "code": "scrambled",
+    "learner": "linear",
+    "distance": "euclidean",
+    "solver": "joint",
+}
 TOYS = {
+    "nine": Toy(
+        "Nine classes",
+        "A simple f fails here until the words find their places.",
+        _square,
+        SCRAMBLED | {"classes": 9, "rows": 360},
+    ),
     "blobs": Toy("Blobs", "Each class is one cloud of points.", _blobs),
     "neighbours": Toy(
         "Paper's Figure 1",

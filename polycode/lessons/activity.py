@@ -21,7 +21,9 @@ from polycode.stage.messages import ControlMessage, Request, Until
 from polycode.stage.session import StageSession
 from polycode.stage.setting_controls import control_message
 
-EVERY_PART = frozenset({"word", "point", "ticks", "branches"}).union(*STAGE_GROUPS.values())
+EVERY_PART = frozenset({"word", "point", "ticks", "branches", "oneRow"}).union(
+    *STAGE_GROUPS.values()
+)
 
 
 class Activity(ABC):

@@ -46,8 +46,8 @@ def explore(
     C : float, default=1.0
         The penalty for errors.
     code : str, default="map"
-        The starting code: "map", "data", "simplex", "one-vs-rest", "circle", "packing", "random"
-        or "ordinal". Some of these set their own length.
+        The starting code: "map", "data", "simplex", "one-vs-rest", "circle", "packing", "random",
+        "ordinal" or "scrambled". Some of these set their own length.
     code_length : int, default=2
         How many numbers a word has. Up to 3, code space is drawn as it is.
     distance : {"euclidean", "dot"}, default="euclidean"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from polycode.datasets.labelled_rows import LabelledRows
 # The widest and the tallest that a picture of input space can be, as width over height.
 _WIDEST, _TALLEST = 1.5, 0.95
 _GRID_POINTS = 20_000
+_SHRINKAGE = 0.02
+_PRINCIPAL_AXES = ("principal axis 1", "principal axis 2")
 _EMPTY_CANVAS = np.array([[-3.0, -3.0], [3.0, 3.0]])
 
 
@@ -58,12 +60,46 @@ def grid_points(across: Floats, up: Floats) -> Floats:
 
 
 def input_plane(rows: LabelledRows, features: tuple[int, int] | None = None) -> InputPlane:
-    """Two features as they are, a slice along two features, or else the principal plane."""
+    """Two features as they are, a slice along two features, or else a plane that is chosen."""
     X = rows.X
     if X.shape[1] == 2:
         canvas = canvas_of(rows)
         return InputPlane(np.zeros(2), np.eye(2), X, canvas, _units(canvas), rows.feature_names)
-    return plane_through(X, rows.feature_names, features)
+    chosen = None if features else _discriminant_plane(rows)
+    plane = chosen or plane_through(X, rows.feature_names, features)
+    if len(X) == 0:
+        return plane
+    focus = _around(_without_strays(plane.positions))
+    is_sliced = not chosen and plane.titles != _PRINCIPAL_AXES
+    return replace(plane, focus=focus, units=_units(focus) if is_sliced else plane.units)
+
+
+def _discriminant_plane(rows: LabelledRows) -> InputPlane | None:
+    """Fisher's, from the training rows. With few rows, it would show gaps that are not there."""
+    training, n_features = rows.keeping(~rows.held_out), rows.X.shape[1]
+    present, labels, counts = np.unique(training.labels, return_inverse=True, return_counts=True)
+    if rows.grades is not None or len(present) < 3 or len(labels) < 10 * n_features:
+        return None
+    standardise = Standardiser.fit(training.X)
+    Z = standardise(training.X)
+    means = ((np.eye(len(present))[labels].T @ Z) / counts[:, None])[labels]
+    within = (Z - means).T @ (Z - means) + _SHRINKAGE * len(Z) * np.eye(n_features)
+    whiten = np.linalg.inv(np.linalg.cholesky(within / len(Z))).T
+    _, strengths, directions = np.linalg.svd(means @ whiten, full_matrices=False)
+    if strengths[1] <= 1e-6 * strengths[0]:
+        return None
+    projection = whiten @ directions[:2].T
+    # The slice passes as near as it can to the rows that are drawn at each of its points.
+    axes = np.linalg.lstsq(Z @ projection, training.X - standardise.mean, rcond=None)[0]
+    kept = np.sum(strengths[:2] ** 2) / np.sum(strengths**2)
+    note = (
+        f"The colours show a slice through {n_features} features, keeping {kept:.0%} of the "
+        "spread between classes."
+    )
+    positions, titles = standardise(rows.X) @ projection, ("discriminant 1", "discriminant 2")
+    return InputPlane(
+        standardise.mean, axes, positions, _around(positions), np.ones(2), titles, note
+    )
 
 
 def plane_through(
@@ -91,7 +127,7 @@ def plane_through(
         f"The colours show a slice through {n_features} features, keeping {kept:.0%} of the "
         "variance."
     )
-    titles, axes = ("principal axis 1", "principal axis 2"), directions[:2] * scale
+    titles, axes = _PRINCIPAL_AXES, directions[:2] * scale
     return InputPlane(
         standardise.mean, axes, positions, _around(positions), np.ones(2), titles, note
     )
@@ -101,7 +137,25 @@ def canvas_of(rows: LabelledRows) -> Floats:
     """The corners of the picture of data with two features."""
     if rows.canvas is not None:
         return rows.canvas
-    return _around(rows.X) if len(rows.X) else _EMPTY_CANVAS
+    return _around(_without_strays(rows.X)) if len(rows.X) else _EMPTY_CANVAS
+
+
+def canvas_after(before: LabelledRows, rows: LabelledRows) -> Floats:
+    """It stays through an edit, unless a few rows are erased that had squeezed all the others."""
+    old = canvas_of(before)
+    if not len(before.X) / 2 < len(rows.X) < len(before.X):
+        return old
+    had, has = (canvas_of(replace(some, canvas=None)) for some in (before, rows))
+    return has if np.any(3 * np.ptp(has, axis=0) < np.ptp(had, axis=0)) else old
+
+
+def _without_strays(points: Floats) -> Floats:
+    """A slip in one cell would squeeze all the other rows into a stripe."""
+    low = np.quantile(points, 0.02, axis=0, method="higher")
+    high = np.quantile(points, 0.98, axis=0, method="lower")
+    reach = np.where(high > low, high - low, np.inf)
+    is_near = np.all((low - reach <= points) & (points <= high + reach), axis=1)
+    return points[is_near] if len(points) >= 20 else points
 
 
 def plane_around(rows: LabelledRows, points: Floats, room: float) -> InputPlane:

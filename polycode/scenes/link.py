@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
+from urllib.parse import quote, unquote
 
 from polycode.data.errors import DataError
 from polycode.scenes.scene import Scene
@@ -20,20 +21,30 @@ _LONGEST_WORDS = 4000
 def write_link(scene: Scene) -> dict[str, str]:
     """What does not fit, such as painted points, is named by a digest under `edited`."""
     settings = scene.settings
-    usual = replace(settings.suggested(), data="", layout=PLAYGROUND.layout)
+    implied = scene.source.link_implies
+    usual = replace(settings.suggested(), data="", layout=PLAYGROUND.layout, **implied)
     link = {
         SETTINGS[name].link_name: _text_of(value)
         for name, value in settings.in_use().items()
         if value != getattr(usual, name)
     }
     words = "" if scene.words is None else _text_of(tuple(scene.words.ravel().tolist()))
-    if scene.edited or scene.fitted is not None or len(words) > _LONGEST_WORDS:
+    if scene.edited or scene.fitted is not None:
         return link | {"edited": _digest(scene)}
+    names = "_".join(map(_escaped, scene.rows.class_names)) if scene.is_renamed else ""
+    if len(words) + len(quote(names)) > _LONGEST_WORDS:
+        return link | {"edited": _digest(scene)}
+    if names:
+        link["names"] = names
     if words:
         link["words"] = words
     if scene.pins:
         link["pins"] = _text_of(scene.pins)
     return link
+
+
+def _escaped(name: str) -> str:
+    return name.replace("%", "%25").replace("_", "%5F")
 
 
 def _digest(scene: Scene) -> str:
@@ -68,6 +79,11 @@ def read_link(
         if (text := link.get(SETTINGS[name].link_name)) is not None:
             with or_complain():
                 scene = scene.changed({name: _value_of(text, SETTINGS[name].default)})
+                if name == "data":
+                    scene = scene.changed(scene.source.link_implies)
+    if "names" in link:
+        with or_complain():
+            scene = scene.with_names([unquote(name) for name in link["names"].split("_")])
     if "words" in link:
         numbers, length = _value_of(link["words"], ()), scene.settings.length
         words = [numbers[first : first + length] for first in range(0, len(numbers), length)]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -12,11 +12,13 @@ from numpy.typing import ArrayLike
 
 from polycode.arrays import Floats, frozen
 from polycode.codes.designs import DESIGNS
-from polycode.data.errors import DataError
+from polycode.data.errors import DataError, counted
 from polycode.datasets.labelled_rows import LabelledRows
+from polycode.datasets.samples import SAMPLES
 from polycode.estimators.fitting.training_set import GradedSet, LabelledSet, TrainingSet
 from polycode.learners import LEARNERS, RBF, Learner, Trees
-from polycode.scenes.settings import SETTINGS, SceneSettings
+from polycode.scenes.scramble import scrambled_words
+from polycode.scenes.settings import DISTANCE_TITLES, LEARNER_TITLES, SETTINGS, SceneSettings
 from polycode.scenes.sources import DataSource
 from polycode.solver.model import Model
 from polycode.solver.problem import Problem, Settings
@@ -56,6 +58,16 @@ class Scene:
         """Then its first step is worth seeing, and solving on would replace the user's model."""
         return self.fitted is not None and self.words is None
 
+    @property
+    def opens_learned(self) -> bool:
+        """Whether its point is the code, so that it opens with f learned for the starting words."""
+        is_about_words = self.words is not None or self.settings.code == "scrambled"
+        return (is_about_words or self.settings.data in SAMPLES) and not self.is_as_fitted
+
+    @property
+    def is_renamed(self) -> bool:
+        return not self.edited and self.rows.class_names != self.settings.class_names()
+
     @cached_property
     def task(self) -> TrainingSet:
         """The training rows, each with one label or with a grade for every class."""
@@ -74,6 +86,7 @@ class Scene:
             scene = Scene.preset(settings)
             if not values.keys() & {"data", "classes"} and scene.rows.styles == self.rows.styles:
                 scene = replace(scene, words=self.words, pins=self.pins)
+                scene = scene.with_names(self.rows.class_names)
         if "code" in affected or self.source.opens_solved:
             scene = replace(scene, words=None, pins=())
         return scene.with_possible_length()
@@ -115,11 +128,24 @@ class Scene:
             )
         return replace(self, words=placed)
 
+    def with_names(self, names: Sequence[str]) -> Self:
+        if len(names) != self.rows.n_classes:
+            raise DataError(f"There must be {self.rows.n_classes} names, one for each class.")
+        return replace(self, rows=replace(self.rows, class_names=tuple(names)))
+
     def with_pins(self, pins: object) -> Self:
         classes = range(self.rows.n_classes)
         if not isinstance(pins, list | tuple) or any(pin not in classes for pin in pins):
             raise DataError(f"Pins must be class numbers from 0 to {classes[-1]}.")
         return replace(self, pins=tuple(label for label in classes if label in pins))
+
+    def scrambled(self, rng: np.random.Generator) -> Self:
+        """With new words for all classes that are not pinned."""
+        settings, pins = self.settings, [*self.pins]
+        words = scrambled_words(self.rows, settings.length, settings.distance == "dot", rng)
+        if pins:
+            words[pins] = self.start().code[pins]
+        return replace(self, fitted=None).with_words(words)
 
     def learner(self) -> Learner:
         settings = self.settings
@@ -130,7 +156,10 @@ class Scene:
         settings, code, task = self.settings, self.words, self.task
         if self.fitted is not None:
             return self.fitted if code is None else self.fitted.with_code(code)
-        if code is None:
+        if code is None and settings.code == "scrambled":
+            is_dot, rng = settings.distance == "dot", np.random.default_rng(settings.seed)
+            code = scrambled_words(self.rows, settings.length, is_dot, rng)
+        elif code is None:
             if len(task.X) == 0:
                 # A code is laid out from rows, so a blank canvas borrows one at the origin.
                 origin = np.zeros((1, task.X.shape[1]))
@@ -147,12 +176,15 @@ class Scene:
         return Settings(self.settings.learn_code, self.pins, self.settings.rescale)
 
     def summary(self) -> str:
-        told = ("data", "radius", "spread", "class_rows", "seed", "learner", "C", "rho", "length")
-        values = self.settings.in_use()
-        return ", ".join(
-            f"{SETTINGS[name].link_name}: {values[name]}"
-            for name in (*told, "distance", "norm")
-            if name in values
+        """The data and the model, for the head of an exported page."""
+        settings, rows = self.settings, self.rows
+        origin = "" if self.edited else f" ({self.source.title.removesuffix(' (real)')})"
+        scores = DISTANCE_TITLES[settings.distance].lower().replace("euclid", "Euclid")
+        return (
+            f"The model learns {rows.n_classes} classes from "
+            f"{counted(int(np.sum(~rows.held_out)), 'point')}{origin}. Its learner is "
+            f"“{LEARNER_TITLES[settings.learner]}”, its code has length {settings.length}, it "
+            f"scores by the {scores}, and its penalty for errors is {settings.C:g}."
         )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
+from functools import cache
 from typing import Any, Literal
 
 from polycode.codes.designs import DESIGNS
@@ -13,7 +14,7 @@ from polycode.datasets.missing import MissingToy
 from polycode.datasets.samples import SAMPLES, load_sample
 from polycode.datasets.toys import TOYS, make_toy
 from polycode.learners import LEARNERS
-from polycode.names import quoted
+from polycode.names import letter_name, quoted
 from polycode.scenes.sources import LAYOUTS, MISSING_CLASS, SOURCES, TEST_ROWS, DataSource
 
 MAX_FEATURES = 500
@@ -123,12 +124,15 @@ class SceneSettings:
     )
     code: str = setting(
         "data",
-        {"data": "From the data", "map": "Map of the classes"}
-        | {name: DESIGNS[name].title for name in _DESIGNS},
+        {"data": "From the data", "map": "Map of the classes", "scrambled": "Scrambled"}
+        | {name: DESIGNS[name].title for name in _DESIGNS}
+        # Whatever it starts from, the model learns all its scores together.
+        | {"one-vs-rest": "One axis for each class"},
         "Starting code",
         "This sets where the code words start. “From the data” spaces them evenly, with similar "
         "classes side by side. The map also makes their distances follow how alike the classes "
-        "are. Some designs set the code length that they need.",
+        "are. Some designs set the code length that they need. One axis for each class is the code "
+        "of one-vs-rest, but here all scores are learned together. View shows the real method.",
         "code",
     )
     length: int = setting(
@@ -204,7 +208,7 @@ class SceneSettings:
         "Automatic is the paper's alternation, except where that would keep you waiting. Joint "
         "descent needs q = 2.",
     )
-    # These two number the features of the slice from 1. At 0 they ask for the principal plane.
+    # These two number the features of the slice from 1. At 0 the plane is chosen for the user.
     across: int = setting(
         0,
         Between(0, MAX_FEATURES),
@@ -286,6 +290,13 @@ class SceneSettings:
         name = self.data if self.data in TOYS else "blank"
         return make_toy(name, self.rows, self.classes, self.noise, self.seed)
 
+    def class_names(self) -> tuple[str, ...]:
+        """Those of `draw_rows`."""
+        if self.data in SAMPLES:
+            return _sample_classes(self.data)
+        k = len(self.centres) // 2 if self.data == MISSING_CLASS else self.classes
+        return tuple(map(letter_name, range(k)))
+
     def missing_toy(self) -> MissingToy:
         """Raises DataError if the centres and the missing classes do not suit the layout."""
         numbers, k = self.centres, len(self.suggested().centres) // 2
@@ -336,8 +347,14 @@ class SceneSettings:
         return {
             name: value
             for name, value in self.in_use().items()
-            if value != getattr(usual, name) and name not in tied_to_data
+            if value not in (getattr(usual, name), self.source.link_implies.get(name))
+            and name not in tied_to_data
         }
+
+
+@cache
+def _sample_classes(name: str) -> tuple[str, ...]:
+    return load_sample(name).class_names
 
 
 SETTINGS: dict[str, Setting] = {
@@ -346,5 +363,5 @@ SETTINGS: dict[str, Setting] = {
 }
 # A link that names no data means the first of these. A visitor with no link gets the second.
 PLAYGROUND = SceneSettings().suggested()
-OPENING = SceneSettings(data="spirals").suggested()
+OPENING = SceneSettings(data="nine").suggested()
 FIGURE_2 = SceneSettings(data=MISSING_CLASS).suggested()

@@ -21,6 +21,13 @@ def apply_command(playground: Playground, command: Command, warn: Callable[[str]
         case "move":
             playground.move_words(command["words"], f"Moved {rows.class_names[command['label']]}")
             return solved
+        case "scramble":
+            if playground.scene.fitted is not None:
+                warn("That replaced your fitted model. Undo takes you back.")
+            playground.scramble()
+            return solved
+        case "mark":
+            playground.mark()
         case "pin":
             playground.toggle_pin(command["label"])
         case "code step":
@@ -35,7 +42,8 @@ def apply_command(playground: Playground, command: Command, warn: Callable[[str]
             )
             return solved
         case "erase":
-            rest = erased(rows, command["points"], command["radii"])
+            view = command["view"]
+            rest = erased(rows, command["points"], command["radii"], view["low"], view["high"])
             if len(rest.X) < len(rows.X):
                 playground.edit_rows(rest)
             return solved

@@ -9,13 +9,13 @@ from polycode.stage.messages import LookMessage, ModeMessage
 # The stage's parts, by their `data-part`, in the groups that a URL can hide.
 STAGE_GROUPS = {
     "playback": ("reset", "back", "play", "next", "run", "pacing"),
-    "solver": ("embeddingStep", "turns", "codeStep", "refine"),
+    "solver": ("embeddingStep", "turns", "codeStep", "refine", "scramble"),
     "files": ("share", "help"),
     "editing": ("edit", "edits", "wordCard"),
-    "views": ("view", "fly"),
+    "views": ("view", "fly", "compare"),
     "objective": ("curve", "sum"),
-    "margins": ("histogram", "oneRow", "oneRowTab"),
-    "errors": ("errors",),
+    "margins": ("histogram",),
+    "errors": ("errors", "fixedCode"),
     "sentence": ("story",),
     "learners": ("learnerSpace",),
     "maths": ("showMaths", "evidence"),

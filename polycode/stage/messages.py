@@ -13,6 +13,7 @@ Words = list[list[float]]
 # How far the cursor should run by itself: to the next step of that kind, about as far as the user
 # had come before ("resume"), or nowhere.
 Until = Literal["", "embedding", "code", "stopped", "resume"]
+RivalName = Literal["one-vs-rest", "one-vs-one", "softmax"]
 
 
 class Edit(TypedDict):
@@ -24,7 +25,20 @@ class Edit(TypedDict):
 
 
 class PlainCommand(Edit):
-    type: Literal["code step", "refine", "add class", "undo", "redo", "save", "export", "link"]
+    """A "mark" is a step to which Undo will come back."""
+
+    type: Literal[
+        "code step",
+        "refine",
+        "scramble",
+        "add class",
+        "mark",
+        "undo",
+        "redo",
+        "save",
+        "export",
+        "link",
+    ]
 
 
 class ClassCommand(Edit):
@@ -38,11 +52,17 @@ class MoveCommand(Edit):
     words: Words
 
 
+class Box(TypedDict):
+    low: list[float]
+    high: list[float]
+
+
 class BrushCommand(Edit):
     type: Literal["paint", "erase"]
     label: int
     points: list[list[float]]
     radii: list[float]
+    view: Box
 
 
 class RenameCommand(Edit):
@@ -76,6 +96,7 @@ class LookMessage(TypedDict):
     bend: bool
     revealed: bool
     panel: str
+    rival: NotRequired[RivalName]
 
 
 class SlideCommand(Edit):
@@ -99,6 +120,13 @@ Command = (
 )
 
 
+class HeldWords(TypedDict):
+    """The code as the hand has it now, in a drag that began at the `node`."""
+
+    node: int
+    words: Words
+
+
 class Request(TypedDict):
     """What the user did, the newest step that the browser has, its cursor, and what it wants."""
 
@@ -109,6 +137,8 @@ class Request(TypedDict):
     node: int | None
     # The user waits for the steps, or only for the embedding, or they are solved in advance.
     solve: bool | Literal["embedding", "ahead"]
+    held: NotRequired[HeldWords]
+    rival: NotRequired[RivalName]
 
 
 class GotoEvent(TypedDict):
@@ -132,6 +162,7 @@ class LinkEvent(TypedDict):
 
     type: Literal["link"]
     query: str | None
+    note: str
 
 
 class FileEvent(TypedDict):
@@ -207,6 +238,25 @@ class StepMessage(TypedDict):
     smoothing: float | None
 
 
+class HeldStep(Fields):
+    """f for the held words. Until it `isSettled`, asking again would improve it."""
+
+    step: StepMessage
+    isSettled: bool
+
+
+class RivalMessage(TypedDict):
+    """A classic method's answers: `predicted` on the rows, and the other arrays on the grid."""
+
+    name: RivalName
+    learner: str
+    predicted: str
+    winners: str
+    leads: str
+    doubts: dict[str, str]
+    silent: list[int]
+
+
 class BranchMessage(TypedDict):
     """A branch that is `done` will get no more steps, whether or not its solver has stopped."""
 
@@ -221,11 +271,6 @@ class ClassStyle(TypedDict):
     name: str
     colour: str
     marker: str
-
-
-class Box(TypedDict):
-    low: list[float]
-    high: list[float]
 
 
 class ModelMessage(Fields):
@@ -280,6 +325,8 @@ class SetupMessage(TypedDict):
     canLearn: bool
     learnCode: bool
     rescales: bool
+    follows: bool
+    learner: str
     grades: NotRequired[list[list[float | None]]]
     preferences: NotRequired[PreferenceArrays]
     toy: NotRequired[ToyMessage]
@@ -332,6 +379,10 @@ class Reply(Fields):
     events: list[StageEvent]
     canUndo: bool
     canRedo: bool
+    held: NotRequired[HeldStep]
+    rivals: NotRequired[list[RivalMessage]]
+    # The share that is done of the rival that was asked for.
+    rivalProgress: NotRequired[float]
 
 
 class RecordedRun(TypedDict):

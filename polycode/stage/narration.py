@@ -7,15 +7,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from polycode.data.errors import counted
+from polycode.learners.protocol import Hypotheses
 from polycode.solver.model import Model
 from polycode.solver.problem import Settings
 from polycode.solver.steps import Source, Step, StepKind, StopReason
 from polycode.stage.run_tree import Node
 
 _EDITS = {
-    "moved": (
-        "You moved a code word. The points are still where they were, until f is learned again."
-    ),
+    "held": "",
+    "moved": "You moved a code word. Next, f is learned again for the words as they are now.",
     "pinned": "You changed which words are pinned. A pinned word stays put when the others move.",
     "refine": "From here, joint descent changes f and the code words at the same time.",
     "code": "You asked for the code words to move from here, with f as it is.",
@@ -24,8 +24,7 @@ _WITHIN = f"to within a tolerance of {Settings.tol:.1%}"
 _REASONS = {
     StopReason.OPTIMAL: f"Finished. No f does better with these code words, {_WITHIN}.",
     StopReason.STALLED: (
-        f"Finished. Neither step can lower the cost on its own any more, {_WITHIN}. Moving both at "
-        "once still might."
+        "The paper's alternation has stalled, because neither step can lower the cost on its own."
     ),
     StopReason.NOTHING_FOUND: (
         "Finished. The search found no other weak learner that would help, though one may exist."
@@ -58,6 +57,8 @@ def narrate(node: Node, feature_names: Sequence[str]) -> str:
             return "This is the model from Your data. Drag a code word, or press Play to carry on."
         return "Nothing is learned yet, so every point sits at the same spot in code space."
     before = node.parent.step
+    if node.parent.is_afresh and node.n_steps > 1 and step.kind is not StepKind.EMBEDDING:
+        return "The embedding is being learned afresh, and by now does better than the old one."
     match step.kind:
         case StepKind.COLUMN:
             return _column(before, step, feature_names)
@@ -93,6 +94,10 @@ def count_in_use(model: Model) -> int:
     return int(np.count_nonzero(model.merged().alpha))
 
 
+def _in_use(model: Model) -> set[Hypotheses]:
+    return {batch for batch, weights in model.merged().terms() if weights.any()}
+
+
 def _column(before: Step, step: Step, feature_names: Sequence[str]) -> str:
     assert step.column is not None
     name = step.column.hypothesis.describe(0, feature_names)
@@ -102,6 +107,9 @@ def _column(before: Step, step: Step, feature_names: Sequence[str]) -> str:
         return (
             f"Turned a weak learner that is already in use, {name}, to push in a better direction."
         )
+    n_dropped = len(_in_use(before.model) - _in_use(step.model))
+    if count_in_use(step.model) <= count_in_use(before.model) and n_dropped:
+        return f"Brought in {name}, in place of {counted(n_dropped, 'weak learner')}."
     return f"Added a weak learner: {name}. It was chosen to help the enlarged points."
 
 
@@ -117,4 +125,4 @@ def _joint_pass(before: Step, step: Step) -> str:
     added = f"added {counted(step.joint.added, 'weak learner')}, and " if step.joint.added else ""
     if np.array_equal(before.model.code, step.model.code):
         return f"Joint descent {added}adjusted all the weights at once."
-    return f"Joint descent {added}adjusted all the weights and the code words at once."
+    return f"Joint descent {added}moved the code words and f at once, so that each suits the other."

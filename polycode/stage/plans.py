@@ -36,7 +36,8 @@ def plan(problem: Problem, model: Model, scene: Scene, edit: str) -> Iterator[St
     if (chosen.solver == "joint" and model.norm == 2) or (automatic and large):
         waited_for = replace(settings, tol=VISIBLE_TOL) if scene.source.opens_solved else settings
         return _jointly(problem, model, waited_for, edit)
-    if automatic and edit == "moved" and chosen.learner in _SLOW_LEARNERS:
+    is_placed = edit in ("", "moved") and scene.words is not None
+    if automatic and is_placed and chosen.learner in _SLOW_LEARNERS:
         return _quick_answer(problem, model, settings)
     return alternate(problem, model, settings, code_first=edit == "code")
 

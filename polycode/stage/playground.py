@@ -10,14 +10,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from polycode.arrays import Floats
 from polycode.data.errors import DataError
 from polycode.datasets.labelled_rows import LabelledRows
-from polycode.plot.planes import canvas_of
+from polycode.plot.planes import canvas_after
 from polycode.scenes.scene import Scene
 from polycode.scenes.settings import SETTINGS
 from polycode.solver.model import Model
+from polycode.stage.held_word import HeldWord
 from polycode.stage.run_tree import Branch, Node, RunTree
-from polycode.stage.shared_runs import shared_run
 
 _UNDO_DEPTH = 50
 # Runs hold paused solvers, so only the latest are kept. Older scenes are solved again.
@@ -44,6 +45,9 @@ class Playground:
         self.future: list[_Memory] = []
         # Whether the last edit left the words for the user to move on, or had the solver move them.
         self.words_were_placed = False
+        # The words of the last scramble, which are nobody's work.
+        self.dealt: Floats | None = None
+        self._held: HeldWord | None = None
         self._restart(scene)
 
     def visit(self, branch_id: int | None, node_id: int | None) -> None:
@@ -97,15 +101,33 @@ class Playground:
             return replace(self.scene, words=self.tree.branches[0].words, pins=node.pins)
         return self.scene.with_words(node.step.model.code).with_pins(node.pins)
 
-    def move_words(self, words: ArrayLike, label: str) -> None:
-        scene = self.scene_here().with_words(words)
-        assert scene.words is not None
-        self._edit(scene, self.node.step.model.with_code(scene.words), "moved", label)
+    def hold_words(self, words: ArrayLike) -> HeldWord:
+        """Learn f for words that are still in hand."""
+        code = self.scene.with_words(words).start().code
+        if self._held is None or self._held.origin is not self.node:
+            self._held = HeldWord(self.tree.problem, self.node)
+        self._held.follow(code)
+        return self._held
 
-    def toggle_pin(self, label: int) -> None:
+    def move_words(self, words: ArrayLike, label: str, is_afresh: bool = True) -> None:
+        scene, held = self.scene_here().with_words(words), self._held
+        assert scene.words is not None
+        shown = held.latest if held and held.origin is self.node else self.node
+        self._edit(scene, shown.step.model.with_code(scene.words), "moved", label, is_afresh)
+
+    def scramble(self) -> None:
+        self.open(self.scene_here().scrambled(np.random.default_rng()))
+        self.dealt = self.scene.words
+
+    def mark(self) -> None:
+        """Undo will come back to the step on show."""
+        self._remember()
+
+    def toggle_pin(self, label: int, is_afresh: bool = True) -> None:
         scene = self.scene_here().with_pins([*{*self.node.pins} ^ {label}])
         verb = "Pinned" if label in scene.pins else "Unpinned"
-        self._edit(scene, self.node.step.model, "pinned", f"{verb} {scene.rows.class_names[label]}")
+        title = f"{verb} {scene.rows.class_names[label]}"
+        self._edit(scene, self.node.step.model, "pinned", title, is_afresh)
 
     def code_step(self) -> None:
         self._edit(
@@ -121,22 +143,25 @@ class Playground:
     def edit_rows(self, rows: LabelledRows) -> None:
         """Other rows start a new run, in a picture that stays where it is."""
         if rows.can_be_painted:
-            rows = replace(rows, canvas=canvas_of(self.scene.rows))
+            rows = replace(rows, canvas=canvas_after(self.scene.rows, rows))
         self.open(self.scene.with_rows(rows))
 
     def rename_class(self, label: int, name: str) -> None:
         rows = self.scene.rows.with_name(label, name)
         self._remember()
-        self.scene = replace(self.scene, rows=rows, edited=True)
+        self.scene = replace(self.scene, rows=rows)
 
-    def _edit(self, scene: Scene, model: Model, edit: str, label: str) -> None:
+    def _edit(
+        self, scene: Scene, model: Model, edit: str, label: str, is_afresh: bool = False
+    ) -> None:
         self._remember()
         self.scene = scene
-        self._fork(self.node, model, edit, label)
+        self._fork(self.node, model, edit, label, is_afresh)
 
     def _remember(self) -> None:
         self._push(self.past)
         self.future.clear()
+        self._held = None
         self.words_were_placed = False
 
     def _push(self, stack: list[_Memory]) -> None:
@@ -144,7 +169,14 @@ class Playground:
             _Memory(self.scene, (self.tree.copy(), self.branch, self.node), self.words_were_placed)
         )
         del stack[:-_UNDO_DEPTH]
-        stack[:-_RUNS_KEPT] = [replace(memory, run=None) for memory in stack[:-_RUNS_KEPT]]
+        # Steps that are marked on one branch hold no more than that branch does.
+        branches = [*dict.fromkeys(memory.run[1] for memory in reversed(stack) if memory.run)]
+        stack[:] = [
+            memory
+            if memory.run and memory.run[1] in branches[:_RUNS_KEPT]
+            else replace(memory, run=None)
+            for memory in stack
+        ]
 
     def _travel(self, source: list[_Memory], other: list[_Memory]) -> None:
         if not source:
@@ -159,12 +191,12 @@ class Playground:
 
     def _restart(self, scene: Scene) -> None:
         self.scene, self.tree = scene, RunTree(scene.problem(), scene.start())
-        self._fork(None, self.tree.start, "", "First run")
+        self._fork(None, self.tree.start, "", "First run", is_afresh=False)
 
-    def _fork(self, parent: Node | None, model: Model, edit: str, label: str) -> None:
-        scene = self.scene
-        run = shared_run(self.tree.problem, model, scene, edit)
-        self.branch = self.tree.fork(parent, run, scene, edit, label)
+    def _fork(
+        self, parent: Node | None, model: Model, edit: str, label: str, is_afresh: bool
+    ) -> None:
+        self.branch = self.tree.fork(parent, model, self.scene, edit, label, is_afresh)
         self.node = self.branch.tip
-        if not scene.can_learn:
+        if not self.scene.can_learn:
             self.branch.steps = None

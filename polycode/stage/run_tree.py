@@ -5,23 +5,30 @@ from __future__ import annotations
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import count
+from itertools import count, islice
 
 from polycode.arrays import Floats
 from polycode.scenes.scene import Scene
 from polycode.solver.model import Model
 from polycode.solver.problem import Problem, SolverError
 from polycode.solver.steps import Step, StepKind
+from polycode.stage.shared_runs import shared_run
 
 MAX_BRANCHES = 8
 _PATIENCE = 4
+_GROWING = (StepKind.REWEIGHTED, StepKind.COLUMN, StepKind.JOINT)
 
 _ids = count()
 
 
 @dataclass(frozen=True, eq=False)
 class Node:
-    """A step in its place. Ids rise with time. `edit` names what the user did, if anything."""
+    """A step in its place. Ids rise with time. `edit` names what the user did, if anything.
+
+    After an edit that `is_afresh`, f is learned from nothing, just as a link to the edited scene
+    would learn it. The old f stays on show until the new one does better, so `n_steps` counts the
+    solver's steps since the start of the branch, shown or not.
+    """
 
     id: int
     parent: Node | None
@@ -30,6 +37,8 @@ class Node:
     column: int
     pins: tuple[int, ...]
     edit: str = ""
+    is_afresh: bool = False
+    n_steps: int = 0
 
     def path(self) -> list[Node]:
         """The steps from the start of the run to this one."""
@@ -51,6 +60,7 @@ class Branch:
     steps: Iterator[Step] | None
     rounds_before: int
     error: str = ""
+    n_steps: int = 0
 
     def advance(self, seconds: float, until: StepKind | None = None) -> None:
         """Grow for about this much processor time, or until a step of this kind."""
@@ -73,10 +83,14 @@ class Branch:
             self.steps, self.error = None, str(error)
             return
         tip, round_ = self.tip, self.rounds_before + step.round
+        self.n_steps += 1
+        is_behind = step.kind in _GROWING and step.objective.total >= tip.step.objective.total
+        if tip.is_afresh and is_behind:
+            return
         column = (tip.column if round_ == tip.round else 0) + (
             step.kind in (StepKind.COLUMN, StepKind.JOINT)
         )
-        self.tip = Node(next(_ids), tip, step, round_, column, tip.pins)
+        self.tip = Node(next(_ids), tip, step, round_, column, tip.pins, n_steps=self.n_steps)
         if step.kind is StepKind.STOPPED:
             self.steps = None
 
@@ -92,11 +106,20 @@ class RunTree:
         return replace(self, branches=[*self.branches])
 
     def fork(
-        self, parent: Node | None, run: Iterable[Step], scene: Scene, edit: str, label: str
+        self,
+        parent: Node | None,
+        model: Model,
+        scene: Scene,
+        edit: str,
+        label: str,
+        is_afresh: bool,
     ) -> Branch:
-        """Start a branch from a solver's first step. Past the limit, an old branch is dropped."""
-        rounds, steps = parent.round if parent else 0, iter(run)
-        first = Node(next(_ids), parent, next(steps), rounds, 0, scene.pins, edit)
+        """Start a branch at this model. Past the limit, an old branch is dropped."""
+        start, asked = (scene.start(), "") if is_afresh else (model, edit)
+        run = shared_run(self.problem, start, scene, asked)
+        rounds, steps = parent.round if parent else 0, islice(run, 1, None)
+        step = Step.start(self.problem, model)
+        first = Node(next(_ids), parent, step, rounds, 0, scene.pins, edit, is_afresh)
         self.branches.append(Branch(first.id, label, scene.words, first, run, steps, rounds))
         if len(self.branches) > MAX_BRANCHES:
             # The first run is what everything else is compared with, so it stays.

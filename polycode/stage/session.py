@@ -7,11 +7,12 @@ for a short slice of time, so there is no worker to pause, or to outlive a close
 from __future__ import annotations
 
 import base64
+import math
 import threading
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
 
 from polycode.data.errors import DataError
@@ -26,8 +27,11 @@ from polycode.stage.export import pdf_of, standalone_page
 from polycode.stage.messages import (
     Command,
     GotoEvent,
+    HeldWords,
+    LinkEvent,
     Reply,
     Request,
+    RivalName,
     SetupMessage,
     SlideCommand,
     StageEvent,
@@ -36,6 +40,9 @@ from polycode.stage.messages import (
 from polycode.stage.playground import Playground
 from polycode.stage.run_tree import Node
 from polycode.stage.wire import Encoder
+
+if TYPE_CHECKING:
+    from polycode.stage.rivals import Rivals
 
 # Drawing each reply takes time from the solver, so there are few while the user waits for a result.
 SLICE_SECONDS = 0.3
@@ -61,6 +68,7 @@ class StageSession:
         self._lock = threading.RLock()
         self._events: list[StageEvent] = []
         self._view: tuple[object, ...] = ()
+        self._rivals: dict[tuple[object, ...], Rivals] = {}
         # A model or a lesson that was given in place of a scene, for the host to deal with.
         self.stray_file: bytes | None = None
         # Likewise, the wishes to keep a step as a slide.
@@ -75,7 +83,9 @@ class StageSession:
             tree, before = self.playground.tree, self.playground.scene
             self.playground.change_settings(values)
             if self.playground.tree is not tree:
-                self._follow_new_run("" if values.keys() & {"data", "code", "length"} else "resume")
+                opening: Until = "embedding" if self.playground.scene.opens_learned else ""
+                is_other = values.keys() & {"data", "code", "length"}
+                self._follow_new_run(opening if is_other else "resume")
                 self._say_what_was_replaced(before)
 
     def open(self, scene: Scene, until: Until = "") -> None:
@@ -99,12 +109,15 @@ class StageSession:
 
     def _say_what_was_replaced(self, before: Scene) -> None:
         now = self.playground.scene
+        were_placed = before.words is not None and before.words is not self.playground.dealt
         if before.edited and now.rows is not before.rows:
             lost = "your own points"
         elif before.fitted is not None and now.fitted is None:
             lost = "your fitted model"
-        elif (before.words is not None and now.words is None) or (before.pins and not now.pins):
+        elif (were_placed and now.words is None) or (before.pins and not now.pins):
             lost = "the code words that you had placed"
+        elif before.is_renamed and not now.is_renamed:
+            lost = "the names that you had given"
         else:
             return
         self.complain(f"That replaced {lost}. Undo takes you back.")
@@ -138,7 +151,43 @@ class StageSession:
             self._refresh_view()
             reply = self._reply(request["have"] if request["view"] == self._view_name else None)
             self._events = []
+            if (held := request.get("held")) and "setup" not in reply:
+                # Words that are not allowed are refused when they are dropped.
+                with suppress(DataError):
+                    self._follow_hand(held, reply)
+            if (rival := request.get("rival")) and "setup" not in reply:
+                self._fit_rival(rival, reply)
             return reply
+
+    def _follow_hand(self, words: HeldWords, reply: Reply) -> None:
+        playground = self.playground
+        playground.visit(playground.branch.id, words["node"])
+        held = playground.hold_words(words["words"])
+        (step,), fields = self._encoder.steps([held.latest], playground.tree.nodes())
+        reply["held"] = {"step": step, "isSettled": held.is_settled, **fields}
+
+    def _fit_rival(self, name: RivalName, reply: Reply) -> None:
+        if rivals := self._rivals_here():
+            reply["rivalProgress"] = rivals.advance(name, SLICE_SECONDS)
+            if name in rivals.verdicts:
+                reply["rivals"] = [rivals.message(name)]
+
+    def _rivals_key(self) -> tuple[object, ...]:
+        rows, settings = self.playground.scene.rows, self.playground.scene.settings
+        return rows, settings.learner, settings.seed, settings.across, settings.up
+
+    def _rivals_here(self) -> Rivals | None:
+        """They know nothing of the code, and so outlast its edits. They cannot learn grades."""
+        # Its libraries are slow to load, and the first picture should not wait for them.
+        from polycode.stage.rivals import Rivals
+
+        scene, key = self.playground.scene, self._rivals_key()
+        if scene.rows.grades is not None or not scene.can_learn:
+            return None
+        if key not in self._rivals:
+            grid, settings = self._plane().grid(), scene.settings
+            self._rivals = {key: Rivals(scene.rows, grid, settings.learner, settings.seed)}
+        return self._rivals[key]
 
     def _solve(self, request: Request) -> None:
         playground, moves = self.playground, self._unfollowed_moves()
@@ -190,7 +239,7 @@ class StageSession:
         }
 
     def _setup(self, encoder: Encoder) -> SetupMessage:
-        return encoder.setup(self.playground.scene, self.playground.tree.start)
+        return encoder.setup(self.playground.scene, self.playground.tree)
 
     def _plane(self) -> InputPlane:
         rows, settings = self.playground.scene.rows, self.playground.scene.settings
@@ -217,7 +266,7 @@ class StageSession:
         elif command["type"] == "pdf":
             self._send_file("polycode.pdf", pdf_of(command["svg"]))
         elif command["type"] == "link":
-            self._events.append({"type": "link", "query": self._query_here()})
+            self._events.append(self._link_here())
         elif command["type"] == "open" and own_kind(raw := command["bytes"].encode("latin-1")) in (
             "model",
             "lesson",
@@ -239,7 +288,7 @@ class StageSession:
                     {"type": "select", "label": playground.scene.rows.n_classes - 1}
                 )
 
-    def _query_here(self) -> str | None:
+    def _link_here(self) -> LinkEvent:
         playground = self.playground
         is_as_opened = (
             self._solved
@@ -250,7 +299,15 @@ class StageSession:
         if scene.words is not None:
             scene = scene.with_words(scene.words.round(6))
         link = write_link(scene)
-        return None if "edited" in link else urlencode(link)
+        if "edited" not in link:
+            note = "This link opens these settings and code words."
+            return {"type": "link", "query": urlencode(link), "note": note}
+        if scene.edited:
+            misfit = "Your own points do"
+        else:
+            misfit = "So long a code does" if scene.fitted is None else "A fitted model does"
+        note = f"{misfit} not fit in a link. Save the scene, and send that file."
+        return {"type": "link", "query": None, "note": note}
 
     def _send_file(self, name: str, content: bytes) -> None:
         self._events.append(
@@ -264,12 +321,13 @@ class StageSession:
     def page(self, title: str = "A polycode run", appendix: str = "") -> str:
         """The steps so far as a page that needs no server. `appendix` is trusted HTML."""
         with self._lock:
-            run, scene = self.whole_run(), self.playground.scene
+            seen, scene = self._rivals.get(self._rivals_key()), self.playground.scene
+            run = self.whole_run(rivals=[*seen.verdicts] if seen else [])
             start = self._goto("stopped" if scene.source.opens_solved else "")
             run["events"] = [{**start, "node": None}]
             return standalone_page(run, title, scene.summary(), appendix)
 
-    def whole_run(self, *, is_still: bool = False) -> Reply:
+    def whole_run(self, *, is_still: bool = False, rivals: Sequence[RivalName] = ()) -> Reply:
         """The steps so far, for a browser that will hear nothing more.
 
         A still has only the step on show.
@@ -281,6 +339,10 @@ class StageSession:
             nodes = [playground.node] if is_still else playground.tree.nodes()
             run = self._message(encoder, uuid.uuid4().hex, nodes, [])
             run["setup"] = self._setup(encoder)
+            if rivals and (fits := self._rivals_here()):
+                for name in rivals:
+                    fits.advance(name, math.inf)
+                run["rivals"] = [fits.message(name) for name in rivals]
             if is_still:
                 run["branches"] = [
                     branch | {"tip": playground.node.id}

@@ -52,7 +52,7 @@ class SharedRun:
 
 def shared_run(problem: Problem, model: Model, scene: Scene, edit: str) -> SharedRun:
     start = model.batches, model.norm, model.distance
-    key = (_digest(problem, model), start, scene.settings, scene.pins, edit)
+    key = (_digest(problem, model), start, scene.settings, scene.pins, scene.words is None, edit)
     with _FINDING:
         run = _RUNS.get(key)
         if run is None or run.failure is not None:

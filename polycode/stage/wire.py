@@ -27,9 +27,10 @@ from polycode.plot.projection import project_code
 from polycode.scenes.scene import Scene
 from polycode.solver.model import Model
 from polycode.solver.preferences import Preferences
+from polycode.stage.held_word import can_follow
 from polycode.stage.messages import Box, FieldInfo, Fields, ModelMessage, SetupMessage, StepMessage
 from polycode.stage.narration import count_in_use, narrate
-from polycode.stage.run_tree import Node
+from polycode.stage.run_tree import Node, RunTree
 
 _MOST_THUMBNAILS = 8
 # Together these keep the shared samples to a few tens of MB.
@@ -50,10 +51,10 @@ class Encoder:
         self._heaviest_of: WeakKeyDictionary[Model, dict[Hypotheses, Floats]] = WeakKeyDictionary()
         self._learners: dict[bytes, Hypotheses] = {}
 
-    def setup(self, scene: Scene, start: Model) -> SetupMessage:
+    def setup(self, scene: Scene, tree: RunTree) -> SetupMessage:
         """What stays the same through the run."""
         rows, plane, preferences = self._rows, self._plane, self._preferences
-        length = start.code.shape[1]
+        start, length = tree.start, tree.start.code.shape[1]
         costs = np.zeros(len(rows.X))
         costs[~rows.held_out] = np.bincount(preferences.row[preferences.starts], preferences.cost)
         looks = zip(rows.class_names, map(class_style, rows.styles), strict=True)
@@ -83,6 +84,8 @@ class Encoder:
             "canLearn": scene.can_learn,
             "learnCode": scene.settings.learn_code,
             "rescales": scene.settings.rescale and start.distance.value == "dot",
+            "follows": can_follow(scene, tree.problem),
+            "learner": scene.settings.learner,
         }
         if rows.grades is not None:
             setup["grades"] = known_or_none(rows.grades)
@@ -104,21 +107,22 @@ class Encoder:
         # equal without being the same object, and the first of them can be the first to go.
         kept = self._field_ids.keys() & (sent | needed.keys())
         self._field_ids = {source: self._field_ids[source] for source in kept}
-        return [self._node(node) for node in new], self._samples(needed)
+        # Nobody else will hold a word just there.
+        is_shared = all(node.edit != "held" for node in new)
+        return [self._node(node) for node in new], self._samples(needed, is_shared)
 
     def aside(self, model: Model) -> ModelMessage:
         """A model that is no step of the run, with its fields."""
         weights = pack(np.eye(model.code.shape[1]), "<f8")
         return {"code": model.code.tolist(), "weights": weights, **self._samples([model])}
 
-    def _samples(self, needed: Iterable[Model | Hypotheses]) -> Fields:
+    def _samples(self, needed: Iterable[Model | Hypotheses], is_shared: bool = True) -> Fields:
+        sample = self._sampled_once if is_shared else self._sampled
         fields: list[FieldInfo] = []
         blob = bytearray()
         for source in needed:
             name = "" if isinstance(source, Model) else source.describe(0, self._rows.feature_names)
-            for field_id, (unit, values) in zip(
-                self._fields(source), self._sampled_once(source), strict=True
-            ):
+            for field_id, (unit, values) in zip(self._fields(source), sample(source), strict=True):
                 fields.append({"id": field_id, "unit": unit, "name": name})
                 blob += values
         return {

@@ -106,6 +106,7 @@ def test_a_lesson_of_version_1_opens_whole():
     opened = first.picture.session().playground
     assert opened.node.step.objective.total == pytest.approx(12.30, abs=0.01)
     assert opened.node.pins == (2,)
+    assert [node.edit for node in opened.node.path() if node.edit] == ["moved", "pinned", "code"]
     assert missing.picture.session().layout == "missing"
     assert [one["name"] for one in chart.picture["chart"]["classes"]][
         chart.picture["chosen"][0]

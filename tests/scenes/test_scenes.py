@@ -1,16 +1,19 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from polycode import design_code, read_dataset
 from polycode.data.errors import DataError
+from polycode.datasets.brush import erased
 from polycode.datasets.samples import load_sample
 from polycode.datasets.toys import CANVAS, TOYS, make_toy
 from polycode.plot.palette import class_style
-from polycode.plot.planes import input_plane
+from polycode.plot.planes import canvas_after, canvas_of, input_plane, plane_through
 from polycode.plot.projection import project_code
 from polycode.scenes.from_table import scene_of_data
 from polycode.scenes.link import read_link, write_link
@@ -94,7 +97,7 @@ def test_no_two_of_26_classes_look_alike():
 
 def test_the_principal_plane_says_how_much_it_keeps():
     rows = load_sample("iris")
-    plane = input_plane(rows)
+    plane = plane_through(rows.X, rows.feature_names)
     assert "96%" in plane.note
     residual = (rows.X - plane.origin - plane.positions @ plane.axes) / rows.X.std(axis=0)
     assert np.mean(residual**2) == pytest.approx(0.042, abs=0.001)
@@ -261,3 +264,46 @@ def test_any_damage_gives_a_scene_or_a_data_error(text):
         except DataError:
             refused += 1
     assert refused > 0.9 * len(files)
+
+
+@pytest.mark.parametrize("link", [{"data": "blobs"}, {"data": "iris"}])
+def test_a_link_carries_the_names_of_the_classes(link):
+    scene = read_link(link)[0]
+    names = ("a_b", "100%5F", "猫 & <i>", "D")[: scene.rows.n_classes]
+    written = write_link(scene.with_names(names))
+    assert read_link(written)[0].rows.class_names == names
+    assert write_link(read_link(written)[0]) == written
+    assert scene.with_names(names).changed({"seed": 1}).rows.class_names == names
+    for bad in ("a_b", "a_a_a_a", "a__b"):
+        opened, complaints = read_link(link | {"names": bad})
+        assert (opened.rows.class_names, len(complaints)) == (scene.rows.class_names, 1)
+
+
+def test_a_stray_row_does_not_squeeze_the_picture_and_is_erased_on_the_frame():
+    rows = read_link({"data": "blobs"})[0].rows
+    slipped = rows.with_rows(np.array([[1650.0, 0.5]]), 0)
+    low, high = focus = input_plane(slipped).focus
+    assert np.array_equal(focus, input_plane(rows).focus)
+    assert np.array_equal(erased(slipped, [[high[0], 0.5]], [0.01, 0.01], low, high).X, rows.X)
+
+
+def test_the_picture_holds_still_through_erasing_unless_what_went_had_squeezed_it():
+    rows = read_link({"data": "blobs"})[0].rows
+    for kept in (rows.labels > 0, rows.labels == 0):
+        assert np.array_equal(canvas_after(rows, rows.keeping(kept)), canvas_of(rows))
+    slipped = rows.with_rows(np.full((30, 2), [165.0, 0.5]), 0)
+    assert canvas_of(slipped)[1, 0] > 165
+    assert np.array_equal(canvas_after(slipped, rows), canvas_of(rows))
+
+
+def test_many_rows_of_many_features_are_drawn_on_fishers_plane():
+    rows = read_link({"data": "wine"})[0].rows
+    plane, kept = input_plane(rows), ~rows.held_out
+    theirs = LinearDiscriminantAnalysis().fit(rows.X[kept], rows.labels[kept]).transform(rows.X)
+    for ours, axis in zip(plane.positions.T, theirs.T, strict=True):
+        assert abs(np.corrcoef(ours, axis)[0, 1]) > 0.99
+    on_plane = plane.origin + plane.positions @ plane.axes
+    both = rows.with_rows(on_plane, 0)
+    both = replace(both, held_out=np.r_[rows.held_out, np.ones(len(on_plane), dtype=bool)])
+    np.testing.assert_allclose(input_plane(both).positions[len(kept) :], plane.positions, atol=1e-9)
+    assert "principal" in input_plane(rows.keeping(np.arange(len(kept)) % 3 == 0)).titles[0]

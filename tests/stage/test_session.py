@@ -50,9 +50,9 @@ class Client:
             self.request["have"] = node["id"]
         return reply
 
-    def ask(self, kind=None, solve=False, **details):
+    def ask(self, kind=None, solve=False, rival=None, **details):
         command = {"type": kind, "node": None, "branch": None, "solve": False, "label": 0} | details
-        self.request |= {"solve": solve, "commands": [command] if kind else []}
+        self.request |= {"solve": solve, "rival": rival, "commands": [command] if kind else []}
         return self.take(self.session.answer(self.request))
 
 
@@ -114,6 +114,8 @@ def test_messages_are_as_declared():
     assert "setup" in checked(client.reply)
     assert checked(client.ask("add class"))["events"]
     assert any("evidence" in node for node in checked(client.ask(solve=True))["nodes"])
+    held = {"node": client.playground.node.id, "words": [*WORDS, [2, 2]]}
+    assert checked(client.session.answer(client.request | {"held": held}))["held"]["fields"]
     assert (
         "ungraded" in checked(MissingSession(Scene.preset(FIGURE_2)).answer(FIRST_REQUEST))["setup"]
     )
@@ -213,6 +215,8 @@ def test_any_walk_through_the_controls_gives_a_reply(seed, monkeypatch):
                         "move",
                         "move",
                         "pin",
+                        "scramble",
+                        "mark",
                         "code step",
                         "refine",
                         "paint",
@@ -227,6 +231,7 @@ def test_any_walk_through_the_controls_gives_a_reply(seed, monkeypatch):
                 words=(pick([0, 1e-6, 1, 1, 300]) * rng.uniform(-3, 3, shape)).tolist(),
                 points=rng.uniform(-4, 4, (5, 2)).tolist(),
                 radii=[pick([0.5, 9])] * 2,
+                view={"low": [-5, -5], "high": [5, 5]},
                 label=int(rng.integers(shape[0])),
                 **place,
             )

@@ -34,10 +34,10 @@ def show_view(view: str, key: str, data: object = None, answer: Answer | None = 
     _mount("view", key, given)
 
 
-def add_script(name: str) -> None:
+def add_script(name: str, data: object = None) -> None:
     """Run a script of this folder that draws nothing."""
     with st.container(key=f"script-{name}"):
-        _mount(name, name, None)
+        _mount(name, name, data)
 
 
 def add_styles(name: str) -> None:

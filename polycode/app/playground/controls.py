@@ -13,14 +13,7 @@ from polycode.stage.setting_controls import offered_lengths
 
 class PlaygroundControls(Controls):
     def draw(self) -> None:
-        self._row(
-            (self._data, 1.3),
-            (self._code, 1.1),
-            (self._length, 0.9),
-            ("learner", 1.1),
-            ("C", 1.15),
-            (self._more, 0.6),
-        )
+        self._row((self._data, 1.3), ("learner", 1.1), (self._length, 0.9), (self._more, 0.6))
         # The wish outlasts this run, which another can cut short before the dialog is drawn.
         if st.session_state.get(UPLOAD):
             # The first picture should not wait for the libraries that read files.
@@ -41,7 +34,7 @@ class PlaygroundControls(Controls):
             self.control(name)
         if len(features) > 2:
             for name in ("across", "up"):
-                self.control(name, dict(enumerate(["Principal axis", *features])))
+                self.control(name, dict(enumerate(["Chosen automatically", *features])))
         if self._scene.edited and is_toy:
             st.caption("These draw new points in place of yours. Undo brings yours back.")
 
@@ -56,8 +49,10 @@ class PlaygroundControls(Controls):
             data, model = st.container(key="more").columns(2, gap="large")
         with data:
             self._data_settings()
+            self.control("solver")
         with model:
-            for name in ("distance", "norm", "solver"):
+            self._code()
+            for name in ("C", "distance", "norm"):
                 self.control(name)
             self._learner_settings()
             if self._scene.rows.grades is not None:

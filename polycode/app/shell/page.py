@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 import streamlit as st
 
-from polycode.app.host.component import add_styles
+from polycode.app.host.component import add_script, add_styles
 from polycode.app.host.tabs import TAB_KEY, this_tab
 from polycode.app.shell.address import (
     Link,
@@ -56,6 +56,7 @@ def set_up_page(title: str) -> None:
     add_styles("page")
     this_tab().begin_run()
     enter(title)
+    add_script("theme", [script.stem for script in PAGES.values()])
     follow_presentation(arrival())
     _drop_forgotten_work(title)
     # The container keeps what follows in its place, so that the stage is not mounted anew.

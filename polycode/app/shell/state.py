@@ -17,7 +17,7 @@ from polycode.stage.messages import Until
 from polycode.stage.missing_session import MissingSession
 from polycode.stage.session import StageSession
 
-_PARAMETERS = {"words", "pins", "edited", *(one.link_name for one in SETTINGS.values())}
+_PARAMETERS = {"words", "pins", "names", "edited", *(one.link_name for one in SETTINGS.values())}
 _PAGES = {"playground": "Playground", "missing": "Missing class"}
 
 
@@ -72,9 +72,7 @@ def _arrive(key: str, link: Link, start: SceneSettings) -> None:
         known = kept_scenes(key).find(name) if name else None
     scene, complaints = (known, []) if known else read_link(link, start)
     if session is None or write_link(scene) != write_link(session.playground.scene):
-        is_learned = not scene.is_as_fitted and (
-            start is OPENING or scene.words is not None or known
-        )
+        is_learned = scene.opens_learned or (known and not scene.is_as_fitted)
         session = _show(key, scene, "embedding" if is_learned else "")
     if name and not known:
         session.complain(

@@ -14,7 +14,7 @@ from sklearn.ensemble import (
 )
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import ParameterGrid
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeClassifier
@@ -28,6 +28,7 @@ from polycode.evaluation.recipe import Recipe
 
 LEARNED, FIXED = "Learned code", "Same code, fixed"
 TREE, POLYNOMIAL = "Multi-class tree", "Polynomial SVM"
+SOFTMAX = "Softmax regression"
 SHARES = (0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1.0)
 
 DESCRIPTIONS = {
@@ -39,7 +40,7 @@ DESCRIPTIONS = {
         "like ours: logistic regression for linear, an RBF SVM for bumps and ridges, AdaBoost for "
         "stumps, and otherwise a forest of 25 trees."
     ),
-    "All pairs": "This classic code has a learner for each pair of classes.",
+    "All pairs": "This classic code, also called one-vs-one, has a learner for each pair.",
     "Dense random code": (
         r"This classic code has up to $10 \log_2 k$ learners, which each split the $k$ classes at "
         r"random."
@@ -49,6 +50,7 @@ DESCRIPTIONS = {
     ),
     "Code alone": "This keeps the dense random code's learners, and learns only the words.",
     TREE: "This is CART with the entropy criterion. Its pruning is tuned.",
+    SOFTMAX: "This is multinomial logistic regression on standardised features, with $C = 1$.",
     "Crammer-Singer": "This is a linear multi-class SVM on standardised features, with $C = 1$.",
     POLYNOMIAL: "It works on standardised features. Its penalty and its degree, 2 or 3, are tuned.",
     "RBF SVM": "It works on standardised features. Its penalty and its width are tuned.",
@@ -70,11 +72,16 @@ def classifier(recipe: Recipe, **more: Any) -> PolycodeClassifier:
     return model.set_params(**recipe.given() | more)
 
 
+def softmax_regression() -> Pipeline:
+    """For two classes, that is logistic regression."""
+    return make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000))
+
+
 def classic_code(recipe: Recipe, code: str, length: int | None = None) -> ClassicCodeClassifier:
     """With a learner like ours, or the comparison would be of learners and not of codes."""
     smooth = make_pipeline(StandardScaler(), SVC())
     learner = {
-        "linear": make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000)),
+        "linear": softmax_regression(),
         "rbf": smooth,
         "ridges": smooth,
         "stumps": AdaBoostClassifier(),
@@ -100,6 +107,7 @@ def all_methods(recipe: Recipe, n_features: int) -> dict[str, Method]:
         Method("Sparse random code", classic("sparse-random")),
         Method("Code alone", CodeOnlyClassifier(classic("dense-random"))),
         pruned_tree(seed),
+        Method(SOFTMAX, softmax_regression()),
         Method("Crammer-Singer", make_pipeline(StandardScaler(), linear)),
         polynomial_svm(),
         _svm("RBF SVM", SVC(), gamma=widths),

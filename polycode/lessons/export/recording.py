@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass, field, replace
+from typing import get_args
 
 from polycode.lessons.activity import StageActivity
 from polycode.lessons.exercise import VowelExercise
@@ -20,6 +21,7 @@ from polycode.stage.course_messages import (
     UnseenScene,
 )
 from polycode.stage.display_mode import STAGE_GROUPS
+from polycode.stage.messages import RivalName
 from polycode.storage.work_folder import digest
 
 # These move the cursor, or speak of the steps before it. A stage with none of them is a still.
@@ -134,7 +136,8 @@ def _run(activity: StageActivity) -> LessonRun:
         refined = playground.branch.id
         walk(n_shared)
     playground.visit(*opening)
-    reply = activity.session.whole_run(is_still=is_still)
+    rivals = get_args(RivalName) if "rival" in (activity.mode.look or {}) else ()
+    reply = activity.session.whole_run(is_still=is_still, rivals=rivals)
     return {"reply": reply, "refined": refined, "feedback": feedback}
 
 

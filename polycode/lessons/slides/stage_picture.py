@@ -33,6 +33,7 @@ class RunSegment(BaseModel):
     words: Any
     pins: list[StrictInt]
     steps: Annotated[StrictInt, Field(ge=0)]
+    afresh: StrictBool = False
 
 
 class StageContent(BaseModel):
@@ -63,10 +64,17 @@ class StagePicture:
                 words, label = node.step.model.code.tolist(), labels.get(node.id, "Moved a word")
                 edit: Any = node.edit
                 segments.append(
-                    RunSegment(edit=edit, label=label, words=words, pins=[*node.pins], steps=0)
+                    RunSegment(
+                        edit=edit,
+                        label=label,
+                        words=words,
+                        pins=[*node.pins],
+                        steps=0,
+                        afresh=node.is_afresh,
+                    )
                 )
             else:
-                segments[-1].steps += 1
+                segments[-1].steps = node.n_steps
         start = replace(playground.scene, words=playground.tree.branches[0].words)
         content = StageContent(
             kind="stage",
@@ -153,10 +161,10 @@ def _is_drawn_afresh(scene: Scene) -> bool:
 
 def _edit(playground: Playground, segment: RunSegment) -> None:
     if segment.edit == "moved":
-        playground.move_words(segment.words, segment.label)
+        playground.move_words(segment.words, segment.label, segment.afresh)
     elif segment.edit == "pinned":
         for label in {*segment.pins} ^ {*playground.node.pins}:
-            playground.toggle_pin(label)
+            playground.toggle_pin(label, segment.afresh)
     elif segment.edit == "code":
         playground.code_step()
     elif segment.edit == "refine":

@@ -157,6 +157,14 @@ class App:
         self.until(f"stage.run.view !== '{view}'")
         return self.settle()
 
+    def choose_more(self, label, option):
+        """Likewise, for a setting that is under More."""
+        self.page.get_by_role("button", name="More").first.click()
+        self.choose(label, option)
+        self.page.get_by_role("heading", name="The data").click()
+        expect(self.page.get_by_test_id("stPopoverBody")).to_be_hidden()
+        return self.settle()
+
     def handle(self, name, kind="Code word"):
         return self.page.get_by_role("button", name=f"{kind} {name}", exact=True)
 

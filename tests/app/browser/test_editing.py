@@ -7,12 +7,13 @@ from polycode.solver.alternation import alternate
 
 
 def test_a_drag_is_followed_live_then_solved_where_it_was_dropped(app):
-    app.open().click("Learn the embedding")
+    # With this norm, f stays as it is while a word is held.
+    app.open("data=blobs&norm=inf").click("Learn the embedding")
     axes, target = app.read("stage.plots.code.axes"), app.pixel("code", -0.2, 1.25)
     regions = app.read("[...stage.frame.regions.winners]")
     app.drag(app.centre("A"), target, release=False)
 
-    scene, _ = read_link({"data": "blobs"})
+    scene, _ = read_link({"data": "blobs", "norm": "inf"})
     problem, code = scene.problem(), np.array(app.read("stage.frame.code"))
     model = next(
         s for s in alternate(problem, scene.start(), scene.solver_settings()) if s.reason
@@ -163,7 +164,7 @@ def test_undo_takes_back_one_edit_and_keeps_the_other_branches(app):
 
 
 def test_a_changed_setting_is_solved_as_far_as_before_and_leaves_the_keys_working(app):
-    app.open().click("Learn the embedding").choose("Penalty for errors", "10")
+    app.open().click("Learn the embedding").choose_more("Penalty for errors", "10")
     assert app.node["kind"] == "embedding"
     app.page.keyboard.press("Home")
     assert app.settle().index == 0

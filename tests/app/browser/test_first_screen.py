@@ -26,18 +26,21 @@ def is_in_view(page, locator):
 def test_it_opens_on_a_learned_scene_with_few_controls_and_large_pictures(app):
     app.open("")
     assert app.node["kind"] == "embedding"
-    expect(app.part("hint")).to_have_text("Drag a code word")
+    expect(app.part("playHint")).to_be_visible()
     assert 12 < len(app.page.evaluate(CONTROLS)) <= 22
     data, learners, code = (app.part(name).bounding_box() for name in ("input", "learners", "code"))
     assert data["x"] < learners["x"] < code["x"]
     drawn = app.read("[stage.plots.input, stage.plots.code].map((one) => one.width * one.height)")
     assert sum(drawn) > 0.48 * 1440 * 900
+    app.click("Run to end")
     points = np.reshape(app.read("[...stage.pictures.code.rows]"), (-1, 2))
     frame = np.ptp(app.read("[stage.plots.code.axes.low, stage.plots.code.axes.high]"), axis=0)
     assert (np.ptp(points, axis=0) / frame).min() > 0.7
 
     assert is_in_view(app.page, app.page.get_by_role("button", name="Main menu"))
 
+    expect(app.part("hint")).to_have_text("Drag a code word")
+    app.open("")
     expect(app.part("embeddingStep")).to_have_attribute("aria-current", "step")
     before = app.node["code"]
     assert np.abs(np.subtract(app.click("Move the code words").node["code"], before)).max() > 0.1
@@ -95,13 +98,23 @@ def test_on_a_phone_the_pictures_come_first_and_nothing_opens_out_of_view(app):
     page = app.page
     page.set_viewport_size({"width": 390, "height": 844})
     app.open("")
-    assert all(is_in_view(page, app.part(name)) for name in ("input", "code"))
+    assert all(is_in_view(page, app.part(name)) for name in ("input", "code", "play"))
+    assert (
+        app.part("code").bounding_box()["y"] + app.read("stage.plots.code.height")
+        <= app.part("playback").bounding_box()["y"]
+    )
+    for name in ("Data", "Learner", "Code length"):
+        assert is_in_view(page, page.get_by_role("combobox", name=name))
+    assert is_in_view(page, page.get_by_test_id("stPopoverButton").last)
+    page.set_viewport_size({"width": 390, "height": 660})
+    expect(app.part("play")).to_be_in_viewport(ratio=1)
+    page.set_viewport_size({"width": 390, "height": 844})
     for name in ("view", "share", "help"):
         with app.menu(name):
             assert is_in_view(page, app.part(name).locator("> div"))
     app.part("help").locator("summary").click()
     app.click("Take the tour")
-    for part in ("inputSpace", "learnerSpace", "codeSpace", "transport", "curve", "story"):
+    for part in ("inputSpace", "learnerSpace", "codeSpace", "playback", "curve", "story"):
         pointed, card = page.locator(".pc-pointed"), page.get_by_role("dialog", name="Tour")
         expect(pointed).to_have_attribute("data-part", part)
         assert is_in_view(page, pointed)
@@ -111,3 +124,34 @@ def test_on_a_phone_the_pictures_come_first_and_nothing_opens_out_of_view(app):
         page.keyboard.press("Enter")
     expect(card).to_be_hidden()
     assert page.evaluate("document.querySelector('[data-testid=stMain]').scrollWidth") <= 390
+
+
+def test_a_tap_on_a_word_opens_its_card_and_presses_nothing_in_it(app):
+    app.page.set_viewport_size({"width": 390, "height": 844})
+    app.open("")
+    app.read("stage.ui.wordCard.addEventListener('click', () => (window.pressed = true))")
+    for name in "ABCDEFGHI":
+        app.page.touchscreen.tap(*app.centre(name))
+        expect(app.part("name")).to_be_visible()
+        app.page.keyboard.press("Escape")
+        expect(app.part("wordCard")).to_be_hidden()
+    assert not app.page.evaluate("window.pressed")
+    assert app.node["pins"] == []
+
+
+def test_the_editing_tools_leave_the_points_in_view(app):
+    app.page.set_viewport_size({"width": 1024, "height": 768})
+    app.open("data=twelve").click("Edit the data")
+    app.until(
+        "stage.plots.input.area.getBoundingClientRect().bottom <= stage.ui.editor.getBoundingClientRect().top"
+    )
+    assert app.read(CUT_OFF) == []
+
+
+def test_a_chosen_theme_holds_at_a_direct_link_to_another_page(app):
+    is_dark = "parseInt(stage.theme.background.slice(4)) < 100"
+    assert not app.open().read(is_dark)
+    app.page.get_by_role("button", name="Main menu").click()
+    app.page.get_by_role("menuitemradio", name="Dark").click()
+    app.until(is_dark)
+    assert app.open("", page="missing_class").read(is_dark)

@@ -32,7 +32,7 @@ def test_the_playground(app):
 
     app.open("").choose("Data", "Glass (real)").choose("Code length", "3")
     app.page.wait_for_url("**length=3*")
-    retrace(app.page, [has_code("3,2"), has_code("6,2"), has_code("6,3")])
+    retrace(app.page, [has_code("9,2"), has_code("6,2"), has_code("6,3")])
 
 
 def test_edits_and_a_visit_to_another_page(app):

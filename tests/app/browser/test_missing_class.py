@@ -59,6 +59,8 @@ def test_it_opens_on_figure_2_and_steps_through_it(app, tmp_path):
     )
 
     # The browser's own J of an edited code must be that of problem (9).
+    with app.menu("view"):
+        app.part("resolve").uncheck()
     start = app.click("Code space").centre("A")
     app.drag(start, [start[0] - 25, start[1] - 30], release=False)
     moved = last.model.with_code(np.array(app.read("stage.frame.code")))
@@ -130,3 +132,21 @@ def test_a_region_that_no_grade_asked_for_is_called_luck(app):
     app.open("centres=0.22_2.56_2.0_2.0_1.0_1.0_2.0_1.0", page="missing_class")
     assert recalls(app)[0, 0] > 0
     expect(app.part("sentence")).to_contain_text("only by luck")
+
+
+@pytest.mark.parametrize("size", [(1024, 768), (390, 844)])
+def test_the_colour_key_has_a_strip_of_its_own(app, size):
+    app.page.set_viewport_size({"width": size[0], "height": size[1]})
+    app.open("", page="missing_class")
+    lowest = app.read("Math.max(...stage.pictures.input.overlay[0].points.map(([, y]) => y))")
+    assert lowest <= app.read("stage.plots.input.scale.y(stage.run.setup.focus.high[1])") + 1e-6
+    axes, box = app.read("[stage.plots.input.axes, stage.run.setup.box]")
+    assert box["low"][0] - 1e-9 <= axes["low"][0]
+
+
+def test_a_presenter_can_click_a_point(app):
+    app.open("present=true", page="missing_class")
+    row = app.read("stage.run.setup.heldOut.indexOf(0)")
+    spot = app.read(f"[...stage.run.setup.positions.slice({2 * row}, {2 * row + 2})]")
+    app.page.mouse.click(*app.pixel("input", *spot))
+    expect(app.part("rowTitle")).to_be_visible()

@@ -14,7 +14,9 @@ def open_file(app, path):
 
 
 def test_the_url_gives_the_same_scene_to_a_tab_that_shares_nothing_else(app, new_tab):
-    app.open("data=rings&seed=7").choose("Learner", "Ridges").choose("Penalty for errors", "10")
+    app.open("data=rings&seed=7").choose("Learner", "Ridges").choose_more(
+        "Penalty for errors", "10"
+    )
     app.drag(app.centre("A"), app.pixel("code", 0.8, 0.8))
     app.page.wait_for_url("**words=*")
     other = new_tab(app.url).open(app.page.url.partition("?")[2])

@@ -12,9 +12,7 @@ from polycode.stage.plans import plan
 
 
 def test_stepping_through_glass(app):
-    app.open("data=blobs&learner=linear").choose("Data", "Glass (real)").choose(
-        "Starting code", "Simplex"
-    )
+    app.open("data=glass&learner=linear").choose_more("Starting code", "Simplex").click("Reset")
     assert np.shape(app.node["code"]) == (6, 5)
     expect(app.part("inputCaption")).to_contain_text("a slice through 9 features")
     expect(app.part("codeCaption")).to_contain_text("5 dimensions are projected")

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { affine, decide, frameOf, landing, margin } from "../../../polycode/stage/web/core/model.js";
+import { affine, decide, frameOf, judge, landing, margin } from "../../../polycode/stage/web/core/model.js";
 import { boundaries, cell, contour, inHull } from "../../../polycode/stage/web/drawing/geometry.js";
 import {
   chordOutOfSet,
@@ -50,6 +50,19 @@ test("a frame sums f from its fields, and prices a moved code as J does", () => 
   near(frame.objective, [2, 0.3125, 1.5]);
   assert.deepEqual(frame.held, { wrong: 0, count: 1 });
   near(landing(frame, [0.3, -0.6]), [0.3, -0.6]);
+});
+
+test("with grades, a margin is that of the point's worst pair, and an unknown grade asks nothing", () => {
+  const grades = [
+    [1, 1, 0],
+    [2, 0, 1],
+    [1, null, 0],
+  ];
+  const setup = { labels: [0, 0, 0], heldOut: [0, 0, 0], costs: [0, 0, 0], distance: "dot", grades };
+  // The scores of each point are 2, −2 and 1.
+  const { margins, training } = judge(setup, [2, 0.5, 2, 0.5, 2, 0.5], WORDS);
+  near(margins, [-3, 1, 1]);
+  assert.equal(training.wrong, 1);
 });
 
 test("a cell with margin 1 starts at 1 over the words' distance", () => {

@@ -87,6 +87,7 @@ export class Brush {
       label,
       points: inView.map(([x, y]) => [axes.low[0] + x * perPixel[0], axes.high[1] - y * perPixel[1]]),
       radii: perPixel.map((length) => RADIUS * length),
+      view: { low: axes.low, high: axes.high },
     });
   }
 

@@ -2,8 +2,7 @@
 
 import { SHAPES } from "../drawing/markers.js";
 import { element, shortened } from "../core/dom.js";
-
-const MOST_IN_LEGEND = 6;
+import { MOST_IN_LEGEND } from "../pictures/input.js";
 
 export function swatch({ colour, marker }) {
   const outline = SHAPES[marker].map(([x, y]) => `${50 + 36 * x}% ${50 + 36 * y}%`).join();
@@ -39,7 +38,7 @@ export class Classes {
       );
     });
     stage.ui.chips.replaceChildren(...chips);
-    // Of many classes, the code words are the better legend.
+    // Many classes are named in the pictures.
     const named = classes.length > MOST_IN_LEGEND ? [] : classes;
     // Long names would push others out of the legend.
     const mostLetters = named.length > 3 ? 18 : 26;

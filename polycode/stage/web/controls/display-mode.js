@@ -25,10 +25,10 @@ export class DisplayMode {
     this.hiding.textContent = selectors.length ? `${selectors.join()} { display: none !important; }` : "";
   }
 
-  takeLook({ show, duals, bend, revealed }) {
+  takeLook({ show, duals, bend, revealed, rival }) {
     const { ui } = this.stage;
     [ui.duals.checked, ui.bend.checked] = [duals, bend];
-    this.stage.setLook({ show, duals, bend, revealed });
+    this.stage.setLook({ show, duals, bend, revealed, rival });
   }
 
   /** In a lesson or a notebook, the server must hear where the cursor is. */

@@ -13,11 +13,16 @@ export class FigureExport {
     const { ui, layout } = stage;
     this.boxes = Object.values(layout.panels).map((panel) => {
       const box = element("input", { type: "checkbox", checked: panel.usual });
-      ui.panels.append(element("label", {}, box, panel.title));
-      return { panel, box };
+      const name = element("span");
+      ui.panels.append(element("label", {}, box, name));
+      return { usual: panel, panel, box, name };
     });
     ui.figure.onclick = () => {
       stage.player.pause();
+      for (const one of this.boxes) {
+        one.panel = { ...one.usual, ...one.usual.instead?.(stage) };
+        one.name.textContent = one.panel.title;
+      }
       ui.exportDialog.showModal();
       this.#preview();
     };

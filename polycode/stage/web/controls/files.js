@@ -12,8 +12,11 @@ export class Files {
       stage.player.forward(() => false);
     };
     ui.slide.onclick = () => {
-      const { show, duals, bend, revealed = false, panel = "" } = stage.look;
-      stage.command("slide", { look: { show, duals, bend, revealed, panel }, showsMaths: !ui.maths.hidden });
+      const { show, duals, bend, revealed = false, panel = "", rival } = stage.look;
+      stage.command("slide", {
+        look: { show, duals, bend, revealed, panel, rival },
+        showsMaths: !ui.maths.hidden,
+      });
     };
     ui.share.ontoggle = () => {
       ui.link.value = "";
@@ -29,20 +32,15 @@ export class Files {
 
   obey(event) {
     if (event.type === "file") download(event.name, new Blob([bytesOf(event.content)]));
-    if (event.type === "link") this.showLink(event.query);
+    if (event.type === "link") this.showLink(event);
   }
 
-  showLink(query) {
+  showLink({ query, note }) {
     const { ui } = this.stage;
     ui.link.value = location.origin + location.pathname + (query ? `?${query}` : "");
     ui.linkLine.hidden = query === null;
     setText(ui.copy, "Copy");
-    setText(
-      ui.linkNote,
-      query === null
-        ? "Your own points do not fit in a link. Save the scene, and send that file."
-        : "This link opens these settings and code words.",
-    );
+    setText(ui.linkNote, note);
   }
 
   /** An export waits for the run to end. Pause cuts it short, and exports the steps so far. */

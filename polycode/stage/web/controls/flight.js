@@ -43,8 +43,8 @@ export class Flight {
         (top - sky.top) / zoom + scale.y(xy[2 * i + 1]),
       ];
     };
-    const { labels, positions, classes } = frame.setup;
-    const [start, end] = [inSky(plots.input, positions), inSky(plots.code, pictures.code.rows)];
+    const { labels, classes } = frame.setup;
+    const [start, end] = [inSky(plots.input, pictures.input.rows), inSky(plots.code, pictures.code.rows)];
     const xy = [...labels].flatMap((c, i) => {
       const own = clamp((elapsed - (STAGGER * c) / (classes.length - 1)) / (1 - STAGGER), 0, 1);
       const [from, to, share] = [start(i), end(i), own * own * (3 - 2 * own)];

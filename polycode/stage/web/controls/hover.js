@@ -1,7 +1,7 @@
 // Pointing at a row marks it in both spaces. Pointing at empty input space shows where it lands.
 
-import { fixed, placeTip, setText } from "../core/dom.js";
-import { decide, landing } from "../core/model.js";
+import { fixed, joined, listed, placeTip, setText } from "../core/dom.js";
+import { decide, landing, TIE } from "../core/model.js";
 
 const REACH_PIXELS = 8;
 
@@ -31,12 +31,7 @@ export class Hover {
     const { plots, pictures, frame, parts, look } = this.stage;
     if (!frame || event.buttons || (name === "input" && parts.brush?.tool)) return null;
     const plot = plots[name];
-    const row = nearestRow(
-      name === "input" ? frame.setup.positions : pictures.code.rows,
-      plot.scale,
-      plot.pixelOf(event),
-      look.shown,
-    );
+    const row = nearestRow(pictures[name].rows, plot.scale, plot.pixelOf(event), look.shown);
     if (row !== undefined) return { row };
     return name === "input" ? { point: plot.pointOf(event) } : null;
   }
@@ -55,13 +50,32 @@ export class Hover {
   }
 }
 
+/** What a row with grades asks for, and how well the scores keep to it. */
+function gradesOf({ setup: { classes, grades }, margins }, row) {
+  const levels = [...new Set(grades[row].filter((grade) => grade > 0))].sort((a, b) => b - a);
+  const named = (level) => classes.filter((_, c) => grades[row][c] === level).map(({ name }) => name);
+  const first = named(levels[0]);
+  const asked =
+    levels.length > 1
+      ? `ranks ${levels.map((level) => listed(named(level))).join(", then ")}`
+      : `has the label${first.length > 1 ? "s" : ""} ${joined(first)}`;
+  const kept =
+    margins[row] > TIE ? "Every pair is in order, by at least" : "Its worst pair is out of order by";
+  return [asked, `${kept} ${fixed(Math.abs(margins[row]))}.`];
+}
+
 function describe(frame, { row, point }) {
-  const { classes, labels, heldOut, length } = frame.setup;
+  const { classes, labels, heldOut, length, grades } = frame.setup;
   if (point) {
     const lands = landing(frame, point);
     const [winner] = decide(lands, frame.classes).winners;
-    return `A point here lands at ${vector(lands)}, where ${winner < 0 ? "the classes tie" : `${classes[winner].name} wins`}.`;
+    return `A point here lands at ${vector(lands)}, where ${winner < 0 ? "the classes tie" : `${classes[winner].name} ${grades ? "comes first" : "wins"}`}.`;
   }
   const lands = frame.rows.subarray(row * length, (row + 1) * length);
-  return `This ${heldOut[row] ? "test" : "training"} point of ${classes[labels[row]].name} lands at ${vector(lands)}, with margin ${fixed(frame.margins[row])}.`;
+  const kind = heldOut[row] ? "test" : "training";
+  if (grades) {
+    const [asked, kept] = gradesOf(frame, row);
+    return `This ${kind} point ${asked}. It lands at ${vector(lands)}. ${kept}`;
+  }
+  return `This ${kind} point of ${classes[labels[row]].name} lands at ${vector(lands)}, with margin ${fixed(frame.margins[row])}.`;
 }

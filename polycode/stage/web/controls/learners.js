@@ -83,6 +83,7 @@ export class Learners {
       !this.#showsAll && rest > 0 && (frame.node.terms?.fields.length ?? count) > terms.length;
     const fewer = rest ? `${rest} lighter ones` : "Show fewer";
     setText(ui.moreLearners, this.#showsAll ? fewer : rest ? `+ ${rest} more` : "");
+    ui.moreLearners.hidden = !ui.moreLearners.textContent;
     ui.moreLearners.disabled = !this.#showsAll && !canShowMore;
   }
 

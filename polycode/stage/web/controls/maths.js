@@ -55,5 +55,7 @@ export class Maths {
     ui.gauge.ariaLabel = `An edge of ${fixed(edge ?? 0, 3)}, against 1`;
     ui.gauge.firstElementChild.style.width = `${clamp(25 + 37.5 * Math.log10(edge ?? 1), 0, 100)}%`;
     setText(ui.trainingError, percent(frame.training.wrong / frame.training.count));
+    setText(ui.errorKind, frame.setup.grades ? "misordered" : "wrong");
+    ui.histogram.title = `${this.stage.pictures.margins?.caption ?? ""} The bars at both ends also hold all that lie beyond.`;
   }
 }

@@ -1,19 +1,14 @@
 // The stage's words and numbers.
 
 import { fixed, setText } from "../core/dom.js";
+import { storyOf } from "../pictures/story.js";
 import { warningsOf } from "../pictures/warnings.js";
 
-function place({ kind, edit, round }) {
+function place({ node: { kind, edit, round, reason }, setup }) {
   if (kind === "start") return edit ? "Your edit" : "Start";
-  return kind === "stopped" ? "Finished" : `Round ${round}`;
-}
-
-/** What to try next, where the run leaves that open. */
-function invitation({ player, hasServer, mode, run, frame: { node } }) {
-  if (mode.isLesson || mode.presenting || player.busy || !run.setup.canLearn) return "";
-  if (!node.parent && !node.fields.length) return ` ${run.setup.caption} Press Play to begin.`;
-  if (node.kind !== "embedding" || node.reason === "collapsed" || !run.setup.learnCode) return "";
-  return hasServer ? " Drag a word to see f learned again, or press Play to let the words move too." : "";
+  if (kind !== "stopped") return `Round ${round}`;
+  // Figure 2 is shown for its result, and its sentence does not speak of the solver.
+  return reason === "stalled" && !setup.toy ? "Stalled" : "Finished";
 }
 
 export class Readouts {
@@ -23,8 +18,8 @@ export class Readouts {
   }
 
   draw(frame) {
-    const { ui, player, unanswered, root, layout } = this.stage;
-    const { node, total, edited } = frame;
+    const { ui, player, unanswered, root } = this.stage;
+    const { total, edited } = frame;
     const { branch } = player;
     setText(ui.total, fixed(total));
     if (frame !== this.warnedOf || branch !== this.warnedOn) {
@@ -37,18 +32,11 @@ export class Readouts {
 
     const solving = Boolean(player.goal || unanswered.length);
     root.ariaBusy = solving;
-    setText(ui.round, edited ? "Your edit" : place(node));
+    setText(ui.round, edited ? "Your edit" : place(frame));
     const progress = solving ? ", solving…" : branch.done ? ` of ${branch.path.length - 1}` : "";
     setText(ui.status, `Step ${player.index}${progress}`);
-    const isLeft = !this.stage.hasServer && !this.stage.handBusy;
-    const held = isLeft ? "Learning f again needs the full app, so here" : "While you hold the word,";
-    const change = total > node.total ? "rises" : "falls";
-    setText(
-      ui.sentence,
-      edited
-        ? `${held} f stays as it is, and the cost ${change} from ${fixed(node.total)} to ${fixed(total)}.`
-        : (layout.sentence?.(this.stage) ?? node.sentence),
-    );
-    setText(ui.invitation, edited ? "" : invitation(this.stage));
+    const [sentence, invitation] = storyOf(this.stage);
+    setText(ui.sentence, sentence);
+    setText(ui.invitation, invitation && ` ${invitation}`);
   }
 }

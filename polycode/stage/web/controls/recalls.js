@@ -1,15 +1,17 @@
 // Recall on the hidden test rows, and revealing those rows.
 
 import { element, listed, percent, setText } from "../core/dom.js";
-import { frameOf, TIE } from "../core/model.js";
+import { frameOf } from "../core/model.js";
 
 const MODELS = ["With grades", "Without grades", "Best overall (Bayes)"];
 
 /** Every class has as many test rows, so these are also means over classes. */
-function recallOf({ setup: { labels, heldOut, toy }, margins }) {
+function recallOf({ setup: { labels, heldOut, toy }, onRows }) {
   const share = (isMissing) => {
-    const tested = margins.filter((_, i) => heldOut[i] && toy.missing.includes(labels[i]) === isMissing);
-    return tested.filter((value) => value > TIE).length / tested.length;
+    const tested = [...labels.keys()].filter(
+      (i) => heldOut[i] && toy.missing.includes(labels[i]) === isMissing,
+    );
+    return tested.filter((i) => onRows.winners[i] === labels[i]).length / tested.length;
   };
   return { missing: share(true), seen: share(false) };
 }

@@ -16,11 +16,11 @@ const STOPS = [
   ],
   [
     "codeSpace",
-    "f carries every point here. Each class has a code word, the large marker, and a point gets the class whose cell it lands in. Drag a word, and f is learned again.",
+    "f carries every point here. Each class has a code word, the large marker, and a point gets the class whose cell it lands in. Drag a word, and f is learned again. Scramble deals new words.",
   ],
   [
     "transport",
-    "The solver takes turns. First it learns f for the words, and then it moves the words to suit f. Press Play, or press either step yourself.",
+    "The solver learns f for the words, and moves the words to suit f. Press Play, or take the two turns yourself. The bars show what moving the words does for the error.",
   ],
   [
     "curve",
@@ -66,11 +66,13 @@ export class Tour {
   show(at) {
     const { ui, player } = this.stage;
     if (at === 0) player.pause();
-    const stops = STOPS.filter(([part]) => ui[part].offsetParent);
+    // On a phone, the transport has no box of its own.
+    const boxOf = (part) => (part === "transport" && !ui.transport.offsetParent ? ui.playback : ui[part]);
+    const stops = STOPS.filter(([part]) => boxOf(part).offsetParent);
     this.end();
     if (!stops[at]) return;
     const [part, text] = stops[(this.at = at)];
-    (this.pointed = ui[part]).classList.add("pc-pointed");
+    (this.pointed = boxOf(part)).classList.add("pc-pointed");
     setText(this.text, text);
     setText(this.count, `${at + 1} of ${stops.length}`);
     setText(this.next, stops[at + 1] ? "Continue" : "Finish");

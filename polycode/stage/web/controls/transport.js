@@ -4,6 +4,7 @@ import { fixed, onDrag, setOptions, setText } from "../core/dom.js";
 import { minus, size } from "../core/model.js";
 import { isSolved, STOPS } from "../core/player.js";
 import { STEP_COLOURS } from "../drawing/palette.js";
+import { isPoorStart, isStalled } from "../pictures/story.js";
 import { turnOf } from "../pictures/timeline.js";
 
 const TAKES_KEYS =
@@ -17,6 +18,7 @@ const BUTTONS = {
   e: "embeddingStep",
   c: "codeStep",
   j: "refine",
+  s: "scramble",
 };
 
 const hasMoved = ({ code, parent }) => code.some((word, c) => size(minus(word, parent.code[c])) > 0.005);
@@ -37,6 +39,7 @@ export class Transport {
     ui.embeddingStep.onclick = () => this.embeddingStep();
     ui.codeStep.onclick = () => this.codeStep();
     ui.refine.onclick = () => stage.command("refine");
+    ui.scramble?.addEventListener("click", () => stage.command("scramble"));
     ui.undo.onclick = () => stage.command("undo");
     ui.redo.onclick = () => stage.command("redo");
     ui.speed.onchange = () => player.configure({ stepsPerSecond: Number(ui.speed.value) });
@@ -54,6 +57,7 @@ export class Transport {
       e: () => this.embeddingStep(),
       c: () => this.codeStep(),
       j: () => ui.refine.click(),
+      s: () => stage.hasServer && ui.scramble?.click(),
     };
     stage.listen("keydown", (event) => this.press(event));
     stage.listen("pointerdown", () => (this.byPointer = true), { capture: true });
@@ -101,9 +105,16 @@ export class Transport {
     this.keys[key](event);
   }
 
+  /** A turn that the user asks for is one that Undo takes back. */
+  takeTurn(goal) {
+    const { stage } = this;
+    if (stage.hasServer && !stage.player.goal) stage.command("mark");
+    stage.player.forward(goal);
+  }
+
   embeddingStep() {
     const { player } = this.stage;
-    if (!isSolved(player.node) && !player.atEnd) return player.forward(isSolved);
+    if (!isSolved(player.node) && !player.atEnd) return this.takeTurn(isSolved);
     this.stage.say(
       "The embedding is already learned for these code words. Move the words next, or drag one yourself.",
     );
@@ -129,7 +140,7 @@ export class Transport {
     else if (["code", "rescaled"].includes(node.kind))
       stage.say("The words are already in the best places for this f. Learn the embedding next.");
     else if (next ? isCode(next) : isSolved(node) && node.evidence && !player.atEnd)
-      player.forward(showsTheMove);
+      this.takeTurn(showsTheMove);
     else if (stage.hasServer) stage.command("code step");
     else player.forward(isCode);
   }
@@ -180,7 +191,8 @@ export class Transport {
     });
   }
 
-  draw({ node }) {
+  draw(frame) {
+    const { node } = frame;
     const { ui, player, run, plots, canUndo, canRedo, canRefine, mode } = this.stage;
     ui.undo.hidden = !canUndo;
     ui.redo.hidden = !canRedo;
@@ -189,7 +201,13 @@ export class Transport {
     const turn = node.kind === "stopped" ? null : turnOf(node);
     ui.embeddingStep.ariaCurrent = turn === "embedding" || turn === "joint" ? "step" : null;
     ui.codeStep.ariaCurrent = turn === "code" || turn === "joint" ? "step" : null;
-    const hasStalled = node.kind === "stopped" && turnOf(node) !== "joint" && run.setup.canLearn;
+    const hasStalled = isStalled(frame);
+    this.hasPlayed ||= player.playing || node.kind === "stopped";
+    ui.playHint.hidden = this.hasPlayed || mode.isLesson || mode.presenting || !isPoorStart(frame);
+    ui.refine.classList.toggle(
+      "pc-primary",
+      hasStalled && frame.training.wrong > 0.05 * frame.training.count,
+    );
     ui.refine.hidden = !canRefine || !(hasStalled || mode.isLesson || !ui.maths.hidden);
     ui.reset.disabled = ui.back.disabled = player.index === 0 && !player.busy;
     ui.next.disabled = ui.run.disabled = player.atEnd;

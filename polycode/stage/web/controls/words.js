@@ -4,6 +4,8 @@ import { element, leaveOnEnter, onDrag } from "../core/dom.js";
 import { ARROWS, KEYS_REST_MS } from "./handle.js";
 import { minus } from "../core/model.js";
 
+const HINT_PIXELS = 170;
+
 export class Words {
   constructor(stage) {
     this.stage = stage;
@@ -65,12 +67,14 @@ export class Words {
         if (grip.moved) this.hold(c, this.placed(grip.word, c, minus(plot.pointOf(event), grip.offset)));
       },
       end: () => {
-        if (!grip.moved) return this.showCard(stage.hasServer);
+        if (!grip.moved) return;
         // After a drag the arrows should step through the run again, not move the word.
         handle.blur();
         this.release(c);
       },
     });
+    // A finger's click comes after it has lifted, and would land on a card that had opened by then.
+    handle.onclick = () => grip?.moved || this.showCard(stage.hasServer);
     handle.onkeydown = (event) => this.press(event, c);
     return handle;
   }
@@ -153,7 +157,8 @@ export class Words {
     });
 
     const mayDrag = setup.canLearn && !mode.hidden.includes("word") && !mode.presenting;
-    ui.hint.hidden = this.hasMoved || !mayDrag || player.busy || look.flying || !ui.wordCard.hidden;
+    ui.hint.hidden =
+      this.hasMoved || !mayDrag || player.busy || look.flying || !ui.wordCard.hidden || !ui.playHint.hidden;
     root.classList.toggle("pc-inviting", !ui.hint.hidden && code.length <= 14);
     // A word's name stands above it, and a long one would be covered.
     const hasShortNames = !setup.toy && setup.classes.every(({ name }) => name.length < 3);
@@ -161,7 +166,7 @@ export class Words {
     // A lesson's task is about the first word.
     const invited = mode.isLesson ? spots[0] : topmost;
     plots.code.place(ui.hint, invited);
-    ui.hint.classList.toggle("pc-leftwards", x(invited[0]) > width / 2);
+    ui.hint.classList.toggle("pc-leftwards", x(invited[0]) > Math.max(width - HINT_PIXELS, width / 2));
     ui.hint.classList.toggle("pc-upwards", y(invited[1]) > 55 && hasShortNames);
 
     if (ui.wordCard.hidden) return;

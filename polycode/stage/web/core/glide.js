@@ -2,14 +2,15 @@
 // The way from one step's picture to the next. Every frame on the way is itself a true model.
 
 import { prefersStillness } from "./dom.js";
-import { affine, decide } from "./model.js";
+import { decide, judge } from "./model.js";
 
 /** @import { Frame } from "./part.js" */
 
 // Past this many classes times coordinates, scoring the grid would take longer than a frame.
 const MOST_WORK = 150;
+const LONG_MS = 1000;
 
-/** How far along a movement is, from 0 to 1. It starts at full speed and eases out. */
+/** How far along a movement is, from 0 to 1. It eases out, and a long one also eases in. */
 export class Tween {
   /** @param {number} duration In milliseconds. */
   constructor(duration) {
@@ -19,7 +20,8 @@ export class Tween {
 
   get share() {
     const elapsed = this.duration ? (performance.now() - this.began) / this.duration : 1;
-    return 1 - (1 - Math.min(elapsed, 1)) ** 3;
+    const time = Math.min(elapsed, 1);
+    return this.duration > LONG_MS ? time * time * (3 - 2 * time) : 1 - (1 - time) ** 3;
   }
 }
 
@@ -43,6 +45,7 @@ export const canGlide = (from, to) =>
   from.rows.length === to.rows.length &&
   from.grid.length === to.grid.length &&
   from.code.length === to.code.length &&
+  from.setup.length === to.setup.length &&
   to.code.length * to.setup.length <= MOST_WORK;
 
 /**
@@ -53,13 +56,9 @@ export const canGlide = (from, to) =>
  */
 export function between(from, to, share) {
   const code = /** @type {number[][]} */ (to.code).map((word, c) => [...mixed(from.code[c], word, share)]);
-  const [classes, grid] = [affine(code, to.setup.distance), mixed(from.grid, to.grid, share)];
-  return {
-    ...to,
-    code,
-    classes,
-    grid,
-    rows: mixed(from.rows, to.rows, share),
-    regions: decide(grid, classes),
-  };
+  const [judged, grid] = [
+    judge(to.setup, mixed(from.rows, to.rows, share), code),
+    mixed(from.grid, to.grid, share),
+  ];
+  return { ...to, ...judged, grid, regions: decide(grid, judged.classes) };
 }

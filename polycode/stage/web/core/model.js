@@ -89,15 +89,16 @@ function slackOf(preferences, onRows) {
   return dot(slacks, cost);
 }
 
-/** With grades: the best score among a row's top classes, less the best among its lower ones. */
+/** With grades: the least lead of any of a row's classes over one with a lower grade. */
 function gradedMargin({ scores, k }, i, grades) {
-  const top = Math.max(...grades);
-  const best = [-Infinity, -Infinity];
-  grades.forEach((grade, c) => {
-    const side = grade === top ? 0 : 1;
-    if (grade !== null) best[side] = Math.max(best[side], scores[i * k + c]);
-  });
-  return best[0] - best[1];
+  let least = Infinity;
+  for (let a = 0; a < k; a++) {
+    for (let b = 0; b < k; b++) {
+      if (grades[b] !== null && grades[a] > grades[b])
+        least = Math.min(least, scores[i * k + a] - scores[i * k + b]);
+    }
+  }
+  return least;
 }
 
 /** The mean share of a test row's differently graded pairs that are out of order. A tie counts half. */
@@ -119,17 +120,11 @@ export function pairsOutOfOrder({ setup, onRows: { scores, k } }) {
   return shares.reduce((sum, share) => sum + share, 0) / shares.length;
 }
 
-let embedded = { node: null };
-
-/** Everything that the pictures show of one step, with this code in place of its own. */
-export function frameOf(setup, node, code) {
-  const { labels, heldOut, costs, length, grid, grades } = setup;
-  if (embedded.node !== node) {
-    const rows = embed(node, "rows", labels.length, length);
-    embedded = { node, rows, grid: embed(node, "grid", grid[0] * grid[1], length) };
-  }
+/** How a code does on the rows, with f on them. */
+export function judge(setup, rows, code) {
+  const { labels, heldOut, costs, grades } = setup;
   const classes = affine(code, setup.distance);
-  const onRows = decide(embedded.rows, classes);
+  const onRows = decide(rows, classes);
   const margins = new Float64Array(labels.length);
   const [training, held] = [0, 1].map(() => ({ wrong: 0, count: 0 }));
   let slack = 0;
@@ -141,25 +136,55 @@ export function frameOf(setup, node, code) {
     slack += costs[i] * Math.max(0, 1 - margins[i]);
   }
   if (setup.preferences) slack = slackOf(setup.preferences, onRows);
+  const testError = grades ? pairsOutOfOrder({ setup, onRows }) : held.wrong / held.count;
+  return { code, rows, classes, onRows, margins, training, held, slack, testError };
+}
+
+let embedded = { node: null };
+
+/** Everything that the pictures show of one step, with this code in place of its own. */
+export function frameOf(setup, node, code) {
+  const { labels, length, grid } = setup;
+  if (embedded.node !== node) {
+    const rows = embed(node, "rows", labels.length, length);
+    embedded = { node, rows, grid: embed(node, "grid", grid[0] * grid[1], length) };
+  }
+  const judged = judge(setup, embedded.rows, code);
   const edited = code !== node.code;
   const squares = code.reduce((sum, word) => sum + dot(word, word), 0);
-  const objective = edited ? [node.objective[0], squares, slack] : node.objective;
+  const objective = edited ? [node.objective[0], squares, judged.slack] : node.objective;
   return {
+    ...judged,
     setup,
     node,
-    code,
-    classes,
-    onRows,
-    margins,
-    training,
-    held,
     edited,
     objective,
     total: objective[0] + objective[1] + objective[2],
-    rows: embedded.rows,
     grid: embedded.grid,
-    regions: decide(embedded.grid, classes),
+    regions: decide(embedded.grid, judged.classes),
   };
+}
+
+/** The steps since the words were last put in place, at the start or by hand, up to this one. */
+export function sincePlaced(node) {
+  const steps = [node];
+  while (steps.at(-1).parent && steps.at(-1).edit !== "moved") steps.push(steps.at(-1).parent);
+  return steps.reverse();
+}
+
+/** The test error once f was learned for the words as they were placed, if that is behind this step. */
+export function fixedCodeError(setup, node) {
+  const steps = sincePlaced(node);
+  const solved = steps.find(({ kind }) => kind === "embedding");
+  if (!solved || String(solved.code) !== String(steps[0].code)) return undefined;
+  const rows = () => embed(solved, "rows", setup.labels.length, setup.length);
+  return (solved.testError ??= judge(setup, rows(), solved.code).testError);
+}
+
+/** How far the farthest word has to go, as a share of the code's radius, up to 1. */
+export function travel(from, to) {
+  const radius = Math.max(...[...from, ...to].map(size)) || 1;
+  return Math.min(Math.max(...to.map((word, c) => size(minus(word, from[c])))) / radius, 1);
 }
 
 /** The weak learners that f is summed from, each with its weight α and its vector α u. */

@@ -1,7 +1,7 @@
 // @ts-check
 // The contract between the stage and its parts. ESLint refuses a part's assignment to the stage.
 
-/** @import { Command, ModeMessage, StageEvent, Words } from "./messages.js" */
+/** @import { Command, ModeMessage, RivalName, StageEvent, Words } from "./messages.js" */
 /** @import { Camera } from "../drawing/camera.js" */
 /** @import { Plot } from "../drawing/plot.js" */
 /** @import { Player } from "./player.js" */
@@ -21,9 +21,15 @@
  * @property {number} [picked] The row that was clicked.
  * @property {number} [learner] The field of the weak learner that is pointed at.
  * @property {string} [panel] Which of a layout's optional panels is open.
+ * @property {RivalName} [rival] The classic method that is shown in place of code space.
  * @property {boolean} [flying] Whether the points are on their way into code space.
  * @property {boolean} [isFigure] Whether it is drawn for export, under a title.
  * @property {boolean} [revealed] Whether a missing class's test rows are drawn.
+ */
+
+/**
+ * Words that the user has moved, at a `node`. `solved` has the f that was last learned for them.
+ * @typedef {{ node: any, code: Words, solved?: any }} Draft
  */
 
 /**
@@ -45,12 +51,13 @@
  *   camera: Camera,
  *   look: Readonly<Look>,
  *   selected: number,
- *   draft: { node: any, code: Words } | null,
+ *   draft: Draft | null,
  *   handBusy: boolean,
  *   canUndo: boolean,
  *   canRedo: boolean,
  *   hasServer: boolean,
  *   canRefine: boolean,
+ *   follows: boolean,
  *   unanswered: readonly Command[],
  * }>} StageView
  */
@@ -90,8 +97,8 @@
 
 /**
  * In an exported figure, panels stand side by side and share the width by their `weight`. One with
- * no weight runs along the bottom.
- * @typedef {PlotKind & { title: string, weight: number, usual: boolean }} Panel
+ * no weight runs along the bottom. `instead` gives what the stage now shows in its place, if anything.
+ * @typedef {PlotKind & { title: string, weight: number, usual: boolean, instead?: (stage: StageView) => object | undefined }} Panel
  */
 
 /**

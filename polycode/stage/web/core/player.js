@@ -1,8 +1,10 @@
 // The cursor on a branch: stepping, playing, and waiting for steps that are not solved yet.
 
-import { clamp } from "./model.js";
+import { clamp, travel } from "./model.js";
 
 const LOOK_AHEAD_MS = 2500;
+// A word that crosses the picture takes this many beats, so that the eye can follow it.
+const CROSSING_BEATS = 18;
 
 export const isSolved = (node) => node.kind === "embedding";
 
@@ -39,6 +41,16 @@ export class Player {
 
   get atEnd() {
     return this.atTip && this.branch.done;
+  }
+
+  /** In milliseconds. */
+  get beat() {
+    return 1000 / this.stepsPerSecond;
+  }
+
+  /** How long the words take from one code to another, while it plays. */
+  timeOf(from, to) {
+    return CROSSING_BEATS * this.beat * travel(from, to);
   }
 
   /** What to ask of the solver. A little is solved in advance, so that Play starts at once. */
@@ -102,9 +114,10 @@ export class Player {
   /** By the chosen stride and to the end, unless a `pace` and a last step are given. */
   play(pace = null, isLast = () => false) {
     Object.assign(this, { pace, isLast });
-    if (this.atEnd) this.index = 0;
+    const isAgain = this.atEnd;
+    if (isAgain) this.index = 0;
     this.playing = true;
-    this.tick();
+    this.tick(isAgain ? 4 * this.beat : 0);
     this.changed();
   }
 
@@ -116,17 +129,19 @@ export class Player {
     this.changed();
   }
 
-  tick() {
+  tick(wait) {
     clearTimeout(this.timer);
-    // The steps between columns are few and change the most, so they stay on screen longer.
-    const beats = STOPS["half-step"](this.node) ? 4 : 1;
-    this.timer = setTimeout(
-      () => {
-        if (!this.goal && !this.isLast(this.node)) this.seek(STOPS[this.pace ?? this.stride]);
-        if (this.atEnd || this.isLast(this.node)) this.pause();
-        else this.tick();
-      },
-      (1000 * beats) / this.stepsPerSecond,
-    );
+    this.timer = setTimeout(() => {
+      const before = this.node;
+      if (!this.goal && !this.isLast(before)) this.seek(STOPS[this.pace ?? this.stride]);
+      if (this.atEnd || this.isLast(this.node)) this.pause();
+      else this.tick(Math.max(beatsOf(this.node) * this.beat, this.timeOf(before.code, this.node.code)));
+    }, wait);
   }
+}
+
+/** The steps between columns are few and change the most. Most passes of joint descent only polish. */
+function beatsOf(node) {
+  if (node.kind === "joint" && node.parent.total - node.total < 0.005 * node.total) return 0.25;
+  return STOPS["half-step"](node) ? 4 : 1;
 }

@@ -1,6 +1,9 @@
 // The browser's copy of the tree of steps.
 
-import { readNode } from "./wire.js";
+import { readNode, readRival } from "./wire.js";
+
+/** The classic methods need rows with one label each. */
+export const hasRivals = (setup) => setup.canLearn && !setup.grades;
 
 export class Run {
   constructor(view, setup) {
@@ -10,6 +13,8 @@ export class Run {
     this.fields = new Map();
     this.branches = [];
     this.newest = -1;
+    this.rivals = new Map();
+    this.rivalProgress = 0;
   }
 
   absorb(reply, fields) {
@@ -19,9 +24,16 @@ export class Run {
       this.nodes.set(node.id, readNode(node, this.nodes, this.fields));
       this.newest = node.id;
     }
+    for (const rival of reply.rivals ?? []) this.rivals.set(rival.name, readRival(rival));
+    this.rivalProgress = (reply.rivalProgress ?? 0) % 1;
     const dropped = this.branches.some((old) => !reply.branches.some(({ id }) => id === old.id));
     this.branches = reply.branches.map((branch) => ({ ...branch, path: pathTo(this.nodes.get(branch.tip)) }));
     if (dropped) this.forgetUnreachable();
+  }
+
+  /** A step that is no part of the tree. Its own fields are not kept. */
+  readAside(step, fields) {
+    return readNode(step, this.nodes, new Map([...this.fields, ...fields.map((field) => [field.id, field])]));
   }
 
   branch(id) {

@@ -4,13 +4,13 @@
 import { Camera } from "../drawing/camera.js";
 import { prefersStillness, setText } from "./dom.js";
 import { between, canGlide, Tween } from "./glide.js";
-import { frameOf } from "./model.js";
+import { frameOf, travel } from "./model.js";
 import { isSolved, Player } from "./player.js";
-import { Run } from "./run.js";
+import { hasRivals, Run } from "./run.js";
 import { View } from "./view.js";
 import { readFields, readSetup } from "./wire.js";
 
-/** @import { Command, GotoEvent, ModeMessage, Reply, Request, Until, Words } from "./messages.js" */
+/** @import { Command, GotoEvent, HeldStep, HeldWords, ModeMessage, Reply, Request, Until, Words } from "./messages.js" */
 /** @import { Recording } from "./recording.js" */
 /** @import { Frame, Layout, Look, Part, StageActions, StageView } from "./part.js" */
 
@@ -46,6 +46,7 @@ export class Stage extends View {
 
   /** @type {{ from: Frame, tween: Tween } | null} */ #glide = null;
   #mustAsk = false;
+  /** The held words for which f needs no more solving. @type {Words | undefined} */ #followed;
   /** @type {unknown} */ #reported;
   /** @type {number | undefined} */ #firstId;
   /** @type {number | undefined} */ #messageTimer;
@@ -87,6 +88,11 @@ export class Stage extends View {
     return this.hasServer || Boolean(this.recording?.canRefine);
   }
 
+  /** Whether f is learned while a word is still held. */
+  get follows() {
+    return this.hasServer && this.run.setup.follows && this.ui.resolve.checked;
+  }
+
   /** @type {StageActions["listen"]} */
   listen(type, listener, options = {}) {
     document.addEventListener(type, listener, { ...options, signal: this.retired.signal });
@@ -111,7 +117,7 @@ export class Stage extends View {
     this.camera.stop();
     this.setLook({ hover: null });
     if (!words) return;
-    this.draft = { node: (this.draft ?? this.frame).node, code: words };
+    this.draft = { node: this.frame.node, ...this.draft, code: words };
   }
 
   letGo() {
@@ -170,16 +176,17 @@ export class Stage extends View {
   /** One request is under way at a time, and each says what the last one brought. */
   async #converse() {
     const { ask, player } = this;
-    // While the hand is busy the line is kept free, so that its release is answered at once.
+    // While the hand is busy the line is kept for it, so that its release is answered at once.
     const isFree = !this.handBusy && !this.retired.signal.aborted;
-    const wants = isFree && (this.#mustAsk || (this.run && player.wanted));
-    if (!ask || this.isAsking || !(wants || this.unanswered.length)) return;
+    const wants = isFree && (this.#mustAsk || (this.run && (player.wanted || this.#wantedRival())));
+    if (!ask || this.isAsking || !(wants || this.unanswered.length || this.#held())) return;
     [this.isAsking, this.#mustAsk] = [true, false];
     const [request, began] = [this.#request(), performance.now()];
     try {
       const reply = await ask(request);
       player.lookAhead -= performance.now() - began;
       await this.#absorb(reply, request.commands.length);
+      if (request.held) await this.#follow(request.held, reply.held);
       // The reply may have moved the cursor, and a stage that is mounted anew resumes from there.
       this.report();
     } catch (error) {
@@ -187,11 +194,36 @@ export class Stage extends View {
       this.unanswered = this.unanswered.filter((command) => !request.commands.includes(command));
       [this.draft, player.lookAhead] = [null, 0];
       player.pause();
+      if (request.rival) this.setLook({ rival: undefined });
       this.say(/** @type {Error} */ (error).message);
       reportError(error);
     }
     this.isAsking = false;
     this.changed();
+  }
+
+  /** The classic method on show, if it has yet to be fitted. */
+  #wantedRival() {
+    const { run, look } = this;
+    return look.rival && hasRivals(run.setup) && !run.rivals.has(look.rival) ? look.rival : undefined;
+  }
+
+  /** @returns {HeldWords | undefined} The words in hand, if f has yet to be learned for them. */
+  #held() {
+    const { draft } = this;
+    if (!draft || !this.handBusy || this.unanswered.length || this.retired.signal.aborted) return;
+    if (this.follows && draft.code !== this.#followed) return { node: draft.node.id, words: draft.code };
+  }
+
+  /**
+   * @param {HeldWords} asked
+   * @param {HeldStep} [answer]
+   */
+  async #follow(asked, answer) {
+    if (!answer) return void (this.#followed = asked.words);
+    const solved = this.run.readAside(answer.step, await readFields(answer, this.run.setup));
+    if (answer.isSettled) this.#followed = asked.words;
+    if (this.draft?.node.id === asked.node) this.draft = { ...this.draft, solved };
   }
 
   /**
@@ -296,7 +328,17 @@ export class Stage extends View {
     if (!run) return { commands, view: null, have: null, branch: null, node: null, solve: false };
     this.#reported = this.#place();
     const cursor = { branch: player.branch.id, node: player.node.id };
-    return { commands, ...cursor, view: run.view, have: run.newest, solve: player.wanted };
+    const held = this.#held();
+    const rival = held ? undefined : this.#wantedRival();
+    return {
+      commands,
+      ...cursor,
+      view: run.view,
+      have: run.newest,
+      solve: !held && player.wanted,
+      held,
+      rival,
+    };
   }
 
   #takeFrame() {
@@ -306,13 +348,18 @@ export class Stage extends View {
       this.canUndo = Boolean(this.draft);
     }
     const { draft } = this;
-    const node = draft?.node ?? player.node;
+    const node = draft?.solved ?? draft?.node ?? player.node;
     const code = draft?.code ?? node.code;
     if (this.frame?.node === node && this.frame.code === code && this.frame.setup === run.setup) return;
     this.frame = frameOf(run.setup, node, code);
-    const duration = player.playing ? Math.min(GLIDE_MS, 2000 / player.stepsPerSecond) : GLIDE_MS;
     const glides = !draft && !this.handBusy && canGlide(this.shown, this.frame);
-    this.#glide = glides ? { from: this.shown, tween: new Tween(duration) } : null;
+    this.#glide = glides ? { from: this.shown, tween: new Tween(this.#glideTime()) } : null;
+  }
+
+  #glideTime() {
+    const { player, shown, frame } = this;
+    if (!player.playing) return GLIDE_MS * (1 + travel(shown.code, frame.code));
+    return Math.max(Math.min(GLIDE_MS, 2 * player.beat), player.timeOf(shown.code, frame.code));
   }
 
   draw() {

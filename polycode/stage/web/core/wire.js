@@ -54,6 +54,14 @@ export async function readFields(reply, setup) {
   });
 }
 
+export const readRival = (sent) => ({
+  ...sent,
+  predicted: unpack(sent.predicted, Int8Array),
+  winners: unpack(sent.winners, Int8Array),
+  leads: unpack(sent.leads, Float32Array),
+  doubts: Object.entries(sent.doubts).map(([kind, text]) => ({ kind, values: unpack(text, Float32Array) })),
+});
+
 export function readNode(node, nodes, fields) {
   const { evidence, terms } = node;
   return {

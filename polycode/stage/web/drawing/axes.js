@@ -10,6 +10,7 @@ import { label, lines } from "./marks.js";
  * @property {number[]} low
  * @property {number[]} high
  * @property {string[]} [titles]
+ * @property {number} [headroom] Pixels at the top that a key covers.
  * @property {Array<Array<[number, string]> | undefined>} [ticks] For each axis, in place of the usual.
  */
 
@@ -59,7 +60,7 @@ function roundTicks(low, high, count) {
  * @param {Theme} theme
  */
 export function axisMarks(axes, size, theme) {
-  const { low, high, titles = [], ticks = [] } = axes;
+  const { low, high, titles = [], ticks = [], headroom = 0 } = axes;
   const { x, y, width, height } = scaleOf(axes, size);
   const text = (/** @type {number[]} */ at, /** @type {string} */ words, /** @type {string} */ align) =>
     label(at, words, theme.text, { size: TYPE_SIZE, align, alpha: 0.75 });
@@ -71,7 +72,7 @@ export function axisMarks(axes, size, theme) {
       text([x(value), height - 12], words, "center"),
     ]);
   const up = (ticks[1] ?? roundTicks(low[1], high[1], height / 90))
-    .filter(([value]) => ticks[1] || (y(value) > 34 && y(value) < height - 26))
+    .filter(([value]) => ticks[1] || (y(value) > headroom + 34 && y(value) < height - 26))
     .flatMap(([value, words]) => [
       lines([0, y(value), 4, y(value)], theme.faint),
       text([7, y(value)], words, "left"),
@@ -80,6 +81,6 @@ export function axisMarks(axes, size, theme) {
     ...across,
     ...up,
     text([width - 10, height - 12], titles[0] ?? "", "right"),
-    text([8, 14], titles[1] ?? "", "left"),
+    text([8, headroom + 14], titles[1] ?? "", "left"),
   ];
 }

@@ -2,6 +2,8 @@
 
 import { clamp, dot, minus, size } from "../core/model.js";
 
+const HATCH_GAP = 3;
+
 export const corners = ({ low, high }) => [low, [high[0], low[1]], high, [low[0], high[1]]];
 /** Whether a point lies inside a polygon of any shape, by counting crossings. */
 /** @type {(point: number[], polygon: number[][]) => boolean} */
@@ -73,6 +75,27 @@ export function boundaries({ scores, winners, leads, k }, grid, box) {
   };
   // Where all scores are nearly equal, the rounding of the samples would draw a scribble.
   return borders(winners, share, grid, box, (at) => leads[at] < 2e-4);
+}
+
+/** Likewise, where only the winners' leads are known. */
+export const boundariesByLead = ({ winners, leads }, grid, box) =>
+  borders(winners, (p, q) => leads[p] / (leads[p] + leads[q]) || 0.5, grid, box);
+
+/** Diagonal strokes over where the values are above 0. `slant` is 1 for rising strokes, or else -1. */
+export function hatching(values, slant, [width, height], { low, high }) {
+  const [dx, dy] = [(high[0] - low[0]) / (width - 1), (high[1] - low[1]) / (height - 1)];
+  const strokes = [];
+  for (let first = -height; first < width + height; first += HATCH_GAP) {
+    const isIn = (j, i = first + slant * j) => j < height && i >= 0 && i < width && values[j * width + i] > 0;
+    const at = (j) => [low[0] + (first + slant * j) * dx, low[1] + j * dy];
+    for (let j = 0; j < height; j++) {
+      if (!isIn(j)) continue;
+      const from = j;
+      while (isIn(j + 1)) j++;
+      strokes.push(...at(from - 0.5), ...at(j + 0.5), NaN, NaN);
+    }
+  }
+  return strokes;
 }
 
 export function contour(values, level, grid, box) {

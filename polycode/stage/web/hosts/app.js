@@ -124,4 +124,6 @@ export function remove(parent) {
   shown.get(parent)?.retired.abort();
   shown.get(parent)?.channel.close();
   shown.delete(parent);
+  // Streamlit may give the same place to a new view, which would then stand below the dead one.
+  parent.replaceChildren();
 }

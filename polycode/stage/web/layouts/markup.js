@@ -1,12 +1,13 @@
 // The fixed HTML that every stage has. Parts find their elements by `data-part`; `pc-edit` needs a server.
 
-const icon = (path) => `<svg viewBox="0 0 20 20" aria-hidden="true"><path d="${path}"/></svg>`;
+export const icon = (path) => `<svg viewBox="0 0 20 20" aria-hidden="true"><path d="${path}"/></svg>`;
 const iconButton = (part, name, title, path) =>
   `<button data-part="${part}" class="pc-icon" aria-label="${name}" title="${title}">${icon(path)}</button>`;
 
-const VIEW = `
+const viewMenu = (own) => `
 <details data-part="view" class="pc-menu"><summary title="Change what the pictures show, and how the run plays">View</summary><div>
   <label class="pc-field">Colour the data by <select data-part="show"></select></label>
+  ${own}
   <label title="The solver gives weight to the points that are wrong, or only just right"><input data-part="duals" type="checkbox" checked> Enlarge the points that matter to a step</label>
   <label title="A grid is drawn over the data, and again in code space"><input data-part="bend" type="checkbox"> Show how f bends a grid</label>
   <span class="pc-bar">Code space <span class="pc-fill"></span>
@@ -39,23 +40,25 @@ const help = (own) => `
   ${own}
   <p>Each class has a <b>code word</b>, which is a place in code space. A learned map, the <b>embedding</b> f, carries every point
   there, and the point gets the class whose word suits it best.</p>
-  <p>The solver takes turns. It learns f by adding simple functions, called <b>weak learners</b>, one at a time. Then it moves the
-  words to suit f. Both turns lower one <b>cost</b>, J, which counts errors and also the size of f and of the words.</p>
+  <p>The paper's solver takes turns. It learns f by adding simple functions, called <b>weak learners</b>, one at a time. Then it moves the
+  words to suit f. Both turns lower one <b>cost</b>, J, which counts errors and also the size of f and of the words.
+  <b>Joint descent</b> lowers the same cost by moving both at once.</p>
   <dl>
     <dt><kbd>Space</kbd></dt><dd>plays or pauses.</dd>
     <dt><kbd>←</kbd> <kbd>→</kbd></dt><dd>go one step, or one turn with <kbd>Shift</kbd>. <kbd>PgUp</kbd> and <kbd>PgDn</kbd> go a round.</dd>
     <dt><kbd>Home</kbd> <kbd>End</kbd></dt><dd>go to the start or the end.</dd>
     <dt><kbd>E</kbd> <kbd>C</kbd> <kbd>J</kbd></dt><dd>learn the embedding, move the code words, or do both at once.</dd>
+    <dt><kbd>S</kbd></dt><dd>scrambles the code words, on the Playground.</dd>
     <dt><kbd>Ctrl Z</kbd></dt><dd>undoes an edit, and with <kbd>Shift</kbd> does it again.</dd>
   </dl>
   <p>When a code word has the focus, the arrow keys move it, <kbd>P</kbd> pins it, and <kbd>Enter</kbd> opens its numbers.</p>
 </div></details>`;
 
-export const menus = (shareItems, ownHelp) => `
+export const menus = (shareItems, ownHelp, ownViews = "") => `
 <span data-part="edits" class="pc-bar">
   ${iconButton("undo", "Undo", "Undo the last change (Ctrl Z)", "M7 4L3 8l4 4M3 8h9a4 4 0 010 8H9")}
   ${iconButton("redo", "Redo", "Do it again (Ctrl Shift Z)", "M13 4l4 4-4 4M17 8H8a4 4 0 000 8h3")}
-</span>${VIEW}${share(shareItems)}${help(ownHelp)}`;
+</span>${viewMenu(ownViews)}${share(shareItems)}${help(ownHelp)}`;
 
 export const CODE_PLOT = `
 <div data-part="code" class="pc-plot">
@@ -77,13 +80,14 @@ export const oneRow = (more = "") => `
 
 export const closeButton = (part) => iconButton(part, "Close", "Close", "M5 5l10 10M15 5L5 15");
 
-export const run = (readout = "") => `
+export const run = (readout = "", offer = "") => `
 <div class="pc-run">
   <div data-part="transport" class="pc-bar" role="group" aria-label="Playback">
-    <span class="pc-bar pc-playback">
+    <span data-part="playback" class="pc-bar pc-playback">
       ${iconButton("reset", "Reset", "Go back to the start (Home)", "M5 4v12M15 4l-7 6 7 6")}
       ${iconButton("back", "Back", "Go one step back (←)", "M13 4l-7 6 7 6")}
-      <button data-part="play" class="pc-primary pc-play" title="Play or pause (Space)">Play</button>
+      <span class="pc-anchor"><button data-part="play" class="pc-primary pc-play" title="Play or pause (Space)">Play</button>
+        <span data-part="playHint" class="pc-hint" hidden>Press Play to let the code words move</span></span>
       ${iconButton("next", "Next", "Go one step forward (→)", "M7 4l7 6-7 6")}
       ${iconButton("run", "Run to end", "Run until the solver stops (End)", "M15 4v12M5 4l7 6-7 6")}
     </span>
@@ -105,6 +109,7 @@ export const run = (readout = "") => `
 </div>
 <div data-part="story" class="pc-story">
   <p><span data-part="sentence"></span><span data-part="invitation" class="pc-invitation"></span></p>
+  ${offer}
   <button data-part="showMaths" class="pc-quiet" aria-expanded="false">Show the maths</button>
 </div>
 <div data-part="maths" class="pc-maths" hidden>
@@ -113,8 +118,8 @@ export const run = (readout = "") => `
   <section data-part="evidence"><h3 data-part="stepTitle"></h3><div data-part="formula" class="pc-formula"></div>
     <div data-part="gauge" class="pc-gauge" role="img" title="The mark is at an edge of 1. The scale is logarithmic."><i></i></div>
     <p data-part="reason"></p></section>
-  <section data-part="histogram" title="A point's margin is its own class's score less the best other score. The bars at both ends also hold all that lie beyond.">
-    <h3>Margins of the training points (<span data-part="trainingError"></span> wrong)</h3>
+  <section data-part="histogram">
+    <h3>Margins of the training points (<span data-part="trainingError"></span> <span data-part="errorKind"></span>)</h3>
     <div data-part="margins" class="pc-plot"></div></section>
 </div>
 <p data-part="message" class="pc-message" role="alert"></p>

@@ -3,9 +3,15 @@
 import { Centres } from "../controls/centres.js";
 import { Panels } from "../controls/panels.js";
 import { Recalls } from "../controls/recalls.js";
-import { scaleOf } from "../drawing/axes.js";
 import { inputPicture } from "../pictures/input.js";
-import { bandWidth, bayesMarks, centreMarks, colourScale, missingView } from "../pictures/missing.js";
+import {
+  bandWidth,
+  bayesMarks,
+  centreMarks,
+  colourScale,
+  KEY_HEIGHT,
+  missingView,
+} from "../pictures/missing.js";
 import { COMMON_PARTS, COMMON_PLOTS, INPUT_ASPECTS } from "./common.js";
 import { CODE_PLOT, menus, oneRow, run } from "./markup.js";
 
@@ -19,14 +25,18 @@ function figure(stage, frame, size, chosen, isGraded) {
   const show = isGraded || /^(regions|confidence)/.test(chosen.show) ? chosen.show : "missing";
   const look = { ...chosen, show, bandWidth: bandWidth(stage.frame) };
   const { centres, moved } = parts.centres.draft(frame.setup);
-  const picture = inputPicture({ ...frame, setup: moved }, size, look, theme, VIEWS);
-  const pixel = (picture.axes.high[0] - picture.axes.low[0]) / size.width;
   const isMissing = moved.toy.missing.length > 0;
+  const headroom = isMissing && show === "missing" ? KEY_HEIGHT : 0;
+  const area = { width: size.width, height: size.height, headroom };
+  const picture = inputPicture({ ...frame, setup: moved }, area, look, theme, VIEWS);
+  const pixel = (picture.axes.high[0] - picture.axes.low[0]) / size.width;
   if (isGraded) picture.marks.push(...centreMarks(moved, centres, look, theme, pixel));
   if (isGraded && isMissing && moved.toy.radius)
     picture.caption += " Points inside a dashed circle count as near.";
-  if (isMissing && show === "missing")
-    picture.overlay = colourScale(frame.setup, look.bandWidth, scaleOf(picture.axes, size), theme);
+  if (headroom) {
+    picture.axes.headroom = headroom;
+    picture.overlay = colourScale(frame.setup, look.bandWidth, size, theme);
+  }
   if (look.revealed) {
     picture.marks.push(...bayesMarks(moved, centres, theme));
     picture.caption += " The hidden points are hollow, and the dashed lines are the best possible boundary.";
@@ -34,14 +44,17 @@ function figure(stage, frame, size, chosen, isGraded) {
   return picture;
 }
 
+// The key takes some of the height, and what is left must not be wider than the grid can fill.
+const aspects = [INPUT_ASPECTS[0], 1.3];
+
 const plots = {
   ...COMMON_PLOTS,
   input: {
-    aspects: INPUT_ASPECTS,
+    aspects,
     picture: (stage, size, look) => figure(stage, stage.shown, size, look, true),
   },
   ungraded: {
-    aspects: INPUT_ASPECTS,
+    aspects,
     picture: (stage, size, look) => figure(stage, stage.parts.recalls.ungraded, size, look, false),
   },
 };
@@ -60,13 +73,14 @@ export const missing = {
       <button value="about">How it works</button>
       <button value="codeSpace" title="See where the missing class's code word ends up">Code space</button>
       <button value="ungradedSpace" title="See the same points fitted with only their own labels">Without grades</button>
-      <button value="oneRow" data-part="oneRowTab" title="See what one point asks of the scores">One point</button>
+      <button value="oneRow" title="See what one point asks of the scores">One point</button>
     </div>
     <section data-part="about" class="pc-about" aria-label="How it works">
       <p>The model never sees a point of the missing class. But every point gives <b>grades</b>: the highest to its own class,
       and a lower one to any class whose centre is near.</p>
       <p>That is enough to give the missing class a code word, and so a region.
-      Click a point to see its grades<span data-part="point" class="pc-edit">, or drag a lettered centre</span>.</p>
+      Click a point to see its grades.
+      <span data-part="point" class="pc-edit">Drag a lettered centre to move its class.</span></p>
       <span data-part="ticks" class="pc-bar pc-wrap"><b>Missing</b><span data-part="chips" class="pc-chips" role="group" aria-label="Missing classes"></span></span>
       <span><button data-part="reveal" aria-pressed="false" title="Show the missing classes' test points, and the best possible boundary">Reveal the hidden points</button></span>
     </section>

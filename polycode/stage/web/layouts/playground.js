@@ -2,27 +2,31 @@
 
 import { Brush } from "../controls/brush.js";
 import { Classes } from "../controls/classes.js";
-import { Errors } from "../controls/errors.js";
+import { Errors, ERRORS } from "../controls/errors.js";
 import { Flight } from "../controls/flight.js";
 import { Learners } from "../controls/learners.js";
+import { RIVAL_BUTTON, RIVAL_FIELD, RIVAL_TABS, Rivals } from "../controls/rivals.js";
 import { SceneFiles } from "../controls/scene-files.js";
 import { Tour, TOUR_BUTTON } from "../controls/tour.js";
 import { inputPicture } from "../pictures/input.js";
 import { learnersPicture } from "../pictures/learners.js";
+import { rivalPicture, RIVALS, rivalSentence } from "../pictures/rival.js";
 import { COMMON_PARTS, COMMON_PLOTS, INPUT_ASPECTS } from "./common.js";
-import { closeButton, CODE_PLOT, menus, oneRow, run } from "./markup.js";
+import { closeButton, CODE_PLOT, icon, menus, oneRow, run } from "./markup.js";
 
 const SCENE_FILES = `
   <button data-part="save" class="pc-edit" title="Save the data, the settings, and this step's code words" data-closes>Save the scene</button>
   <button data-part="open" class="pc-edit" title="Open a saved scene in place of this one" data-closes>Open a scene…</button>
   <input data-part="file" type="file" accept=".json,application/json" aria-label="Scene file" hidden>`;
 
-const ERROR = `<span data-part="errors" class="pc-readout"><span data-part="errorName"></span><b data-part="heldError"></b></span>`;
+const SCRAMBLE = `<button data-part="scramble" aria-label="Scramble" class="pc-edit pc-scramble" title="Deal the code words out at random, and learn f for them (S)">${icon("M2 6h3l8 8h5M2 14h3l8-8h5M15 3l3 3-3 3M15 11l3 3-3 3")}<span>Scramble</span></button>`;
 
 const data = {
   aspects: INPUT_ASPECTS,
   picture: ({ shown, theme }, size, look) => inputPicture(shown, size, look, theme),
 };
+
+const rival = { aspects: INPUT_ASPECTS, picture: rivalPicture };
 
 export const playground = {
   name: "playground",
@@ -57,14 +61,17 @@ export const playground = {
     <button data-part="fly" class="pc-fly" title="Watch f carry the points into code space">Fly the points</button>
   </section>
   <section data-part="codeSpace" aria-label="Code space">
-    <div class="pc-bar pc-head"><h2>Code space</h2><span class="pc-fill pc-legend">where f puts each point</span>${menus(SCENE_FILES, TOUR_BUTTON)}</div>
+    <div class="pc-bar pc-head"><h2>Code space</h2><span class="pc-legend">where f puts each point</span>${RIVAL_TABS}${SCRAMBLE}<span class="pc-fill"></span>${menus(SCENE_FILES, TOUR_BUTTON, RIVAL_FIELD)}</div>
     ${CODE_PLOT}
+    <div data-part="rival" class="pc-plot" hidden></div>
+    <div class="pc-foot" hidden><p data-part="rivalCaption" class="pc-caption"></p></div>
   </section>
   <canvas data-part="sky" class="pc-sky" hidden></canvas>
 </div>
-${run(ERROR)}`,
+${run(ERRORS, RIVAL_BUTTON)}`,
   plots: {
     ...COMMON_PLOTS,
+    rival,
     input: {
       ...data,
       picture: (stage, size, look) => ({
@@ -76,7 +83,13 @@ ${run(ERROR)}`,
   panels: {
     input: { ...data, title: "The data", weight: 4, usual: true },
     learners: { picture: learnersPicture, title: "Embedding f", weight: 1.45, usual: false },
-    code: { ...COMMON_PLOTS.code, title: "Code space", weight: 4, usual: true },
+    code: {
+      ...COMMON_PLOTS.code,
+      title: "Code space",
+      weight: 4,
+      usual: true,
+      instead: ({ look }) => look.rival && { ...rival, title: RIVALS[look.rival].title },
+    },
     objective: { ...COMMON_PLOTS.objective, title: "The cost at each step", weight: 0, usual: false },
   },
   show: "regions",
@@ -89,5 +102,7 @@ ${run(ERROR)}`,
     flight: Flight,
     scenes: SceneFiles,
     tour: Tour,
+    rivals: Rivals,
   },
+  sentence: rivalSentence,
 };

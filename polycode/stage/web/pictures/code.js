@@ -15,7 +15,7 @@ import {
   ring,
   rowMarks,
 } from "../drawing/marks.js";
-import { clamp, decide, dot, landing, middleOf, minus, size } from "../core/model.js";
+import { clamp, decide, dot, landing, middleOf, minus, sincePlaced, size } from "../core/model.js";
 
 const BOWL_GRID = 120;
 
@@ -83,27 +83,26 @@ function bowl({ classes, setup, code }, camera, theme) {
   ];
 }
 
-/** Where each word has been, and an arrow for the move that this step made. */
+/** Where each word has been since it was placed, and an arrow for a move by hand or by a code step. */
 function trails({ node, code, edited, setup }, camera, pixel, theme) {
-  const history = edited ? [code] : [];
-  for (let at = node; at; at = at.parent) {
-    if (!at.parent || !["column", "reweighted", "embedding", "stopped"].includes(at.kind))
-      history.push(at.code);
-  }
-  const before = edited ? node.code : (node.parent?.code ?? code);
+  const origin = node.edit === "held" ? node.parent : node;
+  const history = edited ? [origin.code] : sincePlaced(node).map((step) => step.code);
+  // The last of them is where the words are going, and `code` is how far they have come.
+  const passed = edited || history.length === 1 ? history : history.slice(0, -1);
+  const before = edited ? origin.code : node.kind === "joint" ? code : (node.parent?.code ?? code);
   return setup.classes.flatMap((style, c) => {
-    const trail = lines(
-      history.flatMap((words) => camera.word(words[c], c)),
-      style.colour,
-      { width: 2.5, alpha: 0.8 },
-    );
-    const [from, to] = [camera.word(before[c], c), camera.word(code[c], c)];
+    const way = [...passed, code].map((words) => camera.word(words[c], c));
+    const [from, to] = [camera.word(before[c], c), way.at(-1)];
     const distance = size(minus(to, from));
-    if (distance < pixel) return [trail];
     const short = to.map(
       (value, axis) => value - (value - from[axis]) * Math.min((15 * pixel) / distance, 1),
     );
-    return [trail, points(from, style, 16, { hollow: true }), ...arrow(from, short, theme.text, pixel)];
+    return [
+      lines(way.flat(), theme.background, { width: 5, alpha: 0.6 }),
+      lines(way.flat(), style.colour, { width: 2.5 }),
+      points(node.edit === "moved" ? from : way[0], style, 13, { hollow: true }),
+      ...(distance < pixel ? [] : arrow(from, short, theme.text, pixel)),
+    ];
   });
 }
 
@@ -144,6 +143,8 @@ function explanation({ setup, code }, camera) {
   if (setup.length === 3)
     return "Drag the background to turn the three dimensions. The bowl shows which word wins.";
   if (setup.length === 1) return "Code space is a line here. Height only keeps the classes apart.";
+  if (setup.length === 2 && setup.grades)
+    return "In each cell, that class comes first. Past the dashes, it leads all others by 1.";
   if (setup.length === 2) return "A point gets the class of its cell. Past the dashes, it is safe.";
   const mean = middleOf(code);
   const spread = (measure) => code.reduce((sum, word) => sum + measure(minus(word, mean)) ** 2, 0);
@@ -203,7 +204,7 @@ export function codePicture(frame, camera, area, look, theme) {
   );
 
   const spots = code.map((word, c) => camera.word(word, c));
-  const wordSize = code.length > 14 ? 14 : 21;
+  const wordSize = code.length > 14 || (code.length > 6 && area.height < 260) ? 14 : 21;
   const missing = setup.toy?.missing ?? [];
   const texts = setup.classes.map(
     ({ name }, c) =>

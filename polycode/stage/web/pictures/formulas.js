@@ -118,7 +118,7 @@ export function stepFormula({ node: shown, setup, edited, training }) {
       formula:
         math(mi("ξ"), mo("≈"), mi("μ"), space, mi("log"), of(soft)) +
         math(mi("μ"), EQUALS, mn(Number(smoothing.toPrecision(2)))),
-      text: "The sharp corner of each point's slack ξ is rounded off over a width μ, where v is its shortfall against class c. The J that is shown is the true one.",
+      text: `The sharp corner of each slack ξ is rounded off over a width μ, where v is the shortfall ${setup.grades ? "of a pair c of classes that the point puts in order" : "against class c"}. The J that is shown is the true one.`,
     };
   }
   return {
@@ -135,6 +135,10 @@ export function stepFormula({ node: shown, setup, edited, training }) {
       indexed("h", "j"),
       of(mi("x")),
     ),
-    text: "Each weak learner h pushes points in its direction u, with its weight α. A point's slack ξ is how far its margin falls short of 1.",
+    text: `Each weak learner h pushes points in its direction u, with its weight α. ${
+      setup.grades
+        ? "A slack ξ is how far a class's lead over one with a lower grade falls short of what the point asks."
+        : "A point's slack ξ is how far its margin falls short of 1."
+    }`,
   };
 }

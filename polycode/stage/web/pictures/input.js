@@ -1,17 +1,19 @@
 // Input space, as a pure function of a frame and of how the user wants to look at it.
 
-import { fixed, listed } from "../core/dom.js";
+import { counted, fixed, listed, shortened } from "../core/dom.js";
 import { boundaries, contour } from "../drawing/geometry.js";
-import { lines, markedRows, points, raster, regionRaster, rowMarks } from "../drawing/marks.js";
-import { extent, margin } from "../core/model.js";
+import { label, lines, markedRows, points, raster, regionRaster, rowMarks } from "../drawing/marks.js";
+import { clamp, extent, margin, middleOf, minus, size } from "../core/model.js";
 import { NEUTRAL, SIGNS } from "../drawing/palette.js";
 import { classesOf, learnerRaster, pointedTerm } from "./learners.js";
+
+export const MOST_IN_LEGEND = 6;
 
 const subscript = (number) => String(number).replace(/\d/g, (digit) => "₀₁₂₃₄₅₆₇₈₉"[digit]);
 export const coordinateName = (axis) => `f${subscript(axis + 1)}`;
 
-export const inputViews = ({ length, classes }) => [
-  ["regions", "The predicted class"],
+export const inputViews = ({ length, classes, grades }) => [
+  ["regions", grades ? "The class that comes first" : "The predicted class"],
   ["learner", "The weak learner's task"],
   ...Array.from({ length }, (_, axis) => [`coordinate ${axis}`, `Coordinate ${axis + 1} of f`]),
   ...classes.map(({ name }, c) => [`confidence ${c}`, `Confidence in ${name}`]),
@@ -45,12 +47,13 @@ const VIEWS = {
       lines(boundaries(regions, grid, box), theme.text, { alpha: 0.45 }),
     ];
     const absent = classes.filter((_, c) => !regions.winners.includes(c)).map(({ name }) => name);
-    let caption =
-      absent.length === classes.length
-        ? "The model does not prefer any class yet."
-        : "Fainter colours mean that the model is less sure.";
-    if (absent.length && absent.length < classes.length)
-      caption += ` There is no region for ${listed(absent)}.`;
+    let caption = setup.grades
+      ? "Each colour is the class that the model puts first. It fades where the second is close."
+      : "Fainter colours mean that the model is less sure.";
+    if (absent.length === classes.length) caption = "The model does not prefer any class yet.";
+    // A slice's own note leaves no room for both.
+    else if (absent.length && setup.note) caption = `It has no region for ${listed(absent)}.`;
+    else if (absent.length) caption += ` There is no region for ${listed(absent)}.`;
     if (node.kind === "column" && !edited) {
       const values = node.evidence.field.grid;
       const [least, most] = extent(values);
@@ -109,6 +112,7 @@ const VIEWS = {
     const values = regions.leads.map((_, i) => margin(regions, i, c));
     const level = (at, width) =>
       lines(contour(values, at, setup.grid, setup.box), theme.text, { width, alpha: 0.7 });
+    const { name } = setup.classes[c];
     return {
       marks: [
         signedRaster(setup, values, [NEUTRAL, setup.classes[c].colour], 2),
@@ -116,7 +120,9 @@ const VIEWS = {
         level(1, 0.7),
         ...rowMarks(frame, setup.positions, look),
       ],
-      caption: `The colour shows the margin of ${setup.classes[c].name}, which is not a probability. It loses in the grey, and the lines mark 0 and 1.`,
+      caption: setup.grades
+        ? `The colour shows how far ${name} leads all other classes, which is not a probability. In the grey it is not first, but may still be relevant.`
+        : `The colour shows the margin of ${name}, which is not a probability. It loses in the grey, and the lines mark 0 and 1.`,
     };
   },
 };
@@ -131,20 +137,60 @@ function oneLearner(frame, look, term) {
   };
 }
 
-/** The view that holds the focus, and fills an area of this size. */
-export function inputAxes({ focus, units, titles }, { width, height }) {
+/** Where the classes are too many for the legend, each is named at its most central point. */
+function classNames(setup, { low, high }, { width, height }, theme) {
+  const { classes, labels, positions, toy } = setup;
+  if (classes.length <= MOST_IN_LEGEND || toy) return [];
+  const pixels = [width / (high[0] - low[0]), height / (high[1] - low[1])];
+  setup.middles ??= classes.map((_, c) => {
+    const own = [...labels.keys()]
+      .filter((i) => labels[i] === c)
+      .map((i) => [positions[2 * i], positions[2 * i + 1]]);
+    if (!own.length) return null;
+    const middle = middleOf(own);
+    const gap = (point) => size(minus(point, middle).map((value, axis) => value / setup.units[axis]));
+    return own.reduce((best, point) => (gap(point) < gap(best) ? point : best));
+  });
+  const named = [];
+  setup.middles.forEach((at, c) => {
+    const text = shortened(classes[c].name, 12);
+    const covers = (other) =>
+      Math.abs(at[0] - other.at[0]) * pixels[0] < 6 * (text.length + other.text.length) + 4 &&
+      Math.abs(at[1] - other.at[1]) * pixels[1] < 18;
+    if (at && !named.some(covers)) named.push(label(at, text, theme.text, { size: 18, bold: true }));
+  });
+  return named;
+}
+
+/** The view that holds the focus, and fills an area of this size. Its `headroom` is kept free. */
+export function inputAxes({ focus, units, titles }, { width, height: whole, headroom = 0 }) {
+  const height = whole - headroom;
   const spans = [0, 1].map((axis) => (focus.high[axis] - focus.low[axis]) / units[axis]);
   const pixel = Math.max(spans[0] / width, spans[1] / height);
   const edge = (sign) =>
     [width, height].map(
       (side, axis) => (focus.low[axis] + focus.high[axis] + sign * side * pixel * units[axis]) / 2,
     );
-  return { low: edge(-1), high: edge(1), titles };
+  const [right, top] = edge(1);
+  return { low: edge(-1), high: [right, top + headroom * pixel * units[1]], titles };
+}
+
+/** The rows' places, with those that are out of view moved onto the frame, and how many those are. */
+function withinFrame({ positions }, { low, high: [right, top] }, { height, headroom = 0 }, look) {
+  const high = [right, top - ((top - low[1]) * headroom) / height];
+  const rows = positions.map((value, i) => clamp(value, low[i % 2], high[i % 2]));
+  let strays = 0;
+  for (let i = 0; i < rows.length; i += 2)
+    if ((rows[i] !== positions[i] || rows[i + 1] !== positions[i + 1]) && look.shown?.[i / 2] !== 0) strays++;
+  return { rows, strays };
 }
 
 /** `views` adds a layout's own ways to look. */
-export function inputPicture(frame, area, look, theme, views = {}) {
-  const { box, grid, note, positions } = frame.setup;
+export function inputPicture(whole, area, look, theme, views = {}) {
+  const { box, grid, note } = whole.setup;
+  const axes = inputAxes(whole.setup, area);
+  const { rows, strays } = withinFrame(whole.setup, axes, area, look);
+  const frame = strays ? { ...whole, setup: { ...whole.setup, positions: rows } } : whole;
   const [view, which] = look.show.split(" ");
   const pointed = pointedTerm(frame, look);
   const { marks, caption } = pointed
@@ -157,6 +203,9 @@ export function inputPicture(frame, area, look, theme, views = {}) {
     const xy = gridLines(grid).flatMap((line) => [...at(line[0]), ...at(line.at(-1)), NaN, NaN]);
     marks.splice(1, 0, lines(xy, theme.text, { alpha: 0.22 }));
   }
-  marks.push(...markedRows(positions, look, theme));
-  return { axes: inputAxes(frame.setup, area), marks, caption: `${note} ${caption}`.trim() };
+  marks.push(...classNames(whole.setup, axes, area, theme), ...markedRows(rows, look, theme));
+  const beyond = strays
+    ? ` ${counted(strays, "point")} ${strays > 1 ? "lie" : "lies"} beyond the frame.`
+    : "";
+  return { axes, marks, rows, caption: `${note} ${caption}${beyond}`.trim() };
 }

@@ -32,8 +32,15 @@ export function marginPicture({ setup, margins, training }, theme) {
       titles: ["Margin"],
       ticks: [[-1, 0, 1, 2].map((value) => [value, String(value).replace("-", "−")]), []],
     },
-    marks: [...bars, lines([0, 0, 0, top], theme.text), lines([1, 0, 1, top], theme.text, { dashed: true })],
-    caption:
-      "The margins of the training points. Left of 0 a point is wrong, and left of 1 it adds to the cost.",
+    marks: [
+      ...bars,
+      lines([0, 0, 0, top], theme.text),
+      ...[...new Set(setup.preferences?.margin ?? [1])].map((asked) =>
+        lines([asked, 0, asked, top], theme.text, { dashed: true }),
+      ),
+    ],
+    caption: setup.grades
+      ? "A point's margin is the least lead of any of its classes over one with a lower grade. Left of 0, a pair is out of order. The dashes mark the leads that are asked for."
+      : "A point's margin is its own class's score less the best other score. Left of 0 it is wrong, and left of 1 it adds to the cost.",
   };
 }

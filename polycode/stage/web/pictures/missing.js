@@ -12,11 +12,12 @@ import {
   rowMarks,
 } from "../drawing/marks.js";
 import { affine, extent, margin } from "../core/model.js";
-import { listed } from "../core/dom.js";
+import { listed, shortened } from "../core/dom.js";
 
 // Bands are filled on a grid this many times finer than f's, so that their edges are sharp.
 const FINER = 3;
 const BANDS = 4;
+export const KEY_HEIGHT = 32;
 
 const bandOpacity = (band) =>
   band < 0 ? 0.045 * Math.max(band + BANDS, 0) : 0.3 + 0.11 * Math.min(band, BANDS - 1);
@@ -50,34 +51,26 @@ function bands({ grid, box, classes }, { best, values }, step) {
   return raster([width, height], box, colours, (at) => best[corner(at)], opacity);
 }
 
-/** What the bands' colours mean, as marks in pixels, in the corner where they hide the fewest points. */
-export function colourScale({ classes, toy, positions, heldOut }, step, { x, y, width, height }, theme) {
-  const [cell, count] = [Math.min(24, width / 18), 2 * BANDS];
-  const hiddenBy = ([right, top]) =>
-    heldOut.filter((held, i) => {
-      const [across, down] = [right - x(positions[2 * i]), y(positions[2 * i + 1]) - top];
-      return !held && across > -14 && across < count * cell + 14 && down > -30 && down < 42;
-    }).length;
-  const corners = [height - 68, 40].flatMap((top) =>
-    [width - 18, 52 + count * cell].map((right) => [right, top]),
-  );
-  const [right, top] = corners.reduce((best, next) => (hiddenBy(next) < hiddenBy(best) ? next : best));
+/** What the bands' colours mean, as marks in pixels. It fills the picture's top `KEY_HEIGHT` pixels. */
+export function colourScale({ classes, toy }, step, { width }, theme) {
+  const [cell, count] = [Math.min(24, width / 22), 2 * BANDS];
+  const [right, top] = [width - 10, 5];
   const left = right - count * cell;
   const [only] = toy.missing.map((c) => classes[c]);
-  const [whose, colour] = toy.missing.length > 1 ? ["a missing class", theme.text] : [only.name, only.colour];
+  const [whose, colour] =
+    toy.missing.length > 1 ? ["a missing class", theme.text] : [shortened(only.name, 12), only.colour];
+  const title = `Confidence in ${whose}${left > 270 || whose.length < 4 ? " (margin)" : ""}`;
   return [
-    rectangle([left - 10, top - 26], [right + 10, top + 38], theme.background, 0.92),
-    label([(left + right) / 2, top - 13], `Confidence in ${whose} (margin)`, theme.text, {
-      size: 12,
-      bold: true,
-    }),
+    rectangle([0, 0], [width, KEY_HEIGHT], theme.background),
+    lines([0, KEY_HEIGHT, width, KEY_HEIGHT], theme.faint),
+    label([left - 10, KEY_HEIGHT / 2], title, theme.text, { size: 12, bold: true, align: "right" }),
     ...Array.from({ length: count }, (_, i) =>
-      rectangle([left + i * cell, top], [left + (i + 1) * cell, top + 14], colour, bandOpacity(i - BANDS)),
+      rectangle([left + i * cell, top], [left + (i + 1) * cell, top + 10], colour, bandOpacity(i - BANDS)),
     ),
-    outline([left, top], [right, top + 14], theme.faint),
-    lines([left + BANDS * cell, top - 2, left + BANDS * cell, top + 16], theme.text, { width: 2 }),
+    outline([left, top], [right, top + 10], theme.faint),
+    lines([left + BANDS * cell, top - 2, left + BANDS * cell, top + 12], theme.text, { width: 2 }),
     ...[-3, 0, 3].map((n) =>
-      label([left + (n + BANDS) * cell, top + 26], String(n * step).replace("-", "−"), theme.text, {
+      label([left + (n + BANDS) * cell, top + 19], String(n * step).replace("-", "−"), theme.text, {
         size: 11,
       }),
     ),
