@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -25,6 +26,7 @@ _GAP_CODES = np.array(
 _FAR, _FEWEST_ROWS, _FEWEST_FLAGGED = 5.0, 12, 3
 # In sparse rows, as multiples of the usual entry.
 _FAR_ENTRY, _OTHER_UNITS = 30.0, 8.0
+VIEW_WIDTH = 128
 _OPEN = np.array([[-np.inf], [np.inf]])
 
 
@@ -46,7 +48,7 @@ def score_blocks(n_rows: int, n_classes: int) -> list[slice]:
 
 
 def blockwise(values: Callable[[Floats], Matrix], X: Floats, dtype: DTypeLike) -> Matrix:
-    blocks = [values(X[block]).astype(dtype, copy=False) for block in row_blocks(len(X))]
+    blocks = [values(X[block]).astype(dtype, copy=False) for block in row_blocks(X.shape[0])]
     if len(blocks) == 1:
         return blocks[0]
     if is_sparse(blocks[0]):
@@ -59,6 +61,8 @@ def large_offsets(X: Floats) -> Floats:
 
     Without it, a model that works in single precision, or has no constant, loses their detail.
     """
+    if is_sparse(X):
+        return np.zeros(X.shape[1])
     low, middle, high = np.quantile(X, [0.25, 0.5, 0.75], axis=0, method="lower")
     spread = np.where(high > low, high - low, np.ptp(X, axis=0))
     return np.where((np.abs(middle) > 1000 * spread) & (spread > 0), middle, 0.0)
@@ -70,6 +74,38 @@ def is_sparse(table: Matrix) -> bool:
 
 def dense(table: Matrix) -> Floats:
     return table.toarray().astype(float, copy=False) if is_sparse(table) else table
+
+
+def stays_sparse(X: Matrix) -> bool:
+    """Whether these are sparse rows that are better not spelled out: thin, and wide or many."""
+    if not is_sparse(X) or X.ndim != 2:
+        return False
+    cells, width = math.prod(X.shape), X.shape[1]
+    is_large = width > 1000 or (width > VIEW_WIDTH and cells > 5e7)
+    return getattr(X, "is_table", False) or bool(is_large and 0 < X.nnz <= 0.1 * cells)
+
+
+def dense_view(X: Matrix) -> Floats:
+    """Sparse rows as a few dense features in which like rows stay alike. Others are as they are.
+
+    Each row is cut to length 1, and its features are hashed (Weinberger et al. 2009). Model files
+    rely on its staying so.
+    """
+    if not is_sparse(X):
+        return X
+    X, hashes = X.tocsr(), mixed(X.tocsr().indices.astype(np.uint64) + np.uint64(1))
+    damped = np.sign(X.data) * np.sqrt(np.abs(X.data)) * np.where(hashes >> np.uint64(63), 1, -1)
+    places = (hashes % np.uint64(VIEW_WIDTH)).astype(X.indices.dtype)
+    view = scipy.sparse.csr_array((damped, places, X.indptr), (X.shape[0], VIEW_WIDTH)).toarray()
+    view /= np.maximum(np.sqrt(np.einsum("ij,ij->i", view, view)), 1e-300)[:, None]
+    return view
+
+
+def mixed(bits: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """The last step of SplitMix64 (Steele, Lea and Flood 2014), which lets every bit count."""
+    for shift, factor in [(30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)]:
+        bits = (bits ^ (bits >> np.uint64(shift))) * np.uint64(factor)
+    return bits ^ (bits >> np.uint64(31))
 
 
 def known_or_none(table: Floats) -> list[list[float | None]]:
@@ -142,7 +178,7 @@ class Standardiser:
             outwards = np.array([[-1], [1]]) * np.ptp(ranges, axis=0)
             fences = np.where(outwards == 0, _OPEN, _fences(ranges))
         # Copies of a row arrive as its weight.
-        copies = np.ones(len(X)) if weights is None else np.maximum(weights, 1)
+        copies = np.ones(X.shape[0]) if weights is None else np.maximum(weights, 1)
         n_far = np.array([np.einsum("i,ij", copies, far) for far in (ranges[0] > X, ranges[1] < X)])
         limits = np.where(n_far > 0, ranges + outwards / 4, _OPEN)
 
@@ -160,7 +196,7 @@ class Standardiser:
         """For sparse rows. A feature that is mostly 0 is not centred, and shares one scale with
         the others unless it is in other units: by its own spread, a rare word would count most.
         """
-        n_rows, width = X.shape
+        X, (n_rows, width) = X.tocsr(), X.shape
         counts = np.bincount(X.indices, minlength=width)
         sizes = np.maximum(np.abs(X.data), 1e-300)
         usual = float(np.median(sizes[:: len(sizes) // 10_000 + 1])) if len(sizes) else 1.0
@@ -187,13 +223,22 @@ class Standardiser:
         """Sparse rows stay sparse, except in the features where 0 does not stay 0."""
         if not is_sparse(X):
             return self.of_features(X, slice(None))
-        of_zero = self.of_features(np.zeros(X.shape[1]), slice(None))
-        entries = np.empty(X.nnz)
-        for block in row_blocks(X.nnz, 2**16):
-            features = X.indices[block]
-            entries[block] = self.of_features(X.data[block], features) - of_zero[features]
+        X, (of_zero, reach) = X.tocsr(), self._around_zero
+        entries = X.data / self.scale.take(X.indices)
+        rest = np.flatnonzero(np.abs(X.data) >= reach.take(X.indices))
+        features = X.indices[rest]
+        entries[rest] = self.of_features(X.data[rest], features) - of_zero[features]
         Z = scipy.sparse.csr_array((entries, X.indices, X.indptr), X.shape)
+        if not of_zero.any():
+            return Z
         return Z + scipy.sparse.csr_array(of_zero[None])[np.zeros(X.shape[0], dtype=int)]
+
+    @cached_property
+    def _around_zero(self) -> tuple[Floats, Floats]:
+        """What 0 becomes in each feature, and how far from 0 no value is clipped."""
+        sides = (self._sides(bounds, slice(None)) for bounds in (self.fences, self.limits))
+        reach = np.min([np.minimum(-low, high) for low, high in sides], axis=0)
+        return self.of_features(np.zeros(len(self.mean)), slice(None)), reach
 
     def of_features(self, values: Floats, features: Ints | slice) -> Floats:
         """For values whose last axis runs through these features."""
@@ -213,8 +258,9 @@ class Standardiser:
         """What a learner sees: z, and then the flags."""
         return np.c_[self(X), self.flagged(X)] if len(self.flags) else self(X)
 
-    def _sides(self, bounds: Floats, features: Ints | slice) -> Floats:
-        return np.broadcast_to(bounds, (2, len(self.mean)))[:, features]
+    def _sides(self, bounds: Floats, features: Ints | slice) -> tuple[Floats, Floats]:
+        low, high = np.broadcast_to(bounds, (2, len(self.mean)))
+        return low[features], high[features]
 
 
 def _fences(ranges: Floats) -> Floats:
@@ -222,7 +268,7 @@ def _fences(ranges: Floats) -> Floats:
     return ranges + np.array([[-1], [3]]) * np.ptp(ranges, axis=0)
 
 
-def _are_gaps(values: Floats, fences: Floats) -> Bools:
+def _are_gaps(values: Floats, fences: Floats | tuple[Floats, Floats]) -> Bools:
     outside = (values < fences[0]) | (values > fences[1])
     if outside.any():
         outside[outside] = is_gap_code(values[outside])

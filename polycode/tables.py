@@ -12,12 +12,47 @@ import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from scipy import sparse
 
 from polycode.arrays import Floats
 
 _GAPS = ("", "?", "-", "na", "n/a", "nan", "nat", "none", "null", "<na>")
 _NO_SUCH_TYPE = (ValueError, OverflowError, NotImplementedError)
 _ISO_DATE = r"\d{4}-\d\d-\d\d"
+
+
+class SparseTable(sparse.csr_array):
+    """Sparse rows that can be counted and picked as a DataFrame's are. Any part stays sparse."""
+
+    is_table = True
+
+    def __len__(self) -> int:
+        return int(self.shape[0])
+
+    def __array__(self, *_: Any, **__: Any) -> Any:
+        """One object, like any sparse array. NumPy would else take it for a sequence of rows."""
+        whole = np.empty((), dtype=object)
+        whole[()] = sparse.csr_array(self)
+        return whole
+
+    @property
+    def iloc(self) -> SparseTable:
+        return self
+
+    def take(self, rows: Any, axis: int = 0) -> SparseTable:
+        """scikit-learn asks this of whatever has `iloc`."""
+        return self[:, rows] if axis else self[rows]
+
+
+def stacked_rows(first: Any, second: Any) -> Any:
+    if isinstance(first, pd.DataFrame):
+        return pd.concat([first, second])
+    return SparseTable(sparse.vstack([first, second], format="csr"))
+
+
+def count_gaps(table: Any) -> pd.Series:
+    """For each column. Sparse rows have none."""
+    return table.isna().sum() if isinstance(table, pd.DataFrame) else pd.Series()
 
 
 def as_pandas(table: Any) -> Any:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy import sparse
 
 from polycode.learners import as_learner
 from polycode.solver.preferences import Preferences, multiclass_preferences
@@ -65,3 +66,14 @@ def subjects(seed, count=45, length=10):
     rng, subject = np.random.default_rng(seed), np.repeat(range(count), length)
     X = rng.normal(size=(count, 6))[subject] + 0.2 * rng.normal(size=(len(subject), 6))
     return X, rng.permutation(np.arange(count) % 3)[subject], subject
+
+
+def documents(seed, n_rows, n_words=3000):
+    """Counts of words. A sixth of a row's are among 50 that are its class's own, from 100 on."""
+    rng = np.random.default_rng(seed)
+    y, chances = rng.integers(0, 4, n_rows), 1 / np.arange(3, n_words + 3)
+    words = rng.choice(n_words, (n_rows, 30), p=chances / chances.sum())
+    own = 100 + 50 * y[:, None] + rng.integers(0, 50, words.shape)
+    words = np.where(rng.random(words.shape) < 1 / 6, own, words).astype(np.int32)
+    places = np.repeat(np.arange(n_rows, dtype=np.int32), 30), words.ravel()
+    return sparse.csr_array((np.ones(words.size), places), (n_rows, n_words)), y

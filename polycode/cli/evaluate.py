@@ -138,7 +138,7 @@ def _saved_model(options: argparse.Namespace) -> None:
             options.parser.error(f"--{name.replace('_', '-')} does not apply to a saved model")
     model = flags.predictor_of(options.model)
     data = flags.dataset_like(options, model, is_test=True, label=options.label)
-    rows = np.asarray(model[:-1].transform(data.X) if isinstance(model, Pipeline) else data.X)
+    rows = model[:-1].transform(data.X) if isinstance(model, Pipeline) else data.X
     known = share_in(rows, getattr(final_step(model), "training_digests_", np.zeros(0, np.uint64)))
     warnings = data.warnings + [_NOT_NEW] * (known > MANY_KNOWN)
     print_warnings(warnings)

@@ -27,7 +27,9 @@ def add_command(commands: Any) -> None:
 
 
 def described(data: Dataset) -> dict[str, Any]:
-    gaps = data.X.isna().sum()
+    from polycode.tables import count_gaps
+
+    gaps = count_gaps(data.X)
     return {
         "rows": len(data.X),
         "features": data.X.shape[1],

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from polycode.arrays import Floats, Ints, Matrix, Standardiser
+from polycode.arrays import Floats, Ints, Matrix, Standardiser, dense_view
 from polycode.codes.designs import circle, design_code, require_size
 
 
@@ -22,7 +22,7 @@ def code_from_data(
     if length >= n_classes - 1:
         return design_code("simplex", n_classes, length)
 
-    membership = grades * weights[:, None]
+    X, membership = dense_view(X), grades * weights[:, None]
     mass = membership.sum(axis=0)
     means = membership.T @ Standardiser.fit(X, weights)(X) / np.where(mass > 0, mass, 1)[:, None]
     rank = np.linalg.matrix_rank(means - means.mean(axis=0), tol=1e-8)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from polycode.arrays import Floats, Matrix, dense
+from polycode.arrays import Floats, Matrix, dense, dense_view
 from polycode.checks import require_choice
 from polycode.codes.designs import DESIGNS, design_code, require_size
 from polycode.codes.from_data import around_circle, code_from_data, wrapped_on_sphere
@@ -37,7 +37,7 @@ def starting_code(
         usual = min(n_classes - 1, LONGEST_USUAL)
         return code_from_data(X, grades, weights, usual if length is None else length, rng)
     if code == "map":
-        grades = dense(grades)
+        X, grades = dense_view(X), dense(grades)
         require_size(n_classes, length := 2 if length is None else length)
         if not is_dot or length == 1:
             return _MAP_RADIUS * map_code(X, grades**4, length)

@@ -18,6 +18,7 @@ from polycode.data.reading.table import Table
 from polycode.data.targets import Task
 from polycode.estimators.encoder import TableEncoder
 from polycode.names import quoted
+from polycode.tables import SparseTable
 
 _NUMBERED = re.compile(r"feature (\d+)")
 # In widths of the training range: how far outside it most rows may lie, and how far any may.
@@ -58,7 +59,10 @@ def _encoder_of(first: Any) -> TableEncoder:
         return first
     if not hasattr(first, "n_features_in_"):
         raise DataError("“like” must be a Dataset or a fitted model.")
-    return TableEncoder.for_numbers(first.n_features_in_, getattr(first, "feature_names_in_", None))
+    width, model = first.n_features_in_, getattr(first, "model_", None)
+    if model is not None and model.takes_sparse and len(model.batches) > 1:
+        return TableEncoder().fit(SparseTable((1, width)))
+    return TableEncoder.for_numbers(width, getattr(first, "feature_names_in_", None))
 
 
 def match_columns(
@@ -74,7 +78,9 @@ def match_columns(
         raise DataError("One column of this file cannot stand for two of the training file.")
     places: dict[str, int]
     notes: list[Note]
-    if {*wanted} <= {*chosen} and not table.has_names:
+    if training.encoder.is_sparse:
+        places, notes = _by_name(table.names, origin.labels), []
+    elif {*wanted} <= {*chosen} and not table.has_names:
         places, notes = {}, []
     elif table.omits_zeros and all(map(_NUMBERED.fullmatch, wanted)):
         places, notes = _by_number(table, training)

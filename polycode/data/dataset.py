@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
@@ -29,6 +29,7 @@ from polycode.data.reading.dates import order_of
 from polycode.data.reading.limits import MAX_CLASSES
 from polycode.data.reading.table import Table
 from polycode.data.roles import DATES, Guess, Role, guess_role
+from polycode.data.sparse_features import common_features, first_index, in_columns, kept_sparse
 from polycode.data.split_column import guess_split, rows_to_test
 from polycode.data.targets import (
     Task,
@@ -75,6 +76,9 @@ class Origin:
     encoding: str | None = None
     sheet: str | None = None
     group: str | None = None
+    # Of sparse features: the first one's index, and the commonest, by which to check another file.
+    first_index: int | None = None
+    common: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -84,7 +88,8 @@ class Dataset:
     Attributes
     ----------
     X : DataFrame
-        The features in use: floats with NaN for gaps, and categories.
+        The features in use: floats with NaN for gaps, and categories. A wide libsvm file gives a
+        SciPy CSR array instead.
     y : Series, DataFrame or None
         Class names as text, or a ranker's grades. None for a file of new rows with no labels.
     task : {"classes", "labels", "grades", "ranks"}
@@ -176,7 +181,45 @@ class Dataset:
 def interpret(table: Table, choices: Choices) -> Dataset:
     """Give every column a role, and check that the result can be learned from."""
     with table.blamed():
-        return _interpreted(table, choices)
+        if table.sparse is None:
+            return _interpreted(table, choices)
+        given = [] if choices.label is None else np.ravel(choices.label).tolist()
+        if choices.roles or (given and given != table.names):
+            # Only a column can be given a role.
+            return _interpreted(table.spelled_out(), choices)
+        return _sparse(table, choices)
+
+
+def _sparse(table: Table, choices: Choices) -> Dataset:
+    """The file's labels, and all its features as they are."""
+    label = LabelGuess(table.targets, [table.why_targets])
+    columns = dict.fromkeys(table.names, Guess(Role.LABEL, table.why_targets))
+    task, y, labelled, notes = _labels(table, label, choices)
+    rows, first = kept_sparse(table, labelled, notes), first_index(table.sparse)
+    X = in_columns(rows, first, rows.shape[1] - first)
+    text = f"Its {X.shape[1]:,} features are nearly all 0, and are kept sparse."
+    origin = _origin(table, columns, task, choices)
+    origin = replace(origin, first_index=first, common=common_features(rows))
+    ids = pd.DataFrame({"line": table.lines[labelled]})
+    return Dataset(X, y, task, columns, (*table.notes, Note(text), *notes), ids, choices, origin)
+
+
+def _labels(
+    table: Table, label: LabelGuess, choices: Choices
+) -> tuple[Task, Any, Bools, list[Note]]:
+    """The task, y, which rows have a label, and what there is to say about them."""
+    task, notes = _task(table, label, choices.task)
+    if task is Task.CLASSES and is_continuous(table.columns[label.place]):
+        raise continuous(table.columns[label.place])
+    y, labelled = targets(table, label.places, task, choices)
+    notes += unlabelled_note(table, labelled)
+    if task is Task.CLASSES:
+        counts = y.value_counts()
+        _require_classes(table, label.place, counts)
+        notes += notes_on_classes(counts)
+    elif not (y.max(axis=1) > y.min(axis=1)).any():
+        raise DataError("No row has two different values in the label columns: nothing to learn.")
+    return task, y, labelled, notes
 
 
 def _interpreted(table: Table, choices: Choices) -> Dataset:
@@ -197,11 +240,7 @@ def _interpreted(table: Table, choices: Choices) -> Dataset:
     if not any(guess.role.is_feature for guess in guesses):
         raise DataError("No feature is left: every other column is an identifier or ignored.")
 
-    task, notes = _task(table, label, choices.task)
-    if task is Task.CLASSES and is_continuous(table.columns[label.place]):
-        raise continuous(table.columns[label.place])
-    y, labelled = targets(table, label.places, task, choices)
-    notes += unlabelled_note(table, labelled)
+    task, y, labelled, notes = _labels(table, label, choices)
     strata = strata_in(y)
     # The guesses below rest on the rows' order and likeness, which the user may have ruled out.
     free = [] if choices.independent else [p for p in range(len(guesses)) if p not in chosen]
@@ -214,12 +253,7 @@ def _interpreted(table: Table, choices: Choices) -> Dataset:
     subjects = subjects_in(table, columns, dates, X, strata, labelled)
     is_test = rows_to_test(table, columns, labelled)
     if task is Task.CLASSES:
-        counts = y.value_counts()
-        _require_classes(table, label.place, counts)
-        notes += notes_on_classes(counts)
         notes += notes_on_leaks(X, strata)
-    elif not (y.max(axis=1) > y.min(axis=1)).any():
-        raise DataError("No row has two different values in the label columns: nothing to learn.")
     notes += few(
         f"{quoted(name)} is {_FATES[guess.role]}: {guess.reason}."
         for name, guess in columns.items()
@@ -331,7 +365,7 @@ def features(
     notes += few(doubts_on_numbers(table, numeric))
     notes += few(doubts_on_dates(table, {column.name for column in numeric}))
     notes += cautions_on_far_values(table, numeric)
-    X, identifiers = pd.DataFrame(values), pd.DataFrame(ids)
+    X, identifiers = pd.DataFrame(values, range(len(kept))), pd.DataFrame(ids)
     if kept.all():
         return X, identifiers
     return X[kept].reset_index(drop=True), identifiers[kept].reset_index(drop=True)

@@ -145,6 +145,8 @@ def is_continuous(column: TableColumn) -> bool:
 
 def _could_be_classes(column: TableColumn) -> bool:
     count = column.n_distinct
+    if column.holds_durations:
+        return False
     if not column.is_numeric:
         return True
     if is_continuous(column) or not 2 <= count <= 0.67 * len(column):

@@ -30,9 +30,18 @@ from polycode.data.reading.files import FileSource, read_table
 from polycode.data.reading.numbers import MISSING
 from polycode.data.reading.table import Format, Table
 from polycode.data.roles import Guess, Role, guess_role
+from polycode.data.sparse_features import aligned, first_index, kept_sparse
 from polycode.data.targets import Task, unlabelled_note
 from polycode.estimators.encoder import TableEncoder
 from polycode.names import quoted, respelled
+
+# Lengths, masses, times and volumes.
+_UNITS = (
+    {"µm": 1e-6, "mm": 1e-3, "cm": 0.01, "m": 1, "km": 1000, "in": 0.0254, "ft": 0.3048},
+    {"mg": 1e-3, "g": 1, "kg": 1000, "oz": 28.349523125, "lb": 453.59237, "lbs": 453.59237},
+    {"ms": 1e-3, "s": 1, "sec": 1, "min": 60, "h": 3600, "days": 86400},
+    {"ml": 1e-3, "mL": 1e-3, "cl": 0.01, "dl": 0.1, "l": 1, "L": 1},
+)
 
 
 def read_second(source: FileSource, form: Format, like: Any, label: Sequence[str] = ()) -> Table:
@@ -48,7 +57,8 @@ def read_second(source: FileSource, form: Format, like: Any, label: Sequence[str
         usual_sheet=origin.sheet,
         is_second=True,
     )
-    return read_table(source, helped)
+    table = read_table(source, helped)
+    return table if encoder.is_sparse else table.spelled_out()
 
 
 def needed_columns(like: Any) -> tuple[list[str], list[str]]:
@@ -76,6 +86,8 @@ def matched(
     origin, encoder = training.origin, training.encoder
     task, choices = Task(origin.task), Choices(merge=origin.merge, no_label=origin.no_label)
     with table.blamed():
+        if encoder.is_sparse and table.sparse is None:
+            raise DataError("The model takes sparse features, so this must be a libsvm file too.")
         places, notes = match_columns(table, training, match or {})
         pairs = {name: table.names[place] for name, place in places.items()}
         table = _in_training_terms(table, places, training, notes)
@@ -85,8 +97,13 @@ def matched(
         if y is not None and task is Task.CLASSES:
             y = _known_classes(y, {*training.classes, *described}, notes if is_test else [])
         X, ids = features(table, roles, kept, notes)
-    X = _known_categories(X[encoder.columns_], encoder, notes)
-    notes += _notes_on_units(table, origin) + few(doubts_on_drift(X, encoder))
+    if encoder.is_sparse:
+        rows = kept_sparse(table, kept, notes)
+        first = first_index(rows) if origin.first_index is None else origin.first_index
+        X = aligned(rows, first, encoder.n_features_in_, origin.common, notes)
+    else:
+        X = _known_categories(X[encoder.columns_], encoder, notes)
+        notes += _notes_on_units(table, origin) + few(doubts_on_drift(X, encoder))
     subjects = None
     if origin.group in table.names and y is not None:
         column = table.columns[table.names.index(origin.group)]
@@ -144,6 +161,8 @@ def _in_training_terms(
         if name != column.name or gaps or name in origin.units:
             order = origin.units.get(name, "") if column.holds_times else ""
             column = replace(column, name=name, known_values=gaps, date_order=order)
+        if name in encoder.medians_ and name in origin.units:
+            column = _in_unit(column, origin.units[name], notes)
         if name in encoder.medians_ and name not in origin.units and column.is_percent:
             column = _as_in_training(column, encoder.medians_[name], notes)
         columns.append(column)
@@ -159,6 +178,18 @@ def _in_training_terms(
             f"{listed(map(quoted, missing), 20)}.{offer}"
         )
     return replace(table, columns=tuple(columns))
+
+
+def _in_unit(column: TableColumn, usual: str, notes: list[Note]) -> TableColumn:
+    for sizes in _UNITS:
+        if usual != column.unit and {usual, column.unit} <= {*sizes}:
+            notes.append(
+                Note(f"{quoted(column.name)} was converted from {column.unit} to {usual}.")
+            )
+            return TableColumn(
+                column.name, column.as_numbers() * (sizes[column.unit] / sizes[usual])
+            )
+    return column
 
 
 def _as_in_training(column: TableColumn, median: float, notes: list[Note]) -> TableColumn:

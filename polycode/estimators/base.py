@@ -16,15 +16,16 @@ from sklearn.base import (
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from polycode.arrays import Bools, Floats, Ints, score_blocks
+from polycode.arrays import Bools, Floats, Ints, Matrix, score_blocks, stays_sparse
 from polycode.estimators.fitting.cutoff import Cutoff
 from polycode.estimators.fitting.log_loss import probabilities
 from polycode.estimators.fitting.solve import Trace, warn_if_unfinished
 from polycode.estimators.inputs.grades import checked_grades, column_names
-from polycode.estimators.inputs.params import with_learner_params, with_new_learner
+from polycode.estimators.inputs.params import is_auto, with_learner_params, with_new_learner
 from polycode.estimators.inputs.rows import checked_rows, checked_weights
 from polycode.estimators.unseen.classes import add_class, is_unseen
 from polycode.estimators.unseen.report import RelationsReport
+from polycode.learners import Linear, as_learner
 from polycode.relations.class_relations import ClassRelations
 from polycode.relations.prior import KernelSettings
 from polycode.solver.graded import ranks_of, shares_in_order
@@ -47,6 +48,13 @@ class LearnerEstimator(BaseEstimator):
     def set_params(self, **params: Any) -> Self:
         """Change some settings. `learner__width` works even if the learner is given as "rbf"."""
         return super().set_params(**with_new_learner(params, getattr(self, "learner", None)))
+
+    def _keeps_sparse(self, X: Matrix) -> bool:
+        """A fitted model takes any sparse rows. One that tunes has no `learner`."""
+        if hasattr(self, "model_"):
+            return True
+        learner = getattr(self, "learner", "auto")
+        return stays_sparse(X) and (is_auto(learner) or as_learner(learner) == Linear())
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -148,7 +156,7 @@ class CodeClassifier(ClassifierMixin, CodeEstimator):
             The rows.
         """
         rows = self._new_rows(X)
-        found = np.empty((len(rows), len(self.classes_)))
+        found = np.empty((rows.shape[0], len(self.classes_)))
         for block, scores in self._scores_in_blocks(rows):
             found[block] = probabilities(scores, self.temperature_)
         return found
@@ -177,7 +185,7 @@ class CodeClassifier(ClassifierMixin, CodeEstimator):
 
     def _scores_in_blocks(self, rows: Floats) -> Iterator[tuple[slice, Floats]]:
         embedded = self.model_.embed(rows)
-        for block in score_blocks(len(rows), len(self.classes_)):
+        for block in score_blocks(rows.shape[0], len(self.classes_)):
             yield block, self.model_.scores_at(embedded[block])
 
 

@@ -19,12 +19,12 @@ from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from polycode.arrays import Floats, Seed, generator, large_offsets
+from polycode.arrays import Floats, Matrix, Seed, generator, large_offsets, stays_sparse
 from polycode.codes.decoding import decoded, word_losses
 from polycode.codes.designs import design_code
 from polycode.codes.start import checked_code
 from polycode.estimators.inputs.params import begin_fit, code_in_order
-from polycode.estimators.inputs.rows import checked_rows, numbered_labels
+from polycode.estimators.inputs.rows import checked_rows, numbered_labels, takes_sparse
 from polycode.learners.scikit import seeded
 
 
@@ -101,7 +101,7 @@ class ClassicCodeClassifier(
         if len(self.classes_) < 2:
             raise ValueError("y has only one class; at least two classes are needed.")
         rng, self._offsets = generator(self.random_state), large_offsets(rows)
-        rows = rows - self._offsets
+        rows = self._shifted(rows)
         self.code_book_ = self._code(rng)
         self.class_prior_ = np.bincount(labels) / len(labels)
         seeds = [int(rng.integers(2**31)) for _ in self.code_book_.T]
@@ -160,9 +160,16 @@ class ClassicCodeClassifier(
     def _n_features_out(self) -> int:
         return len(self.estimators_)
 
+    def _keeps_sparse(self, X: Matrix) -> bool:
+        is_shifted = hasattr(self, "estimators_") and self._offsets.any()
+        return stays_sparse(X) and takes_sparse(self.estimator) and not is_shifted
+
+    def _shifted(self, rows: Floats) -> Floats:
+        return rows - self._offsets if self._offsets.any() else rows
+
     def _margins(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
-        rows = checked_rows(self, X, reset=False) - self._offsets
+        rows = self._shifted(checked_rows(self, X, reset=False))
         return np.column_stack([_margin(learner, rows) for learner in self.estimators_])
 
     def _decode(self, X: ArrayLike) -> tuple[Floats, NDArray[Any]]:

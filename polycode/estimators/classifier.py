@@ -9,12 +9,12 @@ from typing import Any, Self
 
 from numpy.typing import ArrayLike, NDArray
 
-from polycode.arrays import Seed, generator
+from polycode.arrays import Matrix, Seed, generator
 from polycode.estimators.base import CodeClassifier
 from polycode.estimators.fitting.calibration import calibrated_fit
 from polycode.estimators.fitting.training_set import class_means
 from polycode.estimators.fitting.tuning import Family, tuned_blend
-from polycode.estimators.inputs.params import begin_fit, plan_of
+from polycode.estimators.inputs.params import begin_fit, plan_of, usual_learner
 from polycode.estimators.inputs.rows import labelled_set
 from polycode.estimators.runtime.budget import Budget
 from polycode.estimators.runtime.memory import require_memory
@@ -49,9 +49,10 @@ class PolycodeClassifier(CodeClassifier):
         words, and suits a short code with Euclidean scores. Its usual length is 2.
     learn_code : bool, default=True
         If False, the code stays as it starts.
-    learner : str, learner or classifier, default="trees"
+    learner : str, learner or classifier, default="auto"
         "stumps", "trees", "linear", "rbf", "ridges"; one of these with settings, such as
         `polycode.learners.RBF(width=0.4)`; or a scikit-learn classifier with `sample_weight`.
+        "auto" is "trees", or "linear" for a large sparse matrix, which only that keeps sparse.
     solver : {"auto", "joint", "alternating"}, default="auto"
         "alternating" is the paper's solver. "joint" moves code and embedding together, is much
         faster, and needs norm=2. "auto" takes it where it applies.
@@ -76,7 +77,7 @@ class PolycodeClassifier(CodeClassifier):
         The alternation's budget of embedding steps.
     early_stopping : bool or "auto", default="auto"
         Stop joint descent at its coarsest smoothing. That is quick and predicts well, but leaves
-        J high. "auto" does so for "trees", where a lower J predicts worse.
+        J high. "auto" does so for trees and on sparse rows, where a lower J predicts worse.
     max_time : float, optional
         Seconds after which the fit ends with the model that it has. The alternation first ends
         the step under way. Ctrl-C also leaves a model.
@@ -137,7 +138,7 @@ class PolycodeClassifier(CodeClassifier):
         code_length: int | None = None,
         code: str | ArrayLike = "data",
         learn_code: bool = True,
-        learner: Any = "trees",
+        learner: Any = "auto",
         solver: str = "auto",
         norm: float = 2,
         distance: str = "dot",
@@ -205,7 +206,7 @@ class PolycodeClassifier(CodeClassifier):
         """
         deadline = begin_fit(self)
         data = labelled_set(self, X, y, sample_weight, groups)  # It also sets `classes_`.
-        plan = plan_of(self, deadline)
+        plan = plan_of(self, deadline, learner=usual_learner(self.learner, data.X))
         require_memory(plan.memory_needs(data))
         # With no strength at all, every unseen class would get the same word.
         kernel = KernelSettings(max(self.relation_strength, 1e-9))
@@ -252,7 +253,8 @@ class PolycodeClassifierCV(CodeClassifier):
     Its scores are s(x) = sum_f w_f s_f(x) over four learner families f: trees, ridges, RBF and
     linear. Three-fold cross-validation on the training rows chooses each family's C, along a
     warm path, and then the weights w_f with the least log loss, so that softmax(s) is calibrated.
-    The families are fitted again to all rows and merged into one model with one code book.
+    The families are fitted again to all rows and merged into one model with one code book. On a
+    large sparse matrix there is only the linear family, and its number of passes is chosen.
 
     With `class_relations`, seen classes are hidden in turn to choose how firmly the relations are
     held. If some described classes have no rows, those trials also choose the families, which then
@@ -341,6 +343,11 @@ class PolycodeClassifierCV(CodeClassifier):
         """
         fit_blend(self, X, y, sample_weight, groups, TRIAL_FAMILIES)
         return self
+
+    def _keeps_sparse(self, X: Matrix) -> bool:
+        """The families that reach classes with no rows need dense features."""
+        is_open = self.class_relations is None or hasattr(self, "model_")
+        return is_open and super()._keeps_sparse(X)
 
 
 def fit_blend(

@@ -11,7 +11,17 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from polycode.arrays import Bools, Floats, Ints, Seed, generator
+from polycode.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    Matrix,
+    Seed,
+    dense_view,
+    generator,
+    is_sparse,
+    stays_sparse,
+)
 from polycode.codes.class_map import ClassMap
 from polycode.estimators.base import CodeEstimator
 from polycode.estimators.classifier import PolycodeClassifier
@@ -22,7 +32,9 @@ from polycode.estimators.inputs.rows import (
     checked_rows,
     fit_with_groups,
     numbered_labels,
+    sparse_rows,
     strata_of,
+    takes_sparse,
 )
 from polycode.estimators.ranker import PolycodeRanker
 from polycode.estimators.unseen.classes import unseen_mixtures
@@ -30,7 +42,7 @@ from polycode.solver.graded import membership, pair_counts
 from polycode.splitting.copies import row_digests
 from polycode.splitting.grouping import Grouping, checked_groups
 from polycode.splitting.splitter import NO_FOLD, Splitter, places_in_class, shuffled_by_class
-from polycode.tables import as_pandas
+from polycode.tables import SparseTable, as_pandas
 
 _FOLDS = 2
 # More rows than this hardly change the map, so the folds' fits take no more.
@@ -102,19 +114,20 @@ class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         begin_fit(self)
         rng = generator(self.random_state)
         rows, targets = self._checked(X, y)
-        is_graded = targets.ndim == 2
+        rows = SparseTable(rows) if is_sparse(rows) else rows
+        view, is_graded = dense_view(rows), targets.ndim == 2
         seed = self.random_state if isinstance(self.random_state, int) else int(rng.integers(2**31))
         template = self._template(is_graded, seed)
         strata = strata_of(targets)
-        grouping = Grouping.of(rows, strata, checked_groups(groups, len(rows)))
-        groups = np.arange(len(rows)) if grouping.groups is None else grouping.groups
+        grouping = Grouping.of(rows, strata, checked_groups(groups, rows.shape[0]))
+        groups = np.arange(rows.shape[0]) if grouping.groups is None else grouping.groups
         labels = as_pandas(y) if is_graded else self.classes_[targets]
         self.estimator_ = fit_with_groups(clone(template), rows, labels, groups)
 
         labels = targets if is_graded else labels
         folds = Splitter(_FOLDS, rng).folds(strata, grouping.groups)
         is_used = _thinned(strata, rng) & (pair_counts(targets) > 0 if is_graded else True)
-        scores = np.zeros((len(rows), len(self.classes_)), dtype=np.float32)
+        scores = np.zeros((rows.shape[0], len(self.classes_)), dtype=np.float32)
         for fold in np.unique(folds):
             model, rest = self.estimator_, is_used & (folds != fold)
             if fold != NO_FOLD:
@@ -128,10 +141,10 @@ class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         self.temperature_ = log_loss.temperature(log_odds.astype(float))
         belonging = membership(targets) if is_graded else np.eye(len(self.classes_))[targets]
         chart = ClassMap.fit(
-            rows[is_used], belonging, log_odds.astype(float), folds[is_used], groups[is_used]
+            view[is_used], belonging, log_odds.astype(float), folds[is_used], groups[is_used]
         )
         self.training_digests_, firsts = np.unique(row_digests(rows), return_index=True)
-        self.training_places_ = chart.placement(rows, scores / self.temperature_)[firsts]
+        self.training_places_ = chart.placement(view, scores / self.temperature_)[firsts]
         self.map_ = chart
         if len(getattr(self.estimator_, "unseen_classes_", ())):
             self.map_ = self.map_.with_classes(*unseen_mixtures(self.estimator_))
@@ -151,7 +164,8 @@ class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         """
         check_is_fitted(self)
         rows = checked_rows(self, X, reset=False)
-        places = self.map_.placement(rows, self._scores(self.estimator_, rows) / self.temperature_)
+        view = dense_view(sparse_rows(rows)) if self._keeps_sparse(rows) else rows
+        places = self.map_.placement(view, self._scores(self.estimator_, rows) / self.temperature_)
         known = pd.Index(self.training_digests_).get_indexer(row_digests(rows))
         places[known >= 0] = self.training_places_[known[known >= 0]]
         return places
@@ -196,13 +210,18 @@ class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         tags.target_tags.required = True
         return tags
 
+    def _keeps_sparse(self, X: Matrix) -> bool:
+        if hasattr(self, "map_"):
+            return bool(self.map_.placement.centres.shape[1] != self.n_features_in_)
+        return stays_sparse(X) and takes_sparse(self.estimator)
+
     def _checked(self, X: ArrayLike, y: Any) -> tuple[Floats, NDArray[Any]]:
         """Set `classes_`, and return the rows with their class numbers or their grades."""
         y = as_pandas(y)
         shape = y.shape if hasattr(y, "shape") else np.asarray(y, dtype=object).shape
         if len(shape) == 2 and shape[1] > 1:
             rows = checked_rows(self, X, ensure_min_samples=2)
-            grades, names = checked_grades(y, len(rows)), column_names(y)
+            grades, names = checked_grades(y, rows.shape[0]), column_names(y)
             self.classes_ = np.arange(grades.shape[1]) if names is None else names
             return rows, grades
         rows, labels = checked_rows(self, X, y, ensure_min_samples=2)
@@ -235,11 +254,11 @@ class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         else:
             scores = np.asarray(model.decision_function(X), dtype=float)
             scores = np.c_[-scores, scores] / 2 if scores.ndim == 1 else scores
-        if scores.shape != (len(X), len(self.classes_)):
+        if scores.shape != (X.shape[0], len(self.classes_)):
             raise ValueError("The estimator must give one score for each class.")
         if not isinstance(model, CodeEstimator) and (predicted := model.predict(X)).ndim == 1:
             places = (predicted[:, None] == self.classes_).argmax(axis=1)
-            scores[range(len(X)), places] = scores.max(axis=1) + 1e-6
+            scores[range(X.shape[0]), places] = scores.max(axis=1) + 1e-6
         return scores
 
 

@@ -15,12 +15,12 @@ from sklearn.exceptions import NotFittedError
 from sklearn.svm import LinearSVC
 from sklearn.utils.validation import check_is_fitted
 
-from polycode.arrays import Floats, Standardiser, dense, large_offsets
+from polycode.arrays import Floats, Matrix, Standardiser, dense, large_offsets, stays_sparse
 from polycode.estimators.base import CodeClassifier
 from polycode.estimators.fitting.solve import Plan, solve
 from polycode.estimators.fitting.training_set import LabelledSet, class_means
 from polycode.estimators.inputs.params import begin_fit
-from polycode.estimators.inputs.rows import labelled_set, merged_rows
+from polycode.estimators.inputs.rows import labelled_set, merged_rows, takes_sparse
 from polycode.learners.linear import Features, Linear
 from polycode.solver.code_step import code_step
 from polycode.solver.distances import Distance
@@ -86,7 +86,7 @@ class CodeOnlyClassifier(CodeClassifier):
         given = labelled_set(self, X, y, sample_weight)
         self.embedding_ = self._fitted_embedding(X, y)
         rows, labels, weights, copies, _ = merged_rows(
-            self._embedded(given.X), given.targets, given.weights, np.arange(len(given.X))
+            self._embedded(given.X), given.targets, given.weights, np.arange(len(given.targets))
         )
         offsets = large_offsets(rows)
         data = LabelledSet(rows - offsets, labels, weights, copies, given.n_classes)
@@ -102,6 +102,10 @@ class CodeOnlyClassifier(CodeClassifier):
         self.centres_ = class_means(np.asarray, data)
         self.model_ = replace(step.model, batches=(_centred(offsets),))
         return self
+
+    def _keeps_sparse(self, X: Matrix) -> bool:
+        embedding = getattr(self, "embedding_", self.embedding)
+        return embedding is not None and stays_sparse(X) and takes_sparse(embedding)
 
     def _new_rows(self, X: ArrayLike) -> Floats:
         return self._embedded(super()._new_rows(X))
@@ -130,9 +134,9 @@ class CodeOnlyClassifier(CodeClassifier):
         values = output(
             rows
             if names is None
-            else pd.DataFrame(rows, columns=getattr(self, "feature_names_in_", names))
+            else pd.DataFrame(dense(rows), columns=getattr(self, "feature_names_in_", names))
         )
-        return np.asarray(dense(values), dtype=float).reshape(len(rows), -1)
+        return np.asarray(dense(values), dtype=float).reshape(rows.shape[0], -1)
 
 
 def _centred(offsets: Floats) -> Features:

@@ -14,9 +14,9 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_array, check_is_fitted
 
-from polycode.arrays import Floats, Ints
+from polycode.arrays import Floats, Ints, stays_sparse
 from polycode.checks import listed, require_count
-from polycode.estimators.inputs.rows import dense_rows
+from polycode.estimators.inputs.rows import dense_rows, sparse_rows
 from polycode.estimators.inputs.target_encoding import (
     N_FOLDS,
     category_means,
@@ -27,7 +27,7 @@ from polycode.estimators.runtime.memory import require_memory
 from polycode.estimators.runtime.warnings import warn
 from polycode.splitting.grouping import Grouping, as_codes, checked_groups
 from polycode.splitting.splitter import Splitter
-from polycode.tables import as_numbers, as_pandas
+from polycode.tables import SparseTable, as_numbers, as_pandas
 
 # Among numbers, up to this much text is taken for slips.
 _MOST_STRAYS = 0.1
@@ -40,6 +40,8 @@ class TableEncoder(TransformerMixin, BaseEstimator):
     Numbers and times are used as numbers, whatever their type, and their gaps get the training
     median. Each category gets a 0/1 column, and a missing or new one is 0 in all of them. Columns
     are matched by name, in any order. Unlike scikit-learn's encoders, `save_model` can store it.
+
+    A large sparse matrix stays sparse, and its gaps become 0.
 
     Parameters
     ----------
@@ -98,10 +100,10 @@ class TableEncoder(TransformerMixin, BaseEstimator):
             Only columns with many categories need it.
         """
         require_count("max_categories", self.max_categories)
-        table = _as_table(X)
-        self.n_features_in_ = table.shape[1]
+        table = pd.DataFrame() if stays_sparse(X) else _as_table(X)
+        self.n_features_in_ = table.shape[1] or X.shape[1]
         self.__dict__.pop("feature_names_in_", None)
-        if _has_names(table):
+        if table.shape[1] and _has_names(table):
             self.feature_names_in_ = table.columns.to_numpy(dtype=object)
             self.columns_ = list(table.columns)
         else:
@@ -152,6 +154,8 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         groups : array of shape (m,), optional
             A row then gets no mean from rows of its own group.
         """
+        if stays_sparse(X):
+            return self.fit(X).transform(X)
         table = _as_table(X)
         encoded = self.fit(table, y)._encoded(table)
         if self.target_means_:
@@ -174,11 +178,24 @@ class TableEncoder(TransformerMixin, BaseEstimator):
             If it has names, its columns may come in any order, and others are ignored.
         """
         check_is_fitted(self)
+        if self.is_sparse:
+            return self._sparse(X)
         table = self._in_order(_as_table(X))
         encoded = self._encoded(table)
         for name, place, values in self._columns(table) if len(table) > 2 else ():
             self._warn_if_unlike(name, values, encoded[:, place])
         return encoded
+
+    @property
+    def is_sparse(self) -> bool:
+        """Whether it was fitted to a large sparse matrix, which it only passes on."""
+        return not self.columns_
+
+    def _sparse(self, X: Any) -> SparseTable:
+        rows = sparse_rows(check_array(as_pandas(X), accept_sparse="csr", ensure_all_finite=False))
+        self._require_width(rows.shape[1])
+        known = np.where(np.isfinite(rows.data), rows.data, 0)
+        return SparseTable((known, rows.indices, rows.indptr), rows.shape)
 
     def _warn_if_unlike(self, name: str, values: pd.Series, encoded: Floats) -> None:
         if name in self.ranges_:
@@ -197,6 +214,8 @@ class TableEncoder(TransformerMixin, BaseEstimator):
 
     def sizes(self) -> list[int]:
         """How many features each column becomes."""
+        if self.is_sparse:
+            return [1] * self.n_features_in_
         return [len(self._features_of(name)) for name in self.columns_]
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
@@ -207,6 +226,9 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         input_features : ignored
         """
         check_is_fitted(self)
+        if self.is_sparse:
+            first = (self.source or {}).get("first_index") or 0
+            return np.array([f"feature {first + j}" for j in range(self.n_features_in_)], object)
         return np.array([one for name in self.columns_ for one in self._features_of(name)], object)
 
     def __sklearn_tags__(self) -> Tags:
@@ -267,12 +289,15 @@ class TableEncoder(TransformerMixin, BaseEstimator):
             if missing := [repr(name) for name in self.columns_ if name not in table.columns]:
                 raise ValueError(f"X lacks columns that the model needs: {listed(missing, 20)}.")
             return table[self.columns_]
-        if table.shape[1] != self.n_features_in_:
-            raise ValueError(
-                f"X has {table.shape[1]} features, but TableEncoder is expecting "
-                f"{self.n_features_in_} features as input."
-            )
+        self._require_width(table.shape[1])
         return table
+
+    def _require_width(self, width: int) -> None:
+        if width != self.n_features_in_:
+            raise ValueError(
+                f"X has {width} features, but TableEncoder is expecting {self.n_features_in_} "
+                "features as input."
+            )
 
 
 def _as_table(X: Any) -> pd.DataFrame:

@@ -17,7 +17,7 @@ from polycode.checks import listed
 from polycode.estimators.base import LearnerEstimator
 from polycode.estimators.fitting.solve import solve, warn_if_unfinished
 from polycode.estimators.fitting.training_set import LabelledSet
-from polycode.estimators.inputs.params import begin_fit, plan_of
+from polycode.estimators.inputs.params import begin_fit, plan_of, usual_learner
 from polycode.estimators.inputs.rows import checked_rows
 from polycode.estimators.runtime.threads import one_thread
 from polycode.learners import as_learner
@@ -40,7 +40,7 @@ class PolycodeOrdinalRegressor(LearnerEstimator):
     ----------
     C : float, default=1.0
         The price of slack. Larger values fit the training pairs more closely.
-    learner : str, learner or classifier, default="trees"
+    learner : str, learner or classifier, default="auto"
         As in `PolycodeClassifier`.
     solver : {"joint", "alternating"}, default="joint"
         "alternating" is the paper's column generation, which suits hundreds of pairs.
@@ -71,7 +71,7 @@ class PolycodeOrdinalRegressor(LearnerEstimator):
         self,
         C: float = 1.0,
         *,
-        learner: Any = "trees",
+        learner: Any = "auto",
         solver: str = "joint",
         max_pairs: int = 20_000,
         tol: float = 1e-3,
@@ -130,9 +130,10 @@ class PolycodeOrdinalRegressor(LearnerEstimator):
         rows = checked_rows(self, X)
         places = np.asarray(pairs)
         is_table = places.ndim == 2 and places.shape[1] == 2 and places.dtype.kind in "iu"
-        if not (is_table and len(places) and 0 <= places.min() <= places.max() < len(rows)):
+        if not (is_table and len(places) and 0 <= places.min() <= places.max() < rows.shape[0]):
             raise ValueError(
-                f"pairs must have shape (p, 2), and hold whole numbers from 0 to {len(rows) - 1}."
+                f"pairs must have shape (p, 2), and hold whole numbers from 0 to "
+                f"{rows.shape[0] - 1}."
             )
         if (is_same := places[:, 0] == places[:, 1]).any():
             raise ValueError(f"Pair {is_same.argmax()} prefers a row to itself.")
@@ -205,7 +206,8 @@ class PolycodeOrdinalRegressor(LearnerEstimator):
         used, places = np.unique(pairs, return_inverse=True)
         both = np.vstack([places.reshape(-1, 2), places.reshape(-1, 2)[:, ::-1]]).astype(float)
         data = LabelledSet.of(both, np.repeat([0, 1], len(pairs)), 2)
-        cost, learner = self.C * len(used) / len(both), OnPairs(as_learner(self.learner), X[used])
+        learner = OnPairs(as_learner(usual_learner(self.learner, X)), X[used])
+        cost = self.C * len(used) / len(both)
         plan = plan_of(self, C=cost, learner=learner, learn_code=False)
         with one_thread():
             trace = solve(data, plan, Model.start(_CODE))

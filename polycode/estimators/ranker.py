@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
-from polycode.arrays import Floats, Seed
+from polycode.arrays import Floats, Seed, is_sparse
 from polycode.codes.start import LONGEST_USUAL
 from polycode.estimators.base import CodeRanker
 from polycode.estimators.fitting.cutoff import Cutoff
@@ -151,6 +151,8 @@ rescale, max_columns, max_rounds, early_stopping, max_time, verbose, random_stat
         """The learner that "auto" took, and what suits it among the settings left open."""
         chosen: dict[str, Any] = {"learner": learner}
         n_rows, n_classes = data.targets.shape
+        if is_sparse(data.X):
+            return chosen
         if learner != "trees" and self.early_stopping == "auto":
             chosen["early_stopping"] = n_rows * n_classes > _MOST_TO_SETTLE
         is_open = self.code_length is None and self.metric is None and isinstance(self.code, str)

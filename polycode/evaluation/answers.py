@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from sklearn.pipeline import Pipeline
 
-from polycode.arrays import Bools, Floats, Ints, row_blocks
+from polycode.arrays import Bools, Floats, Ints, is_sparse, row_blocks
 from polycode.data.targets import Task
 from polycode.solver.graded import ranks_of
 
@@ -66,10 +66,10 @@ def answers_of(model: Any, X: Any) -> Answers:
     estimator, parts = final_step(model), []
     if hasattr(estimator, "answers"):
         return estimator.answers(model[:-1].transform(X))
-    if not hasattr(model, "feature_names_in_"):
+    if not (hasattr(model, "feature_names_in_") or is_sparse(X)):
         X = np.asarray(X)
     classes = estimator.classes_
-    for block in row_blocks(len(X), 20_000):
+    for block in row_blocks(X.shape[0], 20_000):
         if hasattr(estimator, "cutoff_"):
             scores = model.decision_function(X[block])
             parts.append(Answers(classes, scores, estimator.cutoff_.sets(scores)))

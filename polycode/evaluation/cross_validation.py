@@ -15,9 +15,10 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 
-from polycode.arrays import Floats, Ints
-from polycode.estimators.inputs.rows import fit_with_groups
+from polycode.arrays import Floats, Ints, is_sparse
+from polycode.estimators.inputs.rows import dense_rows, fit_with_groups, takes_sparse
 from polycode.evaluation.answers import Answers, answers_of
 from polycode.evaluation.estimates import Estimate
 from polycode.evaluation.measures import Measure
@@ -74,10 +75,14 @@ def fit_fold(splits: Splits, method: Method, fold: int) -> FoldFit:
     encoder, y = data.encoder(), data.y.iloc[training]
     groups = splits.groups_in(data)[training]
     X = encoder.fit_transform(data.X.iloc[training], y, groups)
+    steps = [encoder]
+    if is_sparse(X) and not takes_sparse(method.estimator):
+        steps.append(FunctionTransformer(dense_rows))
+        X = steps[-1].fit_transform(X)
     began = time.perf_counter()
     settings = _best_settings(method, X, y, groups, splits.seed)
     estimator = clone(method.estimator).set_params(**settings)
-    model = make_pipeline(encoder, fit_with_groups(estimator, X, y, groups))
+    model = make_pipeline(*steps, fit_with_groups(estimator, X, y, groups))
     seconds = time.perf_counter() - began
     answers = answers_of(model, splits.tested.X.iloc[splits.held_out[fold]])
     chosen = ", ".join(f"{name.split('__')[-1]}={value:.3g}" for name, value in settings.items())

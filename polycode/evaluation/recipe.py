@@ -8,6 +8,7 @@ from typing import Any
 from sklearn.pipeline import Pipeline, make_pipeline
 
 import polycode
+from polycode.arrays import is_sparse
 from polycode.data.dataset import Dataset
 from polycode.data.targets import Task
 from polycode.relations.class_relations import ClassRelations
@@ -39,7 +40,9 @@ class Recipe:
         # Trials with hidden classes have a bounded cost, and trees alone reach such classes poorly.
         has_unseen = self.relations and {*self.relations.classes} - {*data.class_counts.index}
         tuned = self.learner == "tuned" or (
-            self.learner == "auto" and not settings and bool(has_unseen or is_small(data))
+            self.learner == "auto"
+            and not (settings or is_sparse(data.X))
+            and bool(has_unseen or is_small(data))
         )
         if self.relations and data.task is not Task.CLASSES:
             raise ValueError("Relations can be used only when each row has one label.")

@@ -16,6 +16,7 @@ from polycode.names import quoted
 from polycode.splitting.copies import first_copies, repeats_by_chance
 from polycode.splitting.grouping import Tie, as_codes
 from polycode.splitting.splitter import Splitter
+from polycode.tables import stacked_rows
 
 N_FOLDS = 5
 # Past this many rows, one held-out fifth measures as closely as five folds of a smaller table.
@@ -184,7 +185,7 @@ def _new_rows(data: Dataset, training: Ints, test: Dataset, tested: Ints) -> Int
 
 def _are_copies(data: Dataset, training: Ints, test: Dataset, tested: Ints) -> Bools:
     """Which `tested` rows repeat a training row, unless chance can explain that."""
-    X = as_codes(pd.concat([data.X.iloc[training], test.X.iloc[tested]]))
+    X = as_codes(stacked_rows(data.X.iloc[training], test.X.iloc[tested]))
     is_copy = (firsts := first_copies(X))[len(training) :] < len(training)
     y = strata_in(pd.concat([data.y.iloc[training], test.y.iloc[tested]]))
     return is_copy & (is_copy.any() and not repeats_by_chance(X, y, firsts))

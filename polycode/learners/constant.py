@@ -18,7 +18,7 @@ class Constant(SingleHypothesis):
     """h(x) = 1: it shifts all of f."""
 
     def values(self, X: Floats) -> Floats:
-        return np.ones((len(X), 1))
+        return np.ones((X.shape[0], 1))
 
     def describe(self, index: int, feature_names: Sequence[str]) -> str:
         return "a constant, which shifts all points alike"

@@ -16,6 +16,7 @@ from polycode.learners.protocol import (
     GreedySearch,
     Hypotheses,
     Learner,
+    LinearSearch,
     PartitionSearch,
     Rows,
     Search,
@@ -30,10 +31,12 @@ class OnPairs:
     X: Floats
 
     def prepare(self, rows: Rows) -> Search:
-        signs = _signs(rows.X, len(self.X))
-        search = self.learner.prepare(Rows(self.X, np.ones(len(self.X)), rows.rng))
+        signs = _signs(rows.X, self.X.shape[0])
+        search = self.learner.prepare(Rows(self.X, np.ones(self.X.shape[0]), rows.rng))
         if isinstance(search, ExhaustiveSearch):
             return _Exhaustive(search, self.X, signs)
+        if isinstance(search, LinearSearch):
+            return _Linear(search, self.X, signs)
         return (_Partition if isinstance(search, PartitionSearch) else _Greedy)(
             search, self.X, signs
         )
@@ -87,6 +90,26 @@ class _Greedy:
         if not on_rows.min() < 0 < on_rows.max():
             return Constant()
         return Differences(self._search.train(on_rows / np.abs(on_rows).max()), self._X)
+
+
+class _Linear(_Greedy):
+    _search: Any
+
+    @property
+    def width(self) -> int:
+        return int(self._search.width)
+
+    def along(self, vectors: Floats) -> Hypotheses:
+        return Differences(self._search.along(vectors), self._X)
+
+    def product(self, vectors: Floats) -> Floats:
+        return self._signs @ self._search.product(vectors)
+
+    def correlations(self, pull: Floats) -> Floats:
+        return self._search.correlations(self._signs.T @ pull)
+
+    def squares(self, mass: Floats) -> Floats:
+        return self._search.squares(abs(self._signs).T @ mass)
 
 
 class _Partition(_Greedy):

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from polycode.arrays import Floats, Ints, Standardiser
+from polycode.arrays import Floats, Ints, Standardiser, is_sparse
 from polycode.learners.dictionary import DictionarySearch
+from polycode.learners.projections import ProjectionSearch
 from polycode.learners.protocol import Rows
 from polycode.learners.storable import storable
 
@@ -17,7 +18,7 @@ from polycode.learners.storable import storable
 class Linear:
     """One hypothesis per feature, so f is affine and the penalty selects features."""
 
-    def prepare(self, rows: Rows) -> DictionarySearch:
+    def prepare(self, rows: Rows) -> DictionarySearch | ProjectionSearch:
         """Standardise the features, and return a search through them.
 
         Parameters
@@ -25,6 +26,8 @@ class Linear:
         rows : Rows
             The training rows, with their weights and a random generator.
         """
+        if is_sparse(rows.X):
+            return ProjectionSearch(rows)
         standardise = Standardiser.fit(rows.X, rows.weights)
         count = rows.X.shape[1] + len(standardise.flags)
         return DictionarySearch(Features(standardise, np.arange(count)), rows)

@@ -74,6 +74,27 @@ class PartitionSearch(Protocol):
         """Several of those batches as one, which is faster to evaluate."""
 
 
+@runtime_checkable
+class LinearSearch(Protocol):
+    """A greedy search of all v . z(x) with ||v|| = 1, where joint descent moves many v at once."""
+
+    @property
+    def width(self) -> int:
+        """The length d of z."""
+
+    def along(self, vectors: Floats) -> Hypotheses:
+        """The functions whose v are these columns, (d, n)."""
+
+    def product(self, vectors: Floats) -> Floats:
+        """Their values on the rows, (m, n)."""
+
+    def correlations(self, pull: Floats) -> Floats:
+        """Return sum_i z(x_i) pull_i: (m, l) to (d, l)."""
+
+    def squares(self, mass: Floats) -> Floats:
+        """Return sum_i z(x_i)^2 mass_i, or about that: (m,) to (d,)."""
+
+
 Search = ExhaustiveSearch | GreedySearch
 
 

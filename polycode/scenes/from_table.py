@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from polycode.arrays import Bools, Floats
+from polycode.arrays import Bools, Floats, is_sparse
 from polycode.data.dataset import Dataset
 from polycode.data.errors import DataError
 from polycode.data.reading.table import distinct_names
@@ -34,6 +34,8 @@ def obstacle(data: Dataset) -> str:
     """Why the Playground cannot show these data, if that is plain at once."""
     if len(data.class_counts) > MAX_SCENE_CLASSES:
         return f"The Playground shows at most {MAX_SCENE_CLASSES} classes."
+    if is_sparse(data.X):
+        return f"The Playground cannot show {data.X.shape[1]:,} sparse features."
     return ""
 
 

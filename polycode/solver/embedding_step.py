@@ -120,7 +120,9 @@ class _WorkingSet:
         model = replace(
             self.model, batches=batches, weights=self.solution.alpha[used, None] * directions
         )
-        values = np.reshape([self._pricer.values[h] for h in batches], (-1, len(self._problem.X)))
+        values = np.reshape(
+            [self._pricer.values[h] for h in batches], (-1, self._problem.X.shape[0])
+        )
         objective = self._problem.objective(model, values.T @ model.weights)
         claimed = self.solution.value + objective.code
         if not abs(objective.total - claimed) <= 1e-4 * abs(objective.total) + 1e-6:

@@ -25,7 +25,7 @@ class Iterate:
     def __init__(
         self, problem: Problem, model: Model, free: Bools, dtype: type, deadline: float = math.inf
     ) -> None:
-        self._deadline = deadline
+        self.deadline = deadline
         self._X, self._start, self._free, self.dtype = problem.X, model, free, dtype
         self._preferences = problem.preferences
         self._slack = slack_blocks(problem.preferences, dtype)
@@ -42,7 +42,7 @@ class Iterate:
 
     @property
     def is_out_of_time(self) -> bool:
-        return time.monotonic() > self._deadline
+        return time.monotonic() > self.deadline
 
     def model(self) -> Model:
         # A word that may not move must not even be rounded to float32.
@@ -62,6 +62,11 @@ class Iterate:
         value += float(np.linalg.norm(self.weights, axis=1).sum() + size)
         return value, stacked(pulls), stacked(masses)
 
+    def slack_at(self, embedded: Floats, mu: float) -> tuple[float, Floats]:
+        """The smoothed slack and the pull, if f took these values."""
+        parts = [*slack_and_pulls(self._slack, embedded, self.code, self.distance, mu)]
+        return sum(part[1] for part in parts), stacked([part[3] for part in parts])
+
     def table_of(self, batch: Hypotheses) -> Matrix:
         return blockwise(batch.values, self._X, self.dtype)
 
@@ -80,6 +85,12 @@ class Iterate:
             self._table = _side_by_side(
                 [self._table, self.table_of(batch) if table is None else table]
             )
+
+    def start_over(self, batch: Hypotheses, weights: Floats, table: Floats) -> None:
+        """Let f be the constant and this batch. `table` has the batch's values."""
+        self.batches, self.weights = [Constant(), batch], weights.astype(self.dtype)
+        self._table = np.c_[np.ones(len(table), self.dtype), table]
+        self.embedded = self._table @ self.weights
 
     def move_all(self, mu: float, n_steps: int, *, hold_code: bool) -> None:
         """L-BFGS on all the weights and the free words."""
@@ -145,7 +156,7 @@ class Iterate:
             mu=mu,
             precision=self._precision,
         )
-        return objective.model_at(descend(objective, objective.start, n_steps, self._deadline))
+        return objective.model_at(descend(objective, objective.start, n_steps, self.deadline))
 
 
 def _side_by_side(tables: list[Matrix]) -> Matrix:

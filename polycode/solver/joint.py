@@ -8,12 +8,13 @@ from itertools import chain, repeat
 
 import numpy as np
 
-from polycode.learners.protocol import PartitionSearch
-from polycode.solver.batches import TreePass, adder_for
+from polycode.learners.protocol import LinearSearch, PartitionSearch
+from polycode.solver.batches import Adder, TreePass, adder_for
 from polycode.solver.code_step import best_scale, can_rescale
 from polycode.solver.iterate import Iterate
 from polycode.solver.model import Model, is_collapsed
 from polycode.solver.problem import Problem, Settings, squared_size
+from polycode.solver.projecting import BestProjections
 from polycode.solver.steps import JointPass, Step, StepKind, StopReason
 
 # The first mu. From a fitted model, 1 would undo most of what it has learned.
@@ -23,6 +24,9 @@ _LBFGS_STEPS = 60
 _TREES_PER_PASS = 30
 # Together they go about as far as one usual pass, so the code waits for the last of them.
 _GENTLE_PASSES = tuple(TreePass(n_trees, 0.1) for n_trees in (8, 7, 10, 15, 25))
+# Steps of L-BFGS in each early-stopped pass over projections. Held-out rows can choose among gentle
+# passes. Without them, about fifteen steps predict as well as a support vector machine does.
+_GENTLE_STEPS, _FEW_STEPS = (3, 3, 4, 6, 9, 13, 20), (5, 5, 6)
 
 
 def descend_jointly(problem: Problem, model: Model, settings: Settings) -> Iterator[Step]:
@@ -81,11 +85,11 @@ class _Descent:
         rows = problem.rows()
         search = problem.learner.prepare(rows)
         has_leaves = isinstance(search, PartitionSearch)
-        self.stops_early = (
-            has_leaves if settings.early_stopping is None else settings.early_stopping
-        )
+        # With these a lower J predicts worse, since they can fit any rows.
+        is_rich = has_leaves or isinstance(search, LinearSearch)
+        self.stops_early = is_rich if settings.early_stopping is None else settings.early_stopping
         # Refitting all leaves lowers J, but makes f sparse, and it then predicts worse.
-        self._stagewise = has_leaves and self.stops_early
+        self._stagewise = is_rich and self.stops_early
         free = settings.free_words(len(model.code))
         self._may_lift = bool(free.all() and model.code.any())
         self._cost_of_giving_up = problem.objective(Model.start(model.code)).slack
@@ -93,14 +97,25 @@ class _Descent:
         ordinary = 1e-6 < problem.preferences.cost.max() < 1e6
         dtype = np.float32 if self.stops_early and ordinary else np.float64
         self.iterate = Iterate(problem, model, free, dtype, settings.deadline)
-        n_trees = _TREES_PER_PASS if self._stagewise else _TREES_PER_PASS // 6
-        first = _GENTLE_PASSES if self._stagewise and settings.starts_gently else ()
-        self._moves_to_skip = max(len(first) - 1, 0)
-        self._adder = adder_for(search, rows, self.iterate, chain(first, repeat(TreePass(n_trees))))
-        self._counts_columns = not has_leaves
+        self._counts_columns = not is_rich
         # A small mu cannot mend what a large one left unconverged, so a fine tol lengthens passes.
         effort = 0.5 if self.stops_early else np.clip((1e-3 / settings.tol) ** 0.5, 1, 10)
         self._n_steps = int(_LBFGS_STEPS * effort)
+        self._moves_to_skip, self._max_passes = 0, settings.max_passes
+        if isinstance(search, LinearSearch):
+            first_steps: tuple[int, ...] = ()
+            if self._stagewise and settings.starts_gently:
+                first_steps = _GENTLE_STEPS
+            elif self._stagewise:
+                first_steps, self._max_passes = _FEW_STEPS, min(self._max_passes, len(_FEW_STEPS))
+            steps = chain(first_steps, repeat(self._n_steps))
+            self._adder: Adder = BestProjections(search, self.iterate, steps)
+        else:
+            n_trees = _TREES_PER_PASS if self._stagewise else _TREES_PER_PASS // 6
+            first = _GENTLE_PASSES if self._stagewise and settings.starts_gently else ()
+            self._moves_to_skip = max(len(first) - 1, 0)
+            passes = chain(first, repeat(TreePass(n_trees)))
+            self._adder = adder_for(search, rows, self.iterate, passes)
         self._fitted_mu: float | None = None
         self.out_of_columns = False
 
@@ -108,7 +123,7 @@ class _Descent:
         """Passes at one mu, until one gains little."""
         iterate, tol = self.iterate, self._settings.tol
         value = iterate.pulls(mu)[0]
-        for _ in range(self._settings.max_passes):
+        for _ in range(self._max_passes):
             starting = not iterate.weights[1:].any()
             before = len(iterate.weights)
             # The duals mean most at the mu that the model was last fitted to.

@@ -7,8 +7,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from polycode.arrays import Floats, Ints, frozen, row_blocks, score_blocks
+from polycode.arrays import Floats, Ints, dense, frozen, is_sparse, row_blocks, score_blocks
+from polycode.learners.constant import Constant
 from polycode.learners.leaves import values_in_turn
+from polycode.learners.projections import Projections
 from polycode.learners.protocol import Hypotheses
 from polycode.solver.distances import Distance, Mahalanobis, Scoring
 from polycode.solver.norms import lengths
@@ -43,6 +45,11 @@ class Model:
     def alpha(self) -> Floats:
         return lengths(self.weights, self.norm)
 
+    @property
+    def takes_sparse(self) -> bool:
+        """Other models spell sparse rows out, a few at a time."""
+        return all(isinstance(batch, Constant | Projections) for batch in self.batches)
+
     def terms(self) -> Iterator[tuple[Hypotheses, Floats]]:
         """Each batch with its rows of `weights`."""
         first = 0
@@ -52,9 +59,10 @@ class Model:
 
     def embed(self, X: Floats) -> Floats:
         """f(x) of each row, (m, l)."""
-        embedded = np.zeros((len(X), self.code.shape[1]))
-        for block in row_blocks(len(X)):
-            tables = values_in_turn(self.batches, X[block])
+        embedded = np.zeros((X.shape[0], self.code.shape[1]))
+        takes_sparse = not is_sparse(X) or self.takes_sparse
+        for block in row_blocks(X.shape[0], 4096 if takes_sparse else 2**22 // X.shape[1] + 1):
+            tables = values_in_turn(self.batches, X[block] if takes_sparse else dense(X[block]))
             for table, (_, weights) in zip(tables, self.terms(), strict=True):
                 embedded[block] += table @ weights
         return embedded

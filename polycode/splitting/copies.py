@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from polycode.arrays import Floats, Ints, row_blocks
+from polycode.arrays import Floats, Ints, Matrix, dense_view, is_sparse, mixed, row_blocks
 
 # Up to this share of new rows may equal training rows.
 MANY_KNOWN = 0.25
@@ -13,23 +13,26 @@ MANY_KNOWN = 0.25
 
 def row_digests(X: Floats) -> NDArray[np.uint64]:
     """A number for each row, which only equal rows share. Model files rely on its staying so."""
-    blocks = row_blocks(len(X), 2**18 // X.shape[1] + 1)
+    if is_sparse(X):
+        return _sparse_digests(X)
+    X = np.asarray(X)
+    blocks = row_blocks(X.shape[0], 2**18 // X.shape[1] + 1)
     return np.concatenate([_cell_digests(X[block]).sum(axis=1) for block in blocks])
 
 
-def _cell_digests(X: Floats, first_column: int = 0) -> NDArray[np.uint64]:
+def _sparse_digests(X: Matrix) -> NDArray[np.uint64]:
+    """As for the same rows spelled out: that of a row of zeros, and what each entry changes."""
+    zeros = _cell_digests(np.zeros(X.shape[1]))
+    changes = _cell_digests(X.data, X.indices) - zeros[X.indices]
+    sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(changes)])
+    return np.diff(sums[X.indptr]) + zeros.sum()
+
+
+def _cell_digests(X: Floats, columns: Ints | None = None) -> NDArray[np.uint64]:
+    columns = np.arange(X.shape[-1]) if columns is None else columns
     # Adding zero makes one number of 0.0 and -0.0.
     bits = (np.asarray(X, dtype=np.float64) + 0.0).view(np.uint64)
-    return _mixed(
-        bits ^ _mixed(np.arange(X.shape[1], dtype=np.uint64) + np.uint64(first_column + 1))
-    )
-
-
-def _mixed(bits: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    """The last step of SplitMix64 (Steele, Lea and Flood 2014), which lets every bit count."""
-    for shift, factor in [(30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)]:
-        bits = (bits ^ (bits >> np.uint64(shift))) * np.uint64(factor)
-    return bits ^ (bits >> np.uint64(31))
+    return mixed(bits ^ mixed(columns.astype(np.uint64) + np.uint64(1)))
 
 
 def sketch_of(X: Floats) -> NDArray[np.uint64]:
@@ -59,6 +62,7 @@ def repeats_by_chance(X: Floats, y: Ints, firsts: Ints, counts: Ints | None = No
     distinct = np.unique(firsts)
     if (count := len(distinct)) < 2:
         return True
+    X = dense_view(X)
     expected_twins, n_values = float(count), []
     for column in X.T:
         sizes = np.unique(column[distinct], return_counts=True)[1]
@@ -71,7 +75,7 @@ def repeats_by_chance(X: Floats, y: Ints, firsts: Ints, counts: Ints | None = No
         return True
     digests, is_near = row_digests(X)[distinct], np.zeros(count, dtype=bool)
     for j in np.flatnonzero(np.array(n_values) <= 20)[:100]:
-        others = digests - _cell_digests(X[distinct, j, None], j)[:, 0]
+        others = digests - _cell_digests(X[distinct, j, None], j[None])[:, 0]
         _, which, sizes = np.unique(others, return_inverse=True, return_counts=True)
         is_near |= sizes[which] > 1
     return bool(is_near.sum() >= np.sum(np.bincount(firsts, counts) > 1))

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polycode.arrays import Floats, Ints
+from polycode.arrays import Floats, Ints, is_sparse
 from polycode.splitting.copies import first_copies, repeats_by_chance
 from polycode.splitting.runs import runs_of
 from polycode.tables import as_pandas
@@ -40,7 +40,7 @@ class Grouping:
         For copies alone, a group's number is its first row.
         A group for each row says that their order means nothing. A row stands for `counts` copies.
         """
-        firsts, rows = first_copies(X), np.arange(len(X))
+        firsts, rows = first_copies(X), np.arange(X.shape[0])
         is_first = firsts == rows
         has_copies = np.bincount(firsts, counts).max() > 1 and not repeats_by_chance(
             X, y, firsts, counts
@@ -50,7 +50,7 @@ class Grouping:
             runs = runs_of(X if is_first.all() else X[is_first], y[is_first])
             tie, groups = Tie.RUNS, None if runs is None else runs[np.cumsum(is_first) - 1]
         else:
-            tie, groups = Tie.GROUPS, given if len(np.unique(given)) < len(X) else None
+            tie, groups = Tie.GROUPS, given if len(np.unique(given)) < X.shape[0] else None
         if groups is not None and can_be_held_out(groups[leaders], y):
             return cls(tie, groups[leaders])
         return cls(Tie.COPIES, firsts) if has_copies else cls()
@@ -69,6 +69,8 @@ def checked_groups(groups: Any, n_rows: int) -> Ints | None:
 
 def as_codes(table: pd.DataFrame) -> Floats:
     """A number for each cell, for telling which rows are alike. A gap gets its column's least."""
+    if is_sparse(table):
+        return table
     columns = [
         values.to_numpy(dtype=float, na_value=np.nan)
         if values.dtype.kind in "biuf"

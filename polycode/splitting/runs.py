@@ -8,9 +8,11 @@ from __future__ import annotations
 import numpy as np
 import scipy
 
-from polycode.arrays import Bools, Floats, Ints
+from polycode.arrays import Bools, Floats, Ints, dense_view, is_sparse
 
 _LEAST_PAIRS, _MOST_PAIRS, _MOST_CELLS = 30, 4000, 1_000_000
+# More would take longer than a fit to such rows does.
+_MOST_SPARSE_PAIRS = 800
 # How often a row must be nearer to the next than to a random one. Sorting by a feature does that
 # a little, and among many features some one does by chance.
 _NEARER, _NEARER_IF_SORTED, _NEARER_IN_ONE_FEATURE = 0.58, 0.68, 0.78
@@ -25,7 +27,8 @@ _USUAL_SHARE, _MOST_SHARE = 0.125, 0.7
 
 def runs_of(X: Floats, y: Ints) -> Ints | None:
     """Each row's run, or None if the order of the rows says nothing about them."""
-    if not len(features := _dependent_features(X, y)):
+    X, most = dense_view(X), _MOST_SPARSE_PAIRS if is_sparse(X) else _MOST_PAIRS
+    if not len(features := _dependent_features(X, y, most)):
         return None
     return cut_into_runs(_cut_costs(scaled(X[:, features]), y), y)
 
@@ -51,7 +54,7 @@ def scaled(X: Floats) -> Floats:
     return np.clip((X - middle) / np.where(spread > 0, spread, np.inf), -1.5, 1.5)
 
 
-def _dependent_features(X: Floats, y: Ints) -> Ints:
+def _dependent_features(X: Floats, y: Ints, most_pairs: int = _MOST_PAIRS) -> Ints:
     """The features in which neighbours are the most alike, or none if they are not clearly so."""
     order, rng = np.argsort(y, kind="stable"), np.random.default_rng(0)
     clocks = _clocks(X)
@@ -62,7 +65,7 @@ def _dependent_features(X: Floats, y: Ints) -> Ints:
     places = places[np.bincount(blocks)[blocks[places]] > 3]
     if len(places) < _LEAST_PAIRS or not len(features):
         return np.zeros(0, dtype=int)
-    most = int(np.clip(_MOST_CELLS // X.shape[1], 300, _MOST_PAIRS))
+    most = int(np.clip(_MOST_CELLS // X.shape[1], 300, most_pairs))
     places = rng.permutation(places)[:most]
     starts, sizes = np.searchsorted(blocks, blocks[places]), np.bincount(blocks)[blocks[places]]
     rivals = starts + (places - starts + rng.integers(2, sizes, (_RIVALS, len(places)))) % sizes

@@ -85,4 +85,6 @@ def _fingerprint(splits: Splits | None) -> str:
     if splits is None:
         return ""
     rows = np.concatenate(splits.held_out)
-    return digest(str(splits.tested.y.iloc[rows].to_numpy().tolist()), *splits.data.X.columns)
+    return digest(
+        str(splits.tested.y.iloc[rows].to_numpy().tolist()), *getattr(splits.data.X, "columns", ())
+    )

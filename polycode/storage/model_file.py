@@ -12,11 +12,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
 from polycode import __version__
+from polycode.arrays import VIEW_WIDTH
 from polycode.checks import require_choice
 from polycode.data.errors import DataError
 from polycode.data.reading.own_files import refuse_other_own_files
@@ -273,7 +275,8 @@ def _restored(entry: dict[str, Any], unpacker: Unpacker) -> Any:
     if kind is CodeMap:
         estimator.estimator_ = _restored(entry["estimator"], unpacker)
         estimator.estimator = clone(estimator.estimator_) if settings["estimator"] else None
-        shape = len(estimator.classes_), estimator.n_features_in_
+        is_viewed = entry["map"]["centres"]["shape"][1] == VIEW_WIDTH
+        shape = len(estimator.classes_), VIEW_WIDTH if is_viewed else estimator.n_features_in_
         estimator.map_ = unpack_class_map(entry["map"], unpacker, *shape)
         estimator.training_places_ = unpack_training_places(entry, unpacker)
     elif kind is TableEncoder:
@@ -310,7 +313,8 @@ def _try_out(steps: list[Any]) -> None:
     *encoders, estimator = steps
     if isinstance(estimator, CodeMap):
         inner = estimator.estimator_
-        same = (len(inner.classes_), inner.n_features_in_) == estimator.map_.placement.centres.shape
+        same = len(inner.classes_) == len(estimator.map_.words)
+        same &= inner.n_features_in_ == estimator.n_features_in_
         same &= len(estimator.training_places_) == len(estimator.training_digests_)
         if not same or not estimator.temperature_ > 0:
             raise ValueError("Its map does not match its model.")
@@ -318,7 +322,8 @@ def _try_out(steps: list[Any]) -> None:
     width = estimator.n_features_in_
     is_ordinal = isinstance(estimator, PolycodeOrdinalRegressor)
     n_words = 2 if is_ordinal else len(estimator.classes_)
-    if not 0 < width <= 10**7 or n_words != len(estimator.model_.code):
+    most = 2**26 if estimator.model_.takes_sparse else 10**7
+    if not 0 < width <= most or n_words != len(estimator.model_.code):
         raise ValueError("Its classes or features do not match its code.")
     for encoder in encoders:
         if {*encoder.medians_, *encoder.categories_} != {*encoder.columns_}:
@@ -328,7 +333,7 @@ def _try_out(steps: list[Any]) -> None:
                 raise ValueError("Its encoder's means do not match their categories.")
     if encoders and sum(encoders[-1].sizes()) != width:
         raise ValueError("Its encoder does not match its model.")
-    scores = estimator.model_.scores(np.zeros((2, width)))
+    scores = estimator.model_.scores(sparse.csr_array((2, width)))
     if is_ordinal:
         if (
             hasattr(estimator, "levels_")

@@ -404,3 +404,15 @@ def test_a_workbook_is_called_damaged_only_if_it_is():
     ]:
         with pytest.raises(DataError, match=cause):
             read(raw)
+
+
+def test_a_second_files_known_units_are_converted():
+    first = read(csv([[a, f"{b} cm", kind] for a, b, kind in rows_of()]))
+    second = read(csv([[a, f"{10 * b:.1f} mm", kind] for a, b, kind in rows_of()]), like=first)
+    np.testing.assert_allclose(second.X["b"], first.X["b"])
+    assert not second.warnings
+
+
+def test_a_code_page_is_guessed_however_late_its_letters_come():
+    late = [[1.5, 2.5, name] for name in ["обыкновенная берёза", "старая сосна", "дуб"] * 9]
+    assert "старая сосна" in read(csv(rows_of(n_rows=2000) + late).encode("cp1251")).class_counts

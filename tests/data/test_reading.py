@@ -190,7 +190,7 @@ def test_random_tables_in_random_forms_read_back(seed):
         (ARFF + "1,2,a\n{7 1}\n", "Line 9 has the entry"),
         ("1 1:2 2:3\n2 2:1 1:5\n", "indices on line 2"),
         ("1 1:2 2:3\n" * 9 + "2 1:x\n", "Line 10"),
-        ("1 1:2 999999999:3\n2 1:5\n", "limit of 20,000 columns"),
+        ("1 1:2 999999999:3\n2 1:5\n", "index past the limit"),
         ("1," * 30_000, "limit of 20,000 columns"),
         (gzip.compress(PLAIN.encode(), mtime=0)[:-9], "damaged"),
         (deflate64(PLAIN.encode(), method=98), "packed with PPMd"),

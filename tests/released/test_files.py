@@ -82,3 +82,11 @@ def test_a_scene_file_opens_whole(name, facts):
     assert (scene.rows.X.tolist(), scene.rows.labels.tolist()) == (stored["rows"], stored["labels"])
     assert (list(scene.rows.styles), scene.edited) == (stored["styles"], stored["edited"])
     assert list(scene.rows.feature_names) == stored["features"]
+
+
+def test_version_5_keeps_sparse_features_and_far_values(opened):
+    stored, model = answers("linear-v5"), opened(BY_VERSION / "sparse-v5.polycode")
+    new = read_dataset(stored["file"].encode(), like=model)
+    np.testing.assert_allclose(model.predict_proba(new.X), stored["sparse"], atol=1e-5)
+    found = opened(BY_VERSION / "far-v5.polycode").predict_proba(stored["rows"])
+    np.testing.assert_allclose(found, stored["far"], atol=1e-5)

@@ -129,7 +129,9 @@ class FitOrder:
         encoder, data = model[0], self.reading.data
         assert data is not None
         origin = encoder.source
-        if [*data.X] == [*encoder.columns_] and data.label_columns == origin["labels"]:
+        if [*getattr(data.X, "columns", ())] == [
+            *encoder.columns_
+        ] and data.label_columns == origin["labels"]:
             return self
         known = {
             "identifier": origin.get("identifiers", ()),

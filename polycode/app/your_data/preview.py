@@ -18,6 +18,7 @@ from polycode.data.targets import Task
 from polycode.names import in_natural_order, quoted
 from polycode.plot.results import MOST_CLASSES, class_counts_figure
 from polycode.scenes.from_table import obstacle, scene_of_data
+from polycode.tables import count_gaps
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 50, 200
 
@@ -80,7 +81,7 @@ def _test_file(bench: Workbench) -> None:
 
 
 def _columns(bench: Workbench, data: Dataset) -> None:
-    gaps = data.X.isna().sum()
+    gaps = count_gaps(data.X)
     lines = [
         (name, guess.role.value, gaps.get(name, 0), guess.reason)
         for name, guess in data.columns.items()

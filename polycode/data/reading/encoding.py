@@ -15,6 +15,7 @@ _LEGACY = (
     *(f"cp{page}" for page in (1252, 1250, 1251, 1253, 1254, 1255, 1256, 932, 949)),
     "gb18030",
 )
+_JUDGED, _ASCII = 8000, bytes(range(128))
 # The last two are never guessed: accented Western text would too often pass for them.
 ENCODINGS = ("utf-8", "utf-16", *_LEGACY, "mac-roman", "cp950")
 
@@ -35,6 +36,10 @@ def as_utf8(
                 "This is a binary file, not a table. Save the data as CSV, ARFF or xlsx. If it is "
                 "text after all, set the encoding."
             )
+        if encoding in _LEGACY and raw[:_JUDGED].isascii():
+            # chardet judges a code page by the start of what it is given.
+            first = raw.rfind(b"\n", 0, len(raw) - len(raw.lstrip(_ASCII))) + 1
+            encoding = (first and as_utf8(raw[first:])[1]) or encoding
         if encoding in _LEGACY:
             encoding = guessed = code_page or encoding
     try:

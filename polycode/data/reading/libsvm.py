@@ -8,9 +8,10 @@ import re
 import numpy as np
 import pyarrow as pa
 
+from polycode.arrays import stays_sparse
 from polycode.data.errors import DataError, Note
 from polycode.data.reading.column import TableColumn
-from polycode.data.reading.limits import require_shape
+from polycode.data.reading.limits import MAX_SPARSE_COLUMNS, require_shape
 from polycode.data.reading.table import Format, Table
 from polycode.names import quoted
 
@@ -52,30 +53,23 @@ def read_libsvm(text: bytes, form: Format) -> Table:
         X = load_svmlight_file(features, zero_based=True)[0]
     except ValueError as error:
         raise _out_of_order(features, lines) from error
-    require_shape(*X.shape)
-
-    first = 0 if X[:, 0].nnz else 1
-    dense = X.toarray(order="F")
-    targets = _label_columns(
-        labels, X.shape[1], any(name.startswith("label ") for name in form.expected)
-    )
-    columns = [
-        TableColumn(f"feature {index}", dense[:, index], nominal=False)
-        for index in range(first, X.shape[1])
-    ]
+    require_shape(len(lines), 1)
+    if X.shape[1] > MAX_SPARSE_COLUMNS:
+        raise DataError(f"This file has an index past the limit of {MAX_SPARSE_COLUMNS:,}.")
+    targets = _label_columns(labels, any(name.startswith("label ") for name in form.expected))
     note = Note("This is the libsvm format, in which a feature that is left out is 0.")
-    why = "the libsvm format puts labels first"
-    return Table(
-        (*targets, *columns), np.array(lines), True, (note,), tuple(range(len(targets))), why, True
-    )
+    places, why = tuple(range(len(targets))), "the libsvm format puts labels first"
+    table = Table((*targets,), np.array(lines), True, (note,), places, why, True, sparse=X)
+    # For a second file, the first one decides.
+    return table if form.is_second or stays_sparse(X) else table.spelled_out()
 
 
-def _label_columns(labels: list[str], n_features: int, as_sets: bool) -> list[TableColumn]:
+def _label_columns(labels: list[str], as_sets: bool) -> list[TableColumn]:
     if not (as_sets or any("," in label for label in labels)):
         return [TableColumn("label", pa.chunked_array([labels], pa.string()))]
     sets = [set(filter(None, label.split(","))) for label in labels]
     names = sorted(set().union(*sets), key=lambda name: (len(name), name))
-    require_shape(len(labels), len(names) + n_features)
+    require_shape(len(labels), len(names))
     marks = np.zeros((len(labels), len(names)), order="F")
     place = {name: column for column, name in enumerate(names)}
     for row, own in enumerate(sets):

@@ -9,6 +9,7 @@ from polycode.data.errors import DataError
 MAX_BYTES = 256_000_000
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 20_000
+MAX_SPARSE_COLUMNS = 2**24
 MAX_CELLS = 130_000_000
 LONGEST_LINE = 4_000_000
 # A sheet is laid out in full, from A1 to its last cell, at 40 bytes a cell.

@@ -11,7 +11,7 @@ from itertools import chain
 import numpy as np
 import pyarrow as pa
 
-from polycode.arrays import Bools, Ints
+from polycode.arrays import Bools, Ints, Matrix
 from polycode.data.errors import DataError, Note, counted
 from polycode.data.reading.column import TableColumn
 from polycode.data.reading.limits import require_shape
@@ -64,6 +64,20 @@ class Table:
     encoding: str | None = None
     # A flaw of the file that may well be the cause, if the table then cannot be used.
     flaw: str = ""
+    # Features beside the `columns`, with a column for each libsvm index from 0.
+    sparse: Matrix | None = None
+
+    def spelled_out(self) -> Table:
+        """With any sparse features as columns."""
+        if (X := self.sparse) is None:
+            return self
+        require_shape(X.shape[0], X.shape[1] + len(self.columns) - 1)
+        cells = X.toarray(order="F")
+        features = (
+            TableColumn(f"feature {index}", cells[:, index], nominal=False)
+            for index in range(0 if cells[:, 0].any() else 1, X.shape[1])
+        )
+        return replace(self, columns=(*self.columns, *features), sparse=None)
 
     @cached_property
     def names(self) -> list[str]:

@@ -1,4 +1,4 @@
-"""A fit that first holds some rows out: to calibrate probabilities, and to stop trees in time.
+"""A fit that first holds some rows out: to calibrate probabilities, and to stop in time.
 
 On its own training rows a model is right far more often than it will be on new ones.
 """
@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from polycode.arrays import Floats
+from polycode.arrays import Floats, is_sparse
 from polycode.estimators.fitting.log_loss import best_temperature
 from polycode.estimators.fitting.solve import CUT_SHORT, Plan, Trace, solve
 from polycode.estimators.fitting.training_set import LabelledSet
@@ -25,6 +25,7 @@ _FEW_HELD, _MOST_HELD, _MOST_SCORES = 500, 5000, 2_000_000
 _NEGLIGIBLE = 0.05
 # On few rows, the temperature has settled by the second of these.
 _MOST_PASSES, _MOST_ON_FEW_ROWS = 13, 8
+_LEAST_SPARSE_PASSES, _SLIGHT_LOSS = 3, 0.001
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +44,7 @@ def calibrated_fit(data: LabelledSet, plan: Plan, fraction: float | None) -> Cal
         return _fit_without_trials(data, plan, start)
     n_rows = int(data.copies.sum())
     wanted = min(fraction * n_rows, _MOST_HELD, _MOST_SCORES / data.n_classes)
-    n_trials = 2 if _grows_trees(plan) and wanted < _ENOUGH_HELD else 1
+    n_trials = 2 if _is_stagewise(plan, data) and wanted < _ENOUGH_HELD else 1
     n_folds = max(round(n_rows / wanted), 2)
     if data.groups is not None:
         # Every class should have a group in the fold, and one fold of few groups says little.
@@ -53,10 +54,10 @@ def calibrated_fit(data: LabelledSet, plan: Plan, fraction: float | None) -> Cal
     folds = data.folds(np.random.default_rng(plan.seed), n_folds, n_trials)
     if sum(fold @ data.copies for fold in folds) < _LEAST_HELD:
         return _fit_without_trials(data, plan, start)
-    if _grows_trees(plan):
+    if _is_stagewise(plan, data):
         plan = plan.with_settings(starts_gently=True, max_passes=_MOST_PASSES)
 
-    is_quick = n_trials > 1 and _grows_trees(plan)
+    is_quick = n_trials > 1 and _is_stagewise(plan, data)
     trial_plan = plan.with_settings(max_passes=_MOST_ON_FEW_ROWS) if is_quick else plan
     # A fold of whole groups can hold far more rows than are worth scoring.
     stride = max(int(n_rows / n_folds / wanted), 1)
@@ -86,14 +87,15 @@ def calibrated_fit(data: LabelledSet, plan: Plan, fraction: float | None) -> Cal
 def _fit_without_trials(data: LabelledSet, plan: Plan, start: Model) -> CalibratedFit:
     """With a temperature from the training rows."""
     trace = solve(data, plan, start)
-    stride = len(data.X) * data.n_classes // _MOST_SCORES + 1
-    some = data.scaled(1.0 * (np.arange(len(data.X)) % stride == 0))
+    stride = data.X.shape[0] * data.n_classes // _MOST_SCORES + 1
+    some = data.scaled(1.0 * (np.arange(data.X.shape[0]) % stride == 0))
     return CalibratedFit(trace, some.log_loss().temperature(trace[-1].model.scores(some.X)), plan)
 
 
-def _grows_trees(plan: Plan) -> bool:
-    is_stagewise = plan.solver is descend_jointly and plan.settings.early_stopping is not False
-    return is_stagewise and plan.learner == Trees()
+def _is_stagewise(plan: Plan, data: LabelledSet) -> bool:
+    """Whether each pass fits the rows more closely, until it is stopped."""
+    stops_early = plan.solver is descend_jointly and plan.settings.early_stopping is not False
+    return stops_early and (plan.learner == Trees() or is_sparse(data.X))
 
 
 class _HeldOut:
@@ -127,15 +129,27 @@ class _HeldOut:
         last = range(len(self._losses))[-n_passes:]
         return all(self._standard_errors_worse(place) > 2 for place in last)
 
+    def has_seen_enough(self) -> bool:
+        if is_sparse(self.rows.X):
+            count, is_perfect = len(self._losses), self._shares @ self._losses[-1] < _SLIGHT_LOSS
+            return is_perfect or (count >= _LEAST_SPARSE_PASSES and self.best_place() < count - 1)
+        return self.is_past_its_best(n_passes=2)
+
     def best_place(self) -> int:
-        """More trees usually lower the error, so they are given up only on clear evidence."""
+        """More trees usually lower the error, so they are given up only on clear evidence.
+
+        On sparse rows each pass takes longer than the last, and so has to earn its place.
+        """
         places = range(len(self._losses))
+        if is_sparse(self.rows.X):
+            means = np.array(self._losses) @ self._shares
+            return int(np.argmax(means <= 1.01 * means.min() + _SLIGHT_LOSS))
         if not self.is_past_its_best():
             return places[-1]
         return max(place for place in places if self._standard_errors_worse(place) <= 0.5)
 
     def stopping_in_time(self, plan: Plan) -> Plan:
-        if not self.is_past_its_best():
+        if not (self.is_past_its_best() or is_sparse(self.rows.X)):
             return plan
         return plan.with_settings(max_passes=self.best_place() + 1)
 
@@ -146,19 +160,19 @@ class _HeldOut:
 
 
 class _Trial:
-    """A fit to the rows that a fold leaves. Trees are scored after each pass, and others once."""
+    """A fit to the rows that a fold leaves. If stagewise, it is scored after each pass."""
 
     def __init__(self, training: LabelledSet, held: LabelledSet, plan: Plan, start: Model) -> None:
         self.held, self._models = _HeldOut(held), list[Model]()
-        self._grows_trees = _grows_trees(plan)
-        self._some_rows = training.X[:: len(training.X) // 300 + 1].copy()
+        self._is_stagewise = _is_stagewise(plan, training)
+        self._some_rows = training.X[:: training.X.shape[0] // 300 + 1].copy()
         self.trace = solve(training, plan, start, self._is_overfitting)
         if not self._models or self._models[-1] is not self.trace[-1].model:
             self._score(self.trace[-1].model)
 
     def scale_of(self, model: Model) -> float:
         """Trees' scores double if a move of the code is accepted, so fits differ much in scale."""
-        if not self._grows_trees:
+        if not self._is_stagewise:
             return 1.0
         return float(model.scores(self._some_rows).std(axis=1).mean()) or 1.0
 
@@ -176,10 +190,10 @@ class _Trial:
         return CalibratedFit((*steps[: end + 1], last), temperature, plan)
 
     def _is_overfitting(self, step: Step) -> bool:
-        if not self._grows_trees or step.kind is not StepKind.JOINT:
+        if not self._is_stagewise or step.kind is not StepKind.JOINT:
             return False
         self._score(step.model)
-        return self.held.is_past_its_best(n_passes=2)
+        return self.held.has_seen_enough()
 
     def _score(self, model: Model) -> None:
         self.held.add(model.scores(self.held.rows.X) / self.scale_of(model))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from polycode.arrays import Seed, generator
+from polycode.arrays import Seed, generator, is_sparse
 from polycode.codes.likeness import best_classes
 from polycode.estimators.fitting.training_set import GradedSet
 from polycode.estimators.fitting.tuning import Family
@@ -21,6 +21,8 @@ _ALLOWANCE = 0.03
 
 def choose_learner(data: GradedSet, C: float, random_state: Seed) -> str:
     """The first that can reach it, and that orders held-out rows nearly as well as trees do."""
+    if is_sparse(data.X):
+        return "linear"
     if not np.any((data.targets > 0).any(axis=0) & ~best_classes(data.targets).any(axis=0)):
         return "trees"
     rng = generator(random_state)

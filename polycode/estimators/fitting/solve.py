@@ -6,11 +6,12 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, cast
 
 from numpy.typing import ArrayLike
 from sklearn.exceptions import ConvergenceWarning
 
+from polycode.arrays import Matrix, is_sparse
 from polycode.codes.start import LONGEST_USUAL
 from polycode.estimators.fitting.training_set import TrainingSet
 from polycode.estimators.runtime.memory import MemoryNeed, for_columns, for_features, for_scores
@@ -26,6 +27,7 @@ from polycode.solver.steps import Step, StepKind, StopReason
 Solver = Callable[[Problem, Model, Settings], Iterator[Step]]
 Trace = tuple[Step, ...]
 CUT_SHORT = (StopReason.TIME_BUDGET, StopReason.INTERRUPTED)
+_MOST_SPARSE_WEIGHTS = 10**7
 _WARNED = (*CUT_SHORT, StopReason.COLLAPSED, StopReason.COLUMN_BUDGET, StopReason.ROUND_BUDGET)
 
 
@@ -66,7 +68,10 @@ class Plan:
             if (length := code.shape[1]) != size:
                 raise ValueError(f"metric is {size} by {size}, but the code length is {length}.")
         else:
-            code = data.starting_code(self.code, self.code_length, self.seed, self.distance)
+            length = self.code_length
+            if length is None and is_sparse(data.X) and isinstance(self.code, str):
+                length = _usual_length(data) if self.code == "data" else None
+            code = data.starting_code(self.code, length, self.seed, self.distance)
         if self.nu is not None and self.settings.learn_code:
             code = code * (len(code) / squared_size(code, self.problem(data).precision)) ** 0.5
         if code.shape[1] == 1 and len(code) > 2 and self.distance == "dot":
@@ -76,9 +81,11 @@ class Plan:
 
     def memory_needs(self, data: TrainingSet) -> list[MemoryNeed]:
         (n_rows, n_features), k = data.X.shape, data.n_classes
-        length = self.code_length or min(k - 1, LONGEST_USUAL)
+        length = self.code_length or _usual_length(data)
         shorter = f"Most of it is for code words of length {length:,}: use a shorter code."
-        needs = [for_features(n_rows, n_features), (40.0 * n_rows * length, shorter)]
+        needs = [for_features(data.X), (40.0 * n_rows * length, shorter)]
+        if is_sparse(X := cast(Matrix, data.X)):
+            needs.append((100.0 * min(n_features, X.nnz) * length, shorter))
         if self.solver is not descend_jointly:
             advice = "use solver='joint' with its usual norm and penalties, or fewer rows"
             needs.append(for_scores(n_rows, k, 300 + 16 * length, advice))
@@ -87,6 +94,13 @@ class Plan:
         if not isinstance(self.learner, Trees | Linear):
             needs.append(for_columns(n_rows, min(self.settings.max_columns, n_rows, 1000)))
         return needs
+
+
+def _usual_length(data: TrainingSet) -> int:
+    """Classes that each have words of their own need a dimension each, as far as memory allows."""
+    X: Matrix = data.X
+    room = _MOST_SPARSE_WEIGHTS // min(X.shape[1], X.nnz + 1) if is_sparse(X) else 0
+    return min(data.n_classes - 1, max(LONGEST_USUAL, min(room, 512)))
 
 
 def solve(
@@ -100,7 +114,7 @@ def solve(
     The steps are kept without their duals. The last is always STOPPED, with a reason.
     """
     start, began = start or plan.start(data), time.monotonic()
-    with threads_for(len(data.X)):
+    with threads_for(data.X.shape[0]):
         steps = plan.solver(plan.problem(data), start, plan.settings)
         trace, reason = [next(steps)], None
         try:

@@ -109,7 +109,7 @@ class LabelledSet(TrainingSet):
     @classmethod
     def of(cls, X: Floats, labels: Ints, n_classes: int) -> Self:
         """The rows as they come, each counted once."""
-        return cls(X, labels, np.ones(len(X)), np.ones(len(X), dtype=int), n_classes)
+        return cls(X, labels, np.ones(X.shape[0]), np.ones(X.shape[0], dtype=int), n_classes)
 
     @property
     def membership(self) -> Floats:
@@ -117,7 +117,7 @@ class LabelledSet(TrainingSet):
 
     @property
     def _compact_membership(self) -> Matrix:
-        if len(self.X) * self.n_classes < 10**6:
+        if self.X.shape[0] * self.n_classes < 10**6:
             return self.membership
         return scipy.sparse.eye_array(self.n_classes, format="csr")[self.targets]
 
@@ -151,7 +151,7 @@ class LabelledSet(TrainingSet):
 
     def thinned(self, most: int, rng: np.random.Generator) -> Self:
         """About `most` rows, of which small classes keep all of theirs."""
-        if len(self.X) <= most:
+        if self.X.shape[0] <= most:
             return self
         place = places_in_class(self.targets, shuffled_by_class(self.targets, rng))
         return self.scaled(1.0 * (place <= np.partition(place, most)[most]))
@@ -181,7 +181,7 @@ class GradedSet(TrainingSet):
 
     @property
     def strata(self) -> Ints:
-        return np.zeros(len(self.X), dtype=int)
+        return np.zeros(self.X.shape[0], dtype=int)
 
     def preferences(self, cost: Floats) -> Preferences:
         return graded_preferences(self.targets, cost, self.rho)
@@ -193,8 +193,8 @@ class GradedSet(TrainingSet):
 def class_means(values: Callable[[Floats], Floats], data: LabelledSet) -> Floats:
     """The weighted mean of a function's values in each class."""
     mass = np.maximum(np.bincount(data.targets, data.weights, data.n_classes), 1e-300)
-    places = data.targets, np.arange(len(data.X))
+    places = data.targets, np.arange(data.X.shape[0])
     shares = data.weights / mass[data.targets]
-    averaging = scipy.sparse.csc_array((shares, places), shape=(len(mass), len(data.X)))
-    blocks = row_blocks(len(data.X))
+    averaging = scipy.sparse.csc_array((shares, places), shape=(len(mass), data.X.shape[0]))
+    blocks = row_blocks(data.X.shape[0])
     return np.sum([averaging[:, rows] @ values(data.X[rows]) for rows in blocks], axis=0)

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.optimize import minimize
 from sklearn.exceptions import ConvergenceWarning
 
-from polycode.arrays import Floats, Seed, generator
+from polycode.arrays import Floats, Seed, generator, is_sparse
 from polycode.estimators.fitting.log_loss import LogLoss, one_imagined_error
 from polycode.estimators.fitting.solve import Plan, solve
 from polycode.estimators.fitting.training_set import TrainingSet
@@ -73,6 +73,8 @@ FAMILIES = {
     "rbf": Family(RBF(width=0.5), (1.0, 10.0, 100.0)),
     "linear": Family(Linear(), (0.1, 1.0, 10.0)),
 }
+# On sparse rows it matters more when a fit stops than what C is, so the path is one of passes.
+_SPARSE_FAMILIES = {"linear": Family(Linear(), (1.0,) * 8, max_passes=1)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,13 +102,14 @@ class _Tuned:
 def tuned_blend(data: TrainingSet, random_state: Seed, budget: Budget) -> Blend:
     """If the budget runs out, a family's model of the first fold stands in for its whole fit."""
     _require_memory(data)
+    tried = _SPARSE_FAMILIES if is_sparse(data.X) else FAMILIES
     data, rng = data.with_unit_weights(), generator(random_state)
     seed, folds = int(rng.integers(2**31)), data.folds(rng)
     if folds:
-        tuned, tested, may_refit = _cross_validate(data, folds, seed, budget)
+        tuned, tested, may_refit = _cross_validate(tried, data, folds, seed, budget)
     else:
         # Every class has one row, so nothing can be held out: fit closely, and blend evenly.
-        tuned, tested, may_refit = {name: _Tuned(one) for name, one in FAMILIES.items()}, data, True
+        tuned, tested, may_refit = {name: _Tuned(one) for name, one in tried.items()}, data, True
 
     chosen = {name: one for name, one in tuned.items() if one.weight > 0}
     tasks: list[Task] = [
@@ -137,13 +140,14 @@ def tuned_blend(data: TrainingSet, random_state: Seed, budget: Budget) -> Blend:
 
 
 def _require_memory(data: TrainingSet) -> None:
-    n_rows, advice = len(data.X), "use PolycodeClassifier or PolycodeRanker, which tune nothing"
+    n_rows, advice = data.X.shape[0], "use PolycodeClassifier or PolycodeRanker, which tune nothing"
     scores = for_scores(n_rows, data.n_classes, 220, f"{advice}, or fewer rows")
-    require_memory([for_features(*data.X.shape), scores, for_columns(n_rows, min(n_rows, 1000))])
+    n_columns = 0 if is_sparse(data.X) else min(n_rows, 1000)
+    require_memory([for_features(data.X), scores, for_columns(n_rows, n_columns)])
 
 
 def _cross_validate(
-    data: TrainingSet, folds: list[Floats], seed: int, budget: Budget
+    families: dict[str, Family], data: TrainingSet, folds: list[Floats], seed: int, budget: Budget
 ) -> tuple[dict[str, _Tuned], TrainingSet, bool]:
     """The families that there was time for, the rows tested, and whether they may be refitted.
 
@@ -151,16 +155,16 @@ def _cross_validate(
     """
     tasks: list[Task] = [
         (f"{name} in fold {number}", partial(family.fit_fold, data, fold, seed))
-        for (number, fold), (name, family) in product(enumerate(folds, 1), FAMILIES.items())
+        for (number, fold), (name, family) in product(enumerate(folds, 1), families.items())
     ]
     ended = budget.results(tasks, TUNING_SHARE)
     results = ended or [budget.last_resort(tasks[0])]
-    names = list(FAMILIES)[: len(results)]
+    names = list(families)[: len(results)]
     n_folds = len(results) // len(names)
     tested = data.scaled(*folds[:n_folds])
     log_loss = tested.log_loss()
     tuned = {
-        name: _at_best_penalty(FAMILIES[name], results[place :: len(names)][:n_folds], log_loss)
+        name: _at_best_penalty(families[name], results[place :: len(names)][:n_folds], log_loss)
         for place, name in enumerate(names)
     }
     weights = _blend_weights(np.array([one.scores for one in tuned.values()]), log_loss)

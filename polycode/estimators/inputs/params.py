@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from polycode.arrays import Floats, generator
+from polycode.arrays import Floats, Matrix, generator, is_sparse
 from polycode.checks import listed, require_choice, require_count, require_flag, require_positive
 from polycode.codes.decoding import LOSSES
 from polycode.estimators.fitting.solve import Plan
@@ -76,6 +76,15 @@ def _check_limits(params: dict[str, Any]) -> None:
         raise ValueError(f"unseen_offset must be 'auto' or a finite number; got {offset!r}.")
     if params.get("class_relations") is not None and params.get("code_penalty") == "l1":
         raise ValueError("class_relations replace the l2 penalty, so they need code_penalty='l2'.")
+
+
+def is_auto(learner: Any) -> bool:
+    return isinstance(learner, str) and learner == "auto"
+
+
+def usual_learner(learner: Any, X: Matrix) -> Any:
+    """What "auto" stands for. Any other learner is returned as it is."""
+    return ("linear" if is_sparse(X) else "trees") if is_auto(learner) else learner
 
 
 def plan_of(estimator: Any, deadline: float = math.inf, **changes: Any) -> Plan:
@@ -165,6 +174,7 @@ def with_learner_params(params: dict[str, Any]) -> dict[str, Any]:
 def with_new_learner(params: dict[str, Any], present: Any) -> dict[str, Any]:
     """For `set_params`. The built-in learners cannot change, so a new one takes their place."""
     given = params.get("learner", present)
+    given = "trees" if is_auto(given) else given
     learner: Any = LEARNERS.get(given, given) if isinstance(given, str) else given
     nested = [name for name in params if name.startswith(_OF_THE_LEARNER)]
     if nested and isinstance(learner, str):

@@ -11,10 +11,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
+from sklearn.utils import get_tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import has_fit_parameter, validate_data
 
-from polycode.arrays import Floats, Ints
+from polycode.arrays import Floats, Ints, Matrix, is_sparse
 from polycode.checks import listed
 from polycode.estimators.fitting.training_set import GradedSet, LabelledSet
 from polycode.estimators.inputs.grades import checked_grades, column_names
@@ -22,7 +23,7 @@ from polycode.estimators.inputs.params import class_factors
 from polycode.estimators.runtime.memory import for_features, require_memory
 from polycode.estimators.runtime.warnings import warn
 from polycode.solver.graded import pair_counts
-from polycode.splitting.copies import sketch_of
+from polycode.splitting.copies import row_digests, sketch_of
 from polycode.splitting.grouping import Grouping, checked_groups
 from polycode.tables import as_numbers, as_pandas
 
@@ -32,8 +33,11 @@ def labelled_set(
 ) -> LabelledSet:
     """Set the estimator's `classes_`, and return the merged rows, under its `class_weight`."""
     rows, targets = checked_rows(estimator, X, y)
-    weights, groups = fitting_weights(sample_weight, len(rows)), checked_groups(groups, len(rows))
-    require_memory([for_features(*rows.shape)])
+    weights, groups = (
+        fitting_weights(sample_weight, rows.shape[0]),
+        checked_groups(groups, rows.shape[0]),
+    )
+    require_memory([for_features(rows)])
     if not (kept := weights > 0).all():
         rows, targets, weights = rows[kept], targets[kept], weights[kept]
         groups = None if groups is None else groups[kept]
@@ -58,11 +62,14 @@ def graded_set(
 ) -> GradedSet:
     """Set the estimator's `classes_`, and return the merged rows that order some two classes."""
     rows = checked_rows(estimator, X)
-    grades, names = checked_grades(y, len(rows)), column_names(y)
-    weights, groups = fitting_weights(sample_weight, len(rows)), checked_groups(groups, len(rows))
+    grades, names = checked_grades(y, rows.shape[0]), column_names(y)
+    weights, groups = (
+        fitting_weights(sample_weight, rows.shape[0]),
+        checked_groups(groups, rows.shape[0]),
+    )
     n_pairs = float(pair_counts(grades).sum())
     advice = f"Most of it is for the {n_pairs:,.0f} ordered pairs of classes: use fewer rows."
-    require_memory([for_features(*rows.shape), (120 * n_pairs, advice)])
+    require_memory([for_features(rows), (120 * n_pairs, advice)])
     estimator.classes_ = np.arange(grades.shape[1]) if names is None else names
 
     silent = (pair_counts(grades) == 0) & (weights > 0)
@@ -71,7 +78,7 @@ def graded_set(
         raise ValueError("No row has two different grades, so there is no order to learn.")
     if silent.any():
         warn(
-            f"{silent.sum()} of {len(rows)} rows have all labels, none, or no two different "
+            f"{silent.sum()} of {rows.shape[0]} rows have all labels, none, or no two different "
             "grades. They say nothing about the order of classes, and were left out."
         )
     if len(never := estimator.classes_[~(grades[kept] > 0).any(axis=0)]):
@@ -89,12 +96,16 @@ def graded_set(
 
 
 def checked_rows(estimator: Any, X: Any, y: Any = "no_validation", **checks: Any) -> Any:
-    """scikit-learn's `validate_data`, for any library's table, with times, or a sparse matrix."""
+    """scikit-learn's `validate_data`, for any library's table, with times, or a sparse matrix.
+
+    Sparse rows stay so, as a tidy CSR array, if the estimator `_keeps_sparse` these.
+    """
     X = as_pandas(X)
     if isinstance(X, pd.DataFrame):
         X = _with_numbers(X)
     elif sparse.issparse(X):
-        X = dense_rows(X)
+        keeps = getattr(estimator, "_keeps_sparse", lambda X: False)(X)
+        X, checks["accept_sparse"] = (sparse_rows(X) if keeps else dense_rows(X)), keeps
     try:
         return validate_data(estimator, X, as_pandas(y), dtype=np.float64, **checks)
     except ValueError as error:
@@ -103,8 +114,32 @@ def checked_rows(estimator: Any, X: Any, y: Any = "no_validation", **checks: Any
         raise
 
 
+def sparse_rows(X: Any) -> Matrix:
+    """It shares the user's numbers if they are tidy, and never changes them."""
+    rows = sparse.csr_array(X, dtype=np.float64)
+    if not (rows.has_canonical_format and rows.data.all()):
+        rows = rows.copy()
+        rows.sum_duplicates()
+        rows.eliminate_zeros()
+    # scikit-learn's trees and support vector machines take no wider indices.
+    if max(rows.nnz, *rows.shape) < 2**31:
+        rows.indices = rows.indices.astype(np.int32, copy=False)
+        rows.indptr = rows.indptr.astype(np.int32, copy=False)
+    return rows
+
+
+def takes_sparse(estimator: Any) -> bool:
+    """None stands for a usual one, which does."""
+    if estimator is None:
+        return True
+    return hasattr(estimator, "__sklearn_tags__") and get_tags(estimator).input_tags.sparse
+
+
 def dense_rows(X: Any) -> Floats:
-    advice = "Sparse features are made dense, so use fewer of them, as TruncatedSVD would give."
+    advice = (
+        "Only the linear learner keeps features sparse. Use that, or fewer features, as "
+        "TruncatedSVD would give."
+    )
     require_memory([(8.0 * math.prod(X.shape), advice)])
     return X.toarray()
 
@@ -175,6 +210,11 @@ def numbered_labels(y: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
     return np.fromiter(distinct, dtype=object), np.array([place[label] for label in y])
 
 
+def _halves(digests: NDArray[np.uint64]) -> Floats:
+    """Two numbers for each row, which floats hold exactly."""
+    return np.column_stack(np.divmod(digests, np.uint64(2**32))).astype(float)
+
+
 def merged_rows(
     X: Floats, targets: NDArray[Any], weights: Floats, groups: Ints | None
 ) -> tuple[Floats, NDArray[Any], Floats, Ints, Ints | None]:
@@ -184,11 +224,11 @@ def merged_rows(
     copies of a row. Copies count as separate observations only if chance can explain them.
     """
     whole = np.all(weights == np.rint(weights)) and weights.sum() < 2**53
-    counts = weights.astype(int) if whole else np.ones(len(X), dtype=int)
+    counts = weights.astype(int) if whole else np.ones(X.shape[0], dtype=int)
     grouping = Grouping.of(X, strata_of(targets), groups, counts)
     # Grades are negated so that one-hot rows sort as their labels do.
     keys = targets if targets.ndim == 1 else np.nan_to_num(-targets, nan=1.0)
-    table = np.column_stack([X, keys])
+    table = np.column_stack([_halves(row_digests(X)) if is_sparse(X) else X, keys])
     order = np.lexsort(table.T[::-1])
     table = table[order]
     first = np.flatnonzero(np.r_[True, (table[1:] != table[:-1]).any(axis=1)])

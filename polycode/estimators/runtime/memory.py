@@ -8,6 +8,8 @@ from pathlib import Path
 
 import psutil
 
+from polycode.arrays import Matrix, is_sparse
+
 # A number of bytes, and the change that would save them.
 MemoryNeed = tuple[float, str]
 _ALWAYS_THERE = 200e6
@@ -33,8 +35,11 @@ def free_bytes() -> float:
     return min(free)
 
 
-def for_features(n_rows: int, n_features: int) -> MemoryNeed:
+def for_features(X: Matrix) -> MemoryNeed:
     """The rows are copied to be sorted, split and scaled."""
+    n_rows, n_features = X.shape
+    if is_sparse(X):
+        return 70.0 * X.nnz, f"Most of it is for {X.nnz:,} values that are not 0: use fewer rows."
     advice = f"Most of it is for {n_rows:,} rows of {n_features:,} features: use fewer of either."
     return 36.0 * n_rows * n_features, advice
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from polycode.arrays import Bools, Floats, Ints
+from polycode.arrays import Bools, Floats, Ints, dense_view
 from polycode.estimators.fitting.solve import Plan, solve
 from polycode.estimators.fitting.training_set import TUNING_FOLDS, LabelledSet, class_means
 from polycode.estimators.runtime.threads import one_thread
@@ -79,7 +79,7 @@ def hidden_class_trials(
 def tested_rows(trials: Sequence[HiddenClassTrial]) -> MixedRows:
     return MixedRows.of(
         np.concatenate([trial.tested.targets for trial in trials]),
-        np.vstack([np.tile(trial.hidden, (len(trial.tested.X), 1)) for trial in trials]),
+        np.vstack([np.tile(trial.hidden, (trial.tested.X.shape[0], 1)) for trial in trials]),
         np.concatenate([trial.tested.weights for trial in trials]),
     )
 
@@ -99,7 +99,8 @@ def report_on_plan(
 ) -> RelationsReport:
     """The verdict. With a plan and an unseen class, also the offset and recalls from trials."""
     with one_thread():
-        found = verdict(prior, centre_models(data, int(rng.integers(2**31)))[1])
+        viewed = replace(data, X=dense_view(data.X))
+        found = verdict(prior, centre_models(viewed, int(rng.integers(2**31)))[1])
     if plan is None or not prior.unseen:
         return RelationsReport(found)
     trials, scores = hidden_class_trials(data, prior, _MOST_TRIALS_OF_A_PLAN, rng), []

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polycode.arrays import Floats
+from polycode.arrays import Floats, is_sparse
+from polycode.data.sparse_features import cells_of, telling_features, with_cells
 from polycode.evaluation.answers import answers_of
+from polycode.evaluation.inspection.map_evidence import membership_of
 from polycode.evaluation.measures import loss_of
 from polycode.evaluation.peers.forest import ReferenceForest
 from polycode.evaluation.splits import Splits
@@ -20,7 +22,8 @@ _LEAST_ROWS, _MOST_ROWS = 150, 400
 def importance_of_columns(model: Any, splits: Splits, fold: int) -> pd.Series:
     """For the pipeline of that fold. A category's features move as one.
 
-    In a wide table, only the columns that a small forest uses most are tried.
+    In a wide table, only the columns that a small forest uses most are tried, and in a sparse one
+    those whose presence says most.
     """
     encoder, estimator, rng = model[0], model[-1], np.random.default_rng(0)
     data, held_out = splits.data, splits.held_out[fold]
@@ -31,6 +34,17 @@ def importance_of_columns(model: Any, splits: Splits, fold: int) -> pd.Series:
     def loss(rows: Floats) -> float:
         return float(pd.Series(loss_of(data.task).of_rows(y, answers_of(estimator, rows))).mean())
 
+    if is_sparse(X):
+        training = splits.training(fold)
+        belonging = membership_of(data, list(data.class_counts.index))[training]
+        telling = telling_features(data.X[training], belonging, MOST_COLUMNS)
+        cells, plain = cells_of(X, telling, data.origin.first_index or 0), loss(X)
+        return pd.Series(
+            {
+                name: loss(with_cells(X, feature[None], rng.permutation(values)[:, None])) - plain
+                for feature, (name, values) in zip(telling, cells.items(), strict=True)
+            }
+        )
     features = np.split(np.arange(X.shape[1]), np.cumsum(encoder.sizes())[:-1])
     tried = np.arange(len(features))
     if len(tried) > MOST_COLUMNS:

@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polycode.arrays import Bools, Floats, Ints
+from polycode.arrays import Bools, Floats, Ints, is_sparse
 from polycode.codes.likeness import best_classes, representative_rows
 from polycode.data.dataset import Dataset
+from polycode.data.sparse_features import cells_of, telling_features, with_cells
 from polycode.datasets.labelled_rows import LabelledRows
 from polycode.evaluation.inspection.explanations import Explanations, explain
 from polycode.evaluation.splits import Splits
@@ -22,6 +23,8 @@ from polycode.solver.model import Model
 # The page holds every value of each row that it draws.
 _MOST_DRAWN, _LEAST_DRAWN, _MOST_CELLS = 2500, 300, 400_000
 _MOST_WRONG = 400
+# No square, which could be taken for the pixels of a picture.
+_SHOWN_FEATURES = 90
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,8 +72,8 @@ class MapEvidence:
     @classmethod
     def of_folds(cls, splits: Splits, folds: Sequence[FoldEvidence]) -> MapEvidence:
         names = list(splits.data.class_counts.index)
-        encoder = splits.data.encoder().fit(splits.data.X, splits.data.y)
         tested, training = _table_rows(splits, names)
+        encoder = splits.data.encoder().fit(training.cells, splits.data.y)
         features = list(encoder.get_feature_names_out())
         coding = encoder.transform, features, encoder.sizes()
         return cls(names, range(len(names)), tested, training, *coding, list(folds))
@@ -85,7 +88,7 @@ class MapEvidence:
         own, sizes = best_classes(table.membership), [1] * rows.X.shape[1]
         held, rest = np.flatnonzero(rows.held_out), np.flatnonzero(~rows.held_out)
 
-        def score(X: Floats) -> Floats:
+        def score(_: Ints, X: Floats) -> Floats:
             # A lead of 1 is what the solver aims for, so it is drawn as fairly sure.
             return 4 * model.scores(X)
 
@@ -123,12 +126,20 @@ def fold_evidence(pipeline: Any, splits: Splits, fold: int) -> FoldEvidence:
     rest = rest[representative_rows(training.membership[rest], 20_000)]
     if len(held) == 0:
         raise ValueError("No held-out row has a class that the model knows.")
+    score = partial(_log_odds, pipeline[-1], names)
+    shown = None
+    if is_sparse(splits.data.X):
+        encoder, shown = splits.data.encoder().fit(training.cells), _shown_features(splits.data)
     sides = [
         (encoder.transform(table.cells.iloc[rows]), best_classes(table.membership[rows]))
         for table, rows in ((training, rest), (tested, held))
     ]
-    score = partial(_log_odds, pipeline[-1], names)
-    return _numbered(_evidence(score, sides[0], sides[1], encoder.sizes(), len(splits)), held, rest)
+
+    def score_of(rows: Ints, X: Floats) -> Floats:
+        return score(X if shown is None else with_cells(splits.tested.X[held[rows]], shown, X))
+
+    fold_found = _evidence(score_of, sides[0], sides[1], encoder.sizes(), len(splits))
+    return _numbered(fold_found, held, rest)
 
 
 def membership_of(data: Dataset, names: list[str]) -> Floats:
@@ -141,7 +152,9 @@ def _table_rows(splits: Splits, names: list[str]) -> list[TableRows]:
     """Those that are tested, and those that are trained on."""
     return [
         TableRows(
-            one.X,
+            cells_of(one.X, _shown_features(splits.data), splits.data.origin.first_index or 0)
+            if is_sparse(one.X)
+            else one.X,
             one.ids,
             membership_of(one, names),
             splits.groups_in(one),
@@ -152,6 +165,12 @@ def _table_rows(splits: Splits, names: list[str]) -> list[TableRows]:
     ]
 
 
+def _shown_features(data: Dataset) -> Ints:
+    """Of sparse rows, the map shows and explains only the most telling features."""
+    belonging = membership_of(data, list(data.class_counts.index))
+    return telling_features(data.X, belonging, _SHOWN_FEATURES)
+
+
 def _log_odds(estimator: Any, names: list[str], X: Floats) -> Floats:
     # A ranker has no temperature. It aims for leads of 1, which are drawn as fairly sure.
     scores = estimator.model_.scores(X) / getattr(estimator, "temperature_", 0.25)
@@ -160,20 +179,21 @@ def _log_odds(estimator: Any, names: list[str], X: Floats) -> Floats:
 
 
 def _evidence(
-    score: Callable[[Floats], Floats],
+    score: Callable[[Ints, Floats], Floats],
     training: tuple[Floats, Bools],
     tested: tuple[Floats, Bools],
     sizes: list[int],
     n_folds: int,
 ) -> FoldEvidence:
+    """`score` is for those of the tested rows, if they had these features."""
     X, own = tested
-    scores = score(X)
+    scores = score(np.arange(len(X)), X)
     most = int(np.clip(_MOST_CELLS // len(sizes), _LEAST_DRAWN, _MOST_DRAWN)) // n_folds
     drawn = np.random.default_rng(0).permutation(len(X))[:most]
     misses = scores.max(axis=1) - np.where(own, scores, -np.inf).max(axis=1)
     worst = np.argsort(-misses, kind="stable")[: min(_MOST_WRONG // n_folds, np.sum(misses > 0))]
     shown = np.union1d(drawn, worst)
-    explanations = explain(score, training, (X[shown], own[shown]), sizes)
+    explanations = explain(partial(score, shown), training, (X[shown], own[shown]), sizes)
     return FoldEvidence(np.arange(len(X)), scores, shown, np.isin(shown, drawn), explanations)
 
 

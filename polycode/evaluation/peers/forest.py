@@ -9,14 +9,19 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+from sklearn.utils import Tags
 
-from polycode.arrays import Floats, large_offsets
+from polycode.arrays import Floats, Matrix, is_sparse, large_offsets
+from polycode.data.sparse_features import telling_features
+from polycode.estimators.inputs.rows import sparse_rows
 from polycode.evaluation.answers import Answers
 
 # Beyond this, each tree of the forest draws this many rows, so that it fits in memory.
 FOREST_ROWS = 50_000
 # Each node of a tree holds a number for each class.
 _MOST_ENTRIES = 30_000_000
+# Of sparse features it gets the most telling. With all, trees are slower and no better.
+_SPARSE_FEATURES = 5000
 
 
 def forest_size(n_rows: int) -> int:
@@ -36,7 +41,10 @@ class ReferenceForest(BaseEstimator):
 
     def fit(self, X: Floats, y: Any) -> Self:
         self.offsets_, self.is_graded_ = large_offsets(X), y.ndim == 2
-        self.X_ = _single_precision(X - self.offsets_)
+        if is_sparse(X):
+            belonging = (y.fillna(0) if self.is_graded_ else pd.get_dummies(y)).to_numpy(float)
+            self.features_ = telling_features(sparse_rows(X), belonging, _SPARSE_FEATURES)
+        self.X_ = self._prepared(X)
         if not self.is_graded_:
             self.targets_, self.classes_ = pd.factorize(y.to_numpy(dtype=object), sort=True)
             return self
@@ -46,8 +54,8 @@ class ReferenceForest(BaseEstimator):
         return self
 
     def answers(self, X: Floats) -> Answers:
-        new, k = _single_precision(X - self.offsets_), len(self.classes_)
-        values = np.zeros((len(new), 1))
+        new, k = self._prepared(X), len(self.classes_)
+        values = np.zeros((X.shape[0], 1))
         for part, n_parts in self._parts():
             predict = part.predict if self.is_graded_ else part.predict_proba
             values = values + predict(new) / n_parts
@@ -60,7 +68,7 @@ class ReferenceForest(BaseEstimator):
 
     def _parts(self) -> Iterator[tuple[Any, int]]:
         """Each small forest, with the number of them."""
-        n_rows = len(self.X_)
+        n_rows = self.X_.shape[0]
         n_trees = 25 if n_rows <= 5000 else 5
         if n_trees * min(n_rows, FOREST_ROWS) * len(self.classes_) > _MOST_ENTRIES:
             n_trees = 1
@@ -76,6 +84,15 @@ class ReferenceForest(BaseEstimator):
             part.set_params(max_features="sqrt", max_samples=drawn, random_state=seed)
             yield part.fit(self.X_, self.targets_), n_parts
 
+    def _prepared(self, X: Matrix) -> Matrix:
+        """In single precision, as trees want it."""
+        if not is_sparse(X):
+            return np.clip(X - self.offsets_, -3e38, 3e38).astype(np.float32)
+        rows = sparse_rows(X)[:, self.features_]
+        rows.data = np.clip(rows.data, -3e38, 3e38).astype(np.float32)
+        return rows
 
-def _single_precision(X: Floats) -> Floats:
-    return np.clip(X, -3e38, 3e38).astype(np.float32)
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from polycode.arrays import is_sparse
 from polycode.estimators.classifier import PolycodeClassifier
 from polycode.estimators.ranker import PolycodeRanker
 from polycode.estimators.runtime.memory import for_scores, require_memory
@@ -65,7 +66,8 @@ class _FewTreesRanker(PolycodeRanker):
 
 def first_look_fits(splits: Splits, recipe: Recipe) -> list[Callable[[], FoldFit]]:
     """Quick stand-ins for the recipe's folds: a few trees, on a sample of the rows."""
-    trees = Recipe("trees", balanced=recipe.balanced, seed=recipe.seed)
+    learner = "linear" if is_sparse(splits.data.X) else "trees"
+    trees = Recipe(learner, balanced=recipe.balanced, seed=recipe.seed)
     arguments = trees.estimator_call(splits.data)[1]
     quick = (
         _FewTreesClassifier(**arguments, validation_fraction=None)

@@ -1,13 +1,15 @@
+import io
 import re
 
 import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
+from sklearn.datasets import dump_svmlight_file
 
 from polycode import load_model, read_dataset
 from polycode.datasets.samples import sample_path
-from tests.problems import outside_file
+from tests.problems import documents, outside_file
 
 
 @pytest.fixture
@@ -124,3 +126,16 @@ def test_a_fit_can_be_cancelled_and_label_sets_get_their_own_measures(app, page)
     expect(page.get_by_text("60 rows, 3 features and 3 classes")).to_be_visible()
     fit(app, "Linear", measure="Hamming loss")
     expect(page.get_by_role("alert")).to_contain_text("rows have all labels")
+
+
+def test_a_wide_libsvm_file_is_fitted_mapped_and_used(app, page, tmp_path):
+    dump_svmlight_file(*documents(0, 300, 30_000), file := io.BytesIO())
+    upload(page, file.getvalue(), name="words.svm")
+    expect(page.get_by_text("are kept sparse")).to_be_visible()
+    press(page, "Fit")
+    expect(page.get_by_text("A random forest has")).to_be_visible(timeout=180_000)
+    page.get_by_role("tab", name="Use the model").click()
+    upload(page, file.getvalue(), "new-file")
+    predicted = pd.read_csv(download(page, "Download these predictions", tmp_path))
+    assert np.mean(predicted["predicted"] == documents(0, 300, 30_000)[1]) > 0.9
+    expect(page.get_by_test_id("stException")).to_have_count(0)
