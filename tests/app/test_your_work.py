@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from polycode.app.missing_class.study import Study
 from polycode.app.shell.kept_scenes import KeptScenes
 from polycode.app.shell.own_lessons import MOST_LESSONS, OwnLessons
 from polycode.app.shell.work import VisitorWork
@@ -221,6 +222,21 @@ def test_two_tabs_that_paint_on_one_scene_each_keep_theirs():
     points_listed(works[0], 1, kept=first)
     points_listed(works[1], "", 1, 2, kept=second)
     assert points_listed(works[0], 5, 6, kept=first) == [2, 6]
+
+
+def test_two_tabs_that_change_one_description_each_keep_theirs():
+    def describe(study, *names):
+        for name in names:
+            study.sheets = [study.sheets[0].with_row(name)]
+            link = {"described": study.save()}
+            work.label(study.group, "Description", "Missing class", link)
+        return study.save()
+
+    first, second = Study(work := VisitorWork("a")), Study(work)
+    assert second.restore(describe(first, "a", "b"))
+    latest = {describe(second, "c", "d"), describe(first, "e", "f")}
+    assert {item.link["described"] for item in work.recent()} == latest
+    assert len(work.recent()) == 2
 
 
 def test_a_scenes_earlier_states_go_only_where_room_is_limited():

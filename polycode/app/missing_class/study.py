@@ -10,6 +10,7 @@ import pandas as pd
 
 from polycode.app.missing_class.description import RelationSheet, relations_of
 from polycode.app.shell.work import VisitorWork
+from polycode.app.shell.work_list import label_of
 from polycode.data.dataset import Dataset
 from polycode.data.relations_file import read_relations
 from polycode.evaluation.experiments.unseen_class import (
@@ -46,6 +47,8 @@ class Study:
         self.is_example, self.data, self.test = data is None, data or vowel_data(), test
         self.classes: list[str] = list(self.data.class_counts.index)
         self.added: list[str] = []
+        # The ids of the saved descriptions that have led to this one.
+        self._versions: set[str] = set()
         self._first = (
             RelationSheet.of(vowel_relations().descriptions[0])
             if self.is_example
@@ -165,7 +168,13 @@ class Study:
             return ""
         content = {"study": self.id, "sheets": _plain(sheets), "added": self.added}
         if not self._work.has(self.group, "description", id := digest(str(content))):
+            listed = label_of(self._work, self.group)
+            if listed and self._versions and listed.link.get("described") not in self._versions:
+                # It has gone on in another way, before Back or in another tab. Both are kept.
+                self.id = uuid.uuid4().hex[:10]
+                return self.save()
             self._work.put(self.group, "description", id, content)
+        self._versions.add(id)
         return id
 
     def restore(self, id: str) -> bool:
@@ -180,6 +189,7 @@ class Study:
 
         if found := self._work.get("description", id, restored):
             (self.id, self.sheets, self.added), self.target = found, ""
+            self._versions = {id}
         return found is not None
 
     def has_news(self) -> bool:

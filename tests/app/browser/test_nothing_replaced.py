@@ -85,6 +85,7 @@ def test_each_painting_and_each_upload_is_an_item_with_its_own_name(app):
 def test_a_second_file_of_relations_is_a_second_description(app):
     page, seen = app.page, "described"
     page.goto(f"{app.url}missing_class?part=real")
+    page.locator(".st-key-relations-True-0").wait_for(timeout=LONG)
     for text in (b"hood is like had and hud", b"hood is like hid and hod"):
         upload(page, text, "relations-True-0")
         page.wait_for_url(lambda url, seen=seen: "described=" in url and seen not in ids(url))
