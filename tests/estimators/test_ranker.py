@@ -94,6 +94,7 @@ def test_the_embedding_is_the_optimum_of_problem_nine(kind, solver, norm, distan
     X, grades = graded_rows(2, kind)
     X, grades = X[pair_counts(grades) > 0], grades[pair_counts(grades) > 0]
     T, weights = random_words(0, 4, 2), np.random.default_rng(0).uniform(0.5, 2, len(X))
+    weights /= weights.mean()
     H = oracle.all_stumps(X)
     W = cp.Variable((H.shape[1], 2))
     S = H @ W @ T.T if distance == "dot" else 2 * H @ W @ T.T - np.tile((T**2).sum(1), (len(X), 1))
