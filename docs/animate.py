@@ -30,7 +30,8 @@ def record(app: App) -> list[tuple[Image.Image, int]]:
     app.open("").until("stage.player.branch.done")
     start = app.part("play").bounding_box()
     # The page's time passes only between pictures, however long they take.
-    page.clock.pause_at(page.evaluate("Date.now() / 1000") + 5)
+    page.clock.install(time=0)
+    page.clock.pause_at(60)
     keep(1800)
     page.mouse.click(start["x"] + 20, start["y"] + 20)
     while not app.read("stage.player.atEnd"):
@@ -91,7 +92,6 @@ def main() -> None:
     with serve() as (_, url), sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
         moving = browser.new_page(viewport=WINDOW)
-        moving.clock.install()
         images, durations = zip(*record(App(moving, url)), strict=True)
         page = browser.new_page(viewport=WINDOW, reduced_motion="reduce")
         photograph_pages(App(page, url))

@@ -16,6 +16,7 @@ import pytest
 from polycode import DataError, load_model, read_dataset
 from polycode.app.shell.own_lessons import OwnLessons
 from polycode.datasets.bundle import BUNDLE
+from polycode.lessons.export.recording import record
 from polycode.lessons.lesson import MOST_SLIDES, Lesson, Question, Slide
 from polycode.lessons.markdown import broken_formulas
 from polycode.lessons.slides.lesson_file import load_lesson, read_lesson, write_lesson
@@ -68,6 +69,13 @@ def test_a_slide_opens_at_its_step_after_every_kind_of_edit(learner):
     ]
     assert opened.node.pins == (2,)
     assert scores(opened) == pytest.approx(scores(playground), abs=1e-6)
+
+
+def test_a_slide_keeps_a_classic_method_and_its_export_holds_all_three():
+    picture = StagePicture.of(playground_of(), LOOK | {"rival": "softmax"}, False)
+    (opened,) = read_lesson(write_lesson(Lesson("L", (Slide(picture, "S"),)))).slides
+    assert opened.start().mode.look["rival"] == "softmax"
+    assert b"".join(record(opened).files.values()).count(b"predicted") == 3
 
 
 def test_if_the_solver_goes_another_way_the_slide_still_shows_its_own_model():
