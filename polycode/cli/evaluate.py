@@ -107,9 +107,8 @@ def _run(options: argparse.Namespace) -> None:
 
 def _saved_model(options: argparse.Namespace) -> None:
     import numpy as np
-    from sklearn.pipeline import Pipeline
 
-    from polycode.evaluation.answers import answers_of, final_step
+    from polycode.evaluation.answers import adapted_to, answers_of, encoded, final_step
     from polycode.evaluation.measures import MEASURES
     from polycode.splitting.copies import MANY_KNOWN, share_in
 
@@ -138,11 +137,11 @@ def _saved_model(options: argparse.Namespace) -> None:
             options.parser.error(f"--{name.replace('_', '-')} does not apply to a saved model")
     model = flags.predictor_of(options.model)
     data = flags.dataset_like(options, model, is_test=True, label=options.label)
-    rows = model[:-1].transform(data.X) if isinstance(model, Pipeline) else data.X
+    rows = encoded(model, data.X)
     known = share_in(rows, getattr(final_step(model), "training_digests_", np.zeros(0, np.uint64)))
     warnings = data.warnings + [_NOT_NEW] * (known > MANY_KNOWN)
     print_warnings(warnings)
-    answers = answers_of(model, data.X)
+    answers = answers_of(adapted_to(model, data.X), data.X)
     found = {
         one: one.estimate(one.of_rows(data.y, answers), data.groups) for one in MEASURES[data.task]
     }

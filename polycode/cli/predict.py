@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from polycode.cli.flags import add_file, add_match, dataset_like, new_command, predictor_of
-from polycode.cli.terminal import defused, print_warnings, status
+from polycode.cli.terminal import defused, print_warnings, printable, status
 from polycode.storage.atomic import require_writable, write_atomically
 
 
@@ -19,12 +19,25 @@ def add_command(commands: Any) -> None:
     parser.add_argument(
         "-o", "--output", type=Path, metavar="FILE", help="default: standard output"
     )
+    parser.add_argument(
+        "--adapt",
+        action=argparse.BooleanOptionalAction,
+        default=True,
+        help="first learn from these rows about the classes that had none (the default)",
+    )
+    parser.add_argument(
+        "--false-alarms",
+        type=float,
+        default=0.05,
+        metavar="SHARE",
+        help="how many rows of known classes may be marked as none of these (default: 0.05)",
+    )
     add_file(parser)
     add_match(parser)
 
 
 def _run(options: argparse.Namespace) -> None:
-    from polycode.evaluation.reports.breakdown import predictions
+    from polycode.evaluation.reports.predictions import Predictions
     from polycode.storage.sheets import csv_bytes
 
     if options.output:
@@ -33,7 +46,10 @@ def _run(options: argparse.Namespace) -> None:
     data = dataset_like(options, model)
     print_warnings(data.warnings)
     with status("Predicting"):
-        table = predictions(model, data)
+        found = Predictions.of(model, data, adapt=options.adapt, false_alarms=options.false_alarms)
+    for note in found.notes:
+        print(printable(note), file=sys.stderr)
+    table = found.table
     content = f"{table.to_json(orient='records')}\n".encode() if options.json else csv_bytes(table)
     # Only a file gets every character as it is. A pipe may well end on a terminal.
     if not options.output or (options.output.exists() and not options.output.is_file()):

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any, Self
+from collections.abc import Iterable, Iterator
+from typing import Any, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -23,8 +23,13 @@ from polycode.estimators.fitting.solve import Trace, warn_if_unfinished
 from polycode.estimators.inputs.grades import checked_grades, column_names
 from polycode.estimators.inputs.params import is_auto, with_learner_params, with_new_learner
 from polycode.estimators.inputs.rows import checked_rows, checked_weights
+from polycode.estimators.unseen import new_rows
+from polycode.estimators.unseen.class_space import ClassSpace
 from polycode.estimators.unseen.classes import add_class, is_unseen
+from polycode.estimators.unseen.new_rows import Answer
+from polycode.estimators.unseen.novelty import FALSE_ALARMS, Novelty
 from polycode.estimators.unseen.report import RelationsReport
+from polycode.estimators.unseen.words import WordRule
 from polycode.learners import Linear, as_learner
 from polycode.relations.class_relations import ClassRelations
 from polycode.relations.prior import KernelSettings
@@ -114,12 +119,20 @@ class CodeClassifier(ClassifierMixin, CodeEstimator):
 
     temperature_: float
     centres_: Floats
+    class_space_: ClassSpace
+    novelty_: Novelty
     # These come with relations, or with an added class.
     is_unseen_: Bools
     relations_: ClassRelations
     kernel_: KernelSettings
     relations_report_: RelationsReport
-    unseen_offset_: float
+    word_rule_: WordRule
+    # Only after `adapt`.
+    class_shares_: Floats
+
+    @property
+    def unseen_offset_(self) -> float:
+        return self.word_rule_.offset
 
     @property
     def unseen_classes_(self) -> NDArray[Any]:
@@ -179,9 +192,60 @@ class CodeClassifier(ClassifierMixin, CodeEstimator):
             table is enough.
         """
         check_is_fitted(self)
-        embedded = None if X is None else self.model_.embed(self._new_rows(X))
-        add_class(self, name, embedded, relations)
+        add_class(self, name, None if X is None else self._new_rows(X), relations)
         return self
+
+    def adapt(self, X: ArrayLike, answers: Iterable[Answer] = ()) -> Self:
+        """A copy that has learned from these unlabelled rows. The model itself stays as it is.
+
+        It estimates how common the classes with no rows are, and moves their words towards the rows
+        that they attract, each along a new axis of the code. The other words stay. `class_shares_`
+        has each class's estimated share of the rows, in the order of `classes_`.
+
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows that are to be predicted, or others like them.
+        answers : list of (row, class, bool), optional
+            What is known: the number of a row in X, a class, and whether the row is of that class.
+        """
+        return cast(Self, new_rows.adapted(self, self._new_rows(X), answers))
+
+    def questions(self, X: ArrayLike, answers: Iterable[Answer] = ()) -> list[tuple[int, Any]]:
+        """For each class with no rows, the (row, class) whose answer would help `adapt` most.
+
+        The class that is most in doubt comes first.
+
+        Parameters
+        ----------
+        X, answers
+            As in `adapt`. A row that has an answer is not asked about again.
+        """
+        return new_rows.questions(self, self._new_rows(X), list(answers))
+
+    def score_samples(self, X: ArrayLike) -> Floats:
+        """How much each row is like some known class, (m,). A usual new row has about 0.
+
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows.
+        """
+        return new_rows.typicality(self, self._new_rows(X))
+
+    def none_of_these(self, X: ArrayLike, false_alarms: float = FALSE_ALARMS) -> Bools:
+        """Whether each row is like no known class, (m,).
+
+        Parameters
+        ----------
+        X : array of shape (m, n_features)
+            The rows.
+        false_alarms : float in (0, 1), default=0.05
+            The share of held-out rows, of the classes with rows, that would be flagged too.
+        """
+        if not 0 < false_alarms < 1:
+            raise ValueError(f"false_alarms must be between 0 and 1; got {false_alarms!r}.")
+        return self.score_samples(X) < self.novelty_.threshold(false_alarms)
 
     def _scores_in_blocks(self, rows: Floats) -> Iterator[tuple[slice, Floats]]:
         embedded = self.model_.embed(rows)

@@ -19,8 +19,16 @@ from polycode.estimators.inputs.rows import labelled_set
 from polycode.estimators.runtime.budget import Budget
 from polycode.estimators.runtime.memory import require_memory
 from polycode.estimators.unseen.classes import add_described_classes, code_prior
-from polycode.estimators.unseen.trials import report_on_plan
-from polycode.estimators.unseen.tuning import TRIAL_FAMILIES, related_blend
+from polycode.estimators.unseen.new_rows import describe_classes
+from polycode.estimators.unseen.novelty import HeldOutLeads
+from polycode.estimators.unseen.trials import report_of, try_plan
+from polycode.estimators.unseen.tuning import (
+    TRIAL_FAMILIES,
+    RelatedBlend,
+    held_leads,
+    related_blend,
+)
+from polycode.estimators.unseen.words import WordRule, spread_of
 from polycode.relations.class_relations import ClassRelations
 from polycode.relations.prior import USUAL_STRENGTH, KernelSettings
 from polycode.solver.steps import StopReason
@@ -94,8 +102,8 @@ class PolycodeClassifier(CodeClassifier):
     relation_strength : float in [0, 1), default=0.8
         How firmly the relations are held: S = strength K + (1 - strength) I, for their kernel K.
     unseen_offset : float or "auto", default="auto"
-        It is added to the scores of classes with no rows. "auto" takes up to five more fits, in
-        which seen classes are hidden in turn.
+        It is added to the scores of classes with no rows. "auto" makes each as common as any
+        other class. That takes up to five more fits, in which seen classes are hidden in turn.
     validation_fraction : float in (0, 0.5] or None, default=0.2
         A trial fit holds out about this share of the rows, and at most 5,000. They calibrate
         `predict_proba`, and stop trees that only fit noise. All rows are then fitted, so this
@@ -217,6 +225,7 @@ class PolycodeClassifier(CodeClassifier):
         fit = calibrated_fit(data, plan, self.validation_fraction)
         self.temperature_ = fit.temperature
         self.centres_ = class_means(fit.trace[-1].model.embed, data)
+        describe_classes(self, data, fit.trace[-1].model, HeldOutLeads.of(fit.held, fit.log_odds))
         self._keep(fit.trace)
 
         if prior:
@@ -225,9 +234,12 @@ class PolycodeClassifier(CodeClassifier):
             if self.stop_reason_ is StopReason.INTERRUPTED:
                 trial_plan = trial_plan.with_settings(deadline=-math.inf)
             rng = generator(self.random_state)
-            report = report_on_plan(data, trial_plan if is_auto else None, prior, kernel, rng)
-            offset = report.offset if is_auto else float(self.unseen_offset)
-            add_described_classes(self, prior, kernel, report, offset)
+            found, outcome = try_plan(data, trial_plan if is_auto else None, prior, kernel, rng)
+            rule = WordRule(offset=0 if is_auto else float(self.unseen_offset))
+            if outcome:
+                unit = spread_of(self.model_.scores_at(self.centres_)) / outcome.scale
+                rule = outcome.rule.for_scores(unit)
+            add_described_classes(self, prior, kernel, report_of(found, outcome), rule)
         return self
 
     @property
@@ -368,7 +380,9 @@ def fit_blend(
     blend = related or tuned_blend(data, seed, budget)
     estimator.families_, estimator.temperature_ = blend.families, 1.0
     estimator.centres_ = class_means(blend.model.embed, data)
+    held = blend.held if isinstance(blend, RelatedBlend) else held_leads(blend)
+    describe_classes(estimator, data, blend.model, held)
     estimator.model_ = blend.model
     if prior and related:
-        add_described_classes(estimator, prior, related.kernel, related.report, related.offset)
+        add_described_classes(estimator, prior, related.kernel, related.report, related.rule)
     budget.warn_if_spent()

@@ -21,6 +21,8 @@ from polycode.estimators.fitting.solve import Plan, solve
 from polycode.estimators.fitting.training_set import LabelledSet, class_means
 from polycode.estimators.inputs.params import begin_fit
 from polycode.estimators.inputs.rows import labelled_set, merged_rows, takes_sparse
+from polycode.estimators.unseen.new_rows import describe_classes
+from polycode.estimators.unseen.novelty import HeldOutLeads
 from polycode.learners.linear import Features, Linear
 from polycode.solver.code_step import code_step
 from polycode.solver.distances import Distance
@@ -100,7 +102,12 @@ class CodeOnlyClassifier(CodeClassifier):
         self.objective_ = step.objective.code + step.objective.slack
         self.temperature_ = data.log_loss().temperature(step.model.scores_at(data.X))
         self.centres_ = class_means(np.asarray, data)
-        self.model_ = replace(step.model, batches=(_centred(offsets),))
+        model = replace(step.model, batches=(_centred(offsets),))
+        held = HeldOutLeads.of(
+            data := replace(data, X=rows), model.scores(rows) / self.temperature_
+        )
+        describe_classes(self, data, model, held)
+        self.model_ = model
         return self
 
     def _keeps_sparse(self, X: Matrix) -> bool:

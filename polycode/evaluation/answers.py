@@ -14,6 +14,8 @@ from polycode.arrays import Bools, Floats, Ints, is_sparse, row_blocks
 from polycode.data.targets import Task
 from polycode.solver.graded import ranks_of
 
+_LEAST_TO_ADAPT = 30
+
 
 @dataclass(frozen=True, eq=False)
 class Answers:
@@ -59,6 +61,27 @@ class Answers:
 
 def final_step(model: Any) -> Any:
     return model[-1] if isinstance(model, Pipeline) else model
+
+
+def encoded(model: Any, X: Any) -> Any:
+    """The rows as the model's final step takes them."""
+    if isinstance(model, Pipeline):
+        return model[:-1].transform(X) if len(model) > 1 else encoded(model[-1], X)
+    return X if hasattr(model, "feature_names_in_") or is_sparse(X) else np.asarray(X)
+
+
+def adapted_to(model: Any, X: Any) -> Any:
+    """The same model, unless it has unseen classes and these rows are enough to learn from."""
+    estimator = final_step(model)
+    can_learn = hasattr(estimator, "class_space_") and len(estimator.unseen_classes_)
+    if not can_learn or X.shape[0] < max(_LEAST_TO_ADAPT, 2 * len(estimator.classes_)):
+        return model
+    adapted = estimator.adapt(encoded(model, X))
+    return (
+        adapted
+        if model is estimator
+        else Pipeline([*model.steps[:-1], (model.steps[-1][0], adapted)])
+    )
 
 
 def answers_of(model: Any, X: Any) -> Answers:

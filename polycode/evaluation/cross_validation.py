@@ -19,7 +19,7 @@ from sklearn.preprocessing import FunctionTransformer
 
 from polycode.arrays import Floats, Ints, is_sparse
 from polycode.estimators.inputs.rows import dense_rows, fit_with_groups, takes_sparse
-from polycode.evaluation.answers import Answers, answers_of
+from polycode.evaluation.answers import Answers, adapted_to, answers_of
 from polycode.evaluation.estimates import Estimate
 from polycode.evaluation.measures import Measure
 from polycode.evaluation.splits import Splits
@@ -84,7 +84,8 @@ def fit_fold(splits: Splits, method: Method, fold: int) -> FoldFit:
     estimator = clone(method.estimator).set_params(**settings)
     model = make_pipeline(*steps, fit_with_groups(estimator, X, y, groups))
     seconds = time.perf_counter() - began
-    answers = answers_of(model, splits.tested.X.iloc[splits.held_out[fold]])
+    tested = splits.tested.X.iloc[splits.held_out[fold]]
+    answers = answers_of(adapted_to(model, tested), tested)
     chosen = ", ".join(f"{name.split('__')[-1]}={value:.3g}" for name, value in settings.items())
     return FoldFit(method.key, fold, answers, model, seconds, chosen)
 

@@ -31,6 +31,7 @@ from polycode.estimators.fitting.cutoff import Cutoff
 from polycode.estimators.inputs.params import code_in_order
 from polycode.estimators.ordinal import PolycodeOrdinalRegressor
 from polycode.estimators.ranker import PolycodeRanker, PolycodeRankerCV
+from polycode.estimators.unseen.new_rows import typicality
 from polycode.learners import LEARNERS
 from polycode.names import quoted
 from polycode.solver.problem import Objective
@@ -39,11 +40,13 @@ from polycode.storage.atomic import write_atomically
 from polycode.storage.model_parts import (
     MODEL_DAMAGE,
     pack_class_map,
+    pack_classes,
     pack_model,
     pack_related,
     plain_relations,
     relations_from_plain,
     unpack_class_map,
+    unpack_classes,
     unpack_model,
     unpack_related,
     unpack_training_digests,
@@ -74,6 +77,7 @@ _OPTIONAL_ATTRIBUTES = (
     "learner_",
     "ranges_",
     "map_words_",
+    "class_shares_",
 )
 _CLASSES = {kind.__name__: kind for kind in _ATTRIBUTES}
 _FAMILIES: dict[Any, str] = {type(learner): name for name, learner in LEARNERS.items()}
@@ -231,6 +235,8 @@ def _described(estimator: Any, packer: Packer) -> dict[str, Any]:
         entry["output"] = output
     if hasattr(estimator, "training_digests_"):
         entry["training_digests"] = packer.array(estimator.training_digests_.view(np.int64))
+    if hasattr(estimator, "class_space_"):
+        entry["classes"] = pack_classes(estimator, packer)
     if hasattr(estimator, "centres_"):
         entry["centres"] = packer.array(estimator.centres_)
     if isinstance(estimator, CodeMap):
@@ -292,6 +298,8 @@ def _restored(entry: dict[str, Any], unpacker: Unpacker) -> Any:
         estimator.training_digests_ = unpack_training_digests(entry, unpacker)
     if "centres" in entry:
         estimator.centres_ = unpacker.array(entry["centres"]).reshape(estimator.code_book_.shape)
+    if "classes" in entry:
+        unpack_classes(estimator, entry["classes"], unpacker)
     if "related" in entry:
         unpack_related(estimator, entry["related"], unpacker)
     if kind is PolycodeOrdinalRegressor:
@@ -344,6 +352,11 @@ def _try_out(steps: list[Any]) -> None:
         estimator.cutoff_.sets(scores)
     elif not estimator.temperature_ > 0:
         raise ValueError("Its temperature is not positive.")
+    elif hasattr(estimator, "class_space_"):
+        space, k = estimator.class_space_, len(estimator.classes_)
+        if space.centres.shape != (k, len(space.middle)) or space.counts.shape != (k,):
+            raise ValueError("Its classes do not match their centres.")
+        typicality(estimator, np.zeros((2, width)))
 
 
 def predictor_in(model: Any) -> Any:

@@ -11,7 +11,10 @@ from polycode.arrays import Standardiser
 from polycode.codes.class_map import ClassMap
 from polycode.codes.placing import Placement
 from polycode.estimators.base import CodeClassifier
+from polycode.estimators.unseen.class_space import ClassSpace
+from polycode.estimators.unseen.novelty import Novelty
 from polycode.estimators.unseen.report import RecallTrade, RelationsReport
+from polycode.estimators.unseen.words import WordRule
 from polycode.learners.leaves import Leaves
 from polycode.learners.node_arrays import NodeArrays
 from polycode.learners.scikit import FittedClassifier
@@ -29,6 +32,7 @@ from polycode.storage.packing import Packer, Unpacker, from_plain, plain
 
 # What reading a damaged model, or trying it out, can raise.
 MODEL_DAMAGE = (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError)
+_OF_CLASSES = {"class_space": ClassSpace, "novelty": Novelty}
 
 
 def pack_model(model: Model, packer: Packer) -> dict[str, Any]:
@@ -98,6 +102,17 @@ def _unpack(entry: Any, unpacker: Unpacker, n_features: int) -> Any:
     if isinstance(part, Tree) and part.depth > len(part.feature):
         raise ValueError("A tree is deeper than it has nodes.")
     return part
+
+
+def pack_classes(estimator: CodeClassifier, packer: Packer) -> dict[str, Any]:
+    return {name: _pack(getattr(estimator, f"{name}_"), packer) for name in _OF_CLASSES}
+
+
+def unpack_classes(estimator: CodeClassifier, entry: dict[str, Any], unpacker: Unpacker) -> None:
+    for name, kind in _OF_CLASSES.items():
+        if not isinstance(part := _unpack(entry[name], unpacker, estimator.n_features_in_), kind):
+            raise TypeError(f"Its “{name}” is something else.")
+        setattr(estimator, f"{name}_", part)
 
 
 def pack_class_map(chart: ClassMap, packer: Packer) -> dict[str, Any]:
@@ -173,10 +188,11 @@ def pack_related(estimator: CodeClassifier, packer: Packer) -> dict[str, Any]:
         entry["relations"] = plain_relations(estimator.relations_)
     if hasattr(estimator, "relations_report_"):
         report = estimator.relations_report_
-        entry |= {"kernel": asdict(estimator.kernel_), "offset": estimator.unseen_offset_}
-        entry |= {"verdict": report.verdict, "n_hidden": report.n_hidden}
+        entry |= {"kernel": asdict(estimator.kernel_), "rule": asdict(estimator.word_rule_)}
+        entry |= {"verdict": report.verdict, "n_hidden": report.n_hidden, "offset": report.offset}
         if report.trade is not None:
-            entry["trade"] = {name: packer.array(part) for name, part in vars(report.trade).items()}
+            parts = {name: part for name, part in vars(report.trade).items() if part is not None}
+            entry["trade"] = {name: packer.array(part) for name, part in parts.items()}
     return entry
 
 
@@ -189,8 +205,10 @@ def unpack_related(estimator: CodeClassifier, entry: dict[str, Any], unpacker: U
         parts = {name: unpacker.array(part) for name, part in entry.get("trade", {}).items()}
         trade = RecallTrade(**parts) if parts else None
         estimator.kernel_ = KernelSettings(**entry["kernel"])
-        estimator.unseen_offset_ = float(entry["offset"])
+        # Before version 5, the rule was only that offset.
+        rule = entry.get("rule", {"offset": entry["offset"]})
+        estimator.word_rule_ = WordRule(**{name: float(part) for name, part in rule.items()})
         estimator.relations_report_ = RelationsReport(
-            Verdict(entry["verdict"]), trade, entry["n_hidden"]
+            Verdict(entry["verdict"]), trade, entry["n_hidden"], float(entry["offset"])
         )
         estimator.relations_report_.summary()

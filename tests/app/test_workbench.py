@@ -87,7 +87,7 @@ def test_a_fit_comes_back_whole_with_its_test_file_and_predictions(tab):
     other = tab()
     assert other.follow(bench.link())
     assert other.link() == bench.link()
-    assert other.new.predictions.equals(bench.new.predictions)
+    assert other.new.predictions.table.equals(bench.new.predictions.table)
     ours, theirs = bench.outcome, other.outcome
     assert theirs.evaluation.summary() == ours.evaluation.summary()
     assert theirs.class_map | {"id": ""} == ours.class_map | {"id": ""}
@@ -121,7 +121,7 @@ def test_the_fixture_of_version_1_opens_whole(tab):
     (work,) = [one for one in bench.work.recent() if one.page == "Your data"]
     assert bench.follow(work.link)
     assert (work.title, bench.attempt.choices.roles) == ("mine.csv, fitted", {"side": "ignored"})
-    assert len(bench.outcome.evaluation.targets) == len(bench.new.predictions) == 30
+    assert len(bench.outcome.evaluation.targets) == len(bench.new.predictions.table) == 30
     assert (Progress(bench.work).n_done(COURSE), bench.work.messages) == (1, [])
 
 

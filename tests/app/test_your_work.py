@@ -60,7 +60,10 @@ def test_the_owner_gets_the_work_of_every_cookie_whole(earlier):
     work = owner()
     (fit,) = [item for item in work.recent() if item.title == "mine.csv, fitted"]
     assert (bench := Workbench(work)).follow(fit.link)
-    assert (bench.attempt.choices.roles, len(bench.new.predictions)) == ({"side": "ignored"}, 30)
+    assert (bench.attempt.choices.roles, len(bench.new.predictions.table)) == (
+        {"side": "ignored"},
+        30,
+    )
     assert Progress(work).attempts(OwnLessons(work).get("kept"))
     each = [done(VisitorWork(secret)) for secret in ("localhost", "cleared")]
     assert all(each)

@@ -176,6 +176,10 @@ def test_relations_give_a_class_with_no_rows(run, capsys):
     assert "expect a class with no rows" in found["relations"]
     predicted = pd.read_csv(io.StringIO(run("predict", "m", "all.csv")))["predicted"]
     assert (predicted[y == "kind b"] == "kind b").mean() > 0.7
+    main(["predict", "m", "all.csv"])
+    assert "first learned from these rows about “kind b”" in capsys.readouterr().err
+    rows[:3].assign(p=[rows["p"][0], 40, -40]).to_csv("odd.csv", index=False)
+    assert [row["none of these"] for row in run("predict", "m", "odd.csv", "--json")][1:] == [1, 1]
     found = run("evaluate", "seen.csv", "--test", "all.csv", "--learner", "linear", *flags)
     assert found["measures"]["error"]["polycode"]["mean"] < 1 / 7
     assert not [text for text in found["warnings"] if "kind b" in text]

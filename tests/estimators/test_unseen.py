@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from scipy.spatial.distance import cdist
 from sklearn.base import clone
-from sklearn.metrics import recall_score
+from sklearn.metrics import precision_score, recall_score
 
 from polycode import (
     ClassRelations,
@@ -25,7 +25,7 @@ from polycode.codes.placing import Placement
 from polycode.estimators.fitting.training_set import LabelledSet
 from polycode.estimators.unseen.report import MixedRows
 from polycode.estimators.unseen.trials import hidden_class_trials
-from polycode.estimators.unseen.words import described_words, with_words
+from polycode.estimators.unseen.words import WordRule, mixed_words, with_words
 from polycode.evaluation.experiments.figure_2 import toy_recall
 from polycode.relations.prior import CodePrior
 from polycode.scenes.settings import FIGURE_2
@@ -98,7 +98,9 @@ def test_the_reported_recalls_are_right_on_average_over_the_class_that_is_missin
 )
 def test_one_run_holds_the_prior_and_predicts_it_too(settings):
     model = PolycodeClassifier(class_relations=RELATIONS, **LINEAR | settings).fit(X, Y)
-    assert min(recalls(model)) > 0.5
+    # It is the innermost class, for which an offset that suits the others is cautious.
+    assert np.greater(recalls(model), (0.25, 0.5)).all()
+    assert np.mean(TRUTH[model.predict(NEW) == HIDDEN] == HIDDEN) > 0.5
     np.testing.assert_array_equal(list(model.staged_predict(NEW))[-1], model.predict(NEW))
     if "nu" not in settings:
         covariance = CodePrior(RELATIONS, sorted({*Y})).covariance(model.kernel_)
@@ -152,6 +154,10 @@ def test_the_trade_is_that_of_scikit_learn_s_recalls():
     for offset, *found in zip(trade.offsets, trade.seen, trade.unseen, strict=True):
         each = recall_score(labels, (scores + offset * unseen).argmax(axis=1), average=None)
         assert found == pytest.approx([each[:3].mean(), each[3:].mean()])
+    claims = (scores + 2 * unseen).argmax(axis=1)
+    assert trade.precision[-1] == pytest.approx(
+        precision_score(labels, claims, labels=[3, 4], average="micro")
+    )
 
 
 @pytest.mark.parametrize("distance", ["dot", "euclidean"])
@@ -160,7 +166,8 @@ def test_a_mixed_word_wins_the_voronoi_cell_of_its_mixed_centre(distance):
     centres, points = rng.standard_normal((5, 3)), rng.standard_normal((500, 3))
     centres /= np.linalg.norm(centres, axis=1, keepdims=True)
     model, mixture = Model.start(centres, distance=distance), rng.dirichlet(np.ones(5), 2)
-    wider = with_words(model, *described_words(model, centres, mixture), np.arange(7))
+    shares = WordRule().shares(model.scores_at(centres), mixture)
+    wider = with_words(model, *mixed_words(model, *shares), np.arange(7))
     nearest = cdist(points, np.r_[centres, mixture @ centres]).argmin(axis=1)
     np.testing.assert_array_equal(wider.scores_at(points).argmax(axis=1), nearest)
 
@@ -189,14 +196,12 @@ def test_a_class_is_added_without_touching_f_or_the_other_words(plain, given):
     assert HIDDEN not in model.fit(X, Y).classes_
 
 
-def test_one_more_row_of_the_table_gives_the_word_that_the_fit_would_have(tuned):
+def test_one_more_row_of_the_table_gives_the_centre_that_the_fit_would_have(tuned):
     row = {"kind z": {"mass": 300.0, "length": 0.004}}
     model = copy.deepcopy(tuned).add_class("kind z", relations=ClassRelations.from_attributes(row))
     whole = ClassRelations.from_attributes(pd.concat([TABLE, pd.DataFrame(row).T]))
     shares = CodePrior(whole, sorted({*Y}), ["kind z"]).mixtures(tuned.kernel_)
-    np.testing.assert_allclose(
-        model.code_book_[-1:], shares @ np.delete(tuned.code_book_, 1, axis=0)
-    )
+    np.testing.assert_allclose(model.centres_[-1:], shares @ np.delete(tuned.centres_, 1, axis=0))
     assert model.add_class(HIDDEN, FEW).unseen_classes_.tolist() == ["kind z"]
     assert len(model.classes_) == 10
 

@@ -37,7 +37,7 @@ def recall_panel(session: UnseenSession, slider: str) -> None:
         if is_described or warning not in VERDICTS.values():
             st.warning(plain(warning))
     if (trade := result.trade) is not None:
-        in_trials = Recall(float(trade.unseen[trade.best]), float(trade.seen[trade.best]))
+        in_trials = Recall(report.unseen_recall, report.seen_recall)
         ours, peers = (result.recall, result.fit.peers) if result.is_hidden else (in_trials, {})
         chart(trade_figure(trade, ours, peers), "trade")
         if peers:

@@ -14,7 +14,7 @@ from polycode.data.matching import matched, read_second
 from polycode.data.reading.files import read_table
 from polycode.data.reading.table import Format, Table
 from polycode.datasets.samples import BUNDLED, sample_path
-from polycode.evaluation.reports.breakdown import predictions
+from polycode.evaluation.reports.predictions import Predictions
 from polycode.storage.work_folder import Blobs, WorkFolder, digest
 
 _FORM = ("member", "sheet", "encoding", "separator", "header", "decimal")
@@ -154,9 +154,9 @@ class MatchedFile:
         return self.given.file
 
     @cached_property
-    def predictions(self) -> Any:
+    def predictions(self) -> Predictions:
         assert self.data is not None
-        return predictions(self.like, self.data)
+        return Predictions.of(self.like, self.data)
 
 
 def changed_form(form: Format, changes: Mapping[str, Any]) -> Format:

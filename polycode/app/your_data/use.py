@@ -104,7 +104,9 @@ def predict_panel(bench: Workbench) -> None:
     if new.data is None:
         return
     with st.spinner("Predicting…", show_time=True):
-        table = new.predictions
+        table = new.predictions.table
+    if notes := new.predictions.notes:
+        st.caption(plain(" ".join(notes)))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"{name}: {counted(len(table), 'row')}", width="stretch")
         _csv_button(

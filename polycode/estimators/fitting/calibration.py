@@ -30,11 +30,16 @@ _LEAST_SPARSE_PASSES, _SLIGHT_LOSS = 3, 0.001
 
 @dataclass(frozen=True, eq=False)
 class CalibratedFit:
-    """`plan` is the given one with the passes that the trials chose, for fitting other rows."""
+    """`plan` is the given one with the passes that the trials chose, for fitting other rows.
+
+    `log_odds` are of the `held` rows, by a model that had not seen them if there was a trial.
+    """
 
     trace: Trace
     temperature: float
     plan: Plan
+    held: LabelledSet
+    log_odds: Floats
 
 
 def calibrated_fit(data: LabelledSet, plan: Plan, fraction: float | None) -> CalibratedFit:
@@ -81,7 +86,7 @@ def calibrated_fit(data: LabelledSet, plan: Plan, fraction: float | None) -> Cal
     if held.is_past_its_best() and last.reason is StopReason.EARLY:
         last = replace(last, reason=StopReason.OVERFITTING)
     temperature = held.temperatures[held.best_place()] * trials[0].scale_of(last.model)
-    return CalibratedFit((*steps, last), temperature, plan)
+    return CalibratedFit((*steps, last), temperature, plan, held.rows, held.log_odds())
 
 
 def _fit_without_trials(data: LabelledSet, plan: Plan, start: Model) -> CalibratedFit:
@@ -89,7 +94,8 @@ def _fit_without_trials(data: LabelledSet, plan: Plan, start: Model) -> Calibrat
     trace = solve(data, plan, start)
     stride = data.X.shape[0] * data.n_classes // _MOST_SCORES + 1
     some = data.scaled(1.0 * (np.arange(data.X.shape[0]) % stride == 0))
-    return CalibratedFit(trace, some.log_loss().temperature(trace[-1].model.scores(some.X)), plan)
+    temperature = some.log_loss().temperature(scores := trace[-1].model.scores(some.X))
+    return CalibratedFit(trace, temperature, plan, some, scores / temperature)
 
 
 def _is_stagewise(plan: Plan, data: LabelledSet) -> bool:
@@ -148,6 +154,9 @@ class _HeldOut:
             return places[-1]
         return max(place for place in places if self._standard_errors_worse(place) <= 0.5)
 
+    def log_odds(self) -> Floats:
+        return self.scores[self.best_place()] / self.temperatures[self.best_place()]
+
     def stopping_in_time(self, plan: Plan) -> Plan:
         if not (self.is_past_its_best() or is_sparse(self.rows.X)):
             return plan
@@ -187,7 +196,8 @@ class _Trial:
         last = replace(last, model=model, objective=objective, reason=reason or last.reason)
         temperature = self.held.temperatures[place] * self.scale_of(model)
         plan = self.held.stopping_in_time(plan)
-        return CalibratedFit((*steps[: end + 1], last), temperature, plan)
+        trace = (*steps[: end + 1], last)
+        return CalibratedFit(trace, temperature, plan, self.held.rows, self.held.log_odds())
 
     def _is_overfitting(self, step: Step) -> bool:
         if not self._is_stagewise or step.kind is not StepKind.JOINT:

@@ -5,17 +5,24 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from copy import copy
-from dataclasses import replace
+from dataclasses import astuple, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from polycode.arrays import Bools, Floats, Ints
+from polycode.arrays import Bools, Floats, Ints, Matrix
 from polycode.estimators.inputs.rows import numbered_labels
 from polycode.estimators.runtime.warnings import warn
+from polycode.estimators.unseen.adaptation import ROWS_IN_A_DESCRIPTION
 from polycode.estimators.unseen.report import VERDICTS, RelationsReport
-from polycode.estimators.unseen.words import described_words, merging_order, mixture_at, with_words
+from polycode.estimators.unseen.words import (
+    WordRule,
+    merging_order,
+    mixed_words,
+    mixture_at,
+    with_words,
+)
 from polycode.names import name_of, quoted, same_but_for_case
 from polycode.relations.class_relations import ClassRelations
 from polycode.relations.evidence import Verdict
@@ -24,9 +31,6 @@ from polycode.relations.prior import CodePrior, KernelSettings
 
 if TYPE_CHECKING:
     from polycode.estimators.base import CodeClassifier
-
-# Beside a class's own rows, its description counts as this many.
-_ROWS_IN_A_DESCRIPTION = 2
 
 
 def is_unseen(model: CodeClassifier) -> Bools:
@@ -47,22 +51,21 @@ def add_described_classes(
     prior: CodePrior,
     kernel: KernelSettings,
     report: RelationsReport,
-    offset: float,
+    rule: WordRule,
 ) -> None:
     """The end of a fit with relations, when `model_` and `centres_` have the seen classes."""
     model.relations_, model.kernel_ = prior.relations, kernel
-    model.relations_report_, model.unseen_offset_ = report, offset
+    model.relations_report_, model.word_rule_ = report, rule
     model.is_unseen_ = is_unseen(model)
     if report.verdict is Verdict.DOES_NOT_PREDICT:
         warn(VERDICTS[report.verdict])
     if prior.unseen:
-        _add_mixtures(model, prior.unseen, prior.mixtures(kernel), offset, has_rows=False)
+        _add_mixtures(model, prior.unseen, prior.mixtures(kernel), rule)
 
 
 def add_class(
-    model: CodeClassifier, name: Any, embedded: Floats | None, relations: ClassRelations | None
+    model: CodeClassifier, name: Any, rows: Matrix | None, relations: ClassRelations | None
 ) -> None:
-    """`embedded` is f of the class's rows, if it has any."""
     if not hasattr(model, "centres_"):
         raise ValueError("This model is from an earlier release. Fit it again to add classes.")
     names, shown = [*map(name_of, model.classes_)], quoted(name_of(name))
@@ -81,22 +84,26 @@ def add_class(
         prior = _matched(known, np.array(names)[seen].tolist())
         mixtures = prior.mixtures(getattr(model, "kernel_", KernelSettings()))
         mixture[seen] = mixtures[prior.unseen.index(name_of(name))]
-        weight = _ROWS_IN_A_DESCRIPTION
-    elif embedded is None:
+        weight = ROWS_IN_A_DESCRIPTION
+    elif rows is None:
         raise ValueError(f"To add {shown}, give some of its rows, or relations that describe it.")
-    offset = getattr(model, "unseen_offset_", 0.0)
-    if embedded is not None:
-        share = len(embedded) / (len(embedded) + weight)
-        by_rows = mixture_at(model.model_, model.centres_[seen], embedded)
+    rule = getattr(model, "word_rule_", WordRule())
+    if rows is not None:
+        share = rows.shape[0] / (rows.shape[0] + weight)
+        by_rows = mixture_at(model.model_, model.centres_[seen], model.model_.embed(rows))
         mixture[seen] += share * (by_rows - mixture[seen])
-        offset *= 1 - share
-    _add_mixtures(model, [name], mixture[None], offset, has_rows=embedded is not None)
+        rule = WordRule(*((1 - share) * part for part in astuple(rule)))
+    _add_mixtures(model, [name], mixture[None], rule, rows)
     model.relations_ = known
 
 
 def unseen_mixtures(model: CodeClassifier) -> tuple[Floats, Ints]:
     """Each unseen class as shares of the seen ones, and the order that sorts seen, then unseen."""
     names, unseen = np.array([*map(name_of, model.classes_)]), model.is_unseen_
+    if hasattr(model, "class_shares_"):
+        centres = model.centres_[~unseen], model.centres_[unseen]
+        found = [mixture_at(model.model_, centres[0], centre[None]) for centre in centres[1]]
+        return np.array(found), merging_order(unseen)
     prior = CodePrior(model.relations_, names[~unseen].tolist(), names[unseen].tolist())
     return prior.mixtures(model.kernel_), merging_order(unseen)
 
@@ -107,7 +114,7 @@ def with_mixture(
     """A copy in which one unseen class is this mixture of the seen ones."""
     changed, shares = copy(model), np.zeros((1, len(model.classes_)))
     shares[0, ~model.is_unseen_] = mixture
-    _add_mixtures(changed, [name], shares, offset, has_rows=False)
+    _add_mixtures(changed, [name], shares, replace(model.word_rule_, offset=offset))
     return changed
 
 
@@ -119,23 +126,39 @@ def _matched(relations: ClassRelations, seen: list[str]) -> CodePrior:
 
 
 def _add_mixtures(
-    model: CodeClassifier, names: Sequence[Any], mixtures: Floats, offset: float, *, has_rows: bool
+    model: CodeClassifier,
+    names: Sequence[Any],
+    mixtures: Floats,
+    rule: WordRule,
+    rows: Matrix | None = None,
 ) -> None:
     """A class of the same name is replaced, and `classes_` stays sorted."""
     kept = np.flatnonzero(~np.isin([*map(name_of, model.classes_)], [*map(name_of, names)]))
     classes, places = numbered_labels(_joined(model.classes_[kept], names))
     order = np.r_[kept, len(model.classes_) + np.arange(len(names))][np.argsort(places)]
-    words, offsets = described_words(model.model_, model.centres_, mixtures)
-    model.is_unseen_ = np.r_[is_unseen(model), [not has_rows] * len(names)][order]
+    seen, shares = ~is_unseen(model), np.zeros_like(mixtures)
+    table = model.model_.scores_at(model.centres_[seen])[:, seen]
+    shares[:, seen], bonuses = rule.shares(table, mixtures[:, seen])
+    words, offsets = mixed_words(model.model_, shares, bonuses)
+    model.is_unseen_ = np.r_[~seen, [rows is None] * len(names)][order]
+    if space := getattr(model, "class_space_", None):
+        centres, counts = mixtures @ space.centres, np.full(len(names), ROWS_IN_A_DESCRIPTION)
+        if rows is not None:
+            centres = space(rows, model.model_.embed(rows)).mean(axis=0, keepdims=True)
+            counts[0] = rows.shape[0]
+        model.class_space_ = space.with_classes(centres, counts, order)
+    if hasattr(model, "class_shares_"):
+        grown = np.r_[model.class_shares_, np.full(len(names), 1 / len(order))][order]
+        model.class_shares_ = grown / grown.sum()
     if hasattr(model, "trace_"):
         model.trace_ = tuple(
             replace(
                 step,
-                model=with_words(step.model, mixtures @ step.model.code, offsets + offset, order),
+                model=with_words(step.model, shares @ step.model.code, offsets, order),
             )
             for step in model.trace_
         )
-    model.model_ = with_words(model.model_, words, offsets + offset, order)
+    model.model_ = with_words(model.model_, words, offsets, order)
     model.classes_ = classes
     model.centres_ = np.vstack([model.centres_, mixtures @ model.centres_])[order]
 

@@ -10,8 +10,6 @@ import numpy as np
 from polycode.arrays import Bools, Floats, Ints
 from polycode.relations.evidence import FEWEST_TO_TEST, Verdict
 
-# Offsets whose harmonic mean is within this share of the best are as good as it.
-_NEARLY_AS_GOOD = 0.02
 _OFFSETS = 60
 VERDICTS = {
     Verdict.PREDICTS: (
@@ -32,42 +30,56 @@ VERDICTS = {
 
 @dataclass(frozen=True, eq=False)
 class RelationsReport:
-    """`trade` comes from hiding `n_hidden` seen classes in turn, and is None if none could be."""
+    """`trade` comes from hiding `n_hidden` seen classes in turn, and is None if none could be.
+
+    The figures are those at the `offset`.
+    """
 
     verdict: Verdict
     trade: RecallTrade | None = None
     n_hidden: int = 0
+    offset: float = 0.0
 
     @property
     def unseen_recall(self) -> float:
         """Settings were chosen on the same few classes, so one more counts as half right."""
         if self.trade is None:
             return math.nan
-        return (self.n_hidden * float(self.trade.unseen[self.trade.best]) + 0.5) / (
-            self.n_hidden + 1
-        )
+        return (self.n_hidden * self._at_offset(self.trade.unseen) + 0.5) / (self.n_hidden + 1)
+
+    @property
+    def unseen_precision(self) -> float:
+        """If such a class is as common as any other."""
+        if self.trade is None or self.trade.precision is None:
+            return math.nan
+        return self._at_offset(self.trade.precision)
 
     @property
     def seen_recall(self) -> float:
-        return math.nan if self.trade is None else float(self.trade.seen[self.trade.best])
+        return math.nan if self.trade is None else self._at_offset(self.trade.seen)
 
     @property
     def seen_recall_alone(self) -> float:
         """If no unseen class were on offer."""
         return math.nan if self.trade is None else float(self.trade.seen[0])
 
-    @property
-    def offset(self) -> float:
-        return 0.0 if self.trade is None else float(self.trade.offsets[self.trade.best])
+    def _at_offset(self, values: Floats) -> float:
+        assert self.trade is not None
+        return float(values[np.abs(self.trade.offsets - self.offset).argmin()])
 
     def summary(self) -> str:
         if self.trade is None:
             expected = "No class could be hidden as a trial, so there is no estimate of recall."
         else:
+            precision = self.unseen_precision
+            right = (
+                "" if math.isnan(precision) else f", and {precision:.0%} of its claims to be right"
+            )
             expected = (
                 f"Going by {self.n_hidden} classes that were hidden in turn, expect a class with "
-                f"no rows to get about {self.unseen_recall:.0%} of its own. The other classes' "
-                f"recall then goes from {self.seen_recall_alone:.0%} to {self.seen_recall:.0%}."
+                f"no rows to get about {self.unseen_recall:.0%} of its own{right}. The other "
+                f"classes' recall then goes from {self.seen_recall_alone:.0%} to "
+                f"{self.seen_recall:.0%}."
             )
         return f"{VERDICTS[self.verdict]} {expected}"
 
@@ -79,22 +91,25 @@ class RelationsReport:
 class MixedRows:
     """Rows of seen and of unseen classes. `unseen` marks, for each, the classes that were so.
 
-    The `weights` of either kind add up to 1, and give each class an equal say.
+    The `weights` of either kind add up to 1, and give each class an equal say. The `shares` add up
+    to 1 in all, and make each class as common as it is expected to be.
     """
 
     labels: Ints
     unseen: Bools
     weights: Floats
+    shares: Floats
 
     @classmethod
-    def of(cls, labels: Ints, unseen: Bools, weights: Floats) -> MixedRows:
+    def of(cls, labels: Ints, unseen: Bools, shares: Floats) -> MixedRows:
         is_unseen = unseen[range(len(labels)), labels]
         groups = 2 * labels + is_unseen
-        weights = weights / np.bincount(groups, weights)[groups]
-        return cls(labels, unseen, weights / np.bincount(is_unseen, weights)[1 * is_unseen])
+        weights = shares / np.bincount(groups, shares)[groups]
+        weights /= np.bincount(is_unseen, weights)[1 * is_unseen]
+        return cls(labels, unseen, weights, shares / shares.sum())
 
     def trade(self, scores: Floats, offsets: Floats | None = None) -> RecallTrade:
-        """By default, at offsets that run from no row going to an unseen class to all."""
+        """By default, at offsets that run from no row going to an unseen class to all, and at 0."""
         seen, unseen = (
             np.where(self.unseen, -np.inf, scores),
             np.where(self.unseen, scores, -np.inf),
@@ -103,27 +118,24 @@ class MixedRows:
         if offsets is None:
             shares = np.linspace(0, 1, _OFFSETS)
             ends = np.quantile(leads, shares, weights=self.weights, method="inverted_cdf")
-            # Between two of them, so that where there is a clear gap its middle can be chosen.
-            offsets = np.r_[ends[0], (ends[1:] + ends[:-1]) / 2]
-        is_taken = leads < offsets[:, None]
+            offsets = np.union1d(np.r_[ends[0], (ends[1:] + ends[:-1]) / 2], 0)
+        is_taken, is_right = leads < offsets[:, None], unseen.argmax(axis=1) == self.labels
         return RecallTrade(
             offsets,
             ~is_taken @ (self.weights * (seen.argmax(axis=1) == self.labels)),
-            is_taken @ (self.weights * (unseen.argmax(axis=1) == self.labels)),
+            is_taken @ (self.weights * is_right),
+            is_taken @ (self.shares * is_right) / np.maximum(is_taken @ self.shares, 1e-300),
         )
 
 
 @dataclass(frozen=True, eq=False)
 class RecallTrade:
-    """The mean recall of seen and of unseen classes, at each of the rising `offsets`."""
+    """The mean recall of seen and of unseen classes, at each of the rising `offsets`.
+
+    `precision` is the share of the unseen classes' claims that are right. Old files lack it.
+    """
 
     offsets: Floats
     seen: Floats
     unseen: Floats
-
-    @property
-    def best(self) -> int:
-        """The middle of the plateau, whose very top would follow the noise."""
-        harmonic = 2 * self.seen * self.unseen / np.maximum(self.seen + self.unseen, 1e-300)
-        good = np.flatnonzero(harmonic >= (1 - _NEARLY_AS_GOOD) * harmonic.max())
-        return int(good[len(good) // 2])
+    precision: Floats | None = None

@@ -7,20 +7,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.optimize import minimize
 
 from polycode.arrays import Bools, Floats, Ints, dense_view
+from polycode.estimators.fitting.log_loss import LabelLogLoss
 from polycode.estimators.fitting.solve import Plan, solve
 from polycode.estimators.fitting.training_set import TUNING_FOLDS, LabelledSet, class_means
 from polycode.estimators.runtime.threads import one_thread
 from polycode.estimators.runtime.warnings import collected_warnings, is_collecting, warn
 from polycode.estimators.unseen.centres import centre_models
+from polycode.estimators.unseen.novelty import HeldOutLeads
 from polycode.estimators.unseen.report import MixedRows, RecallTrade, RelationsReport
-from polycode.estimators.unseen.words import described_words, merging_order, with_words
+from polycode.estimators.unseen.words import WordRule, merging_order, spread_of, word_terms
 from polycode.relations.evidence import Verdict, verdict
 from polycode.relations.prior import CodePrior, KernelSettings
 from polycode.solver.model import Model
 
-_MOST_TRIALS_OF_A_PLAN = 5
+_MOST_OF_A_PLAN = 5
+_STIFFNESS = 0.1
 _MOST_TESTED = 1500
 
 
@@ -28,7 +32,8 @@ _MOST_TESTED = 1500
 class HiddenClassTrial:
     """`training` has no row of the `hidden` classes, and numbers the others afresh.
 
-    `tested` has the hidden classes' rows, and a third of the others'.
+    `tested` has the hidden classes' rows, and a third of the others'. Its weights make a hidden
+    class as common as the mean other class.
     """
 
     hidden: Bools
@@ -48,10 +53,19 @@ class HiddenClassTrial:
         return replace(self, training=training, mixtures=mixtures)
 
     def scores(self, model: Model) -> Floats:
-        """Of the tested rows, for all classes, by a model that was fitted to `training`."""
+        """By a model that was fitted to `training`: of the tested rows, and then of the centres."""
+        embedded = np.vstack([model.embed(self.tested.X), class_means(model.embed, self.training)])
+        scores = model.scores_at(embedded)
+        return scores - scores.mean(axis=1, keepdims=True)
+
+    def terms(self, scores: Floats) -> Floats:
+        """From `scores`, those of the tested rows for all classes, for each of `word_terms`."""
         assert self.mixtures is not None
-        new = described_words(model, class_means(model.embed, self.training), self.mixtures)
-        return with_words(model, *new, self.order).scores(self.tested.X)
+        scores, table = np.split(scores, [len(self.tested.targets)])
+        shares, bonuses = word_terms(table, self.mixtures)
+        seen = np.r_[scores[None], np.zeros((len(shares) - 1, *scores.shape))]
+        hidden = scores @ shares.transpose(0, 2, 1) + bonuses[:, None]
+        return np.concatenate([seen, hidden], axis=2)[:, :, self.order].astype(np.float32)
 
 
 def hidden_class_trials(
@@ -69,6 +83,10 @@ def hidden_class_trials(
         hidden = np.isin(range(n_seen), described.take(turn * size + np.arange(size), mode="wrap"))
         held_out, is_hidden = folds[turn % len(folds)], hidden[data.targets]
         tested = data.scaled(np.where(is_hidden, 1, held_out)).thinned(_MOST_TESTED, rng)
+        totals = np.bincount(data.targets, data.weights)
+        totals[hidden] = totals[~hidden].mean()
+        found = np.bincount(tested.targets, tested.weights, n_seen)
+        tested = tested.scaled(totals[tested.targets] / found[tested.targets])
         inner = CodePrior(prior.relations, names[~hidden].tolist(), names[hidden].tolist())
         training = data.scaled(1 - held_out).of_classes(~hidden)
         if not hidden[tested.targets].all():
@@ -84,39 +102,86 @@ def tested_rows(trials: Sequence[HiddenClassTrial]) -> MixedRows:
     )
 
 
-def report_of(
-    verdict: Verdict, trials: Sequence[HiddenClassTrial], trade: RecallTrade | None
-) -> RelationsReport:
-    return RelationsReport(verdict, trade, int(np.any([t.hidden for t in trials], axis=0).sum()))
+def fitted_factors(tables: Floats, tested: MixedRows, stiffness: float = 0) -> Floats:
+    """For tables of scores, the factors with the least log loss. The last table is the offset's.
+
+    `stiffness` holds those between the first and the last near 0.
+    """
+    log_loss, doubt = LabelLogLoss(tested.labels, tested.shares), 1 / (len(tested.labels) + 2)
+    sizes = np.array([np.std(table[tested.unseen]) for table in tables[:-1]] + [1]) + 1e-6
+    held = stiffness * np.r_[0, np.ones(len(tables) - 2), 0]
+
+    def loss(steps: Floats) -> tuple[float, Floats]:
+        factors = (steps / sizes).astype(tables.dtype)
+        value, slopes = log_loss.summed(np.tensordot(factors, tables, 1).astype(float), doubt)
+        slopes = np.tensordot(tables, slopes.astype(tables.dtype), 2) / sizes
+        return value + held @ steps**2, slopes + 2 * held * steps
+
+    start, bounds = np.eye(len(tables))[0], [(1e-3, None), *[(None, None)] * (len(tables) - 1)]
+    return minimize(loss, start, jac=True, bounds=bounds, tol=1e-5).x / sizes
 
 
-def report_on_plan(
+@dataclass(frozen=True, eq=False)
+class TrialOutcome:
+    """`rule` is for log odds, which are the trials' scores times `scale`."""
+
+    scale: float
+    rule: WordRule
+    trade: RecallTrade
+    n_hidden: int
+    held: HeldOutLeads
+
+    @classmethod
+    def of(cls, trials: Sequence[HiddenClassTrial], scores: Sequence[Floats]) -> TrialOutcome:
+        """Each trial is `under` its kernel, and has its model's `scores`."""
+        tested, n_hidden = (
+            tested_rows(trials),
+            int(np.any([t.hidden for t in trials], axis=0).sum()),
+        )
+        terms = np.hstack([trial.terms(own) for trial, own in zip(trials, scores, strict=True)])
+        # Each hidden class is one example of how a description misses.
+        factors = fitted_factors(terms, tested, _STIFFNESS / n_hidden)
+        scale, turn, stretch, crowding, offset = factors.tolist()
+        rule = WordRule(turn / scale, stretch / scale, crowding, offset)
+        first, is_seen = trials[0].tested, ~trials[0].hidden[trials[0].tested.targets]
+        held = HeldOutLeads.of(
+            first.scaled(1.0 * is_seen), scale * scores[0][: len(is_seen)][is_seen]
+        )
+        return cls(scale, rule, tested.trade(np.tensordot(factors, terms, 1)), n_hidden, held)
+
+
+def report_of(verdict: Verdict, outcome: TrialOutcome | None) -> RelationsReport:
+    if outcome is None:
+        return RelationsReport(verdict)
+    return RelationsReport(verdict, outcome.trade, outcome.n_hidden)
+
+
+def try_plan(
     data: LabelledSet,
     plan: Plan | None,
     prior: CodePrior,
     kernel: KernelSettings,
     rng: np.random.Generator,
-) -> RelationsReport:
-    """The verdict. With a plan and an unseen class, also the offset and recalls from trials."""
+) -> tuple[Verdict, TrialOutcome | None]:
+    """The verdict, and with a plan and an unseen class, what trials with that plan gave."""
     with one_thread():
         viewed = replace(data, X=dense_view(data.X))
         found = verdict(prior, centre_models(viewed, int(rng.integers(2**31)))[1])
     if plan is None or not prior.unseen:
-        return RelationsReport(found)
-    trials, scores = hidden_class_trials(data, prior, _MOST_TRIALS_OF_A_PLAN, rng), []
+        return found, None
+    trials = [one.under(kernel) for one in hidden_class_trials(data, prior, _MOST_OF_A_PLAN, rng)]
+    scores = []
     try:
         for trial in trials:
             if time.monotonic() > plan.settings.deadline:
                 break
-            scores.append(_scores_by_plan(trial.under(kernel), plan))
+            scores.append(_scores_by_plan(trial, plan))
     except KeyboardInterrupt:
         if is_collecting():
             raise
     if len(scores) < len(trials):
         warn(f"Only {len(scores)} of the {len(trials)} trials that set the offset were run.")
-    trials = trials[: len(scores)]
-    trade = tested_rows(trials).trade(np.vstack(scores)) if trials else None
-    return report_of(found, trials, trade)
+    return found, TrialOutcome.of(trials[: len(scores)], scores) if scores else None
 
 
 def _scores_by_plan(trial: HiddenClassTrial, plan: Plan) -> Floats:
@@ -124,4 +189,5 @@ def _scores_by_plan(trial: HiddenClassTrial, plan: Plan) -> Floats:
     # Its warnings would be about a model that the user never gets.
     with collected_warnings():
         trace = solve(trial.training, replace(plan, code=code, verbose=False))
-    return trial.scores(trace[-1].model)
+    scores = trial.scores(trace[-1].model)
+    return scores / spread_of(scores[len(trial.tested.targets) :])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -16,13 +16,16 @@ from polycode.estimators.fitting.tuning import FAMILIES, Blend, Family, tuned_bl
 from polycode.estimators.runtime.budget import TUNING_SHARE, Budget
 from polycode.estimators.runtime.threads import one_thread
 from polycode.estimators.unseen.centres import CENTRE_FAMILIES, centre_models
-from polycode.estimators.unseen.report import MixedRows, RecallTrade, RelationsReport
+from polycode.estimators.unseen.novelty import HeldOutLeads
+from polycode.estimators.unseen.report import MixedRows, RelationsReport
 from polycode.estimators.unseen.trials import (
     HiddenClassTrial,
+    TrialOutcome,
     hidden_class_trials,
     report_of,
     tested_rows,
 )
+from polycode.estimators.unseen.words import WordRule
 from polycode.relations.evidence import Verdict, best_settings, verdict
 from polycode.relations.prior import CodePrior, KernelSettings
 from polycode.solver.blend import blend
@@ -39,17 +42,20 @@ TRIAL_FAMILIES = {
 }
 # A family with less than this share of the blend is not worth its fit.
 _LEAST_SHARE = 0.02
+# A trial under its own kernel, with its scores for each model on each family's path.
+_Result = tuple[HiddenClassTrial, dict[str, list[Floats]]]
 
 
 @dataclass(frozen=True, eq=False)
 class RelatedBlend:
-    """`model` has the seen classes only. `offset` is for its scores."""
+    """`model` has the seen classes only. `rule` is for its scores."""
 
     model: Model
     families: dict[str, dict[str, float]]
     kernel: KernelSettings
     report: RelationsReport
-    offset: float = 0.0
+    held: HeldOutLeads
+    rule: WordRule = field(default_factory=WordRule)
 
 
 def related_blend(
@@ -68,15 +74,13 @@ def related_blend(
         kernel, found = best_settings(prior, gram), verdict(prior, gram)
     with_prior = replace(data, covariance=prior.covariance(kernel))
     if not trials or not prior.unseen:
-        report = (
-            _tuned(trials, {}, seed, budget).report(found) if trials else RelationsReport(found)
-        )
+        report = report_of(found, _tuned(trials, {}, seed, budget).outcome if trials else None)
         usual = tuned_blend(with_prior if found is Verdict.PREDICTS else data, random_state, budget)
         # Relations that are true can still be of no help to classes with enough rows.
         if found is Verdict.PREDICTS and trials and not budget.reason:
             plain = tuned_blend(data, random_state, budget)
             usual = usual if budget.reason else min(usual, plain, key=_log_loss)
-        return RelatedBlend(usual.model, usual.families, kernel, report)
+        return RelatedBlend(usual.model, usual.families, kernel, report, held_leads(usual))
 
     room = _MOST_WORK // (len(trials) * data.n_classes)
     is_affordable = room >= min(_LEAST_OF_A_CLASS * data.n_classes, len(data.X))
@@ -89,11 +93,16 @@ def related_blend(
     )
     models |= zip(wanted, paths, strict=False)
     if len(paths) < len(wanted):
-        tuned = _blended(trials, tuned.results, {one: solved[one] for one in wanted[: len(paths)]})
+        tuned = _blended(tuned.results, {one: solved[one] for one in wanted[: len(paths)]})
     weights = {name: weight for name, weight in tuned.weights.items() if weight > 0}
     model = blend([models[name][tuned.places[name]] for name in weights], [*weights.values()])
-    report = tuned.report(found)
-    return RelatedBlend(model, tuned.families, kernel, report, report.offset)
+    report, outcome = report_of(found, tuned.outcome), tuned.outcome
+    return RelatedBlend(model, tuned.families, kernel, report, outcome.held, outcome.rule)
+
+
+def held_leads(usual: Blend) -> HeldOutLeads:
+    assert isinstance(usual.tested, LabelledSet)
+    return HeldOutLeads.of(usual.tested, usual.scores)
 
 
 def _log_loss(usual: Blend) -> float:
@@ -102,12 +111,12 @@ def _log_loss(usual: Blend) -> float:
 
 def _trial_scores(
     trial: HiddenClassTrial, solved: dict[str, Family], seed: int, deadline: float = math.inf
-) -> dict[str, Floats]:
+) -> _Result:
     """Even the kernel is chosen without the hidden classes, so that the trial is a fair one."""
     models, gram = centre_models(trial.training, seed)
     trial = trial.under(best_settings(trial.prior, gram))
     models |= {name: family.fit(trial.training, seed, deadline) for name, family in solved.items()}
-    return {name: np.array([trial.scores(one) for one in path]) for name, path in models.items()}
+    return trial, {name: [trial.scores(one) for one in path] for name, path in models.items()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,12 +126,8 @@ class _TrialBlend:
     places: dict[str, int]
     weights: dict[str, float]
     families: dict[str, dict[str, float]]
-    trade: RecallTrade
-    trials: list[HiddenClassTrial]
-    results: list[dict[str, Floats]]
-
-    def report(self, found: Verdict) -> RelationsReport:
-        return report_of(found, self.trials, self.trade)
+    outcome: TrialOutcome
+    results: list[_Result]
 
 
 def _tuned(
@@ -132,20 +137,18 @@ def _tuned(
         ("a trial with hidden classes", partial(_trial_scores, one, solved, seed)) for one in trials
     ]
     if results := budget.results(tasks, TUNING_SHARE):
-        return _blended(trials, results, solved)
+        return _blended(results, solved)
     closed_form = budget.last_resort(("", partial(_trial_scores, trials[0], {}, seed)))
-    return _blended(trials, [closed_form], {})
+    return _blended([closed_form], {})
 
 
-def _blended(
-    trials: list[HiddenClassTrial], results: list[dict[str, Floats]], solved: dict[str, Family]
-) -> _TrialBlend:
-    """From the trials that have `results`, for the centres and these families."""
-    trials = trials[: len(results)]
+def _blended(results: list[_Result], solved: dict[str, Family]) -> _TrialBlend:
+    """For the centres and these families."""
+    trials = [trial for trial, _ in results]
     tested = tested_rows(trials)
     places, losses, scales, scores = {}, {}, {}, []
     for name in (*CENTRE_FAMILIES, *solved):
-        path = np.hstack([result[name] for result in results])
+        path = np.hstack([[trial.terms(one)[0] for one in own[name]] for trial, own in results])
         path -= path.mean(axis=2, keepdims=True)
         spreads = np.maximum(path.std(axis=(1, 2)), 1e-12)
         fits = [_calibrated(one[None] / s, tested) for one, s in zip(path, spreads, strict=True)]
@@ -163,12 +166,20 @@ def _blended(
         for name, share in zip(places, shares, strict=True)
     }
     weights = {name: share * scales[name] for name, share in zip(places, shares, strict=True)}
-    trade = tested.trade(np.tensordot(shares, scores, 1))
-    return _TrialBlend(places, weights, families, trade, trials, results)
+    blended = [
+        np.sum([weights[name] * own[name][places[name]] for name in places], axis=0)
+        for _, own in results
+    ]
+    outcome = TrialOutcome.of(trials, blended)
+    weights = {name: outcome.scale * weight for name, weight in weights.items()}
+    return _TrialBlend(places, weights, families, outcome, results)
 
 
 def _calibrated(scores: Floats, tested: MixedRows) -> tuple[Floats, float]:
-    """The factors for these tables of scores with the least log loss, at their best offset."""
+    """The factors for these tables of scores with the least log loss, at their best offset.
+
+    Hidden and seen classes count alike here, so that a family is chosen for reaching both.
+    """
     log_loss = LabelLogLoss(tested.labels, tested.weights / 2)
     tables, doubt = np.r_[scores, tested.unseen[None]], 1 / (len(tested.labels) + 2)
 

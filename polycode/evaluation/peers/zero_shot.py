@@ -11,7 +11,7 @@ from sklearn.kernel_ridge import KernelRidge
 
 from polycode.arrays import Floats, Standardiser
 from polycode.estimators.fitting.training_set import LabelledSet, class_means
-from polycode.estimators.unseen.trials import hidden_class_trials, tested_rows
+from polycode.estimators.unseen.trials import fitted_factors, hidden_class_trials, tested_rows
 from polycode.relations.prior import CodePrior
 
 # From standardised training rows, all classes' descriptions and standardised new rows, to scores.
@@ -42,13 +42,15 @@ PEERS: dict[str, Peer] = {"Predicted centres": predicted_centres, "ESZSL": eszsl
 
 
 def peer_scores(peer: Peer, data: LabelledSet, prior: CodePrior, new: Floats) -> Floats:
-    """For the seen classes and then the unseen, with an offset that is chosen as ours is."""
+    """For the seen classes and then the unseen, as log odds that are calibrated as ours are."""
     trials = hidden_class_trials(data, prior, _MOST_TRIALS, np.random.default_rng(0))
     scores = _scores(peer, data, prior, new)
     if trials:
         tried = [_scores(peer, t.training, t.prior, t.tested.X)[:, t.order] for t in trials]
-        trade = tested_rows(trials).trade(np.vstack(tried))
-        scores[:, data.n_classes :] += trade.offsets[trade.best]
+        tested = tested_rows(trials)
+        scale, offset = fitted_factors(np.array([np.vstack(tried), tested.unseen]), tested)
+        scores *= scale
+        scores[:, data.n_classes :] += offset
     return scores
 
 

@@ -11,7 +11,7 @@ from polycode.data.code_table import NAME_COLUMN
 from polycode.data.dataset import Dataset
 from polycode.data.reading.table import distinct_names
 from polycode.data.targets import Task
-from polycode.evaluation.answers import Answers, answers_of, final_step
+from polycode.evaluation.answers import Answers, final_step
 from polycode.evaluation.measures import class_places
 from polycode.evaluation.reports.evaluation import OURS, Evaluation
 from polycode.names import in_natural_order
@@ -48,7 +48,7 @@ def per_class(evaluation: Evaluation) -> pd.DataFrame:
         "precision": right / claimed,
         "F1": 2 * right / (actual + claimed),
     }
-    return _named({"test rows": actual, **shares})
+    return _named({"test rows": actual, "claimed": claimed, **shares})
 
 
 def _named(columns: dict[str, Any]) -> pd.DataFrame:
@@ -80,13 +80,6 @@ def held_out_predictions(evaluation: Evaluation) -> pd.DataFrame:
         true = targets.rank(axis=1, ascending=False, method="min").add_prefix("true place of ")
     ids = evaluation.splits.tested.ids.iloc[evaluation.rows]
     return side_by_side(ids, true, evaluation.ours.table(evaluation.task))
-
-
-def predictions(model: Any, data: Dataset) -> pd.DataFrame:
-    task = data.task
-    if task is Task.CLASSES and hasattr(final_step(model), "cutoff_"):
-        task = Task.GRADES
-    return side_by_side(data.ids, answers_of(model, data.X).table(task))
 
 
 def embedding(model: Any, data: Dataset) -> pd.DataFrame:
