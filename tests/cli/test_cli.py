@@ -180,7 +180,8 @@ def test_relations_give_a_class_with_no_rows(run, capsys):
     assert "first learned from these rows about “kind b”" in capsys.readouterr().err
     rows[:3].assign(p=[rows["p"][0], 40, -40]).to_csv("odd.csv", index=False)
     assert [row["none of these"] for row in run("predict", "m", "odd.csv", "--json")][1:] == [1, 1]
-    found = run("evaluate", "seen.csv", "--test", "all.csv", "--learner", "linear", *flags)
+    rows.assign(p=rows["p"] + 0.01).to_csv("new.csv", index=False)
+    found = run("evaluate", "seen.csv", "--test", "new.csv", "--learner", "linear", *flags)
     assert found["measures"]["error"]["polycode"]["mean"] < 1 / 7
     assert not [text for text in found["warnings"] if "kind b" in text]
     with pytest.raises(SystemExit) as ended:
