@@ -17,6 +17,7 @@ from polycode.estimators.classifier import fit_blend
 from polycode.estimators.unseen.words import with_own_axes
 from polycode.learners.projections import Projections
 from polycode.storage.model_file import model_bytes
+from tests.relations.problems import described_blobs
 
 K, HIDDEN = 24, np.array([3, 9, 14, 20])
 RNG = np.random.default_rng(0)
@@ -88,6 +89,18 @@ def test_the_share_of_the_unseen_classes_is_estimated(model, count):
     assert adapted.score(rows, y) >= model.score(rows, y)
     if not count:
         assert claims(adapted, rows).mean() < 0.02 < claims(model, rows).mean()
+
+
+def test_adapting_does_no_harm_where_the_classes_are_already_told_apart():
+    rows, y, table = described_blobs(0, n_classes=7, n_rows=52)
+    trains, gains = np.arange(len(y)) < 84, []
+    for hidden in table.index[:4]:
+        model = PolycodeClassifier(class_relations=ClassRelations.from_attributes(table), **LINEAR)
+        model.fit(rows[trains & (y != hidden)], y[trains & (y != hidden)])
+        new = rows[~trains], y[~trains]
+        gains.append(model.adapt(new[0]).score(*new) - model.score(*new))
+    assert min(gains) > -0.02
+    assert np.mean(gains) >= 0
 
 
 def test_a_later_batch_brings_back_a_class_that_was_absent(model):

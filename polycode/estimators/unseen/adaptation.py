@@ -9,6 +9,7 @@ import scipy
 from scipy.special import expit, logit, logsumexp, softmax
 
 from polycode.arrays import Bools, Floats
+from polycode.codes.likeness import squared_distances
 
 # Beside a class's rows, its description counts as this many.
 ROWS_IN_A_DESCRIPTION = 3
@@ -62,6 +63,8 @@ def adaptation(
     is_ruled_out = (answers < 0) | ((answers > 0).any(axis=1, keepdims=True) & (answers <= 0))
     barred = np.where(is_ruled_out, -1e4, 0).astype(np.float32)
     sharpness = _sharpness(clouds.scores(0 * model)[:, ~is_unseen], model[:, ~is_unseen])
+    # A model of few, clean rows is less sure than it could be. Real tails are heavy, so a third.
+    sharpness = max(sharpness, 1 / _variance(places, centres, model, is_unseen) / 3)
 
     def with_centres(votes: Floats) -> Floats:
         return (1 - _SAY) * model + _SAY * sharpness * _leads(clouds.scores(votes), is_unseen)
@@ -141,6 +144,17 @@ def _sharpness(scores: Floats, log_odds: Floats) -> float:
         variance = np.sum(shares * scores**2) - means @ means + 1e-12
         factor *= float(np.clip(1 + (wanted - means.sum()) / variance / factor, 0.5, 2))
     return factor
+
+
+def _variance(places: Floats, centres: Floats, log_odds: Floats, is_unseen: Bools) -> float:
+    """Of the seen classes' rows about their centres, towards the nearest other centre."""
+    votes, centres = softmax(log_odds, axis=1)[:, ~is_unseen], centres[~is_unseen]
+    gaps = squared_distances(centres, centres) + np.diag(np.full(len(centres), np.inf))
+    ways = centres[gaps.argmin(axis=1)] - centres
+    ways /= np.linalg.norm(ways, axis=1, keepdims=True) + 1e-12
+    best = votes.argmax(axis=1)
+    along = np.sum((places - centres[best]) * ways[best], axis=1)
+    return float(np.average(along**2, weights=votes.max(axis=1) ** 2 + 1e-12)) + 1e-4
 
 
 def _shifts(log_odds: Floats, is_unseen: Bools, expected: float, *, is_even: bool) -> Floats:
