@@ -131,6 +131,7 @@ def _saved_model(options: argparse.Namespace) -> None:
         "balanced",
         "relations",
         "relations_kind",
+        "relations_names",
     ]
     for name in unused:
         if getattr(options, name) != options.parser.get_default(name):

@@ -153,6 +153,11 @@ def add_relations(parser: argparse.ArgumentParser) -> None:
         choices=["attributes", "similarities", "distances", "hierarchy", "likes"],
         help="what those files hold (worked out from each unless given)",
     )
+    group.add_argument(
+        "--relations-names",
+        metavar="FILE",
+        help="the names of the first file's numbered nodes, or of its rows if it is a bare matrix",
+    )
 
 
 def relations_of(options: argparse.Namespace, data: Dataset) -> ClassRelations | None:
@@ -161,9 +166,12 @@ def relations_of(options: argparse.Namespace, data: Dataset) -> ClassRelations |
     from polycode.names import quoted
 
     combined = None
-    for path in options.relations:
+    for place, path in enumerate(options.relations):
+        names = None if place else options.relations_names
         try:
-            found = read_relations(path, options.relations_kind, classes=data.class_counts.index)
+            found = read_relations(
+                path, options.relations_kind, names=names, classes=data.class_counts.index
+            )
         except DataError as error:
             raise DataError(f"In the relations {quoted(path)}: {error}") from error
         combined = combined + found if combined else found

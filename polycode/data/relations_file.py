@@ -12,6 +12,8 @@ import pandas as pd
 
 from polycode.checks import listed
 from polycode.data.errors import DataError
+from polycode.data.hierarchy_file import hierarchy_of, paths_in
+from polycode.data.name_list import read_names
 from polycode.data.reading.column import TableColumn
 from polycode.data.reading.encoding import as_utf8
 from polycode.data.reading.files import FileSource, opened, read_table
@@ -23,25 +25,29 @@ from polycode.relations.sources import KINDS
 
 _NAME_HEADINGS = ("class", "name", "label", "class name", "child")
 _SENTENCE = re.compile(r"(.+?) (?:is|are) like (.+?)\.?", re.IGNORECASE)
-_LARGEST_TEXT = 1_000_000
+_LARGEST_TEXT = 5_000_000
 
 
 def read_relations(
     path: FileSource,
     kind: str | None = None,
     *,
+    names: Any = None,
     classes: Collection[Any] = (),
     sheet: str | None = None,
     encoding: str | None = None,
 ) -> ClassRelations:
-    """Read what is known about the classes from a table, or from lines such as "X is like Y and Z".
+    """Read what is known about the classes from a table, a hierarchy, or "X is like Y and Z".
 
     Parameters
     ----------
     path : path, bytes or open file
-        In any format that `read_dataset` takes.
+        In any format that `read_dataset` takes. A hierarchy may also be an outline, a list of
+        paths, or pairs of a parent and a child, in either order.
     kind : {"attributes", "similarities", "distances", "hierarchy", "likes"}, optional
         By default it is worked out from the content.
+    names : path, bytes, list or dict, optional
+        The names of a hierarchy's numbered nodes, or of the rows of a bare matrix.
     classes : list, optional
         The data's classes. They help to find the column of names, and to tell a header from data.
     sheet, encoding
@@ -65,10 +71,19 @@ def read_relations(
     content = opened(path).content
     try:
         file = unpack(opened(content), None, False)
-        if kind in (None, "likes") and file.kind == "text" and len(file.content) < _LARGEST_TEXT:
+        listed_names = {} if names is None else read_names(names, encoding)
+        if file.kind == "text" and len(file.content) < _LARGEST_TEXT:
             text = as_utf8(file.content, encoding)[0].decode()
-            if likes := likes_in_sentences(text, known):
+            if kind in (None, "likes") and (likes := likes_in_sentences(text, known)):
                 return ClassRelations.from_likes(likes)
+            lines = text.splitlines() if kind in (None, "hierarchy") else []
+            # A bare matrix has a line for each name, and a tree has one fewer.
+            is_meant = bool(kind) or 0 < len(listed_names) != len(lines)
+            if paths := paths_in(lines, is_meant=is_meant, known=known):
+                return hierarchy_of(paths, listed_names, known)
+        if listed_names:
+            table = read_table(content, Format(sheet=sheet, encoding=encoding))
+            return _of_bare_matrix(table, listed_names, kind, known)
         form = Format(sheet=sheet, encoding=encoding, header=True)
         table = read_table(content, form)
         if _header_is_data(table, known):
@@ -106,6 +121,27 @@ def names_in(text: str, known: Collection[str]) -> list[str]:
     return [name for name in names if name]
 
 
+def _of_bare_matrix(
+    table: Table, listed_names: dict[str, str], kind: str | None, known: set[str]
+) -> ClassRelations:
+    """The data may call their classes by the list's ids."""
+    by_id = len(known & listed_names.keys()) > len(known & {*listed_names.values()})
+    names = list(listed_names if by_id else listed_names.values())
+    frame = pd.DataFrame({column.name: _cells(column) for column in table.columns})
+    if len(names) not in frame.shape:
+        raise DataError(
+            f"The list has {len(names):,} names, but the matrix has {len(frame):,} rows and "
+            f"{frame.shape[1]:,} columns."
+        )
+    frame = (frame if len(frame) == len(names) else frame.T).set_axis(names)
+    is_symmetric = frame.shape[1] == len(names) and np.array_equal(frame, frame.T)
+    if kind in ("similarities", "distances") or (not kind and is_symmetric):
+        return _pairs(frame.set_axis(names, axis=1), kind, "")
+    if kind == "hierarchy":
+        return ClassRelations.from_hierarchy(frame)
+    return ClassRelations.from_attributes(frame)
+
+
 def _header_is_data(table: Table, known: set[str]) -> bool:
     first, *others = table.columns
     if first.name.casefold() in _NAME_HEADINGS or not others:
@@ -127,6 +163,13 @@ def _relations(table: Table, kind: str | None, known: set[str]) -> ClassRelation
             "The relations have only one column. They need the class names, and beside them what "
             "is known about each class."
         )
+    if len(table.columns) > 3 and all(one.is_numeric for one in table.columns):
+        first = table.columns[0]
+        if first.n_distinct < len(first) or not first.is_whole:
+            raise DataError(
+                "The relations are only numbers, with no names for the classes. Give their list "
+                "of names too."
+            )
     name_column = _name_column(table, known)
     names = list(name_column.text)
     # Spreadsheets and pandas write row numbers before the names.

@@ -21,7 +21,7 @@ from polycode.estimators.runtime.memory import require_memory
 from polycode.estimators.unseen.classes import add_described_classes, code_prior
 from polycode.estimators.unseen.new_rows import describe_classes
 from polycode.estimators.unseen.novelty import HeldOutLeads
-from polycode.estimators.unseen.trials import report_of, try_plan
+from polycode.estimators.unseen.trials import kernel_and_verdict, report_of, try_plan
 from polycode.estimators.unseen.tuning import (
     TRIAL_FAMILIES,
     RelatedBlend,
@@ -30,7 +30,6 @@ from polycode.estimators.unseen.tuning import (
 )
 from polycode.estimators.unseen.words import WordRule, spread_of
 from polycode.relations.class_relations import ClassRelations
-from polycode.relations.prior import USUAL_STRENGTH, KernelSettings
 from polycode.solver.steps import StopReason
 
 
@@ -99,8 +98,9 @@ class PolycodeClassifier(CodeClassifier):
         What is known about the classes. It gives a covariance S between their words, and
         tr(T' S^-1 T) replaces sum_c ||t_c||^2 in J. Described classes need no rows. A `code` that
         is an array has words only for the classes with rows.
-    relation_strength : float in [0, 1), default=0.8
+    relation_strength : float in [0, 1) or "auto", default="auto"
         How firmly the relations are held: S = strength K + (1 - strength) I, for their kernel K.
+        "auto" goes by how well they predict each class's centre from the others'.
     unseen_offset : float or "auto", default="auto"
         It is added to the scores of classes with no rows. "auto" makes each as common as any
         other class. That takes up to five more fits, in which seen classes are hidden in turn.
@@ -162,7 +162,7 @@ class PolycodeClassifier(CodeClassifier):
         class_weight: dict[Any, float] | str | None = None,
         random_state: Seed = None,
         class_relations: ClassRelations | None = None,
-        relation_strength: float = USUAL_STRENGTH,
+        relation_strength: float | str = "auto",
         unseen_offset: float | str = "auto",
         validation_fraction: float | None = 0.2,
     ) -> None:
@@ -216,9 +216,9 @@ class PolycodeClassifier(CodeClassifier):
         data = labelled_set(self, X, y, sample_weight, groups)  # It also sets `classes_`.
         plan = plan_of(self, deadline, learner=usual_learner(self.learner, data.X))
         require_memory(plan.memory_needs(data))
-        # With no strength at all, every unseen class would get the same word.
-        kernel = KernelSettings(max(self.relation_strength, 1e-9))
         if prior := code_prior(self.class_relations, self.classes_):
+            rng = generator(self.random_state)
+            kernel, found = kernel_and_verdict(data, prior, self.relation_strength, rng)
             data = replace(data, covariance=prior.covariance(kernel))
 
         # This runs the plan's solver, through `solve`: first in trials, and then on all rows.
@@ -233,8 +233,8 @@ class PolycodeClassifier(CodeClassifier):
             is_auto, trial_plan = self.unseen_offset == "auto", fit.plan
             if self.stop_reason_ is StopReason.INTERRUPTED:
                 trial_plan = trial_plan.with_settings(deadline=-math.inf)
-            rng = generator(self.random_state)
-            found, outcome = try_plan(data, trial_plan if is_auto else None, prior, kernel, rng)
+            is_tried = is_auto and prior.unseen
+            outcome = try_plan(data, trial_plan, prior, kernel, rng) if is_tried else None
             rule = WordRule(offset=0 if is_auto else float(self.unseen_offset))
             if outcome:
                 unit = spread_of(self.model_.scores_at(self.centres_)) / outcome.scale

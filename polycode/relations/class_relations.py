@@ -14,6 +14,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from polycode.arrays import Floats
 from polycode.checks import listed
 from polycode.names import name_of, one_spelling, quoted
 from polycode.relations.sources import (
@@ -62,11 +63,13 @@ class ClassRelations:
             Its columns may hold numbers, flags or text categories, with gaps. Units do not matter.
         """
         rows, columns, cells = _parts(table)
+        if cells.dtype == float:
+            return cls((Attributes(rows, columns, cells),))
         by_column = [
             _attribute_cells(name, rows, column)
             for name, column in zip(columns, cells.T, strict=True)
         ]
-        return cls((Attributes(rows, columns, tuple(zip(*by_column, strict=True))),))
+        return cls((Attributes.of(rows, columns, [*zip(*by_column, strict=True)]),))
 
     @classmethod
     def from_similarity(cls, table: Any) -> Self:
@@ -78,8 +81,10 @@ class ClassRelations:
             One triangle is enough. A gap is filled by way of the other classes.
         """
         similarities = Similarities(*_pair_parts(table))
-        are_zero = {(a == b, value == 0) for a, b, value in similarities.entries()}
-        if are_zero == {(True, True), (False, False)}:
+        is_own, is_given = similarities.is_own, similarities.is_given
+        if (is_own & is_given).any() and np.array_equal(
+            similarities.values == 0, is_own & is_given
+        ):
             message = "Only the diagonal is 0. If these numbers are distances, use from_distances."
             warnings.warn(message, stacklevel=2)
         return cls((similarities,))
@@ -94,12 +99,14 @@ class ClassRelations:
             As for `from_similarity`.
         """
         distances = Distances(*_pair_parts(table))
-        for a, b, value in distances.entries():
-            if isinstance(value, float) and (value < 0 or (a == b and value > 1e-6)):
-                pair = " to ".join(map(quoted, [a, b]))
-                raise ValueError(
-                    f"The distance from {pair} is {value:g}. Are these numbers similarities?"
-                )
+        is_odd = (distances.values < 0) | (distances.is_own & (distances.values > 1e-6))
+        if is_odd.any():
+            row, column = np.unravel_index(is_odd.argmax(), is_odd.shape)
+            pair = " to ".join(map(quoted, [distances.rows[row], distances.columns[column]]))
+            raise ValueError(
+                f"The distance from {pair} is {distances.values[row, column]:g}. Are these numbers "
+                "similarities?"
+            )
         return cls((distances,))
 
     @classmethod
@@ -124,7 +131,7 @@ class ClassRelations:
         groups = tuple(tuple(None if _is_gap(c) else name_of(c) for c in row) for row in cells)
         spelling = one_spelling((cell for row in groups for cell in row if cell), rows)
         groups = tuple(tuple(cell and spelling[cell] for cell in row) for row in groups)
-        hierarchy = Hierarchy(rows, columns, groups)
+        hierarchy = Hierarchy.of(rows, columns, groups)
         if all(len(path) == 1 for path in hierarchy.paths.values()):
             raise ValueError("The hierarchy puts no class in any group.")
         return cls((hierarchy,))
@@ -155,6 +162,23 @@ class ClassRelations:
     def classes(self) -> list[str]:
         """The names of the described classes."""
         return list(dict.fromkeys(name for one in self.descriptions for name in one.classes))
+
+    def similarity(self) -> pd.DataFrame:
+        """How the relations were understood, as a table by class name.
+
+        1 means that two classes are described just alike, and 0 that nothing relates them.
+
+        Examples
+        --------
+        >>> groups = ClassRelations.from_hierarchy({"pets": ["cat", "dog"], "birds": ["hen"]})
+        >>> groups.similarity().round(1).loc["cat"].to_dict()
+        {'cat': 1.0, 'dog': 1.0, 'hen': 0.3}
+        """
+        from polycode.relations.prior import CodePrior
+
+        liked = [name for one in self.descriptions if isinstance(one, Likes) for name in one.names]
+        names = list(dict.fromkeys(self.classes + liked))
+        return pd.DataFrame(CodePrior(self, names).similarity(), names, names, copy=False)
 
     def __add__(self, other: ClassRelations) -> ClassRelations:
         if not isinstance(other, ClassRelations):
@@ -205,21 +229,25 @@ def _parts(table: Any) -> tuple[tuple[str, ...], tuple[str, ...], Any]:
             raise ValueError(
                 f"The relations have more than one {place} for {listed(map(quoted, repeated))}."
             )
-    return rows, columns, table.to_numpy(dtype=object)
+    if not all(dtype.kind in "biuf" for dtype in table.dtypes):
+        return rows, columns, table.to_numpy(dtype=object)
+    numbers = table.to_numpy(dtype=float, na_value=np.nan, copy=True)
+    return rows, columns, table.to_numpy(dtype=object) if np.isinf(numbers).any() else numbers
 
 
-def _pair_parts(
-    table: Any,
-) -> tuple[tuple[str, ...], tuple[str, ...], tuple[tuple[Cell, ...], ...]]:
+def _pair_parts(table: Any) -> tuple[tuple[str, ...], tuple[str, ...], Floats]:
     rows, columns, cells = _parts(table)
-    numbers = tuple(tuple(map(_number, row)) for row in cells)
-    for a, given, found in zip(rows, cells, numbers, strict=True):
-        for b, cell, number in zip(columns, given, found, strict=True):
-            if number is None and not _is_gap(cell):
-                first, second, text = map(quoted, [a, b, str(cell)])
-                raise ValueError(f"The entry for {first} and {second} is {text}, not a number.")
     if len({*rows, *columns}) > MOST_CLASSES:
         raise ValueError(f"Relations may describe up to {MOST_CLASSES:,} classes.")
+    if cells.dtype == float:
+        return rows, columns, cells
+    numbers = np.full(cells.shape, np.nan)
+    for (row, column), cell in np.ndenumerate(cells):
+        if (number := _number(cell)) is not None:
+            numbers[row, column] = number
+        elif not _is_gap(cell):
+            first, second, text = map(quoted, [rows[row], columns[column], str(cell)])
+            raise ValueError(f"The entry for {first} and {second} is {text}, not a number.")
     return rows, columns, numbers
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from polycode.arrays import Floats
 from polycode.relations.prior import SHARED, CodePrior, KernelSettings
 
-_STRENGTHS, _REACHES = (0.3, 0.6, 0.8, 0.9, 0.97), (2.0, 8.0)
+_STRENGTHS, _REACHES = (0.1, 0.3, 0.6, 0.8, 0.9, 0.97), (2.0, 8.0)
 _LOW_WEIGHT = 0.1
 # A part's weight is lowered only if that cuts the error by this share.
 _CLEAR_GAIN = 0.02

@@ -9,7 +9,6 @@ from functools import cached_property
 import numpy as np
 
 from polycode.arrays import Bools, Floats
-from polycode.codes.likeness import squared_distances
 from polycode.relations.class_relations import ClassRelations
 from polycode.relations.sources import Description, Likes
 
@@ -33,11 +32,25 @@ class KernelSettings:
 
 @dataclass(frozen=True, eq=False)
 class _Source:
-    """One table's squared distances between all classes, for each part that has a weight."""
+    """One table's coordinates for all classes, for each part that has a weight."""
 
     description: Description
     described: Bools
-    distances: dict[str, Floats]
+    blocks: dict[str, Floats]
+
+    def kernel(self, settings: KernelSettings, usual: Floats) -> Floats:
+        """Gaussian, with a reach by the mean squared distance under the `usual` shares."""
+        points = np.hstack(
+            [block * settings.weights.get(part, 1.0) ** 0.5 for part, block in self.blocks.items()],
+            dtype=float,
+        )
+        # Tables of many classes are large, so it works in place.
+        table, squares = points @ points.T, np.sum(points**2, axis=1)
+        table *= -2
+        table += squares
+        table += squares[:, None]
+        table /= -settings.reach * (usual @ table @ usual)
+        return np.exp(table, out=table)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +67,7 @@ class CodePrior:
     @property
     def parts(self) -> list[str]:
         """The names of the attributes and tables that can be weighted."""
-        return [part for source in self._sources for part in source.distances]
+        return [part for source in self._sources for part in source.blocks]
 
     @cached_property
     def described(self) -> Bools:
@@ -65,6 +78,19 @@ class CodePrior:
     def covariance(self, settings: KernelSettings) -> Floats:
         """Between the seen classes: strength K + (1 - strength) I, or I where nothing is said."""
         return self._covariance(settings, self._sources)[: len(self.seen), : len(self.seen)]
+
+    def similarity(self) -> Floats:
+        """Between the seen classes: the mean of the kernels of the tables that describe both."""
+        total = np.zeros((len(self.seen),) * 2)
+        counts = np.zeros(total.shape, dtype=np.uint8)
+        for source in self._sources:
+            both = np.outer(source.described, source.described)
+            kernel = source.kernel(KernelSettings(), source.described / source.described.sum())
+            np.add(total, kernel, out=total, where=both)
+            counts += both
+        total /= np.maximum(counts, 1)
+        np.fill_diagonal(total, 1)
+        return np.minimum(total, 1, out=total)
 
     def mixtures(self, settings: KernelSettings) -> Floats:
         """Each unseen word's conditional mean, as shares of the seen words that add up to 1.
@@ -80,7 +106,8 @@ class CodePrior:
             by_sources.setdefault(telling, []).append(place)
         for sources, places in by_sources.items():
             if sources:
-                joint = self._covariance(settings, sources) + SHARED
+                joint = self._covariance(settings, sources)
+                joint += SHARED
                 shares = np.linalg.solve(
                     joint[:n_seen, :n_seen], joint[:n_seen, n_seen:][:, places]
                 )
@@ -106,14 +133,17 @@ class CodePrior:
             telling = [source for source in self._sources if source.described[place]]
             is_same = np.full(n_seen, bool(telling))
             for source in telling:
-                apart = np.sum([table[place] for table in source.distances.values()], axis=0)
-                is_same &= ((apart < 1e-9) & source.described)[:n_seen]
+                points = source.blocks.values()
+                apart = sum(np.sum((one[:n_seen] - one[place]) ** 2, axis=1) for one in points)
+                is_same &= (apart < 1e-9) & source.described[:n_seen]
             if is_same.sum() == 1:
                 pairs.append((name, self.seen[int(is_same.argmax())]))
         return pairs
 
     def _with_likes(self, mixtures: Floats) -> Floats:
         """Likes name the mixture directly. Each counts as much as all the other tables."""
+        if not any(isinstance(one, Likes) for one in self.relations.descriptions):
+            return mixtures
         rows = np.vstack([np.eye(len(self.seen)), mixtures])
         names = [*self.seen, *self.unseen]
         placed = {name: row for name, row in zip(names, rows, strict=True) if not np.isnan(row[0])}
@@ -133,20 +163,21 @@ class CodePrior:
         count, n_seen = len(self.seen) + len(self.unseen), len(self.seen)
         total, covered, whole = np.zeros((count, count)), np.zeros(count), 1e-300
         for source in sources:
-            weights = [settings.weights.get(part, 1.0) for part in source.distances]
-            squares = np.tensordot(weights, list(source.distances.values()), 1)
+            weight = max(settings.weights.get(part, 1.0) for part in source.blocks)
             # Shares that average over the described classes with rows.
             usual = source.described * (np.arange(count) < n_seen)
             usual = usual / usual.sum()
-            kernel = np.exp(-squares / (settings.reach * (usual @ squares @ usual)))
+            kernel = source.kernel(settings, usual)
             kernel -= usual @ kernel
             kernel -= (kernel @ usual)[:, None]
-            kernel *= np.outer(source.described, source.described) / (usual @ np.diag(kernel))
-            total += max(weights) * kernel
-            covered += max(weights) * source.described
-            whole += max(weights)
-        share = settings.strength / whole
-        return share * total + np.diag(1 - share * covered)
+            kernel *= source.described * weight / (usual @ np.diag(kernel))
+            kernel *= source.described[:, None]
+            total += kernel
+            covered += weight * source.described
+            whole += weight
+        total *= (share := settings.strength / whole)
+        total[np.diag_indices(count)] += 1 - share * covered
+        return total
 
     @cached_property
     def _sources(self) -> list[_Source]:
@@ -161,14 +192,14 @@ class CodePrior:
             blocks = description.coordinates(is_seen)
             if len(blocks) > _MOST_WEIGHTED:
                 blocks = {description.kind: np.hstack(list(blocks.values()))}
-            rows, distances = [place.get(name, 0) for name in names], {}
+            rows, kept = [place.get(name, 0) for name in names], {}
             for part, block in blocks.items():
                 if block[is_seen].var(axis=0).sum() > 1e-12:
                     while part in taken:
                         part += "′"
                     taken.add(part)
-                    distances[part] = squared_distances(block[rows], block[rows])
-            if distances:
+                    kept[part] = block[rows]
+            if kept:
                 described = np.array([name in place for name in names])
-                sources.append(_Source(description, described, distances))
+                sources.append(_Source(description, described, kept))
         return sources

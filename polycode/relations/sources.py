@@ -5,13 +5,17 @@ from __future__ import annotations
 import math
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar, Self
+from itertools import compress
+from typing import Any, ClassVar, Self
 
 import numpy as np
+import pandas as pd
 import scipy
+from numpy.typing import NDArray
 
 from polycode.arrays import Bools, Floats
 from polycode.checks import listed
@@ -21,16 +25,35 @@ Cell = float | str | None
 
 # How much of a class that is "like" others is taken from them.
 _LIKE = 0.85
+_MOST_AXES = 500
 
 
 @dataclass(frozen=True, eq=False)
 class Description(ABC):
-    """A table as the user gave it, with a row of `cells` for each of `rows`. None is a gap."""
+    """A table as the user gave it, with a row of `values` for each of `rows`.
+
+    They are floats with NaN for a gap, or else objects with None.
+    """
 
     kind: ClassVar[str]
     rows: tuple[str, ...]
     columns: tuple[str, ...]
-    cells: tuple[tuple[Cell, ...], ...]
+    values: NDArray[Any]
+
+    @classmethod
+    def of(cls, rows: Sequence[str], columns: Sequence[str], cells: Any) -> Self:
+        """From lists of `Cell`s."""
+        table = np.array(cells, dtype=object).reshape(len(rows), len(columns))
+        has_text = any(isinstance(cell, str) for cell in table.flat)
+        return cls(tuple(rows), tuple(columns), table if has_text else table.astype(float))
+
+    @property
+    def is_given(self) -> Bools:
+        return pd.notna(self.values)
+
+    @property
+    def cells(self) -> list[list[Cell]]:
+        return np.where(self.is_given, self.values, np.array(None)).tolist()
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -64,16 +87,13 @@ class Description(ABC):
             for table in (self, more)
             for row in table.cells
         ]
-        cells = tuple(tuple(map(record.get, columns)) for record in records)
-        return replace(self, rows=self.rows + more.rows, columns=columns, cells=cells)
+        return self.of(
+            self.rows + more.rows, columns, [[*map(one.get, columns)] for one in records]
+        )
 
     def entries(self) -> list[tuple[str, str, Cell]]:
-        return [
-            (name, column, cell)
-            for name, row in zip(self.rows, self.cells, strict=True)
-            for column, cell in zip(self.columns, row, strict=True)
-            if cell is not None
-        ]
+        given = np.argwhere(self.is_given).tolist()
+        return [(self.rows[row], self.columns[at], self.values[row, at]) for row, at in given]
 
 
 class Attributes(Description):
@@ -81,8 +101,7 @@ class Attributes(Description):
 
     @cached_property
     def names(self) -> tuple[str, ...]:
-        told = zip(self.rows, self.cells, strict=True)
-        return tuple(name for name, row in told if any(cell is not None for cell in row))
+        return tuple(compress(self.rows, self.is_given.sum(axis=1)))
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -92,24 +111,21 @@ class Attributes(Description):
         return super().continues(other) and bool(set(self.columns) & set(other.columns))
 
     def coordinates(self, seen: Bools) -> dict[str, Floats]:
-        told = [row for row in self.cells if any(cell is not None for cell in row)]
-        blocks = {
-            name: _attribute([row[place] for row in told], seen)
-            for place, name in enumerate(self.columns)
-        }
+        told = self.values[self.is_given.any(axis=1)]
+        blocks = {name: _attribute(told[:, at], seen) for at, name in enumerate(self.columns)}
         return {name: block for name, block in blocks.items() if block.any()}
 
 
-def _attribute(cells: list[Cell], seen: Bools) -> Floats:
+def _attribute(cells: NDArray[Any], seen: Bools) -> Floats:
     """With a variance of 1 among the seen classes, and gaps at their mean."""
-    known = np.array([cell is not None for cell in cells])
-    if any(isinstance(cell, str) for cell in cells):
+    known = pd.notna(cells)
+    if cells.dtype == object and any(isinstance(cell, str) for cell in cells):
         text = np.array([folded(str(cell)) for cell in cells])
         # A category that only one class has relates no two classes.
         categories, counts = np.unique(text[known], return_counts=True)
         values = 1.0 * (text[:, None] == categories[counts > 1])
     else:
-        values = np.array([[0.0 if cell is None else cell] for cell in cells])
+        values = np.where(known, cells, 0).astype(float)[:, None]
         values /= np.abs(values).max() or 1.0
     usual = values[known & seen]
     if usual.size == 0 or (spread := math.sqrt(usual.var(axis=0).sum())) < 1e-12:
@@ -124,36 +140,48 @@ class Distances(Description):
 
     @cached_property
     def names(self) -> tuple[str, ...]:
-        paired = {name for a, b, _ in self.entries() if a != b for name in (a, b)}
+        between = self.is_given & ~self.is_own
+        paired = {
+            *compress(self.rows, between.sum(axis=1)),
+            *compress(self.columns, between.sum(axis=0)),
+        }
         return tuple(name for name in self.classes if name in paired)
 
     @property
     def classes(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(self.rows + self.columns))
 
+    @property
+    def is_own(self) -> Bools:
+        """The cells that pair a class with itself."""
+        return pd.Index(self.columns).get_indexer(self.rows)[:, None] == np.arange(
+            len(self.columns)
+        )
+
     def coordinates(self, seen: Bools) -> dict[str, Floats]:
         return {self.kind: self._points}
 
     @cached_property
     def _points(self) -> Floats:
-        place = {name: number for number, name in enumerate(self.names)}
-        given = np.full((len(place), len(place)), np.nan)
-        for a, b, value in self.entries():
-            if a in place and b in place:
-                given[place[a], place[b]] = value
-        given = np.where(np.isnan(given), given.T, given)
-        distances = self._distances((given + given.T) / 2)
-        np.fill_diagonal(distances, 0)
-        if (gaps := np.isnan(distances)).any():
-            graph = scipy.sparse.csgraph.csgraph_from_dense(distances, np.nan)
+        """By classical scaling. Tables of many classes are large, so it works in place."""
+        frame = pd.DataFrame(self.values, self.rows, self.columns, copy=False)
+        table = frame.reindex(index=self.names, columns=self.names).to_numpy()
+        table = np.fmin(table, table.T) + np.fmax(table, table.T)
+        table = self._distances(np.divide(table, 2, out=table))
+        np.fill_diagonal(table, 0)
+        if (gaps := np.isnan(table)).any():
+            graph = scipy.sparse.csgraph.csgraph_from_dense(table, np.nan)
             by_way_of_others = scipy.sparse.csgraph.shortest_path(graph)
-            distances[gaps] = np.minimum(by_way_of_others, 1.5 * np.nanmax(distances))[gaps]
-        squares = distances**2 - np.mean(distances**2, axis=0)
-        values, vectors = np.linalg.eigh((squares.mean(axis=1)[:, None] - squares) / 2)
+            table[gaps] = np.minimum(by_way_of_others, 1.5 * np.nanmax(table))[gaps]
+        table *= -table / 2
+        table -= table.mean(axis=0)
+        table -= table.mean(axis=1, keepdims=True)
+        largest = max(len(table) - _MOST_AXES, 0), len(table) - 1
+        values, vectors = scipy.linalg.eigh(table.T, overwrite_a=True, subset_by_index=largest)
         return vectors * np.sqrt(np.maximum(values, 0))
 
     def _distances(self, table: Floats) -> Floats:
-        return table / (np.nanmax(table) or 1.0)
+        return np.divide(table, np.nanmax(table) or 1.0, out=table)
 
 
 class Similarities(Distances):
@@ -162,11 +190,14 @@ class Similarities(Distances):
     def _distances(self, table: Floats) -> Floats:
         """Those of a kernel, if each class is the most like itself. Otherwise as if it were."""
         own = np.nan_to_num(np.diag(table), nan=np.fmax.reduce(np.diag(table)))
-        others = np.where(np.eye(len(table), dtype=bool), np.nan, table)
-        if not np.all(own >= np.nanmax(others, axis=1)):
-            top = np.nanmax(others)
-            own[:] = top + 0.2 * ((top - np.nanmin(others)) or 1.0)
-        return np.sqrt(np.maximum(own[:, None] + own - 2 * table, 0))
+        np.fill_diagonal(table, np.nan)
+        if not np.all(own >= np.nanmax(table, axis=1)):
+            top = np.nanmax(table)
+            own[:] = top + 0.2 * ((top - np.nanmin(table)) or 1.0)
+        table *= -2
+        table += own
+        table += own[:, None]
+        return np.sqrt(np.maximum(table, 0, out=table), out=table)
 
 
 class Hierarchy(Description):
@@ -198,10 +229,15 @@ class Hierarchy(Description):
         )
 
     def describes(self, name: str, seen: Collection[str]) -> bool:
-        return name in self.paths and any(
-            other in seen and other != name and path[0] == self.paths[name][0]
-            for other, path in self.paths.items()
-        )
+        relatives = self._by_top.get(self.paths[name][0], []) if name in self.paths else []
+        return any(other in seen and other != name for other in relatives)
+
+    @cached_property
+    def _by_top(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for name, path in self.paths.items():
+            found[path[0]].append(name)
+        return found
 
     def extended(self, more: Description) -> Self:
         if len(self.columns) == 1:
@@ -227,17 +263,21 @@ class Hierarchy(Description):
                 )
                 for name in self.rows
             }
-        return {name: _path(name, parents) for name in (*self.rows, *parents.values())}
+        return {name: path_to(name, parents) for name in (*self.rows, *parents.values())}
 
     def coordinates(self, seen: Bools) -> dict[str, Floats]:
         """A flag for each group, so that a squared distance counts the groups between two names."""
         paths = list(self.paths.values())
         groups = dict.fromkeys(path[:depth] for path in paths for depth in range(1, len(path)))
-        flags = [[path[: len(group)] == group for group in groups] for path in paths]
-        return {self.kind: np.array(flags, dtype=float)}
+        places = {group: place for place, group in enumerate(groups)}
+        flags = np.zeros((len(paths), len(groups)), dtype=np.float32)
+        for row, path in enumerate(paths):
+            above = (path[:depth] for depth in range(1, len(path) + 1))
+            flags[row, [places[group] for group in above if group in places]] = 1
+        return {self.kind: flags}
 
 
-def _path(name: str, parents: Mapping[str, str]) -> tuple[str, ...]:
+def path_to(name: str, parents: Mapping[str, str]) -> tuple[str, ...]:
     upwards = {name: None}
     while name in parents:
         name = parents[name]

@@ -178,7 +178,7 @@ def relations_from_plain(tables: list[dict[str, Any]]) -> ClassRelations:
         are_plain = all(isinstance(cell, str | float | None) for row in cells for cell in row)
         if not (is_whole and are_plain and all(isinstance(name, str) for name in rows + columns)):
             raise ValueError("Its relations are not a table.")
-        descriptions.append(KINDS[table["kind"]](rows, columns, cells))
+        descriptions.append(KINDS[table["kind"]].of(rows, columns, cells))
     return ClassRelations(tuple(descriptions))
 
 

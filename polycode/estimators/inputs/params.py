@@ -70,8 +70,10 @@ def _check_limits(params: dict[str, Any]) -> None:
     if (fraction := params.get("validation_fraction") or 0) > 0.5:
         raise ValueError(f"validation_fraction is at most 0.5; got {fraction!r}.")
     strength, offset = params.get("relation_strength", 0), params.get("unseen_offset", "auto")
-    if not (isinstance(strength, Real) and 0 <= float(strength) < 1):
-        raise ValueError(f"relation_strength must be at least 0 and below 1; got {strength!r}.")
+    if strength != "auto" and not (isinstance(strength, Real) and 0 <= float(strength) < 1):
+        raise ValueError(
+            f"relation_strength must be 'auto', or at least 0 and below 1; got {strength!r}."
+        )
     if offset != "auto" and not (isinstance(offset, Real) and math.isfinite(offset)):
         raise ValueError(f"unseen_offset must be 'auto' or a finite number; got {offset!r}.")
     if params.get("class_relations") is not None and params.get("code_penalty") == "l1":

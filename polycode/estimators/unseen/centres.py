@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -13,10 +14,11 @@ from polycode.learners.dictionary import sample_rows
 from polycode.learners.linear import Features
 from polycode.learners.protocol import Hypotheses, Rows
 from polycode.learners.rbf import Bumps
+from polycode.relations.prior import CodePrior
 from polycode.solver.distances import Distance
 from polycode.solver.model import Model
 
-_BUMPS = 500
+_BUMPS, _MOST_TESTED = 500, 400
 # With more features, the rows' scatter is taken from about this many rows, not held whole.
 _WIDE = 1500
 
@@ -78,13 +80,25 @@ def _scatter(batch: Hypotheses, data: LabelledSet) -> tuple[Floats, Floats, Floa
     return means, axes, np.maximum(variances, 0)
 
 
-def centre_models(data: LabelledSet, seed: int) -> tuple[dict[str, list[Model]], Floats]:
-    """Each family's models, and the inner products of the centres, in which each has equal say."""
-    models = {name: family.models(data, seed) for name, family in CENTRE_FAMILIES.items()}
+def centre_models(data: LabelledSet, seed: int) -> dict[str, list[Model]]:
+    return {name: family.models(data, seed) for name, family in CENTRE_FAMILIES.items()}
+
+
+def centre_products(
+    data: LabelledSet, prior: CodePrior, seed: int, models: dict[str, list[Model]] | None = None
+) -> tuple[CodePrior, Floats]:
+    """For testing relations: the inner products of the centres, with equal say for each family.
+
+    Of very many classes some are enough, so the prior for those is returned too.
+    """
+    if data.n_classes > _MOST_TESTED:
+        kept = np.random.default_rng(seed).permutation(data.n_classes) < _MOST_TESTED
+        prior = CodePrior(prior.relations, list(compress(prior.seen, kept)))
+        data, models = data.of_classes(kept), None
     gram = np.zeros((data.n_classes, data.n_classes))
-    for path in models.values():
+    for path in (models or centre_models(data, seed)).values():
         table = class_means(path[len(path) // 2].scores, data)
         table -= table.mean(axis=0)
         table -= table.mean(axis=1, keepdims=True)
         gram += (table + table.T) / (np.trace(table) or 1.0)
-    return models, gram
+    return prior, gram

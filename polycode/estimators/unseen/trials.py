@@ -15,11 +15,11 @@ from polycode.estimators.fitting.solve import Plan, solve
 from polycode.estimators.fitting.training_set import TUNING_FOLDS, LabelledSet, class_means
 from polycode.estimators.runtime.threads import one_thread
 from polycode.estimators.runtime.warnings import collected_warnings, is_collecting, warn
-from polycode.estimators.unseen.centres import centre_models
+from polycode.estimators.unseen.centres import centre_products
 from polycode.estimators.unseen.novelty import HeldOutLeads
 from polycode.estimators.unseen.report import MixedRows, RecallTrade, RelationsReport
 from polycode.estimators.unseen.words import WordRule, merging_order, spread_of, word_terms
-from polycode.relations.evidence import Verdict, verdict
+from polycode.relations.evidence import Verdict, best_settings, verdict
 from polycode.relations.prior import CodePrior, KernelSettings
 from polycode.solver.model import Model
 
@@ -156,19 +156,25 @@ def report_of(verdict: Verdict, outcome: TrialOutcome | None) -> RelationsReport
     return RelationsReport(verdict, outcome.trade, outcome.n_hidden)
 
 
+def kernel_and_verdict(
+    data: LabelledSet, prior: CodePrior, strength: float | str, rng: np.random.Generator
+) -> tuple[KernelSettings, Verdict]:
+    with one_thread():
+        viewed = replace(data, X=dense_view(data.X))
+        evidence = centre_products(viewed, prior, int(rng.integers(2**31)))
+        if isinstance(strength, str):
+            return best_settings(*evidence), verdict(*evidence)
+        # With no strength at all, every unseen class would get the same word.
+        return KernelSettings(max(strength, 1e-9)), verdict(*evidence)
+
+
 def try_plan(
     data: LabelledSet,
-    plan: Plan | None,
+    plan: Plan,
     prior: CodePrior,
     kernel: KernelSettings,
     rng: np.random.Generator,
-) -> tuple[Verdict, TrialOutcome | None]:
-    """The verdict, and with a plan and an unseen class, what trials with that plan gave."""
-    with one_thread():
-        viewed = replace(data, X=dense_view(data.X))
-        found = verdict(prior, centre_models(viewed, int(rng.integers(2**31)))[1])
-    if plan is None or not prior.unseen:
-        return found, None
+) -> TrialOutcome | None:
     trials = [one.under(kernel) for one in hidden_class_trials(data, prior, _MOST_OF_A_PLAN, rng)]
     scores = []
     try:
@@ -181,7 +187,7 @@ def try_plan(
             raise
     if len(scores) < len(trials):
         warn(f"Only {len(scores)} of the {len(trials)} trials that set the offset were run.")
-    return found, TrialOutcome.of(trials[: len(scores)], scores) if scores else None
+    return TrialOutcome.of(trials[: len(scores)], scores) if scores else None
 
 
 def _scores_by_plan(trial: HiddenClassTrial, plan: Plan) -> Floats:

@@ -15,7 +15,7 @@ from polycode.estimators.fitting.training_set import LabelledSet
 from polycode.estimators.fitting.tuning import FAMILIES, Blend, Family, tuned_blend
 from polycode.estimators.runtime.budget import TUNING_SHARE, Budget
 from polycode.estimators.runtime.threads import one_thread
-from polycode.estimators.unseen.centres import CENTRE_FAMILIES, centre_models
+from polycode.estimators.unseen.centres import CENTRE_FAMILIES, centre_models, centre_products
 from polycode.estimators.unseen.novelty import HeldOutLeads
 from polycode.estimators.unseen.report import MixedRows, RelationsReport
 from polycode.estimators.unseen.trials import (
@@ -70,8 +70,9 @@ def related_blend(
     seed, data = int(rng.integers(2**31)), data.with_unit_weights()
     trials = hidden_class_trials(data, prior, _MOST_TRIALS, rng)
     with one_thread():
-        models, gram = centre_models(data, seed)
-        kernel, found = best_settings(prior, gram), verdict(prior, gram)
+        models = centre_models(data, seed) if prior.unseen else {}
+        evidence = centre_products(data, prior, seed, models)
+        kernel, found = best_settings(*evidence), verdict(*evidence)
     with_prior = replace(data, covariance=prior.covariance(kernel))
     if not trials or not prior.unseen:
         report = report_of(found, _tuned(trials, {}, seed, budget).outcome if trials else None)
@@ -113,8 +114,8 @@ def _trial_scores(
     trial: HiddenClassTrial, solved: dict[str, Family], seed: int, deadline: float = math.inf
 ) -> _Result:
     """Even the kernel is chosen without the hidden classes, so that the trial is a fair one."""
-    models, gram = centre_models(trial.training, seed)
-    trial = trial.under(best_settings(trial.prior, gram))
+    models = centre_models(trial.training, seed)
+    trial = trial.under(best_settings(*centre_products(trial.training, trial.prior, seed, models)))
     models |= {name: family.fit(trial.training, seed, deadline) for name, family in solved.items()}
     return trial, {name: [trial.scores(one) for one in path] for name, path in models.items()}
 

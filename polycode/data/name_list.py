@@ -1,0 +1,57 @@
+"""A separate list of the classes' names, as published beside a matrix or a hierarchy."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+from polycode.data.errors import DataError
+from polycode.data.reading.encoding import as_utf8
+from polycode.data.reading.files import opened
+from polycode.data.reading.packed import unpack
+from polycode.names import name_of
+
+# Such as “3 saw”, “3,saw” or “n01440764: tench”.
+_NUMBERED = re.compile(r"""["']?([A-Za-z]{0,3}\d+)["']?(?:\s*[,;:|]\s*|\s+)(.+)""")
+_HEADING = re.compile(r"(?i)((id|index|number|code)?\W+)?(class|label|name)(es|s|\W?names?)?")
+_LARGEST = 20_000_000
+
+
+def read_names(source: Any, encoding: str | None = None) -> dict[str, str]:
+    """From each id to its name, in the list's order. Without ids, the places count from 0.
+
+    A name that two ids share gets the id added, as ImageNet's two cranes need.
+    """
+    if isinstance(source, Mapping):
+        pairs = [(name_of(key), name_of(name)) for key, name in source.items()]
+    elif isinstance(source, str | bytes | os.PathLike) or hasattr(source, "read"):
+        pairs = _pairs(_lines(source, encoding))
+    else:
+        pairs = [(str(place), name_of(name)) for place, name in enumerate(source)]
+    if not pairs:
+        raise DataError("The list of names is empty.")
+    counts = Counter(name for _, name in pairs)
+    return {key: name if counts[name] == 1 else f"{name} ({key})" for key, name in pairs}
+
+
+def _lines(source: Any, encoding: str | None = None) -> list[str]:
+    file = unpack(opened(source), None, False)
+    if file.kind != "text" or len(file.content) > _LARGEST:
+        raise DataError("A list of names must be plain text of at most 20 MB, with a name a line.")
+    return as_utf8(file.content, encoding)[0].decode().splitlines()
+
+
+def _pairs(lines: list[str]) -> list[tuple[str, str]]:
+    lines = [line.strip() for line in lines if line.strip()]
+    lines = lines[1:] if lines and _HEADING.fullmatch(lines[0].replace('"', "")) else lines
+    matches = [match for line in lines if (match := _NUMBERED.fullmatch(line))]
+    if len({match[1] for match in matches}) == len(lines):
+        return [(match[1], _unquoted(match[2])) for match in matches]
+    return [(str(place), _unquoted(line)) for place, line in enumerate(lines)]
+
+
+def _unquoted(name: str) -> str:
+    return name_of(re.sub(r"""^(["'])(.*)\1,?$""", r"\2", name))
