@@ -40,7 +40,7 @@ class MissingSession(StageSession):
     def _plane(self) -> InputPlane:
         scene = self.playground.scene
         centres = np.reshape([scene.settings.centres, scene.settings.suggested().centres], (-1, 2))
-        return plane_around(scene.rows, centres, max(3.4 * scene.settings.spread, 0.85))
+        return plane_around(scene.rows, centres, max(3.8 * scene.settings.spread, 0.95))
 
     def _setup(self, encoder: Encoder) -> SetupMessage:
         settings, limits = self.playground.scene.settings, SETTINGS["centres"].limits

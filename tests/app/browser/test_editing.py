@@ -102,6 +102,8 @@ def test_an_edit_branches_and_the_old_branch_can_be_returned_to(app):
     assert first[6] != second[6]
     assert app.read("stage.pictures.objective.marks.filter(({ dashed }) => dashed).length") == 1
 
+    # Steps that are solved in advance stretch the timeline.
+    app.until("!stage.player.wanted && !stage.isAsking && !stage.pending")
     app.page.mouse.click(*app.on_timeline(-1, branch=0))
     assert app.settle().node == end
     app.part("branches").select_option(index=1)

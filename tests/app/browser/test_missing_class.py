@@ -146,7 +146,6 @@ def test_the_colour_key_has_a_strip_of_its_own(app, size):
 
 def test_a_presenter_can_click_a_point(app):
     app.open("present=true", page="missing_class")
-    row = app.read("stage.run.setup.heldOut.indexOf(0)")
-    spot = app.read(f"[...stage.run.setup.positions.slice({2 * row}, {2 * row + 2})]")
-    app.page.mouse.click(*app.pixel("input", *spot))
+    X = Scene.preset(FIGURE_2).problem().X
+    app.page.mouse.click(*app.pixel("input", *X[X[:, 0].argmin()]))
     expect(app.part("rowTitle")).to_be_visible()

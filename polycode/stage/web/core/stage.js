@@ -186,7 +186,7 @@ export class Stage extends View {
       const reply = await ask(request);
       player.lookAhead -= performance.now() - began;
       await this.#absorb(reply, request.commands.length);
-      if (request.held) await this.#follow(request.held, reply.held);
+      if (request.held) this.#follow(request.held, reply.held);
       // The reply may have moved the cursor, and a stage that is mounted anew resumes from there.
       this.report();
     } catch (error) {
@@ -216,14 +216,21 @@ export class Stage extends View {
   }
 
   /**
+   * Decoding takes a frame or two, in which the server can already solve for the next words.
    * @param {HeldWords} asked
    * @param {HeldStep} [answer]
    */
-  async #follow(asked, answer) {
-    if (!answer) return void (this.#followed = asked.words);
-    const solved = this.run.readAside(answer.step, await readFields(answer, this.run.setup));
-    if (answer.isSettled) this.#followed = asked.words;
-    if (this.draft?.node.id === asked.node) this.draft = { ...this.draft, solved };
+  #follow(asked, answer) {
+    if (!answer || answer.isSettled) this.#followed = asked.words;
+    if (!answer) return;
+    const { run } = this;
+    this.#inbox = Promise.all([readFields(answer, run.setup), this.#inbox])
+      .then(([fields]) => {
+        if (run !== this.run || this.draft?.node.id !== asked.node) return;
+        this.draft = { ...this.draft, solved: run.readAside(answer.step, fields) };
+        this.changed();
+      })
+      .catch(reportError);
   }
 
   /**
