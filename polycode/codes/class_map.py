@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import scipy
 
-from polycode.arrays import Bools, Floats, Ints
+from polycode.arrays import Bools, Floats, Ints, Matrix
 from polycode.checks import listed
+from polycode.codes.families import families_of
 from polycode.codes.layout import MANY_CLASSES, clear_of, lay_out, spaced
 from polycode.codes.likeness import (
     best_classes,
@@ -19,13 +21,19 @@ from polycode.codes.likeness import (
     soft_votes,
 )
 from polycode.codes.placing import Placement
-from polycode.codes.significance import beyond_chance, chance_of_mistakes, chance_of_nearness
+from polycode.codes.predictions import Predictions, direct_likeness, inseparable_pairs, likeness_of
+from polycode.codes.significance import (
+    beyond_chance,
+    chance_of_angles,
+    chance_of_mistakes,
+    chance_of_nearness,
+)
 
 RESAMPLES = 40
 # Two classes are neighbours that hold if they are close in this share of the resamples.
 HOLDS = 0.8
 _NEIGHBOURS = 3
-_LEAST_ROWS = 3
+_LEAST_ROWS, _FEW_CLASSES = 3, 30
 # A close class must get this many times the votes that the class's rows give to a far one.
 _STANDS_OUT = 1.5
 
@@ -86,6 +94,55 @@ class ClassMap:
         )
         placement = Placement.fit(words, X, membership, votes)
         return cls(placement, likeness, confusion_of(best, scores), support / RESAMPLES)
+
+    @classmethod
+    def of_predictions(cls, models: Sequence[Predictions], groups: Ints | None = None) -> ClassMap:
+        """One map for models that predicted the same rows. Its confusion is the first one's."""
+        first, rng = models[0], np.random.default_rng(0)
+        k, labels, rows = first.n_classes, first.labels, np.arange(len(first.labels))
+        groups = rows if groups is None else np.unique(groups, return_inverse=True)[1]
+        counts = np.bincount(labels, minlength=k)
+
+        def rivalry(weights: Floats | float) -> Matrix:
+            return sum(model.rivalry(weights) for model in models) / len(models)
+
+        likeness, support = likeness_of(rivalry(1.0), counts), np.zeros((k, k))
+        for _ in range(RESAMPLES):
+            weights = rng.exponential(size=groups.max() + 1)[groups]
+            support += _close(direct_likeness(rivalry(weights), counts))
+        own = scipy.sparse.csr_array((np.ones(len(rows)), (rows, labels)), (len(rows), k))
+        tests = [chance_of_mistakes(own, model.winners, groups) for model in models]
+        support *= beyond_chance(*tests) / RESAMPLES
+        placement = Placement.scattered(spaced(lay_out(likeness, 2)))
+        return cls(placement, likeness, first.confusion, support)
+
+    @classmethod
+    def of_code(cls, code: Floats) -> ClassMap:
+        """By the angles between the words, seen from their mean. No row is counted."""
+        words = code - code.mean(axis=0)
+        words /= np.maximum(np.linalg.norm(words, axis=1, keepdims=True), 1e-300)
+        cosines = words @ words.T
+        likeness = 8 * (cosines - 1)
+        support = _close(likeness) & beyond_chance(chance_of_angles(cosines, code.shape[1]))
+        placement = Placement.scattered(spaced(lay_out(likeness, 2)))
+        return cls(placement, likeness, np.zeros_like(cosines), 1.0 * support)
+
+    @cached_property
+    def families(self) -> Ints | None:
+        """Each class's family, if there are many classes and the map has found some structure."""
+        if len(self.words) <= _FEW_CLASSES or self.support.max() < HOLDS:
+            return None
+        return families_of(self.words, self.likeness)
+
+    def places_of_rows(self, predictions: Predictions, rows: Ints) -> Floats:
+        """On a map of predictions. With no probabilities, a wrong row leans towards its label."""
+        log_odds, each = np.full((len(rows), len(self.words)), -30.0), np.arange(len(rows))
+        if not predictions.has_chances:
+            log_odds[each, predictions.labels[rows]] = -1.5
+        log_odds[each[:, None], predictions.top[rows]] = np.log(predictions.chances[rows] + 1e-9)
+        log_odds[each, predictions.winners[rows]] += 1e-6
+        scatter = np.random.default_rng(0).standard_normal((len(predictions.labels), 2))
+        return self.placement(scatter[rows], log_odds)
 
     def places_of(self, mixtures: Floats) -> Floats:
         """A map of many classes keeps only neighbours, so there the largest shares decide."""
@@ -149,6 +206,8 @@ class ClassMap:
         """How far to trust the map, in sentences."""
         if len(names) == 2:
             return ["With only two classes, their places on the map mean nothing."]
+        if not self.confusion.any():
+            return self._summary_of_code()
         holding = sum(self.support[pair] >= HOLDS for pair in self.neighbours)
         if self.support.max() < HOLDS:
             told = [
@@ -167,6 +226,9 @@ class ClassMap:
             told.append("With so many classes, the gaps between far groups mean little.")
         if torn := [f"“{names[a]}” with “{names[b]}”" for a, b in self.torn]:
             told.append(f"The plane had no room to keep {listed(torn, 3)}, though they are close.")
+        inseparable = inseparable_pairs(self.confusion) if self.support.max() >= HOLDS else []
+        if blurred := [f"“{names[a]}” from “{names[b]}”" for a, b in inseparable]:
+            told.append(f"The model can hardly tell {listed(blurred, 3)}.")
         if lone := [f"“{names[c]}”" for c in np.flatnonzero(self.never_confused).tolist()]:
             were, their = (
                 ("was", "its place says") if len(lone) == 1 else ("were", "their places say")
@@ -176,14 +238,22 @@ class ClassMap:
             )
         return told
 
-    @property
-    def _distances(self) -> Floats:
-        return np.linalg.norm(self.words[:, None] - self.words, axis=2)
+    def _summary_of_code(self) -> list[str]:
+        if not (count := int(self.support.any(axis=1).sum())):
+            return [
+                "The map found no structure: no two words point more alike than random words "
+                "would, so read little into the layout."
+            ]
+        return [
+            f"Words that point the same way lie close. Of the {len(self.words):,} words, {count:,} "
+            "have a neighbour that is closer than random words would be."
+        ]
 
-    @property
+    @cached_property
     def _places(self) -> Ints:
         """Each word's place in each other's order of nearness, from 0. Its own is -1."""
-        return self._distances.argsort(axis=1, kind="stable").argsort(axis=1) - 1
+        distances = scipy.spatial.distance.cdist(self.words, self.words)
+        return distances.argsort(axis=1, kind="stable").argsort(axis=1) - 1
 
 
 def confusion_of(best: Bools, scores: Floats) -> Floats:

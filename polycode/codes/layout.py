@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+import scipy
 
 from polycode.arrays import Floats
 from polycode.codes.likeness import (
@@ -12,6 +13,7 @@ from polycode.codes.likeness import (
     soft_votes,
     squared_distances,
 )
+from polycode.codes.neighbour_layout import keeping_neighbours
 
 # Another arrangement must lower the stress by this share to replace the preferred one.
 _CLEARLY_BETTER = 0.15
@@ -34,6 +36,17 @@ def lay_out(likeness: Floats, length: int, preferred: Floats | None = None) -> F
     Several arrangements often fit about equally well. The one that `preferred` leads to is then
     kept, and the result is turned to match it, so that a little noise does not redraw the map.
     """
+    if len(likeness) > MANY_CLASSES and length == 2:
+        words = keeping_neighbours(likeness)
+    else:
+        words = _scaled(likeness, length, preferred)
+    if preferred is None:
+        return _upright(words)
+    left, _, right = np.linalg.svd(words.T @ preferred)
+    return words @ left @ right
+
+
+def _scaled(likeness: Floats, length: int, preferred: Floats | None) -> Floats:
     target, rng = _dissimilarity(likeness), np.random.default_rng(0)
     axes = _principal_coordinates(target, 2 * length + 2)
     first = axes[:, :length] if preferred is None else preferred
@@ -44,32 +57,28 @@ def lay_out(likeness: Floats, length: int, preferred: Floats | None = None) -> F
     ]
     layouts, stresses = zip(*(_smacof(target, start) for start in starts), strict=True)
     handicaps = np.r_[1 - (0 if preferred is None else _CLEARLY_BETTER), np.ones(n_others)]
-    words = layouts[int(np.argmin(np.round(handicaps * stresses, 9)))]
-    if len(words) > MANY_CLASSES and length == 2:
-        words = _keeping_neighbours(target, words)
-    if preferred is None:
-        return _upright(words)
-    left, _, right = np.linalg.svd(words.T @ preferred)
-    return words @ left @ right
+    return layouts[int(np.argmin(np.round(handicaps * stresses, 9)))]
 
 
 def spaced(words: Floats) -> Floats:
     """With crowded words moved apart, and a mean square length of 1."""
     words = words + 1e-6 * np.random.default_rng(0).standard_normal(words.shape)
-    least = _LEAST_GAP * max(np.median(_gaps(words).min(axis=1)), words.std() / len(words) ** 0.5)
+    least = _LEAST_GAP * max(usual_gap(words), words.std() / len(words) ** 0.5)
     for _ in range(50):
-        gaps = _gaps(words)
-        push = np.maximum(least / gaps - 1, 0) / 2
-        if push.max() < 0.01:
+        first, second = scipy.spatial.KDTree(words).query_pairs(least, output_type="ndarray").T
+        ways = words[first] - words[second]
+        push = (least / np.linalg.norm(ways, axis=1, keepdims=True) - 1) / 2
+        if push.max(initial=0) < 0.01:
             break
-        words = words + push.sum(axis=1)[:, None] * words - push @ words
+        np.add.at(words, first, push * ways)
+        np.add.at(words, second, -push * ways)
     words = words - words.mean(axis=0)
     return words / np.sqrt(np.mean(np.sum(words**2, axis=1)))
 
 
 def clear_of(words: Floats, wanted: Floats) -> Floats:
     """The place nearest to the wanted one that leaves a new word a cell to draw in."""
-    least = 0.6 * _LEAST_GAP * float(np.median(_gaps(words).min(axis=1)))
+    least = 0.6 * _LEAST_GAP * usual_gap(words)
     turns = np.arange(600)
     # A sunflower spiral, which goes outwards evenly.
     spiral = np.sqrt(turns)[:, None] * np.c_[np.cos(2.4 * turns), np.sin(2.4 * turns)]
@@ -78,10 +87,9 @@ def clear_of(words: Floats, wanted: Floats) -> Floats:
     return places[room.argmax()]
 
 
-def _gaps(words: Floats) -> Floats:
-    gaps = np.linalg.norm(words[:, None] - words, axis=2)
-    np.fill_diagonal(gaps, np.inf)
-    return gaps
+def usual_gap(words: Floats) -> float:
+    """From a word to the nearest other."""
+    return float(np.median(scipy.spatial.KDTree(words).query(words, 2)[0][:, 1]))
 
 
 def _dissimilarity(likeness: Floats) -> Floats:
@@ -121,19 +129,7 @@ def _smacof(target: Floats, words: Floats) -> tuple[Floats, float]:
     return words, stress
 
 
-def _keeping_neighbours(target: Floats, words: Floats) -> Floats:
-    """t-SNE, which gives up the far distances to keep each class beside those most like it."""
-    from sklearn.manifold import TSNE
-
-    method = "exact" if len(words) <= 300 else "barnes_hut"
-    start = 0.01 * words / words.std()
-    search = TSNE(perplexity=20, metric="precomputed", init=start, method=method)
-    search.set_params(early_exaggeration=2, max_iter=500, random_state=0)
-    found = search.fit_transform(target).astype(float)
-    return found - found.mean(axis=0)
-
-
 def _upright(words: Floats) -> Floats:
     """Turned to its principal axes, with the first class towards the upper left."""
-    turned = words @ np.linalg.svd(words)[2].T
+    turned = words @ np.linalg.svd(words, full_matrices=len(words) < words.shape[1])[2].T
     return turned * np.where((turned[0] > 0) == (np.arange(words.shape[1]) > 0), 1, -1)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from polycode.arrays import Floats, Ints, Standardiser, row_blocks
+from polycode.codes.layout import usual_gap
 from polycode.codes.likeness import comparable
 
 _RIVALS = 3
@@ -46,16 +47,20 @@ class Placement:
             axes[c] = axes[c] @ left @ right
         return cls(words, standardise, centres, axes)
 
+    @classmethod
+    def scattered(cls, words: Floats) -> Placement:
+        """For rows that have no features: each is given two random numbers in their place."""
+        unit = Standardiser.fit(np.array([[-1.0, -1.0], [1.0, 1.0]]))
+        return cls(words, unit, np.zeros((len(words), 2)), np.tile(np.eye(2), (len(words), 1, 1)))
+
     def __call__(self, X: Floats, log_odds: Floats) -> Floats:
         """`log_odds` are scores on the scale of log probabilities."""
-        gaps = np.linalg.norm(self.words[:, None] - self.words, axis=2)
-        usual_gap = float(np.median(np.sort(gaps, axis=1)[:, 1]))
-        places = np.zeros((len(X), 2))
+        places, gap = np.zeros((len(X), 2)), usual_gap(self.words)
         for block in row_blocks(len(X)):
-            places[block] = self._places(X[block], log_odds[block], usual_gap)
+            places[block] = self._places(X[block], log_odds[block], gap)
         return places
 
-    def _places(self, X: Floats, log_odds: Floats, usual_gap: float) -> Floats:
+    def _places(self, X: Floats, log_odds: Floats, gap: float) -> Floats:
         order = np.argsort(-log_odds, axis=1, kind="stable")[:, : _RIVALS + 1]
         winners, rivals = order[:, 0], order[:, 1:]
         top = np.take_along_axis(log_odds, order, axis=1)
@@ -67,7 +72,7 @@ class Placement:
             inner[winners == c] = (Z[winners == c] - self.centres[c]) @ self.axes[c]
         size = np.maximum(np.linalg.norm(inner, axis=1, keepdims=True), 1e-12)
         inner /= size
-        room = np.minimum(self._room(winners, inner), 0.65 * usual_gap)[:, None]
+        room = np.minimum(self._room(winners, inner), 0.65 * gap)[:, None]
         inner *= _INNER_REACH * room * np.tanh(0.65 * size)
 
         # The strongest rival sets the way, so that two on opposite sides do not cancel.
@@ -76,7 +81,7 @@ class Placement:
         towards = np.zeros_like(inner)
         for rival, share in zip(rivals.T, shares.T, strict=True):
             way = self.words[rival] - self.words[winners]
-            reach = np.minimum(self._room(winners, way), 1.6 * usual_gap / np.hypot(*way.T))
+            reach = np.minimum(self._room(winners, way), 1.6 * gap / np.hypot(*way.T))
             towards += (share * reach)[:, None] * way
         offset = (1 - 0.75 * doubt) * inner + doubt * towards
         return self.words[winners] + offset * np.minimum(self._room(winners, offset), 1)[:, None]

@@ -75,13 +75,14 @@ def chance_of_nearness(X: Floats, membership: Matrix, groups: Ints) -> Floats:
     return 2 * np.minimum(chances, chances.T)
 
 
-def chance_of_mistakes(own: Bools, winners: Ints, groups: Ints) -> Floats:
+def chance_of_mistakes(own: Matrix, winners: Ints, groups: Ints) -> Floats:
     """For each pair: of so many mistakes, if each class's went to the others by their sizes.
 
     The same mistake within one group counts once.
     """
-    k, wrong = own.shape[1], np.flatnonzero(~own[range(len(own)), winners])
-    rows, labels = np.nonzero(own[wrong])
+    own = scipy.sparse.csr_array(own)
+    k, wrong = own.shape[1], np.flatnonzero(own[np.arange(len(winners)), winners] == 0)
+    rows, labels = own[wrong].nonzero()
     kinds = np.unique(np.c_[labels, winners[wrong[rows]], groups[wrong[rows]]], axis=0)
     counts = np.zeros((k, k))
     np.add.at(counts, (kinds[:, 0], kinds[:, 1]), 1)
@@ -92,4 +93,15 @@ def chance_of_mistakes(own: Bools, winners: Ints, groups: Ints) -> Floats:
     # A model that is in doubt favours large classes, and a careless labeller may favour none.
     drawn = np.maximum(shares(np.bincount(winners, minlength=k)), 1 / (k - 1))
     expected = counts.sum(axis=1, keepdims=True) * np.maximum(drawn, shares(own.sum(axis=0)))
-    return scipy.stats.poisson.sf(counts + counts.T - 1, expected + expected.T)
+    counts, chances = counts + counts.T, np.ones((k, k))
+    met = counts > 0
+    chances[met] = scipy.stats.poisson.sf(counts[met] - 1, (expected + expected.T)[met])
+    return chances
+
+
+def chance_of_angles(cosines: Floats, length: int) -> Floats:
+    """For each pair: that two random words of that length would point so much the same way."""
+    chances, is_acute = np.ones(cosines.shape), cosines > 0.5 / length**0.5
+    sines = 1 - np.minimum(cosines[is_acute], 1) ** 2
+    chances[is_acute] = scipy.special.betainc(max(length - 1, 1) / 2, 0.5, sines) / 2
+    return chances

@@ -23,11 +23,15 @@ from polycode.arrays import (
     stays_sparse,
 )
 from polycode.codes.class_map import ClassMap
+from polycode.codes.families import family_names
+from polycode.codes.label_doubt import label_doubt
+from polycode.codes.predictions import Changes, Predictions, inseparable_pairs
 from polycode.estimators.base import CodeEstimator
 from polycode.estimators.classifier import PolycodeClassifier
 from polycode.estimators.fitting.log_loss import LabelLogLoss, PairLogLoss
 from polycode.estimators.inputs.grades import checked_grades, column_names
 from polycode.estimators.inputs.params import begin_fit
+from polycode.estimators.inputs.predictions import checked_code, checked_models
 from polycode.estimators.inputs.rows import (
     checked_rows,
     fit_with_groups,
@@ -38,6 +42,7 @@ from polycode.estimators.inputs.rows import (
 )
 from polycode.estimators.ranker import PolycodeRanker
 from polycode.estimators.unseen.classes import unseen_mixtures
+from polycode.names import name_of
 from polycode.solver.graded import membership, pair_counts
 from polycode.splitting.copies import row_digests
 from polycode.splitting.grouping import Grouping, checked_groups
@@ -80,6 +85,10 @@ class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         Each class with its nearest on the map. Trust a pair whose support is 0.8 or more.
     torn_pairs_ : list of (class, class)
         Confused pairs that are close in the data, and that the plane could not keep together.
+    inseparable_pairs_ : list of (class, class)
+        Pairs between which the model hardly beats a coin.
+    families_ : dict
+        Among more than 30 classes, groups that are alike, each under a name from its members.
     never_confused_ : ndarray
         The classes that were never confused with any other. Their places say little.
 
@@ -93,6 +102,10 @@ class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """
 
     classes_: NDArray[Any]
+    # Only from predictions.
+    predictions_: list[Predictions]
+    label_doubt_: Floats
+    changes_: list[tuple[Any, Any, int, int]]
     _n_features_out = 2
 
     def __init__(self, estimator: Any = None, random_state: Seed = None) -> None:
@@ -151,6 +164,80 @@ class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
             self.classes_ = self.estimator_.classes_
         return self
 
+    @classmethod
+    def from_predictions(
+        cls,
+        y_true: ArrayLike,
+        predicted: ArrayLike,
+        classes: ArrayLike | None = None,
+        random_state: Seed = None,
+        *,
+        other: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+    ) -> Self:
+        """The map of any model, from its predictions alone. Nothing is fitted.
+
+        The map also gets `label_doubt_`, (m,): how likely each row's label is to be wrong.
+
+        Parameters
+        ----------
+        y_true : array of shape (m,)
+            Each row's label. The model should not have been trained on these rows.
+        predicted : array of shape (m,), or array or DataFrame of shape (m, n_classes)
+            Its predicted labels, or its probabilities or logits.
+        classes : list, optional
+            The classes, in the order of the columns. By default they are a DataFrame's column
+            names, or else the sorted labels. Whole numbers may be places in this list.
+        random_state : int, optional
+            It is kept as a setting. This map draws nothing at random.
+        other : like `predicted`, optional
+            A second model's, for the same rows. Both then shape the map, and `changes_` lists
+            (class, class, mended, made) for the pairs that it confuses clearly less or more.
+        groups : array of shape (m,), optional
+            Rows with the same value count as one piece of evidence.
+
+        Examples
+        --------
+        >>> chart = CodeMap.from_predictions([*"aabbcc"], [*"ababcc"])
+        >>> chart.confusion_[0].tolist(), chart.never_confused_.tolist()
+        ([1.0, 1.0, 0.0], ['c'])
+        """
+        chart = cls(random_state=random_state)
+        given = [predicted] if other is None else [predicted, other]
+        chart.classes_, chart.predictions_ = checked_models(y_true, given, classes)
+        numbers = checked_groups(groups, len(chart.predictions_[0].labels))
+        chart.label_doubt_ = np.mean([label_doubt(one) for one in chart.predictions_], axis=0)
+        if other is not None:
+            names, changes = chart.classes_.tolist(), Changes.between(chart.predictions_, numbers)
+            chart.changes_ = [
+                (names[a], names[b], int(changes.mended[a, b]), int(changes.made[a, b]))
+                for a, b in changes.clear_pairs
+            ]
+        chart.map_ = ClassMap.of_predictions(chart.predictions_, numbers)
+        return chart
+
+    @classmethod
+    def from_code(
+        cls, code: ArrayLike, classes: ArrayLike | None = None, random_state: Seed = None
+    ) -> Self:
+        """The map of a code, such as a network's last layer. It needs no rows.
+
+        Words that point the same way from their mean lie close.
+
+        Parameters
+        ----------
+        code : array or DataFrame of shape (n_classes, code_length)
+            A word in each row, for up to 2,000 classes.
+        classes : list, optional
+            Their names. By default they are a DataFrame's index, or else numbers from 0.
+        random_state : int, optional
+            As in `from_predictions`.
+        """
+        chart = cls(random_state=random_state)
+        chart.classes_, words = checked_code(code, classes)
+        chart.map_ = ClassMap.of_code(words)
+        return chart
+
     def transform(self, X: ArrayLike) -> Floats:
         """Each row's place on the map, (m, 2). Its nearest word is that of its predicted class.
 
@@ -163,6 +250,8 @@ class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
             The rows.
         """
         check_is_fitted(self)
+        if not hasattr(self, "estimator_"):
+            raise ValueError("This map has no model that could score new rows. Use fit for that.")
         rows = checked_rows(self, X, reset=False)
         view = dense_view(sparse_rows(rows)) if self._keeps_sparse(rows) else rows
         places = self.map_.placement(view, self._scores(self.estimator_, rows) / self.temperature_)
@@ -196,6 +285,18 @@ class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     def torn_pairs_(self) -> list[tuple[Any, Any]]:
         names = self.classes_.tolist()
         return [(names[a], names[b]) for a, b in self.map_.torn]
+
+    @property
+    def inseparable_pairs_(self) -> list[tuple[Any, Any]]:
+        names = self.classes_.tolist()
+        return [(names[a], names[b]) for a, b in inseparable_pairs(self.confusion_)]
+
+    @property
+    def families_(self) -> dict[str, list[Any]]:
+        if (families := self.map_.families) is None:
+            return {}
+        titles = family_names([*map(name_of, self.classes_)], families, self.map_.likeness)
+        return {title: self.classes_[families == at].tolist() for at, title in enumerate(titles)}
 
     @property
     def never_confused_(self) -> NDArray[Any]:

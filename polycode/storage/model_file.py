@@ -240,6 +240,8 @@ def _described(estimator: Any, packer: Packer) -> dict[str, Any]:
     if hasattr(estimator, "centres_"):
         entry["centres"] = packer.array(estimator.centres_)
     if isinstance(estimator, CodeMap):
+        if not hasattr(estimator, "estimator_"):
+            raise DataError("This map has no model to store. Keep its predictions or its code.")
         if type(estimator.estimator_) not in _ATTRIBUTES:
             raise TypeError(f"a {type(estimator.estimator_).__name__}")
         entry["estimator"] = _described(estimator.estimator_, packer)
