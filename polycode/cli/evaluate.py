@@ -1,10 +1,10 @@
-"""`polycode evaluate`: how well a recipe, or a saved model, does on rows that it has not seen."""
+"""`polycode evaluate`: how well a recipe, a saved model or any other model does on new rows."""
 
 from __future__ import annotations
 
 import argparse
 from dataclasses import asdict, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from polycode.cli import flags
 from polycode.cli.terminal import (
@@ -16,6 +16,10 @@ from polycode.cli.terminal import (
     whole_number,
 )
 
+if TYPE_CHECKING:
+    from polycode.data.predictions_file import PredictionsFile
+
+_MOST_CLASSES = 30
 _NOT_NEW = (
     "The model was fitted to many of these rows, so this is its training error. For its error on "
     "new rows, leave out --model."
@@ -44,16 +48,20 @@ def add_command(commands: Any) -> None:
     flags.add_roles(parser)
     flags.add_recipe(parser)
     flags.add_relations(parser)
+    flags.add_predictions(parser)
 
 
 def _run(options: argparse.Namespace) -> None:
+    from polycode.data.predictions_file import PredictionsFile
     from polycode.evaluation.reports import breakdown
     from polycode.evaluation.reports.evaluation import Evaluation, evaluation_fits, shuffled_fits
     from polycode.evaluation.splits import Splits
 
     if options.model:
         return _saved_model(options)
-    data, test = flags.dataset_of(options), None
+    data, test = flags.dataset_or_predictions(options), None
+    if isinstance(data, PredictionsFile):
+        return _other_model(data, as_json=options.json)
     relations = flags.relations_of(options, data)
     if options.test:
         form = replace(
@@ -84,9 +92,7 @@ def _run(options: argparse.Namespace) -> None:
         print(*map(printable, filter(None, told)), sep="\n", end="\n\n")
         print_table(evaluation.summary())
         print()
-        return print_table(
-            [list(classes), *classes.round(3).astype(object).fillna("–").itertuples(index=False)]
-        )
+        return _print_classes(classes)
     measures = {
         _key(one.measure.name): {
             name: value for name, value in asdict(one).items() if name != "measure"
@@ -103,6 +109,37 @@ def _run(options: argparse.Namespace) -> None:
     return print_json(
         content | {"classes": classes.to_dict("records"), "warnings": warnings + line.warnings}
     )
+
+
+def _other_model(file: PredictionsFile, *, as_json: bool) -> None:
+    from polycode.evaluation.reports.other_model import OtherModelReport
+
+    print_warnings(file.warnings)
+    report, chart = OtherModelReport(file), file.chart
+    notes = [note.text for note in file.notes if not note.doubt]
+    if as_json:
+        measures = {
+            _key(measure.name): {side: asdict(one) for side, one in sides.items()}
+            for measure, sides in report.figures.items()
+        }
+        content = {"models": list(file.models), "rows": len(file.y), "meaning": report.headline()}
+        pairs = {"inseparable": chart.inseparable_pairs_, "changes": getattr(chart, "changes_", [])}
+        details = {"classes": report.per_class().to_dict("records"), **pairs, "notes": notes}
+        return print_json(content | {"measures": measures, **details, "warnings": file.warnings})
+    print(
+        *map(printable, [report.headline(), *notes]), "In brackets are 95% intervals.\n", sep="\n"
+    )
+    print_table(report.summary())
+    print("", *map(printable, [*report.on_changes(), chart.summary()]), "", sep="\n")
+    classes = report.per_class()
+    if len(classes) > _MOST_CLASSES:
+        print(f"These are the {_MOST_CLASSES} hardest classes. --json has them all.")
+        classes = classes.nsmallest(_MOST_CLASSES, "F1")
+    return _print_classes(classes)
+
+
+def _print_classes(table: Any) -> None:
+    print_table([list(table), *table.round(3).astype(object).fillna("–").itertuples(index=False)])
 
 
 def _saved_model(options: argparse.Namespace) -> None:
@@ -132,6 +169,8 @@ def _saved_model(options: argparse.Namespace) -> None:
         "relations",
         "relations_kind",
         "relations_names",
+        "predictions",
+        "against",
     ]
     for name in unused:
         if getattr(options, name) != options.parser.get_default(name):

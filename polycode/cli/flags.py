@@ -5,13 +5,15 @@ from __future__ import annotations
 import argparse
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from polycode.cli.terminal import whole_number
 from polycode.scenes.settings import DISTANCE_TITLES, LEARNER_TITLES, SETTINGS
 
 if TYPE_CHECKING:
-    from polycode.data.dataset import Dataset
+    from polycode.data.dataset import Choices, Dataset
+    from polycode.data.predictions_file import PredictionsFile
     from polycode.data.reading.table import Format, Table
     from polycode.evaluation.recipe import Recipe
     from polycode.relations.class_relations import ClassRelations
@@ -204,11 +206,62 @@ def source_of(name: str) -> Any:
     return sys.stdin.buffer if name == "-" else name
 
 
+def add_predictions(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("a file of another model's predictions")
+    group.add_argument(
+        "--predictions",
+        action=argparse.BooleanOptionalAction,
+        help="whether the file holds predictions, and not features (worked out unless given)",
+    )
+    group.add_argument("--against", metavar="FILE", help="a second model's, for the same rows")
+
+
 def dataset_of(options: argparse.Namespace) -> Dataset:
-    from polycode.data.dataset import Choices, interpret
+    from polycode.data.dataset import interpret
+
+    return interpret(*_table_and_choices(options, options.file))
+
+
+def dataset_or_predictions(options: argparse.Namespace) -> Dataset | PredictionsFile:
+    from polycode.data.dataset import interpret
+    from polycode.data.errors import DataError
+    from polycode.data.predictions_file import predictions_in
+    from polycode.names import quoted
+
+    def required(found: PredictionsFile | None, name: str) -> PredictionsFile:
+        if found is None:
+            raise DataError(
+                f"No predictions were found in {quoted(name)}. Beside the labels it needs a column "
+                "such as “predicted”, or a column of scores that is named after each class."
+            )
+        return found
+
+    read = _table_and_choices(options, options.file)
+    is_meant = True if options.against else options.predictions
+    # These flags ask for a fit.
+    has_recipe = options.learner != "auto" or getattr(options, "test", None)
+    found = None if is_meant is False else predictions_in(*read)
+    if not is_meant and (found is None or (found.question and has_recipe)):
+        return interpret(*read)
+    found = required(found, options.file)
+    if has_recipe:
+        raise DataError(
+            "This file holds a model's predictions, so there is nothing to fit. To learn from its "
+            "columns all the same, add --no-predictions."
+        )
+    if found.question and not is_meant:
+        raise DataError(f"{found.question} Say which, with --predictions or --no-predictions.")
+    if not options.against:
+        return found
+    other = required(predictions_in(*_table_and_choices(options, options.against)), options.against)
+    return found.against(other, (Path(options.file).name, Path(options.against).name))
+
+
+def _table_and_choices(options: argparse.Namespace, name: str) -> tuple[Table, Choices]:
+    from polycode.data.dataset import Choices
     from polycode.data.reading.files import read_table
 
-    table = read_table(source_of(options.file), format_of(options))
+    table = read_table(source_of(name), format_of(options))
     roles = {
         _column(table, name): role
         for flag, role in _ROLES.items()
@@ -216,8 +269,7 @@ def dataset_of(options: argparse.Namespace) -> Dataset:
     }
     label = [_column(table, name) for name in options.label]
     merge, no_label = dict(options.merge), options.no_label or None
-    choices = Choices(label, roles, options.task, merge, no_label, options.independent)
-    return interpret(table, choices)
+    return table, Choices(label, roles, options.task, merge, no_label, options.independent)
 
 
 def predictor_of(path: str) -> Any:

@@ -52,6 +52,12 @@ def subjects_of(name: str) -> str:
     return _PLURALS.get(noun, f"{noun}s")
 
 
+def names_subjects(column: TableColumn) -> bool:
+    """Whether its name alone says that it holds groups."""
+    named = _SUBJECT.fullmatch(column.name)
+    return bool(named and (named[1] or named[3]) and column.n_distinct >= _LEAST_GROUPS)
+
+
 def group_names(column: TableColumn, y: Ints, kept: Bools) -> pd.Categorical:
     """Each row's group. If nearly every row has its own id, a stem that they share is the group."""
     whole = column.as_categories()[kept]
@@ -140,7 +146,7 @@ def _case(column: TableColumn, names: pd.Categorical, y: Ints, spread: float) ->
             return None
         example = quoted(names.dropna()[0])
         return Guess(Role.GROUP, f"its ids share {count:,} beginnings, such as {example}")
-    if named and (named[1] or named[3]):
+    if names_subjects(column):
         return Guess(Role.GROUP, f"its name says so, and {shared}")
     if count < _MANY_GROUPS:
         return None

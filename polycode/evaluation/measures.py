@@ -17,7 +17,7 @@ from polycode.evaluation.estimates import Estimate
 from polycode.solver.graded import shares_in_order
 
 # A forest can give the true class no vote at all, which would make its log loss infinite.
-_LEAST_PROBABILITY = 1e-4
+LEAST_PROBABILITY = 1e-4
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def _wrong_by_class(y: pd.Series, answers: Answers) -> Floats:
 
 
 def _log_loss(y: pd.Series, answers: Answers) -> Floats:
-    return -np.log(np.maximum(own_probability(y, answers), _LEAST_PROBABILITY))
+    return -np.log(np.maximum(own_probability(y, answers), LEAST_PROBABILITY))
 
 
 def _out_of_order(y: pd.DataFrame, answers: Answers) -> Floats:

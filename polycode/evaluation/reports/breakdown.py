@@ -43,6 +43,12 @@ def per_class(evaluation: Evaluation) -> pd.DataFrame:
     else:
         sets = targets.notna() & ours.sets
         actual, claimed, right = targets.gt(0).sum(), sets.sum(), (sets & targets.gt(0)).sum()
+    return class_table(actual.index, actual, claimed, right)
+
+
+def class_table(names: Any, *counts: Any) -> pd.DataFrame:
+    """From each class's rows, its claims, and its right claims."""
+    actual, claimed, right = (pd.Series(np.asarray(one), names) for one in counts)
     shares = {
         "recall": right / actual,
         "precision": right / claimed,
