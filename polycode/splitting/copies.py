@@ -56,11 +56,12 @@ def first_copies(X: Floats) -> Ints:
 def repeats_by_chance(X: Floats, y: Ints, firsts: Ints, counts: Ints | None = None) -> bool:
     """Whether new rows would repeat these too, as with a few yes-or-no features.
 
-    That shows in features that take few values, in equal rows that have different classes, and in
-    rows that differ in just one such feature being as common as equal ones.
+    That shows in a single feature or features of few values, in equal rows that have different
+    classes, and in rows that differ in just one such feature being as common as equal ones.
     """
     distinct = np.unique(firsts)
-    if (count := len(distinct)) < 2:
+    count, n_conflicts = len(distinct), len(np.unique(firsts[y != y[firsts]]))
+    if count < 2 or X.shape[1] == 1 or n_conflicts > 0.05 * count:
         return True
     X = dense_view(X)
     expected_twins, n_values = float(count), []
@@ -71,7 +72,7 @@ def repeats_by_chance(X: Floats, y: Ints, firsts: Ints, counts: Ints | None = No
         if expected_twins < 0.01 and max(n_values) > count / 2:
             return False
     # Features that go together repeat more often than their product says.
-    if expected_twins >= 0.01 or len(np.unique(firsts[y != y[firsts]])) > 0.05 * count:
+    if expected_twins >= 0.01:
         return True
     digests, is_near = row_digests(X)[distinct], np.zeros(count, dtype=bool)
     for j in np.flatnonzero(np.array(n_values) <= 20)[:100]:

@@ -62,6 +62,11 @@ def test_rows_of_a_few_bits_repeat_by_chance_and_are_not_tied(width):
     assert Grouping.of(X, X[:, :2].sum(axis=1).astype(int)).tie is Tie.NOTHING
 
 
+def test_rows_of_one_category_are_no_copies():
+    town = np.random.default_rng(0).integers(400, size=3000)
+    assert Grouping.of(1.0 * town[:, None], town % 4).tie is Tie.NOTHING
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_groups_of_any_sizes_leave_every_class_in_every_training_set(seed):
     rng = np.random.default_rng(seed)
