@@ -17,8 +17,8 @@ ROWS_IN_A_DESCRIPTION = 3
 _ROWS_IN_AN_ANSWER = 3
 # The share that was expected counts as this many rows.
 _ROWS_IN_A_PRIOR = 5
-# How much the centres have to say, beside the model.
-_SAY = 2 / 3
+# How much the centres have to say beside the model, by how often they agree on the seen classes.
+_AGREEMENTS, _SAYS = (0.8, 0.98), (0.2, 2 / 3)
 _EVEN_ROUNDS, _FREE_ROUNDS = 6, 2
 
 
@@ -62,12 +62,13 @@ def adaptation(
     clouds = _Clouds(places, counts[:, None] * centres + sure.T @ places, counts + sure.sum(axis=0))
     is_ruled_out = (answers < 0) | ((answers > 0).any(axis=1, keepdims=True) & (answers <= 0))
     barred = np.where(is_ruled_out, -1e4, 0).astype(np.float32)
-    sharpness = _sharpness(clouds.scores(0 * model)[:, ~is_unseen], model[:, ~is_unseen])
+    nearness = clouds.scores(0 * model)[:, ~is_unseen]
+    say, sharpness = _say(nearness, model, is_unseen), _sharpness(nearness, model[:, ~is_unseen])
     # A model of few, clean rows is less sure than it could be. Real tails are heavy, so a third.
     sharpness = max(sharpness, 1 / _variance(places, centres, model, is_unseen) / 3)
 
     def with_centres(votes: Floats) -> Floats:
-        return (1 - _SAY) * model + _SAY * sharpness * _leads(clouds.scores(votes), is_unseen)
+        return (1 - say) * model + say * sharpness * _leads(clouds.scores(votes), is_unseen)
 
     # A described centre is only a guess, and scores amiss. Without rows, the model's level holds.
     lift = is_unseen * _lift(_odds(with_centres(0 * model), is_unseen), _odds(model, is_unseen))
@@ -86,7 +87,7 @@ def adaptation(
     votes = softmax(mixed + barred + shifts, axis=1)
     terms = np.array([model[:, is_unseen], places @ slopes + constants])
     rivals, start = logsumexp(model[:, ~is_unseen], axis=1), shifts[is_unseen]
-    kept, say, offsets = _distilled(terms, rivals, votes[:, is_unseen], start)
+    kept, say, offsets = _distilled(terms, rivals, votes[:, is_unseen], say, start)
     # Fewer rows than classes say little.
     trust = 1 / (1 + (len(centres) / len(places)) ** 2)
     offsets = offsets + say * constants
@@ -134,6 +135,13 @@ class _Clouds:
         return (along - own) / counts - squares / counts**2 / 2
 
 
+def _say(nearness: Floats, log_odds: Floats, is_unseen: Bools) -> float:
+    """Little, if the classes are no round clouds, or have moved as they do for new speakers."""
+    votes = softmax(log_odds, axis=1)[:, ~is_unseen]
+    agrees, weights = nearness.argmax(axis=1) == votes.argmax(axis=1), votes.sum(axis=1) ** 2
+    return float(np.interp(np.average(agrees, weights=weights + 1e-12), _AGREEMENTS, _SAYS))
+
+
 def _sharpness(scores: Floats, log_odds: Floats) -> float:
     """The factor with which the scores come nearest to those log odds, by Newton's method."""
     scores = scores - scores.mean(axis=1, keepdims=True)
@@ -177,14 +185,14 @@ def _shifts(log_odds: Floats, is_unseen: Bools, expected: float, *, is_even: boo
 
 
 def _distilled(
-    terms: Floats, rivals: Floats, votes: Floats, start: Floats
+    terms: Floats, rivals: Floats, votes: Floats, say: float, start: Floats
 ) -> tuple[float, float, Floats]:
     """The two terms' factors, and offsets, that give the unseen classes these `votes`.
 
     The seen classes, whose log odds add up to `rivals`, stay as the model had them. So adapting
     cannot spoil the choice among them.
     """
-    scale, usual = float(terms.std()) + 1e-9, np.array([1 - _SAY, _SAY])
+    scale, usual = float(terms.std()) + 1e-9, np.array([1 - say, say])
     terms = terms.astype(float) / scale
 
     def loss(values: Floats) -> tuple[float, Floats]:
