@@ -36,6 +36,7 @@ _NEIGHBOURS = 3
 _LEAST_ROWS, _FEW_CLASSES = 3, 30
 # A close class must get this many times the votes that the class's rows give to a far one.
 _STANDS_OUT = 1.5
+_PER_COSINE = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,7 +123,7 @@ class ClassMap:
         words = code - code.mean(axis=0)
         words /= np.maximum(np.linalg.norm(words, axis=1, keepdims=True), 1e-300)
         cosines = words @ words.T
-        likeness = 8 * (cosines - 1)
+        likeness = _PER_COSINE * (cosines - 1)
         support = _close(likeness) & beyond_chance(chance_of_angles(cosines, code.shape[1]))
         placement = Placement.scattered(spaced(lay_out(likeness, 2)))
         return cls(placement, likeness, np.zeros_like(cosines), 1.0 * support)
@@ -171,6 +172,11 @@ class ClassMap:
     @property
     def words(self) -> Floats:
         return self.placement.words
+
+    @property
+    def angles(self) -> Floats:
+        """On the map of a code: between its words, in degrees, as seen from their mean."""
+        return np.degrees(np.arccos(np.clip(self.likeness / _PER_COSINE + 1, -1, 1)))
 
     @property
     def mistakes(self) -> Floats:

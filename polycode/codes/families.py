@@ -41,6 +41,35 @@ def families_of(words: Floats, likeness: Floats) -> Ints:
     return np.argsort(np.argsort(-counts, kind="stable"))[family]
 
 
+def family_styles(words: Floats, families: Ints, n_colours: int) -> Ints:
+    """A number for each class, whose remainder by `n_colours` is the same throughout a family.
+
+    Each family takes the colour whose nearest use so far is the farthest away.
+    """
+    styles, room = np.zeros(len(words), dtype=int), np.full((n_colours, len(words)), np.inf)
+    for family in range(families.max() + 1):
+        members = np.flatnonzero(families == family)
+        colour = room[:, members].min(axis=1).argmax()
+        styles[members] = colour + n_colours * np.arange(len(members))
+        distances = scipy.spatial.distance.cdist(words[members], words).min(axis=0)
+        room[colour] = np.minimum(room[colour], distances)
+    return styles
+
+
+def in_line(likeness: Floats, families: Ints | None = None) -> Ints:
+    """An order with like classes side by side, in which each family stays together."""
+    if families is not None:
+        shares = np.eye(families.max() + 1)[families] / np.bincount(families)
+        between = np.log(shares.T @ np.exp(likeness - likeness.max()) @ shares + 1e-300)
+        groups = (np.flatnonzero(families == family) for family in in_line(between))
+        return np.concatenate([own[in_line(likeness[np.ix_(own, own)])] for own in groups])
+    if len(likeness) == 1:
+        return np.zeros(1, dtype=int)
+    pairs, hierarchy = likeness[np.triu_indices(len(likeness), 1)], scipy.cluster.hierarchy
+    tree = hierarchy.linkage(pairs.max() - pairs, "average", optimal_ordering=len(likeness) < 400)
+    return hierarchy.leaves_list(tree)
+
+
 def family_names(names: Sequence[str], families: Ints, likeness: Floats) -> list[str]:
     """Words that many members share and few others do, filled up with its most central members."""
     graph, parts = neighbour_graph(likeness), [_words_in(name) for name in names]

@@ -106,6 +106,7 @@ class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     predictions_: list[Predictions]
     label_doubt_: Floats
     changes_: list[tuple[Any, Any, int, int]]
+    all_changes_: Changes
     _n_features_out = 2
 
     def __init__(self, estimator: Any = None, random_state: Seed = None) -> None:
@@ -209,6 +210,7 @@ class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         chart.label_doubt_ = np.mean([label_doubt(one) for one in chart.predictions_], axis=0)
         if other is not None:
             names, changes = chart.classes_.tolist(), Changes.between(chart.predictions_, numbers)
+            chart.all_changes_ = changes
             chart.changes_ = [
                 (names[a], names[b], int(changes.mended[a, b]), int(changes.made[a, b]))
                 for a, b in changes.clear_pairs

@@ -6,6 +6,7 @@ _COLOURS = (
     "#1f7fc0", "#e69f00", "#009e73", "#cc79a7", "#56b4e9",
     "#d55e00", "#8c8c8c", "#aa4499", "#999933", "#7766dd",
 )  # fmt: skip
+N_COLOURS = len(_COLOURS)
 MARKERS = ("circle", "square", "triangle-up", "diamond", "triangle-down", "cross", "pentagon")
 NEUTRAL = "#9aa0a8"
 # For below and above zero. stage/web/drawing/palette.js has the same two.

@@ -398,7 +398,8 @@ class RecordedRun(TypedDict):
 class MapClass(ClassStyle):
     """`count` of its rows were held out, and `right` of those got one of their own classes.
 
-    `support` is for it and the class that is `nearest` on the map.
+    `support` is for it and the class that is `nearest` on the map. A second model got
+    `secondRight` of them right.
     """
 
     word: list[float]
@@ -408,15 +409,40 @@ class MapClass(ClassStyle):
     support: float
     traits: list[str]
     usual: list[str]
+    secondRight: NotRequired[int]
+
+
+class MapFamily(TypedDict):
+    name: str
+    colour: str
+    members: list[int]
+
+
+class MapChange(TypedDict):
+    """A second model's `counts`, and the mistakes that it mends and makes.
+
+    The change is `clear` if chance would hardly give it.
+    """
+
+    counts: list[float]
+    mended: int
+    made: int
+    clear: bool
 
 
 class MapLink(TypedDict):
-    """Two confused classes. `counts` are the first's rows taken for the second, and back."""
+    """Two confused classes. `counts` are the first's rows taken for the second, and back.
+
+    On the map of a code it is two near words, with the `angle` between them in degrees.
+    """
 
     classes: list[int]
     counts: list[float]
     support: float
     torn: bool
+    inseparable: NotRequired[bool]
+    change: NotRequired[MapChange]
+    angle: NotRequired[float]
 
 
 class MapNeighbour(TypedDict):
@@ -428,7 +454,11 @@ class MapNeighbour(TypedDict):
 
 
 class MapRow(TypedDict):
-    """`miss` is how far its own class's score lies below the top. `tipped` are columns."""
+    """`miss` is how far its own class's score lies below the top. `tipped` are columns.
+
+    `doubt` is how likely its label is to be wrong. `chances` has a class and its probability, for
+    the likeliest classes and for its own. A second model answered `second`, which is `secondAt`.
+    """
 
     name: str
     ids: list[float | str | None]
@@ -442,10 +472,34 @@ class MapRow(TypedDict):
     tipped: list[int]
     shares: list[float]
     nearest: list[MapNeighbour]
+    doubt: NotRequired[float]
+    chances: NotRequired[list[list[float]]]
+    second: NotRequired[int]
+    secondAt: NotRequired[list[float]]
+
+
+class MapRest(TypedDict):
+    """More rows, with a list for each key of `MapRow`. Their cells are those of these `columns`."""
+
+    columns: list[int]
+    name: list[str]
+    ids: list[list[float | str | None]]
+    cells: list[list[float | str | None]]
+    at: list[list[float]]
+    own: list[list[int]]
+    predicted: list[int]
+    doubt: list[float]
+    chances: NotRequired[list[list[list[float]]]]
+    second: NotRequired[list[int]]
+    secondAt: NotRequired[list[list[float]]]
 
 
 class MapMessage(TypedDict):
-    """The map of the classes. `order` is that of the confusion matrix, and `side` an image's."""
+    """The map of the classes. `order` is that of the confusion matrix, and `side` an image's.
+
+    A map with no `source` is of a model that polycode fitted. `models` names two that are compared.
+    Lesson files hold this message without its `rest`, so a new key must not be required.
+    """
 
     id: str
     classes: list[MapClass]
@@ -459,6 +513,10 @@ class MapMessage(TypedDict):
     holds: float
     trust: list[str]
     caption: str
+    source: NotRequired[Literal["labels", "probabilities", "code"]]
+    families: NotRequired[list[MapFamily]]
+    rest: NotRequired[MapRest]
+    models: NotRequired[list[str]]
 
 
 class MapRequest(TypedDict):

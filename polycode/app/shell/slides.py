@@ -59,6 +59,8 @@ def show_map(key: str, chart: MapMessage, *, with_tables: bool = False) -> None:
 
 def _add_map(chart: MapMessage, chosen: list[int]) -> None:
     chosen = [one for one in chosen[:2] if one in range(len(chart["classes"]))]
+    chart = chart.copy()
+    chart.pop("rest", None)
     picture: Picture = {"kind": "map", "chart": chart, "chosen": chosen}
     told = _add(own_lessons(), picture, "How the classes relate")
     st.session_state[TOLD] = told + (" It holds the rows' values." if chart["rows"] else "")

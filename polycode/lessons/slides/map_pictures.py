@@ -16,7 +16,7 @@ import numpy as np
 from polycode.data.errors import DataError
 from polycode.plot.palette import MARKERS
 from polycode.stage.course_messages import MapScene, SolvedPlace, UnseenScene
-from polycode.stage.messages import MapClass, UnseenClass
+from polycode.stage.messages import MapClass, MapFamily, UnseenClass
 from polycode.stage.wire import pack
 
 if TYPE_CHECKING:
@@ -56,6 +56,8 @@ def check_map(scene: MapScene) -> None:
     chart = scene["chart"]
     classes, rows, links = chart["classes"], chart["rows"], chart["links"]
     _check_classes(classes)
+    families = chart.get("families", [])
+    _check_colours(families)
     neighbours = [one for row in rows for one in row["nearest"]]
     _require_below(
         len(classes),
@@ -64,11 +66,20 @@ def check_map(scene: MapScene) -> None:
         *(link["classes"] for link in links),
         *([*row["own"], row["predicted"], row["rival"]] for row in rows),
         *(one["own"] for one in neighbours),
+        [row.get("second", 0) for row in rows],
     )
     pairs: list[Sequence[float]] = [*(row["at"] for row in rows)]
     pairs += [*(link["counts"] for link in links), *(link["classes"] for link in links)]
+    pairs += [row["secondAt"] for row in rows if "secondAt" in row]
+    pairs += [link["change"]["counts"] for link in links if "change" in link]
+    chances = [pair for row in rows for pair in row.get("chances", [])]
+    members = sorted(c for family in families for c in family["members"])
     _require(
-        all(len(pair) == 2 for pair in pairs)
+        all(len(pair) == 2 for pair in [*pairs, *chances, chart.get("models", "ab")])
+        and all(pair[0] in range(len(classes)) for pair in chances)
+        and all(family["members"] for family in families)
+        and members in ([], [*range(len(classes))])
+        and "rest" not in chart
         and all(row["own"] for row in rows)
         and sorted(chart["order"]) == [*range(len(classes))]
         and len(scene["chosen"]) <= 2
@@ -91,10 +102,14 @@ def check_unseen(scene: UnseenScene) -> None:
 
 def _check_classes(classes: Sequence[MapClass] | Sequence[UnseenClass]) -> None:
     _require(len(classes) >= 2 and all(len(one["word"]) == 2 for one in classes))
+    _check_colours(classes)
+
+
+def _check_colours(styles: Sequence[MapClass | UnseenClass | MapFamily]) -> None:
     # A colour goes into a style, where it could name an address.
     if not all(
-        re.fullmatch("#[0-9a-fA-F]{6}", one["colour"]) and one["marker"] in MARKERS
-        for one in classes
+        re.fullmatch("#[0-9a-fA-F]{6}", one["colour"]) and one.get("marker", "circle") in MARKERS
+        for one in styles
     ):
         raise DataError("Its map has a colour or a marker that polycode does not know.")
 
