@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polycode.arrays import Bools, Floats, Ints
+from polycode.arrays import Bools, Floats, Ints, dense_view
 from polycode.data.errors import DataError
 from polycode.data.reading.column import TableColumn
 from polycode.data.reading.table import Table
@@ -40,6 +40,8 @@ _PLURALS |= dict.fromkeys(["subj", "usubj"], "subjects")
 _PART = r"(?:[\W_]*[^\W_]*?(?:\d+|[^\W_](?![^\W_])))"
 _MOST_PARTS, _MOST_CANDIDATES, _MOST_FEATURES, _MOST_PAIRS = 4, 20, 100, 1000
 _LEAST_GROUPS, _MANY_GROUPS = 3, 8
+# In a wider table, numbers in the middle are measurements.
+_NARROW = 40
 # How far apart a group's rows are, as a share of how far they are from the next group's.
 _ALIKE, _VERY_ALIKE = 0.85, 0.6
 
@@ -96,7 +98,7 @@ def subjects_in(
     """Each row's group or period. One of the `dates` gets the role of the time if it matters."""
     if (column := column_with(table, roles, Role.GROUP, Role.TIME)) is not None:
         if roles[column.name].role is Role.GROUP:
-            found: Any = group_names(column, strata, kept)
+            found: Any = _without_gaps(group_names(column, strata, kept), X)
         else:
             found = periods_of(as_codes(X), strata, _times(column)[kept], always=True)
         if not can_be_held_out(pd.factorize(found, use_na_sentinel=False)[0], strata):
@@ -115,6 +117,17 @@ def subjects_in(
     return None
 
 
+def _without_gaps(names: pd.Categorical, X: pd.DataFrame) -> pd.Categorical:
+    """A row of no known group may be a held-out subject's, so it joins the row most like it."""
+    codes, is_gap = names.codes.copy(), names.codes < 0
+    if is_gap.any() and not is_gap.all():
+        from sklearn.metrics import pairwise_distances_argmin
+
+        Z = scaled(dense_view(as_codes(X)))
+        codes[is_gap] = codes[~is_gap][pairwise_distances_argmin(Z[is_gap], Z[~is_gap])]
+    return pd.Categorical.from_codes(codes, names.categories)
+
+
 def _times(column: TableColumn) -> Floats:
     if not (column.is_numeric or column.holds_times):
         raise DataError(f"{quoted(column.name)} cannot be the time: it holds no dates or numbers.")
@@ -129,10 +142,11 @@ def _candidates(table: Table, guesses: Sequence[Guess], free: Sequence[int]) -> 
         column, role = table.columns[place], guesses[place].role
         if role is not Role.NUMERIC:
             return role in (Role.CATEGORICAL, Role.IDENTIFIER)
-        is_near_an_end = not 3 <= place < len(table.columns) - 3 and not table.omits_zeros
+        count = len(table.columns)
+        is_placed = (count <= _NARROW or not 3 <= place < count - 3) and not table.omits_zeros
         if ID_NAME.fullmatch(column.name):
             return True
-        return (is_near_an_end or is_named(column)) and column.is_whole and not column.unit
+        return (is_placed or is_named(column)) and column.is_whole and not column.unit
 
     places = sorted(filter(could_be, free), key=lambda place: not is_named(table.columns[place]))
     return places[:_MOST_CANDIDATES]

@@ -12,6 +12,7 @@ import scipy
 from polycode.arrays import Floats
 from polycode.checks import listed
 from polycode.data.errors import DataError
+from polycode.data.groups import names_subjects
 from polycode.data.reading.column import TableColumn
 from polycode.data.reading.layout import LABEL_WORDS
 from polycode.data.reading.table import Table
@@ -178,6 +179,7 @@ def _cases(table: Table, usable: Sequence[int]) -> list[LabelGuess]:
         case.add(named, 6 if exact else 3, "its name says so")
         case.add(_LIKELY.fullmatch(column.name), 2, "its name suggests it")
         case.add(_UNLIKELY.fullmatch(column.name), -2)
+        case.add(names_subjects(column), -2.6)
         case.add(not column.is_numeric, 2, f"it is text with {column.n_distinct:,} values")
         case.add(column.is_numeric, 0, f"it has only {column.n_distinct:,} values")
         # In ARFF, the last attribute is the class unless something says otherwise.

@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
 
 from polycode.arrays import Floats, Ints, Matrix, dense_view, is_sparse, mixed, row_blocks
+from polycode.splitting.runs import scaled
 
 # Up to this share of new rows may equal training rows.
 MANY_KNOWN = 0.25
+# A copy is nearer than this share of the usual distance to so many neighbours.
+_NEAR, _NEIGHBOURS = 0.03, 8
+_MOST_FEATURES = 64
 
 
 def row_digests(X: Floats) -> NDArray[np.uint64]:
@@ -48,9 +53,41 @@ def share_in(X: Floats, sketch: NDArray[np.uint64]) -> float:
 
 
 def first_copies(X: Floats) -> Ints:
-    """For each row, the first that equals it."""
+    """For each row, the first that equals it, or all but equals it."""
     _, firsts, which = np.unique(row_digests(X), return_index=True, return_inverse=True)
-    return firsts[which]
+    if is_sparse(X):
+        return firsts[which]
+    return _near_firsts(X[firsts, :_MOST_FEATURES], firsts)[which]
+
+
+def _near_firsts(X: Floats, firsts: Ints) -> Ints:
+    """Distinct rows that differ only by rounding or jitter: far less than from their neighbours.
+
+    That shows only among several measurements, and counts only if it is common.
+    """
+    if len(X) < 5 * _NEIGHBOURS:
+        return firsts
+    rng = np.random.default_rng(0)
+    some = X[:: len(X) // 200 + 1]
+    is_measured = np.count_nonzero(np.diff(np.sort(some, axis=0), axis=0), axis=0) > len(some) / 4
+    if is_measured.sum() < 3:
+        return firsts
+    places = scaled(X[:, is_measured]) @ rng.standard_normal((is_measured.sum(), 6))
+    tree = scipy.spatial.KDTree(places)
+    gaps = tree.query(places[:: len(X) // 300 + 1], _NEIGHBOURS + 1)[0]
+    reach = _NEAR * np.median(gaps[:, -1])
+    if np.mean(gaps[:, 1] < reach) < 0.1:
+        return firsts
+    nearest = tree.query(places, 4, distance_upper_bound=reach)[1]
+    pairs = (
+        np.repeat(np.arange(len(X)), 4),
+        np.where(nearest < len(X), nearest, nearest[:, :1]).ravel(),
+    )
+    links = scipy.sparse.coo_array((np.ones(len(pairs[0])), pairs), (len(X),) * 2)
+    groups = scipy.sparse.csgraph.connected_components(links, directed=False)[1]
+    leaders = np.full(groups.max() + 1, firsts.max())
+    np.minimum.at(leaders, groups, firsts)
+    return leaders[groups]
 
 
 def repeats_by_chance(X: Floats, y: Ints, firsts: Ints, counts: Ints | None = None) -> bool:

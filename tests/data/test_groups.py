@@ -53,6 +53,21 @@ def test_a_group_is_found_and_is_no_feature(name, values):
     assert any(data.columns[name].reason in note.text for note in data.notes)
 
 
+def test_a_row_with_no_patient_joins_the_one_whose_rows_it_is_like():
+    data = read({"patient": np.where(VISIT == 3, "", written("P{}", SUBJECT))})
+    assert np.bincount(np.unique(data.groups, return_inverse=True)[1]).tolist() == [10] * 45
+
+
+def test_a_person_in_the_last_column_is_not_taken_for_the_label():
+    table = (
+        pd.DataFrame(X)
+        .add_prefix("m")
+        .assign(state=np.array([*"abc"])[Y], person=written("p{}", SUBJECT))
+    )
+    data = read_dataset(table.sample(frac=1, random_state=0).to_csv(index=False).encode())
+    assert (data.label_columns, with_role(data, "group")) == (["state"], ["person"])
+
+
 def test_of_patients_and_their_sessions_the_patients_are_the_groups():
     data = read({"session_id": SUBJECT * 2 + VISIT // 5, "patient": SUBJECT, "visit": VISIT})
     assert (with_role(data, "group"), "visit" in data.X) == (["patient"], True)

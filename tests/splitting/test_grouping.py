@@ -62,6 +62,16 @@ def test_rows_of_a_few_bits_repeat_by_chance_and_are_not_tied(width):
     assert Grouping.of(X, X[:, :2].sum(axis=1).astype(int)).tie is Tie.NOTHING
 
 
+def test_copies_that_differ_by_jitter_stay_together_and_close_rows_do_not():
+    X, y = independent(0)
+    rows = np.random.default_rng(0).permutation(np.r_[:300, :150])
+    jittered = X[rows] + 0.002 * np.random.default_rng(1).normal(size=(450, 6))
+    groups = Grouping.of(jittered, y[rows]).groups
+    assert len({*zip(rows, groups, strict=True)}) == len({*groups}) == 300
+    # These features all follow one, so that rows crowd along a line.
+    assert Grouping.of(X[:, :1] * [1, 2, 3] + 0.05 * X[:, 1:4], y).tie is Tie.NOTHING
+
+
 def test_rows_of_one_category_are_no_copies():
     town = np.random.default_rng(0).integers(400, size=3000)
     assert Grouping.of(1.0 * town[:, None], town % 4).tie is Tie.NOTHING
