@@ -1,10 +1,10 @@
-"""A code book that was typed or uploaded."""
+"""A code book as text: typed, or saved as a table."""
 
 from __future__ import annotations
 
 import re
 from codecs import BOM_UTF8
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,11 +12,13 @@ from polycode.arrays import Floats
 from polycode.data.errors import DataError
 from polycode.data.reading.encoding import as_utf8
 from polycode.data.reading.files import read_table
+from polycode.data.reading.limits import MAX_CLASSES
 from polycode.data.reading.table import Format, Table, distinct_names, unnamed
 from polycode.names import letter_name, quoted
 
-MAX_WORDS, MAX_LENGTH = 64, 1023
-_MAX_BYTES = 3_000_000
+MAX_WORDS, MAX_LENGTH = MAX_CLASSES, 16_384
+# Nobody types more. A larger file is a plain table.
+_MOST_TYPED = 3_000_000
 _MAX_ENTRY = 1e9
 _NAMED_WORD = re.compile(
     r"""([^\[\],;\t]{1,200}?)(?:\s*+[:=,;]\s*+|\s++|(?=\[))"?"""
@@ -25,26 +27,41 @@ _NAMED_WORD = re.compile(
 _CELL = re.compile(rb'[^\s,;"]+')
 # A downloaded code says in its first heading which score it is meant for.
 NAME_COLUMN = {"dot": "class", "euclidean": "class (Euclidean scores)"}
+BIAS_COLUMN = "bias"
 _NAME_COLUMNS = re.compile(r"(?i)(class|label|name|id|index|unnamed: 0)([ _](name|id|no|number))?")
+
+
+def require_size(k: int, length: int, what: str = "This one") -> None:
+    if not (2 <= k <= MAX_WORDS and 1 <= length <= MAX_LENGTH):
+        could_turn = k > MAX_WORDS >= length > 1 and k <= MAX_LENGTH
+        hint = " If it is stored on its side, say so or give the names." if could_turn else ""
+        raise DataError(
+            f"A code can have 2 to {MAX_WORDS:,} words of length 1 to {MAX_LENGTH:,}. {what} has "
+            f"{k:,} of length {length:,}.{hint}"
+        )
 
 
 @dataclass(frozen=True, eq=False)
 class NamedCode:
-    """`distance` is the score that its words are meant for. Another would predict otherwise."""
+    """`distance` is the score that its words are meant for. Another would predict otherwise.
+
+    A network's layer adds its `bias` to each class's dot score.
+    """
 
     names: tuple[str, ...]
     words: Floats
     distance: str = "dot"
+    bias: Floats | None = None
 
     def __post_init__(self) -> None:
-        k, length = self.words.shape
-        if not (2 <= k <= MAX_WORDS and 1 <= length <= MAX_LENGTH):
-            raise DataError(
-                f"This page shows 2 to {MAX_WORDS} words of length 1 to {MAX_LENGTH:,}. This code "
-                f"has {k:,} of length {length:,}."
-            )
-        if not np.all(np.abs(self.words) <= _MAX_ENTRY):
-            raise DataError(f"Every entry of a code must be a number within ±{_MAX_ENTRY:g}.")
+        require_size(*self.words.shape)
+        for what, values in [("word", self.words), ("bias", self.bias)]:
+            if values is not None and (bad := ~(np.abs(values) <= _MAX_ENTRY)).any():
+                place = tuple(np.argwhere(bad)[0])
+                raise DataError(
+                    f"Every entry of a code must be a number within ±{_MAX_ENTRY:g}, but the "
+                    f"{what} of {quoted(self.names[place[0]])} has {values[place]:g}."
+                )
 
     @classmethod
     def lettered(cls, words: Floats) -> NamedCode:
@@ -54,16 +71,19 @@ class NamedCode:
         )
 
 
-def read_code(raw: bytes) -> NamedCode:
+def read_text_code(raw: bytes) -> NamedCode:
     """A row for each word, perhaps after its name. Brackets, and + and - for ±1, are understood."""
-    if len(raw) > _MAX_BYTES:
-        raise DataError(f"This file is larger than a code can be ({_MAX_BYTES // 10**6} MB).")
-    if named := _names_and_words(raw):
-        words = read_code(b"\n".join(named[1])).words
+    is_typed = len(raw) <= _MOST_TYPED
+    if not is_typed and b"\0" not in raw and (n_lines := raw.count(b"\n")) > 4 * MAX_WORDS:
+        raise DataError(f"A code has up to {MAX_WORDS:,} words. This file has {n_lines:,} lines.")
+    if is_typed and (named := _names_and_words(raw)):
+        words = read_text_code(b"\n".join(named[1])).words
         if len(words) == len(named[0]):
             return NamedCode(tuple(distinct_names(named[0])), words)
     raw, has_row_names = _without_column_numbers(raw)
-    if has_row_names:
+    if not is_typed:
+        table = read_table(raw, Format(header=has_row_names or None))
+    elif has_row_names:
         table = read_table(_signs_as_ones(raw), Format(header=True))
     elif re.fullmatch(rb"[-+\s\d.,;eE\[\]]*", raw):
         raw = _bare_numbers(raw)
@@ -81,14 +101,17 @@ def read_code(raw: bytes) -> NamedCode:
             raise DataError(
                 f"A code holds only numbers, but {table.place(row)} has {quoted(column.cell(row))}."
             )
-    words = np.column_stack([column.parsed[0] for column in columns])
+    words, bias = np.column_stack([column.parsed[0] for column in columns]), None
+    if len(columns) > 1 and columns[-1].name.lower() == BIAS_COLUMN:
+        words, bias = words[:, :-1], words[:, -1]
     if not is_named:
-        return NamedCode.lettered(words)
+        return replace(NamedCode.lettered(words), bias=bias)
     # A downloaded code book guards names such as =1 from spreadsheets with an apostrophe.
     names = [
         re.sub(r"^'(?=[-+=@])", "", first.cell(row)) for row in range(min(len(words), MAX_WORDS))
     ]
-    return NamedCode(tuple(distinct_names(names)), words, "euclidean" if is_euclidean else "dot")
+    distance = "euclidean" if is_euclidean else "dot"
+    return NamedCode(tuple(distinct_names(names)), words, distance, bias)
 
 
 def _begins_with_names(table: Table) -> bool:
@@ -105,9 +128,12 @@ def _begins_with_names(table: Table) -> bool:
 def _without_column_numbers(raw: bytes) -> tuple[bytes, bool]:
     """pandas heads its columns 0, 1, 2. Also says whether its rows begin with their names."""
     head, *rows = raw.removeprefix(BOM_UTF8).strip(b"\r\n").splitlines() or [b""]
-    numbers, cells = _CELL.findall(head), [_CELL.findall(row) for row in rows if row.strip()]
+    numbers = _CELL.findall(head)
     counting = [b"%d" % n for n in range(len(numbers) + 1)]
-    if len(cells) < 2 or not numbers or numbers not in (counting[:-1], counting[1:]):
+    if not numbers or numbers not in (counting[:-1], counting[1:]):
+        return raw, False
+    cells = [_CELL.findall(row) for row in rows[:100] if row.strip()]
+    if len(cells) < 2:
         return raw, False
     if re.match(rb'("")?[,;\t]', head) and not re.match(rb"[,;\t]", rows[0]):
         return b"\n".join([b"class" + head.removeprefix(b'""'), *rows]), True

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import os
+import json
 import re
 from collections import Counter
 from collections.abc import Mapping
@@ -12,6 +12,7 @@ from polycode.data.errors import DataError
 from polycode.data.reading.encoding import as_utf8
 from polycode.data.reading.files import opened
 from polycode.data.reading.packed import unpack
+from polycode.data.tensors import is_file, rereadable, tensors_in
 from polycode.names import name_of
 
 # Such as “3 saw”, “3,saw” or “n01440764: tench”.
@@ -27,8 +28,10 @@ def read_names(source: Any, encoding: str | None = None) -> dict[str, str]:
     """
     if isinstance(source, Mapping):
         pairs = [(name_of(key), name_of(name)) for key, name in source.items()]
-    elif isinstance(source, str | bytes | os.PathLike) or hasattr(source, "read"):
-        pairs = _pairs(_lines(source, encoding))
+    elif is_file(source):
+        if not isinstance(content := _content(rereadable(source), encoding), str):
+            return read_names(content)
+        pairs = _pairs(content.splitlines())
     else:
         pairs = [(str(place), name_of(name)) for place, name in enumerate(source)]
     if not pairs:
@@ -37,11 +40,37 @@ def read_names(source: Any, encoding: str | None = None) -> dict[str, str]:
     return {key: name if counts[name] == 1 else f"{name} ({key})" for key, name in pairs}
 
 
-def _lines(source: Any, encoding: str | None = None) -> list[str]:
+def names_in_order(source: Any) -> list[str]:
+    """For a code's words. Ids that count from 0 or 1 give the order, and any others do not."""
+    names = read_names(source)
+    for first in (0, 1):
+        if names.keys() == {*(ids := [str(first + place) for place in range(len(names))])}:
+            return [names[id] for id in ids]
+    return [*names.values()]
+
+
+def _content(source: Any, encoding: str | None) -> Any:
+    """The file's text, or the list or mapping that it holds as JSON or as an array."""
+    if (tensors := tensors_in(source)) is not None:
+        lists = [one for one in tensors.values() if len(one.shape) == 1]
+        if len(lists) != 1:
+            raise DataError("As an array, the names must be the only list in their file.")
+        return lists[0].read().tolist()
     file = unpack(opened(source), None, False)
     if file.kind != "text" or len(file.content) > _LARGEST:
         raise DataError("A list of names must be plain text of at most 20 MB, with a name a line.")
-    return as_utf8(file.content, encoding)[0].decode().splitlines()
+    text = as_utf8(file.content, encoding)[0].decode()
+    try:
+        found = json.loads(text) if re.match(r"\s*[\[{]", text) else None
+    except (ValueError, RecursionError):
+        return text
+    if isinstance(found, dict):
+        # A model's config.json, or ImageNet's index, which has ["n01440764", "tench"] for "0".
+        found = found["id2label"] if isinstance(found.get("id2label"), dict) else found
+        if all(type(place) is int for place in found.values()):
+            return {place: name for name, place in found.items()}
+        return {id: one[-1] if isinstance(one, list) and one else one for id, one in found.items()}
+    return text if found is None else found
 
 
 def _pairs(lines: list[str]) -> list[tuple[str, str]]:

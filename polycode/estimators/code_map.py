@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
@@ -48,6 +48,9 @@ from polycode.splitting.copies import row_digests
 from polycode.splitting.grouping import Grouping, checked_groups
 from polycode.splitting.splitter import NO_FOLD, Splitter, places_in_class, shuffled_by_class
 from polycode.tables import SparseTable, as_pandas
+
+if TYPE_CHECKING:
+    from polycode.data.reading.files import FileSource
 
 _FOLDS = 2
 # More rows than this hardly change the map, so the folds' fits take no more.
@@ -220,7 +223,13 @@ class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
 
     @classmethod
     def from_code(
-        cls, code: ArrayLike, classes: ArrayLike | None = None, random_state: Seed = None
+        cls,
+        code: ArrayLike | FileSource,
+        classes: ArrayLike | FileSource | None = None,
+        random_state: Seed = None,
+        *,
+        tensor: str | None = None,
+        on_side: bool | None = None,
     ) -> Self:
         """The map of a code, such as a network's last layer. It needs no rows.
 
@@ -228,15 +237,34 @@ class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
 
         Parameters
         ----------
-        code : array or DataFrame of shape (n_classes, code_length)
-            A word in each row, for up to 2,000 classes.
-        classes : list, optional
-            Their names. By default they are a DataFrame's index, or else numbers from 0.
+        code : array or DataFrame of shape (n_classes, code_length), or a file
+            A word in each row, for up to 2,000 classes. A file is .npy, .npz, safetensors or text.
+        classes : list or file, optional
+            Their names. By default they are the file's, a DataFrame's index, or numbers from 0.
         random_state : int, optional
             As in `from_predictions`.
+        tensor : str, optional
+            Which of the file's tensors is the code. By default it is the likeliest last layer.
+        on_side : bool, optional
+            Whether the words are the columns. For a file, this is by default worked out.
         """
+        # The readers build on the estimators.
+        from polycode.data.code_file import read_code
+        from polycode.data.name_list import names_in_order
+        from polycode.data.tensors import is_file
+
+        given: Any = code
+        names: Any = names_in_order(classes) if is_file(classes) else classes
+        if is_file(code):
+            found = read_code(given, names=names, tensor=tensor, on_side=on_side)
+            given, is_numbered = found.words, found.names == (*map(str, range(len(found.names))),)
+            names = names if names is not None or is_numbered else found.names
+        elif tensor is not None:
+            raise ValueError("A tensor was named, but the code is an array and not a file.")
+        elif on_side:
+            given = np.transpose(as_pandas(given))
         chart = cls(random_state=random_state)
-        chart.classes_, words = checked_code(code, classes)
+        chart.classes_, words = checked_code(given, names)
         chart.map_ = ClassMap.of_code(words)
         return chart
 

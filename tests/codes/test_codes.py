@@ -10,7 +10,7 @@ from polycode.codes.chance import median_of_bound, smallest_angles, union_bound
 from polycode.codes.decoding import decoded, survival, word_losses
 from polycode.codes.designs import DESIGNS
 from polycode.codes.start import starting_code
-from polycode.data.code_table import read_code
+from polycode.data.code_file import read_code
 
 
 def from_data(X, y, n_classes, length):
@@ -251,7 +251,7 @@ def test_a_code_can_be_typed_in_many_ways(text):
     [
         ("1 2\n3 4\n5 6 7\n8 9", "line 3"),
         ("1 2\n3 x\n5 6\n7 8", "line 2 has “x”"),
-        ("1 2", "2 to 64 words"),
+        ("1 2", "2 to 2,000 words"),
         ("", "empty"),
     ],
 )

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from polycode import DataError, read_relations
-from polycode.data.code_table import read_code
+from polycode.data.code_file import read_code
 from tests.data.test_reading import SAME_TABLE, read
 
 pytestmark = pytest.mark.filterwarnings("ignore")

@@ -7,7 +7,7 @@ from scipy.stats import rankdata
 from sklearn.pipeline import make_pipeline
 
 from polycode import DataError, PolycodeClassifier, load_model
-from polycode.data.code_table import read_code
+from polycode.data.code_file import read_code
 from polycode.storage.model_file import model_bytes
 from tests.data.test_reading import read
 from tests.data.writing import ods, parquet, rewritten, shown_as, workbook, xls

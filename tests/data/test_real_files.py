@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from polycode import DataError, read_dataset
-from polycode.data.code_table import read_code
+from polycode.data.code_file import read_code
 from tests.evaluation.test_evaluation import judged
 from tests.problems import outside_file
 

@@ -1,12 +1,14 @@
 """Tables as other programs write them."""
 
 import io
+import json
 import re
 import struct
 import zipfile
 import zlib
 
 import inflate64
+import numpy as np
 import openpyxl
 import pandas as pd
 import xlwt
@@ -115,3 +117,25 @@ def deflate64(content, method=9):
         struct.pack_into("<H", raw, start, method)
         struct.pack_into("<III", raw, start + 6, zlib.crc32(content), len(packed), len(content))
     return bytes(raw)
+
+
+def npy(array):
+    np.save(file := io.BytesIO(), array)
+    return file.getvalue()
+
+
+def npz(*unnamed, **named):
+    np.savez_compressed(file := io.BytesIO(), *unnamed, **named)
+    return file.getvalue()
+
+
+def safetensors(arrays, kind="F32"):
+    """From the format's specification. bfloat16 is the upper two bytes of a float32."""
+    header, block = {"__metadata__": {"format": "pt"}}, b""
+    for name, array in sorted(arrays.items()):
+        values = array.astype({"F16": "<f2", "F64": "<f8"}.get(kind, "<f4")).ravel()
+        content = (values.view("<u2")[1::2] if kind == "BF16" else values).tobytes()
+        offsets = [len(block), len(block := block + content)]
+        header[name] = {"dtype": kind, "shape": array.shape, "data_offsets": offsets}
+    text = json.dumps(header).encode()
+    return len(text).to_bytes(8, "little") + text + block

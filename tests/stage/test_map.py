@@ -10,7 +10,8 @@ from scipy.spatial.distance import cdist
 
 from polycode import read_dataset
 from polycode.app.your_data.outcome import FirstLook, best_so_far, map_of
-from polycode.data.code_table import NamedCode, read_code
+from polycode.data.code_file import read_code
+from polycode.data.code_table import NamedCode
 from polycode.datasets.samples import load_sample
 from polycode.evaluation.inspection.explanations import explain, image_side
 from polycode.evaluation.inspection.inspected_code import own_margins

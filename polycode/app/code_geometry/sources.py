@@ -17,7 +17,8 @@ from polycode.app.shell.uploads import new_upload
 from polycode.app.shell.visitor import visitors_work
 from polycode.arrays import Floats, frozen
 from polycode.codes.designs import DESIGNS, design_code
-from polycode.data.code_table import MAX_LENGTH, MAX_WORDS, NamedCode, read_code
+from polycode.data.code_file import read_code
+from polycode.data.code_table import NamedCode
 from polycode.data.errors import DataError
 from polycode.evaluation.inspection.inspected_code import InspectedCode
 from polycode.scenes.settings import SETTINGS
@@ -33,6 +34,7 @@ _SOURCES = {
     "fit": "The fit on Your data",
 }
 _MATRICES_REMEMBERED = 20
+MAX_WORDS, MAX_LENGTH = 64, 1023
 _GONE = "The code that this address names is not here. A link never carries your own code or fit."
 _EXAMPLE = "+ + + + +\n+ - - - +\n- + - - -\n- - + + -"
 
