@@ -153,8 +153,9 @@ def _named_blocks(
                 name: place for name, place in block.items() if name in exact or name.isdecimal()
             }
         matched = len(exact & block.keys())
-        is_meant = _SCORES.fullmatch(start + end) or 2 * matched > len(block)
-        if is_meant and matched >= max(2, 0.7 * len(classes)):
+        # Scores that lack a class must be found too, so that the lack can be named.
+        is_whole = 2 * matched > len(block) and matched >= 0.7 * len(classes)
+        if matched >= 2 and (is_whole or _SCORES.fullmatch(start + end)):
             taken |= {*block.values()}
             yield start + end, block
 

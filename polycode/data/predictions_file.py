@@ -143,7 +143,7 @@ def _values(table: Table, model: ModelColumns, kept: Bools, choices: Choices) ->
         if (is_gap & kept).any():
             where = table.place(int((is_gap & kept).argmax()))
             raise DataError(
-                f"The prediction in {quoted(column.name)} is missing or NaN on {where}."
+                f"The prediction in {quoted(column.name)} is NaN, missing or no number on {where}."
             )
     if not model.classes:
         classes = pd.Series(class_texts(columns[0])[kept], dtype=object)

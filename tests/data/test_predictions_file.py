@@ -112,7 +112,8 @@ def test_other_columns_come_along_and_a_split_and_a_group_count():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"p_yak": np.where(np.arange(300) == 7, np.nan, CHANCES[:, 3])}, "NaN on line 9"),
+        ({"p_yak": np.where(np.arange(300) == 7, np.nan, CHANCES[:, 3])}, "no number on line 9"),
+        ({"label": np.array(["cat", "emu", "gnu", "yak"])[Y]}, "“label” has “(emu|gnu)”"),
         ({"p_yak": CHANCES[:, 3] / 2}, "add up to"),
         ({"label": np.where(np.arange(300) < 3, "emu", NAMES[Y])}, "“label” has “emu”"),
     ],

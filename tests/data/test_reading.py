@@ -406,7 +406,8 @@ def test_a_second_file_may_spell_things_in_its_own_way():
     words = read("low,x,p\nlow,y,q\nhigh,x,p\nhigh,y,q\n")
     assert read("high,x\n", like=words).X.to_numpy().tolist() == [["high", "x"]]
     centimetres = read(table(size=[f"{size} cm" for size in SIZE], label=CODES))
-    assert "in mm here" in read("size\n51.0 mm\n", like=centimetres).warnings[0]
+    assert read("size\n51.0 mm\n", like=centimetres).X["size"][0] == pytest.approx(5.1)
+    assert "in kg here" in read("size\n1.0 kg\n", like=centimetres).warnings[0]
     archive = zipped(leaf_train=PLAIN, leaf_test="width,height\n7,7\n")
     assert len(read(archive, like=read(archive)).X) == 1
 
