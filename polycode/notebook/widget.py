@@ -8,6 +8,7 @@ import anywidget
 
 from polycode.notebook.estimator import estimator_at
 from polycode.notebook.given_data import GivenData
+from polycode.plot.script import plotly_module
 from polycode.scenes.scene import Scene
 from polycode.solver.steps import StepKind
 from polycode.stage.bundle import bundle
@@ -51,6 +52,9 @@ class StageWidget(anywidget.AnyWidget):
         return f"<polycode's stage, on {len(rows.X):,} rows in {rows.n_classes} classes>"
 
     def _answer(self, _: object, message: dict[str, Any], buffers: object) -> None:
+        if message["request"] == "plotly":
+            self.send({"id": message["id"], "plotly": plotly_module()})
+            return
         session = self._session
         reply = session.answer(message["request"])
         controls = [control_message(session.playground.scene, name) for name in _SETTINGS]

@@ -53,16 +53,24 @@ def plot_objective(model: Any) -> go.Figure:
     return figure.update_xaxes(visible=False).update_yaxes(title="cost (J)")
 
 
-def _steps(trace: Sequence[Step]) -> go.Figure:
-    costs = [step.objective.total for step in trace]
+def cost_traces(costs: Sequence[float], kinds: Sequence[StepKind]) -> list[go.Scatter]:
     line = {"color": NEUTRAL, "width": 1.5}
     traces = [go.Scatter(x=[*range(len(costs))], y=costs, mode="lines", line=line, name="J")]
-    for name, (colour, kinds) in _TURNS.items():
-        if steps := [place for place, step in enumerate(trace) if step.kind in kinds]:
+    for name, (colour, turn) in _TURNS.items():
+        if steps := [place for place, kind in enumerate(kinds) if kind in turn]:
             own, marker = [costs[place] for place in steps], {"color": colour, "size": 7}
             traces.append(go.Scatter(x=steps, y=own, mode="markers", marker=marker, name=name))
+    return traces
+
+
+def needs_log_scale(costs: Sequence[float]) -> bool:
     # In the nu form J is below 0.
-    is_log = min(costs) > 0 and max(costs) > 10 * min(costs)
+    return min(costs) > 0 and max(costs) > 10 * min(costs)
+
+
+def _steps(trace: Sequence[Step]) -> go.Figure:
+    costs = [step.objective.total for step in trace]
+    traces, is_log = cost_traces(costs, [step.kind for step in trace]), needs_log_scale(costs)
     meaning = "J is the slack less the margin." if trace[-1].objective.margin else _MEANING
     fall = f"It went from {costs[0]:.4g} to {costs[-1]:.4g}."
     figure = titled(go.Figure(traces), "The cost J at each step", meaning, fall, height=360)

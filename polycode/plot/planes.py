@@ -9,6 +9,8 @@ import numpy as np
 
 from polycode.arrays import Floats, Standardiser
 from polycode.datasets.labelled_rows import LabelledRows
+from polycode.scenes.scene import Scene
+from polycode.scenes.sources import MISSING_CLASS
 
 # The widest and the tallest that a picture of input space can be, as width over height.
 _WIDEST, _TALLEST = 1.5, 0.95
@@ -59,6 +61,17 @@ def grid_points(across: Floats, up: Floats) -> Floats:
     return np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
 
 
+def scene_plane(scene: Scene) -> InputPlane:
+    """The one that the stage and its figures draw."""
+    rows, settings = scene.rows, scene.settings
+    if settings.data == MISSING_CLASS:
+        centres = np.reshape([settings.centres, settings.suggested().centres], (-1, 2))
+        return _plane_around(rows, centres, max(3.8 * settings.spread, 0.95))
+    features = (settings.across - 1, settings.up - 1)
+    sliced = len({*features} & {*range(rows.X.shape[1])}) == 2
+    return input_plane(rows, features if sliced else None)
+
+
 def input_plane(rows: LabelledRows, features: tuple[int, int] | None = None) -> InputPlane:
     """Two features as they are, a slice along two features, or else a plane that is chosen."""
     X = rows.X
@@ -69,7 +82,7 @@ def input_plane(rows: LabelledRows, features: tuple[int, int] | None = None) -> 
     plane = chosen or plane_through(X, rows.feature_names, features)
     if len(X) == 0:
         return plane
-    focus = _around(_without_strays(plane.positions))
+    focus = _around(without_strays(plane.positions))
     is_sliced = not chosen and plane.titles != _PRINCIPAL_AXES
     return replace(plane, focus=focus, units=_units(focus) if is_sliced else plane.units)
 
@@ -137,7 +150,7 @@ def canvas_of(rows: LabelledRows) -> Floats:
     """The corners of the picture of data with two features."""
     if rows.canvas is not None:
         return rows.canvas
-    return _around(_without_strays(rows.X)) if len(rows.X) else _EMPTY_CANVAS
+    return _around(without_strays(rows.X)) if len(rows.X) else _EMPTY_CANVAS
 
 
 def canvas_after(before: LabelledRows, rows: LabelledRows) -> Floats:
@@ -149,7 +162,7 @@ def canvas_after(before: LabelledRows, rows: LabelledRows) -> Floats:
     return has if np.any(3 * np.ptp(has, axis=0) < np.ptp(had, axis=0)) else old
 
 
-def _without_strays(points: Floats) -> Floats:
+def without_strays(points: Floats) -> Floats:
     """A slip in one cell would squeeze all the other rows into a stripe."""
     low = np.quantile(points, 0.02, axis=0, method="higher")
     high = np.quantile(points, 0.98, axis=0, method="lower")
@@ -158,7 +171,7 @@ def _without_strays(points: Floats) -> Floats:
     return points[is_near] if len(points) >= 20 else points
 
 
-def plane_around(rows: LabelledRows, points: Floats, room: float) -> InputPlane:
+def _plane_around(rows: LabelledRows, points: Floats, room: float) -> InputPlane:
     """Two features as they are, with `room` around the points."""
     focus = np.array([points.min(axis=0) - room, points.max(axis=0) + room])
     # The fit is waited for whole, so its grid is coarser.

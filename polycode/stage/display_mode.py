@@ -10,7 +10,7 @@ from polycode.stage.messages import LookMessage, ModeMessage
 STAGE_GROUPS = {
     "playback": ("reset", "back", "play", "next", "run", "pacing"),
     "solver": ("embeddingStep", "turns", "codeStep", "refine", "scramble"),
-    "files": ("share", "help"),
+    "files": ("figure", "share", "help"),
     "editing": ("edit", "edits", "wordCard"),
     "views": ("view", "fly", "compare"),
     "objective": ("curve", "sum"),

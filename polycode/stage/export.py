@@ -1,12 +1,10 @@
-"""A figure as PDF, and a run or a map as one HTML page that needs no server."""
+"""A run or a map as one HTML page that needs no server."""
 
 from __future__ import annotations
 
 import html
 import json
-from xml.etree import ElementTree
 
-from polycode.data.errors import DataError
 from polycode.stage.bundle import bundle
 from polycode.stage.messages import MapMessage, Reply
 
@@ -23,20 +21,6 @@ _PAGE = """<!doctype html>
 </body>
 </html>
 """
-
-
-def pdf_of(svg: str) -> bytes:
-    """The stage's own drawing, which holds all its images. Any other link would be followed."""
-    import vl_convert
-
-    try:
-        drawing = ElementTree.fromstring(svg)
-    except ElementTree.ParseError as error:
-        raise DataError("This figure cannot be read as SVG.") from error
-    links = (value for part in drawing.iter() for name, value in part.items() if "href" in name)
-    if not all(link.startswith("data:image/png;") for link in links):
-        raise DataError("This figure refers to a file outside it, so it was not converted.")
-    return vl_convert.svg_to_pdf(svg)
 
 
 def standalone_page(run: Reply, title: str, settings: str, appendix: str) -> str:

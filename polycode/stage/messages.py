@@ -78,9 +78,26 @@ class OpenCommand(Edit):
     bytes: str
 
 
-class PdfCommand(Edit):
-    type: Literal["pdf"]
-    svg: str
+class FigureOptions(TypedDict):
+    """The arguments of `polycode.plot.plot_step`."""
+
+    panels: list[str]
+    of: str | None
+    coordinate: int
+    size: list[int]
+    dark: bool
+    duals: bool
+    bend: bool
+    revealed: bool
+    caption: str
+
+
+class FigureCommand(Edit):
+    """Draw the step on show, or send the file from which Python draws it."""
+
+    type: Literal["figure", "save step"]
+    options: NotRequired[FigureOptions]
+    rival: NotRequired[RivalName]
 
 
 class SettingsCommand(Edit):
@@ -114,7 +131,7 @@ Command = (
     | BrushCommand
     | RenameCommand
     | OpenCommand
-    | PdfCommand
+    | FigureCommand
     | SettingsCommand
     | SlideCommand
 )
@@ -178,7 +195,15 @@ class SelectEvent(TypedDict):
     label: int
 
 
-StageEvent = GotoEvent | NoticeEvent | LinkEvent | FileEvent | SelectEvent
+class FigureEvent(TypedDict):
+    """Plotly's JSON, and the lines that make the same figure."""
+
+    type: Literal["figure"]
+    figure: str
+    python: str
+
+
+StageEvent = GotoEvent | NoticeEvent | LinkEvent | FileEvent | SelectEvent | FigureEvent
 
 
 class FieldInfo(TypedDict):

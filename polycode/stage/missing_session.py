@@ -5,21 +5,24 @@ from __future__ import annotations
 from collections import deque
 from dataclasses import asdict, replace
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from polycode.evaluation.experiments.figure_2 import bayes_recall
-from polycode.plot.planes import InputPlane, plane_around
 from polycode.scenes.scene import Scene
 from polycode.scenes.settings import SETTINGS, SceneSettings
 from polycode.scenes.sources import TEST_ROWS
 from polycode.solver.joint import descend_jointly
 from polycode.solver.model import Model
 from polycode.solver.problem import Settings
-from polycode.stage.messages import SetupMessage
+from polycode.stage.messages import RivalName, SetupMessage
 from polycode.stage.plans import VISIBLE_TOL
 from polycode.stage.session import StageSession
 from polycode.stage.wire import Encoder
+
+if TYPE_CHECKING:
+    from polycode.scenes.step_file import StepRecord
 
 
 @lru_cache(maxsize=32)
@@ -37,17 +40,17 @@ class MissingSession(StageSession):
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene, solved=True)
 
-    def _plane(self) -> InputPlane:
-        scene = self.playground.scene
-        centres = np.reshape([scene.settings.centres, scene.settings.suggested().centres], (-1, 2))
-        return plane_around(scene.rows, centres, max(3.8 * scene.settings.spread, 0.95))
+    def _ungraded(self) -> Model:
+        """The same rows, each with its own label and nothing more."""
+        # With no radius rho has no effect, so a change of either finds this fit again.
+        return _fitted(replace(self.playground.scene.settings, radius=0.0, rho=1.0))
+
+    def _record(self, rival: RivalName | None) -> StepRecord:
+        return replace(super()._record(rival), ungraded=self._ungraded())
 
     def _setup(self, encoder: Encoder) -> SetupMessage:
         settings, limits = self.playground.scene.settings, SETTINGS["centres"].limits
         toy = settings.missing_toy()
-        # The same rows, each with its own label and nothing more.
-        # With no radius rho has no effect, so a change of either finds this fit again.
-        ungraded = _fitted(replace(settings, radius=0.0, rho=1.0))
         bayes = asdict(bayes_recall(toy, settings.seed, TEST_ROWS))
         return {
             **super()._setup(encoder),
@@ -57,6 +60,6 @@ class MissingSession(StageSession):
                 "radius": toy.radius,
                 "range": [limits.low, limits.high],
             },
-            "ungraded": encoder.aside(ungraded),
+            "ungraded": encoder.aside(self._ungraded()),
             "bayes": {name: None if np.isnan(value) else value for name, value in bayes.items()},
         }

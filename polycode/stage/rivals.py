@@ -10,6 +10,7 @@ import time
 from collections.abc import Generator
 from dataclasses import dataclass, field
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 from sklearn.pipeline import make_pipeline
@@ -20,6 +21,7 @@ from polycode.arrays import Bools, Floats, Ints
 from polycode.datasets.labelled_rows import LabelledRows
 from polycode.evaluation.peers.methods import classic_code, softmax_regression
 from polycode.evaluation.recipe import Recipe
+from polycode.scenes.step_file import Rival
 from polycode.stage.messages import RivalMessage, RivalName
 from polycode.stage.wire import pack
 
@@ -93,6 +95,15 @@ class Rivals:
             "doubts": {kind: pack(of[n_rows:], "<f4") for kind, of in verdict.doubts.items()},
             "silent": list(verdict.silent),
         }
+
+    def record(self, name: RivalName) -> Rival | None:
+        """For a figure, once it is fitted."""
+        if (verdict := self.verdicts.get(name)) is None:
+            return None
+        on_grid = slice(len(self._rows.X), None)
+        doubts: Any = {kind: values[on_grid].tolist() for kind, values in verdict.doubts.items()}
+        winners, leads = verdict.winners[on_grid].tolist(), verdict.leads[on_grid].tolist()
+        return Rival(name=name, winners=winners, leads=leads, doubts=doubts)
 
     def _margins(self, is_yes: Bools, is_no: Bools) -> Floats:
         """One two-class learner's answers, above 0 for yes."""

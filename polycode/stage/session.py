@@ -17,15 +17,16 @@ from urllib.parse import urlencode
 
 from polycode.data.errors import DataError
 from polycode.data.reading.own_files import own_kind
-from polycode.plot.planes import InputPlane, input_plane
+from polycode.plot.planes import InputPlane, scene_plane
 from polycode.scenes.link import write_link
 from polycode.scenes.scene import Scene
 from polycode.scenes.sources import OWN_DATA
 from polycode.solver.steps import StepKind
 from polycode.stage.commands import apply_command
-from polycode.stage.export import pdf_of, standalone_page
+from polycode.stage.export import standalone_page
 from polycode.stage.messages import (
     Command,
+    FigureCommand,
     GotoEvent,
     HeldWords,
     LinkEvent,
@@ -42,6 +43,7 @@ from polycode.stage.run_tree import Node
 from polycode.stage.wire import Encoder
 
 if TYPE_CHECKING:
+    from polycode.scenes.step_file import StepRecord
     from polycode.stage.rivals import Rivals
 
 # Drawing each reply takes time from the solver, so there are few while the user waits for a result.
@@ -242,10 +244,7 @@ class StageSession:
         return encoder.setup(self.playground.scene, self.playground.tree)
 
     def _plane(self) -> InputPlane:
-        rows, settings = self.playground.scene.rows, self.playground.scene.settings
-        features = (settings.across - 1, settings.up - 1)
-        sliced = len({*features} & {*range(rows.X.shape[1])}) == 2
-        return input_plane(rows, features if sliced else None)
+        return scene_plane(self.playground.scene)
 
     def _refresh_view(self) -> None:
         playground = self.playground
@@ -263,8 +262,8 @@ class StageSession:
             self._send_file("polycode-scene.json", _scene_text(playground.scene_here()).encode())
         elif command["type"] == "export":
             self._send_file("polycode-run.html", self.page().encode())
-        elif command["type"] == "pdf":
-            self._send_file("polycode.pdf", pdf_of(command["svg"]))
+        elif command["type"] == "figure" or command["type"] == "save step":
+            self._send_figure(command)
         elif command["type"] == "link":
             self._events.append(self._link_here())
         elif command["type"] == "open" and own_kind(raw := command["bytes"].encode("latin-1")) in (
@@ -287,6 +286,23 @@ class StageSession:
                 self._events.append(
                     {"type": "select", "label": playground.scene.rows.n_classes - 1}
                 )
+
+    def _send_figure(self, command: FigureCommand) -> None:
+        # Plotly is slow to load, and the first picture should not wait for it.
+        from polycode.scenes.step_file import write_step
+        from polycode.stage.figures import STEP_FILE, figure_event
+
+        record = self._record(command.get("rival"))
+        if command["type"] == "figure":
+            self._events.append(figure_event(record, command["options"]))
+        else:
+            self._send_file(STEP_FILE, write_step(record).encode())
+
+    def _record(self, rival: RivalName | None) -> StepRecord:
+        from polycode.stage.figures import record_of
+
+        fits = self._rivals.get(self._rivals_key())
+        return record_of(self.playground, fits.record(rival) if fits and rival else None)
 
     def _link_here(self) -> LinkEvent:
         playground = self.playground

@@ -1,7 +1,8 @@
-"""What polycode adds to Streamlit's server: two routes, and checks of who is asking."""
+"""What polycode adds to Streamlit's server: three routes, and checks of who is asking."""
 
 from __future__ import annotations
 
+import gzip
 import hashlib
 import sys
 import webbrowser
@@ -24,6 +25,7 @@ from polycode.storage.work_folder import serves_a_class
 
 def routes() -> list[BaseRoute]:
     return [
+        Route(f"{_base_path()}_polycode/plotly.js", _send_plotly),
         Route(f"{_base_path()}_polycode/{{digest}}.js", _send_script),
         WebSocketRoute(f"{_base_path()}_polycode/{{channel}}", converse),
     ]
@@ -88,6 +90,26 @@ def _send_script(request: Request) -> Response:
         return Response(status_code=404)
     headers = {"Cache-Control": "max-age=31536000, immutable"}
     return Response(script, headers=headers, media_type="text/javascript")
+
+
+@cache
+def _plotly() -> tuple[str, bytes]:
+    from polycode.plot.script import plotly_module
+
+    script = plotly_module().encode()
+    return f'"{hashlib.sha256(script).hexdigest()[:12]}"', gzip.compress(script, 6)
+
+
+def _send_plotly(request: Request) -> Response:
+    """It is large, so a browser keeps it, and asks only whether it has changed."""
+    tag, packed = _plotly()
+    headers = {"Cache-Control": "no-cache", "ETag": tag, "Vary": "Accept-Encoding"}
+    if tag in request.headers.get("If-None-Match", ""):
+        return Response(status_code=304, headers=headers)
+    if "gzip" not in request.headers.get("Accept-Encoding", ""):
+        return Response(gzip.decompress(packed), headers=headers, media_type="text/javascript")
+    headers["Content-Encoding"] = "gzip"
+    return Response(packed, headers=headers, media_type="text/javascript")
 
 
 class _OwnPagesOnly:

@@ -226,7 +226,7 @@ class App:
 
     def download(self, item, folder):
         """From the Share menu, or from the dialog of a figure if that is open."""
-        if not self.part("exportDialog").is_visible():
+        if not self.part("figureView").is_visible():
             self.part("share").locator("summary").click()
         with self.page.expect_download(timeout=90_000) as started:
             self.page.get_by_role("button", name=item).click()
@@ -234,9 +234,12 @@ class App:
         started.value.save_as(path)
         return path
 
-    def open_export(self):
-        self.part("share").locator("summary").click()
-        return self.click("Export a figure…")
+    def open_figure(self):
+        return self.click("Figure").until_drawn()
+
+    def until_drawn(self):
+        expect(self.part("figureView")).to_have_attribute("aria-busy", "false", timeout=90_000)
+        return self
 
     @property
     def node(self):

@@ -134,7 +134,7 @@ def test_the_classic_methods_stand_beside_ours_and_go_with_an_export(app, new_ta
     assert app.read("stage.plots.rival.axes") == app.read("stage.plots.input.axes")
     said = app.part("sentence").inner_text()
     assert float(re.search(r"gets ([\d.]+)%", said)[1]) > 3 * errors(app)[1]
-    assert "One-vs-rest</text>" in app.open_export().download("SVG", tmp_path).read_text("utf-8")
+    assert "One-vs-rest</text>" in app.open_figure().download("SVG", tmp_path).read_text("utf-8")
     app.page.keyboard.press("Escape")
 
     offline = new_tab(app.download("Export the run", tmp_path).as_uri()).open("")

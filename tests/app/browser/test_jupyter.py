@@ -117,3 +117,6 @@ def test_two_widgets_are_independent_take_no_keys_from_cells_and_give_their_mode
     assert np.allclose(words, first.read("stage.frame.code"))
     assert np.allclose(others, start)
     assert (penalty, other_penalty) == (1, 10)
+
+    first.press("Figure")
+    expect(first.root.locator("[data-part=plot] .legend")).to_contain_text("class centre")

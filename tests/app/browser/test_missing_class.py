@@ -43,8 +43,8 @@ def test_it_opens_on_figure_2_and_steps_through_it(app, tmp_path):
     drawn = "stage.pictures.input.marks.filter((m) => m.hollow && m.sizes.length).flatMap((m) => m.xy).length / 2"
     assert app.read(drawn) == 0
     assert app.click("Reveal the hidden points").read(drawn) == len(test.X)
-    app.open_export().part("exportDialog").get_by_label("Without grades").check()
-    svg = ElementTree.parse(app.download("SVG", tmp_path))
+    app.open_figure().part("panels").get_by_label("Without grades").check()
+    svg = ElementTree.parse(app.until_drawn().download("SVG", tmp_path))
     app.click("Close")
     words = " ".join(svg.getroot().itertext())
     assert all(text in words for text in ("Without grades", "Confidence in A", f"{won:.1f}%"))

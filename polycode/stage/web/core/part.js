@@ -23,7 +23,6 @@
  * @property {string} [panel] Which of a layout's optional panels is open.
  * @property {RivalName} [rival] The classic method that is shown in place of code space.
  * @property {boolean} [flying] Whether the points are on their way into code space.
- * @property {boolean} [isFigure] Whether it is drawn for export, under a title.
  * @property {boolean} [revealed] Whether a missing class's test rows are drawn.
  */
 
@@ -58,6 +57,8 @@
  *   hasServer: boolean,
  *   canRefine: boolean,
  *   follows: boolean,
+ *   loadPlotly: (() => Promise<any>) | undefined,
+ *   retired: AbortController,
  *   unanswered: readonly Command[],
  * }>} StageView
  */
@@ -96,18 +97,12 @@
  */
 
 /**
- * In an exported figure, panels stand side by side and share the width by their `weight`. One with
- * no weight runs along the bottom. `instead` gives what the stage now shows in its place, if anything.
- * @typedef {PlotKind & { title: string, weight: number, usual: boolean, instead?: (stage: StageView) => object | undefined }} Panel
- */
-
-/**
  * A layout arranges the stage for one page.
  * @typedef {object} Layout
  * @property {string} name
  * @property {string} markup Parts find their elements in it by `data-part`.
  * @property {Record<string, PlotKind>} plots
- * @property {Record<string, Panel>} panels What can be exported.
+ * @property {Record<string, { title: string, usual: boolean }>} panels Of its figure, by their names in Python.
  * @property {string} [panel] The first `Look.panel`.
  * @property {string} show The first `Look.show`.
  * @property {Record<string, new (stage: StageView & StageActions) => object>} parts

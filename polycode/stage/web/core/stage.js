@@ -56,11 +56,13 @@ export class Stage extends View {
    * @param {Element} parent
    * @param {((request: Request) => Promise<Reply>) | null} ask Without it, nothing can be solved anew.
    * @param {Layout} layout
+   * @param {() => Promise<any>} [loadPlotly] Without it, there are no figures.
    */
-  constructor(parent, ask, layout) {
+  constructor(parent, ask, layout, loadPlotly) {
     super(parent, "stage", { ...layout, className: `pc-${layout.name}` });
     this.ask = ask;
     this.layout = layout;
+    this.loadPlotly = loadPlotly;
     // Its controls would have nothing to act on.
     this.root.style.visibility = "hidden";
     /** @type {Look} */

@@ -1,4 +1,4 @@
-// The shapes of points, for the canvas, for SVG and for the legend.
+// The shapes of points, for the canvas and for the legend.
 
 const regular = (sides, radius, turn) =>
   Array.from({ length: sides }, (_, i) => {

@@ -1,5 +1,5 @@
-// A picture is a list of marks in data coordinates. canvas.js paints them on screen, and svg.js
-// writes the same marks for export. Sizes and widths are in pixels.
+// A picture is a list of marks in data coordinates. canvas.js paints them on screen.
+// Sizes and widths are in pixels.
 
 import { closed, corners } from "./geometry.js";
 

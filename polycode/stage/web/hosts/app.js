@@ -24,13 +24,22 @@ const LOST =
   "The connection to the server is lost, and your changes are waiting for it. If the app is behind a " +
   "proxy, check that the proxy passes on WebSockets.";
 
+let nPlotlyFailures = 0;
+/** A browser never asks again for a module that failed, so each try has an address of its own. */
+function loadPlotly() {
+  const address = new URL(`plotly.js${nPlotlyFailures ? `?try=${nPlotlyFailures}` : ""}`, import.meta.url);
+  const loading = import(address.href);
+  loading.catch(() => nPlotlyFailures++);
+  return loading;
+}
+
 /** @type {Record<string, View>} */
 const VIEWS = {
   stage(parent, ask, retired) {
     /** @type {Stage | undefined} */ let stage;
     retired.onabort = () => stage?.retired.abort();
     return ({ layout, mode }) => {
-      stage ??= new Stage(parent, ask, LAYOUTS[layout]);
+      stage ??= new Stage(parent, ask, LAYOUTS[layout], loadPlotly);
       stage.setMode(mode);
       stage.refresh();
     };

@@ -15,7 +15,7 @@ import { LAYOUTS } from "../layouts/all.js";
  * @property {(event: string, listener: (answer: Answer) => void) => void} off
  */
 
-/** @typedef {{ id: string, reply: Reply, mode: ModeMessage, controls: ControlMessage[] }} Answer */
+/** @typedef {{ id: string, reply: Reply, mode: ModeMessage, controls: ControlMessage[], plotly?: string }} Answer */
 
 const WAITING = "The stage is waiting for Python. If no cell is running, run this one again.";
 
@@ -26,20 +26,34 @@ export function render({ model, el }) {
   el.append(box);
 
   const waiting = box.appendChild(element("p", {}, WAITING));
-  const stage = new Stage(box, ask, LAYOUTS.playground);
+  const stage = new Stage(box, ask, LAYOUTS.playground, loadPlotly);
   /** @type {SettingControl[]} */
   let settings = [];
   /** One widget can be shown twice, and each of its views hears every answer. */
-  let open = { id: "", settle: (/** @type {Answer} */ answer) => void answer };
-  const hear = (/** @type {Answer} */ answer) => answer.id === open.id && open.settle(answer);
+  const open = /** @type {Map<string, (answer: Answer) => void>} */ (new Map());
+  const hear = (/** @type {Answer} */ answer) => open.get(answer.id)?.(answer);
+
+  /**
+   * @param {Request | "plotly"} request
+   * @returns {Promise<Answer>}
+   */
+  function send(request) {
+    const id = String(Math.random());
+    return new Promise((settle) => {
+      open.set(id, settle);
+      model.send({ id, request });
+    }).finally(() => open.delete(id));
+  }
+
+  /** Jupyter serves no files of ours, so the kernel sends it. */
+  async function loadPlotly() {
+    const { plotly = "" } = await send("plotly");
+    return import(URL.createObjectURL(new Blob([plotly], { type: "text/javascript" })));
+  }
 
   /** @param {Request} request */
   async function ask(request) {
-    /** @type {Answer} */
-    const answer = await new Promise((settle) => {
-      open = { id: String(Math.random()), settle: (given) => void settle(given) };
-      model.send({ id: open.id, request });
-    });
+    const answer = await send(request);
     if (!settings.length) begin(answer);
     // A later choice is still waiting, and its control must not jump back meanwhile.
     if (stage.unanswered.length === request.commands.length)

@@ -2,7 +2,7 @@
 // The parts and the plots that every layout has.
 
 import { DisplayMode } from "../controls/display-mode.js";
-import { FigureExport } from "../controls/export.js";
+import { FigureView } from "../controls/figure.js";
 import { Files } from "../controls/files.js";
 import { Grades } from "../controls/grades.js";
 import { Hover } from "../controls/hover.js";
@@ -20,7 +20,7 @@ export const COMMON_PARTS = {
   mode: DisplayMode,
   menus: Menus,
   files: Files,
-  figure: FigureExport,
+  figure: FigureView,
   maths: Maths,
   transport: Transport,
   views: Views,

@@ -25,12 +25,13 @@ const viewMenu = (own) => `
   </div>
 </div></details>`;
 
+const FIGURE = `<button data-part="figure" class="pc-quiet" title="See this step as a Plotly figure, and save it for a slide or a paper">Figure</button>`;
+
 const share = (items) => `
-<details data-part="share" class="pc-menu"><summary title="Copy a link, export a figure, or save your work">Share</summary><div>
+<details data-part="share" class="pc-menu pc-edit"><summary title="Copy a link, or save your work">Share</summary><div>
   <div data-part="linking" class="pc-edit pc-link"><span data-part="linkLine" class="pc-bar"><input data-part="link" aria-label="Link" readonly><button data-part="copy">Copy</button></span>
   <p data-part="linkNote" class="pc-note"></p></div>
   <button data-part="slide" class="pc-edit" title="Keep this scene and step as a slide. The Learn page shows your lesson." data-closes>Add to my lesson</button>
-  <button data-part="figure" title="Make a figure for a slide or a paper" data-closes>Export a figure…</button>
   <button data-part="html" class="pc-edit" title="Solve to the end, and save one file that plays without a network" data-closes>Export the run as a web page</button>
   ${items}
 </div></details>`;
@@ -58,7 +59,7 @@ export const menus = (shareItems, ownHelp, ownViews = "") => `
 <span data-part="edits" class="pc-bar">
   ${iconButton("undo", "Undo", "Undo the last change (Ctrl Z)", "M7 4L3 8l4 4M3 8h9a4 4 0 010 8H9")}
   ${iconButton("redo", "Redo", "Do it again (Ctrl Shift Z)", "M13 4l4 4-4 4M17 8H8a4 4 0 000 8h3")}
-</span>${viewMenu(ownViews)}${share(shareItems)}${help(ownHelp)}`;
+</span>${viewMenu(ownViews)}${FIGURE}${share(shareItems)}${help(ownHelp)}`;
 
 export const CODE_PLOT = `
 <div data-part="code" class="pc-plot">
@@ -124,18 +125,30 @@ export const run = (readout = "", offer = "") => `
 </div>
 <p data-part="message" class="pc-message" role="alert"></p>
 <p data-part="tip" class="pc-tip"></p>
-<dialog data-part="exportDialog" class="pc-card pc-export" aria-label="Export a figure"><div>
-  <div class="pc-choices">
-    <div class="pc-bar"><h2 class="pc-fill">Export a figure</h2>${closeButton("closeExport")}</div>
-    <div data-part="panels" class="pc-group" role="group" aria-label="Panels"></div>
-    <div class="pc-group">
-      <label class="pc-field">Size <select data-part="figureSize">
-        <option value="1920 1080">Wide slide, 1920 × 1080</option><option value="1600 1200">Slide, 1600 × 1200</option>
-        <option value="2400 1050">Page width, 2400 × 1050</option><option value="1400 1400">Square, 1400 × 1400</option></select></label>
-      <label><input data-part="largeType" type="checkbox"> Large type</label>
-      <label><input data-part="withSentence" type="checkbox" checked> Include the sentence</label>
-    </div>
-    <span class="pc-bar"><button data-part="png" class="pc-primary">PNG</button><button data-part="svg">SVG</button><button data-part="pdf" class="pc-edit">PDF</button></span>
+<dialog data-part="figureView" class="pc-card pc-figure" aria-label="This step as a figure"><div>
+  <div class="pc-bar pc-figure-head"><h2 class="pc-fill">This step as a figure</h2>${closeButton("closeFigure")}</div>
+  <div class="pc-figure-sheet">
+    <div data-part="figureRoom"><div data-part="plot"></div></div>
+    <p data-part="figureStatus" role="status"></p>
+    <p class="pc-note">Drag to zoom, and double-click to go back. Click a class in the legend to hide it. The saved figure follows what you see.</p>
   </div>
-  <img data-part="preview" alt="The figure as it will be saved">
+  <div class="pc-choices">
+    <div data-part="figureChoices" class="pc-choices">
+      <div data-part="panels" class="pc-group" role="group" aria-label="Panels"></div>
+      <div class="pc-group">
+        <label class="pc-field" title="Choose whose margin the panel of confidence shows">Confidence in <select data-part="whose"></select></label>
+        <label class="pc-field" title="This is the size of the saved figure, in pixels">Size <select data-part="figureSize">
+          <option value="1920 1080">Wide slide, 1920 × 1080</option><option value="1600 1200">Slide, 1600 × 1200</option>
+          <option value="2400 1050">Page width, 2400 × 1050</option><option value="1400 1400">Square, 1400 × 1400</option>
+          <option value="1080 1920">Tall, 1080 × 1920</option></select></label>
+        <label title="For the back of a lecture hall"><input data-part="largeType" type="checkbox"> Large type</label>
+        <label title="Write what the stage says of this step under the figure"><input data-part="withSentence" type="checkbox" checked> Include the sentence</label>
+      </div>
+    </div>
+    <span class="pc-bar"><button data-part="png" class="pc-primary" title="Save a picture">PNG</button><button data-part="svg" title="Save a drawing that stays sharp at any size">SVG</button><button data-part="pdf" title="Open the browser's print dialog, and choose “Save as PDF” there">PDF…</button></span>
+    <section class="pc-group" aria-label="The same figure in Python"><h3>The same figure in Python</h3>
+      <pre data-part="python" tabindex="0"></pre>
+      <span class="pc-bar"><button data-part="stepFile" title="Save the points and the model that these lines read">Download the step</button><button data-part="copyPython">Copy</button></span>
+    </section>
+  </div>
 </div></dialog>`;

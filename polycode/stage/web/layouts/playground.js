@@ -9,8 +9,7 @@ import { RIVAL_BUTTON, RIVAL_FIELD, RIVAL_TABS, Rivals } from "../controls/rival
 import { SceneFiles } from "../controls/scene-files.js";
 import { Tour, TOUR_BUTTON } from "../controls/tour.js";
 import { inputPicture } from "../pictures/input.js";
-import { learnersPicture } from "../pictures/learners.js";
-import { rivalPicture, RIVALS, rivalSentence } from "../pictures/rival.js";
+import { rivalPicture, rivalSentence } from "../pictures/rival.js";
 import { COMMON_PARTS, COMMON_PLOTS, INPUT_ASPECTS } from "./common.js";
 import { closeButton, CODE_PLOT, icon, menus, oneRow, run } from "./markup.js";
 
@@ -81,16 +80,11 @@ ${run(ERRORS, RIVAL_BUTTON)}`,
     },
   },
   panels: {
-    input: { ...data, title: "The data", weight: 4, usual: true },
-    learners: { picture: learnersPicture, title: "Embedding f", weight: 1.45, usual: false },
-    code: {
-      ...COMMON_PLOTS.code,
-      title: "Code space",
-      weight: 4,
-      usual: true,
-      instead: ({ look }) => look.rival && { ...rival, title: RIVALS[look.rival].title },
-    },
-    objective: { ...COMMON_PLOTS.objective, title: "The cost at each step", weight: 0, usual: false },
+    regions: { title: "Decision boundaries", usual: true },
+    code: { title: "Code space", usual: true },
+    confidence: { title: "Confidence", usual: true },
+    learners: { title: "Embedding f", usual: false },
+    cost: { title: "The cost at each step", usual: false },
   },
   show: "regions",
   parts: {

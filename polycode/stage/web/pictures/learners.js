@@ -1,11 +1,10 @@
 // @ts-check
 // One weak learner as a picture: where it is large, in the colour of the class that it pushes towards.
 
-import { fixed } from "../core/dom.js";
-import { clamp, dot, middleOf, minus, size, termsOf } from "../core/model.js";
-import { arrow, label, lines, raster } from "../drawing/marks.js";
+import { dot, middleOf, minus, size, termsOf } from "../core/model.js";
+import { raster } from "../drawing/marks.js";
 
-/** @import { Frame, Look, Size, StageView } from "../core/part.js" */
+/** @import { Frame, Look, StageView } from "../core/part.js" */
 /** @typedef {{ field: any, push: number[], alpha: number }} Term */
 
 /**
@@ -81,33 +80,3 @@ export function termsToShow(frame, room) {
  */
 export const directionOf = ({ camera }, { push }) =>
   [...camera.points(push)].map((value) => value / size(push));
-
-/**
- * For export: a column of thumbnails, each beside its direction and its weight.
- * @param {StageView} stage
- * @param {Size} area
- */
-export function learnersPicture(stage, { width, height }) {
-  const { frame, theme } = stage;
-  const wide = clamp(width - 76, 24, 70);
-  const tall = (wide * (frame.setup.grid[1] - 1)) / (frame.setup.grid[0] - 1);
-  const { terms, count } = termsToShow(frame, Math.floor((height - 30) / (tall + 8)));
-  const marks = terms.flatMap((term, i) => {
-    const [left, top] = [8, height - 8 - i * (tall + 8)];
-    const [right, bottom, middle] = [left + wide, top - tall, top - tall / 2];
-    const [dx, dy] = directionOf(stage, term).map((value) => 11 * value);
-    return [
-      { ...learnerRaster(frame, term, 2, 0.9), low: [left, bottom], high: [right, top] },
-      lines([left, top, right, top, right, bottom, left, bottom, left, top], theme.faint),
-      ...arrow([right + 18 - dx, middle - dy], [right + 18 + dx, middle + dy], theme.text, 0.7, 1.5),
-      label([right + 33, middle], fixed(term.alpha), theme.text, { size: 11, align: "left" }),
-    ];
-  });
-  const more = count > terms.length ? `and ${count - terms.length} more` : "";
-  const axes = { low: [0, 0], high: [width, height], ticks: [[], []] };
-  return {
-    axes,
-    marks: [...marks, label([width / 2, 14], count ? more : "none yet", theme.text, { size: 12 })],
-    caption: "",
-  };
-}

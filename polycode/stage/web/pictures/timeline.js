@@ -5,7 +5,7 @@ import { clamp } from "../core/model.js";
 import { label, lines, points, rectangle } from "../drawing/marks.js";
 import { STEP_COLOURS } from "../drawing/palette.js";
 
-/** @import { Look, Size, StageView } from "../core/part.js" */
+/** @import { Size, StageView } from "../core/part.js" */
 /** @typedef {{ kind: string, edit: string, total: number, parent: Step | null, evidence?: unknown }} Step */
 
 const GUTTER_PIXELS = 46;
@@ -80,9 +80,8 @@ function interpolate(from, to, value) {
 /**
  * @param {StageView} stage
  * @param {Size} size
- * @param {Look} look
  */
-export function timelinePicture({ run, player, frame, theme }, { width, height }, look) {
+export function timelinePicture({ run, player, frame, theme }, { width, height }) {
   /** @type {Array<{ id: number, done: boolean, path: Step[] }>} */
   const branches = run.branches;
   const wide = Math.max(2, Math.max(...branches.map(({ path }) => path.length)) / 18);
@@ -117,7 +116,7 @@ export function timelinePicture({ run, player, frame, theme }, { width, height }
       const style = { size: 11, align: "right", alpha: 0.75 };
       return name ? [label([to - 6 * pixel, 0.98], name, theme.text, style)] : [];
     }),
-    label([6 * pixel, 0.02], look.isFigure ? "" : "Cost at each step", theme.text, {
+    label([6 * pixel, 0.02], "Cost at each step", theme.text, {
       size: 11,
       align: "left",
       alpha: 0.75,
