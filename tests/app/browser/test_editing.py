@@ -94,7 +94,7 @@ def test_hopeless_placements_are_named_while_dragging(app):
 
 
 def test_an_edit_branches_and_the_old_branch_can_be_returned_to(app):
-    end = app.open().click("Run to end").node
+    app.open().click("Run to end")
     app.drag(app.on_timeline(5), app.on_timeline(5))
     app.drag(app.centre("A"), app.pixel("code", 0, -0.5))
     first, second = app.read("stage.run.branches.map(({ path }) => path.map(({ id }) => id))")
@@ -104,8 +104,14 @@ def test_an_edit_branches_and_the_old_branch_can_be_returned_to(app):
 
     # Steps that are solved in advance stretch the timeline.
     app.until("!stage.player.wanted && !stage.isAsking && !stage.pending")
-    app.page.mouse.click(*app.on_timeline(-1, branch=0))
-    assert app.settle().node == end
+    # Where the curves meet, as they may at their ends, a click stays on the one on show.
+    shown = np.array(
+        [app.on_timeline(step) for step in range(app.read("stage.player.branch.path.length"))]
+    )
+    old = np.array([app.on_timeline(step, branch=0) for step in range(len(first))])
+    clearest = int(np.linalg.norm(old[:, None] - shown, axis=2).min(axis=1).argmax())
+    app.page.mouse.click(*old[clearest])
+    assert app.settle().read("stage.player.node.id") == first[clearest]
     app.part("branches").select_option(index=1)
     assert app.settle().read("stage.player.node.id") not in first
 
