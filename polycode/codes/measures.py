@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import orthogonal_procrustes
 from scipy.optimize import nnls
-from scipy.spatial.distance import pdist, squareform
+from scipy.spatial.distance import cdist, pdist, squareform
 
 from polycode.arrays import Floats, Ints
 from polycode.checks import require_choice
@@ -43,7 +43,7 @@ class CodeMeasures:
     @cached_property
     def distances(self) -> Floats:
         """Euclidean, (k, k)."""
-        return squareform(pdist(self.code))
+        return _distances(self.code)
 
     @cached_property
     def angles(self) -> Floats:
@@ -51,7 +51,7 @@ class CodeMeasures:
         sizes = np.linalg.norm(self.code, axis=1, keepdims=True)
         unit = self.code / np.where(sizes > 0, sizes, np.nan)
         # Unlike the arccosine, this is accurate for words that nearly coincide.
-        return np.degrees(2 * np.arcsin(np.minimum(squareform(pdist(unit)) / 2, 1)))
+        return np.degrees(2 * np.arcsin(np.minimum(_distances(unit) / 2, 1)))
 
     @property
     def smallest_distance(self) -> float:
@@ -107,7 +107,7 @@ class CodeMeasures:
         """Of the code as it is, largest first. Those near 0 are dimensions that go unused."""
         return np.linalg.svd(self.code, compute_uv=False)
 
-    def never_win(self, distance: str = "dot") -> Ints:
+    def never_win(self, distance: str = "dot", bias: ArrayLike | None = None) -> Ints:
         """The words that no f gives the top score alone.
 
         With dot scores they lie in the convex hull of the others. With Euclidean ones, on another.
@@ -116,18 +116,25 @@ class CodeMeasures:
         ----------
         distance : {"dot", "euclidean", "mahalanobis"}, default="dot"
             The kind of score.
+        bias : array of shape (k,), optional
+            What is added to each dot score. A word inside the hull can win by a larger one.
         """
         require_choice("distance", distance, ("dot", "euclidean", "mahalanobis"))
-        code, apart = self.code, self.distances + np.diag(np.full(len(self.code), np.inf))
-        lost = apart.min(axis=1) == 0
-        if distance == "dot":
-            # Most words win when f points at them, which saves the test of the hull.
-            scores = (code - code.mean(axis=0)) @ code.T
-            doubtful = (scores >= np.diag(scores)[:, None] - 1e-9 * np.ptp(scores)).sum(axis=1) > 1
-            for word in np.flatnonzero(doubtful & ~lost):
-                spokes = (np.delete(code, word, axis=0) - code[word]) / self.distances.max()
-                system = np.vstack([spokes.T, np.ones(len(spokes))])
-                lost[word] = nnls(system, np.eye(1, len(system), len(system) - 1)[0])[1] < 1e-9
+        offsets = np.zeros(len(self.code)) if bias is None else np.asarray(bias, dtype=float)
+        is_same = (self.distances == 0) & ~np.eye(len(offsets), dtype=bool)
+        lost = (is_same & (offsets >= offsets[:, None])).any(axis=1)
+        if distance != "dot" or not self.distances.any():
+            return np.flatnonzero(lost)
+        # The hull is the same after whitening, and then most words win when f points at them.
+        code = _whitened(self.code)
+        scores = code @ code.T
+        doubtful = (scores >= np.diag(scores)[:, None] - 1e-9 * np.ptp(scores)).sum(axis=1) > 1
+        lifted = np.c_[code / np.abs(code).max(), offsets / (np.ptp(offsets) or 1)]
+        for word in np.flatnonzero(doubtful & ~lost):
+            # Some mixture of the others has its word, and its bias or more.
+            system = np.c_[np.delete(lifted, word, axis=0) - lifted[word], np.ones(len(code) - 1)]
+            spare, wanted = np.eye(2, system.shape[1], system.shape[1] - 2)
+            lost[word] = nnls(np.vstack([system, -spare]).T, wanted)[1] < 1e-9
         return np.flatnonzero(lost)
 
 
@@ -170,6 +177,29 @@ def align_codes(reference: ArrayLike, code: ArrayLike) -> Alignment:
     axes = np.linalg.qr(np.vstack([first, second]).T)[0]
     second = second @ axes @ orthogonal_procrustes(second @ axes, first @ axes)[0] @ axes.T
     return Alignment(first, second, float(np.linalg.norm(first - second)))
+
+
+def _distances(words: Floats) -> Floats:
+    if len(words) * words.size < 10**8 or not np.isfinite(words).all():
+        return squareform(pdist(words))
+    # A matrix product is far quicker, but rounding spoils it for words that nearly coincide.
+    centred = words - words.mean(axis=0)
+    squares = centred @ centred.T
+    sizes = np.diag(squares) + np.diag(squares)[:, None]
+    squares = sizes - 2 * squares
+    for word, is_close in enumerate(squares <= 1e-6 * sizes):
+        squares[word, is_close] = cdist(words[[word]], words[is_close], "sqeuclidean")[0]
+    return np.sqrt(squares)
+
+
+def _whitened(words: Floats) -> Floats:
+    """Centred, in the directions that they span, with the same variance in each."""
+    centred = words - words.mean(axis=0)
+    if centred.size < 10**6:
+        places, sizes, _ = np.linalg.svd(centred, full_matrices=False)
+        return places[:, sizes > 1e-10 * sizes[0]]
+    variances, places = np.linalg.eigh(centred @ centred.T)
+    return places[:, variances > 1e-13 * variances[-1]]
 
 
 def _standard(words: Floats, length: int) -> Floats:

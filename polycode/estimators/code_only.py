@@ -33,6 +33,7 @@ from polycode.solver.steps import Step, StepKind
 _OUTPUTS = ("transform", "decision_function", "predict_proba")
 # In preferences times code length. An interior-point method needs some seconds for this many.
 _LARGEST_PROGRAM = 100_000
+_TIGHT = 1e-3
 
 
 class CodeOnlyClassifier(CodeClassifier):
@@ -51,6 +52,9 @@ class CodeOnlyClassifier(CodeClassifier):
         The price of a unit of slack.
     code_penalty : {"l2", "l1"}, default="l2"
         "l1" takes the sum of the entries' magnitudes, which makes the code sparse.
+    tol : float, default=1e-3
+        The tolerance for liblinear, which solves a large "l2" program, or any if this is raised.
+        0.1 is far quicker, and predicts about as well.
 
     Attributes
     ----------
@@ -67,10 +71,18 @@ class CodeOnlyClassifier(CodeClassifier):
     array([0, 1, 2])
     """
 
-    def __init__(self, embedding: Any = None, *, C: float = 1.0, code_penalty: str = "l2") -> None:
+    def __init__(
+        self,
+        embedding: Any = None,
+        *,
+        C: float = 1.0,
+        code_penalty: str = "l2",
+        tol: float = _TIGHT,
+    ) -> None:
         self.embedding = embedding
         self.C = C
         self.code_penalty = code_penalty
+        self.tol = tol
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Learn the code words.
@@ -96,7 +108,7 @@ class CodeOnlyClassifier(CodeClassifier):
         length = len(offsets)
         code = np.zeros((data.n_classes, length))
         start = Model(code, (_centred(np.zeros(length)),), np.eye(length), 2, Distance.DOT)
-        solver = partial(_code_step_alone, data, self.C)
+        solver = partial(_code_step_alone, data, self.C, self.tol)
         plan = Plan(Linear(), C=self.C, code_penalty=self.code_penalty, solver=solver)
         (step,) = solve(data, plan, start)
         self.objective_ = step.objective.code + step.objective.slack
@@ -151,24 +163,29 @@ def _centred(offsets: Floats) -> Features:
 
 
 def _code_step_alone(
-    data: LabelledSet, C: float, problem: Problem, model: Model, settings: Settings
+    data: LabelledSet,
+    C: float,
+    tol: float,
+    problem: Problem,
+    model: Model,
+    settings: Settings,
 ) -> Iterator[Step]:
     """A solver of one step, for a model whose f gives the rows as they are."""
     size = len(problem.preferences) * data.X.shape[1]
-    if problem.code_penalty == "l2" and size > _LARGEST_PROGRAM:
-        model = model.with_code(_by_liblinear(data, C))
+    if problem.code_penalty == "l2" and (tol > _TIGHT or size > _LARGEST_PROGRAM):
+        model = model.with_code(_by_liblinear(data, C, tol))
     else:
         model = code_step(problem, model, settings)
     yield Step(StepKind.STOPPED, model, problem.objective(model, data.X), 1)
 
 
-def _by_liblinear(data: LabelledSet, C: float) -> Floats:
+def _by_liblinear(data: LabelledSet, C: float, tol: float) -> Floats:
     """The same program but for a factor of 2: less exactly, and far sooner when it is large."""
     machine = LinearSVC(
         C=C / 2,
         multi_class="crammer_singer",
         fit_intercept=False,
-        tol=1e-3,
+        tol=tol,
         max_iter=100_000,
         random_state=0,
     )
