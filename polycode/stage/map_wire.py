@@ -232,6 +232,7 @@ def _compared(message: MapMessage, mapped: CodeMap, models: Sequence[str]) -> Ma
     """With the pairs that either model confuses, and what changes from one to the other."""
     chart, changes, second = mapped.map_, mapped.all_changes_, mapped.predictions_[1].confusion
     links = _links(chart, chart.mistakes + second + second.T > 0, chart.mistakes)
+    inseparable = set(inseparable_pairs(second))
     for link in links:
         a, b = link["classes"]
         link["change"] = {
@@ -239,10 +240,12 @@ def _compared(message: MapMessage, mapped: CodeMap, models: Sequence[str]) -> Ma
             "mended": int(changes.mended[a, b]),
             "made": int(changes.made[a, b]),
             "clear": bool(changes.is_clear[a, b]),
+            "inseparable": (a, b) in inseparable,
         }
     for c, one in enumerate(message["classes"]):
         one["secondRight"] = int(second[c, c])
-    return {**message, "links": links, "models": list(models)}
+    trust = [f"Both models shape this map. The mistakes named here are those of {models[0]}."]
+    return {**message, "links": links, "models": list(models), "trust": trust + message["trust"]}
 
 
 def _places(chart: ClassMap, predictions: Predictions) -> list[list[float]]:

@@ -453,6 +453,7 @@ class MapChange(TypedDict):
     mended: int
     made: int
     clear: bool
+    inseparable: bool
 
 
 class MapLink(TypedDict):

@@ -1,17 +1,24 @@
 // @ts-check
-// The words beside the map: how far to trust it, and all about a class, a pair of classes or a row.
+// The words beside the map: how far to trust it, and all about a family, a class, a pair or a row.
 
-import { csvOf } from "../core/csv.js";
-import { counted, download, element, joined, percent } from "../core/dom.js";
+import { counted, element, percent } from "../core/dom.js";
+import { byDoubt, changeOf, isWrong, mistakesOf, modelOf, rowsOf } from "../core/map-chart.js";
 import { extent } from "../core/model.js";
 import { PROOF } from "../drawing/palette.js";
-import { isWrong, mistakesOf, rowsOf } from "../pictures/class-map.js";
 import { swatch } from "./classes.js";
+import {
+  capital,
+  hasLikelihood,
+  likelihood,
+  namedClass,
+  pager,
+  quotedClasses,
+  rowLine,
+  rowsDownload,
+} from "./map-lists.js";
 
-/** @import { MapLink, MapMessage, MapRow } from "../core/messages.js" */
-/** @import { Choice } from "../pictures/class-map.js" */
-
-const MOST_LISTED = 40;
+/** @import { Chart, Choice, Row } from "../core/map-chart.js" */
+/** @import { MapFamily, MapLink, MapMessage } from "../core/messages.js" */
 
 /** @type {(tag: string) => (...children: Array<Node | string>) => HTMLElement} */
 const make =
@@ -23,50 +30,51 @@ const list = (/** @type {Array<Node | string>} */ items) =>
   element("ul", {}, ...items.map((one) => item(one)));
 const whole = (/** @type {number} */ count) => Math.max(Math.round(count), Number(count > 0));
 const shownCell = (/** @type {unknown} */ cell) =>
-  typeof cell === "number" ? String(Number(cell.toPrecision(6))) : String(cell ?? "missing");
+  typeof cell === "number" && !Number.isInteger(cell)
+    ? String(Number(cell.toPrecision(6)))
+    : String(cell ?? "missing");
 
 export class MapPanel {
   /**
-   * @param {MapMessage} chart
+   * @param {Chart} chart
+   * @param {MapMessage} message It has the figures of both models, if there are two.
    * @param {(choice: Choice) => void} choose
    */
-  constructor(chart, choose) {
+  constructor(chart, message, choose) {
     this.chart = chart;
+    this.message = message;
     this.choose = choose;
-    const pixels = chart.side ? chart.rows.flatMap(({ cells }) => cells.map(Number)) : [];
+    // Only polycode knows that it held the rows out.
+    this.rowNoun = chart.source ? "row" : "held-out row";
+    const pixels = chart.side ? message.rows.flatMap(({ cells }) => cells.map(Number)) : [];
     this.range = extent(pixels);
   }
 
   /** @param {Choice} choice */
   about(choice) {
     const { classes, row, rows } = choice;
+    const family = this.chart.families?.[choice.family ?? -1];
     if (row) return this.#row(row);
-    if (rows) return [title(`You selected ${counted(rows.length, "row")}`), ...this.#rows(rows)];
+    if (rows) return this.#selection(rows);
+    if (family) return this.#family(family);
     if (!classes) return this.#overview();
-    return classes.length === 1
-      ? this.#class(classes[0])
-      : this.#pair(classes, rowsOf(this.chart, choice) ?? []);
+    const own = rowsOf(this.chart, choice) ?? [];
+    return classes.length === 1 ? this.#class(classes[0], own) : this.#pair(classes, own);
   }
 
-  hardest() {
-    const wrong = this.chart.rows.filter(isWrong).sort((a, b) => b.miss - a.miss);
-    if (!wrong.length) return [paragraph("The model got every held-out row right.")];
-    return wrong.slice(0, 25).map((row) => this.#rowButton(row));
+  /** @param {Row} row */
+  rowButton(row) {
+    return this.#button({ row }, ...this.#image(row.cells, 2), ...rowLine(this.chart, row));
   }
 
   /** @param {number} c */
   #named(c) {
-    return element(
-      "span",
-      { className: "pc-named" },
-      swatch(this.chart.classes[c]),
-      this.chart.classes[c].name,
-    );
+    return namedClass(this.chart, c);
   }
 
   /** @param {number[]} own */
   #names(own) {
-    return joined(own.map((c) => `“${this.chart.classes[c].name}”`));
+    return quotedClasses(this.chart, own);
   }
 
   /**
@@ -83,14 +91,32 @@ export class MapPanel {
    */
   #linkButton(link, named) {
     const names = named.flatMap((c, i) => (i ? [" and ", this.#named(c)] : [this.#named(c)]));
-    return this.#button({ classes: link.classes }, span(...names), counted(whole(mistakesOf(link)), "row"));
+    const change = `${Math.abs(changeOf(link)).toLocaleString("en")} ${changeOf(link) < 0 ? "fewer" : "more"}`;
+    const count = this.chart.shows === "changes" ? change : counted(whole(mistakesOf(link)), "row");
+    return this.#button(
+      { classes: link.classes },
+      span(...names),
+      link.angle === undefined ? count : `${Math.round(link.angle)}°`,
+    );
   }
 
-  /** @param {MapRow} row */
-  #rowButton(row) {
-    const mistake = isWrong(row) ? `, taken for ${this.#names([row.predicted])}` : "";
-    const told = ` is ${this.#names(row.own)}${mistake}`;
-    return this.#button({ row }, ...this.#image(row.cells, 2), span(bold(capital(row.name)), told));
+  /**
+   * The first few under a heading, or nothing if there are none.
+   * @param {string} text
+   * @param {MapLink[]} links
+   */
+  #someLinks(text, links) {
+    const more = links.length > 5 ? ` (5 of ${links.length.toLocaleString("en")})` : "";
+    return links.length
+      ? [heading(text + more), ...links.slice(0, 5).map((link) => this.#linkButton(link, link.classes))]
+      : [];
+  }
+
+  /** @param {number} number */
+  #familyButton(number) {
+    const { name, colour, members } = /** @type {MapFamily[]} */ (this.chart.families)[number];
+    const named = element("span", { className: "pc-named" }, swatch({ colour, marker: "square" }), name);
+    return this.#button({ family: number }, span(named), String(members.length));
   }
 
   /** @param {number} support */
@@ -103,96 +129,231 @@ export class MapPanel {
   }
 
   #overview() {
-    const { trust, links, classes } = this.chart;
+    const { trust, links, classes, rows, families = [], shows, source } = this.chart;
+    const heaviest = links.slice(0, 5).map((link) => this.#linkButton(link, link.classes));
+    const confusions = [
+      ...(links.length
+        ? [heading(source === "code" ? "The closest words" : "Most often confused"), ...heaviest]
+        : []),
+      ...this.#someLinks(
+        "Hardly told apart",
+        links.filter((link) => link.inseparable),
+      ),
+    ];
+    const hasTorn = shows !== "changes" && links.some(({ torn }) => torn);
     return [
       title(classes.length > 2 ? "Classes that lie close are alike" : "The two classes"),
-      paragraph(`Click a class${this.chart.rows.length ? ", a line or a row" : ""} to learn more.`),
-      ...(links.length ? [heading("Most often confused")] : []),
-      ...links.slice(0, 5).map((link) => this.#linkButton(link, link.classes)),
+      paragraph(`Click a class${rows.length ? ", a line or a row" : ""} to learn more.`),
+      ...(shows === "changes" ? this.#changes() : confusions),
       heading("How far to trust the map"),
-      paragraph(
-        trust.join(" ") +
-          (links.some(({ torn }) => torn) ? " A dashed line joins a pair that had no room." : ""),
+      paragraph(trust.join(" ") + (hasTorn ? " A dashed line joins a pair that had no room." : "")),
+      ...(families.length ? [heading(`The ${families.length} families, with their numbers of classes`)] : []),
+      ...families.map((_, number) => this.#familyButton(number)),
+    ];
+  }
+
+  #changes() {
+    const { models = [], classes } = this.message;
+    const total = (/** @type {"count" | "right" | "secondRight"} */ key) =>
+      classes.reduce((sum, one) => sum + (one[key] ?? 0), 0);
+    const [before, after] = [total("right"), total("secondRight")].map((right) =>
+      percent(1 - right / total("count")),
+    );
+    const clear = this.chart.links.filter(({ change }) => change?.clear);
+    return [
+      paragraph(`${capital(models[0])} gets ${before} of the rows wrong, and ${models[1]} ${after}.`),
+      ...this.#someLinks(
+        `Confusions that ${models[1]} mends`,
+        clear.filter((link) => changeOf(link) < 0),
       ),
+      ...this.#someLinks(
+        `Confusions that ${models[1]} makes`,
+        clear.filter((link) => changeOf(link) > 0),
+      ),
+      ...(clear.length ? [] : [paragraph("No pair's mistakes change by more than chance would give.")]),
+    ];
+  }
+
+  /** @param {MapFamily} family */
+  #family({ name, members }) {
+    const { classes, rows, order } = this.chart;
+    const kin = new Set(members);
+    const own = rows.filter((row) => row.own.some((c) => kin.has(c)));
+    const wrong = own.filter(isWrong);
+    const within = wrong.filter((row) => kin.has(row.predicted)).length;
+    const record = `${capital(modelOf(this.chart))} got ${wrong.length.toLocaleString("en")} of their ${counted(own.length, this.rowNoun)} wrong, and ${within.toLocaleString("en")} of those mistakes stay within the family.`;
+    // A slide holds only a sample of the rows.
+    const isCounted = own.length && this.message.rest;
+    return [
+      title(name),
+      paragraph(
+        `This family has ${members.length} ${members.length === 1 ? "class" : "classes"}. ${isCounted ? record : ""}`,
+      ),
+      ...(own.length ? [heading("Its classes, with their recall")] : []),
+      ...order
+        .filter((c) => kin.has(c))
+        .map((c) =>
+          this.#button(
+            { classes: [c] },
+            span(this.#named(c)),
+            own.length ? percent(classes[c].right / classes[c].count) : "",
+          ),
+        ),
     ];
   }
 
   /** @param {number} c */
-  #class(c) {
-    const { count, right, traits, usual, nearest, support } = this.chart.classes[c];
-    const neighbour = `Its nearest neighbour on the map is ${this.#names([nearest])}.`;
-    if (!this.chart.rows.length) return [title(this.#named(c)), paragraph(neighbour)];
-    const links = this.chart.links.filter(({ classes }) => classes.includes(c));
-    const [rows, rightRows] = [counted(count, "held-out row"), right.toLocaleString("en")];
+  #record(c) {
+    const { count, right, secondRight = 0 } = this.message.classes[c];
+    const [{ models, graded }, rows] = [this.chart, counted(count, this.rowNoun)];
+    if (!count)
+      return this.chart.source
+        ? "No row has this label."
+        : "None of its rows was held out, so its place says little.";
+    const [first, second] = [right, secondRight].map((some) => some.toLocaleString("en"));
+    if (models) return `Of its ${rows}, ${models[0]} got ${first} right, and ${models[1]} ${second}.`;
     // With several labels, recall is about the predicted set, which the map does not show.
-    const record = this.chart.graded
-      ? `It is a best class of ${rows}. In ${rightRows} of them, the top score went to one of the row's best classes.`
-      : `The model got ${rightRows} of its ${rows} right, which is a recall of ${percent(right / count)}.`;
-    return [
-      title(this.#named(c)),
-      paragraph(count ? record : "None of its rows was held out, so its place says little."),
-      ...(this.chart.classes.length > 2 ? [paragraph(`${neighbour} ${this.#trust(support)}`)] : []),
-      heading(links.length ? "Its rivals, counting mistakes both ways" : "Its rivals"),
-      ...links.slice(0, 6).map((link) =>
-        this.#linkButton(
-          link,
-          link.classes.filter((other) => other !== c),
-        ),
+    return graded
+      ? `It is a best class of ${rows}. In ${first} of them, the top score went to one of the row's best classes.`
+      : `The model got ${first} of its ${rows} right, which is a recall of ${percent(right / count)}.`;
+  }
+
+  /**
+   * @param {number} c
+   * @param {Row[]} rows
+   */
+  #class(c, rows) {
+    const { classes, families = [], source, shows } = this.chart;
+    const { traits, usual, nearest, support } = classes[c];
+    const neighbour = `Its nearest neighbour on the map is ${this.#names([nearest])}.`;
+    const links = this.chart.links.filter(
+      (link) => link.classes.includes(c) && (shows !== "changes" || changeOf(link)),
+    );
+    const rivals = links.slice(0, 6).map((link) =>
+      this.#linkButton(
+        link,
+        link.classes.filter((other) => other !== c),
       ),
-      ...(links.length ? [] : [paragraph("It was never confused with another class.")]),
+    );
+    const number = families.findIndex(({ members }) => members.includes(c));
+    const family = number < 0 ? [] : [heading("Its family"), this.#familyButton(number)];
+    if (!this.chart.rows.length)
+      return [
+        title(this.#named(c)),
+        paragraph(neighbour),
+        ...(links.length ? [heading("The words that point most nearly its way"), ...rivals] : []),
+        ...family,
+      ];
+    const [told, none] =
+      shows === "changes"
+        ? ["How its mistakes change, counting both ways", "They do not."]
+        : [
+            links.length ? "Its rivals, counting mistakes both ways" : "Its rivals",
+            "It was never confused with another class.",
+          ];
+    const apart = [
       heading("What sets it apart"),
       ...this.#image(usual, 5),
       traits.length ? list(traits) : paragraph("No single feature clearly does."),
+    ];
+    return [
+      title(this.#named(c)),
+      paragraph(this.#record(c)),
+      ...(classes.length > 2 ? [paragraph(`${neighbour} ${this.#trust(support)}`)] : []),
+      heading(told),
+      ...(links.length ? rivals : [paragraph(none)]),
+      ...family,
+      ...(source ? [] : apart),
+      ...(rows.length
+        ? [
+            element(
+              "details",
+              {},
+              element("summary", {}, "Its rows, the most doubtful first"),
+              ...this.#rows(rows),
+            ),
+          ]
+        : []),
     ];
   }
 
   /**
    * @param {number[]} pair
-   * @param {MapRow[]} rows
+   * @param {Row[]} rows
    */
   #pair(pair, rows) {
-    const link = this.chart.links.find(({ classes }) => pair.every((c) => classes.includes(c)));
+    const { links, classes, models = [], shows } = this.chart;
+    const link = links.find((one) => pair.every((c) => one.classes.includes(c)));
     const head = title(this.#named(pair[0]), " and ", this.#named(pair[1]));
-    if (!link) return [head, paragraph("No held-out row of either was taken for the other.")];
-    const [a, b] = link.classes.map((c) => this.#names([c]));
-    const [there, back] = link.counts.map(whole);
+    if (!link) return [head, paragraph(`No ${this.rowNoun} of either was taken for the other.`)];
     const torn = link.torn ? " The plane had no room to show that." : "";
-    const trust = this.chart.classes.length > 2 ? this.#trust(link.support) + torn : "";
-    const part =
-      rows.length < Math.round(mistakesOf(link)) ? ` This page holds ${rows.length} of those rows.` : "";
+    if (link.angle !== undefined) {
+      const chance = link.support
+        ? "That is closer than random words would be."
+        : "Other words are closer, or random ones could be as close.";
+      return [
+        head,
+        paragraph(`Seen from the mean of all words, the angle between theirs is ${link.angle}°. ${chance}`),
+      ];
+    }
+    const [a, b] = link.classes.map((c) => this.#names([c]));
+    /** @type {(model: string, counts: number[]) => string} */
+    const took = (model, [there, back]) =>
+      `${capital(model)} took ${counted(whole(there), "row")} of ${a} for ${b}, and ${whole(back).toLocaleString("en")} the other way.`;
+    const told = [took(modelOf(this.chart), link.counts)];
+    if (shows === "changes" && link.change) {
+      const { counts, mended, made, clear } = link.change;
+      told.push(
+        took(models[1], counts),
+        `It mends ${counted(mended, "mistake")} and makes ${made.toLocaleString("en")}, which ${clear ? "is beyond chance" : "chance alone could give"}.`,
+      );
+    } else {
+      if (link.inseparable)
+        told.push(
+          "Between these two it hardly beats a coin. They may be one class under two names, or their labels may be mixed up.",
+        );
+      if (classes.length > 2) told.push(this.#trust(link.support) + torn);
+    }
+    if (rows.length < Math.round(mistakesOf(link)))
+      told.push(`This page holds ${rows.length} of those rows.`);
+    return [head, paragraph(told.join(" ")), ...this.#rows(rows)];
+  }
+
+  /** @param {Row[]} rows */
+  #selection(rows) {
+    const hasUnseen = this.chart.families || rows.some((row) => !row.drawn);
     return [
-      head,
-      paragraph(
-        `The model took ${counted(there, "row")} of ${a} for ${b}, and ${back} the other way. ${trust}${part}`,
-      ),
+      title(`You selected ${counted(rows.length, "row")}`),
+      ...(hasUnseen
+        ? [paragraph("These are all the rows that lie there, whether or not they are drawn.")]
+        : []),
       ...this.#rows(rows),
     ];
   }
 
-  /** @param {MapRow[]} rows */
+  /** @param {Row[]} rows */
   #rows(rows) {
-    const { idColumns, columns, classes } = this.chart;
-    const lines = rows.map(({ ids, own, predicted, cells }) => [
-      ...ids,
-      own.map((c) => classes[c].name).join("; "),
-      classes[predicted].name,
-      ...cells,
-    ]);
-    const save = () =>
-      download(
-        "polycode-rows.csv",
-        new Blob([csvOf([[...idColumns, "true", "predicted", ...columns], ...lines])], { type: "text/csv" }),
-      );
-    return [
-      span(element("button", { onclick: save, disabled: !rows.length }, "Download these rows")),
-      ...rows.slice(0, MOST_LISTED).map((row) => this.#rowButton(row)),
-      ...(rows.length > MOST_LISTED
-        ? [paragraph(`The download has ${rows.length - MOST_LISTED} more.`)]
-        : []),
-    ];
+    const [sorted, page] = [byDoubt(rows), element("div", { className: "pc-map-text" })];
+    const pages = pager(page, sorted, (row) => this.rowButton(row), "these rows");
+    return [rowsDownload(this.chart, sorted, "Download these rows"), page, pages];
   }
 
-  /** @param {MapRow} row */
+  /** @param {Row} row */
+  #verdict(row) {
+    const { models } = this.chart;
+    const [own, winner, rival] = [row.own, [row.predicted], [row.rival]].map((some) => this.#names(some));
+    const [first, second] = (row.answers ?? []).map((c) => this.#names([c]));
+    const told = models
+      ? `It is ${own}. ${capital(models[0])} answered ${first}, and ${models[1]} ${second}.`
+      : isWrong(row)
+        ? `It is ${own}, but the model answered ${winner}.`
+        : `It is ${own}, and the model answered ${winner}.${row.nearest.length ? ` Its rival was ${rival}.` : ""}`;
+    return hasLikelihood(this.chart, row)
+      ? `${told} The chance that its label is wrong is ${likelihood(row.doubt ?? 0)}.`
+      : told;
+  }
+
+  /** @param {Row} row */
   #row(row) {
     const { columns, classes, side } = this.chart;
     const [winner, rival] = [row.predicted, row.rival].map((c) => this.#names([c]));
@@ -206,25 +367,16 @@ export class MapPanel {
         ` is ${shownCell(row.cells[column])}. At ${classes[row.rival].usual[column]}, ${effect}.`,
       );
     });
-    const values = columns.map((name, j) =>
-      element("tr", {}, element("th", {}, name), element("td", {}, shownCell(row.cells[j]))),
-    );
-    return [
-      title(capital(row.name)),
-      element(
-        "div",
-        { className: "pc-bar" },
-        ...this.#image(
-          row.cells,
-          6,
-          tipping.map(({ column }) => column),
-        ),
-        paragraph(
-          isWrong(row)
-            ? `It is ${this.#names(row.own)}, but the model answered ${winner}.`
-            : `It is ${this.#names(row.own)}, and the model answered ${winner}. Its rival was ${rival}.`,
-        ),
-      ),
+    /** @type {(name: Node | string, value: string) => HTMLElement} */
+    const line = (name, value) => element("tr", {}, element("th", {}, name), element("td", {}, value));
+    const values = [
+      ...this.chart.idColumns.map((name, j) => line(name, shownCell(row.ids[j]))).slice(2),
+      ...row.cells.map((cell, j) => line(columns[row.columns?.[j] ?? j], shownCell(cell))),
+    ];
+    const chances = (row.chances ?? [])
+      .toSorted((a, b) => b[1] - a[1])
+      .map(([c, chance]) => line(this.#named(c), percent(chance)));
+    const explanation = [
       heading(`What tipped it towards ${winner}`),
       ...(tipped.length
         ? [
@@ -243,12 +395,39 @@ export class MapPanel {
           span(`${capital(name)} is `, ...own.map((c) => this.#named(c))),
         ),
       ),
+    ];
+    const isWhole = row.cells.length === columns.length;
+    const summary = element(
+      "summary",
+      {},
+      isWhole ? "Its values" : `${row.cells.length} of its ${columns.length} values`,
+    );
+    return [
+      title(capital(row.name)),
       element(
-        "details",
-        { open: columns.length <= 20 },
-        element("summary", {}, "Its values"),
-        element("table", {}, ...values),
+        "div",
+        { className: "pc-bar" },
+        ...this.#image(
+          row.cells,
+          6,
+          tipping.map(({ column }) => column),
+        ),
+        paragraph(this.#verdict(row)),
       ),
+      ...(chances.length
+        ? [heading(`The probabilities from ${modelOf(this.chart)}`), element("table", {}, ...chances)]
+        : []),
+      ...(row.nearest.length ? explanation : []),
+      ...(values.length
+        ? [
+            element(
+              "details",
+              { open: values.length <= 20, className: "pc-values" },
+              summary,
+              element("table", {}, ...values),
+            ),
+          ]
+        : []),
     ];
   }
 
@@ -260,7 +439,7 @@ export class MapPanel {
    */
   #image(cells, em, outlined = []) {
     const [{ side }, [low, high]] = [this.chart, this.range];
-    if (!side) return [];
+    if (!side || cells.length < side ** 2) return [];
     const step = Math.ceil((28 * em) / side);
     const canvas = element("canvas", {
       width: side * step,
@@ -279,6 +458,3 @@ export class MapPanel {
     return [canvas];
   }
 }
-
-/** @param {string} text */
-const capital = (text) => text[0].toUpperCase() + text.slice(1);

@@ -1,27 +1,34 @@
 // @ts-check
 // The interactive map of the classes, with its confusion matrix. It needs no server.
 
-import { element, onDrag, placeTip, setText } from "../core/dom.js";
-import { clamp, minus, size } from "../core/model.js";
+import { element, onDrag, onZoomWheel, placeTip, setOptions, setText } from "../core/dom.js";
+import { chartOf } from "../core/map-chart.js";
+import { clamp, extent, minus, size } from "../core/model.js";
 import { View } from "../core/view.js";
 import { distanceToSegment, isInside } from "../drawing/geometry.js";
 import { lines } from "../drawing/marks.js";
-import { geometryOf, mapPicture } from "../pictures/class-map.js";
-import { confusionPicture } from "../pictures/confusion.js";
+import { mapPicture, widestPixel } from "../pictures/class-map.js";
+import { geometryOf } from "../pictures/map-cells.js";
+import { capital, doubtfulRows, pairList } from "./map-lists.js";
+import { MapMatrix } from "./map-matrix.js";
 import { MapPanel } from "./map-panel.js";
 
+/** @import { Chart, Choice, Showing } from "../core/map-chart.js" */
 /** @import { MapMessage } from "../core/messages.js" */
 /** @import { Plot } from "../drawing/plot.js" */
-/** @import { Choice } from "../pictures/class-map.js" */
+
+const MOST_ZOOM = 40;
 
 const MARKUP = `
 <div class="pc-map-top">
   <section aria-label="The map of the classes">
     <div class="pc-bar pc-wrap">
       <input data-part="search" aria-label="Find a class" placeholder="Find a class" autocomplete="off"><datalist data-part="classNames"></datalist>
+      <select data-part="shows" aria-label="Whose mistakes to show" title="The map, the matrix and the lists follow this."></select>
       <span class="pc-fill"></span>
       <button data-part="slide" class="pc-quiet" title="Keep this map as a slide. The Learn page shows your lesson." hidden>Add to my lesson</button>
       <button data-part="lasso" aria-pressed="false" title="Draw around some rows, to list or download them">Lasso</button>
+      <button data-part="whole" title="Show the whole map">Whole map</button>
       <button data-part="zoomOut" aria-label="Zoom out" title="Zoom out">−</button>
       <button data-part="zoomIn" aria-label="Zoom in" title="Zoom in. You can also double-click, or hold Ctrl and scroll.">+</button>
     </div>
@@ -34,10 +41,17 @@ const MARKUP = `
   </div>
 </div>
 <div data-part="tables" class="pc-map-bottom">
-  <section aria-label="Confusion"><h2>Which class is taken for which</h2>
+  <section data-part="matrix" aria-label="Confusion">
+    <div class="pc-bar pc-wrap"><h2>Which class is taken for which</h2><span class="pc-fill"></span>
+      <span data-part="matrixZoom" class="pc-bar">
+        <button data-part="matrixWhole" title="Show the whole matrix">Whole matrix</button>
+        <button data-part="matrixOut" aria-label="Shrink the matrix" title="Zoom out">−</button>
+        <button data-part="matrixIn" aria-label="Enlarge the matrix" title="Zoom in. You can also click a place, or hold Ctrl and scroll. Drag to move.">+</button>
+      </span></div>
     <div data-part="confusion" class="pc-plot"></div><p data-part="confusionCaption" class="pc-caption"></p></section>
-  <section aria-label="The hardest rows"><h2>The hardest rows</h2>
-    <p class="pc-note">A wrong label in the file often shows up here.</p><div data-part="hardest" class="pc-map-text"></div></section>
+  <section aria-label="Pairs of classes"><h2 data-part="pairsTitle"></h2><div data-part="pairs" class="pc-map-list"></div></section>
+  <section data-part="doubts" aria-label="Doubtful labels"><h2>The rows with the most doubtful labels</h2>
+    <div data-part="doubtful" class="pc-map-list"></div></section>
 </div>
 <p data-part="tip" class="pc-tip"></p>`;
 
@@ -47,42 +61,51 @@ export class MapView extends View {
   // These are set for each chart.
   /** @type {ReturnType<typeof geometryOf>} */ geometry = /** @type {any} */ (undefined);
   /** @type {MapPanel} */ panel = /** @type {any} */ (undefined);
+  /** @type {Chart} */ chart = /** @type {any} */ (undefined);
   view = { centre: [0, 0], zoom: 1 };
 
   /**
    * @param {Element} parent
-   * @param {MapMessage} chart
+   * @param {MapMessage} message
    */
-  constructor(parent, chart) {
+  constructor(parent, message) {
     super(parent, "classMap", { className: "pc-map", markup: MARKUP, plots: { map: {}, confusion: {} } });
     const { ui } = this;
-    this.chart = chart;
-    this.#fill();
+    this.message = message;
+    this.matrix = new MapMatrix(this, (choice) => this.#reveal(choice));
+    this.#fill("changes");
+    this.#showWhole();
 
-    ui.search.setAttribute("list", (ui.classNames.id = `pc-names-${chart.id}`));
+    ui.search.setAttribute("list", (ui.classNames.id = `pc-names-${message.id}`));
     ui.search.oninput = () => this.#find(false);
     ui.search.onkeydown = (/** @type {KeyboardEvent} */ { key }) => key === "Enter" && this.#find(true);
     ui.overview.onclick = () => this.choose({});
+    ui.shows.onchange = () => {
+      this.choice = { classes: this.choice.classes, family: this.choice.family };
+      this.#fill(ui.shows.value);
+    };
+    ui.whole.onclick = () => this.#showWhole();
     ui.zoomIn.onclick = () => this.#zoom(1.6);
     ui.zoomOut.onclick = () => this.#zoom(1 / 1.6);
     ui.lasso.onclick = () => this.#setLasso(!this.#lasso);
     this.root.onkeydown = (/** @type {KeyboardEvent} */ { key }) => key === "Escape" && this.choose({});
     this.#listenToMap();
-    this.#listenToMatrix();
+    this.#tell(this.plots.confusion, (event) => (event.buttons ? "" : this.matrix.told(event)));
   }
 
   /**
    * A sharper map of the same classes keeps the chosen ones.
-   * @param {MapMessage} chart
+   * @param {MapMessage} message
    */
-  show(chart) {
-    if (chart.id === this.chart.id) return;
-    const [before, after] = [this.chart, chart].map(({ classes }) =>
+  show(message) {
+    if (message.id === this.message.id) return;
+    const [before, after] = [this.message, message].map(({ classes }) =>
       JSON.stringify(classes.map(({ name }) => name)),
     );
     this.choice = before === after ? { classes: this.choice.classes } : {};
-    this.chart = chart;
-    this.#fill();
+    this.message = message;
+    this.#fill("changes");
+    this.#showWhole();
   }
 
   /** @param {Choice} choice */
@@ -90,23 +113,40 @@ export class MapView extends View {
     const { ui } = this;
     const hadFocus = ui.about.parentElement.contains(document.activeElement);
     this.choice = choice;
-    ui.overview.hidden = !Object.values(choice).some(Boolean);
+    ui.overview.hidden = Object.values(choice).every((part) => part === undefined);
     ui.about.replaceChildren(...this.panel.about(choice));
     ui.about.parentElement.scrollTop = 0;
     if (hadFocus) ui.about.parentElement.focus({ preventScroll: true });
+    if (choice.classes) this.matrix.reveal(choice.classes);
     this.changed();
   }
 
-  #fill() {
-    const { ui, chart, root } = this;
+  /** @param {Showing} shows */
+  #fill(shows) {
+    const { ui, root } = this;
+    const chart = (this.chart = chartOf(this.message, shows));
+    const { models = [], classes, rows, source } = chart;
     this.geometry = geometryOf(chart);
-    this.panel = new MapPanel(chart, (choice) => this.#reveal(choice));
-    this.view = { centre: this.geometry.centre, zoom: 1 };
-    ui.classNames.replaceChildren(...chart.classes.map(({ name }) => new Option(name)));
-    ui.lasso.hidden = !chart.rows.length;
-    ui.hardest.replaceChildren(...this.panel.hardest());
-    root.style.setProperty("--classes", String(chart.classes.length));
+    this.panel = new MapPanel(chart, this.message, (choice) => this.#reveal(choice));
+    this.matrix.show(chart);
+    ui.classNames.replaceChildren(...classes.map(({ name }) => new Option(name)));
+    const sides = models.map((model, i) => [i ? "second" : "first", `${capital(model)} alone`]);
+    setOptions(ui.shows, [["changes", "What changes"], ...sides], shows);
+    ui.shows.hidden = !models.length;
+    ui.lasso.hidden = ui.matrix.hidden = ui.doubts.hidden = !rows.length;
+    const pairs = chart.shows === "changes" ? "Pairs whose mistakes change" : "Confused pairs";
+    setText(ui.pairsTitle, source === "code" ? "Each word with its nearest" : pairs);
+    ui.pairs.parentElement.hidden = !rows.length && source !== "code";
+    ui.pairs.replaceChildren(...pairList(chart, (choice) => this.#reveal(choice)));
+    ui.doubtful.replaceChildren(...doubtfulRows(chart, (row) => this.panel.rowButton(row)));
+    root.style.setProperty("--classes", String(classes.length));
+    root.classList.toggle("pc-atlas", Boolean(chart.families));
     this.choose(this.choice);
+  }
+
+  #showWhole() {
+    this.view = { centre: this.geometry.centre, zoom: 1 };
+    this.changed();
   }
 
   /**
@@ -114,9 +154,28 @@ export class MapView extends View {
    * @param {Choice} choice
    */
   #reveal(choice) {
+    const { classes, families } = this.chart;
     this.choose(choice);
-    if (choice.row && this.view.zoom > 1) this.view = { ...this.view, centre: choice.row.at };
+    const own = choice.classes ?? families?.[choice.family ?? -1]?.members ?? choice.row?.own ?? [];
+    const places = [...own.map((c) => classes[c].word), ...(choice.row ? [choice.row.at] : [])];
+    if (places.length && (families || this.view.zoom > 1)) this.#frame(places);
     this.ui.about.parentElement.scrollIntoView({ block: "nearest" });
+  }
+
+  /**
+   * Bring these places into view, with some of what lies around them.
+   * @param {number[][]} places
+   */
+  #frame(places) {
+    const [plot, spans] = [this.plots.map, [0, 1].map((axis) => extent(places.map((place) => place[axis])))];
+    if (!plot.isVisible) return;
+    const widest = widestPixel(this.geometry, plot);
+    const fitting = [plot.width, plot.height].map(
+      (side, axis) => (widest * side) / (spans[axis][1] - spans[axis][0] + 4 * this.geometry.gap),
+    );
+    const wanted = Math.max(this.view.zoom, Math.sqrt(this.chart.classes.length / 25));
+    this.view = { centre: spans.map(([low, high]) => (low + high) / 2), zoom: Math.min(wanted, ...fitting) };
+    if (this.view.zoom < 1.2) this.#showWhole();
   }
 
   /** @param {boolean} takesAnyMatch */
@@ -144,7 +203,7 @@ export class MapView extends View {
    * @param {number[]} [about] The point that stays where it is.
    */
   #zoom(factor, about = this.view.centre) {
-    const zoom = clamp(this.view.zoom * factor, 1, 40);
+    const zoom = clamp(this.view.zoom * factor, 1, MOST_ZOOM);
     const centre = about.map(
       (value, axis) => value + ((this.view.centre[axis] - value) * this.view.zoom) / zoom,
     );
@@ -183,55 +242,46 @@ export class MapView extends View {
           if (!hasMoved) return this.choose(this.#under(event));
           if (!loop) return;
           this.#setLasso(false);
-          this.choose({ rows: this.chart.rows.filter(({ at, drawn }) => drawn && isInside(at, loop)) });
+          this.choose({ rows: this.chart.rows.filter(({ at }) => isInside(at, loop)) });
         }
       ),
     });
     plot.area.ondblclick = (/** @type {MouseEvent} */ event) => this.#zoom(1.8, plot.pointOf(event));
-    // Without Ctrl the wheel scrolls the page. A pinch on a touchpad comes with it.
-    plot.area.onwheel = (/** @type {WheelEvent} */ event) => {
-      if (!event.ctrlKey && !event.metaKey) return;
-      event.preventDefault();
-      this.#zoom(Math.exp(-Math.max(Math.min(event.deltaY, 30), -30) / 100), plot.pointOf(event));
-    };
-    this.#tell(plot, (event) => (event.buttons || this.#lasso ? {} : this.#under(event)));
-  }
-
-  #listenToMatrix() {
-    const plot = this.plots.confusion;
-    const under = (/** @type {MouseEvent} */ event) => {
-      const classes = this.pictures.confusion.classesAt(plot.pixelOf(event));
-      return classes.length ? { classes } : {};
-    };
-    plot.area.onclick = (/** @type {MouseEvent} */ event) => this.#reveal(under(event));
-    this.#tell(plot, under);
+    onZoomWheel(plot.area, (/** @type {number} */ factor, /** @type {WheelEvent} */ event) =>
+      this.#zoom(factor, plot.pointOf(event)),
+    );
+    this.#tell(plot, (event) => {
+      const { classes, row, family } =
+        event.buttons || this.#lasso ? /** @type {Choice} */ ({}) : this.#under(event);
+      const names = (classes ?? row?.own ?? []).map((c) => this.chart.classes[c].name).join(" and ");
+      const kin = this.chart.families?.[family ?? -1];
+      return kin ? `${kin.name}: a family of ${kin.members.length}` : row ? `${names}, ${row.name}` : names;
+    });
   }
 
   /**
    * Name what is under the pointer.
    * @param {Plot} plot
-   * @param {(event: MouseEvent) => Choice} under
+   * @param {(event: MouseEvent) => string} told
    */
-  #tell(plot, under) {
+  #tell(plot, told) {
     const { tip } = this.ui;
     plot.area.addEventListener("pointerleave", () => setText(tip, ""));
     plot.area.addEventListener("pointermove", (/** @type {MouseEvent} */ event) => {
-      const { classes, row } = under(event);
-      const names = (classes ?? row?.own ?? []).map((c) => this.chart.classes[c].name).join(" and ");
-      setText(tip, row ? `${names}, ${row.name}` : names);
-      plot.area.style.cursor = this.#lasso ? "crosshair" : names ? "pointer" : "";
+      setText(tip, told(event));
+      plot.area.style.cursor = this.#lasso ? "crosshair" : tip.textContent ? "pointer" : "";
       placeTip(tip, this.root, event);
     });
   }
 
   /**
-   * A word comes before a row, and a row before a line.
+   * A family's name comes first, then a word, then a row, and then a line.
    * @param {MouseEvent} event
    * @returns {Choice}
    */
   #under(event) {
     const plot = this.plots.map;
-    const [at, { spots, wordSize, rows, links }] = [plot.pixelOf(event), this.pictures.map];
+    const [at, { spots, wordSize, rows, links, titles }] = [plot.pixelOf(event), this.pictures.map];
     const { x, y } = /** @type {any} */ (plot).scale;
     /** @type {(items: any[], distance: (item: any) => number, reach: number) => number} */
     const nearest = (items, distance, reach) => {
@@ -239,6 +289,12 @@ export class MapView extends View {
       const least = Math.min(...distances);
       return least <= reach ? distances.indexOf(least) : -1;
     };
+    const title = titles.find((/** @type {{ box: number[] }} */ { box }) =>
+      at.every((value, axis) => Math.abs(value - box[axis]) < box[axis + 2] - 3),
+    );
+    // A word that is large enough to aim at is not hidden by a name.
+    if (title && (wordSize < 5 || nearest(spots, (spot) => size(minus(spot, at)), wordSize / 2) < 0))
+      return { family: title.family };
     const word = nearest(spots, (spot) => size(minus(spot, at)), wordSize / 2 + 4);
     if (word >= 0) return { classes: [word] };
     const toRow = (/** @type {any} */ row) => Math.hypot(x(row.at[0]) - at[0], y(row.at[1]) - at[1]);
@@ -251,12 +307,13 @@ export class MapView extends View {
   draw() {
     const { ui, plots, chart, choice, theme } = this;
     this.drawPlots((name, plot) => {
-      if (name === "confusion") return confusionPicture(chart, choice.classes ?? [], plot, theme);
+      if (name === "confusion") return this.matrix.picture(choice.classes ?? []);
       const map = mapPicture(chart, this.geometry, this.view, choice, plot, theme);
       if (this.#lasso) map.marks.push(lines(this.#lasso.flat(), theme.text, { width: 1.5, dashed: true }));
       return map;
     });
-    ui.zoomOut.disabled = this.view.zoom === 1;
+    ui.whole.hidden = !chart.families;
+    ui.zoomOut.disabled = ui.whole.disabled = this.view.zoom === 1;
     plots.map.area.classList.toggle("pc-turnable", Boolean(this.#lasso) || this.view.zoom > 1);
   }
 }

@@ -5,7 +5,8 @@ import { element, setText } from "../core/dom.js";
 import { View } from "../core/view.js";
 import { pointHandle } from "./handle.js";
 import { ring } from "../drawing/marks.js";
-import { geometryOf, mapPicture } from "../pictures/class-map.js";
+import { mapPicture } from "../pictures/class-map.js";
+import { geometryOf } from "../pictures/map-cells.js";
 
 /** @import { UnseenMessage, WordDrop } from "../core/messages.js" */
 

@@ -43,6 +43,15 @@ export function onDrag(target, { start, move, end = () => {} }) {
   }
 }
 
+/** Without Ctrl the wheel scrolls the page. A pinch on a touchpad comes with it. */
+export function onZoomWheel(target, zoom) {
+  target.onwheel = (event) => {
+    if (!event.ctrlKey && !event.metaKey) return;
+    event.preventDefault();
+    zoom(Math.exp(-Math.max(Math.min(event.deltaY, 30), -30) / 100), event);
+  };
+}
+
 /** Presenter mode enlarges the stage by this factor. Sizes in CSS follow the type size. */
 export const zoomOf = (target) => Number(getComputedStyle(target).getPropertyValue("--pc-zoom")) || 1;
 

@@ -57,15 +57,18 @@ export class View {
   draw() {}
 
   /**
-   * Draw each plot that has room, and write its caption if the markup has a place for one.
+   * Draw each plot that has room, and write its caption if the markup has a place for one. The very
+   * picture that it shows already is not painted again.
    * @param {(name: string, plot: Plot) => any} pictureOf
    */
   drawPlots(pictureOf) {
+    const before = this.pictures;
     this.pictures = {};
     for (const [name, plot] of Object.entries(this.plots)) {
       if (!plot.isVisible) continue;
       const [picture, caption] = [pictureOf(name, plot), this.ui[`${name}Caption`]];
-      plot.draw((this.pictures[name] = picture), this.theme);
+      this.pictures[name] = picture;
+      if (picture !== before[name]) plot.draw(picture, this.theme);
       if (caption) setText(caption, picture.caption);
     }
   }

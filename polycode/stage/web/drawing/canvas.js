@@ -6,6 +6,9 @@ const sprites = new Map();
 const labels = new Map();
 const widths = new Map();
 const scratch = new Map();
+let ruler;
+
+const fontOf = ({ size, bold }, theme, ratio) => `${bold ? 600 : 400} ${size * ratio}px ${theme.font}`;
 
 // Copying a small bitmap is several times faster than filling a path for each of many points.
 function sprite(mark, size, theme, ratio) {
@@ -31,9 +34,9 @@ function sprite(mark, size, theme, ratio) {
 
 /** Text with a halo is slow to draw, and mostly the same from frame to frame. */
 function labelSprite({ text, size, bold, align, colour, bare }, theme, ratio) {
-  const font = `${bold ? 600 : 400} ${size * ratio}px ${theme.font}`;
+  const font = fontOf({ size, bold }, theme, ratio);
   const key = [text, font, align, colour, bare, theme.background, document.fonts.status].join();
-  if (labels.size > 500) labels.clear();
+  if (labels.size > 1500) labels.clear();
   if (!labels.has(key)) {
     const canvas = document.createElement("canvas");
     const context = Object.assign(canvas.getContext("2d"), { font });
@@ -56,7 +59,11 @@ function labelSprite({ text, size, bold, align, colour, bare }, theme, ratio) {
 /** In pixels, with its halo. */
 export function labelWidth(mark, theme) {
   const key = [mark.text, mark.size, mark.bold, theme.font, document.fonts.status].join();
-  if (!widths.has(key)) widths.set(key, labelSprite(mark, theme, 1).canvas.width);
+  if (!widths.has(key)) {
+    ruler ??= document.createElement("canvas").getContext("2d");
+    ruler.font = fontOf(mark, theme, 1);
+    widths.set(key, Math.ceil(ruler.measureText(mark.text).width) + 2 * Math.ceil(mark.size / 4));
+  }
   return widths.get(key);
 }
 
@@ -102,8 +109,9 @@ const PAINTERS = {
     const [left, top] = [x(mark.low[0]), y(mark.high[1])];
     context.drawImage(canvasWith(mark.pixels), left, top, x(mark.high[0]) - left, y(mark.low[1]) - top);
   },
-  polygon(context, mark, { x, y }) {
-    for (const point of mark.points) context.lineTo(x(point[0]), y(point[1]));
+  polygons(context, { shapes }, { x, y }) {
+    for (const points of shapes)
+      points.forEach((point, i) => context[i ? "lineTo" : "moveTo"](x(point[0]), y(point[1])));
     context.fill();
   },
   lines(context, { xy, width, dashed }, { x, y }) {
@@ -144,10 +152,12 @@ const PAINTERS = {
   },
   label(context, mark, { x, y }, theme, ratio) {
     const { canvas, anchor } = labelSprite(mark, theme, ratio);
-    const [left, top] = [x(mark.at[0]) * ratio - anchor, y(mark.at[1]) * ratio - canvas.height / 2];
+    const [across, down] = [x(mark.at[0]) * ratio, y(mark.at[1]) * ratio];
+    // A turned label reads upwards.
+    const [along, aside] = mark.turned ? [-down, across] : [across, down];
     context.save();
-    context.resetTransform();
-    context.drawImage(canvas, Math.round(left), Math.round(top));
+    context.setTransform(...(mark.turned ? [0, -1, 1, 0] : [1, 0, 0, 1]), 0, 0);
+    context.drawImage(canvas, Math.round(along - anchor), Math.round(aside - canvas.height / 2));
     context.restore();
   },
 };

@@ -23,6 +23,15 @@ export function distanceToSegment(point, from, to) {
 
 export const closed = (polygon) => (polygon.length ? [...polygon.flat(), ...polygon[0], NaN, NaN] : []);
 
+/** The part of a convex polygon where a linear function is 0 or more. */
+export const clipped = (polygon, excess) =>
+  polygon.flatMap((point, i, all) => {
+    const next = all[(i + 1) % all.length];
+    const [here, there] = [excess(point), excess(next)];
+    const crossing = point.map((value, axis) => value + ((next[axis] - value) * here) / (here - there));
+    return [...(here >= 0 ? [point] : []), ...(here >= 0 !== there >= 0 ? [crossing] : [])];
+  });
+
 /** The part of a box where class c leads all others by `lead`. Slopes are two-dimensional. */
 export function cell(classes, c, lead, box) {
   let polygon = corners(box);
@@ -31,12 +40,7 @@ export function cell(classes, c, lead, box) {
     const normal = minus(classes[c].slope, other.slope);
     // The small extra leaves two equal words with no cell, not with the same one.
     const excess = (point) => dot(normal, point) + classes[c].offset - other.offset - lead - 1e-9;
-    polygon = polygon.flatMap((point, i, all) => {
-      const next = all[(i + 1) % all.length];
-      const [here, there] = [excess(point), excess(next)];
-      const crossing = point.map((value, axis) => value + ((next[axis] - value) * here) / (here - there));
-      return [...(here >= 0 ? [point] : []), ...(here >= 0 !== there >= 0 ? [crossing] : [])];
-    });
+    polygon = clipped(polygon, excess);
   });
   return polygon;
 }

@@ -3,7 +3,9 @@
 
 import { closed, corners } from "./geometry.js";
 
-export const polygon = (points, colour, alpha = 1) => ({ type: "polygon", points, colour, alpha });
+/** Filled as one, so that no seam shows where they meet. */
+export const polygons = (shapes, colour, alpha = 1) => ({ type: "polygons", shapes, colour, alpha });
+export const polygon = (points, colour, alpha = 1) => polygons([points], colour, alpha);
 
 export const lines = (xy, colour, { width = 1, alpha = 1, dashed = false } = {}) => ({
   type: "lines",

@@ -1,215 +1,358 @@
 // @ts-check
-// The map of the classes, as a pure function of its message, a view and what is chosen.
+// The map of the classes, as a pure function of its message, a view and what is chosen. With
+// families it is an atlas, which shows more as one zooms: first names, and then rows.
 
-import { shortened } from "../core/dom.js";
-import { affine, clamp, minus, size } from "../core/model.js";
+import { changeOf, isWrong, mistakesOf, modelOf, rowsOf } from "../core/map-chart.js";
+import { clamp } from "../core/model.js";
 import { scaleOf } from "../drawing/axes.js";
-import { labelWidth } from "../drawing/canvas.js";
-import { cell, closed } from "../drawing/geometry.js";
-import { label, lines, points, polygon, ring } from "../drawing/marks.js";
+import { closed } from "../drawing/geometry.js";
+import { lines, points, polygons, ring } from "../drawing/marks.js";
+import { MENDED, PROOF } from "../drawing/palette.js";
+import { middleOf } from "./map-cells.js";
+import { className, familyName, Room } from "./map-names.js";
 
-/** @import { MapLink, MapMessage, MapRow } from "../core/messages.js" */
+/** @import { Chart, Choice, Row } from "../core/map-chart.js" */
+/** @import { MapLink } from "../core/messages.js" */
 /** @import { Size, Theme } from "../core/part.js" */
 
 /**
- * One class, two classes, one row, or the rows in a lasso. `rest` is the opacity of the other rows.
- * @typedef {{ classes?: number[], row?: MapRow, rows?: MapRow[], rest?: number }} Choice
  * @typedef {{ centre: number[], zoom: number }} View
+ * @typedef {ReturnType<typeof import("./map-cells.js").geometryOf>} Geometry
  */
 
-const FAR = { low: [-60, -60], high: [60, 60] };
 // Up to this many classes, every name is shown at any zoom, unless the map is narrow.
 const ALWAYS_NAMED = 30;
+// What an atlas shows depends on the usual gap between words, in pixels.
+const NAMES_FROM = 17;
+const ROWS_FROM = 55;
+const FAMILIES_UNTIL = 75;
+const MOST_ROWS = 2500;
+const MOST_ROWS_IN_ATLAS = 1100;
+const MOST_LINES = 120;
+const MOST_CROSSING = 12;
 
 /**
- * What stays the same however the map is looked at.
- * @param {MapMessage} chart
- */
-export function geometryOf({ classes, rows }) {
-  const words = classes.map(({ word }) => word);
-  const scores = affine(words, "euclidean");
-  const nearest = words.map((a) => Math.min(...words.map((b) => (a === b ? Infinity : size(minus(a, b))))));
-  const gap = nearest.sort((a, b) => a - b)[words.length >> 1];
-  const spans = [0, 1].map((axis) => {
-    const own = words.flatMap((word) => [word[axis] - 0.5 * gap, word[axis] + 0.5 * gap]);
-    const all = [...own, ...rows.map(({ at }) => at[axis])];
-    return [Math.min(...all), Math.max(...all)];
-  });
-  return {
-    gap,
-    cells: words.map((_, c) => cell(scores, c, 0, FAR)),
-    centre: spans.map(([low, high]) => (low + high) / 2),
-    extent: spans.map(([low, high]) => high - low),
-  };
-}
-
-/** @type {(row: MapRow) => boolean} */
-export const isWrong = ({ own, predicted }) => !own.includes(predicted);
-
-/** @type {(row: MapRow, classes: number[]) => boolean} */
-const isConfusedBetween = (row, [a, b]) =>
-  isWrong(row) &&
-  ((row.predicted === a && row.own.includes(b)) || (row.predicted === b && row.own.includes(a)));
-
-/** @type {(link: MapLink) => number} */
-export const mistakesOf = ({ counts }) => counts[0] + counts[1];
-
-/**
- * The rows that a choice is about, or null for all.
- * @param {MapMessage} chart
- * @param {Choice} choice
- */
-export function rowsOf(chart, { classes, rows }) {
-  if (!classes) return rows ?? null;
-  return chart.rows.filter((row) =>
-    classes.length === 2 ? isConfusedBetween(row, classes) : row.drawn && row.own.includes(classes[0]),
-  );
-}
-
-/**
- * The heaviest lines, since all of them would be a tangle, and every line of a chosen class.
- * @param {MapMessage} chart
+ * The lines that matter, since all of them would be a tangle, and the heaviest of a chosen class.
+ * @param {Chart} chart
+ * @param {Geometry} geometry
  * @param {number[]} chosen
+ * @param {boolean[]} isNear For each class, whether its cell reaches into the view.
  */
-function linksOf({ links, classes }, chosen) {
-  const room = Math.min(Math.ceil(1.3 * classes.length), 120);
-  const isChosen = (/** @type {MapLink} */ link) =>
-    chosen.length > 0 && chosen.every((c) => link.classes.includes(c));
-  return links
-    .map((link, place) => ({ link, isChosen: isChosen(link), place }))
-    .filter(({ isChosen, place }) => isChosen || place < room);
-}
-
-/**
- * @param {MapMessage} chart
- * @param {MapRow[]} rows
- * @param {number} diameter
- * @param {number} alpha
- */
-function rowMarks({ classes }, rows, diameter, alpha) {
-  /** @type {Map<string, MapRow[]>} */
-  const groups = new Map();
-  for (const row of rows) {
-    const key = row.own.slice(0, 4).join();
-    groups.get(key)?.push(row) ?? groups.set(key, [row]);
+function linksOf({ links, classes, families, holds, shows, source }, { familyOf }, chosen, isNear) {
+  let room = shows === "changes" ? Infinity : Math.min(Math.ceil(1.3 * classes.length), MOST_LINES);
+  let [crossing, own] = [MOST_CROSSING, families ? 12 : Infinity];
+  /** @param {MapLink} link */
+  const matters = ({ classes: [a, b], support, change }) => {
+    if (shows === "changes") return Boolean(change?.clear);
+    if ((families || source === "code") && support < holds) return false;
+    if (!families) return true;
+    return isNear[a] && isNear[b] && (familyOf[a] === familyOf[b] || crossing-- > 0);
+  };
+  const found = [];
+  for (const link of links) {
+    const isChosen = chosen.length > 0 && chosen.every((c) => link.classes.includes(c)) && own-- > 0;
+    if (isChosen || (room > 0 && matters(link) && room--)) found.push({ link, isChosen });
   }
-  return [...groups.values()].map((group) => {
-    const own = group[0].own.slice(0, 4).map((c) => classes[c]);
-    const style = own.length > 1 ? { ...own[0], colours: own.map(({ colour }) => colour) } : own[0];
-    return points(
-      group.flatMap(({ at }) => at),
-      /** @type {any} */ (style),
-      diameter,
-      { alpha },
-    );
-  });
+  return found;
 }
 
 /**
- * Names in pixels. Each takes the first side of its word that is free, in order of importance.
- * @param {MapMessage} chart
- * @param {number[][]} spots
- * @param {number[]} first
- * @param {Size & { wordSize: number }} area
+ * @param {Chart} chart
+ * @param {ReturnType<typeof linksOf>} links
+ * @param {boolean} hasChoice
  * @param {Theme} theme
  */
-function names({ classes }, spots, first, { width, height, wordSize }, theme) {
-  const isFew = classes.length <= Math.min(ALWAYS_NAMED, width / 30);
-  const type = classes.length <= 12 ? 15 : isFew ? 13 : 11.5;
-  const taken = spots.map(([x, y]) => [x, y, wordSize / 2, wordSize / 2]);
-  const crowding = (/** @type {number[]} */ [x, y, across, up]) =>
-    taken.reduce(
-      (sum, [a, b, wide, tall]) =>
-        sum + Math.max(across + wide - Math.abs(x - a), 0) * Math.max(up + tall - Math.abs(y - b), 0),
-      0,
+function linkMarks({ classes, links: all, shows }, links, hasChoice, theme) {
+  /** @type {(link: MapLink) => number} */
+  const weightOf = (link) =>
+    shows === "changes"
+      ? Math.abs(changeOf(link))
+      : link.angle === undefined
+        ? mistakesOf(link)
+        : Math.max(90 - link.angle, 0) / 4;
+  const most = Math.max(all.length && weightOf(all[0]), 4);
+  return links.map(({ link, isChosen }) => {
+    const isChange = shows === "changes" && link.change?.clear;
+    const isStrong = isChange || (shows !== "changes" && link.inseparable);
+    const colour = isChange && changeOf(link) < 0 ? MENDED : isStrong ? PROOF : theme.text;
+    const width = 0.6 + (classes.length > 60 ? 3 : 6) * (weightOf(link) / most) ** 0.8;
+    return lines(
+      link.classes.flatMap((c) => classes[c].word),
+      colour,
+      {
+        width: isStrong ? width + 1.2 : width,
+        alpha: (isChosen ? 0.6 : hasChoice ? 0.1 : 0.28) * (isStrong ? (isChosen ? 1.6 : 3.2) : 1),
+        // Colour alone must not tell what is mended from what is made.
+        dashed: isChange ? changeOf(link) > 0 : link.torn,
+      },
     );
-  const order = [
-    ...new Set([...first, ...[...classes.keys()].sort((a, b) => classes[b].count - classes[a].count)]),
-  ];
-  return order.flatMap((c) => {
-    const [x, y] = spots[c];
-    if (x < 0 || y < 0 || x > width || y > height) return [];
-    const mark = label([x, y], shortened(classes[c].name, 28), theme.text, { size: type, bold: true });
-    const [across, up] = [labelWidth(mark, theme) / 2, 0.6 * type];
-    const boxes = [
-      [0, -1],
-      [0, 1],
-      [1, 0],
-      [-1, 0],
-      [0.6, -1],
-      [-0.6, 1],
-      [-0.6, -1],
-      [0.6, 1],
-    ].map(([dx, dy]) => [
-      clamp(x + dx * (across + wordSize / 2 + 2), across + 3, width - across - 3),
-      clamp(y + dy * (up + wordSize / 2 + 2), up + 2, height - up - 2),
-      across,
-      up,
-    ]);
-    const best = boxes.reduce((least, box) => (crowding(box) < crowding(least) ? box : least));
-    if (crowding(best) > 0 && !isFew && !first.includes(c)) return [];
-    taken.push(best);
-    return [{ ...mark, at: best.slice(0, 2) }];
   });
 }
 
 /**
- * @param {MapMessage} chart
- * @param {ReturnType<typeof geometryOf>} geometry
+ * @param {Chart} chart
+ * @param {Array<{ own: number[], at: number[] }>} rows
+ * @param {number} diameter
+ * @param {{ alpha?: number, outline?: any }} look
+ */
+function markers({ classes }, rows, diameter, look) {
+  /** @type {Map<string, ReturnType<typeof points>>} */
+  const groups = new Map();
+  for (const { own, at } of rows) {
+    const first = classes[own[0]];
+    const colours = own.length > 1 ? own.slice(0, 4).map((c) => classes[c].colour) : undefined;
+    const key = first.marker + (colours ?? first.colour);
+    if (!groups.has(key))
+      groups.set(key, points([], /** @type {any} */ ({ ...first, colours }), diameter, look));
+    groups.get(key)?.xy.push(at[0], at[1]);
+  }
+  return [...groups.values()];
+}
+
+/**
+ * A fair share of them. A row that is in one share is in every larger one.
+ * @param {Row[]} rows
+ * @param {number} share
+ */
+const thinned = (rows, share) => (share >= 1 ? rows : rows.filter((_, i) => (i * 0.618034) % 1 < share));
+
+/**
+ * @param {Chart} chart
+ * @param {Geometry} geometry
+ * @param {number[]} near
+ * @param {Choice} choice
+ * @param {number} apart The usual gap between words, in pixels.
+ */
+function rowLayer(chart, { rowsIn }, near, choice, apart) {
+  const all = rowsOf(chart, choice);
+  const isSampled = !chart.families && choice.classes?.length === 1;
+  const lit = isSampled ? all?.filter((row) => row.drawn) : all && thinned(all, MOST_ROWS / all.length);
+  const count = near.reduce((sum, c) => sum + rowsIn[c].length, 0);
+  const share = apart < ROWS_FROM ? 0 : MOST_ROWS_IN_ATLAS / count;
+  const drawn = !chart.families
+    ? chart.rows.filter((row) => row.drawn)
+    : share
+      ? near.flatMap((c) => thinned(rowsIn[c], share))
+      : [];
+  const size = clamp(
+    (0.6 * apart) / Math.sqrt(drawn.length / (chart.families ? near.length || 1 : chart.classes.length) + 8),
+    3.5,
+    7.5,
+  );
+  const alpha = lit ? (choice.rest ?? 0.2) : 0.85;
+  // In an atlas a family's rows share a colour, so the wrong ones are set off by strength.
+  const faint = chart.families ? drawn.filter((row) => !isWrong(row)) : [];
+  const marks = [
+    ...markers(chart, faint, size, { alpha: 0.4 * alpha }),
+    ...markers(chart, chart.families ? drawn.filter(isWrong) : drawn, size, { alpha }),
+    ...markers(chart, lit ?? [], size + (choice.classes?.length === 2 ? 3 : 0), {}),
+  ];
+  return { marks, rows: [...drawn, ...(lit ?? [])], share };
+}
+
+/**
+ * @param {Chart} chart
+ * @param {Geometry} geometry
+ * @param {number[]} near
+ * @param {number[]} chosen
+ * @param {number} apart
+ * @param {Theme} theme
+ */
+function landMarks({ classes, families }, { cells, borders, familyOf }, near, chosen, apart, theme) {
+  const lands = Map.groupBy(near, (c) => (families ? familyOf[c] : c));
+  /** @type {(own: number[], alpha: number) => any} */
+  const land = (own, alpha) =>
+    polygons(
+      own.map((c) => cells[c]),
+      classes[own[0]].colour,
+      alpha,
+    );
+  const edges = () => near.flatMap((c) => closed(cells[c]));
+  return [
+    ...[...lands.values()].map((own) => land(own, families ? 0.2 : 0.08)),
+    ...[...Map.groupBy(chosen, (c) => classes[c].colour).values()].map((own) =>
+      land(own, families ? 0.25 : 0.15),
+    ),
+    ...(!families || apart >= NAMES_FROM
+      ? [lines(edges(), theme.background, { width: families ? 0.7 : 2 })]
+      : []),
+    ...(families
+      ? [
+          lines(
+            near.flatMap((c) => borders[c]),
+            theme.background,
+            { width: apart < NAMES_FROM ? 2 : 3 },
+          ),
+        ]
+      : []),
+  ];
+}
+
+/**
+ * @param {Chart} chart
+ * @param {Geometry} geometry
+ * @param {{ spots: number[][], middles: number[][], apart: number, wordSize: number }} seen
+ * @param {{ first: number[], next: number[] }} wanted The first are named whatever they cover.
+ * @param {Size} area
+ * @param {Theme} theme
+ */
+function nameLayer(
+  { classes, families = [] },
+  { rowsIn },
+  { spots, middles, apart, wordSize },
+  { first, next },
+  area,
+  theme,
+) {
+  const [words, names] = [new Room(area), new Room(area)];
+  const inView = [...classes.keys()].filter((c) => words.holds(spots[c]));
+  const hasNames = !families.length || apart >= NAMES_FROM;
+  if (hasNames) for (const c of inView) words.take([...spots[c], wordSize / 2, wordSize / 2]);
+  const isFew = classes.length <= Math.min(ALWAYS_NAMED, area.width / 30);
+  const size = classes.length <= 12 ? 15 : isFew || apart > FAMILIES_UNTIL ? 13 : 11.5;
+  /** @type {(c: number, isFirst: boolean) => any[]} */
+  const named = (c, isFirst) => {
+    const look = { size, wordSize, bold: isFirst || !families.length, isNeeded: isFew || isFirst };
+    return className(classes[c].name, spots[c], look, words, theme);
+  };
+
+  const marks = [...new Set(first)].filter((c) => words.holds(spots[c])).flatMap((c) => named(c, true));
+  for (const mark of marks) names.take([...mark.at, 0.3 * size * mark.text.length, 0.6 * size]);
+  const titles = (apart < FAMILIES_UNTIL ? families : []).flatMap((family, number) => {
+    const own = family.members.map((c) => spots[c]).filter(words.holds);
+    const isWhole = words.holds(middles[number]);
+    if (own.length < (isWhole ? 1 : 4)) return [];
+    const width = apart * Math.sqrt(family.members.length);
+    const look = {
+      size: clamp(Math.round(9.5 + width / 22), 11, 17),
+      most: width < 28 ? 1 : width < 55 || hasNames ? 2 : 3,
+    };
+    const title = familyName(
+      family,
+      isWhole ? middles[number] : middleOf(own),
+      look,
+      { names, words },
+      theme,
+    );
+    return title ? [{ family: number, ...title }] : [];
+  });
+  const others = hasNames
+    ? inView.sort((a, b) => classes[b].count - classes[a].count || rowsIn[b].length - rowsIn[a].length)
+    : [];
+  for (const c of new Set([...next, ...others]))
+    if (!first.includes(c) && words.holds(spots[c])) marks.push(...named(c, false));
+  return { marks: [...marks, ...titles.flatMap((title) => title.marks)], titles };
+}
+
+/**
+ * @param {Chart} chart
+ * @param {number} share Of the rows in view, if it is an atlas.
+ */
+function captionOf(chart, share) {
+  const { caption, families, shows, links, rows, models } = chart;
+  const told = [];
+  if (families)
+    told.push("Each colour is a family of classes that are alike, named after some of its members.");
+  if (!families || !rows.length) told.push(caption);
+  else if (!share) told.push("Zoom in to see more names, and then the rows.");
+  else
+    told.push(
+      `The small markers are ${share < 1 ? "a sample of the rows" : "the rows"}, with the wrong ones stronger.`,
+      caption,
+    );
+  if (models && (share || !families)) told.push(`That model is ${modelOf(chart)}.`);
+  if (shows === "changes")
+    told.push(
+      `Blue lines are confusions that ${models?.[1]} mends, and dashed orange ones those that it makes, beyond chance.`,
+    );
+  else if (rows.length && (families || models))
+    told.push(
+      families
+        ? "Lines are the heaviest confusions that chance does not explain."
+        : "Lines join classes that were confused.",
+    );
+  if (shows !== "changes" && links.some((link) => link.inseparable))
+    told.push("An orange line joins two that can hardly be told apart.");
+  return told.join(" ");
+}
+
+/**
+ * The length of a pixel when the whole map is in view.
+ * @param {Geometry} geometry
+ * @param {Size} area
+ */
+export const widestPixel = ({ extent, borders }, { width, height }) =>
+  Math.max(
+    extent[0] / (width - (borders.length ? 16 : 50)),
+    extent[1] / (height - (borders.length ? 12 : 30)),
+  );
+
+/**
+ * @param {Chart} chart
+ * @param {Geometry} geometry
  * @param {View} view
  * @param {Choice} choice
  * @param {Size} area
  * @param {Theme} theme
  */
-export function mapPicture(chart, { gap, cells, extent }, { centre, zoom }, choice, area, theme) {
-  const { classes } = chart;
-  const pixel = Math.max(extent[0] / (area.width - 50), extent[1] / (area.height - 30)) / zoom;
+export function mapPicture(chart, geometry, { centre, zoom }, choice, area, theme) {
+  const { classes, families } = chart;
+  const pixel = widestPixel(geometry, area) / zoom;
   const [low, high] = [-1, 1].map((sign) =>
     [area.width, area.height].map((side, axis) => centre[axis] + (sign * side * pixel) / 2),
   );
   const axes = { low, high, ticks: [[], []] };
   const { x, y } = scaleOf(axes, area);
-  const chosen = choice.classes ?? (choice.row ? [choice.row.predicted, choice.row.rival] : []);
-  const [drawn, lit] = [chart.rows.filter((row) => row.drawn), rowsOf(chart, choice)];
-  const wordSize = clamp((0.2 * gap) / pixel, 8, 19);
-  const rowSize = clamp((0.6 * gap) / pixel / Math.sqrt(drawn.length / classes.length + 8), 3.5, 7.5);
+  /** @type {(point: number[]) => number[]} */
+  const spotOf = (point) => [x(point[0]), y(point[1])];
+  const [apart, { reach }] = [geometry.gap / pixel, geometry];
+  const isNear = classes.map(({ word }) =>
+    word.every((value, axis) => value > low[axis] - reach && value < high[axis] + reach),
+  );
+  const near = [...classes.keys()].filter((c) => isNear[c]);
 
-  const links = linksOf(chart, chosen);
-  const most = Math.max(...chart.links.map(mistakesOf), 4);
+  const { row } = choice;
+  const chosen =
+    choice.classes ?? (row ? [...new Set([row.predicted, row.nearest.length ? row.rival : row.own[0]])] : []);
+  const kin = families?.[choice.family ?? -1]?.members ?? [];
+  const wordSize = families ? clamp(0.25 * apart, 3.5, 15) : clamp(0.2 * apart, 8, 19);
+  const links = linksOf(chart, geometry, chosen, isNear);
+  const rows = rowLayer(chart, geometry, near, choice, apart);
+  /** @type {(own: number[], size: number) => any[]} */
+  const words = (own, size) =>
+    markers(
+      chart,
+      own.map((c) => ({ own: [c], at: classes[c].word })),
+      size,
+      { outline: size >= 8 ? theme.text : null },
+    );
   const marks = [
-    ...cells.map((own, c) => polygon(own, classes[c].colour, chosen.includes(c) ? 0.22 : 0.08)),
-    lines(cells.flatMap(closed), theme.background, { width: 2 }),
-    ...links.map(({ link, isChosen }) =>
-      lines(
-        link.classes.flatMap((c) => classes[c].word),
-        theme.text,
-        {
-          width: 0.6 + (classes.length > 60 ? 3 : 6) * (mistakesOf(link) / most) ** 0.8,
-          alpha: isChosen ? 0.6 : chosen.length ? 0.1 : 0.28,
-          dashed: link.torn,
-        },
-      ),
-    ),
-    ...rowMarks(chart, drawn, rowSize, lit ? (choice.rest ?? 0.2) : 0.85),
-    ...rowMarks(chart, lit ?? [], rowSize + (choice.classes?.length === 2 ? 3 : 0), 1),
-    ...classes.map((style) =>
-      points(style.word, style, wordSize, /** @type {any} */ ({ outline: theme.text })),
-    ),
-    ...(choice.row ? [...rowMarks(chart, [choice.row], 10, 1), ring(choice.row.at, theme.text, 22)] : []),
+    ...landMarks(chart, geometry, near, [...chosen, ...kin], apart, theme),
+    ...linkMarks(chart, links, chosen.length > 0, theme),
+    ...rows.marks,
+    ...words(near, wordSize),
+    ...(wordSize < 8 ? words(chosen, 10) : []),
+    ...(row ? [...markers(chart, [row], 10, {}), ring(row.at, theme.text, 22)] : []),
   ];
-  const spots = classes.map(({ word }) => [x(word[0]), y(word[1])]);
+
+  const spots = classes.map(({ word }) => spotOf(word));
   const rivals = links.filter(({ isChosen }) => isChosen).flatMap(({ link }) => link.classes);
-  const overlay = names(chart, spots, [...chosen, ...rivals.slice(0, 10)], { ...area, wordSize }, theme);
-  const shownLinks = links.map(({ link }) => link);
+  const changed = chart.shows === "changes" ? links.flatMap(({ link }) => link.classes) : [];
+  const wanted = families
+    ? { first: chosen, next: [...rivals, ...kin, ...changed.slice(0, 40)] }
+    : { first: [...chosen, ...rivals.slice(0, 10)], next: changed };
+  const seen = { spots, middles: geometry.middles.map(spotOf), apart, wordSize };
+  const names = nameLayer(chart, geometry, seen, wanted, area, theme);
   return {
     axes,
     marks,
-    overlay,
-    caption: chart.caption,
+    overlay: names.marks,
+    caption: captionOf(chart, rows.share),
     spots,
     pixel,
     wordSize,
-    links: shownLinks,
-    rows: [...drawn, ...(lit ?? [])],
+    titles: names.titles,
+    links: links.map(({ link }) => link),
+    rows: rows.rows,
   };
 }

@@ -2,78 +2,212 @@
 // The confusion matrix, in the order that the map suggests. Its marks are in pixels.
 
 import { shortened } from "../core/dom.js";
-import { label, outline, rectangle } from "../drawing/marks.js";
-import { NEUTRAL, PROOF } from "../drawing/palette.js";
+import { modelOf } from "../core/map-chart.js";
+import { clamp } from "../core/model.js";
+import { corners } from "../drawing/geometry.js";
+import { label, outline, polygons, rectangle } from "../drawing/marks.js";
+import { MENDED, NEUTRAL, PROOF } from "../drawing/palette.js";
 
-/** @import { MapMessage } from "../core/messages.js" */
+/** @import { Chart } from "../core/map-chart.js" */
 /** @import { Size, Theme } from "../core/part.js" */
 
+/** @typedef {{ corner: number[], span: number }} Window Its first column and row, and how many it has. */
+
+// A cell of this many pixels has room for its name.
+export const NAMED_FROM = 11;
+const [KEY, BAND, LEAST_MARK] = [26, 6, 2];
+const PERCENTS = [0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50];
+const STRENGTHS = [0.2, 0.34, 0.5, 0.68, 0.9];
+
 /**
- * @param {MapMessage} chart
+ * The cells that are not empty. Their shades go by the share of the true class's rows, in steps
+ * that about double up to the worst mistake, so that the diagonal does not drown them.
+ * @param {Chart} chart
+ */
+export function matrixOf({ classes, links, order, shows, families = [] }) {
+  const placeOf = order.map(() => 0);
+  order.forEach((c, place) => (placeOf[c] = place));
+  const isChange = shows === "changes";
+  const entries = [
+    ...classes.map(({ right, secondRight = 0 }, c) => [c, c, isChange ? secondRight - right : right]),
+    ...links.flatMap(({ classes: pair, counts, change }) =>
+      [0, 1].map((way) => [
+        pair[way],
+        pair[1 - way],
+        isChange ? (change?.counts[way] ?? 0) - counts[way] : counts[way],
+      ]),
+    ),
+  ]
+    .filter(([, , count]) => count)
+    .map(([truth, answer, count]) => ({
+      row: placeOf[truth],
+      column: placeOf[answer],
+      count,
+      share: Math.abs(count) / Math.max(classes[truth].count, 1),
+    }));
+  const worst = entries.reduce((most, one) => (one.row === one.column ? most : Math.max(most, one.share)), 0);
+  const steps = PERCENTS.filter((step) => step <= 100 * worst).slice(1 - STRENGTHS.length);
+  const blocks = families.map(({ name, colour, members }) => {
+    const from = Math.min(...members.map((c) => placeOf[c]));
+    return { name, colour, from, to: from + members.length };
+  });
+  const cells = entries.map((one) => {
+    const step = STRENGTHS.length - 1 - steps.filter((least) => 100 * one.share < least - 1e-9).length;
+    const shade =
+      one.row === one.column
+        ? { colour: NEUTRAL, alpha: 0.1 + Math.round(7 * one.share) / 20 }
+        : { colour: one.count < 0 ? MENDED : PROOF, alpha: STRENGTHS[step] };
+    return { ...one, ...shade, shade: shade.colour + shade.alpha };
+  });
+  return { placeOf, steps, blocks, cells: cells.sort((a, b) => a.alpha - b.alpha) };
+}
+
+/**
+ * Where the cells are. The margins do not change with the zoom, so what is under the pointer stays.
+ * @param {Chart} chart
+ * @param {number} span
+ * @param {Size} area
+ */
+export function frameOf({ classes, families }, span, { width, height }) {
+  const longest = Math.max(...[...classes, ...(families ?? [])].map(({ name }) => name.length));
+  const [letters, band] = [Math.min(longest, Math.floor(width / 22), 26), families ? BAND + 2 : 0];
+  const left = 12 + 6.2 * letters + band;
+  const isTurned = 6.5 * letters > Math.min((width - left - 4) / classes.length, 64);
+  const top = isTurned ? 12 + 5.8 * Math.min(letters, 16) + band : 24;
+  const [wide, tall] = [width - left - 4, height - top - KEY];
+  const side = Math.min(wide, tall) / span;
+  // Many classes get square cells. A few get wide ones, for their numbers.
+  const [across, down] =
+    classes.length > 30 ? [side, side] : [Math.min(wide / span, 64), Math.min(tall / span, 44)];
+  return { letters, band, left, top, isTurned, across, down };
+}
+
+/**
+ * @param {number[]} steps
+ * @param {number[]} at
+ * @param {number} width
+ * @param {Theme} theme
+ */
+function keyMarks(steps, [left, y], width, theme) {
+  const texts = steps.length ? [`<${steps[0]}%`, ...steps.map((step) => `≥${step}%`)] : [];
+  const pitch = Math.min(62, width / STRENGTHS.length);
+  const first = Math.min(left, width - pitch * texts.length);
+  return texts.flatMap((text, i) => [
+    rectangle(
+      [first + pitch * i, y - 6],
+      [first + pitch * i + 12, y + 6],
+      PROOF,
+      STRENGTHS.at(i - texts.length),
+    ),
+    label([first + pitch * i + 16, y], text, theme.text, { size: 11, align: "left" }),
+  ]);
+}
+
+/** @param {Chart} chart */
+function captionOf(chart) {
+  const order = chart.families ? "family by family" : "with similar classes side by side";
+  return chart.shows === "changes"
+    ? `True classes run down, and answers run across, ${order}. In blue cells ${chart.models?.[1]} makes fewer mistakes than ${chart.models?.[0]}, and in orange cells more. The shade is the change as a share of the true class's rows. A small one may be chance.`
+    : `True classes run down, and the answers of ${modelOf(chart)} run across, ${order}. A mistake's shade is its share of the true class's rows.`;
+}
+
+/**
+ * @param {Chart} chart
+ * @param {ReturnType<typeof matrixOf>} matrix
+ * @param {Window} window
  * @param {number[]} chosen
  * @param {Size} area
  * @param {Theme} theme
  */
-export function confusionPicture({ classes, links, order }, chosen, { width, height }, theme) {
-  const k = classes.length;
-  const isNamed = (height - 24) / k >= 10;
-  const letters = Math.min(Math.max(...classes.map(({ name }) => name.length)), Math.floor(width / 22));
-  const left = isNamed ? 28 + 6.2 * letters : 4;
-  const [across, down] = [Math.min((width - left - 4) / k, 64), Math.min((height - 28) / k, 44)];
-  const placeOf = (/** @type {number} */ c) => order.indexOf(c);
-  const corner = (/** @type {number} */ row, /** @type {number} */ column) => [
-    left + column * across,
-    24 + row * down,
+export function confusionPicture(
+  chart,
+  { placeOf, steps, blocks, cells },
+  { corner, span },
+  chosen,
+  area,
+  theme,
+) {
+  const { classes, order } = chart;
+  const frame = frameOf(chart, span, area);
+  const { letters, band, left, top, isTurned, across, down } = frame;
+  /** @type {(column: number, row: number) => number[]} What lies outside is moved to the edge. */
+  const spot = (column, row) => [
+    left + clamp(column - corner[0], 0, span) * across,
+    top + clamp(row - corner[1], 0, span) * down,
   ];
-  const entries = [
-    ...classes.map(({ right }, c) => [c, c, right]),
-    ...links.flatMap(({ classes: [a, b], counts }) => [
-      [a, b, counts[0]],
-      [b, a, counts[1]],
-    ]),
-  ].filter(([, , count]) => count > 0);
+  /** @type {(place: number, axis: number, room?: number) => boolean} */
+  const isIn = (place, axis, room = 0) =>
+    place + 1 - room > corner[axis] && place + room < corner[axis] + span;
+  const [isNamed, type] = [
+    Math.min(across, down) >= NAMED_FROM,
+    Math.min(12, Math.floor(Math.min(across, down)) - 1),
+  ];
 
-  const type = Math.min(12, down - 1);
-  const cells = entries.flatMap(([truth, answer, count]) => {
-    const [x, y] = corner(placeOf(truth), placeOf(answer));
-    const [share, gap] = [count / Math.max(classes[truth].count, 1), Number(across > 8)];
-    const [colour, alpha] =
-      truth === answer
-        ? [NEUTRAL, 0.1 + 0.35 * share]
-        : [PROOF, Math.min(0.15 + 1.1 * Math.sqrt(share), 0.8)];
-    const text = String(Math.round(count) || "<1");
-    const fits = down >= 12 && across > 6 * text.length;
+  const shown = cells.filter(({ row, column }) => isIn(column, 0) && isIn(row, 1));
+  // However far out one is, a mistake keeps a mark that can be seen.
+  const [gap, extra] = [Number(across > 8), Math.max(LEAST_MARK - across, 0) / 2];
+  const shades = [...Map.groupBy(shown, ({ shade }) => shade).values()].map((own) => {
+    const boxes = own.map(({ row, column }) => {
+      const [[x, y], [right, bottom]] = [spot(column, row), spot(column + 1, row + 1)];
+      return corners({
+        low: [x - extra, y - extra],
+        high: [Math.max(right + extra - gap, x), Math.max(bottom + extra - gap, y)],
+      });
+    });
+    return polygons(boxes, own[0].colour, isNamed ? 0.85 * own[0].alpha : Math.sqrt(own[0].alpha));
+  });
+  const counts = (down >= 12 ? shown : []).flatMap(({ row, column, count }) => {
+    const sign = chart.shows === "changes" ? (count > 0 ? "+" : "−") : "";
+    const text = sign + (Math.round(Math.abs(count)) || "<1");
+    if (across <= 6 * text.length || !isIn(column, 0, 0.9) || !isIn(row, 1, 0.9)) return [];
     return [
-      rectangle([x, y], [x + across - gap, y + down - gap], colour, isNamed ? alpha : 1),
-      ...(fits
-        ? [
-            {
-              ...label([x + across / 2, y + down / 2], text, theme.text, { size: Math.min(type, 11) }),
-              bare: true,
-            },
-          ]
-        : []),
+      { ...label(spot(column + 0.5, row + 0.5), text, theme.text, { size: Math.min(type, 11) }), bare: true },
     ];
   });
-  const names = order.flatMap((c, place) => {
-    const text = shortened(classes[c].name, letters);
-    const [[x], [, y]] = [corner(0, place + 0.5), corner(place + 0.5, 0)];
-    const bold = chosen.includes(c);
-    // Long names do not fit above the columns, so there the classes are numbered.
-    const isShort = 6.5 * letters < across;
+
+  /** @type {(name: string, place: number, axis: number, look: { size: number, bold?: boolean }) => any} */
+  const named = (name, place, axis, look) => {
+    const [x, y] = spot(place, place);
+    if (axis)
+      return label([left - band - 5, y], shortened(name, letters), theme.text, { ...look, align: "right" });
+    if (!isTurned) return label([x, 13], name, theme.text, look);
+    const text = shortened(name, Math.min(letters, 16));
+    return { ...label([x, top - band - 5], text, theme.text, { ...look, align: "left" }), turned: true };
+  };
+  const names = [0, 1].flatMap((axis) => {
+    if (isNamed)
+      return order.flatMap((c, place) =>
+        isIn(place, axis, 0.5)
+          ? [named(classes[c].name, place + 0.5, axis, { size: type, bold: chosen.includes(c) })]
+          : [],
+      );
+    // The chosen classes come first, and then the largest families.
+    const wanted = [
+      ...chosen.map((c) => ({ name: classes[c].name, from: placeOf[c], to: placeOf[c] + 1 })),
+      ...blocks,
+    ];
+    /** @type {number[]} */ const taken = [];
+    return wanted.flatMap(({ name, from, to }, i) => {
+      const [first, last] = [Math.max(from, corner[axis]), Math.min(to, corner[axis] + span)];
+      const middle = (first + last) / 2;
+      if (last <= first || taken.some((other) => Math.abs(other - middle) * down < 11.5)) return [];
+      taken.push(middle);
+      const parts = i < chosen.length ? [name] : name.split(", ");
+      while (parts.length > 1 && parts.join(", ").length > (axis ? letters : Math.min(letters, 16)))
+        parts.pop();
+      return [named(parts.join(", "), middle, axis, { size: 11, bold: i < chosen.length })];
+    });
+  });
+  const bands = blocks.flatMap(({ colour, from, to }) => {
+    const [[x, y], [right, bottom]] = [spot(from, from), spot(to, to)];
     return [
-      label([left - 5, y], isShort ? text : `${text}  ${place + 1}`, theme.text, {
-        size: type,
-        align: "right",
-        bold,
-      }),
-      label([x, 13], isShort ? text : across < 16 && place % 2 ? "" : String(place + 1), theme.text, {
-        size: Math.min(type, 11),
-        bold,
-      }),
+      rectangle([x, top - band], [right, top - 2], colour),
+      rectangle([left - band, y], [left - 2, bottom], colour),
+      rectangle([x, y], [right, bottom], colour, isNamed ? 0.05 : 0.13),
     ];
   });
-  const [a, b] = chosen.map(placeOf);
+
+  const [a, b] = chosen.map((c) => placeOf[c]);
   const outlined =
     chosen.length === 2
       ? [
@@ -81,22 +215,30 @@ export function confusionPicture({ classes, links, order }, chosen, { width, hei
           [b, a, a + 1],
         ]
       : chosen.length
-        ? [[a, 0, k]]
+        ? [[a, 0, order.length]]
         : [];
+  const end = [left + span * across, top + span * down];
   return {
     axes: { low: [0, 0], high: [1, 1], ticks: [[], []] },
     marks: [],
     overlay: [
-      ...cells,
-      ...(isNamed ? names : []),
-      outline(corner(0, 0), corner(k, k), theme.faint),
-      ...outlined.map(([row, from, to]) => outline(corner(row, from), corner(row + 1, to), theme.text, 2)),
+      ...bands,
+      ...shades,
+      ...counts,
+      ...names,
+      ...keyMarks(steps, [left, end[1] + KEY / 2 + 2], area.width, theme),
+      outline([left, top], end, theme.faint),
+      ...outlined
+        .filter(([row, from, to]) => isIn(row, 1) && to > corner[0] && from < corner[0] + span)
+        .map(([row, from, to]) => outline(spot(from, row), spot(to, row + 1), theme.text, isNamed ? 2 : 1)),
     ],
-    caption: "True classes run down, and the model's answers run across, with similar classes side by side.",
-    /** @type {(pixel: number[]) => number[]} The true class and the answer there, as far as there are any. */
-    classesAt: ([x, y]) => {
-      const [truth, answer] = [order[Math.floor((y - 24) / down)], order[Math.floor((x - left) / across)]];
-      return [...new Set([truth, answer])].filter((c) => c !== undefined);
-    },
+    caption: captionOf(chart),
+    frame,
+    isNamed,
+    /** @type {(pixel: number[]) => Array<number | undefined>} The column and the row there, unless it is outside. */
+    placeAt: ([x, y]) =>
+      [(x - left) / across, (y - top) / down].map((at, axis) =>
+        at >= 0 && at < span ? corner[axis] + at : undefined,
+      ),
   };
 }
