@@ -77,7 +77,7 @@ def family_names(names: Sequence[str], families: Ints, likeness: Floats) -> list
     for family in range(families.max() + 1):
         members = np.flatnonzero(families == family)
         within = Counter(word for c in members for word in parts[c])
-        least = max(2, len(members) / 12)
+        least = max(2, len(members) / 10)
         shared = [w for w, n in within.most_common() if n >= max(least, everywhere[w] / 2)]
         # A word that ends names says what a thing is. One such as "green" must be far more common.
         heads = Counter(word for c in members for word in _words_in(names[c].split("(")[0])[-1:])

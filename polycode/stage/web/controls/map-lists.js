@@ -54,7 +54,7 @@ export function pager(list, items, line, noun) {
     ["‹", "Previous"],
     ["›", "Next"],
   ].map(([sign, way]) => element("button", { ariaLabel: `${way} page of ${noun}` }, sign));
-  const number = element("input", { type: "number", min: 1, max: last, ariaLabel: `Page of ${noun}` });
+  const number = element("input", { inputMode: "numeric", ariaLabel: `Page of ${noun}` });
   const told = element("span", { className: "pc-note" });
   let page = 1;
   const turn = (/** @type {number} */ wanted) => {
@@ -165,7 +165,7 @@ export function doubtfulRows(chart, button) {
   const judges = chart.models ? "the two models" : "the model";
   const note =
     chart.source === "labels"
-      ? `With no probabilities to go by, the mistakes that few other rows share come first. Probabilities would give a far better order.`
+      ? `With no probabilities to go by, the mistakes that few other rows share come first. Probabilities would give a better order.`
       : `The figure is how likely the label is to be wrong, going by ${judges}. Check a row before you change it.`;
   const pages = pager(list, rows, button, "rows");
   const save = rowsDownload(chart, rows, `Download all ${rows.length.toLocaleString("en")} rows`);
@@ -268,7 +268,6 @@ export function pairList(chart, choose) {
   };
   const [body, pages] = [element("tbody"), element("span")];
   const filter = element("input", {
-    type: "search",
     placeholder: "Only a class",
     ariaLabel: "List only the pairs of a class",
   });

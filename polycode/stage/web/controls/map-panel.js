@@ -130,15 +130,14 @@ export class MapPanel {
 
   #overview() {
     const { trust, links, classes, rows, families = [], shows, source } = this.chart;
-    const heaviest = links.slice(0, 5).map((link) => this.#linkButton(link, link.classes));
+    const [blurred, others] = [true, false].map((is) =>
+      links.filter((link) => Boolean(link.inseparable) === is),
+    );
+    const often = blurred.length ? "Also often confused" : "Most often confused";
     const confusions = [
-      ...(links.length
-        ? [heading(source === "code" ? "The closest words" : "Most often confused"), ...heaviest]
-        : []),
-      ...this.#someLinks(
-        "Hardly told apart",
-        links.filter((link) => link.inseparable),
-      ),
+      ...this.#someLinks("Hardly told apart", blurred),
+      ...(others.length ? [heading(source === "code" ? "The closest words" : often)] : []),
+      ...others.slice(0, blurred.length > 2 ? 3 : 5).map((link) => this.#linkButton(link, link.classes)),
     ];
     const hasTorn = shows !== "changes" && links.some(({ torn }) => torn);
     return [
@@ -147,7 +146,7 @@ export class MapPanel {
       ...(shows === "changes" ? this.#changes() : confusions),
       heading("How far to trust the map"),
       paragraph(trust.join(" ") + (hasTorn ? " A dashed line joins a pair that had no room." : "")),
-      ...(families.length ? [heading(`The ${families.length} families, with their numbers of classes`)] : []),
+      ...(families.length ? [heading(`The ${families.length} families, and their sizes`)] : []),
       ...families.map((_, number) => this.#familyButton(number)),
     ];
   }

@@ -17,6 +17,19 @@ export function extent(values) {
   return [least, most];
 }
 
+/**
+ * The items that share each key.
+ * @template Item
+ * @param {Item[]} items
+ * @param {(item: Item) => unknown} keyOf
+ * @returns {Item[][]}
+ */
+export function grouped(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) groups.get(keyOf(item))?.push(item) ?? groups.set(keyOf(item), [item]);
+  return [...groups.values()];
+}
+
 /** f on the "rows" or on the "grid". */
 export function embed(node, where, count, length) {
   const embedded = new Float64Array(count * length);

@@ -3,13 +3,13 @@
 // families it is an atlas, which shows more as one zooms: first names, and then rows.
 
 import { changeOf, isWrong, mistakesOf, modelOf, rowsOf } from "../core/map-chart.js";
-import { clamp } from "../core/model.js";
+import { clamp, grouped } from "../core/model.js";
 import { scaleOf } from "../drawing/axes.js";
 import { closed } from "../drawing/geometry.js";
 import { lines, points, polygons, ring } from "../drawing/marks.js";
 import { MENDED, PROOF } from "../drawing/palette.js";
 import { middleOf } from "./map-cells.js";
-import { className, familyName, Room } from "./map-names.js";
+import { className, familyName, overlap, Room } from "./map-names.js";
 
 /** @import { Chart, Choice, Row } from "../core/map-chart.js" */
 /** @import { MapLink } from "../core/messages.js" */
@@ -159,7 +159,7 @@ function rowLayer(chart, { rowsIn }, near, choice, apart) {
  * @param {Theme} theme
  */
 function landMarks({ classes, families }, { cells, borders, familyOf }, near, chosen, apart, theme) {
-  const lands = Map.groupBy(near, (c) => (families ? familyOf[c] : c));
+  const lands = grouped(near, (c) => (families ? familyOf[c] : c));
   /** @type {(own: number[], alpha: number) => any} */
   const land = (own, alpha) =>
     polygons(
@@ -169,10 +169,8 @@ function landMarks({ classes, families }, { cells, borders, familyOf }, near, ch
     );
   const edges = () => near.flatMap((c) => closed(cells[c]));
   return [
-    ...[...lands.values()].map((own) => land(own, families ? 0.2 : 0.08)),
-    ...[...Map.groupBy(chosen, (c) => classes[c].colour).values()].map((own) =>
-      land(own, families ? 0.25 : 0.15),
-    ),
+    ...lands.map((own) => land(own, families ? 0.2 : 0.08)),
+    ...grouped(chosen, (c) => classes[c].colour).map((own) => land(own, families ? 0.25 : 0.15)),
     ...(!families || apart >= NAMES_FROM
       ? [lines(edges(), theme.background, { width: families ? 0.7 : 2 })]
       : []),
@@ -188,6 +186,16 @@ function landMarks({ classes, families }, { cells, borders, familyOf }, near, ch
   ];
 }
 
+/** @type {(at: number[], classes: number[], spots: number[][]) => number} */
+function nearestOf([x, y], classes, spots) {
+  let [nearest, least] = [-1, Infinity];
+  for (const c of classes) {
+    const distance = (spots[c][0] - x) ** 2 + (spots[c][1] - y) ** 2;
+    if (distance < least) [nearest, least] = [c, distance];
+  }
+  return nearest;
+}
+
 /**
  * @param {Chart} chart
  * @param {Geometry} geometry
@@ -198,7 +206,7 @@ function landMarks({ classes, families }, { cells, borders, familyOf }, near, ch
  */
 function nameLayer(
   { classes, families = [] },
-  { rowsIn },
+  { rowsIn, familyOf, reach, gap },
   { spots, middles, apart, wordSize },
   { first, next },
   area,
@@ -217,15 +225,29 @@ function nameLayer(
   };
 
   const marks = [...new Set(first)].filter((c) => words.holds(spots[c])).flatMap((c) => named(c, true));
-  for (const mark of marks) names.take([...mark.at, 0.3 * size * mark.text.length, 0.6 * size]);
+  const keepClear = (/** @type {{ box: number[] }} */ { box }) => names.take(box);
+  marks.forEach(keepClear);
+  /** @type {(a: number, b: number) => number} */
+  const byWeight = (a, b) => classes[b].count - classes[a].count || rowsIn[b].length - rowsIn[a].length;
+  for (const c of new Set([...next, ...(hasNames ? inView.toSorted(byWeight) : [])])) {
+    if (first.includes(c) || !words.holds(spots[c])) continue;
+    const [mark] = named(c, false);
+    if (mark) marks.push(mark);
+    if (mark && !hasNames) keepClear(mark);
+  }
   const titles = (apart < FAMILIES_UNTIL ? families : []).flatMap((family, number) => {
     const own = family.members.map((c) => spots[c]).filter(words.holds);
     const isWhole = words.holds(middles[number]);
     if (own.length < (isWhole ? 1 : 4)) return [];
-    const width = apart * Math.sqrt(family.members.length);
+    const width = ((apart * reach) / gap) * Math.sqrt(family.members.length);
+    /** @type {(at: number[]) => boolean} */
+    const isHome = (at) => familyOf[nearestOf(at, inView, spots)] === number;
     const look = {
-      size: clamp(Math.round(9.5 + width / 22), 11, 17),
-      most: width < 28 ? 1 : width < 55 || hasNames ? 2 : 3,
+      size: clamp(Math.round(9.5 + width / 36), 11, 16),
+      most: width < 24 ? 1 : width < 90 || hasNames ? 2 : 3,
+      // Among the classes' names it must look for a free spot, such as the coast.
+      roam: hasNames ? Math.min(0.8 * width, 130) : 0.4 * width + 8,
+      isHome,
     };
     const title = familyName(
       family,
@@ -236,12 +258,9 @@ function nameLayer(
     );
     return title ? [{ family: number, ...title }] : [];
   });
-  const others = hasNames
-    ? inView.sort((a, b) => classes[b].count - classes[a].count || rowsIn[b].length - rowsIn[a].length)
-    : [];
-  for (const c of new Set([...next, ...others]))
-    if (!first.includes(c) && words.holds(spots[c])) marks.push(...named(c, false));
-  return { marks: [...marks, ...titles.flatMap((title) => title.marks)], titles };
+  // A class's name that a title had to cover gives way.
+  const clear = marks.filter((mark) => !titles.some(({ box }) => overlap(box, mark.box) > 0));
+  return { marks: [...clear, ...titles.flatMap((title) => title.marks)], titles };
 }
 
 /**
@@ -254,7 +273,7 @@ function captionOf(chart, share) {
   if (families)
     told.push("Each colour is a family of classes that are alike, named after some of its members.");
   if (!families || !rows.length) told.push(caption);
-  else if (!share) told.push("Zoom in to see more names, and then the rows.");
+  else if (!share) told.push("As you zoom, more names appear, and then the rows.");
   else
     told.push(
       `The small markers are ${share < 1 ? "a sample of the rows" : "the rows"}, with the wrong ones stronger.`,
@@ -315,7 +334,7 @@ export function mapPicture(chart, geometry, { centre, zoom }, choice, area, them
   const chosen =
     choice.classes ?? (row ? [...new Set([row.predicted, row.nearest.length ? row.rival : row.own[0]])] : []);
   const kin = families?.[choice.family ?? -1]?.members ?? [];
-  const wordSize = families ? clamp(0.25 * apart, 3.5, 15) : clamp(0.2 * apart, 8, 19);
+  const wordSize = families ? clamp(0.3 * apart, 3.5, 15) : clamp(0.2 * apart, 8, 19);
   const links = linksOf(chart, geometry, chosen, isNear);
   const rows = rowLayer(chart, geometry, near, choice, apart);
   /** @type {(own: number[], size: number) => any[]} */
@@ -324,14 +343,14 @@ export function mapPicture(chart, geometry, { centre, zoom }, choice, area, them
       chart,
       own.map((c) => ({ own: [c], at: classes[c].word })),
       size,
-      { outline: size >= 8 ? theme.text : null },
+      { outline: size >= (families ? 10 : 8) ? theme.text : null },
     );
   const marks = [
     ...landMarks(chart, geometry, near, [...chosen, ...kin], apart, theme),
     ...linkMarks(chart, links, chosen.length > 0, theme),
     ...rows.marks,
     ...words(near, wordSize),
-    ...(wordSize < 8 ? words(chosen, 10) : []),
+    ...(families && wordSize < 10 ? words(chosen, 11) : []),
     ...(row ? [...markers(chart, [row], 10, {}), ring(row.at, theme.text, 22)] : []),
   ];
 
@@ -346,7 +365,7 @@ export function mapPicture(chart, geometry, { centre, zoom }, choice, area, them
   return {
     axes,
     marks,
-    overlay: names.marks,
+    overlay: /** @type {Array<{ at: number[], text: string }>} */ (names.marks),
     caption: captionOf(chart, rows.share),
     spots,
     pixel,

@@ -3,7 +3,7 @@
 
 import { shortened } from "../core/dom.js";
 import { modelOf } from "../core/map-chart.js";
-import { clamp } from "../core/model.js";
+import { clamp, extent, grouped } from "../core/model.js";
 import { corners } from "../drawing/geometry.js";
 import { label, outline, polygons, rectangle } from "../drawing/marks.js";
 import { MENDED, NEUTRAL, PROOF } from "../drawing/palette.js";
@@ -17,7 +17,10 @@ import { MENDED, NEUTRAL, PROOF } from "../drawing/palette.js";
 export const NAMED_FROM = 11;
 const [KEY, BAND, LEAST_MARK] = [26, 6, 2];
 const PERCENTS = [0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50];
-const STRENGTHS = [0.2, 0.34, 0.5, 0.68, 0.9];
+const MOST_STEPS = 5;
+
+/** @type {(passed: number, steps: number[]) => number} */
+const strengthOf = (passed, { length }) => (length ? 0.24 + (0.62 * passed) / length : 0.6);
 
 /**
  * The cells that are not empty. Their shades go by the share of the true class's rows, in steps
@@ -45,18 +48,20 @@ export function matrixOf({ classes, links, order, shows, families = [] }) {
       count,
       share: Math.abs(count) / Math.max(classes[truth].count, 1),
     }));
-  const worst = entries.reduce((most, one) => (one.row === one.column ? most : Math.max(most, one.share)), 0);
-  const steps = PERCENTS.filter((step) => step <= 100 * worst).slice(1 - STRENGTHS.length);
+  const [least, worst] = extent(
+    entries.filter(({ row, column }) => row !== column).map(({ share }) => 100 * share),
+  );
+  const steps = PERCENTS.filter((step) => step > least + 1e-9 && step < worst + 1e-9).slice(-MOST_STEPS);
   const blocks = families.map(({ name, colour, members }) => {
     const from = Math.min(...members.map((c) => placeOf[c]));
     return { name, colour, from, to: from + members.length };
   });
   const cells = entries.map((one) => {
-    const step = STRENGTHS.length - 1 - steps.filter((least) => 100 * one.share < least - 1e-9).length;
+    const step = steps.filter((from) => 100 * one.share > from - 1e-9).length;
     const shade =
       one.row === one.column
         ? { colour: NEUTRAL, alpha: 0.1 + Math.round(7 * one.share) / 20 }
-        : { colour: one.count < 0 ? MENDED : PROOF, alpha: STRENGTHS[step] };
+        : { colour: one.count < 0 ? MENDED : PROOF, alpha: strengthOf(step, steps) };
     return { ...one, ...shade, shade: shade.colour + shade.alpha };
   });
   return { placeOf, steps, blocks, cells: cells.sort((a, b) => a.alpha - b.alpha) };
@@ -90,15 +95,10 @@ export function frameOf({ classes, families }, span, { width, height }) {
  */
 function keyMarks(steps, [left, y], width, theme) {
   const texts = steps.length ? [`<${steps[0]}%`, ...steps.map((step) => `≥${step}%`)] : [];
-  const pitch = Math.min(62, width / STRENGTHS.length);
+  const pitch = Math.min(62, width / (MOST_STEPS + 1));
   const first = Math.min(left, width - pitch * texts.length);
   return texts.flatMap((text, i) => [
-    rectangle(
-      [first + pitch * i, y - 6],
-      [first + pitch * i + 12, y + 6],
-      PROOF,
-      STRENGTHS.at(i - texts.length),
-    ),
+    rectangle([first + pitch * i, y - 6], [first + pitch * i + 12, y + 6], PROOF, strengthOf(i, steps)),
     label([first + pitch * i + 16, y], text, theme.text, { size: 11, align: "left" }),
   ]);
 }
@@ -146,7 +146,7 @@ export function confusionPicture(
   const shown = cells.filter(({ row, column }) => isIn(column, 0) && isIn(row, 1));
   // However far out one is, a mistake keeps a mark that can be seen.
   const [gap, extra] = [Number(across > 8), Math.max(LEAST_MARK - across, 0) / 2];
-  const shades = [...Map.groupBy(shown, ({ shade }) => shade).values()].map((own) => {
+  const shades = grouped(shown, ({ shade }) => shade).map((own) => {
     const boxes = own.map(({ row, column }) => {
       const [[x, y], [right, bottom]] = [spot(column, row), spot(column + 1, row + 1)];
       return corners({
@@ -154,7 +154,7 @@ export function confusionPicture(
         high: [Math.max(right + extra - gap, x), Math.max(bottom + extra - gap, y)],
       });
     });
-    return polygons(boxes, own[0].colour, isNamed ? 0.85 * own[0].alpha : Math.sqrt(own[0].alpha));
+    return polygons(boxes, own[0].colour, own[0].alpha);
   });
   const counts = (down >= 12 ? shown : []).flatMap(({ row, column, count }) => {
     const sign = chart.shows === "changes" ? (count > 0 ? "+" : "−") : "";

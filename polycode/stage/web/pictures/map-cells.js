@@ -7,8 +7,6 @@ import { clipped, corners } from "../drawing/geometry.js";
 /** @import { Chart, Row } from "../core/map-chart.js" */
 
 const FAR = { low: [-60, -60], high: [60, 60] };
-// In an atlas a cell ends this many usual gaps from its word, so that families have coasts.
-const REACH = 1.75;
 const ROUND = Array.from({ length: 14 }, (_, i) => [Math.cos, Math.sin].map((of) => of((Math.PI * i) / 7)));
 
 /** @type {(a: number[], b: number[]) => number} */
@@ -40,7 +38,13 @@ export function geometryOf({ classes, rows, families = [] }) {
     words.reduce((least, b) => (a === b ? least : Math.min(least, between(a, b))), Infinity),
   );
   const gap = nearest.sort((a, b) => a - b)[words.length >> 1];
-  const reach = families.length ? REACH * gap : Infinity;
+  // In an atlas a cell ends here, so that families have coasts. No row lies farther from its word.
+  const [wide, tall] = [0, 1]
+    .map((axis) => extent(words.map((word) => word[axis])))
+    .map(([low, high]) => high - low);
+  const reach = families.length
+    ? Math.max(1.75 * gap, 0.7 * Math.sqrt((wide * tall) / words.length))
+    : Infinity;
   const around = words.map((word, c) =>
     [...words.keys()]
       .filter((other) => other !== c && between(word, words[other]) < 2 * reach)

@@ -20,10 +20,14 @@ const SIDES = [
   [-0.6, -1],
   [0.6, 1],
 ];
-// A spiral of places around a family's middle, in pixels.
-const AROUND = Array.from({ length: 40 }, (_, i) =>
-  [Math.cos(2.4 * i), Math.sin(2.4 * i)].map((way) => 9 * way * Math.sqrt(i)),
+// A spiral that fills the unit disc evenly, from the middle outwards.
+const AROUND = Array.from({ length: 60 }, (_, i) =>
+  [Math.cos(2.4 * i), Math.sin(2.4 * i)].map((way) => way * Math.sqrt(i / 60)),
 );
+
+/** @type {(a: number[], b: number[]) => number} How deeply two boxes reach into each other, as an area. */
+export const overlap = (a, b) =>
+  Math.max(a[2] + b[2] - Math.abs(a[0] - b[0]), 0) * Math.max(a[3] + b[3] - Math.abs(a[1] - b[1]), 0);
 
 /** What is taken of a picture. A box is its centre, and half its width and height. */
 export class Room {
@@ -59,10 +63,7 @@ export class Room {
   crowding(box) {
     let sum = 0;
     this.#eachTile(box, (tile) => {
-      for (const other of this.#tiles[tile] ?? []) {
-        const across = box[2] + other[2] - Math.abs(box[0] - other[0]);
-        if (across > 0) sum += across * Math.max(box[3] + other[3] - Math.abs(box[1] - other[1]), 0);
-      }
+      for (const other of this.#tiles[tile] ?? []) sum += overlap(box, other);
     });
     return sum;
   }
@@ -104,7 +105,7 @@ export function className(name, [x, y], { size, wordSize, bold, isNeeded }, room
   }
   if (least > 0 && !isNeeded) return [];
   room.take(best);
-  return [{ ...mark, at: best.slice(0, 2) }];
+  return [{ ...mark, at: best.slice(0, 2), box: best }];
 }
 
 /**
@@ -123,21 +124,23 @@ function inkOf(colour, theme) {
  * name it drops its last parts. It covers as few `words` as it can.
  * @param {MapFamily} family
  * @param {number[]} middle
- * @param {{ size: number, most: number }} look
+ * @param {{ size: number, most: number, roam: number, isHome: (at: number[]) => boolean }} look
  * @param {{ names: Room, words: Room }} rooms
  * @param {Theme} theme
  */
-export function familyName({ name, colour }, [x, y], { size, most }, { names, words }, theme) {
+export function familyName({ name, colour }, [x, y], { size, most, roam, isHome }, { names, words }, theme) {
   const ink = inkOf(colour, theme);
   const all = name.split(", ").map((part) => label([x, y], shortened(part, 20), ink, { size, bold: true }));
   for (let count = Math.min(all.length, most); count > 0; count--) {
     const parts = all.slice(0, count);
     const across = Math.max(...parts.map((part) => labelWidth(part, theme))) / 2;
     let [box, least] = [[x, y], Infinity];
-    for (const [dx, dy] of AROUND.slice(0, count > 1 ? 40 : 14)) {
-      const tried = names.boxWithin(x + dx, y + dy, across + 2, 0.55 * size * count + 3);
-      const cost = 4 * Math.hypot(dx, dy) + words.crowding(tried);
-      if (cost < least && !names.crowding(tried)) [box, least] = [tried, cost];
+    for (const [dx, dy] of AROUND) {
+      const away = 2 * roam * Math.hypot(dx, dy);
+      if (away >= least) break;
+      const tried = names.boxWithin(x + roam * dx, y + roam * dy, across + 2, 0.55 * size * count + 3);
+      const cost = away + words.crowding(tried);
+      if (cost < least && !names.crowding(tried) && isHome(tried)) [box, least] = [tried, cost];
     }
     if (least === Infinity) continue;
     names.take(box);
