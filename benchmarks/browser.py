@@ -14,8 +14,12 @@ from pathlib import Path
 
 import numpy as np
 from playwright.sync_api import Browser, sync_playwright
+from scipy.spatial import KDTree
 
 from benchmarks.report import header, row
+from polycode import CodeMap
+from polycode.stage.export import map_page
+from polycode.stage.map_wire import code_map_message
 from tests.app.browser.driver import QUIET, ROOT, App, find_chromium, serve
 
 SCENES = {
@@ -233,6 +237,46 @@ def first_result(browser: Browser, url: str) -> None:
         page.close()
 
 
+# One turn of the wheel for each animation frame: in to `most` times, and out again.
+ZOOM = """async ([part, most]) => {
+  const { area } = document.querySelector(".pc-map").classMap.plots[part];
+  area.scrollIntoView();
+  const { x, y, width, height } = area.getBoundingClientRect();
+  const [gaps, at] = [[], { clientX: x + width / 2, clientY: y + height / 2, ctrlKey: true }];
+  for (let i = 0, last = await new Promise(requestAnimationFrame); i < 120; i++) {
+    const deltaY = ((i < 60 ? -100 : 100) * Math.log(most)) / 60;
+    area.dispatchEvent(new WheelEvent("wheel", { ...at, deltaY }));
+    const now = await new Promise(requestAnimationFrame);
+    gaps.push(now - last);
+    last = now;
+  }
+  return gaps;
+}"""
+
+
+def atlas(browser: Browser) -> None:
+    """The peer is the same wheel on a map of ten classes. Both have 50 rows a class."""
+    header("zooming", "frame", "95th percentile", "ratio to ten classes")
+    rng, peers = np.random.default_rng(0), dict[str, float]()
+    for k in (10, 1000):
+        # Three rows in ten go to a class nearby, in one of 40 crowds.
+        places = rng.normal(size=(40, 6))[np.arange(k) % 40] + rng.normal(0, 0.4, (k, 6))
+        labels, nearest = np.arange(50 * k) % k, KDTree(places).query(places, min(k, 60))[1]
+        ranks = np.minimum(rng.zipf(1.5, len(labels)), nearest.shape[1] - 1)
+        predicted = nearest[labels, ranks * (rng.random(len(labels)) < 0.3)]
+        names = [f"class number {c}" for c in range(k)]
+        chart = code_map_message(CodeMap.from_predictions(labels, predicted, names))
+        page = browser.new_page(viewport={"width": 1440, "height": 900})
+        page.set_content(map_page(chart, "Many classes", ""))
+        page.wait_for_function("document.querySelector('.pc-map')?.classMap.pictures.map")
+        for part, name in (("map", "the map"), ("confusion", "the matrix")):
+            gaps = page.evaluate(ZOOM, [part, 25])
+            frame, slow = np.percentile(gaps, [50, 95])
+            ratio = frame / peers.setdefault(part, frame)
+            row(f"{name}, {k:,} classes", f"{frame:.0f} ms", f"{slow:.0f} ms", f"{ratio:.1f}")
+        page.close()
+
+
 def command_for(script: Path) -> tuple[str, ...]:
     return (sys.executable, "-m", "streamlit", "run", str(script), *PRIVATE)
 
@@ -276,6 +320,7 @@ def main() -> None:
                     held_word(browser, url)
                     missing_class_page(browser, url)
                     first_result(browser, url)
+                    atlas(browser)
 
 
 if __name__ == "__main__":

@@ -4,10 +4,18 @@ from __future__ import annotations
 
 import argparse
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from polycode.cli import flags
 from polycode.cli.terminal import print_json, print_warnings, printable, status
+
+if TYPE_CHECKING:
+    from polycode.data.dataset import Dataset
+    from polycode.data.predictions_file import PredictionsFile
+    from polycode.stage.messages import MapMessage
+
+    # The map, some sentences on what it is of, and the warnings.
+    Mapped = tuple[MapMessage, str, list[str]]
 
 
 def add_command(commands: Any) -> None:
@@ -19,21 +27,60 @@ def add_command(commands: Any) -> None:
     flags.add_file(parser)
     flags.add_roles(parser)
     flags.add_recipe(parser)
+    flags.add_predictions(parser)
 
 
 def _run(options: argparse.Namespace) -> None:
+    from polycode.data.predictions_file import PredictionsFile
+    from polycode.stage.export import map_page
+    from polycode.storage.atomic import require_writable, write_atomically
+
+    output = Path(options.output).expanduser()
+    require_writable(output, inputs=[*filter(None, [options.file, options.against])])
+    data = flags.dataset_or_predictions(options)
+    print_warnings(data.warnings)
+    chart, about, warnings = (
+        _of_predictions(data) if isinstance(data, PredictionsFile) else _of_fit(data, options)
+    )
+    title = f"How the classes of {Path(options.file).name} relate"
+    write_atomically(output, map_page(chart, title, about).encode(errors="replace"))
+    names = [one["name"] for one in chart["classes"]]
+    if options.json:
+        families = chart.get("families", [])
+        print_json(
+            {
+                "output": str(output),
+                "about": about,
+                "words": {one["name"]: one["word"] for one in chart["classes"]},
+                "families": {one["name"]: [names[c] for c in one["members"]] for one in families},
+                "trust": chart["trust"],
+                "warnings": warnings,
+            }
+        )
+    else:
+        written = f"Wrote {output}." + " It holds the rows' values." * bool(chart["rows"])
+        print(*map(printable, [about, *chart["trust"], written]), sep="\n")
+
+
+def _of_predictions(file: PredictionsFile) -> Mapped:
+    from polycode.evaluation.reports.other_model import OtherModelReport
+    from polycode.stage.map_wire import predictions_message
+
+    with status("Mapping") as line:
+        chart, headline = predictions_message(file), OtherModelReport(file).headline()
+    print_warnings(line.warnings)
+    notes = [note.text for note in file.notes if not note.doubt]
+    return chart, " ".join([headline, *notes]), file.warnings + line.warnings
+
+
+def _of_fit(data: Dataset, options: argparse.Namespace) -> Mapped:
     from polycode.evaluation.cross_validation import Method
     from polycode.evaluation.inspection.map_evidence import MapEvidence
     from polycode.evaluation.reports.evaluation import OURS, mapped_fold
     from polycode.evaluation.splits import Splits
-    from polycode.stage.export import map_page
     from polycode.stage.map_wire import map_message
-    from polycode.storage.atomic import require_writable, write_atomically
 
-    output = Path(options.output).expanduser()
-    require_writable(output, inputs=[options.file])
-    data, recipe = flags.dataset_of(options), flags.recipe_of(options)
-    print_warnings(data.warnings)
+    recipe = flags.recipe_of(options)
     splits = Splits.of_all_rows(data, seed=recipe.seed)
     method, fits = Method(OURS[0], recipe.estimator(data)), []
     with status("Fitting") as line:
@@ -41,18 +88,6 @@ def _run(options: argparse.Namespace) -> None:
             line.say(f"Fit {fold + 1} of {len(splits)}")
             fits.append(mapped_fold(splits, method, fold))
     print_warnings(line.warnings)
-    chart = map_message(
-        MapEvidence.of_folds(splits, [fit.evidence for fit in fits if fit.evidence])
-    )
-    about = f"It has {data.size}. The model is {recipe.describe(data)}."
-    title = f"How the classes of {Path(options.file).name} relate"
-    write_atomically(output, map_page(chart, title, about).encode(errors="replace"))
-    if options.json:
-        words = {one["name"]: one["word"] for one in chart["classes"]}
-        warnings = data.warnings + line.warnings
-        print_json(
-            {"output": str(output), "words": words, "trust": chart["trust"], "warnings": warnings}
-        )
-    else:
-        written = f"Wrote {output}. It holds the values of the rows that it shows."
-        print(*map(printable, [*chart["trust"], written]), sep="\n")
+    evidence = MapEvidence.of_folds(splits, [fit.evidence for fit in fits if fit.evidence])
+    about = f"The file has {data.size}. The model is {recipe.describe(data)}."
+    return map_message(evidence), about, data.warnings + line.warnings

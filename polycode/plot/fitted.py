@@ -125,11 +125,12 @@ class LabelledTable:
     kin: Bools
 
     @classmethod
-    def of(cls, model: FittedModel, X: Any, y: Any) -> LabelledTable:
-        X, y = checked_table(X), as_pandas(y)
+    def of(cls, model: FittedModel, X: Any, y: Any, *, is_raw: bool = False) -> LabelledTable:
+        """If X `is_raw`, it may be whatever the model takes, such as a list of texts."""
+        X, y = raw_rows(X) if is_raw else checked_table(X), as_pandas(y)
         if y is None:
             raise ValueError("y is needed, to give each row the colour of its class.")
-        if (grades := grades_in(y, len(X))) is not None:
+        if (grades := grades_in(y, X.shape[0])) is not None:
             columns = column_names(y)
             given = model.names if columns is None else class_names(columns)
             if len(given) != grades.shape[1]:
@@ -148,13 +149,25 @@ class LabelledTable:
                 f"the model has {listed(map(repr, model.names), 4)}."
             )
         names = [*dict.fromkeys([*model.names, *given])]
-        own, kin = np.zeros((2, len(X), len(names)), dtype=bool)
+        own, kin = np.zeros((2, X.shape[0], len(names)), dtype=bool)
         places = pd.Index(names).get_indexer(given)
         own[:, places], kin[:, places] = belongs, is_kin
         return cls(X, names, own, kin)
 
     def rows(self, chosen: Ints) -> Any:
         return self.X.iloc[chosen] if isinstance(self.X, pd.DataFrame) else self.X[chosen]
+
+
+def raw_rows(X: Any) -> Any:
+    """In a form from which rows can be taken by number. Sparse rows stay sparse."""
+    if sparse.issparse(X):
+        return X.tocsr()
+    if isinstance(X, list | tuple) and len(X) and isinstance(X[0], str | bytes | dict):
+        # NumPy would give every text the room of the longest.
+        return np.fromiter(X, dtype=object, count=len(X))
+    rows = X if isinstance(X := as_pandas(X), pd.DataFrame) else np.asarray(X)
+    is_list = rows.ndim == 1 and rows.dtype.kind in "OSUT"
+    return rows if rows.size and (is_list or rows.ndim > 2) else checked_table(rows)
 
 
 def checked_table(X: Any) -> Any:

@@ -40,7 +40,8 @@ class ListedRows:
     def rest(self, given: Ints) -> MapRest:
         """All but the rows that were `given` in full."""
         rows = np.setdiff1d(np.arange(len(self.ids)), given)
-        is_number = [pd.api.types.is_numeric_dtype(kind) for kind in self.cells.dtypes]
+        heads = (column.dropna() for _, column in self.cells.head(100).items())
+        is_number = [pd.to_numeric(head, errors="coerce").notna().all() for head in heads]
         room = max(_MOST_CELLS // max(len(rows), 1), _LEAST_COLUMNS)
         kept = sorted(np.argsort(is_number, kind="stable")[:room].tolist())
         return cast(MapRest, {"columns": kept, **self._columns(rows, kept)})

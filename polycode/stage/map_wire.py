@@ -5,6 +5,7 @@ from __future__ import annotations
 import uuid
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -24,19 +25,20 @@ from polycode.codes.likeness import (
     squared_distances,
 )
 from polycode.codes.predictions import Predictions, inseparable_pairs
+from polycode.data.predictions_file import PredictionsFile
 from polycode.data.reading.dates import written_time
 from polycode.estimators.code_map import CodeMap
 from polycode.estimators.inputs.predictions import top_classes
 from polycode.evaluation.inspection.explanations import image_side, traits, usual_values
 from polycode.evaluation.inspection.map_evidence import FoldEvidence, MapEvidence, TableRows
-from polycode.names import in_natural_order, name_of
+from polycode.names import in_natural_order, name_of, quoted
 from polycode.plot.palette import N_COLOURS, class_style
 from polycode.stage.map_rows import ListedRows, plain_cells, row_names
 from polycode.stage.messages import MapClass, MapLink, MapMessage, MapNeighbour
 
 _MOST_ROWS, _MOST_CELLS = 20_000, 4_000_000
 _MOST_DRAWN, _LEAST_DRAWN, _MOST_DRAWN_CELLS = 2500, 300, 400_000
-_NEAREST_WORDS, _LIKELIEST = 5, 3
+_NEAREST_WORDS, _LIKELIEST, _LONGEST_ID = 5, 3, 40
 _COLOURS = (
     "Each has the colour of its true class, and lies in the cell of the class that the model gave "
     "it."
@@ -128,6 +130,20 @@ def code_map_message(
         "source": "probabilities" if all(has_chances) else "labels",
         "caption": _caption(message, len(drawn), n_rows, "rows", _COLOURS),
     }
+
+
+def predictions_message(file: PredictionsFile) -> MapMessage:
+    """A row is known by its line, and by the first short column that tells all rows apart."""
+    line, *others = file.others.columns
+
+    def identifies(name: str) -> bool:
+        texts = file.others[name].astype(str)
+        is_prose = texts.str.len().max() > _LONGEST_ID or texts.str.contains(" ").mean() > 0.5
+        return texts.is_unique and not is_prose and not texts.str.fullmatch(r"-?\d*\.\d+").any()
+
+    ids = [line, *islice(filter(identifies, others), 1)]
+    models = [quoted(title) for title in file.models]
+    return code_map_message(file.chart, file.others[ids], file.others.drop(columns=ids), models)
 
 
 def _message(chart: ClassMap, names: list[str], styles: Sequence[int]) -> MapMessage:

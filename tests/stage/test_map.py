@@ -13,6 +13,7 @@ from polycode.app.your_data.outcome import FirstLook, best_so_far, map_of
 from polycode.data.code_file import read_code
 from polycode.data.code_table import NamedCode
 from polycode.datasets.samples import load_sample
+from polycode.evaluation.inspection import map_evidence
 from polycode.evaluation.inspection.explanations import explain, image_side
 from polycode.evaluation.inspection.inspected_code import own_margins
 from polycode.evaluation.recipe import Recipe
@@ -63,12 +64,27 @@ def test_the_map_agrees_with_the_judgement_and_explains_the_wrong_label(judged):
         "b",
         "a",
     )
+    assert max(rows, key=lambda row: row["doubt"]) is worst
     assert (chart["columns"][worst["tipped"][0]], worst["shares"][0] > 1) == ("size", True)
     assert [one["own"] for one in worst["nearest"]] == [[1]] * 3
     assert "line 42" not in [one["name"] for one in worst["nearest"]]
     assert chart["classes"][1]["traits"][0].startswith("“size” is higher")
     assert chart["classes"][2]["traits"][0].startswith("“colour = red” holds for 100%")
     assert chart["classes"][2]["usual"][2] == "red"
+
+
+def test_held_out_rows_that_are_not_drawn_are_listed_all_the_same(judged, monkeypatch):
+    monkeypatch.setattr(map_evidence, "_MOST_DRAWN", 30)
+    monkeypatch.setattr(map_evidence, "_LEAST_DRAWN", 30)
+    fits = [fit() for fit in first_look_fits(judged.splits, judged.recipe)]
+    chart = map_of(judged.splits, fits)
+    rest, table = chart["rest"], judged.splits.data.X
+    assert len(rest["name"]) > 100
+    lines = [ids[0] for ids in [*rest["ids"], *(row["ids"] for row in chart["rows"])]]
+    assert sorted(lines) == [*range(2, 152)]
+    assert rest["cells"] == table.iloc[[ids[0] - 2 for ids in rest["ids"]]].to_numpy().tolist()
+    nearest = cdist(rest["at"], [one["word"] for one in chart["classes"]]).argmin(axis=1)
+    assert nearest.tolist() == rest["predicted"]
 
 
 def test_a_first_look_waits_for_every_fold_and_gives_way_to_the_chosen_model(judged):

@@ -69,7 +69,7 @@ def test_classes_lines_rows_and_the_lasso_work_offline(new_tab, tmp_path):
     page.mouse.up()
     chosen = pd.read_csv(download(page, "Download these rows", tmp_path))
     assert set(chosen["true"]) == {"'=1+1</script><b>"}
-    np.testing.assert_array_equal(chosen.iloc[:, 3:], table.iloc[chosen["line"] - 2, :4])
+    np.testing.assert_array_equal(chosen.iloc[:, 3:-1], table.iloc[chosen["line"] - 2, :4])
     assert len(chosen) >= 48
 
 
@@ -79,9 +79,9 @@ def test_many_classes_are_named_on_zooming_and_can_be_searched(new_tab, tmp_path
     table = pd.DataFrame(places.round(3), columns=["x", "y"])
     table["kind"] = [f"the class called {n:03}" for n in labels]
     app = offline(new_tab, tmp_path, table, "--code-length", "2", "--distance", "euclidean")
-    named = "view.pictures.map.overlay.length"
+    named = "view.pictures.map.overlay.filter(({ box }) => box).length"
     in_view = "view.pictures.map.spots.filter(([x, y]) => x > 0 && y > 0 && x < view.plots.map.width && y < view.plots.map.height).length"
-    assert 15 < read(app.page, named) < 150
+    assert 5 < read(app.page, named) < 150
     app.page.get_by_label("Find a class").fill("077")
     expect(app.part("about").get_by_role("heading").first).to_have_text("the class called 077")
     press(app.page, "Zoom in")
@@ -103,8 +103,8 @@ def test_a_first_look_sharpens_and_digits_are_shown_as_images(app):
     app.part("hardest").get_by_role("button").first.click()
     expect(app.part("about").locator("canvas")).to_have_count(4)
 
-    box, first = app.part("confusion").bounding_box(), read(page, "view.chart.order[0]")
-    app.part("confusion").click(position={"x": 20, "y": 24 + (box["height"] - 28) / 20})
+    frame, first = read(page, "[view.pictures.confusion.frame, view.chart.order[0]]")
+    app.part("confusion").click(position={"x": 8, "y": frame["top"] + frame["down"] / 2})
     assert read(page, "view.choice.classes") == [first]
 
 

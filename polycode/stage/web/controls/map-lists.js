@@ -137,7 +137,9 @@ function answered(chart, row) {
  */
 export function rowLine(chart, row) {
   const texts = row.cells
-    .filter((cell) => typeof cell === "string" && (chart.source || cell.length > 30))
+    .filter(
+      (cell) => typeof cell === "string" && Number.isNaN(Number(cell)) && (chart.source || cell.length > 30),
+    )
     .map(String);
   const text = texts.reduce((longest, one) => (one.length > longest.length ? one : longest), "");
   const told = element(

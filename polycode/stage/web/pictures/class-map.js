@@ -25,7 +25,6 @@ const ALWAYS_NAMED = 30;
 // What an atlas shows depends on the usual gap between words, in pixels.
 const NAMES_FROM = 17;
 const ROWS_FROM = 55;
-const FAMILIES_UNTIL = 75;
 const MOST_ROWS = 2500;
 const MOST_ROWS_IN_ATLAS = 1100;
 const MOST_LINES = 120;
@@ -40,7 +39,7 @@ const MOST_CROSSING = 12;
  */
 function linksOf({ links, classes, families, holds, shows, source }, { familyOf }, chosen, isNear) {
   let room = shows === "changes" ? Infinity : Math.min(Math.ceil(1.3 * classes.length), MOST_LINES);
-  let [crossing, own] = [MOST_CROSSING, families ? 12 : Infinity];
+  let [crossing, own] = [MOST_CROSSING, families ? 6 : Infinity];
   /** @param {MapLink} link */
   const matters = ({ classes: [a, b], support, change }) => {
     if (shows === "changes") return Boolean(change?.clear);
@@ -217,7 +216,7 @@ function nameLayer(
   const hasNames = !families.length || apart >= NAMES_FROM;
   if (hasNames) for (const c of inView) words.take([...spots[c], wordSize / 2, wordSize / 2]);
   const isFew = classes.length <= Math.min(ALWAYS_NAMED, area.width / 30);
-  const size = classes.length <= 12 ? 15 : isFew || apart > FAMILIES_UNTIL ? 13 : 11.5;
+  const size = classes.length <= 12 ? 15 : isFew || apart >= ROWS_FROM ? 13 : 11.5;
   /** @type {(c: number, isFirst: boolean) => any[]} */
   const named = (c, isFirst) => {
     const look = { size, wordSize, bold: isFirst || !families.length, isNeeded: isFew || isFirst };
@@ -235,10 +234,10 @@ function nameLayer(
     if (mark) marks.push(mark);
     if (mark && !hasNames) keepClear(mark);
   }
-  const titles = (apart < FAMILIES_UNTIL ? families : []).flatMap((family, number) => {
+  const titles = (apart < ROWS_FROM ? families : []).flatMap((family, number) => {
     const own = family.members.map((c) => spots[c]).filter(words.holds);
     const isWhole = words.holds(middles[number]);
-    if (own.length < (isWhole ? 1 : 4)) return [];
+    if (own.length < (isWhole ? 1 : Math.max(4, family.members.length / 3))) return [];
     const width = ((apart * reach) / gap) * Math.sqrt(family.members.length);
     /** @type {(at: number[]) => boolean} */
     const isHome = (at) => familyOf[nearestOf(at, inView, spots)] === number;
@@ -246,7 +245,7 @@ function nameLayer(
       size: clamp(Math.round(9.5 + width / 36), 11, 16),
       most: width < 24 ? 1 : width < 90 || hasNames ? 2 : 3,
       // Among the classes' names it must look for a free spot, such as the coast.
-      roam: hasNames ? Math.min(0.8 * width, 130) : 0.4 * width + 8,
+      roam: hasNames ? Math.min(0.9 * width, 150) : 0.4 * width + 8,
       isHome,
     };
     const title = familyName(
@@ -334,7 +333,7 @@ export function mapPicture(chart, geometry, { centre, zoom }, choice, area, them
   const chosen =
     choice.classes ?? (row ? [...new Set([row.predicted, row.nearest.length ? row.rival : row.own[0]])] : []);
   const kin = families?.[choice.family ?? -1]?.members ?? [];
-  const wordSize = families ? clamp(0.3 * apart, 3.5, 15) : clamp(0.2 * apart, 8, 19);
+  const wordSize = families ? clamp(0.35 * apart, 3.5, 15) : clamp(0.2 * apart, 8, 19);
   const links = linksOf(chart, geometry, chosen, isNear);
   const rows = rowLayer(chart, geometry, near, choice, apart);
   /** @type {(own: number[], size: number) => any[]} */

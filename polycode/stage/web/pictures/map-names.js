@@ -139,7 +139,7 @@ export function familyName({ name, colour }, [x, y], { size, most, roam, isHome 
       const away = 2 * roam * Math.hypot(dx, dy);
       if (away >= least) break;
       const tried = names.boxWithin(x + roam * dx, y + roam * dy, across + 2, 0.55 * size * count + 3);
-      const cost = away + words.crowding(tried);
+      const cost = away + 4 * words.crowding(tried);
       if (cost < least && !names.crowding(tried) && isHome(tried)) [box, least] = [tried, cost];
     }
     if (least === Infinity) continue;
