@@ -11,6 +11,10 @@ const assignments = [
   message,
 }));
 const assigns = `CallExpression[callee.property.name="assign"][arguments.0.name=${OWNED}]`;
+const swallowsKeys = {
+  selector: `AssignmentExpression[left.property.name=/^onkey/][right.body.type="LogicalExpression"]`,
+  message: "A handler that returns false cancels the key, so nothing can be typed. Use addEventListener.",
+};
 
 // A folder of the stage imports from none of those that are named beside it.
 const UNREACHABLE = {
@@ -25,11 +29,18 @@ export default [
   js.configs.recommended,
   {
     languageOptions: { globals: globals.browser },
-    rules: { eqeqeq: "error", "no-var": "error", "prefer-const": ["error", { destructuring: "all" }] },
+    rules: {
+      eqeqeq: "error",
+      "no-var": "error",
+      "prefer-const": ["error", { destructuring: "all" }],
+      "no-restricted-syntax": ["error", swallowsKeys],
+    },
   },
   {
     files: ["**/web/{controls,layouts,pictures}/*.js"],
-    rules: { "no-restricted-syntax": ["error", ...assignments, { selector: assigns, message }] },
+    rules: {
+      "no-restricted-syntax": ["error", swallowsKeys, ...assignments, { selector: assigns, message }],
+    },
   },
   ...Object.entries(UNREACHABLE).map(([folder, others]) => ({
     files: [`**/stage/web/${folder}/*.js`],

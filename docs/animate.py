@@ -3,13 +3,20 @@
 from __future__ import annotations
 
 import io
+import sysconfig
 import tempfile
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from PIL import Image
 from playwright.sync_api import Page, sync_playwright
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import RidgeClassifier
+from sklearn.model_selection import cross_val_predict
+from sklearn.pipeline import make_pipeline
 
+from polycode.cli.main import main as run_command
 from tests.app.browser.driver import QUIET, App, find_chromium, serve
 from tests.app.browser.test_jupyter import Widget, jupyter_lab, run_all_cells
 
@@ -76,6 +83,27 @@ def photograph_pages(app: App) -> None:
     photograph(page, "lesson.png")
 
 
+def module_predictions() -> pd.DataFrame:
+    """A text classifier guesses which module of Python's library twelve lines of code are from."""
+    pieces = []
+    for path in sorted(Path(sysconfig.get_path("stdlib")).glob("[a-z]*.py")):
+        lines = path.read_text(encoding="utf-8").splitlines()
+        starts = range(0, len(lines) - 12, 12) if len(lines) > 300 else []
+        pieces += [(path.stem, "\n".join(lines[at : at + 12])) for at in starts[:120]]
+    table = pd.DataFrame(pieces, columns=["label", "code"])
+    model = make_pipeline(TfidfVectorizer(min_df=3, sublinear_tf=True), RidgeClassifier())
+    return table.assign(predicted=cross_val_predict(model, table["code"], table["label"], cv=3))
+
+
+def photograph_atlas(page: Page) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        table, output = Path(folder, "predictions.csv"), Path(folder, "map.html")
+        module_predictions().to_csv(table, index=False)
+        run_command(["map", str(table), "-o", str(output)])
+        page.goto(output.as_uri())
+        photograph(page, "atlas.png", ".pc-map-top")
+
+
 def photograph_notebook(page: Page) -> None:
     cell = """import polycode
 from polycode.datasets import load_table
@@ -95,6 +123,7 @@ def main() -> None:
         images, durations = zip(*record(App(moving, url)), strict=True)
         page = browser.new_page(viewport=WINDOW, reduced_motion="reduce")
         photograph_pages(App(page, url))
+        photograph_atlas(page)
         photograph_notebook(page)
     # One palette for all frames lets the file keep only what changes.
     palette = images[-1].quantize(255, Image.Quantize.FASTOCTREE)

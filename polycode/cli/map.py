@@ -59,7 +59,9 @@ def _run(options: argparse.Namespace) -> None:
         )
     else:
         written = f"Wrote {output}." + " It holds the rows' values." * bool(chart["rows"])
-        print(*map(printable, [about, *chart["trust"], written]), sep="\n")
+        notes = data.notes if isinstance(data, PredictionsFile) else ()
+        read = [note.text for note in notes if not note.doubt]
+        print(*map(printable, [about, *read, *chart["trust"], written]), sep="\n")
 
 
 def _of_predictions(file: PredictionsFile) -> Mapped:
@@ -69,8 +71,7 @@ def _of_predictions(file: PredictionsFile) -> Mapped:
     with status("Mapping") as line:
         chart, headline = predictions_message(file), OtherModelReport(file).headline()
     print_warnings(line.warnings)
-    notes = [note.text for note in file.notes if not note.doubt]
-    return chart, " ".join([headline, *notes]), file.warnings + line.warnings
+    return chart, headline, file.warnings + line.warnings
 
 
 def _of_fit(data: Dataset, options: argparse.Namespace) -> Mapped:

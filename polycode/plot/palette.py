@@ -12,7 +12,7 @@ NEUTRAL = "#9aa0a8"
 # For below and above zero. stage/web/drawing/palette.js has the same two.
 SIGNS = ("#8c6d31", "#7b4fd6")
 # For mistakes that a second model mends, and that it makes. It has these too.
-CHANGES = ("#0b6fd0", "#d55e00")
+CHANGES = ("#0b6fd0", _COLOURS[5])
 # For learning the embedding, moving the words, and doing both at once. It has these too.
 STEP_COLOURS = {"embedding": "#5b6ee1", "code": "#d1568f", "joint": "#9662b8"}
 

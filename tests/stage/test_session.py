@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 from pydantic import TypeAdapter
 
-from polycode.plot.palette import NEUTRAL, SIGNS, STEP_COLOURS, class_style
+from polycode.plot.palette import CHANGES, NEUTRAL, SIGNS, STEP_COLOURS, class_style
 from polycode.plot.planes import input_plane
 from polycode.scenes.link import read_link, write_link
 from polycode.scenes.scene import Scene
@@ -283,8 +283,9 @@ def test_the_stage_has_one_palette_and_shares_it_with_the_charts():
         for path in WEB.rglob("*.js")
     }
     shared = [*SIGNS, NEUTRAL, *(class_style(number)["colour"] for number in (0, 1, 5))]
+    shared.append(CHANGES[0])
     palette = colours.pop("palette.js")
-    assert (palette[:6], palette[-3:]) == (shared, [*STEP_COLOURS.values()])
+    assert (palette[:7], palette[-3:]) == (shared, [*STEP_COLOURS.values()])
     assert not any(colours.values())
 
 

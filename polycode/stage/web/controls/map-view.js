@@ -28,9 +28,9 @@ const MARKUP = `
       <span class="pc-fill"></span>
       <button data-part="slide" class="pc-quiet" title="Keep this map as a slide. The Learn page shows your lesson." hidden>Add to my lesson</button>
       <button data-part="lasso" aria-pressed="false" title="Draw around some rows, to list or download them">Lasso</button>
-      <button data-part="whole" title="Show the whole map">Whole map</button>
+      <span class="pc-bar"><button data-part="whole" title="Show the whole map">Whole map</button>
       <button data-part="zoomOut" aria-label="Zoom out" title="Zoom out">−</button>
-      <button data-part="zoomIn" aria-label="Zoom in" title="Zoom in. You can also double-click, or hold Ctrl and scroll.">+</button>
+      <button data-part="zoomIn" aria-label="Zoom in" title="Zoom in. You can also double-click, or hold Ctrl and scroll.">+</button></span>
     </div>
     <div data-part="map" class="pc-plot"></div>
     <p data-part="mapCaption" class="pc-caption"></p>
@@ -78,7 +78,10 @@ export class MapView extends View {
 
     ui.search.setAttribute("list", (ui.classNames.id = `pc-names-${message.id}`));
     ui.search.oninput = () => this.#find(false);
-    ui.search.onkeydown = (/** @type {KeyboardEvent} */ { key }) => key === "Enter" && this.#find(true);
+    ui.search.addEventListener(
+      "keydown",
+      (/** @type {KeyboardEvent} */ { key }) => key === "Enter" && this.#find(true),
+    );
     ui.overview.onclick = () => this.choose({});
     ui.shows.onchange = () => {
       this.choice = { classes: this.choice.classes, family: this.choice.family };
@@ -88,7 +91,7 @@ export class MapView extends View {
     ui.zoomIn.onclick = () => this.#zoom(1.6);
     ui.zoomOut.onclick = () => this.#zoom(1 / 1.6);
     ui.lasso.onclick = () => this.#setLasso(!this.#lasso);
-    this.root.onkeydown = (/** @type {KeyboardEvent} */ { key }) => key === "Escape" && this.choose({});
+    this.root.addEventListener("keydown", ({ key }) => key === "Escape" && this.choose({}));
     this.#listenToMap();
     this.#tell(this.plots.confusion, (event) => (event.buttons ? "" : this.matrix.told(event)));
   }

@@ -11,7 +11,7 @@ export function setText(target, text) {
 }
 
 export function leaveOnEnter(input, left) {
-  input.onkeydown = ({ key }) => key === "Enter" && input.blur();
+  input.addEventListener("keydown", ({ key }) => key === "Enter" && input.blur());
   input.onblur = left;
 }
 

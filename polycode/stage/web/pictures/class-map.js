@@ -59,9 +59,10 @@ function linksOf({ links, classes, families, holds, shows, source }, { familyOf 
  * @param {Chart} chart
  * @param {ReturnType<typeof linksOf>} links
  * @param {boolean} hasChoice
+ * @param {number} pixel
  * @param {Theme} theme
  */
-function linkMarks({ classes, links: all, shows }, links, hasChoice, theme) {
+function linkMarks({ classes, links: all, shows }, links, hasChoice, pixel, theme) {
   /** @type {(link: MapLink) => number} */
   const weightOf = (link) =>
     shows === "changes"
@@ -70,21 +71,23 @@ function linkMarks({ classes, links: all, shows }, links, hasChoice, theme) {
         ? mistakesOf(link)
         : Math.max(90 - link.angle, 0) / 4;
   const most = Math.max(all.length && weightOf(all[0]), 4);
-  return links.map(({ link, isChosen }) => {
+  return links.flatMap(({ link, isChosen }) => {
     const isChange = shows === "changes" && link.change?.clear;
     const isStrong = isChange || (shows !== "changes" && link.inseparable);
     const colour = isChange && changeOf(link) < 0 ? MENDED : isStrong ? PROOF : theme.text;
     const width = 0.6 + (classes.length > 60 ? 3 : 6) * (weightOf(link) / most) ** 0.8;
-    return lines(
-      link.classes.flatMap((c) => classes[c].word),
-      colour,
-      {
-        width: isStrong ? width + 1.2 : width,
-        alpha: (isChosen ? 0.6 : hasChoice ? 0.1 : 0.28) * (isStrong ? (isChosen ? 1.6 : 3.2) : 1),
-        // Colour alone must not tell what is mended from what is made.
-        dashed: isChange ? changeOf(link) > 0 : link.torn,
-      },
-    );
+    const alpha = (isChosen ? 0.6 : hasChoice ? 0.1 : 0.28) * (isStrong ? (isChosen ? 1.6 : 3.2) : 1);
+    const [from, to] = link.classes.map((c) => classes[c].word);
+    // Colour alone must not tell what is mended from what is made.
+    const isMade = Boolean(isChange) && changeOf(link) > 0;
+    const look = { width: isStrong ? width + 1.2 : width, alpha, dashed: isChange ? isMade : link.torn };
+    const line = lines([...from, ...to], colour, look);
+    // Confused words lie close, so the line that matters most may be too short to see.
+    const length = Math.hypot(to[0] - from[0], to[1] - from[1]) / pixel;
+    if (!isStrong || length > (isMade ? 30 : 12)) return [line];
+    const middle = from.map((value, axis) => (value + to[axis]) / 2);
+    const outline = { colour, marker: isMade ? "square" : "circle" };
+    return [line, points(middle, outline, Math.round(length) + 11, { hollow: true, alpha })];
   });
 }
 
@@ -281,7 +284,7 @@ function captionOf(chart, share) {
   if (models && (share || !families)) told.push(`That model is ${modelOf(chart)}.`);
   if (shows === "changes")
     told.push(
-      `Blue lines are confusions that ${models?.[1]} mends, and dashed orange ones those that it makes, beyond chance.`,
+      `Blue marks are confusions that ${models?.[1]} mends, and orange ones, dashed or square, those that it makes, beyond chance.`,
     );
   else if (rows.length && (families || models))
     told.push(
@@ -290,7 +293,7 @@ function captionOf(chart, share) {
         : "Lines join classes that were confused.",
     );
   if (shows !== "changes" && links.some((link) => link.inseparable))
-    told.push("An orange line joins two that can hardly be told apart.");
+    told.push("An orange line or ring marks two that can hardly be told apart.");
   return told.join(" ");
 }
 
@@ -346,7 +349,7 @@ export function mapPicture(chart, geometry, { centre, zoom }, choice, area, them
     );
   const marks = [
     ...landMarks(chart, geometry, near, [...chosen, ...kin], apart, theme),
-    ...linkMarks(chart, links, chosen.length > 0, theme),
+    ...linkMarks(chart, links, chosen.length > 0, pixel, theme),
     ...rows.marks,
     ...words(near, wordSize),
     ...(families && wordSize < 10 ? words(chosen, 11) : []),

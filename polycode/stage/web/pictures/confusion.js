@@ -1,9 +1,9 @@
 // @ts-check
 // The confusion matrix, in the order that the map suggests. Its marks are in pixels.
 
-import { shortened } from "../core/dom.js";
 import { modelOf } from "../core/map-chart.js";
 import { clamp, extent, grouped } from "../core/model.js";
+import { labelWidth } from "../drawing/canvas.js";
 import { corners } from "../drawing/geometry.js";
 import { label, outline, polygons, rectangle } from "../drawing/marks.js";
 import { MENDED, NEUTRAL, PROOF } from "../drawing/palette.js";
@@ -76,9 +76,9 @@ export function matrixOf({ classes, links, order, shows, families = [] }) {
 export function frameOf({ classes, families }, span, { width, height }) {
   const longest = Math.max(...[...classes, ...(families ?? [])].map(({ name }) => name.length));
   const [letters, band] = [Math.min(longest, Math.floor(width / 22), 26), families ? BAND + 2 : 0];
-  const left = 12 + 6.2 * letters + band;
+  const left = 12 + 6.8 * letters + band;
   const isTurned = 6.5 * letters > Math.min((width - left - 4) / classes.length, 64);
-  const top = isTurned ? 12 + 5.8 * Math.min(letters, 16) + band : 24;
+  const top = isTurned ? 12 + 6.5 * Math.min(letters, 16) + band : 24;
   const [wide, tall] = [width - left - 4, height - top - KEY];
   const side = Math.min(wide, tall) / span;
   // Many classes get square cells. A few get wide ones, for their numbers.
@@ -101,6 +101,23 @@ function keyMarks(steps, [left, y], width, theme) {
     rectangle([first + pitch * i, y - 6], [first + pitch * i + 12, y + 6], PROOF, strengthOf(i, steps)),
     label([first + pitch * i + 16, y], text, theme.text, { size: 11, align: "left" }),
   ]);
+}
+
+/**
+ * A label cut to a width. Long names most often differ at their ends, so it is the middle that goes.
+ * @param {ReturnType<typeof label>} mark
+ * @param {number} room
+ * @param {Theme} theme
+ */
+function fitted(mark, room, theme) {
+  const letters = [...mark.text];
+  let cut = mark;
+  for (let kept = Math.min(letters.length - 2, 40); kept > 1 && labelWidth(cut, theme) > room; kept--)
+    cut = {
+      ...mark,
+      text: [...letters.slice(0, kept >> 1), "…", ...letters.slice(-Math.ceil(kept / 2))].join(""),
+    };
+  return cut;
 }
 
 /** @param {Chart} chart */
@@ -168,11 +185,13 @@ export function confusionPicture(
   /** @type {(name: string, place: number, axis: number, look: { size: number, bold?: boolean }) => any} */
   const named = (name, place, axis, look) => {
     const [x, y] = spot(place, place);
-    if (axis)
-      return label([left - band - 5, y], shortened(name, letters), theme.text, { ...look, align: "right" });
-    if (!isTurned) return label([x, 13], name, theme.text, look);
-    const text = shortened(name, Math.min(letters, 16));
-    return { ...label([x, top - band - 5], text, theme.text, { ...look, align: "left" }), turned: true };
+    if (!axis && !isTurned) return fitted(label([x, 13], name, theme.text, look), across + 6, theme);
+    const edge = (axis ? left : top) - band - 5;
+    const mark = label(axis ? [edge, y] : [x, edge], name, theme.text, {
+      ...look,
+      align: axis ? "right" : "left",
+    });
+    return { ...fitted(mark, edge + 4, theme), turned: !axis };
   };
   const names = [0, 1].flatMap((axis) => {
     if (isNamed)
