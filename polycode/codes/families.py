@@ -80,7 +80,9 @@ def family_names(names: Sequence[str], families: Ints, likeness: Floats) -> list
         least = max(2, len(members) / 10)
         shared = [w for w, n in within.most_common() if n >= max(least, everywhere[w] / 2)]
         # A word that ends names says what a thing is. One such as "green" must be far more common.
-        heads = Counter(word for c in members for word in _words_in(names[c].split("(")[0])[-1:])
+        heads = Counter(
+            word for c in members for word in _words_in(names[int(c)].split("(")[0])[-1:]
+        )
         shared = [w for w in shared if heads[w] >= least or within[w] >= len(members) / 3]
         told: list[str] = []
         left = members[np.argsort(-graph[members][:, members].sum(axis=1), kind="stable")].tolist()

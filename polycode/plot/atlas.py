@@ -83,7 +83,7 @@ class Atlas:
                     text=[written[c] for c in members],
                     textposition="top center",
                     textfont={"size": 10},
-                    hovertext=[shown(self.names[c], 80) for c in members],
+                    hovertext=[shown(self.names[c], 80) for c in members.tolist()],
                     hoverinfo="text",
                 )
             )

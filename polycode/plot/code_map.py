@@ -243,7 +243,7 @@ def _heaviest(weights: Floats, names: list[str]) -> list[tuple[int, int, str, fl
 
 
 def _line(chart: ClassMap, pair: tuple[int, int], text: str, share: float) -> go.Scatter:
-    x, y = np.linspace(*chart.words[list(pair)], 3).T
+    x, y = np.linspace(chart.words[pair[0]], chart.words[pair[1]], 3).T
     line = {"color": _PLAIN_LINE, "width": 1 + (5 if chart.families is None else 2) * share}
     return go.Scatter(
         x=x, y=y, mode="lines", line=line, text=text, hoverinfo="text", showlegend=False

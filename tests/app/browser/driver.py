@@ -201,7 +201,8 @@ class App:
         """Into the card that opens when a word is clicked."""
         if not self.part("wordCard").is_visible():
             self.handle(word).click()
-        self.part(part).fill(text)
+        self.part(part).select_text()
+        self.part(part).press_sequentially(text)
         self.part(part).press("Enter")
         return self.settle()
 

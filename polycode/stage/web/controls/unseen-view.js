@@ -95,7 +95,8 @@ export class UnseenMap extends View {
     // The rows' places are those of the last answer, so they fade while the word is on its way.
     const choice = { classes: [target], rest: this.held ? 0.2 : 0.7 };
     const chart = { ...this.chart, classes: named };
-    const geometry = { ...this.frame, cells: geometryOf({ ...chart, rows: [] }).cells };
+    const { cells, bounds } = geometryOf({ ...chart, rows: [] });
+    const geometry = { ...this.frame, cells, bounds };
     const { theme } = this;
     const picture = mapPicture(chart, geometry, this.view, choice, this.plot, theme);
     picture.marks.push(ring(this.word, theme.text, picture.wordSize + 13));

@@ -26,7 +26,10 @@ export function extent(values) {
  */
 export function grouped(items, keyOf) {
   const groups = new Map();
-  for (const item of items) groups.get(keyOf(item))?.push(item) ?? groups.set(keyOf(item), [item]);
+  for (const item of items) {
+    const key = keyOf(item);
+    groups.get(key)?.push(item) ?? groups.set(key, [item]);
+  }
   return [...groups.values()];
 }
 

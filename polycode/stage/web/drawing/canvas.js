@@ -114,6 +114,12 @@ const PAINTERS = {
       points.forEach((point, i) => context[i ? "lineTo" : "moveTo"](x(point[0]), y(point[1])));
     context.fill();
   },
+  boxes(context, { xy }, { x, y }) {
+    for (let i = 0; i < xy.length; i += 4) {
+      const [left, top] = [Math.round(x(xy[i])), Math.round(y(xy[i + 1]))];
+      context.fillRect(left, top, Math.round(x(xy[i + 2])) - left, Math.round(y(xy[i + 3])) - top);
+    }
+  },
   lines(context, { xy, width, dashed }, { x, y }) {
     for (let i = 0; i < xy.length; i += 2) {
       if (Number.isNaN(xy[i])) continue;

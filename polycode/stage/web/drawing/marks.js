@@ -7,6 +7,9 @@ import { closed, corners } from "./geometry.js";
 export const polygons = (shapes, colour, alpha = 1) => ({ type: "polygons", shapes, colour, alpha });
 export const polygon = (points, colour, alpha = 1) => polygons([points], colour, alpha);
 
+/** Many small rectangles, far quicker than as polygons. `xy` has two opposite corners of each. */
+export const boxes = (xy, colour, alpha = 1) => ({ type: "boxes", xy, colour, alpha });
+
 export const lines = (xy, colour, { width = 1, alpha = 1, dashed = false } = {}) => ({
   type: "lines",
   xy,

@@ -6,7 +6,7 @@ import { changeOf, isWrong, mistakesOf, modelOf, rowsOf } from "../core/map-char
 import { clamp, grouped } from "../core/model.js";
 import { scaleOf } from "../drawing/axes.js";
 import { closed } from "../drawing/geometry.js";
-import { lines, points, polygons, ring } from "../drawing/marks.js";
+import { boxes, lines, points, polygons, ring } from "../drawing/marks.js";
 import { MENDED, PROOF } from "../drawing/palette.js";
 import { middleOf } from "./map-cells.js";
 import { className, familyName, overlap, Room } from "./map-names.js";
@@ -25,6 +25,8 @@ const ALWAYS_NAMED = 30;
 // What an atlas shows depends on the usual gap between words, in pixels.
 const NAMES_FROM = 17;
 const ROWS_FROM = 55;
+// Below this size a marker's shape cannot be seen.
+const LEAST_MARKER = 5;
 const MOST_ROWS = 2500;
 const MOST_ROWS_IN_ATLAS = 1100;
 const MOST_LINES = 120;
@@ -50,6 +52,7 @@ function linksOf({ links, classes, families, holds, shows, source }, { familyOf 
   const found = [];
   for (const link of links) {
     const isChosen = chosen.length > 0 && chosen.every((c) => link.classes.includes(c)) && own-- > 0;
+    if (room <= 0 && !chosen.length) break;
     if (isChosen || (room > 0 && matters(link) && room--)) found.push({ link, isChosen });
   }
   return found;
@@ -110,6 +113,19 @@ function markers({ classes }, rows, diameter, look) {
   }
   return [...groups.values()];
 }
+
+/** @type {(chart: Chart, near: number[], half: number) => any[]} */
+const dots = ({ classes }, near, half) =>
+  grouped(
+    near.map((c) => classes[c]),
+    ({ colour }) => colour,
+  ).map((own) =>
+    boxes(
+      own.flatMap(({ word: [x, y] }) => [x - half, y + half, x + half, y - half]),
+      own[0].colour,
+      0.8,
+    ),
+  );
 
 /**
  * A fair share of them. A row that is in one share is in every larger one.
@@ -326,9 +342,9 @@ export function mapPicture(chart, geometry, { centre, zoom }, choice, area, them
   const { x, y } = scaleOf(axes, area);
   /** @type {(point: number[]) => number[]} */
   const spotOf = (point) => [x(point[0]), y(point[1])];
-  const [apart, { reach }] = [geometry.gap / pixel, geometry];
-  const isNear = classes.map(({ word }) =>
-    word.every((value, axis) => value > low[axis] - reach && value < high[axis] + reach),
+  const apart = geometry.gap / pixel;
+  const isNear = geometry.bounds.map(
+    ([left, right, bottom, top]) => right > low[0] && left < high[0] && top > low[1] && bottom < high[1],
   );
   const near = [...classes.keys()].filter((c) => isNear[c]);
 
@@ -351,7 +367,7 @@ export function mapPicture(chart, geometry, { centre, zoom }, choice, area, them
     ...landMarks(chart, geometry, near, [...chosen, ...kin], apart, theme),
     ...linkMarks(chart, links, chosen.length > 0, pixel, theme),
     ...rows.marks,
-    ...words(near, wordSize),
+    ...(wordSize < LEAST_MARKER ? dots(chart, near, 1.5 * pixel) : words(near, wordSize)),
     ...(families && wordSize < 10 ? words(chosen, 11) : []),
     ...(row ? [...markers(chart, [row], 10, {}), ring(row.at, theme.text, 22)] : []),
   ];

@@ -4,8 +4,7 @@
 import { modelOf } from "../core/map-chart.js";
 import { clamp, extent, grouped } from "../core/model.js";
 import { labelWidth } from "../drawing/canvas.js";
-import { corners } from "../drawing/geometry.js";
-import { label, outline, polygons, rectangle } from "../drawing/marks.js";
+import { boxes, label, outline, rectangle } from "../drawing/marks.js";
 import { MENDED, NEUTRAL, PROOF } from "../drawing/palette.js";
 
 /** @import { Chart } from "../core/map-chart.js" */
@@ -164,14 +163,17 @@ export function confusionPicture(
   // However far out one is, a mistake keeps a mark that can be seen.
   const [gap, extra] = [Number(across > 8), Math.max(LEAST_MARK - across, 0) / 2];
   const shades = grouped(shown, ({ shade }) => shade).map((own) => {
-    const boxes = own.map(({ row, column }) => {
-      const [[x, y], [right, bottom]] = [spot(column, row), spot(column + 1, row + 1)];
-      return corners({
-        low: [x - extra, y - extra],
-        high: [Math.max(right + extra - gap, x), Math.max(bottom + extra - gap, y)],
-      });
-    });
-    return polygons(boxes, own[0].colour, own[0].alpha);
+    const xy = [];
+    for (const { row, column } of own) {
+      const [from, to] = [spot(column, row), spot(column + 1, row + 1)];
+      xy.push(
+        from[0] - extra,
+        from[1] - extra,
+        Math.max(to[0] + extra - gap, from[0]),
+        Math.max(to[1] + extra - gap, from[1]),
+      );
+    }
+    return boxes(xy, own[0].colour, own[0].alpha);
   });
   const counts = (down >= 12 ? shown : []).flatMap(({ row, column, count }) => {
     const sign = chart.shows === "changes" ? (count > 0 ? "+" : "−") : "";

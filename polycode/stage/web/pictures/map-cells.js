@@ -83,6 +83,7 @@ export function geometryOf({ classes, rows, families = [] }) {
     gap,
     reach,
     cells,
+    bounds: cells.map((own) => [0, 1].flatMap((axis) => extent(own.map((corner) => corner[axis])))),
     familyOf,
     rowsIn,
     borders: families.length ? [...words.keys()].map(borderOf) : [],
