@@ -2,19 +2,11 @@
 
 from polycode.app.code_geometry.bits import correcting_errors
 from polycode.app.code_geometry.overview import code_actions, overview
-from polycode.app.code_geometry.pairs import turning, two_codes
+from polycode.app.code_geometry.pairs import two_codes
 from polycode.app.code_geometry.sources import Picker
-from polycode.app.code_geometry.theory import lemma, random_codes
 from polycode.app.shell.page import lead, open_tab, show_in_url, two_columns
 
-TABS = {
-    "code": "The code",
-    "two": "Two codes",
-    "turning": "Turning",
-    "errors": "Correcting errors",
-    "random": "Random codes",
-    "lemma": "Lemma 1",
-}
+TABS = {"code": "The code", "two": "Two codes", "errors": "Correcting errors"}
 
 lead(
     "A code book has one word for each class.",
@@ -27,12 +19,9 @@ with left:
     if inspected:
         code_actions(inspected)
 
-of_the_code = {"two": two_codes, "turning": turning, "errors": correcting_errors}
-of_any_code = {"random": random_codes, "lemma": lemma}
+of_the_code = {"two": two_codes, "errors": correcting_errors}
 with right, open_tab(TABS, "geometry-tab") as tab:
-    if tab in of_any_code:
-        of_any_code[tab]()
-    elif inspected and tab == "code":
+    if inspected and tab == "code":
         overview(inspected, picker.class_map())
     elif inspected:
         of_the_code[tab](inspected)

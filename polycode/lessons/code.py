@@ -2,12 +2,21 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 import numpy as np
 from scipy.spatial.distance import pdist
 
 from polycode.arrays import Floats
-from polycode.lessons.exercise import Chapter, StageExercise
+from polycode.datasets.labelled_rows import LabelledRows
+from polycode.lessons.exercise import Chapter, Exercise, StageExercise, slider
+from polycode.lessons.markdown import html_of
+from polycode.plot.palette import class_style
+from polycode.solver.model import Model
 from polycode.solver.steps import StepKind
+from polycode.stage.course_messages import TurningScene
+
+_LEAST_TURN = 45
 
 
 class MovingWords(StageExercise):
@@ -66,4 +75,73 @@ def _off_centre(code: Floats) -> float:
     return float(distances[-1] / distances[:-1].mean())
 
 
-CHAPTER = Chapter("Code", "Learning the code", (MovingWords,))
+class Turning(Exercise):
+    title = "Only the code's shape counts"
+    setting = (
+        "These are the words that were just learned, with each point where $f$ puts it. Another "
+        "run may end with the same pattern at another angle. Adding a turn to $f$ would carry all "
+        "the points round with the words."
+    )
+    question = "Turn the words, and the points along with them. What happens to the errors?"
+    choices = (
+        "Nothing, at any angle",
+        "They rise with the angle",
+        "They rise, but not at right angles",
+    )
+    right_choice = 0
+    task = f"Set **Turn by** to {_LEAST_TURN}° or more. Then try it without the points."
+    formula = r"\lVert R\,t_c - R\,f(x) \rVert = \lVert t_c - f(x) \rVert"
+
+    # web/course/turning.js measures the turn and fills these in.
+    finding_text = (
+        "After a turn of {degrees}°, the largest change of any margin is {change}, and {after} of "
+        "the points are wrong, as before. Turning only the words would make that {alone}. A score "
+        "depends on the sizes of a word and of $f(x)$, and on the angle between them, and turning "
+        "both changes none of these. So every solution has endless equals, and two codes must be "
+        "aligned before they are compared, as Code geometry does."
+    )
+    advice_text = (
+        "With only the words turned, the share of wrong points goes from {before} to {after}. Now "
+        "turn the points along with them."
+    )
+
+    def scene(self) -> TurningScene:
+        rows, model = _learned()
+        looks = zip(rows.class_names, map(class_style, rows.styles), strict=True)
+        turns = range(-180, 181, 5)
+        return {
+            "kind": "turning",
+            "classes": [
+                {"name": name, "colour": look["colour"], "marker": look["marker"]}
+                for name, look in looks
+            ],
+            "words": model.code.tolist(),
+            "points": model.embed(rows.X).tolist(),
+            "labels": rows.labels.tolist(),
+            "distance": model.distance.value,
+            "angle": slider("Turn by", "The words turn around the origin.", turns, 0, "°"),
+            "together": {
+                "name": "together",
+                "label": "Turn the points too",
+                "help": "With this off, the words turn and the embedding stays as it is.",
+                "kind": "switch",
+                "choices": [{"value": False, "title": "no"}, {"value": True, "title": "yes"}],
+                "chosen": 1,
+            },
+            "least": _LEAST_TURN,
+            "demonstration": 90,
+            "feedback": {
+                "finding": html_of(self.finding_text),
+                "advice": html_of(self.advice_text),
+            },
+        }
+
+
+@cache
+def _learned() -> tuple[LabelledRows, Model]:
+    exercise = MovingWords()
+    exercise.solve("stopped")
+    return exercise.playground.scene.rows, exercise.step.model
+
+
+CHAPTER = Chapter("Code", "Learning the code", (MovingWords, Turning))

@@ -33,7 +33,7 @@ COURSE = Lesson(
     "polycode",
     tuple(Slide.of(exercise) for chapter in _CHAPTERS for exercise in chapter.exercises),
     id="course",
-    lead="**These lessons take you through the paper in about twenty minutes.** Each time, you "
+    lead="**These lessons take you through the paper in about half an hour.** Each time, you "
     "predict, try it, and read why.",
     chapters=_CHAPTERS,
     references=(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING, ClassVar
@@ -19,11 +20,12 @@ from polycode.lessons.bit_board import board_message, decoding_of
 from polycode.lessons.markdown import html_of
 from polycode.plot.planes import InputPlane
 from polycode.scenes.link import read_link
+from polycode.scenes.scene import Scene
 from polycode.solver.model import margins
 from polycode.solver.steps import Step, StepKind
 from polycode.stage.course_messages import BitsScene, BitState, LiveMapReply, SceneMessage
 from polycode.stage.display_mode import DisplayMode
-from polycode.stage.messages import WordDrop
+from polycode.stage.messages import ControlMessage, WordDrop
 from polycode.stage.session import StageSession
 
 if TYPE_CHECKING:
@@ -99,7 +101,6 @@ class LemmaExercise(Exercise):
     findings: ClassVar[dict[str, str]]
     # The distance that a demonstration chooses.
     shown: ClassVar[str]
-    full_page = "Code geometry"
 
     def scene(self) -> SceneMessage:
         findings = {distance: html_of(text) for distance, text in self.findings.items()}
@@ -165,8 +166,11 @@ class StageExercise(Exercise, StageActivity):
         self.opening = self.playground.node
 
     def _session(self, link: dict[str, str]) -> StageSession:
+        return self._session_of(read_link(link)[0])
+
+    def _session_of(self, scene: Scene) -> StageSession:
         kind = _SessionWithoutRegions if "inputSpace" in self.without else StageSession
-        return kind(read_link(link)[0], solved=self.opens_solved)
+        return kind(scene, solved=self.opens_solved)
 
     @property
     def step(self) -> Step:
@@ -184,6 +188,19 @@ class StageExercise(Exercise, StageActivity):
 
     def error(self, step: Step, *, held_out: bool = False) -> str:
         return percent(np.mean(self.margins(step, held_out=held_out) <= TIE))
+
+
+def slider(
+    label: str, help: str, values: Sequence[int], usual: int, unit: str = ""
+) -> ControlMessage:
+    return {
+        "name": label,
+        "label": label,
+        "help": help,
+        "kind": "slider",
+        "choices": [{"value": one, "title": f"{one}{unit}".replace("-", "−")} for one in values],
+        "chosen": values.index(usual),
+    }
 
 
 def percent(share: float | np.floating) -> str:

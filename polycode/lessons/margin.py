@@ -98,7 +98,8 @@ class Quadratic(LemmaExercise):
         "not convex. The other unsquared distances fail too, because a difference of convex "
         "functions need not be convex. In a squared distance the curved term is the same for both "
         "words, and cancels, which leaves the formula below. The paper's Lemma 1 says that only "
-        "such quadratic distances work."
+        "such quadratic distances work. You can now also test the **set** of places that meet the "
+        "margin."
         for distance, name in _UNSQUARED.items()
     }
     shown = "l1"

@@ -73,8 +73,10 @@ class Reader:
                 self.place = self.lesson.links.index(request["link"])
         elif request["type"] == "keep":
             self.progress.keep(self.lesson, request["key"], request["changes"])
-        elif activity := self._activity(request["slide"], request["attempt"]):
-            return self._act(activity, request)
+        else:
+            is_held = (request["slide"], request["attempt"]) in self._activities
+            if activity := self._activity(request["slide"], request["attempt"]):
+                return self._act(activity, request, is_held=is_held)
         return None
 
     def _news(self, known_version: str) -> LessonNews:
@@ -99,9 +101,11 @@ class Reader:
         self._activities = dict([*self._activities.items(), (key, activity)][-_ACTIVITIES_KEPT:])
         return activity
 
-    def _act(self, activity: Activity, request: SceneRequest) -> object:
+    def _act(self, activity: Activity, request: SceneRequest, *, is_held: bool) -> object:
         if request["type"] == "open":
-            return OpenedScene(scene=activity.scene(), fullPage=activity.full_page)
+            scene = activity.scene()
+            is_resumed = is_held and scene["kind"] in ("liveStage", "liveMap")
+            return OpenedScene(scene=scene, isResumed=is_resumed, fullPage=activity.full_page)
         if request["type"] == "ask":
             return activity.answer(request["content"])
         if request["type"] == "demonstrate":

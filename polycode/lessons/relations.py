@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.spatial.distance import pdist
 
 from polycode.arrays import Floats
 from polycode.datasets.vowel_chart import VOWEL_CHART
 from polycode.lessons.exercise import Chapter, StageExercise
+from polycode.scenes.link import read_link
+from polycode.stage.session import StageSession
 
 _RANDOM = "data=vowel&code=random&solver=joint"
 
@@ -17,8 +21,17 @@ def _agreement(words: Floats, others: Floats) -> float:
 
 
 class _Vowels(StageExercise):
+    """Each has the name and the colour that it has in lesson 6."""
+
+    def _session(self, link: dict[str, str]) -> StageSession:
+        scene = read_link(link)[0]
+        names = tuple(VOWEL_CHART[name][0] for name in scene.rows.class_names)
+        rows = replace(scene.rows, class_names=names, styles=tuple(map(sorted(names).index, names)))
+        return self._session_of(replace(scene, rows=rows))
+
     def chart(self) -> Floats:
-        return np.array([VOWEL_CHART[name][1:3] for name in self.playground.scene.rows.class_names])
+        places = {word: (back, opening) for word, back, opening, *_ in VOWEL_CHART.values()}
+        return np.array([places[name] for name in self.playground.scene.rows.class_names])
 
 
 class RandomStart(_Vowels):
@@ -80,8 +93,8 @@ class VowelChart(_Vowels):
         return (
             "The correlation between the words' distances and those on the chart rose from "
             f"{before:z.2f} to {after:.2f}. Follow the rim. It runs through the front vowels of "
-            "“heed” (hid), “head” (hEd) and “had” (hAd), and returns by the back vowels of "
-            "“hard” (hYd), “hoard” (hod) and “who'd” (hud). The places on the chart are "
+            "“heed”, “head” and “had”, and returns by the back vowels of "
+            "“hard”, “hoard” and “who'd”. The places on the chart are "
             "model-labelled. The map is our addition to the paper, and Your data draws one for "
             "any table."
         )

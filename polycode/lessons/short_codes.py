@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from polycode.lessons.exercise import Chapter, StageExercise
+from polycode.lessons.random_codes import RandomWords
 
 _TWELVE = "data=twelve&rows=360&learner=linear&distance=euclidean&solver=joint&learn_code=false"
 
@@ -75,4 +76,4 @@ class Long(_FixedThenLearned):
         )
 
 
-CHAPTER = Chapter("Short codes", "Short codes and many classes", (Short, Long))
+CHAPTER = Chapter("Short codes", "Short codes and many classes", (Short, Long, RandomWords))

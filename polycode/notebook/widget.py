@@ -35,6 +35,8 @@ class StageWidget(anywidget.AnyWidget):
             while branch.steps is not None and branch.tip.step.kind is not StepKind.EMBEDDING:
                 branch.grow()
             playground.node = branch.tip
+        # Of the views of this widget, the one that was touched last. The others follow it.
+        self._leader: str | None = None
         self.on_msg(self._answer)
 
     @property
@@ -55,9 +57,22 @@ class StageWidget(anywidget.AnyWidget):
         if message["request"] == "plotly":
             self.send({"id": message["id"], "plotly": plotly_module()})
             return
-        session = self._session
-        reply = session.answer(message["request"])
+        session, request, view = self._session, message["request"], message["view"]
+        if message["leads"] or self._leader is None:
+            self._leader = view
+        here = session.playground.branch.id, session.playground.node.id
+        if view != self._leader and (request["branch"], request["node"]) != here:
+            # That only sends the view to the step on show.
+            with session.acting():
+                pass
+        reply = session.answer(request)
         controls = [control_message(session.playground.scene, name) for name in _SETTINGS]
         self.send(
-            {"id": message["id"], "reply": reply, "mode": _MODE.message(), "controls": controls}
+            {
+                "id": message["id"],
+                "fromLeader": view == self._leader,
+                "reply": reply,
+                "mode": _MODE.message(),
+                "controls": controls,
+            }
         )

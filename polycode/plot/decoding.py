@@ -1,4 +1,4 @@
-"""Charts of error correction, and of how near random words come."""
+"""Charts of error correction."""
 
 from __future__ import annotations
 
@@ -8,9 +8,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from polycode.arrays import Floats
-from polycode.codes.chance import smallest_angles, union_bound
 from polycode.plot.frame import framed, named_ticks
-from polycode.plot.palette import ACCENT, NEUTRAL, class_style, series_style
+from polycode.plot.palette import ACCENT, NEUTRAL, class_style
 
 
 def distances_to_words(
@@ -60,35 +59,3 @@ def survival_figure(shares: Floats, guaranteed: int, flipped: int) -> go.Figure:
     return figure.update_yaxes(
         title="decoded rightly", tickformat=".0%", range=[0, 1.12], tickvals=np.linspace(0, 1, 5)
     )
-
-
-def chance_figure(n_classes: int, length: int, n_draws: int, packed: float) -> go.Figure:
-    """The probability that the smallest angle is at most a given one."""
-    simulated = np.sort(smallest_angles(n_classes, length, n_draws, seed=0))
-    degrees = np.linspace(0, min(1.08 * packed, 180), 300)
-    traces = [
-        _curve(degrees, np.searchsorted(simulated, degrees) / n_draws, "simulated", 0),
-        _curve(degrees, union_bound(n_classes, length, degrees), "union bound", 1, "dash"),
-        _curve(np.full(2, packed), np.array([0, 1]), "best packing found", 2, "dot"),
-    ]
-    figure = framed(traces, 400, legend=True).update_xaxes(title="angle, in degrees")
-    return figure.update_yaxes(title="chance that two words are this close", tickformat=".0%")
-
-
-def trend_figure(places: Sequence[int], angles: Floats, across: str) -> go.Figure:
-    """`angles` has a row for each place: the simulated median, the bound's, and the packing's."""
-    names = ("simulated median", "union bound's median", "best packing found")
-    traces = [
-        _curve(np.array(places), angles[:, i], name, i, dash).update(mode="lines+markers")
-        for i, (name, dash) in enumerate(zip(names, ("solid", "dash", "dot"), strict=True))
-    ]
-    figure = framed(traces, 400, legend=True).update_xaxes(
-        title=across, type="log", tickvals=list(places)
-    )
-    return figure.update_yaxes(title="smallest angle, in degrees", rangemode="tozero")
-
-
-def _curve(x: Floats, y: Floats, name: str, number: int, dash: str = "solid") -> go.Scatter:
-    style = series_style(number)
-    line = {"color": style["colour"], "dash": dash}
-    return go.Scatter(x=x, y=y, name=name, mode="lines", line=line, marker_symbol=style["marker"])

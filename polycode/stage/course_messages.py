@@ -8,6 +8,7 @@ from typing import Literal
 from typing_extensions import TypedDict
 
 from polycode.stage.messages import (
+    ClassStyle,
     ControlMessage,
     MapMessage,
     ModeMessage,
@@ -90,6 +91,46 @@ class LemmaScene(TypedDict):
     demonstration: str
 
 
+class TurningScene(TypedDict):
+    """A turn of `least` degrees does the task. The browser fills in its own measurements."""
+
+    kind: Literal["turning"]
+    classes: list[ClassStyle]
+    words: Words
+    points: list[list[float]]
+    labels: list[int]
+    distance: str
+    angle: ControlMessage
+    together: ControlMessage
+    least: int
+    demonstration: int
+    feedback: Feedback
+
+
+class ChanceCase(TypedDict):
+    """The chance that two random words lie within each of the `degrees`, and its `bound`.
+
+    Those reach a half at the angles `typical` and `promised`.
+    """
+
+    degrees: list[float]
+    simulated: list[float]
+    bound: list[float]
+    typical: float
+    promised: float
+    packed: float
+    feedback: Feedback
+
+
+class ChanceScene(TypedDict):
+    """The `controls` choose k, l, and which of them varies. `cases` are named "k l"."""
+
+    kind: Literal["chance"]
+    controls: list[ControlMessage]
+    cases: dict[str, ChanceCase]
+    demonstration: list[int]
+
+
 class LessonRun(RecordedRun):
     """`feedback` is for the steps that have any, by their ids."""
 
@@ -168,7 +209,15 @@ class LiveMapReply(TypedDict):
 
 
 SceneMessage = (
-    BitsScene | LemmaScene | MapScene | UnseenScene | StageScene | LiveStageScene | LiveMapScene
+    BitsScene
+    | LemmaScene
+    | TurningScene
+    | ChanceScene
+    | MapScene
+    | UnseenScene
+    | StageScene
+    | LiveStageScene
+    | LiveMapScene
 )
 
 
@@ -254,7 +303,10 @@ class SceneRequest(TypedDict):
 
 
 class OpenedScene(TypedDict):
+    """If it `isResumed`, the server has kept the picture as the reader left it."""
+
     scene: SceneMessage
+    isResumed: bool
     fullPage: str
 
 

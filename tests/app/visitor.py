@@ -193,6 +193,12 @@ class Student(Visitor):
             self.finding = scene["states"][scene["demonstration"]]["feedback"]["finding"]
         elif scene["kind"] == "lemma":
             self.finding = scene["findings"][scene["demonstration"]]
+        elif scene["kind"] == "turning":
+            self.finding = scene["feedback"]["finding"]
+        elif scene["kind"] == "chance":
+            chosen = zip(scene["controls"][:2], scene["demonstration"], strict=False)
+            size = [control["choices"][place]["value"] for control, place in chosen]
+            self.finding = self._ask_scene("ask", size)["feedback"]["finding"]
         else:
             self._ask_scene("demonstrate")
             self._follow_scene()

@@ -20,11 +20,13 @@ from polycode.lessons import (
     failures,
     margin,
     missing,
+    random_codes,
     relations,
     short_codes,
     words,
 )
 from polycode.lessons.course import COURSE, solved_course
+from polycode.plot.palette import class_style
 from polycode.scenes.link import read_link
 from polycode.solver.steps import StopReason
 from polycode.stage.playground import Playground
@@ -432,7 +434,7 @@ def test_the_map_finds_the_vowel_chart(seed):
     exercise = done(relations.VowelChart, seed)
     words, names = exercise.step.model.code, exercise.playground.scene.rows.class_names
     assert procrustes(words, exercise.chart())[2] < 0.25
-    rim = [names.index(name) for name in ("hid", "hEd", "hAd", "had", "hod", "hud")]
+    rim = [names.index(name) for name in ("heed", "head", "had", "hud", "hoard", "who'd")]
     turns = np.diff(np.unwrap(np.arctan2(*(words[rim] - words.mean(axis=0)).T)))
     assert abs(np.sign(turns).sum()) == 5
     says(
@@ -440,6 +442,30 @@ def test_the_map_finds_the_vowel_chart(seed):
         "Most of its shape",
         f"to {pearsonr(pdist(words), pdist(exercise.chart())).statistic:.2f}",
     )
+
+
+def test_a_vowel_has_one_name_and_one_colour_in_the_whole_course():
+    heard = missing.UnheardVowel().answer(None)["chart"]["classes"]
+    rows = relations.RandomStart().playground.scene.rows
+    colours = [class_style(style)["colour"] for style in rows.styles]
+    assert dict(zip(rows.class_names, colours, strict=True)) == {
+        one["name"]: one["colour"] for one in heard
+    }
+
+
+def test_random_words_on_a_circle_come_as_close_as_the_exact_law_says():
+    exercise = random_codes.RandomWords()
+    case = exercise.answer([12, 2])
+    # The least of k gaps on a circle exceeds a share s of it with probability (1 - k s)^(k - 1).
+    exact = 1 - np.clip(1 - 12 * np.array(case["degrees"]) / 360, 0, 1) ** 11
+    np.testing.assert_allclose(case["simulated"], exact, atol=0.04)
+    assert np.all(case["bound"] >= exact - 0.005)
+    assert case["typical"] == pytest.approx(30 * (1 - 0.5 ** (1 / 11)), rel=0.1)
+    assert (case["promised"], case["packed"]) == pytest.approx([0.5 * 180 / 66, 30])
+    assert exercise.choices[exercise.right_choice] == f"About {case['typical']:.0f}°"
+    assert f"typically {case['typical']:.1f}°" in case["feedback"]["finding"]
+    long = exercise.answer([12, 16])
+    assert (long["typical"] > 45, long["feedback"]["finding"]) == (True, "")
 
 
 def test_every_lesson_s_link_is_read_whole():

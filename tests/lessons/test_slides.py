@@ -308,3 +308,13 @@ def test_the_demonstration_shows_what_its_notes_say():
     assert (recall(6, 0), recall(7, 0) > 0.5) == (0, True)
     assert shown[10].node.step.reason is StopReason.STALLED
     assert recall(10) < 0.7 < 0.85 < recall(11)
+
+
+@pytest.mark.parametrize(("more", "is_repeated"), [(0, True), (-3, True), (3, True), (-24, False)])
+def test_a_finished_slide_stays_finished_if_its_run_now_has_another_length(more, is_repeated):
+    picture = load_lesson(DEMONSTRATION).slides[4].picture
+    (leg,) = picture.content.legs
+    other = leg.model_copy(update={"steps": leg.steps + more})
+    session = StagePicture.read(picture.content.model_copy(update={"legs": [other]})).session()
+    assert (session.playground.node.parent is not None) == is_repeated
+    assert session.rests_at == "stopped"

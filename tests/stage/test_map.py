@@ -15,7 +15,6 @@ from polycode.data.code_table import NamedCode
 from polycode.datasets.samples import load_sample
 from polycode.evaluation.inspection import map_evidence
 from polycode.evaluation.inspection.explanations import explain, image_side
-from polycode.evaluation.inspection.inspected_code import own_margins
 from polycode.evaluation.recipe import Recipe
 from polycode.evaluation.reports import breakdown
 from polycode.evaluation.reports.evaluation import (
@@ -124,9 +123,15 @@ def test_a_code_keeps_its_score_through_a_file_and_into_the_playground():
     assert scene_with_code(NamedCode(code.names, code.words), None).settings.distance == "dot"
 
 
-def test_a_margin_counts_all_of_a_rows_labels():
-    own = np.array([[True, True, False], [True, False, False]])
-    assert own_margins(np.array([[0, 5, 2], [0, 5, 2.0]]), own).tolist() == [3, -5]
+def test_a_sent_code_keeps_its_names_and_gives_none_to_real_classes():
+    code = NamedCode(("cat", "x" * 50, "x" * 51), np.eye(3))
+    for present in (None, read_link({"data": "rings"})[0], read_link({"data": "iris"})[0]):
+        scene = scene_with_code(code, present)
+        assert scene.rows.class_names == ("cat", "x" * 37 + " 2", "x" * 37 + " 3")
+        assert scene.settings.data != "iris"
+        assert read_link(write_link(scene))[0].rows.class_names == scene.rows.class_names
+    kept = scene_with_code(NamedCode.lettered(np.eye(3)), present)
+    assert kept.rows.class_names == present.rows.class_names
 
 
 @pytest.mark.parametrize("data", ["glass", "iris", "wine", "vowel", "digits"])

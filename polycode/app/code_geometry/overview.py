@@ -46,7 +46,7 @@ def code_actions(inspected: InspectedCode) -> None:
         width="stretch",
     )
     help = (
-        "The Playground starts from these words. It keeps its data if they have as many classes, "
+        "The Playground starts from these words. It keeps its data if their classes fit the words, "
         "and otherwise draws blobs."
     )
     if st.button("Send to the Playground", help=help, width="stretch"):

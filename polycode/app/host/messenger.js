@@ -30,6 +30,19 @@ function tellOfVisit() {
   untold = null;
 }
 
+// When the server changes the page, Streamlit first gives the old page the new one's query, and Back
+// would stop there. That entry is the one that the visitor has not acted on, so the new page replaces it.
+let untouched = "";
+for (const type of ["pointerdown", "keydown", "popstate"])
+  addEventListener(type, () => (untouched = ""), true);
+history.pushState = (state, title, address) => {
+  const { href, pathname, search } = new URL(address ?? "", location.href);
+  const isSamePage = pathname === location.pathname;
+  const isHalfWay = untouched === location.href && !isSamePage && search === location.search;
+  History.prototype[isHalfWay ? "replaceState" : "pushState"].call(history, state, title, address);
+  untouched = isSamePage ? href : "";
+};
+
 addEventListener("polycode-rerun", rerun);
 addEventListener("popstate", () => {
   untold = { id: Math.random(), query: location.search };

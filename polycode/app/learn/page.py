@@ -18,7 +18,7 @@ from polycode.app.shell.slides import own_lessons
 from polycode.app.shell.state import open_in_missing_class, open_in_playground
 from polycode.app.shell.visitor import visitors_work
 from polycode.lessons.activity import Activity, StageActivity
-from polycode.lessons.exercise import BitsExercise, Exercise, LemmaExercise, VowelExercise
+from polycode.lessons.exercise import BitsExercise, Exercise, VowelExercise
 from polycode.lessons.reader import Reader
 from polycode.scenes.sources import MISSING_CLASS
 from polycode.stage.course_messages import LessonRequest
@@ -127,5 +127,3 @@ def _open_full_page(activity: Activity) -> None:
             go_to("Code geometry", {"tab": "errors", "design": kind, "classes": str(n_classes)})
         case VowelExercise():
             go_to("Missing class", {"part": "real"})
-        case LemmaExercise():
-            go_to("Code geometry", {"tab": "lemma"})

@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
 from polycode.arrays import Bools, Floats
 from polycode.codes.class_map import confusion_of
 from polycode.codes.measures import CodeMeasures, align_codes
@@ -50,25 +48,11 @@ class InspectedCode:
     def measures(self) -> CodeMeasures:
         return CodeMeasures(self.code.words)
 
-    @cached_property
-    def embedded(self) -> tuple[Floats, Bools]:
-        """f of its rows, with their own classes. With no model: made-up points around the words."""
-        if self.model is not None and self.held_out is not None:
-            return self.model.embed(self.held_out.X), self.held_out.own
-        words = self.code.words
-        labels = np.arange(max(120, 10 * len(words))) % len(words)
-        noise = np.random.default_rng(0).standard_normal((len(labels), words.shape[1]))
-        spread = 0.25 * self.measures.smallest_distance / words.shape[1] ** 0.5
-        return words[labels] + spread * noise, np.eye(len(words), dtype=bool)[labels]
-
     def confusion(self) -> Floats | None:
         """None if there is no model, or it says nothing yet."""
-        if self.model is None or not self.embedded[0].any():
+        if self.model is None or self.held_out is None:
             return None
-        embedded, own = self.embedded
+        if not (embedded := self.model.embed(self.held_out.X)).any():
+            return None
+        own = self.held_out.own
         return confusion_of(own, self.model.distance.scores(embedded, self.model.code))
-
-
-def own_margins(scores: Floats, own: Bools) -> Floats:
-    """The best score among each row's own classes, less the best among the others."""
-    return np.where(own, scores, -np.inf).max(axis=1) - np.where(own, -np.inf, scores).max(axis=1)

@@ -11,6 +11,7 @@ from polycode.lessons.exercise import VowelExercise
 from polycode.lessons.lesson import Slide
 from polycode.lessons.margin import Band
 from polycode.lessons.markdown import html_of
+from polycode.lessons.random_codes import RandomWords
 from polycode.lessons.slides.map_pictures import unseen_scene
 from polycode.stage.course_messages import (
     BandMessage,
@@ -57,6 +58,8 @@ def record(slide: Slide) -> Recording:
     scene: SceneMessage
     if isinstance(activity, StageActivity):
         scene = _stage(activity, recording, has_task=bool(slide.task))
+    elif isinstance(activity, RandomWords):
+        scene = activity.whole_scene()
     else:
         scene = _vowels(activity) if isinstance(activity, VowelExercise) else activity.scene()
     recording.scene = recording.add(scene)

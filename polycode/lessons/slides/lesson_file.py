@@ -141,7 +141,6 @@ def read_lesson(raw: bytes, warn: Callable[[str], None] = warnings.warn) -> Less
 
 def _slide(content: _SlideContent) -> Slide:
     picture = read_picture(content.picture)
-    is_stage = isinstance(picture, StagePicture)
     question = Question(**content.question.model_dump()) if content.question else Question()
     if question.answer not in (None, *range(len(question.choices))):
         raise DataError("Its “answer” must be the number of one of its choices, counted from 0.")
@@ -155,7 +154,7 @@ def _slide(content: _SlideContent) -> Slide:
         *(picture.settings if isinstance(picture, StagePicture) else []),
     ]:
         raise DataError(f"Its picture has no setting called {quoted(content.setting)}.")
-    plays = content.plays and is_stage
+    plays = content.plays and (isinstance(picture, StagePicture) or picture["kind"] == "unseen")
     controls = tuple(dict.fromkeys(content.controls))
     return Slide(
         picture,

@@ -22,6 +22,7 @@ from polycode.stage.session import StageSession
 
 # Past this much processor time, a slide opens without the steps that led to its picture.
 _REPLAY_SECONDS = 10
+_SPARE_STEPS, _UNSEEN_SHARE = 15, 0.02
 _NO_CONTROL = ("data", "seed", "centres", "missing", "across", "up", "layout")
 
 
@@ -128,24 +129,46 @@ class StagePicture:
     def _rest(self, playground: Playground) -> Until:
         if self.scene.source.opens_solved or playground.node.step.kind is StepKind.STOPPED:
             return "stopped"
+        # Where the run could not be repeated, its step is of no kind. But its words may have moved.
+        placed = [leg.words for leg in self.content.legs if leg.edit == "moved"]
+        first = placed[-1] if placed else self.scene.start().code
+        if playground.node.parent is None and not np.allclose(
+            playground.node.step.model.code, first
+        ):
+            return "stopped"
         return "embedding" if playground.node.step.model.batches else ""
 
     def _leads_there(self, playground: Playground) -> bool:
         """Another machine or release may solve a little differently."""
         deadline = time.thread_time() + _REPLAY_SECONDS
+
+        def grow(n_steps: int) -> bool:
+            """Whether there were that many steps, and time for them."""
+            branch, goal = playground.branch, playground.branch.n_steps + n_steps
+            while branch.n_steps < goal and branch.steps and time.thread_time() < deadline:
+                branch.grow()
+            playground.node = branch.tip
+            return branch.n_steps == goal
+
+        is_whole = True
         for segment in self.content.legs:
             try:
                 _edit(playground, segment)
             except DataError:
                 return False
-            for _ in range(segment.steps):
-                if playground.branch.steps is None or time.thread_time() > deadline:
-                    return False
-                playground.branch.grow()
-            playground.node = playground.branch.tip
+            is_whole &= grow(segment.steps)
+        if is_whole and self._is_alike(playground, within=1e-3):
+            return True
+        # Rounding can end a run a few steps sooner or later, on what looks like the same picture.
+        grow(_SPARE_STEPS)
+        unseen = _UNSEEN_SHARE * float(np.abs(self.as_shown.start().code).max())
+        is_over = playground.node.step.kind is StepKind.STOPPED
+        return is_over and self._is_alike(playground, within=unseen)
+
+    def _is_alike(self, playground: Playground, within: float) -> bool:
         found, stored, X = playground.node.step.model, self.as_shown.start(), self.scene.rows.X
-        return np.allclose(found.code, stored.code, atol=1e-3) and np.allclose(
-            found.embed(X), stored.embed(X), atol=1e-3
+        return np.allclose(found.code, stored.code, atol=within) and np.allclose(
+            found.embed(X), stored.embed(X), atol=within
         )
 
 

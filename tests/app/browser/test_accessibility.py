@@ -33,6 +33,8 @@ def tab_to(page, name):
     ("address", "ready", "keys", "result"),
     [
         ("?data=blobs", "Step 0", ("Next", "Enter"), "Step 1"),
+        ("?data=blobs", "Step 0", ("Figure", "Enter"), "figure.show()"),
+        ("learn?lesson=5&part=3", "Among 12", ("Show me", "Enter"), "one unlucky pair"),
         ("learn?lesson=3", "Step 0", ("Show me", "Enter"), "had any weight"),
         (
             "missing_class",
@@ -40,7 +42,12 @@ def tab_to(page, name):
             ("Reveal the hidden points", " "),
             "hidden points are hollow",
         ),
-        ("code_geometry", "Least angle", ("The code", "End", "Enter"), "It is a half-plane"),
+        (
+            "code_geometry",
+            "Least angle",
+            ("The code", "End", "Enter"),
+            "decoding is sure to survive",
+        ),
         ("your_data?model=linear&folds=1", "344 rows", ("Fit", "Enter"), "A random forest has"),
         ("your_work", "nothing here yet", ("Your data", "Enter"), "344 rows"),
         ("compare", "214 rows", ("Methods", "End", "Enter"), "On glass, it beats a multi-class"),

@@ -116,11 +116,17 @@ def test_every_exercise_can_be_done_by_hand_and_says_what_the_app_says(student, 
     assert app.node["kind"] in ("code", "rescaled")
     press(app, "Play")
     finish(app, solved(code.MovingWords))
+    begin(app, code.Turning.title, "Nothing, at any angle")
+    page.get_by_role("slider", name="Turn by").press("End")
+    finish(app, "After a turn of 180°")
 
     for kind in (short_codes.Short, short_codes.Long):
         begin(app, kind.title, kind.choices[kind.right_choice])
         page.get_by_role("checkbox", name="Learn the code").check()
         finish(app, solved(kind, learn_code=True))
+    begin(app, "Why not draw the words at random?", "About 2°")
+    page.get_by_role("slider", name="Their length").press("Home")
+    finish(app, "against 30° with care")
     begin(app, "The paper's Figure 2", "Most of them")
     expect(app.part("limit")).to_contain_text("needs the full polycode app")
     page.get_by_role("slider", name="Radius").fill("50")
@@ -161,7 +167,7 @@ def test_every_exercise_can_be_done_by_hand_and_says_what_the_app_says(student, 
     expect(page.get_by_text("Column generation", exact=True)).to_be_visible()
     page.goto("about:blank")
     page.goto(f"{app.url}/index.html#lesson=1")
-    expect(app.part("lead")).to_contain_text("You have done 16 of 16.")
+    expect(app.part("lead")).to_contain_text("You have done 18 of 18.")
     expect(app.part("verdict")).to_contain_text("You predicted “A still wins”")
     page.evaluate("localStorage.clear()")
 
@@ -174,13 +180,13 @@ def test_a_clicker_takes_a_phone_through_it_on_a_host_under_a_path(new_tab, cour
         page = app.page
         page.set_viewport_size({"width": 390, "height": 800})
         page.goto(f"{app.url}#present=true")
-        for number in range(16):
+        for number in range(18):
             expect(app.part("scene")).to_have_attribute("aria-busy", "false")
             title = app.part("side").locator("h2").inner_text()
             page.keyboard.press("PageDown")
             expect(app.part("explanation")).to_be_visible()
             assert page.evaluate("document.documentElement.scrollWidth") <= 390
-            if number == 7:
+            if number == 8:
                 page.keyboard.press("PageUp")
                 expect(page.get_by_role("checkbox", name="Learn the code")).not_to_be_checked()
                 press(app, "Show me")

@@ -1,12 +1,9 @@
 import numpy as np
 import pandas as pd
-import pytest
 from playwright.sync_api import expect
 
 from polycode import design_code
 from tests.app.browser.test_your_data import download, press, upload
-
-LEMMA = "document.querySelector('.pc-lemma').lemma"
 
 
 def end_second_word_with(page, number):
@@ -53,11 +50,6 @@ def test_a_design_is_measured_broken_and_mended(app, tmp_path):
         expect(page.get_by_role("tabpanel").get_by_text(f"With {count} wrong")).to_contain_text(
             outcome
         )
-    tab(page, "Turning")
-    expect(metric(page, "Largest change")).to_have_text("0.000")
-    page.get_by_text("Turn the points along with the words").click()
-    expect(metric(page, "Largest change")).not_to_have_text("0.000")
-
     tab(page, "The code")
     app.select("Code", "A matrix of your own")
     upload(page, saved.read_bytes(), "code-matrix-file")
@@ -71,6 +63,9 @@ def test_a_design_is_measured_broken_and_mended(app, tmp_path):
     press(page, "Send to the Playground")
     expect(app.part("status")).to_contain_text("Step 0")
     assert app.settle().node["code"] == [[-1, 0], [0.2, 2], [1, 0]]
+    page.go_back()
+    expect(page.get_by_role("combobox", name="Code").first).to_have_value("A matrix of your own")
+    expect(metric(page, "Words × length")).to_have_text("3 × 2")
 
 
 def test_a_run_is_set_against_its_start(app):
@@ -84,44 +79,6 @@ def test_a_run_is_set_against_its_start(app):
     assert float(metric(page, "Procrustes").inner_text()) > 0.05
     page.get_by_role("slider", name="Step").first.press("Home")
     expect(metric(page, "Procrustes")).to_have_text("0.000")
-    tab(page, "Random codes")
-    expect(page.get_by_text("Placed with care")).to_contain_text("90.0°")
-
-
-def test_lemma_1_draws_chords_that_are_proofs(app):
-    page = app.page
-    page.goto(f"{app.url}code_geometry")
-    tab(page, "Lemma 1")
-    expect(app.part("ofFunction")).to_contain_text("It is convex")
-    start = app.centre("t′", "Word")
-    page.mouse.move(*start)
-    page.mouse.down()
-    page.mouse.move(start[0] + 30, start[1] + 10, steps=3)
-    page.mouse.up()
-
-    def shown(distance, tests):
-        app.part("distance").select_option(distance)
-        app.part("tests").select_option(tests)
-        page.wait_for_function(f"!{LEMMA}.pending")
-        return page.evaluate(f"[{LEMMA}.words, {LEMMA}.pictures.proof]")
-
-    for distance in ("dot", "squared", "mahalanobis"):
-        assert [shown(distance, tests)[1] for tests in ("function", "set")] == [None, None]
-    for distance, order in [("l2", 2), ("l1", 1), ("linf", np.inf)]:
-        for tests in ("function", "set"):
-            words, proof = shown(distance, tests)
-            assert words[1] != pytest.approx([1, 0.7], abs=0.05)
-            if (distance, tests) == ("l2", "set"):
-                assert proof is None
-                expect(app.part("ofSet")).to_contain_text("only the function fails")
-                continue
-            a, b, share = np.array(proof["a"]), np.array(proof["b"]), proof["share"]
-            first, middle, last = (
-                np.subtract(*np.linalg.norm(words - f, order, axis=1))
-                for f in (a, a + share * (b - a), b)
-            )
-            assert middle > first + share * (last - first) + 0.01
-            assert tests == "function" or max(first, last) <= -0.5 + 1e-9 < middle
 
 
 def test_a_comparison_arrives_can_be_cancelled_and_downloads(app, tmp_path):

@@ -118,5 +118,17 @@ def test_two_widgets_are_independent_take_no_keys_from_cells_and_give_their_mode
     assert np.allclose(others, start)
     assert (penalty, other_penalty) == (1, 10)
 
+    cell.locator(".cm-content").fill("first")
+    page.keyboard.press("Control+Enter")
+    twin = Widget(page, 2)
+    for one, other, button in [(twin, first, "Scramble"), (first, twin, "Run to end")]:
+        before = one.read("stage.player.node.id")
+        one.press(button)
+        now = one.read("stage.player.node.id")
+        assert now != before
+        page.wait_for_function(
+            f"({{ stage }}) => stage.player.node.id === {now}", arg=other.root.element_handle()
+        )
+
     first.press("Figure")
     expect(first.root.locator("[data-part=plot] .legend")).to_contain_text("class centre")

@@ -5,9 +5,13 @@ import re
 import numpy as np
 import pytest
 from playwright.sync_api import expect
+from scipy.spatial.distance import cdist
 
+from polycode.lessons import code
 from tests.app.browser.driver import PAGE_IS_SETTLED
 from tests.app.browser.test_your_data import press
+
+LEMMA = "document.querySelector('.pc-lemma').lemma"
 
 
 def card(app):
@@ -96,7 +100,7 @@ def test_the_first_lessons_notice_what_is_done_by_hand(app):
     app.click("Next")
     assert "When weak learner 8" in finish(app)
     assert app.read("stage.camera.shareOutside(stage.frame.rows, stage.plots.code)") <= 0.3
-    expect(page.get_by_text("done 5 of 16")).to_be_visible()
+    expect(page.get_by_text("done 5 of 18")).to_be_visible()
     total = app.node["total"]
     press(page, "Open in the Playground")
     expect(app.part("edit")).to_be_visible()
@@ -147,7 +151,7 @@ def test_progress_outlasts_a_double_click_a_reload_and_a_second_tab(app, new_tab
     page.wait_for_url("**part=2")
     other.page.get_by_label("A ties with another class").check()
     press(other.page, "Skip")
-    expect(other.part("count")).to_have_text("You have done 1 of 16.")
+    expect(other.part("count")).to_have_text("You have done 1 of 18.")
     page.reload()
     at(app, "A code that corrects errors")
     page.go_back()
@@ -197,9 +201,9 @@ def test_a_presentation_is_large_hides_what_was_chosen_and_follows_a_clicker(app
     assert "When weak learner 8" in finish(app, "You predicted")
     page.get_by_text("Present", exact=True).click()
     page.wait_for_url(lambda address: "present" not in address)
-    expect(app.part("count")).to_have_text("You have done 0 of 16.")
+    expect(app.part("count")).to_have_text("You have done 0 of 18.")
     press(page, "Show me")
-    expect(app.part("count")).to_have_text("You have done 1 of 16.")
+    expect(app.part("count")).to_have_text("You have done 1 of 18.")
     page.get_by_text("Present", exact=True).click()
     app.until("stage.mode.presenting && stage.player.index === 0")
     assert is_unfinished(app)
@@ -215,3 +219,121 @@ def test_a_clicker_goes_on_past_the_last_lesson_and_back(app):
     for _ in range(2):
         page.keyboard.press("PageUp")
     expect(card(app)).to_contain_text("Follow the rim")
+
+
+def test_lemma_1_draws_chords_that_are_proofs(app):
+    page = app.page
+    page.goto(f"{app.url}learn?lesson=2&part=2")
+    expect(app.part("ofFunction")).to_contain_text("It is convex")
+    expect(app.part("tests")).to_be_hidden()
+    app.part("distance").select_option("l1")
+    expect(app.part("tests")).to_be_visible()
+    start = app.centre("t′", "Word")
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(start[0] + 30, start[1] + 10, steps=3)
+    page.mouse.up()
+
+    def shown(distance, tests):
+        app.part("distance").select_option(distance)
+        app.part("tests").select_option(tests)
+        page.wait_for_function(f"!{LEMMA}.pending")
+        return page.evaluate(f"[{LEMMA}.words, {LEMMA}.pictures.proof]")
+
+    for distance in ("dot", "squared", "mahalanobis"):
+        assert [shown(distance, tests)[1] for tests in ("function", "set")] == [None, None]
+    for distance, order in [("l2", 2), ("l1", 1), ("linf", np.inf)]:
+        for tests in ("function", "set"):
+            words, proof = shown(distance, tests)
+            assert words[1] != pytest.approx([1, 0.7], abs=0.05)
+            if (distance, tests) == ("l2", "set"):
+                assert proof is None
+                expect(app.part("ofSet")).to_contain_text("only the function fails")
+                continue
+            a, b, share = np.array(proof["a"]), np.array(proof["b"]), proof["share"]
+            first, middle, last = (
+                np.subtract(*np.linalg.norm(words - f, order, axis=1))
+                for f in (a, a + share * (b - a), b)
+            )
+            assert middle > first + share * (last - first) + 0.01
+            assert tests == "function" or max(first, last) <= -0.5 + 1e-9 < middle
+
+
+def test_turning_and_random_words_are_done_by_hand(app):
+    page = app.page
+    page.goto(f"{app.url}learn?lesson=4&part=2")
+    begin(app, "Only the code's shape counts", "Nothing, at any angle")
+    scene = code.Turning().scene()
+    words, points = np.array(scene["words"]), np.array(scene["points"])
+    wrong = [
+        f"{np.mean(cdist(points, turned).argmin(axis=1) != scene['labels']):.1%}"
+        for turned in (words, words @ [[0, 1], [-1, 0]])
+    ]
+    page.get_by_role("checkbox", name="Turn the points too").uncheck()
+    page.get_by_role("slider", name="Turn by").fill("54")
+    expect(app.part("advice")).to_contain_text(f"from {wrong[0]} to {wrong[1]}")
+    page.get_by_role("checkbox", name="Turn the points too").check()
+    assert f"margin is 0.000, and {wrong[0]} of" in finish(app)
+    assert f"make that {wrong[1]}" in finish(app)
+
+    page.goto(f"{app.url}learn?lesson=5&part=3")
+    begin(app, "Why not draw the words at random?", "About 2°")
+    page.get_by_role("slider", name="Their length").fill("1")
+    expect(app.part("summary")).to_contain_text(re.compile("length 3, .* can be 63.4°"))
+    assert is_unfinished(app)
+    page.get_by_role("slider", name="Their length").press("Home")
+    assert "against 30° with care" in finish(app)
+
+
+def test_the_other_runs_are_done_by_hand_and_back_returns_to_them(app):
+    page = app.open("lesson=7&part=2", page="learn").page
+    begin(app, "Moving both at once", "By more than half")
+    stalled = app.settle().node
+    assert stalled["reason"] == "stalled"
+    press(page, "Move both at once")
+    assert f"from {stalled['total']:.1f} to " in finish(app)
+    assert f"to {app.settle().node['total']:.1f}" in finish(app)
+    press(page, "Open in the Playground")
+    expect(app.part("edit")).to_be_visible()
+    app.settle().page.go_back()
+    at(app, "Moving both at once")
+    assert page.url.endswith("learn?lesson=7&part=2")
+    page.go_forward()
+    expect(app.part("edit")).to_be_visible()
+
+    app.open("lesson=8&part=2", page="learn")
+    page.get_by_role("combobox", name="Starting code").select_option(label="Map of the classes")
+    assert "Follow the rim" in finish(app, "Most of its shape")
+    assert "hoard" in app.read("stage.run.setup.classes.map(({ name }) => name)")
+
+
+def test_the_demonstration_is_given_by_a_clicker_with_arrow_keys(app):
+    page = app.open("show=demonstration&slide=4&present=true", page="learn").page
+
+    def forward(title):
+        page.keyboard.press("ArrowRight")
+        at(app, title)
+
+    begin(app, "Twelve classes on a fixed circle", "It hardly changes")
+    fixed = app.settle().part("heldError").inner_text()
+    page.keyboard.press("ArrowRight")
+    expect(app.part("verdict")).to_contain_text("You predicted “It hardly changes”")
+    forward("The words take the shape of the grid")
+    learned = app.settle().part("heldError").inner_text()
+    assert (app.node["kind"], app.index > 0) == ("stopped", True)
+    for is_on, error in [(False, fixed), (True, learned)]:
+        page.get_by_role("checkbox", name="Learn the code").set_checked(is_on)
+        app.until(f"stage.run.setup.learnCode === {str(is_on).lower()} && stage.player.atEnd")
+        expect(app.settle().part("heldError")).to_have_text(error)
+    page.keyboard.press("ArrowDown")
+    at(app, "A class with no training points")
+    page.keyboard.press("ArrowRight")
+    forward("Its neighbours give it a place")
+    forward("A vowel that it has never heard")
+    headline = page.locator(".pc-headline")
+    expect(headline).to_contain_text(re.compile(r"wins [12]?\d%"))
+    page.keyboard.press("ArrowRight")
+    expect(headline).to_contain_text(re.compile(r"wins [5-9]\d%"))
+    forward("A map of how classes relate")
+    page.keyboard.press("ArrowLeft")
+    expect(headline).to_contain_text(re.compile(r"wins [5-9]\d%"))

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from polycode.cli.main import main
 from polycode.datasets.samples import sample_path
-from tests.app.browser.test_geometry_and_compare import end_second_word_with, metric, tab
+from tests.app.browser.test_geometry_and_compare import end_second_word_with
 from tests.app.browser.test_your_data import download, fit, press, upload
 
 VIEW = "document.querySelector('.pc-map')?.classMap"
@@ -128,11 +128,3 @@ def test_code_geometry_leads_with_the_map_and_an_edit_keeps_the_score(app):
     press(page, "Send to the Playground")
     app.until("stage.frame.code[1][0] === -0.9")
     assert app.read("stage.run.setup.distance") == "euclidean"
-
-
-def test_turning_counts_every_label_of_a_point(app):
-    app.open("data=labels").click("Run to end")
-    wrong = app.read("stage.frame.held.wrong / stage.frame.held.count")
-    app.go_to("Code geometry").select("Code", "The Playground's run")
-    tab(app.page, "Turning")
-    expect(metric(app.page, "Points that are wrong")).to_have_text(f"{wrong:.0%} → {wrong:.0%}")

@@ -23,24 +23,17 @@ const MARKUP = `
 <div class="pc-story pc-verdict"><b>The function g</b><p data-part="ofFunction"></p></div>
 <div class="pc-story pc-verdict pc-further"><b>The blue set</b><p data-part="ofSet"></p></div>`;
 
-// It outlives a visit to another tab or page.
-const state = {
-  distance: "squared",
-  tests: "function",
-  margin: 0.5,
-  words: [
-    [-1, -0.6],
-    [1, 0.7],
-  ],
-};
-
 export class Lemma extends View {
-  /** In a lesson, `report` hears the distance, and how far g rises above a chord if it does. */
+  /** `report` hears the distance, and how far g rises above a chord if it does. */
   constructor(parent, report) {
     const plots = { plane: { aspects: [1, 1] }, profile: {} };
-    super(parent, "lemma", { className: "pc-lemma", markup: MARKUP, plots });
+    super(parent, "lemma", { className: "pc-lemma pc-pair pc-lesson pc-at-first", markup: MARKUP, plots });
     this.report = report;
-    this.root.classList.toggle("pc-lesson", Boolean(report));
+    const words = [
+      [-1, -0.6],
+      [1, 0.7],
+    ];
+    const state = (this.state = { distance: "squared", tests: "function", margin: 0.5, words });
     const { ui } = this;
     setOptions(
       ui.distance,
@@ -73,7 +66,7 @@ export class Lemma extends View {
 
   draw() {
     if (!this.plots.plane.isVisible) return;
-    const { ui, plots } = this;
+    const { ui, plots, state } = this;
     const pictures = lemmaPictures(state, this.theme);
     this.drawPlots((name) => pictures[name]);
     this.pictures = pictures;
@@ -82,11 +75,14 @@ export class Lemma extends View {
     setText(ui.note, DISTANCES[state.distance].note ?? "");
     state.words.forEach((word, c) => plots.plane.place(this.handles[c], word));
     this.words = state.words;
-    this.report?.(state.distance, pictures.underFunction?.excess);
+    // The set is a second question, which waits until the first is answered.
+    if (pictures.underFunction) this.root.classList.remove("pc-at-first");
+    this.report(state.distance, state.tests === "function" ? pictures.underFunction?.excess : undefined);
     this.root.ariaBusy = "false";
   }
 
   choose(distance) {
+    const { state } = this;
     Object.assign(state, { distance, tests: "function" });
     for (const name of ["distance", "tests"]) this.ui[name].value = state[name];
     this.changed();

@@ -16,7 +16,7 @@ export class SettingControl {
   constructor(control, choose, event = "input") {
     const { kind, label, help } = control;
     this.control = control;
-    this.value = element("output", { ariaHidden: true });
+    this.output = element("output", { ariaHidden: true });
     this.input =
       kind === "list"
         ? element("select")
@@ -35,9 +35,13 @@ export class SettingControl {
     });
     // A slider that is brought back to where it was reports no change.
     this.input.onpointerup = () => (this.#isHeld = false);
-    const name = element("span", {}, label, " ", this.value);
+    const name = element("span", {}, label, " ", this.output);
     this.root = element("label", { className: `pc-setting pc-${kind}`, title: help }, name, this.input);
     this.show(control);
+  }
+
+  get value() {
+    return this.control.choices[this.control.chosen].value;
   }
 
   /** @param {ControlMessage} control */
@@ -58,7 +62,7 @@ export class SettingControl {
       );
     if (kind === "slider") {
       Object.assign(this.input, { max: choices.length - 1, value: chosen, ariaValueText: title });
-      setText(this.value, title);
+      setText(this.output, title);
     }
   }
 }

@@ -36,12 +36,18 @@ const MARKUP = `
 const NO_SLIDES = `This lesson has no slides yet. Set up a picture in the Playground or on Missing class, and
   choose <b>Add to my lesson</b> under <b>Share</b>. Every map has that button too.`;
 
+/** @type {Record<string, number>} */
+const CLICKER = { PageDown: 1, ArrowRight: 1, ArrowDown: 1, PageUp: -1, ArrowLeft: -1, ArrowUp: -1 };
+const TYPED_IN = "input:not([type]), input[type=text], textarea, [role=listbox], [role=menu], [role=dialog]";
+const MOVED_BY_ARROWS = "input:not([type=checkbox]), select, [role=slider], .pc-handle";
+
 export class LessonView {
   /** @type {LessonState} Nothing is drawn before it is given. */ state = /** @type {any} */ (undefined);
   /** @type {Progress} */ progress = /** @type {any} */ (undefined);
   /** @type {Page | null} */ #page = null;
   /** @type {string | undefined} What the body shows. */ #shown;
   #lastSlide = "";
+  #byKeyboard = false;
 
   /**
    * @param {HTMLElement} parent
@@ -55,6 +61,10 @@ export class LessonView {
     this.ui.list.onchange = () => host.turn(this.ui.list.value);
     parent.append(this.root);
     document.addEventListener("keydown", (event) => this.#click(event), { capture: true, signal: retired });
+    document.addEventListener("pointerdown", () => (this.#byKeyboard = false), {
+      capture: true,
+      signal: retired,
+    });
     retired?.addEventListener("abort", () => this.#page?.retire());
   }
 
@@ -172,12 +182,17 @@ export class LessonView {
   }
 
   /**
-   * A clicker must work wherever the last click left the focus.
+   * A clicker must work wherever the last click left the focus. A control that was reached with Tab
+   * keeps its arrow keys.
    * @param {KeyboardEvent} event
    */
   #click(event) {
-    const step = { PageDown: 1, PageUp: -1 }[event.key];
-    if (!step || !this.state?.presenting || event.ctrlKey || event.metaKey) return;
+    if (event.key === "Tab") this.#byKeyboard = true;
+    const step = CLICKER[event.key];
+    if (!step || !this.state?.presenting || event.ctrlKey || event.metaKey || event.altKey) return;
+    const target = /** @type {Element} */ (event.target);
+    const isTaken = target.closest(TYPED_IN) || (this.#byKeyboard && target.closest(MOVED_BY_ARROWS));
+    if (event.key.startsWith("Arrow") && (isTaken || event.shiftKey)) return;
     event.preventDefault();
     event.stopPropagation();
     if (event.repeat) return;

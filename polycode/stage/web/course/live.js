@@ -87,14 +87,14 @@ export class LiveLesson {
     /** @type {Messages.OpenedScene | null} */
     const opened = await ask("open");
     if (!opened) throw new Error("This slide has been removed.");
-    const { scene: given, fullPage: name } = opened;
+    const { scene: given, fullPage: name, isResumed } = opened;
     return (parent, report, presenting) => {
       /** @type {Scene} */ let scene;
       if (given.kind === "liveStage") scene = liveStage(parent, given, ask, report, presenting);
       else if (given.kind === "liveMap") scene = liveMap(parent, ask, report);
-      else scene = openScene(parent, given, report);
+      else scene = openScene(parent, given, report, (content) => ask("ask", content));
       const fullPage = name ? { name, open: () => ask("leave", scene.state?.()) } : undefined;
-      return { ...scene, fullPage, limit: "" };
+      return { ...scene, fullPage, isResumed, limit: "" };
     };
   }
 }

@@ -117,6 +117,7 @@ export class Page {
 
   async #open() {
     const { ui, view, slide } = this;
+    const wasDone = this.#attempt.isDone;
     try {
       const open = await view.host.load(slide, view.progress.attemptAt(slide));
       if (this.#isRetired) return;
@@ -127,6 +128,9 @@ export class Page {
       Object.assign(ui.fullPage, { hidden: !scene.fullPage, onclick: scene.fullPage?.open });
       await scene.opened;
       if (scene.control) ui.control.append(scene.control);
+      // An answer must not stand beside a picture that has yet to show it.
+      const isShown = slide.card.task ? view.state.presenting : slide.plays && !view.state.isEditing;
+      if (wasDone && isShown && !scene.isResumed && !this.#isRetired) scene.demonstrate?.();
     } catch (error) {
       const { message } = /** @type {Error} */ (error);
       ui.scene.replaceChildren(element("p", { className: "pc-box pc-wrong", role: "alert" }, message));

@@ -10,6 +10,7 @@
  * @typedef {object} Scene
  * @property {Promise<unknown>} [opened] Settles once its picture has arrived.
  * @property {() => void} [demonstrate] Do the task for the student.
+ * @property {boolean} [isResumed] Whether it opens as the reader left it.
  * @property {HTMLElement} [control] It stands in the card.
  * @property {string} [limit] Says what the full app could do here, and this page cannot.
  * @property {{ name: string, open: () => void }} [fullPage] The page of the app that takes it further.

@@ -1,5 +1,5 @@
 // @ts-check
-// The scenes that hold all that they can show, and so need no server.
+// The scenes that can hold all that they show, and so need no server.
 
 import { Lemma } from "../controls/lemma.js";
 import { MapView } from "../controls/map-view.js";
@@ -8,7 +8,9 @@ import { element, setText } from "../core/dom.js";
 import { minus, size } from "../core/model.js";
 import { bytesOf } from "../core/wire.js";
 import { BitBoard } from "./bits.js";
+import { Chance } from "./chance.js";
 import { filled, NO_FEEDBACK } from "./scene.js";
+import { Turning } from "./turning.js";
 
 /** @import { BitsScene, LemmaScene, MapScene, SceneMessage, UnseenScene } from "../core/messages.js" */
 /** @import { Report, Scene } from "./scene.js" */
@@ -18,8 +20,13 @@ import { filled, NO_FEEDBACK } from "./scene.js";
  * @typedef {(parent: HTMLElement, scene: Given, report: Report) => Scene} Opening
  */
 
-/** @type {Opening<SceneMessage>} */
-export const openScene = (parent, scene, report) => {
+/** @type {(view: Turning | Chance) => Scene} */
+const sceneOf = (view) => ({ view, control: view.control, demonstrate: () => view.demonstrate() });
+
+/** @type {(parent: HTMLElement, scene: SceneMessage, report: Report, ask?: (content: any) => Promise<any>) => Scene} */
+export const openScene = (parent, scene, report, ask) => {
+  if (scene.kind === "turning") return sceneOf(new Turning(parent, scene, report));
+  if (scene.kind === "chance") return sceneOf(new Chance(parent, scene, report, ask));
   if (scene.kind === "bits") return bits(parent, scene, report);
   if (scene.kind === "lemma") return lemma(parent, scene, report);
   if (scene.kind === "unseen") return unseen(parent, scene, report);
@@ -49,7 +56,6 @@ const lemma = (parent, { findings, demonstration }, report) => {
       report({ finding, advice: "" });
     },
   );
-  view.choose("squared");
   return { demonstrate: () => view.choose(demonstration), view };
 };
 
@@ -91,7 +97,7 @@ const unseen = (parent, { chart, places, verdicts }, report) => {
   view.show(chartAt(0));
   return {
     view,
-    demonstrate: () => view.show(chartAt(1)),
+    demonstrate: () => view.show(chartAt(Math.min(1, places.length - 1))),
     limit: `The word lands on the nearest of ${places.length} places that were solved beforehand. Hiding another class needs the full polycode app.`,
   };
 };

@@ -1,7 +1,6 @@
 // @ts-check
 // The views that a page of the app can show. app/host/view.js gives each its place.
 
-import { Lemma } from "../controls/lemma.js";
 import { MapView } from "../controls/map-view.js";
 import { UnseenMap } from "../controls/unseen-view.js";
 import { Channel } from "../core/channel.js";
@@ -62,12 +61,6 @@ const VIEWS = {
     const view = new UnseenMap(parent, ask);
     retired.onabort = () => view.retired.abort();
     return async () => view.show(await ask(null));
-  },
-
-  lemma(parent, _, retired) {
-    const view = new Lemma(parent);
-    retired.onabort = () => view.retired.abort();
-    return () => view.changed();
   },
 
   bits(parent, ask) {

@@ -15,7 +15,7 @@ import { LAYOUTS } from "../layouts/all.js";
  * @property {(event: string, listener: (answer: Answer) => void) => void} off
  */
 
-/** @typedef {{ id: string, reply: Reply, mode: ModeMessage, controls: ControlMessage[], plotly?: string }} Answer */
+/** @typedef {{ id: string, fromLeader: boolean, reply: Reply, mode: ModeMessage, controls: ControlMessage[], plotly?: string }} Answer */
 
 const WAITING = "The stage is waiting for Python. If no cell is running, run this one again.";
 
@@ -31,7 +31,20 @@ export function render({ model, el }) {
   let settings = [];
   /** One widget can be shown twice, and each of its views hears every answer. */
   const open = /** @type {Map<string, (answer: Answer) => void>} */ (new Map());
-  const hear = (/** @type {Answer} */ answer) => open.get(answer.id)?.(answer);
+  const view = String(Math.random());
+  let leads = false;
+  for (const type of ["pointerdown", "keydown", "change"])
+    box.addEventListener(type, () => (leads = true), true);
+
+  /** @param {Answer} answer */
+  function hear(answer) {
+    if (open.has(answer.id)) return open.get(answer.id)?.(answer);
+    if (!answer.fromLeader) return;
+    leads &&= stage.handBusy || stage.unanswered.length > 0;
+    if (leads) return;
+    stage.player.pause();
+    stage.refresh();
+  }
 
   /**
    * @param {Request | "plotly"} request
@@ -41,7 +54,7 @@ export function render({ model, el }) {
     const id = String(Math.random());
     return new Promise((settle) => {
       open.set(id, settle);
-      model.send({ id, request });
+      model.send({ id, request, view, leads });
     }).finally(() => open.delete(id));
   }
 
