@@ -307,6 +307,28 @@ def test_the_other_runs_are_done_by_hand_and_back_returns_to_them(app):
     assert "hoard" in app.read("stage.run.setup.classes.map(({ name }) => name)")
 
 
+@pytest.mark.parametrize(
+    ("link", "buttons", "said"),
+    [
+        ("lesson=3&part=2", ["Run to end"], "This one costs {total:.2f}"),
+        (
+            "lesson=4",
+            ["Learn the embedding", "Move the code words", "Run to end"],
+            "to {total:.1f}.",
+        ),
+        ("lesson=7", ["Run to end"], "a cost of {total:.1f}"),
+        ("lesson=8", ["Run to end"], "The test error is {error}"),
+    ],
+)
+def test_a_run_that_is_played_by_hand_is_explained_with_its_own_numbers(app, link, buttons, said):
+    app.open(link, page="learn")
+    for name in buttons:
+        assert is_unfinished(app)
+        app.click(name)
+    shown = {"total": app.node["total"], "error": app.part("heldError").inner_text()}
+    assert said.format(**shown) in finish(app, "")
+
+
 def test_the_demonstration_is_given_by_a_clicker_with_arrow_keys(app):
     page = app.open("show=demonstration&slide=4&present=true", page="learn").page
 
