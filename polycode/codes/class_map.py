@@ -178,7 +178,7 @@ class ClassMap:
         """On the map of a code: between its words, in degrees, as seen from their mean."""
         return np.degrees(np.arccos(np.clip(self.likeness / _PER_COSINE + 1, -1, 1)))
 
-    @property
+    @cached_property
     def mistakes(self) -> Floats:
         """How many rows of either class of a pair were taken for the other."""
         both = self.confusion + self.confusion.T

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+import scipy
 
 from polycode.arrays import Floats, Ints, Standardiser, row_blocks
 from polycode.codes.layout import usual_gap
@@ -88,9 +90,14 @@ class Placement:
 
     def _room(self, winners: Ints, ways: Floats) -> Floats:
         """The multiple of each way from its word that ends just inside that word's cell."""
-        own, squares = self.words[winners], np.sum(self.words**2, axis=1)
-        approach = ways @ self.words.T - np.sum(ways * own, axis=1, keepdims=True)
-        halves = (squares + squares[winners, None]) / 2 - own @ self.words.T
-        approach[range(len(winners)), winners] = 0
+        spokes = self._spokes[winners]
+        approach, halves = np.einsum("ijk,ik->ij", spokes, ways), np.sum(spokes**2, axis=2) / 2
         with np.errstate(divide="ignore", invalid="ignore"):
             return _EDGE * np.where(approach > 0, halves / approach, np.inf).min(axis=1)
+
+    @cached_property
+    def _spokes(self) -> Floats:
+        """From each word to its nearest. No row goes two gaps, so words four away stop none."""
+        tree = scipy.spatial.KDTree(self.words)
+        counts = tree.query_ball_point(self.words, 4 * usual_gap(self.words), return_length=True)
+        return self.words[tree.query(self.words, max(counts.max(), 2))[1]] - self.words[:, None]

@@ -64,21 +64,25 @@ class Atlas:
     def classes(self, pixels_per_unit: float) -> list[go.Scatter]:
         """A trace for each family, and then one with the families' names."""
         spots, is_named = self.words * pixels_per_unit, len(self.words) <= _MOST_NAMED
-        written = uncrowded(self.names, spots) if is_named else [""] * len(spots)
-        traces, anchors = [], []
-        for family, title in enumerate(self.titles):
-            members = np.flatnonzero(self.families == family)
+        groups = [np.flatnonzero(self.families == one) for one in range(len(self.titles))]
+        anchors = np.array([np.median(spots[members], axis=0) for members in groups])
+        written, traces = [""] * len(spots), []
+        if is_named:
+            anchors[:, 1] = [spots[members, 1].max() + 26 for members in groups]
+            # A class's name stands above its word, and gives way to a family's.
+            is_hidden = np.all(abs(spots[:, None] + [0, 10] - anchors) < [75, 12], axis=2).any(
+                axis=1
+            )
+            written = np.where(is_hidden, "", uncrowded(self.names, spots)).tolist()
+        for title, members in zip(self.titles, groups, strict=True):
             x, y = self.words[members].T
             colour = class_style(self.colours[members[0]])["colour"]
-            anchors.append(
-                [np.median(x), y.max() + 26 / pixels_per_unit if is_named else np.median(y)]
-            )
             traces.append(
                 go.Scatter(
                     x=x,
                     y=y,
                     mode="markers+text",
-                    name=shown(title, 34),
+                    name=shown(", ".join(title.split(", ")[:2]), 34),
                     marker={"color": colour, "size": 6 if is_named else 4},
                     text=[written[c] for c in members],
                     textposition="top center",
@@ -89,8 +93,8 @@ class Atlas:
             )
         parts = [[shown(part, 18) for part in title.split(", ")[:2]] for title in self.titles]
         heads = go.Scatter(
-            x=np.transpose(anchors)[0],
-            y=np.transpose(anchors)[1],
+            x=anchors[:, 0] / pixels_per_unit,
+            y=anchors[:, 1] / pixels_per_unit,
             mode="text",
             text=[(", " if is_named else "<br>").join(own) for own in parts],
             textfont={"size": 12 if is_named else 10, "weight": 600, "shadow": "auto"},

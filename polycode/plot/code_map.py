@@ -125,11 +125,15 @@ def _figure(
             *(row_traces(table, drawn, places, winners, rings_errors=False) if len(drawn) else []),
             word_markers(words, names, styles, scale, outwards=False),
         ]
+    where = "is in the cell of its predicted class"
+    rows_note = (
+        f"The legend can show rows, each of which {where}." if atlas else f"Each row {where}."
+    )
     figure = titled(
         go.Figure(traces),
         "The map of the classes",
         lines[1],
-        "Each row is in the cell of its predicted class." if len(drawn) else "",
+        rows_note if len(drawn) else "",
         "Each colour is a family, named after some of its members." if atlas else "",
         *chart.summary(names),
         *notes,

@@ -1,5 +1,8 @@
 """The offline page of `polycode map` for predictions: many classes, whole lists, and two models."""
 
+import json
+import os
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,6 +13,8 @@ from polycode import CodeMap
 from polycode.cli.main import main
 from polycode.stage.export import map_page
 from polycode.stage.map_wire import code_map_message
+from tests.app.browser.driver import ROOT
+from tests.app.browser.test_accessibility import AXE, SERIOUS, tab_to
 from tests.app.browser.test_map import pixel, read
 from tests.app.browser.test_your_data import download, press
 from tests.stage.test_map_of_any_model import kindred, two_models
@@ -163,3 +168,26 @@ def test_a_code_lists_its_nearest_words(new_tab, tmp_path):
     expect(app.part("matrix")).to_be_hidden()
     app.part("pairs").get_by_role("button", name="a and b").click()
     expect(app.part("about")).to_contain_text("closer than random words would be")
+
+
+def test_the_atlas_works_by_keyboard_and_has_no_serious_fault(new_tab, atlas_page):
+    if not AXE.exists():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("`make lint` installs axe-core.")
+    page = opened(new_tab, atlas_page[0]).page
+    tab_to(page, "Enlarge the matrix")
+    page.keyboard.press("Enter")
+    assert read(page, "view.matrix.window.span") == len(NAMES) / 2
+    page.evaluate(AXE.read_text(encoding="utf-8"))
+    assert page.evaluate(SERIOUS) == []
+
+
+def test_the_map_of_a_released_lesson_still_answers(new_tab, tmp_path):
+    lesson = json.loads((ROOT / "tests/lessons/lesson-v1.json").read_text(encoding="utf-8"))
+    chart = lesson["slides"][2]["picture"]["chart"]
+    assert "doubt" not in chart["rows"][0]
+    (path := tmp_path / "map.html").write_text(map_page(chart, "A slide", ""), encoding="utf-8")
+    app, worst = opened(new_tab, path), max(chart["rows"], key=lambda row: row["miss"])
+    app.part("hardest").get_by_role("button").first.click()
+    expect(app.part("about")).to_contain_text(worst["name"], ignore_case=True)
+    expect(app.part("about")).to_contain_text("Its nearest training rows")
+    expect(app.part("about")).not_to_contain_text("The chance that")
