@@ -56,7 +56,9 @@ class RandomStart(_Vowels):
             return ""
         start, end = self.opening.step.model.code, self.step.model.code
         return (
-            f"The test error is {self.error(self.step, held_out=True)}. The words changed in "
+            f"The model gets {self.error(self.step)} of its training points wrong. The test error "
+            f"is {self.error(self.step, held_out=True)}, because those points come from speakers "
+            "that it has never heard. The words changed in "
             "length, but their distances still largely follow the random start, with a "
             f"correlation of {_agreement(end, start):.2f}. With the vowels' real likeness, the "
             f"correlation is only {_agreement(end, self.chart()):z.2f}. A flexible $f$ can carry "

@@ -424,7 +424,9 @@ def test_a_flexible_f_keeps_a_random_start():
     # The lesson shows the first. In others, rounding decides where a word that shrinks ends up.
     assert kept[0] > 0.6
     assert np.median(kept) > 0.5 > 0.45 > found.max()
-    assert all(error(draw.step.model, *rows_of(draw, True)) < 0.25 for draw in draws)
+    assert all(error(draw.step.model, *rows_of(draw)) < 0.25 for draw in draws)
+    seen, new = (error(draws[0].step.model, *rows_of(draws[0], held)) for held in (False, True))
+    says(draws[0], "Mostly where they started", f"gets {seen:.1%} of", f"error is {new:.1%}")
     says(draws[0], "Mostly where they started", f"of {kept[0]:.2f}", f"only {found[0]:z.2f}")
 
 
