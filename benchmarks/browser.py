@@ -221,15 +221,15 @@ def missing_class_page(browser: Browser, url: str) -> None:
 
 
 def first_result(browser: Browser, url: str) -> None:
-    """The peer is the whole result. The visitor reads the Data tab for 15 seconds first."""
+    """The peer is the whole result. The visitor reads The table for 15 seconds first."""
     header("Fit on Your data", "first map and estimate", "whole result")
     for name in ("glass", "soybean", "digits"):
         page = new_tab(browser, url).page
-        page.goto(f"{url}your_data?data={name}")
+        page.goto(f"{url}your_data?data={name}&tab=data")
         page.get_by_text("The first rows").wait_for(timeout=60_000)
         page.wait_for_timeout(15_000)
         began = time.perf_counter()
-        page.get_by_role("button", name="Fit", exact=True).click()
+        page.get_by_role("tab", name="The map").click()
         page.wait_for_function("document.querySelector('.pc-map')?.classMap.pictures.map")
         first = time.perf_counter() - began
         page.get_by_text("A random forest has").wait_for(timeout=180_000)

@@ -61,8 +61,8 @@ def take_lessons(student: Student, seed: int, pause: tuple[float, float]) -> lis
 
 
 def keep_fitting(visitor: Visitor, until: list[bool]) -> bool:
-    """Run the Compare page again and again. Returns whether it was ever told to queue."""
-    visitor.open("compare")
+    """Compare the methods again and again. Returns whether it was ever told to queue."""
+    visitor.open("your_data", "tab=compare")
     queued = False
     while not until:
         if not visitor.offers("Cancel"):

@@ -67,13 +67,12 @@ def photograph(page: Page, name: str, selector: str = "") -> None:
 
 def photograph_pages(app: App) -> None:
     page, cancel = app.page, app.page.get_by_role("button", name="Cancel")
-    page.goto(f"{app.url}missing_class?part=real")
-    page.get_by_text("recall goes from").wait_for(timeout=120_000)
+    page.goto(f"{app.url}your_data?tab=add")
+    page.get_by_text("would help most").wait_for(timeout=120_000)
     cancel.wait_for(state="hidden", timeout=120_000)
     photograph(page, "missing-class.png")
 
     page.goto(f"{app.url}your_data?data=digits")
-    page.get_by_role("button", name="Fit", exact=True).click()
     page.get_by_text("A random forest has").wait_for(timeout=300_000)
     cancel.wait_for(state="hidden", timeout=120_000)
     photograph(page, "map.png")

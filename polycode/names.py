@@ -107,3 +107,8 @@ def quoted(text: object) -> str:
     """A user's text for a message: short, and on one line."""
     shown = "".join(sign if sign.isprintable() else " " for sign in str(text)[:61])
     return f"“{shown if len(shown) <= 60 else shown[:57] + '…'}”"
+
+
+def slug(title: str) -> str:
+    """One of our own titles, as an address spells it."""
+    return re.sub("[^a-z]+", "-", title.lower())

@@ -15,7 +15,8 @@ from threadpoolctl import threadpool_limits
 
 from polycode.app.host.server import open_browser, print_private_link, script_address
 from polycode.app.host.tabs import forget_closed_tabs
-from polycode.app.shell.page import PAGES, set_up_page
+from polycode.app.shell.moved import moved
+from polycode.app.shell.page import PAGES, go_to, set_up_page
 from polycode.app.shell.work import cancel_all_jobs, release_ended_jobs
 from polycode.storage.work_folder import serves_a_class, sweep
 
@@ -26,7 +27,12 @@ _PREPARED: list[object] = []
 
 def draw_page() -> None:
     pages = [st.Page(script, title=title) for title, script in PAGES.items()]
+    # It only sends its visitors on.
+    pages.append(st.Page(lambda: None, title="Compare", url_path="compare"))
     page = st.navigation(pages, position="hidden")
+    title, link = moved(page.title, st.query_params.to_dict())
+    if title != page.title:
+        go_to(title, link)
     set_up_page(page.title)
     page.run()
 

@@ -62,7 +62,7 @@ def _uci(options: argparse.Namespace) -> None:
     for table in (paper.error_table(found, options.seed), paper.claim_table(found, options.seed)):
         print_table(table)
         print()
-    print(textwrap.fill(f"± is the standard error over rows. {paper.METHOD}", 90))
+    print(textwrap.fill(f"{paper.INTERVALS} {paper.METHOD}", 90))
     if options.output:
         write_atomically(options.output, csv_bytes(paper.all_fits(found, options.seed)))
 

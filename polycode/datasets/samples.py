@@ -10,6 +10,7 @@ import numpy as np
 
 from polycode.datasets.bundle import BUNDLE
 from polycode.datasets.labelled_rows import HELD_OUT_EVERY, LabelledRows
+from polycode.datasets.vowel_chart import VOWEL_CHART
 from polycode.splitting.splitter import Splitter
 
 # Those that the Playground offers.
@@ -28,6 +29,19 @@ BUNDLED = SAMPLES | {
     "zoo": "These animals are of seven types, some very rare. Each has a name.",
     "penguins": "These penguins are of three species. The table has numbers, text and gaps.",
 }
+
+# The worked example of Your data is the vowels again, each called by a word that has it.
+EXAMPLE = "vowels"
+TABLES = {EXAMPLE: "Fifteen speakers say eleven English vowels."} | BUNDLED
+
+
+def sample_content(name: str) -> bytes:
+    """Of any of the `TABLES`."""
+    if name != EXAMPLE:
+        return sample_path(name).read_bytes()
+    lines = (line.rpartition(",") for line in sample_path("vowel").read_text("utf-8").splitlines())
+    words = {name: word for name, (word, *_) in VOWEL_CHART.items()}
+    return "".join(f"{cells},{words.get(name, name)}\n" for cells, _, name in lines).encode()
 
 
 def sample_path(name: str) -> Path:

@@ -9,9 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.pipeline import Pipeline
+from sklearn.utils import _safe_indexing
 
 from polycode.arrays import Bools, Floats, Ints, is_sparse, row_blocks
 from polycode.data.targets import Task
+from polycode.estimators.unseen.new_rows import Answer
+from polycode.names import name_of
 from polycode.solver.graded import ranks_of
 
 _LEAST_TO_ADAPT = 30
@@ -70,18 +73,51 @@ def encoded(model: Any, X: Any) -> Any:
     return X if hasattr(model, "feature_names_in_") or is_sparse(X) else np.asarray(X)
 
 
-def adapted_to(model: Any, X: Any) -> Any:
+def can_adapt(model: Any) -> bool:
+    estimator = final_step(model)
+    return hasattr(estimator, "class_space_") and len(estimator.unseen_classes_) > 0
+
+
+def adapted_to(model: Any, X: Any, told: Sequence[Answer] = ()) -> Any:
     """The same model, unless it has unseen classes and these rows are enough to learn from."""
     estimator = final_step(model)
-    can_learn = hasattr(estimator, "class_space_") and len(estimator.unseen_classes_)
-    if not can_learn or X.shape[0] < max(_LEAST_TO_ADAPT, 2 * len(estimator.classes_)):
+    if not can_adapt(model):
         return model
-    adapted = estimator.adapt(encoded(model, X))
+    if not told and X.shape[0] < max(_LEAST_TO_ADAPT, 2 * len(estimator.classes_)):
+        return model
+    adapted = estimator.adapt(encoded(model, X), told)
     return (
         adapted
         if model is estimator
         else Pipeline([*model.steps[:-1], (model.steps[-1][0], adapted)])
     )
+
+
+def as_told(scores: Floats, classes: Any, told: Sequence[Answer], least: float) -> Floats:
+    """With the `least` score for each class that an answer rules out."""
+    scores, names = scores.copy(), np.array([*map(name_of, classes)])
+    for row, name, is_one in told:
+        scores[row, (names == name_of(name)) != is_one] = least
+    return scores
+
+
+def next_questions(
+    model: Any, X: Any, told: Sequence[Answer], count: int = 3
+) -> list[tuple[int, Any]]:
+    """So many (row, class) whose answers would help most, however few the unseen classes are."""
+    estimator, rows = final_step(model), encoded(model, X)
+    found: list[tuple[int, Any]] = []
+    passed = list(told)
+    while len(found) < count and (more := estimator.questions(rows, passed)):
+        found += more
+        # Ruling out its least likely class says nothing of a row, but takes it off the list.
+        asked = [row for row, _ in more]
+        scores = estimator.predict_proba(_safe_indexing(rows, asked))
+        passed += [
+            (row, estimator.classes_[c], False)
+            for row, c in zip(asked, scores.argmin(1), strict=True)
+        ]
+    return found[:count]
 
 
 def answers_of(model: Any, X: Any) -> Answers:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -83,6 +83,27 @@ class Splits:
         groups = None if shuffled or data.grouping.groups is None else data.groups[rows]
         folds: list[Ints] = [rows[own] for own in held_out_rows(labels, groups, n_folds, seed)]
         return cls(data, rows, folds, seed, shuffled=shuffled)
+
+    def thinned(self, most_rows: int) -> Splits:
+        """The same folds, with about so many rows to train on. Every class keeps a row."""
+        if len(self.rows) <= most_rows:
+            return self
+        rng = np.random.default_rng(self.seed)
+        order = rng.permutation(self.rows if len(self) > 1 else self.training(0))
+        firsts = ~self.data.y.iloc[order].duplicated().to_numpy()
+        rows = np.union1d(order[:most_rows], order[firsts])
+        # Large folds are thinned too. Each must still hold out its rows that the others train on.
+        most, chosen = max(most_rows, _MANY_ROWS) // len(self), rows if len(self) > 1 else rows[:0]
+        held_out = [
+            np.union1d(rng.permutation(own)[:most], np.intersect1d(own, chosen))
+            for own in self.held_out
+        ]
+        return replace(self, rows=rows, held_out=held_out)
+
+    def is_like(self, other: Splits) -> bool:
+        """Whether both train on the same rows of their data, and test the same."""
+        ours, theirs = ([one.rows, *one.held_out] for one in (self, other))
+        return len(ours) == len(theirs) and all(map(np.array_equal, ours, theirs))
 
     def __len__(self) -> int:
         return len(self.held_out)

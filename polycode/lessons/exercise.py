@@ -111,7 +111,7 @@ class VowelExercise(Exercise):
     """On the map of the vowels, of which the model has never heard the `hidden` one."""
 
     hidden: ClassVar[str]
-    full_page = "Missing class"
+    full_page = "Your data"
 
     def __init__(self) -> None:
         # These load scikit-learn, for which the first lessons should not wait.

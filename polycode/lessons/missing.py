@@ -98,13 +98,17 @@ class UnheardVowel(VowelExercise):
         result = self.session.result
         if result.recall.missing <= 0.5:
             return ""
+        claims = result.claims()
+        price = f"It takes the most from “{claims.payer}”. " if claims.paid else ""
         return (
             f"“Hood” now wins {percent(result.recall.missing)} of its test rows, against "
             f"{percent(self._opening.recall.missing)} before. Its word is a mixture of its "
             "neighbours' words, and $f$ was not fitted again. This has a price: the other vowels' "
             f"recall falls from {percent(result.seen_recall_alone)} to "
-            f"{percent(result.recall.seen)}. A table of attributes can do the placing too, as "
-            "the Missing class page shows. Describing classes is our addition to the paper."
+            f"{percent(result.recall.seen)}, and of the {claims.count} rows that it claims, "
+            f"{percent(claims.precision.mean)} are right. {price}A table of attributes can do "
+            "the placing too, as the page Your data shows. Describing classes is our addition to "
+            "the paper."
         )
 
     def advice(self) -> str:

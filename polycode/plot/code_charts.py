@@ -51,24 +51,6 @@ def signed_figure(
     )
 
 
-def words_as_rows_figure(code: Floats, names: Sequence[str]) -> go.Figure:
-    """A small `signed_figure`, for a code of +1, -1 and 0."""
-    figure = signed_figure(code, names, "column", max(140, 50 + 24 * len(names)))
-    if code.shape[1] > 8:
-        figure.update_traces(texttemplate="")
-    return figure.update_traces(showscale=False).update_xaxes(visible=False)
-
-
-def unknown_code_figure(names: Sequence[str], length: int) -> go.Figure:
-    """Like `words_as_rows_figure`, with a question mark for each number."""
-    return words_as_rows_figure(np.zeros((len(names), length)), names).update_traces(
-        texttemplate="?",
-        colorscale=[[0, NEUTRAL], [1, NEUTRAL]],
-        hovertemplate=None,
-        hoverinfo="skip",
-    )
-
-
 def apartness_figure(matrix: Floats, names: Sequence[str], digits: int) -> go.Figure:
     """Distances or angles between words. Nearer is darker."""
     others = np.where(np.eye(len(names), dtype=bool), np.nan, matrix).round(6)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -9,15 +11,14 @@ from polycode.plot.frame import framed, named_ticks
 from polycode.plot.palette import ACCENT, NEUTRAL, series_style
 
 
-def method_figure(
-    table: pd.DataFrame, value: str, spread: str, title: str, marked: str
-) -> go.Figure:
+def method_figure(table: pd.DataFrame, column: str, title: str, marked: str) -> go.Figure:
     colours = [ACCENT if name == marked else NEUTRAL for name in table["method"]]
+    means, whiskers = _with_whiskers(table[column])
     dots = go.Scatter(
-        x=table[value],
+        x=means,
         mode="markers",
         marker={"color": colours, "size": 11},
-        error_x={"array": table[spread], "color": NEUTRAL, "thickness": 1.5, "width": 0},
+        error_x=whiskers | {"color": NEUTRAL, "thickness": 1.5, "width": 0},
         hovertemplate="%{x:.1%}<extra></extra>",
     )
     figure = framed([dots], 90 + 24 * len(table)).update_xaxes(
@@ -42,14 +43,14 @@ def curves_figure(
         style, line = series_style(number), own.sort_values("place")
         curve = {"x": line["place"], "mode": "lines+markers", "hovertemplate": "%{x}: %{y:.1%}"}
         marker = {"color": style["colour"], "symbol": style["marker"], "size": 8}
-        whiskers = {"array": line["standard error"], "thickness": 1}
+        means, whiskers = _with_whiskers(line["error"])
         traces.append(
             go.Scatter(
                 curve,
-                y=line["error"],
+                y=means,
                 name="held-out rows" if with_training else name,
                 marker=marker,
-                error_y=whiskers,
+                error_y=whiskers | {"thickness": 1},
             )
         )
         if with_training:
@@ -70,3 +71,9 @@ def curves_figure(
         ticktext=[f"{place:g}" for place in places],
     )
     return figure.update_yaxes(title="error", tickformat=".1~%", rangemode="tozero")
+
+
+def _with_whiskers(estimates: pd.Series) -> tuple[list[float], dict[str, Any]]:
+    above = [one.high - one.mean for one in estimates]
+    below = [one.mean - one.low for one in estimates]
+    return [one.mean for one in estimates], {"array": above, "arrayminus": below}

@@ -1,39 +1,39 @@
-"""Charts for a class with no rows: the trade between the recalls, and belief against data."""
+"""Charts for a class with no rows: how it was understood, and belief against data."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
+import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
+from scipy.cluster.hierarchy import leaves_list, linkage
 
-from polycode.estimators.unseen.report import RecallTrade
-from polycode.evaluation.experiments.figure_2 import Recall
 from polycode.evaluation.inspection.beliefs import PairBelief
-from polycode.plot.frame import framed, shown
-from polycode.plot.palette import ACCENT, NEUTRAL, SIGNS
+from polycode.plot.frame import framed, named_ticks, shown
+from polycode.plot.palette import ACCENT, NEUTRAL, SIGNS, translucent
 
 _MOST_PAIRS = 3000
 
 
-def trade_figure(trade: RecallTrade, ours: Recall, peers: Mapping[str, Recall]) -> go.Figure:
-    told = "%{y:.0%} of the new class, %{x:.0%} of the others"
-    curve = go.Scatter(
-        x=trade.seen, y=trade.unseen, mode="lines", line={"color": ACCENT}, showlegend=False
+def similarity_figure(similarity: pd.DataFrame) -> go.Figure:
+    """Alike classes stand together. A class's likeness to itself would only take up the scale."""
+    order = leaves_list(linkage(similarity.to_numpy(), "average", optimal_ordering=True))
+    table = similarity.iloc[order, order]
+    names = [*map(shown, table.index)]
+    cells = go.Heatmap(
+        z=table.mask(np.eye(len(table), dtype=bool)).to_numpy(),
+        text=[[f"{one} and {other}" for other in names] for one in names],
+        colorscale=[translucent(ACCENT, 0.03), ACCENT],
+        colorbar={"title": "alike", "thickness": 12},
+        hovertemplate="%{text}: %{z:.2f}<extra></extra>",
+        hoverongaps=False,
+        xgap=1,
+        ygap=1,
     )
-    markers = [{"color": ACCENT, "size": 15}]
-    markers += [{"color": NEUTRAL, "size": 11, "symbol": one} for one in ("square", "diamond")]
-    points = [
-        go.Scatter(x=[recall.seen], y=[recall.missing], mode="markers", marker=marker, name=name)
-        for (name, recall), marker in zip(
-            {"polycode": ours, **peers}.items(), markers, strict=False
-        )
-    ]
-    figure = framed([curve, *points], 270, legend=bool(peers))
-    figure.update_layout(modebar_orientation="v")
-    figure.update_traces(hovertemplate=f"{told}<extra></extra>")
-    shares = {"range": [-0.02, 1.05], "tickformat": ".0%", "dtick": 0.25}
-    figure.update_xaxes(title="recall of the other classes", **shares)
-    return figure.update_yaxes(title="recall of the new class", **shares)
+    figure = framed([cells], int(np.clip(160 + 20 * len(table), 300, 760)))
+    ticks = {**named_ticks(table.index), "showgrid": False, "zeroline": False}
+    return figure.update_xaxes(ticks).update_yaxes(ticks, autorange="reversed")
 
 
 def belief_figure(pairs: Sequence[PairBelief]) -> go.Figure:

@@ -70,9 +70,15 @@ def figure_2_recalls(n_seeds: int) -> dict[str, list[Recall]]:
 def recall_table(recalls: dict[str, list[Recall]]) -> list[list[str]]:
     """A header, then a line for each model."""
     table = [["Recall", "missing, mean", "missing, worst", "seen, mean", "seen, worst"]]
+    table[0] += ["rows claimed", "precision", "who pays most"]
+    classes = Scene.preset(FIGURE_2).rows.class_names
     for name, runs in recalls.items():
         sides = [run.missing for run in runs], [run.seen for run in runs]
         table.append([name, *(f"{of(side):.3f}" for side in sides for of in (np.mean, np.min))])
+        mean = Recall.mean(runs)
+        payer = f"{classes[np.argmax(mean.taken)]}, {max(mean.taken):.1f} rows"
+        table[-1] += [f"{mean.claimed:.1f}", f"{mean.precision:.3f}" if mean.claimed else "–"]
+        table[-1].append(payer if any(mean.taken) else "nobody")
     return table
 
 
@@ -86,7 +92,8 @@ def figure_2_page(table: list[list[str]], n_seeds: int) -> str:
     numbers = (
         f"<h2>Over {n_seeds} seeds</h2><p>The figure shows seed 0. Each seed below draws new "
         "training rows and 1,000 test rows a class, and is solved by joint descent. The Bayes "
-        f"classifier knows all four classes.</p><table>{lines}</table>"
+        "classifier knows all four classes. The last three columns are about the rows that the "
+        f"missing class claims in the mean seed.</p><table>{lines}</table>"
     )
     title = "Figure 2: a class with no training rows"
     return session.page(title, f"{numbers}<h2>Sources</h2>{SOURCES}")

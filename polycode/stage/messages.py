@@ -553,9 +553,13 @@ class MapRequest(TypedDict):
 
 
 class UnseenRow(TypedDict):
+    """It `isStray` if it is like no class. If the user is `asked` about it, it has a number."""
+
     at: list[float]
     own: list[int]
     predicted: int
+    isStray: NotRequired[bool]
+    asked: NotRequired[int]
 
 
 class UnseenClass(ClassStyle):
@@ -567,7 +571,9 @@ class UnseenClass(ClassStyle):
 class UnseenMessage(TypedDict):
     """A map on which the word of the class `target`, which has no rows, can be dragged.
 
-    `fit` changes when the other words do. Lesson files hold this message, with an empty `answers`.
+    With a `target` of -1 there is none. `start` is where that word was before it learned from the
+    rows. `fit` changes when the other words do. Lesson files hold this message, with an empty
+    `answers`.
     """
 
     fit: str
@@ -575,6 +581,7 @@ class UnseenMessage(TypedDict):
     classes: list[UnseenClass]
     rows: list[UnseenRow]
     target: int
+    start: NotRequired[list[float]]
     caption: str
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -51,7 +51,8 @@ class MissingSession(StageSession):
     def _setup(self, encoder: Encoder) -> SetupMessage:
         settings, limits = self.playground.scene.settings, SETTINGS["centres"].limits
         toy = settings.missing_toy()
-        bayes = asdict(bayes_recall(toy, settings.seed, TEST_ROWS))
+        best = bayes_recall(toy, settings.seed, TEST_ROWS)
+        bayes = {name: getattr(best, name) for name in ("missing", "seen", "claimed", "precision")}
         return {
             **super()._setup(encoder),
             "toy": {

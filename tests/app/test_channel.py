@@ -142,7 +142,7 @@ def test_a_browser_is_opened_at_the_address_that_is_served(tmp_path):
 @pytest.mark.slow
 def test_a_running_fit_ends_with_the_server(way):
     with serve() as (server, url), Visitor(url) as visitor:
-        visitor.open("compare", "data=letter").press("Compare")
+        visitor.open("your_data", "data=letter")
 
         def workers():
             return [one for one in psutil.Process(server.pid).children() if one.nice() > os.nice(0)]

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from polycode import ClassRelations, read_relations
-from polycode.app.missing_class.description import RelationSheet, relations_of
+from polycode.app.your_data.description import RelationSheet, relations_of
 from polycode.evaluation.experiments.unseen_class import (
     UnseenResult,
     fit_unseen,

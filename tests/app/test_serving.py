@@ -23,7 +23,8 @@ def test_any_page_can_be_the_first_request(title):
     path = PAGES[title].stem.replace("playground", "")
     with serve() as (_, url), Visitor(url) as visitor:
         links = [link.label for link in visitor.open(path, "present=true").all("page_link")]
-        assert links == [name for name in PAGES if name != title]
+        onward = ["Try it on real data →"] * (title == "Missing class")
+        assert links == [name for name in PAGES if name != title] + onward
         assert "present=true" in visitor.query
         assert len(visitor.all("bidi_component")) > 1 or visitor.all("button")
 
@@ -40,7 +41,7 @@ def test_a_class_shares_nothing_but_a_queue_which_those_who_leave_give_up():
         assert [one.go_on().attempts["Jointly"]["prediction"] for one in (busy, idle)] == [2, None]
 
         for fitter in fitters:
-            fitter.open("compare").press("Compare")
+            fitter.open("your_data", "tab=compare").press("Compare")
         assert "number 2 in the queue" in fitters[-1].text
         fitters[1].press("Cancel")
         fitters[0].socket.close()

@@ -1,5 +1,6 @@
 """The Your data page's work: its addresses, and what is kept of it."""
 
+import io
 import json
 import os
 import shutil
@@ -10,8 +11,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.spatial import procrustes
+from sklearn.datasets import dump_svmlight_file
 
 from polycode.app.shell.work import VisitorWork
+from polycode.app.your_data.example import example_outcome, fresh_example
+from polycode.app.your_data.outcome import Outcome
 from polycode.app.your_data.readings import SecondFile, Upload
 from polycode.app.your_data.workbench import Workbench
 from polycode.evaluation.recipe import Recipe
@@ -19,6 +24,7 @@ from polycode.evaluation.reports import breakdown
 from polycode.lessons.course import COURSE
 from polycode.lessons.progress import Progress
 from polycode.storage.model_file import model_bytes
+from tests.problems import documents
 
 
 @pytest.fixture
@@ -35,22 +41,32 @@ def table(name):
 
 
 def fitted(bench):
-    bench.fit(Recipe("linear"), 5)
+    bench.chosen = Recipe("linear"), 5
+    bench.fit()
+    return ended(bench)
+
+
+def ended(bench):
     while bench.job.busy:
         time.sleep(0.05)
     bench.collect()
     return bench
 
 
+def predicted(bench):
+    model = (bench.opened or bench.outcome).model
+    return bench.predictions(bench.rows_like(model), model).predictions.table
+
+
 def test_each_address_leads_back_to_its_own_reading_even_in_a_new_tab(tab):
     bench, visited = tab(), []
     for act in (
         lambda: None,
-        lambda: bench.open_sample("iris"),
+        lambda: bench.open(Upload.bundled("iris")),
         lambda: bench.open(table("penguins.csv")),
         lambda: bench.choose(label=["side"], roles={"class": "identifier"}),
         lambda: bench.set_format(separator=";"),
-        lambda: bench.open_sample("penguins"),
+        lambda: bench.open(Upload.bundled("penguins")),
     ):
         act()
         visited.append((bench.link(), bench.attempt))
@@ -87,7 +103,7 @@ def test_a_fit_comes_back_whole_with_its_test_file_and_predictions(tab):
     other = tab()
     assert other.follow(bench.link())
     assert other.link() == bench.link()
-    assert other.new.predictions.table.equals(bench.new.predictions.table)
+    assert predicted(other).equals(predicted(bench))
     ours, theirs = bench.outcome, other.outcome
     assert theirs.evaluation.summary() == ours.evaluation.summary()
     assert theirs.class_map | {"id": ""} == ours.class_map | {"id": ""}
@@ -102,7 +118,7 @@ def test_a_fit_comes_back_whole_with_its_test_file_and_predictions(tab):
     other.predict(SecondFile(Upload("bad.csv", b"p,q\n1,2\n")))
     third = tab()
     assert third.follow(other.link())
-    assert "lacks 2 columns" in third.new.error
+    assert "lacks 2 columns" in third.rows_like(third.opened.model).error
 
 
 @pytest.mark.parametrize(
@@ -112,7 +128,7 @@ def test_every_stored_model_opens_with_a_map(tab, path):
     bench = tab()
     bench.open(Upload(path.name, path.read_bytes()))
     words = np.array([one["word"] for one in bench.opened.class_map["classes"]])
-    assert len(np.unique(words, axis=0)) == len(bench.model.classes_)
+    assert len(np.unique(words, axis=0)) == len(bench.opened.model.classes_)
 
 
 def test_the_fixture_of_version_1_opens_whole(tab):
@@ -121,7 +137,7 @@ def test_the_fixture_of_version_1_opens_whole(tab):
     (work,) = [one for one in bench.work.recent() if one.page == "Your data"]
     assert bench.follow(work.link)
     assert (work.title, bench.attempt.choices.roles) == ("mine.csv, fitted", {"side": "ignored"})
-    assert len(bench.outcome.evaluation.targets) == len(bench.new.predictions.table) == 30
+    assert len(bench.outcome.evaluation.targets) == len(predicted(bench)) == 30
     assert (Progress(bench.work).n_done(COURSE), bench.work.messages) == (1, [])
 
 
@@ -172,8 +188,6 @@ def test_replacing_an_upload_with_a_bad_one_loses_nothing(tab):
     bench = tab()
     bench.open(table("mine.csv"))
     bench.set_test(SecondFile(table("test.csv")))
-    bench.close()
-    assert bench.link() == {"data": "penguins"}
     bench.open(Upload("empty.csv", b""))
     bench.go_back()
     assert (bench.file.name, bench.test.file.name) == ("mine.csv", "test.csv")
@@ -199,7 +213,6 @@ def test_the_same_file_again_finds_its_roles_and_its_fit(tab, is_listed):
     link = fitted(bench).link()
     if is_listed:
         bench.work.label(bench.file.id, "mine.csv", "Your data", link | {"model": "linear"})
-    bench.close()
     bench.open(table("other.csv"))
     for one in (bench, tab()):
         one.open(table("mine.csv"))
@@ -211,7 +224,7 @@ def test_every_fit_of_a_file_is_listed_with_it_and_with_no_other(tab):
     bench = tab()
     bench.open(table("mine.csv"))
     fits = [fitted(bench).outcome.order.id for _ in range(10)]
-    bench.open_sample("iris")
+    bench.open(Upload.bundled("iris"))
     assert not bench.holds_work
     bench.open(table("other.csv"))
     bench.work.label(bench.file.id, "other.csv", "Your data", bench.link())
@@ -224,3 +237,95 @@ def test_every_fit_of_a_file_is_listed_with_it_and_with_no_other(tab):
     assert [len(one.earlier_fits) for one in bench.work.recent()] == [0, 8]
     bench.work.forget_item(mine)
     assert tab().follow(other.link)
+
+
+def test_it_opens_on_the_worked_example_with_no_fit_and_saves_nothing(tab):
+    (bench := tab()).fit_if_new()
+    assert (bench.outcome, bench.job, bench.link()) == (example_outcome(), None, {})
+    assert (bench.changes_since(bench.outcome.order), bench.work.recent()) == ([], [])
+    assert bench.splits.is_like(bench.setup.splits)
+
+
+@pytest.mark.slow
+def test_the_stored_example_is_what_a_fresh_fit_gives():
+    """Other processors round differently. If this fails, run the example's module again."""
+    both = example_outcome(), Outcome.of(fresh_example())
+    stored, fresh = (one.evaluation for one in both)
+    assert stored.splits.is_like(fresh.splits)
+    for side in ("ours", "forest"):
+        assert np.mean(getattr(stored, side).best == getattr(fresh, side).best) > 0.95
+    for old, new in zip(stored.comparisons, fresh.comparisons, strict=True):
+        assert old.polycode.mean == pytest.approx(new.polycode.mean, rel=0.04)
+    assert stored.shuffled.mean == pytest.approx(fresh.shuffled.mean, abs=0.01)
+    words = ([one["word"] for one in outcome.class_map["classes"]] for outcome in both)
+    assert procrustes(*words)[2] < 0.05
+    old, new = (one.model.predict_proba(fresh.splits.data.X) for one in both)
+    assert np.abs(old - new).mean() < 0.01
+
+
+def test_a_clear_file_is_fitted_unasked_and_only_once(tab):
+    for is_first in (True, False):
+        (bench := tab()).chosen = Recipe("linear"), 5
+        bench.follow({"data": "iris"})
+        bench.fit_if_new()
+        assert (bench.job is not None) == is_first
+        assert len((ended(bench) if is_first else bench).outcome.evaluation.targets) == 150
+
+
+def test_a_doubtful_file_waits_for_its_answer(tab):
+    (bench := tab()).chosen = Recipe("linear"), 5
+    bench.open(Upload("slip.csv", table("").content.replace(b",x\n", b",X\n", 3)))
+    bench.fit_if_new()
+    assert (bench.has_question, bench.job) == (True, None)
+    bench.choose(merge={"X": "x"})
+    bench.fit_if_new()
+    assert list(ended(bench).outcome.model.classes_) == [*"xyz"]
+
+
+def test_nothing_of_one_file_is_shown_with_another_and_all_of_it_comes_back(tab):
+    bench = tab()
+    bench.open(table("mine.csv"))
+    bench.set_test(SecondFile(table("test.csv")))
+    fitted(bench).predict(SecondFile(table("new.csv")))
+    bench.study.choose("w")
+    link = bench.link()
+    assert link.keys() == {"file", "test", "fit", "new", "class", "described"}
+    bench.open(table("other.csv"))
+    assert (list(bench.link()), bench.splits.test) == (["file"], None)
+    assert bench.follow(link)
+    assert bench.link() == link
+
+
+def test_a_fit_is_for_another_reading_only_if_the_file_is_read_in_another_way(tab):
+    dump_svmlight_file(*documents(0, 60, 30_000), sparse := io.BytesIO())
+    for file in (Upload("words.svm", sparse.getvalue()), table("mine.csv")):
+        (bench := tab()).open(file)
+        (other := tab()).chosen = fitted(bench).chosen
+        other.follow(bench.link())
+        assert other.changes_since(other.outcome.order) == []
+    for is_on, changes in [(True, ["how the file is read"]), (False, [])]:
+        bench.choose(independent=is_on)
+        assert bench.changes_since(bench.outcome.order) == changes
+
+
+def test_the_comparisons_and_descriptions_of_release_0_1_open_whole(tab):
+    shutil.copytree(Path(__file__).with_name("pages-work-v1"), tab().work.path)
+    found = {}
+    for item in tab().work.recent():
+        bench = tab()
+        assert (item.page, bench.follow(item.link)) == ("Your data", True)
+        assert bench.work.messages == []
+        found[item.title] = bench
+    for title, name, n_folds in [("Iris", "iris.csv", 2), ("mine.csv", "mine.csv", 3)]:
+        (run,) = (bench := found[f"The comparison on {title}"]).runs.values()
+        assert (bench.file.name, len(run.splits)) == (name, n_folds)
+        assert {fit.method[0] for fit in run.results if fit.answers} == run.methods
+        assert (len(run.methods) > 10, "held out at random" in run.summary()) == (True, True)
+    for count, name, target, likes in [
+        (11, "vowels.csv", "hood", "hod"),
+        (4, "mine.csv", "z", "x"),
+    ]:
+        bench = found[f"Description of {count} classes"]
+        (description,) = bench.study.relations.descriptions
+        assert (bench.file.name, bench.study.target) == (name, target)
+        assert (description.rows, description.columns[0]) == ((target,), likes)

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 
-from polycode.app.missing_class.study import Study
 from polycode.app.shell.kept_scenes import KeptScenes
 from polycode.app.shell.own_lessons import MOST_LESSONS, OwnLessons
 from polycode.app.shell.work import VisitorWork
@@ -20,7 +19,7 @@ from polycode.lessons.lesson import Lesson
 from polycode.lessons.progress import Progress
 from polycode.scenes.link import read_link, write_link
 from polycode.storage.work_folder import IN_A_CLASSROOM, WorkFolder, digest, pack_entry
-from tests.app.test_workbench import table
+from tests.app.test_workbench import predicted, table
 
 TESTS = Path(__file__).parents[1]
 RELEASED = {
@@ -60,7 +59,7 @@ def test_the_owner_gets_the_work_of_every_cookie_whole(earlier):
     work = owner()
     (fit,) = [item for item in work.recent() if item.title == "mine.csv, fitted"]
     assert (bench := Workbench(work)).follow(fit.link)
-    assert (bench.attempt.choices.roles, len(bench.new.predictions.table)) == (
+    assert (bench.attempt.choices.roles, len(predicted(bench))) == (
         {"side": "ignored"},
         30,
     )
@@ -163,7 +162,7 @@ def test_what_needs_a_file_is_named_before_it_is_forgotten_with_it():
     work.put("compare-x", "comparison", "x", {"reading": bench.good.id})
     work.label("compare-x", "Compared", "Compare", {"runs": "forgotten_x"})
     compared, file = items = sorted(work.recent(), key=lambda item: item.name)
-    assert compared.link == {"runs": "x", "data": "own", "open": bench.good.id}
+    assert compared.link == {"runs": "x", "tab": "compare", "model": "trees", "file": bench.good.id}
     assert what_goes_with(file, items) == ["“Compared”"]
     work.forget_item(file)
     assert work.groups() == []
@@ -228,18 +227,23 @@ def test_two_tabs_that_paint_on_one_scene_each_keep_theirs():
 
 
 def test_two_tabs_that_change_one_description_each_keep_theirs():
-    def describe(study, *names):
+    def describe(bench, *names):
         for name in names:
-            study.sheets = [study.sheets[0].with_row(name)]
-            link = {"described": study.save()}
-            work.label(study.group, "Description", "Missing class", link)
-        return study.save()
+            bench.study.choose(name)
+            link = bench.link()
+        return link
 
-    first, second = Study(work := VisitorWork("a")), Study(work)
-    assert second.restore(describe(first, "a", "b"))
-    latest = {describe(second, "c", "d"), describe(first, "e", "f")}
-    assert {item.link["described"] for item in work.recent()} == latest
-    assert len(work.recent()) == 2
+    def listed():
+        return {part.link["described"]: part for item in work.recent() for part in item.parts}
+
+    first, second = Workbench(work := VisitorWork("a")), Workbench(work)
+    assert second.follow(describe(first, "a", "b"))
+    ids = [describe(second, "c", "d")["described"], describe(first, "e", "f")["described"]]
+    assert {*listed()} == {*ids}
+    work.forget_item(listed()[ids[0]])
+    assert [*listed()] == ids[1:]
+    work.forget_item(listed()[ids[1]])
+    assert (work.recent(), work.size()) == ([], 0)
 
 
 def test_a_scenes_earlier_states_go_only_where_room_is_limited():

@@ -12,6 +12,7 @@ from polycode import design_code, read_dataset
 from polycode.cli.main import main
 from polycode.datasets.samples import sample_path
 from polycode.evaluation.cross_validation import CrossValidation, Method, fit_fold
+from polycode.evaluation.estimates import Estimate
 from polycode.evaluation.experiments import section_4_1
 from polycode.evaluation.peers import methods
 from polycode.evaluation.peers.methods import DESCRIPTIONS
@@ -33,9 +34,9 @@ def test_errors_and_paired_differences_are_those_of_the_same_splits():
     pairs = [(np.setdiff1d(splits.rows, rows), rows) for rows in splits.held_out]
     near, far = (cross_val_predict(m, WINE.X, WINE.y, cv=pairs) != WINE.y for m in models.values())
     line = method_table(CrossValidation(splits, fits), against="1-NN").iloc[1]
-    assert line["error"] == pytest.approx(far.mean())
-    paired = line["difference"] / ttest_rel(far * 1.0, near * 1.0)[0]
-    assert line["its standard error"] == pytest.approx(np.hypot(paired, 1 / len(far)))
+    assert line["error"].mean == pytest.approx(far.mean())
+    paired = line["difference"].mean / ttest_rel(far * 1.0, near * 1.0)[0]
+    assert line["difference"].standard_error == pytest.approx(np.hypot(paired, 1 / len(far)))
     assert list(method_table(CrossValidation(splits, fits[:-1]))["method"]) == ["1-NN"]
 
 
@@ -56,6 +57,27 @@ def test_tuning_sees_only_training_rows_and_a_failure_spoils_one_method():
     assert "n_neighbors" in fits[0].failure
     assert list(method_table(CrossValidation(splits, fits))["method"]) == ["fine"]
     assert list(fit_table(splits, fits)["test rows"]) == [0, 0, 30, 30]
+
+
+@pytest.mark.parametrize("n_folds", [1, 5])
+def test_thinned_folds_still_keep_each_group_on_one_side(n_folds, monkeypatch):
+    monkeypatch.setattr("polycode.evaluation.splits._MANY_ROWS", 50)
+    whole = Splits.of_all_rows(data := read_dataset(sample_path("vowel")), n_folds)
+    assert whole.thinned(990) is whole
+    thin = whole.thinned(100)
+    assert (len(thin.rows), data.y.iloc[thin.rows].nunique()) == (100, 11)
+    for fold, held in enumerate(thin.held_out):
+        assert {*held} < {*whole.held_out[fold]}
+        assert not {*data.groups[held]} & {*data.groups[thin.training(fold)]}
+
+
+@pytest.mark.parametrize("name", [methods.SOFTMAX, "RBF SVM"])
+def test_one_far_value_does_not_handicap_a_peer(name):
+    labels = np.arange(240) % 3
+    X = labels[:, None] + 0.1 * np.random.default_rng(0).standard_normal((240, 1))
+    X[0] = 1e6
+    model = methods.all_methods(Recipe(), 1)[name].estimator.fit(X[:120], labels[:120])
+    assert model.score(X[120:], labels[120:]) > 0.95
 
 
 @pytest.mark.slow
@@ -81,7 +103,7 @@ def test_every_method_runs_on_text_gaps_and_rare_classes():
     ],
 )
 def test_a_claim_holds_only_as_far_as_its_lead_shows(lead, verdict):
-    assert section_4_1.verdict(lead, 0.02) == verdict
+    assert section_4_1.verdict(Estimate(lead, 0.02, lead - 0.04, lead + 0.04)) == verdict
 
 
 @pytest.mark.slow
@@ -98,7 +120,9 @@ def test_reproduce_uci_states_each_claim_with_the_lead_that_its_runs_give(
     )
     assert errors[section_4_1.PAPER] < 0.1
     lead = 100 * (errors[section_4_1.PAPER] - errors["Polynomial SVM"])
-    assert f"{lead:z.1f} ±" in next(line for line in out.splitlines() if "the SVM beats it" in line)
+    assert f"{lead:z.1f}% (" in next(
+        line for line in out.splitlines() if "the SVM beats it" in line
+    )
     assert "CART stands in for C4.5" in " ".join(out.split())
 
 

@@ -154,6 +154,7 @@ def test_a_spreadsheet_gets_no_formula():
 
 def test_choices_outlive_a_change_of_format_or_the_page_says_that_they_did_not():
     bench = Workbench(VisitorWork("someone"))
+    bench.follow({"data": "penguins"})
     bench.choose(label=["island"], roles={"year": "ignored"})
     bench.set_format(encoding="utf-8")
     assert (bench.data.y.name, "year" in bench.data.X) == ("island", False)

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy.stats import norm
+from sklearn.metrics import confusion_matrix, precision_score
 
 from polycode import PolycodeRanker
 from polycode.cli.main import main
@@ -16,7 +17,7 @@ from polycode.evaluation.experiments.figure_2 import (
 from polycode.scenes.link import read_link, write_link
 from polycode.scenes.scene import Scene
 from polycode.scenes.settings import FIGURE_2
-from polycode.stage.figure_2 import ranker_settings
+from polycode.stage.figure_2 import ranker_settings, recall_table
 
 TOY = MissingToy()
 
@@ -50,8 +51,17 @@ def test_no_row_of_a_missing_class_is_trained_on_and_the_others_do_not_move():
 
 def test_recall_counts_only_the_classes_that_have_rows():
     predicted, labels = np.array([0, 1, 3, 3, 0]), np.array([0, 0, 3, 3, -1])
-    assert Recall.of(predicted, labels, missing=[0, 1]) == Recall(0.5, 1.0)
+    assert Recall.of(predicted, labels, missing=[0, 1]) == Recall(0.5, 1.0, 1, (1, 0, 0, 0))
     assert np.isnan(Recall.of(predicted, labels, missing=[1]).missing)
+
+
+def test_the_precision_and_the_payer_are_those_of_the_confusion_matrix():
+    predicted, labels = np.random.default_rng(0).integers(4, size=(2, 200))
+    found, counts = Recall.of(predicted, labels, [2]), confusion_matrix(labels, predicted)
+    assert found.precision == precision_score(labels, predicted, average=None)[2]
+    assert (found.claimed, found.taken) == (counts[:, 2].sum(), (*counts[:2, 2], 0, counts[3, 2]))
+    header, *lines = recall_table({"one": [found, found]})
+    assert dict(zip(header, lines[0], strict=True))["precision"] == f"{found.precision:.3f}"
 
 
 def test_the_page_poses_the_same_problem_as_the_ranker():

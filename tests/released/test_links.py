@@ -73,7 +73,7 @@ def server():
         *(f"learn?lesson={lesson}" for lesson in (1, 2, 3, 4, 5, 6, 7, "glossary", "paper")),
         *(f"learn?lesson={lesson}&part=2" for lesson in (1, 2, 3, 5, 7)),
         "learn?lesson=7&part=3",
-        *(f"{page}?present=true" for page in ("code_geometry", "your_data", "compare")),
+        *(f"{page}?present=true" for page in ("code_geometry", "your_data")),
     ],
 )
 def test_a_page_takes_its_link_and_keeps_it(server, url):
@@ -82,3 +82,24 @@ def test_a_page_takes_its_link_and_keeps_it(server, url):
         assert visitor.open(page, query).all("toast") == []
 
         assert dict(parse_qsl(visitor.rerun().query)) == dict(parse_qsl(query))
+
+
+@pytest.mark.parametrize(
+    ("url", "now", "shown"),
+    [
+        ("compare?present=true", "present=true&data=glass&tab=compare&model=trees", "214 rows"),
+        (
+            "compare?data=iris&tab=length&learner=linear&folds=2",
+            "data=iris&tab=compare&view=length&model=linear&folds=2",
+            "A short code is cheap",
+        ),
+        ("missing_class?part=real&class=had", "data=vowels&tab=add&class=had", "model-labelled"),
+    ],
+)
+def test_the_pages_that_have_moved_lead_to_their_tabs(server, url, now, shown):
+    with Visitor(server) as visitor:
+        assert visitor.open(*url.split("?")).all("toast") == []
+        assert (dict(parse_qsl(visitor.query)), shown in visitor.text) == (
+            dict(parse_qsl(now)),
+            True,
+        )

@@ -126,4 +126,4 @@ def _open_full_page(activity: Activity) -> None:
             st.session_state.transmission = copy.deepcopy(activity.transmission)
             go_to("Code geometry", {"tab": "errors", "design": kind, "classes": str(n_classes)})
         case VowelExercise():
-            go_to("Missing class", {"part": "real"})
+            go_to("Your data", {"data": "vowels", "tab": "add"})

@@ -5,7 +5,6 @@ A page reads `arrival()` as it starts, and calls `show_in_url` once it knows wha
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -15,6 +14,7 @@ from urllib.parse import parse_qsl
 import streamlit as st
 
 from polycode.app.host.component import add_messenger
+from polycode.names import slug
 
 Link = dict[str, str]
 
@@ -131,11 +131,11 @@ def linked_number(
 
 def linked_set(name: str, key: str, choices: Sequence[str], usual: list[str]) -> dict[str, Any]:
     """Like `linked`, for a widget that takes any number of the choices."""
-    slugs = {re.sub("[^a-z]+", "-", choice.lower()): choice for choice in choices}
+    slugs = {slug(choice): choice for choice in choices}
     held = st.session_state.get(key, usual)
     texts = [(arrival() or {}).get(name, "?"), "_".join(s for s in slugs if slugs[s] in held)]
     sets = {
-        text: [slugs[slug] for slug in text.split("_") if slug]
+        text: [slugs[one] for one in text.split("_") if one]
         for text in texts
         if {*text.split("_")} <= {"", *slugs}
     }

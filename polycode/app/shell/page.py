@@ -45,7 +45,6 @@ PAGES = {
         "Missing class",
         "Code geometry",
         "Your data",
-        "Compare",
         "Your work",
     )
 }

@@ -67,14 +67,19 @@ def _add_map(chart: MapMessage, chosen: list[int]) -> None:
 
 
 def unseen_slide_button(session: UnseenSession) -> None:
-    if st.button("Add to my lesson", help="Keep this map as a slide, with a word to drag."):
+    if st.button(
+        "Add to my lesson",
+        help="Keep this map as a slide, with a word to drag that learns nothing from the rows.",
+    ):
         from polycode.lessons.slides.map_pictures import unseen_scene
 
         st.toast("Adding the slide. It takes a moment to solve the map for each place of the word.")
         # If the visitor moves on, this run ends at its next use of Streamlit, so none comes
         # between here and the saved slide.
         lessons = own_lessons()
-        st.session_state[TOLD] = _add(lessons, unseen_scene(session), "A class with no rows")
+        st.session_state[TOLD] = _add(
+            lessons, unseen_scene(session.at(session.result.place)), "A class with no rows"
+        )
         # The link to Learn now leads to the slide.
         st.rerun()
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 import streamlit as st
 
@@ -17,9 +16,6 @@ from polycode.app.shell.uploads import offer_to_open
 from polycode.data.reading.own_files import own_kind
 from polycode.stage.messages import Reply, Request, UnseenMessage, WordDrop
 from polycode.stage.session import StageSession
-
-if TYPE_CHECKING:
-    from polycode.stage.unseen_session import UnseenSession
 
 
 def stage(session: StageSession, on_edit: Callable[[], None]) -> None:
@@ -50,13 +46,13 @@ def stage(session: StageSession, on_edit: Callable[[], None]) -> None:
         session.stray_file = None
 
 
-def unseen_map(session: UnseenSession, key: str) -> None:
+def unseen_map(message: Callable[[WordDrop | None], UnseenMessage], key: str) -> None:
     tab = this_tab()
 
     def answer(drop: WordDrop | None) -> UnseenMessage:
         if drop:
             tab.rerun()
-        return session.answer(drop)
+        return message(drop)
 
     show_view("unseen", key, answer=answer)
 

@@ -30,6 +30,22 @@ def chart(figure: Any, key: str) -> None:
     st.plotly_chart(figure, key=key, config=config)
 
 
+def csv_button(label: str, table: Callable[[], Any], stem: str, help: str | None = None) -> None:
+    """The table is made only when it is asked for."""
+    # It loads pandas, for which the first picture should not wait.
+    from polycode.storage.sheets import csv_bytes
+
+    st.download_button(
+        label,
+        lambda: csv_bytes(table(), for_excel=True),
+        f"{stem}.csv",
+        "text/csv",
+        key=f"download-{stem}",
+        help=help,
+        on_click="ignore",
+    )
+
+
 def follow(
     job: Job[Any],
     key: str,
@@ -65,5 +81,5 @@ def follow(
                 st.error(plain(job.error))
 
     progress()
-    if results and draw:
+    if draw:
         draw(results)

@@ -6,6 +6,7 @@ import threading
 import weakref
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -90,7 +91,7 @@ class VisitorWork(WorkFolder):
         return label is not None
 
     def recent(self) -> list[WorkItem]:
-        return listed_work(self, {job.group for job in self.running().values()})
+        return listed_work(self)
 
     def latest_link(self, page: str) -> dict[str, str]:
         return latest_link(self, page)
@@ -169,8 +170,8 @@ class VisitorWork(WorkFolder):
         if item is None:
             self.forget()
         elif item.id:
-            for kind in item.kinds:
-                self.remove(item.group, kind, item.id)
+            for kind, id in product(item.kinds, item.id.split("_")):
+                self.remove(item.group, kind, id)
             _FORGOTTEN.setdefault(self.path.name, []).append(item.group)
         else:
             for one in [item, *(one for one in self.recent() if one.needs == item.group)]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import time
+from collections import Counter
 
 import streamlit as st
 
@@ -49,8 +50,9 @@ def draw_your_work() -> None:
 def _card(item: WorkItem, items: list[WorkItem]) -> None:
     with st.container(border=True, gap="xsmall"):
         _line(item, items)
-        if fits := item.earlier_fits:
-            label = counted(len(fits), "other fit")
+        if fits := (*item.earlier_fits, *item.parts):
+            kinds = Counter("other fit" if "fit" in one.kinds else one.kinds[0] for one in fits)
+            label = listed(counted(count, kind) for kind, count in kinds.items())
             with st.expander(label, key=f"fits-{item.key}", on_change="rerun") as expander:
                 for fit in fits if expander.open else ():
                     _line(fit, items)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
 from polycode.app.your_data.readings import MatchedFile, Reading, SecondFile, new_id
+from polycode.arrays import is_sparse
 from polycode.evaluation.recipe import Recipe
 from polycode.evaluation.reports.evaluation import (
     FIRST_LOOK,
@@ -19,8 +20,9 @@ from polycode.evaluation.reports.evaluation import (
 from polycode.evaluation.splits import Splits
 from polycode.storage.fold_parts import pack_fits, saved_splits, unpack_fits
 from polycode.storage.model_file import load_model, model_bytes
-from polycode.storage.work_folder import Blobs, WorkFolder
-from polycode.workers.jobs import Job
+from polycode.storage.work_folder import Blobs, WorkFolder, digest
+
+Find = Callable[[str], Reading | None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +33,11 @@ class FitResult:
     evaluation: Evaluation
     model: Any
     warnings: tuple[str, ...]
+
+    def packed(self) -> tuple[dict[str, Any], Blobs]:
+        content, blobs = pack_fits(self.evaluation.splits, self.evaluation.all_fits)
+        model = {"model.polycode": model_bytes(self.model)}
+        return content | {"warnings": self.warnings}, blobs | model
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +58,18 @@ class FitOrder:
     def group(self) -> str:
         return self.reading.file.id
 
+    @property
+    def files_key(self) -> str:
+        return digest(self.reading.key, self.test.given.id if self.test else "")
+
+    @property
+    def rows_key(self) -> str:
+        """The same for two orders with the same rows in the same folds."""
+        return digest(self.files_key, str((None if self.test else self.n_folds, self.recipe.seed)))
+
+    def is_like(self, other: FitOrder | None) -> bool:
+        return other is not None and (self.rows_key, self.recipe) == (other.rows_key, other.recipe)
+
     def tasks(self) -> list[Callable[[], Any]]:
         """Raises ValueError at once for settings that cannot work."""
         splits, recipe = self.splits, self.recipe
@@ -68,70 +87,55 @@ class FitOrder:
             partial(recipe.fit, splits.data),
         ]
 
-    def result_of(self, job: Job[Any]) -> FitResult:
-        fits = job.results
-        model = fits[-1].model if self.test else fits.pop()
-        # The folds would only repeat that model's warnings, with other counts of rows.
-        warnings = tuple(dict.fromkeys(job.warnings_of(job.total - 1)))
-        judged = [fit for fit in fits if fit.method != FIRST_LOOK]
-        return FitResult(self, Evaluation(self.splits, self.recipe, judged), model, warnings)
+    def result_of(self, results: list[Any], warnings: Sequence[str]) -> FitResult:
+        """With the `warnings` of the last task. The folds' would only repeat them."""
+        model = results[-1].model if self.test else results.pop()
+        judged = [fit for fit in results if fit.method != FIRST_LOOK]
+        evaluation = Evaluation(self.splits, self.recipe, judged)
+        return FitResult(self, evaluation, model, tuple(dict.fromkeys(warnings)))
 
-    def save(self, folder: WorkFolder) -> None:
-        self.reading.save(folder)
-        if self.test:
-            self.test.given.save(folder, self.group)
-        entry: dict[str, Any] = {
-            "reading": self.reading.id,
-            "test": self.test and self.test.given.id,
-        }
-        entry |= {"recipe": asdict(self.recipe), "folds": self.n_folds}
-        folder.put(self.group, "fit", self.id, entry)
-
-    def save_result(self, folder: WorkFolder, job: Job[Any]) -> None:
-        result = self.result_of(job)
-        content, blobs = pack_fits(self.splits, result.evaluation.all_fits)
-        blobs["model.polycode"] = model_bytes(result.model)
-        folder.put(self.group, "result", self.id, content | {"warnings": result.warnings}, blobs)
+    def entry(self) -> dict[str, Any]:
+        files = {"reading": self.reading.id, "test": self.test and self.test.given.id}
+        return files | {"recipe": asdict(self.recipe), "folds": self.n_folds}
 
     @classmethod
-    def saved(
-        cls, folder: WorkFolder, id: str, find: Callable[[str], Reading | None]
+    def of_entry(
+        cls, folder: WorkFolder, id: str, find: Find, entry: Any, _: Blobs
     ) -> FitOrder | None:
-        def restore(entry: Any, _: Blobs) -> FitOrder | None:
-            reading, test = find(entry["reading"]), None
-            if reading is None or reading.data is None:
+        reading, test = find(entry["reading"]), None
+        if reading is None or reading.data is None:
+            return None
+        if entry.get("test"):
+            given = SecondFile.saved(folder, entry["test"])
+            test = MatchedFile.of(given, reading.data, is_test=True) if given else None
+            if test is None or test.data is None:
                 return None
-            if entry["test"]:
-                given = SecondFile.saved(folder, entry["test"])
-                test = MatchedFile.of(given, reading.data, is_test=True) if given else None
-                if test is None or test.data is None:
-                    return None
-            return cls(reading, test, Recipe(**entry["recipe"]), entry["folds"], id)
+        return cls(reading, test, Recipe(**entry["recipe"]), entry["folds"], id)
 
-        return folder.get("fit", id, restore)
+    def saved_splits(self, content: Any, blobs: Blobs) -> Splits | None:
+        assert self.reading.data is not None
+        return saved_splits(
+            content, blobs, self.reading.data, self.test.data if self.test else None
+        )
 
-    def saved_result(self, folder: WorkFolder) -> FitResult | None:
-        def restore(content: Any, blobs: Blobs) -> FitResult:
-            model = load_model(blobs["model.polycode"])
-            order = self._as_read_for(model)
-            data, test = order.reading.data, order.test.data if order.test else None
-            assert data is not None
-            splits = saved_splits(content, blobs, data, test) or Splits.of_all_rows(
-                data, self.n_folds, self.recipe.seed, test, shuffled=True
-            )
-            evaluation = Evaluation(splits, self.recipe, unpack_fits(splits, content, blobs))
-            return FitResult(order, evaluation, model, tuple(map(str, content["warnings"])))
-
-        return folder.get("result", self.id, restore)
+    def restored(self, content: Any, blobs: Blobs) -> FitResult:
+        model = load_model(blobs["model.polycode"])
+        order = self._as_read_for(model)
+        data, test = order.reading.data, order.test.data if order.test else None
+        assert data is not None
+        splits = order.saved_splits(content, blobs) or Splits.of_all_rows(
+            data, self.n_folds, self.recipe.seed, test, shuffled=True
+        )
+        evaluation = Evaluation(splits, self.recipe, unpack_fits(splits, content, blobs))
+        return FitResult(order, evaluation, model, tuple(map(str, content["warnings"])))
 
     def _as_read_for(self, model: Any) -> FitOrder:
         """The guesses about a file may have changed since the model was fitted."""
         encoder, data = model[0], self.reading.data
         assert data is not None
         origin = encoder.source
-        if [*getattr(data.X, "columns", ())] == [
-            *encoder.columns_
-        ] and data.label_columns == origin["labels"]:
+        has_columns = is_sparse(data.X) or [*data.X.columns] == [*encoder.columns_]
+        if has_columns and data.label_columns == origin["labels"]:
             return self
         known = {
             "identifier": origin.get("identifiers", ()),

@@ -9,7 +9,7 @@ from polycode.app.shell.slides import show_map
 from polycode.app.shell.text import plain
 from polycode.app.shell.widgets import chart
 from polycode.app.your_data.use import predict_panel
-from polycode.app.your_data.workbench import OpenedModel, Workbench
+from polycode.app.your_data.workbench import Workbench
 from polycode.checks import listed
 from polycode.data.errors import counted
 from polycode.data.matching import needed_columns
@@ -21,7 +21,9 @@ _TABS = {"map": "The map", "code": "The code", "predict": "Predict a file"}
 _MOST_WORDS = 64
 
 
-def model_panel(bench: Workbench, opened: OpenedModel) -> None:
+def model_panel(bench: Workbench) -> None:
+    opened = bench.opened
+    assert opened is not None
     name = plain(opened.file.name)
     if opened.model is None:
         st.error(f"**{name}** cannot be opened. {plain(opened.error)}")
@@ -32,7 +34,7 @@ def model_panel(bench: Workbench, opened: OpenedModel) -> None:
     st.caption(plain(f"It predicts them from {listed(map(quoted, features), 12)}."))
     with open_tab(_TABS, "model-tab", "view") as tab:
         if tab == "predict":
-            predict_panel(bench)
+            predict_panel(bench, opened.model, opened.class_map)
         elif tab == "map":
             show_map("model-map", opened.class_map)
         else:

@@ -1,15 +1,17 @@
-"""The Data tab: how the file was read, and ways to overrule each guess."""
+"""The tab “The table”: how the file was read, and ways to overrule each guess."""
 
 from __future__ import annotations
 
 import pandas as pd
 import streamlit as st
 
+from polycode.app.host.held_values import showing
 from polycode.app.shell.text import plain
 from polycode.app.shell.widgets import chart
 from polycode.app.your_data.file_controls import format_controls, second_file_controls
 from polycode.app.your_data.use import playground_button
 from polycode.app.your_data.workbench import Workbench
+from polycode.checks import listed
 from polycode.data.dataset import Dataset
 from polycode.data.errors import counted
 from polycode.data.reading.table import Table
@@ -23,16 +25,32 @@ from polycode.tables import count_gaps
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 50, 200
 
 
+def question(bench: Workbench) -> None:
+    """What stands between a doubtful file and its first map."""
+    reading, data = bench.attempt, bench.data
+    assert reading.table is not None
+    doubts = [note.text for note in data.notes if note.doubt and not note.caution]
+    is_of_label = any(data.columns[name].doubt for name in data.label_columns)
+    asked = f"Is {reading.file.name} read as you meant it?"
+    if is_of_label:
+        asked = f"Do you want to predict {listed(map(quoted, data.label_columns), 4)}?"
+    elif data.lookalikes:
+        asked = f"Are {listed(map(quoted, data.lookalikes[0]), 4)} different classes?"
+    with st.container(border=True, width=760):
+        st.markdown(f"##### {plain(asked)}", anchors=False)
+        st.markdown("\n".join(f"- {plain(doubt)}" for doubt in doubts))
+        with st.container(horizontal=True):
+            st.button("Yes, go on", type="primary", on_click=bench.confirm)
+            if not is_of_label:
+                _merge_buttons(bench, data)
+        otherwise = "choose another column to predict, above" if is_of_label else "see The table"
+        st.caption(f"If not, {otherwise}. The file has {data.size}.")
+    st.dataframe(_first_rows(reading.table), height=320)
+
+
 def preview(bench: Workbench) -> None:
     reading = bench.attempt
     data, name = reading.data, plain(reading.file.name)
-    if data and reading.file is st.session_state.get("sent-from-playground"):
-        st.info(
-            f"{obstacle(data)} You can fit these data here."
-            if obstacle(data)
-            else "This file needs a look first. Check the guesses below, and then open it in the "
-            "Playground."
-        )
     if data is None:
         st.error(f"**{name}** cannot be used as it is read. {plain(reading.error)}")
         same = reading.file is bench.good.file
@@ -55,8 +73,8 @@ def preview(bench: Workbench) -> None:
     format_controls(
         reading.form, table, reading.id, bench.set_format, has_failed=reading.table is None
     )
-    _test_file(bench)
     if data is not None:
+        _test_file(bench)
         left, right = st.columns([7, 4], gap="medium")
         with left:
             _columns(bench, data)
@@ -92,13 +110,10 @@ def _columns(bench: Workbench, data: Dataset) -> None:
     _role_controls(bench, [name for name in data.columns if name not in data.label_columns])
     st.toggle(
         "Hold out rows at random",
-        data.choices.independent,
-        f"independent-{bench.attempt.id}",
-        "By default, copies of a row, the rows of a group and runs of alike rows are held out "
+        help="By default, copies of a row, the rows of a group and runs of alike rows are held out "
         "together, and a column that names the split is followed. Turn this on only if new rows "
         "will be as close to these as these are to each other.",
-        on_change=bench.choose,
-        kwargs={"independent": not data.choices.independent},
+        **showing("independent", data.choices.independent, lambda on: bench.choose(independent=on)),
     )
 
 
@@ -133,15 +148,7 @@ def _classes(bench: Workbench, data: Dataset) -> None:
         st.caption(f"The chart shows the first {MOST_CLASSES} of {len(counts):,} classes.")
     if data.task is not Task.CLASSES:
         return
-    for number, (kept, *others) in enumerate(data.lookalikes[:8]):
-        merge = {old: kept if new in others else new for old, new in choices.merge.items()}
-        label = f"Merge {', '.join(map(quoted, others))} into {quoted(kept)}"
-        st.button(
-            plain(label),
-            f"merge-{number}",
-            on_click=bench.choose,
-            kwargs={"merge": merge | dict.fromkeys(others, kept)},
-        )
+    _merge_buttons(bench, data)
     if choices.merge:
         st.button("Undo the merging", on_click=bench.choose, kwargs={"merge": {}})
 
@@ -166,6 +173,17 @@ def _classes(bench: Workbench, data: Dataset) -> None:
         key=key,
         on_change=leave_out,
     )
+
+
+def _merge_buttons(bench: Workbench, data: Dataset) -> None:
+    for number, (kept, *others) in enumerate(data.lookalikes[:8]):
+        merge = {old: kept if new in others else new for old, new in data.choices.merge.items()}
+        st.button(
+            plain(f"Merge {', '.join(map(quoted, others))} into {quoted(kept)}"),
+            f"merge-{number}",
+            on_click=bench.choose,
+            kwargs={"merge": merge | dict.fromkeys(others, kept)},
+        )
 
 
 def _first_rows(table: Table) -> pd.DataFrame:

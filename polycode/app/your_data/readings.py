@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 import uuid
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
+from pathlib import PurePath
 from typing import Any
 
 from polycode.data.dataset import Choices, Dataset, interpret
@@ -13,8 +15,7 @@ from polycode.data.errors import DataError
 from polycode.data.matching import matched, read_second
 from polycode.data.reading.files import read_table
 from polycode.data.reading.table import Format, Table
-from polycode.datasets.samples import BUNDLED, sample_path
-from polycode.evaluation.reports.predictions import Predictions
+from polycode.datasets.samples import TABLES, sample_content
 from polycode.storage.work_folder import Blobs, WorkFolder, digest
 
 _FORM = ("member", "sheet", "encoding", "separator", "header", "decimal")
@@ -34,12 +35,17 @@ class Upload:
 
     @classmethod
     def bundled(cls, name: str) -> Upload:
-        return cls(f"{name}.csv", sample_path(name).read_bytes(), name)
+        return cls(f"{name}.csv", sample_content(name), name)
 
     @cached_property
     def id(self) -> str:
         """Also that of its group of work."""
         return self.sample or digest(self.name, self.content)
+
+    @property
+    def stem(self) -> str:
+        """For the names of downloads."""
+        return re.sub(r"\W", "-", PurePath(self.name).stem)[:60] or "data"
 
     def save(self, folder: WorkFolder, group: str) -> None:
         if not (self.sample or folder.has(group, "file", self.id)):
@@ -47,7 +53,7 @@ class Upload:
 
     @classmethod
     def saved(cls, folder: WorkFolder, id: str) -> Upload | None:
-        if id in BUNDLED:
+        if id in TABLES:
             return cls.bundled(id)
         return folder.get(
             "file", id, lambda entry, blobs: cls(str(entry["name"]), blobs["content"])
@@ -83,6 +89,11 @@ class Reading:
             )
         except DataError as error:
             return Reading(self.file, self.form, choices, self.table, error=str(error))
+
+    @cached_property
+    def key(self) -> str:
+        """The same for two attempts that read one file in the same way."""
+        return digest(self.file.id, str(_plain_form(self.form)), str(self.choices))
 
     def save(self, folder: WorkFolder) -> None:
         group = self.file.id
@@ -152,11 +163,6 @@ class MatchedFile:
     @property
     def file(self) -> Upload:
         return self.given.file
-
-    @cached_property
-    def predictions(self) -> Predictions:
-        assert self.data is not None
-        return Predictions.of(self.like, self.data)
 
 
 def changed_form(form: Format, changes: Mapping[str, Any]) -> Format:

@@ -1,4 +1,4 @@
-"""The Results tab."""
+"""The tab “The map”, and what every tab says of a fit that is not that of the controls."""
 
 from __future__ import annotations
 
@@ -7,20 +7,14 @@ import streamlit as st
 from polycode.app.shell.slides import show_map
 from polycode.app.shell.text import plain
 from polycode.app.shell.widgets import chart
-from polycode.app.your_data.outcome import FirstLook
-from polycode.app.your_data.use import current_outcome
+from polycode.app.your_data.outcome import FirstLook, Outcome
 from polycode.app.your_data.workbench import Workbench
-from polycode.data.targets import Task
+from polycode.checks import listed
 from polycode.evaluation.inspection.importance import MOST_COLUMNS
 from polycode.evaluation.measures import loss_of
-from polycode.evaluation.peers.forest import FOREST_ROWS, forest_size
 from polycode.evaluation.reports import breakdown
 from polycode.evaluation.reports.evaluation import Evaluation
-from polycode.plot.results import (
-    MOST_BARS,
-    calibration_figure,
-    importance_figure,
-)
+from polycode.plot.results import MOST_BARS, importance_figure
 
 
 def results(bench: Workbench) -> None:
@@ -32,9 +26,10 @@ def results(bench: Workbench) -> None:
         if look:
             st.markdown(_provisional(look, bench))
         elif outcome:
-            st.markdown(_headline(outcome.evaluation))
-            if outcome.warnings:
-                st.warning("\n".join(f"- {plain(warning)}" for warning in outcome.warnings))
+            st.markdown(headline(outcome.evaluation))
+        cautions = [note.text for note in bench.data.notes if note.caution]
+        if warnings := [*cautions, *(outcome.warnings if outcome else ())]:
+            st.warning("\n".join(f"- {plain(warning)}" for warning in warnings))
     if shown := look or outcome:
         with picture:
             show_map("class-map", shown.class_map, with_tables=True)
@@ -43,13 +38,33 @@ def results(bench: Workbench) -> None:
             _details(outcome.evaluation)
 
 
+def current_outcome(bench: Workbench) -> Outcome | None:
+    """The last fit, after a word on whether it is that of the controls."""
+    outcome = bench.outcome
+    if outcome is None and bench.is_fitting:
+        waiting(f"The model is being fitted to {bench.data.size}.")
+    elif outcome is None:
+        st.info("These data have no fit. Press **Fit**, which needs no settings.")
+    elif changes := bench.changes_since(outcome.order):
+        then = "It stays until the next one ends." if bench.is_fitting else "Press **Fit** again."
+        model = outcome.order.recipe.describe(outcome.evaluation.splits.data)
+        st.warning(f"You have changed {listed(changes)} since this fit, by `{model}`. {then}")
+    return outcome
+
+
+def waiting(told: str) -> None:
+    """In the place of a picture that is to come."""
+    with st.container(height=420, horizontal_alignment="center", vertical_alignment="center"):
+        st.caption(told, width="content")
+
+
 def _provisional(look: FirstLook, bench: Workbench) -> str:
-    whose = "" if look.reading.id == bench.attempt.id else f" at {plain(look.reading.file.name)}"
+    whose = "" if look.reading.key == bench.attempt.key else " at the file as it was read before"
     told = (
         f"**This is a provisional look{whose}.** The {look.measure.noun} on held-out rows "
         f"is about **{look.measure.show_interval(look.estimate)}**."
     )
-    if bench.job is None or not bench.job.busy:
+    if not bench.is_fitting:
         return f"{told} The fit was stopped, so it will not sharpen."
     if look.n_final == look.n_folds:
         return f"{told} The forest and the final model are still being fitted."
@@ -61,7 +76,7 @@ def _provisional(look: FirstLook, bench: Workbench) -> str:
     return f"{told} Quick trees still stand in for your model{waiting}."
 
 
-def _headline(evaluation: Evaluation) -> str:
+def headline(evaluation: Evaluation) -> str:
     one = evaluation.comparisons[0]
     ours = one.measure.show(one.polycode.mean)
     told = plain(evaluation.headline()).replace(plain(ours), f"**{plain(ours)}**", 1)
@@ -82,34 +97,6 @@ def _details(evaluation: Evaluation) -> None:
             left.dataframe(table, hide_index=True, row_height=27, placeholder="–")
             with right:
                 _importance(evaluation)
-    with (
-        folded := st.expander("The comparison with the forest", key="by-measure", on_change="rerun")
-    ):
-        if folded.open:
-            _measures(evaluation)
-            if evaluation.task is Task.CLASSES:
-                _calibration(evaluation)
-
-
-def _measures(evaluation: Evaluation) -> None:
-    splits = evaluation.splits
-    for column, one in zip(
-        st.columns(len(evaluation.comparisons)), evaluation.comparisons, strict=True
-    ):
-        measure, box = one.measure, column.container(border=True, gap=None)
-        box.metric(measure.name, measure.show_interval(one.polycode), help=measure.meaning)
-        box.markdown(f"Forest: {measure.show_interval(one.forest)}  \nVerdict: **{one.verdict}**")
-    headline, n_rows = evaluation.comparisons[0], len(splits.data.X)
-    caption = f"These figures come from {plain(splits.description)}. In brackets are 95% intervals."
-    if len(splits) > 1:
-        least, most = (headline.measure.show(of(headline.by_fold)) for of in (min, max))
-        caption += f" {headline.measure.name} ran from {least} to {most} between folds."
-    grown = f", each grown on at most {FOREST_ROWS:,} rows," if n_rows > FOREST_ROWS else ""
-    st.caption(
-        f"{caption} The random forest has {forest_size(n_rows)} trees{grown} and the same splits. "
-        "A difference is clear if its own interval misses zero. The model is "
-        f"`{evaluation.recipe.describe(splits.data)}`."
-    )
 
 
 def _importance(evaluation: Evaluation) -> None:
@@ -127,11 +114,3 @@ def _importance(evaluation: Evaluation) -> None:
     if n_columns > MOST_COLUMNS:
         caption += f" Only the {MOST_COLUMNS} that a small forest used most were tried."
     st.caption(caption)
-
-
-def _calibration(evaluation: Evaluation) -> None:
-    sides = {"polycode": evaluation.ours, "forest": evaluation.forest}
-    curves = {name: breakdown.calibration(evaluation.targets, side) for name, side in sides.items()}
-    st.markdown("**Calibration: can the probabilities be trusted?**")
-    chart(calibration_figure(curves), "calibration")
-    st.caption("Each dot is a group of held-out rows. Below the dotted line, a model is too sure.")

@@ -21,10 +21,15 @@ _TEST_ROWS = 1000
 
 @dataclass(frozen=True)
 class Recall:
-    """The share of its test rows that a class wins: the mean of missing and of seen classes."""
+    """The share of its test rows that a class wins: the mean of missing and of seen classes.
+
+    The missing classes have `won` so many rows of their own, and `taken` so many from each class.
+    """
 
     missing: float
     seen: float
+    won: float
+    taken: tuple[float, ...]
 
     @classmethod
     def of(cls, predicted: Ints, labels: Ints, missing: Sequence[int]) -> Recall:
@@ -32,11 +37,25 @@ class Recall:
         classes = np.unique(labels[labels >= 0])
         shares = np.array([np.mean(predicted[labels == own] == own) for own in classes])
         sides = shares[np.isin(classes, missing)], shares[~np.isin(classes, missing)]
-        return cls(*(float(side.mean()) if len(side) else np.nan for side in sides))
+        of_missing, of_seen = (float(side.mean()) if len(side) else np.nan for side in sides)
+        is_claimed, is_right = np.isin(predicted, missing) & (labels >= 0), predicted == labels
+        taken = np.bincount(labels[is_claimed & ~is_right], minlength=labels.max() + 1)
+        return cls(of_missing, of_seen, int(np.sum(is_claimed & is_right)), tuple(taken.tolist()))
 
     @classmethod
     def mean(cls, runs: Sequence[Recall]) -> Recall:
-        return cls(*np.mean([(run.missing, run.seen) for run in runs], axis=0).tolist())
+        missing, seen, won, *taken = np.mean(
+            [(run.missing, run.seen, run.won, *run.taken) for run in runs], axis=0
+        ).tolist()
+        return cls(missing, seen, won, tuple(taken))
+
+    @property
+    def claimed(self) -> float:
+        return self.won + sum(self.taken)
+
+    @property
+    def precision(self) -> float:
+        return self.won / self.claimed if self.claimed else np.nan
 
 
 def toy_recall(toy: MissingToy, seed: int, settings: Mapping[str, Any]) -> Recall:

@@ -14,6 +14,8 @@ from polycode.data.read import read_dataset
 from polycode.datasets.samples import sample_path
 from polycode.estimators.classifier import PolycodeClassifier
 from polycode.evaluation.cross_validation import CrossValidation, FoldFit, Method
+from polycode.evaluation.estimates import Estimate
+from polycode.evaluation.measures import ERROR
 from polycode.evaluation.peers.methods import POLYNOMIAL, TREE, polynomial_svm, pruned_tree
 from polycode.evaluation.reports.comparison import comparison_fits, fit_table, method_table
 from polycode.evaluation.splits import Splits
@@ -23,6 +25,10 @@ PAPER = "The paper's method"
 DATA, N_SPLITS = ("iris", "glass"), 5
 N_RUNS = 3 * len(DATA) * N_SPLITS
 
+INTERVALS = (
+    "In brackets are 95% intervals. A lead is measured row by row, and is clear if its interval "
+    "misses zero."
+)
 METHOD = (
     "The paper's method is the alternation with two-class trees and q = ∞, with no rescaling. C is "
     "chosen from 0.03, 0.1 and 0.3 by three folds within each training set, and the error is over "
@@ -85,7 +91,7 @@ def _splits(data: str, seed: int) -> Splits:
     return Splits.of_a_sample(read_dataset(sample_path(data)), N_SPLITS, seed, shuffled=True)
 
 
-def _errors(found: Sequence[NamedFit], data: str, seed: int) -> dict[str, dict[str, float]]:
+def _errors(found: Sequence[NamedFit], data: str, seed: int) -> dict[str, dict[str, Estimate]]:
     own = [fit for name, fit in found if name == data]
     table = method_table(CrossValidation(_splits(data, seed), own), against=PAPER)
     return table.set_index("method").to_dict("index") if len(table) else {}
@@ -93,11 +99,11 @@ def _errors(found: Sequence[NamedFit], data: str, seed: int) -> dict[str, dict[s
 
 def error_table(found: Sequence[NamedFit], seed: int = 0) -> list[list[str]]:
     """A header, then a line for each data set."""
-    lines = [["error, %", PAPER, TREE, POLYNOMIAL]]
+    lines = [["error", PAPER, TREE, POLYNOMIAL]]
     for data in DATA:
         done = _errors(found, data, seed)
         cells = (
-            _spread(done[name]["error"], done[name]["standard error"]) if name in done else "…"
+            ERROR.show_interval(done[name]["error"]) if name in done else "…"
             for name in lines[0][1:]
         )
         lines.append([data, *cells])
@@ -105,23 +111,24 @@ def error_table(found: Sequence[NamedFit], seed: int = 0) -> list[list[str]]:
 
 
 def claim_table(found: Sequence[NamedFit], seed: int = 0) -> list[list[str]]:
-    lines = [["the paper's claim", "lead, in points", "held here?"]]
+    lines = [["the paper's claim", "lead", "held here?"]]
     for claim in CLAIMS:
         done = _errors(found, claim.data, seed)
         if claim.rival not in done or PAPER not in done:
             lines.append([claim.text, "…", "…"])
             continue
-        lead = done[claim.rival]["difference"] * (1 if claim.wins else -1)
-        spread = done[claim.rival]["its standard error"]
-        lines.append([claim.text, _spread(lead, spread), verdict(lead, spread)])
+        lead = done[claim.rival]["difference"]
+        if not claim.wins:
+            lead = Estimate(-lead.mean, lead.standard_error, -lead.high, -lead.low)
+        lines.append([claim.text, ERROR.show_interval(lead), verdict(lead)])
     return lines
 
 
-def verdict(lead: float, standard_error: float) -> str:
-    if abs(lead) < 1e-12:
+def verdict(lead: Estimate) -> str:
+    if abs(lead.mean) < 1e-12:
         return "no: a tie"
-    sureness = "clearly" if abs(lead) > 2 * standard_error else "but within the noise"
-    return f"{'yes' if lead > 0 else 'no'}, {sureness}"
+    sureness = "clearly" if lead.is_clear else "but within the noise"
+    return f"{'yes' if lead.mean > 0 else 'no'}, {sureness}"
 
 
 def all_fits(found: Sequence[NamedFit], seed: int = 0) -> pd.DataFrame:
@@ -130,7 +137,3 @@ def all_fits(found: Sequence[NamedFit], seed: int = 0) -> pd.DataFrame:
         for data in DATA
     }
     return pd.concat(tables, names=["data"]).reset_index("data")
-
-
-def _spread(share: float, standard_error: float) -> str:
-    return f"{100 * share:z.1f} ± {100 * standard_error:.1f}"

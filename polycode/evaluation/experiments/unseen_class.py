@@ -2,35 +2,37 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from functools import cache, cached_property
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, reduce
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.pipeline import Pipeline, make_pipeline
 
-from polycode.arrays import Bools, Floats, Ints
+from polycode.arrays import Floats, Ints, is_sparse
 from polycode.codes.class_map import ClassMap
 from polycode.codes.layout import map_code
 from polycode.codes.likeness import representative_rows
 from polycode.data.dataset import Dataset
 from polycode.data.errors import DataError
 from polycode.data.read import read_dataset
-from polycode.data.reading.table import distinct_names
-from polycode.datasets.samples import sample_path
+from polycode.datasets.samples import EXAMPLE, sample_content
 from polycode.datasets.vowel_chart import ROWS_OF_EIGHT_SPEAKERS, VOWEL_ATTRIBUTES, VOWEL_CHART
 from polycode.estimators.base import CodeClassifier
 from polycode.estimators.classifier import PolycodeClassifierCV, fit_blend
 from polycode.estimators.fitting.training_set import LabelledSet
 from polycode.estimators.runtime.warnings import collected_warnings
 from polycode.estimators.unseen.classes import unseen_mixtures, with_mixture
-from polycode.estimators.unseen.report import MixedRows, RecallTrade
+from polycode.estimators.unseen.new_rows import Answer
 from polycode.estimators.unseen.tuning import TRIAL_FAMILIES
-from polycode.estimators.unseen.words import merging_order
+from polycode.estimators.unseen.words import merging_order, mixture_at
+from polycode.evaluation.answers import adapted_to, as_told, next_questions
 from polycode.evaluation.experiments.figure_2 import Recall
 from polycode.evaluation.peers.zero_shot import PEERS, peer_scores
-from polycode.evaluation.splits import held_out_rows
+from polycode.evaluation.reports.breakdown import side_by_side
+from polycode.evaluation.reports.claims import Claims
+from polycode.evaluation.splits import Splits
 from polycode.relations.class_relations import ClassRelations
 from polycode.relations.prior import CodePrior, KernelSettings
 
@@ -43,7 +45,8 @@ _WIDEST_FOR_PEERS = 2000
 class UnseenTask:
     """The `target` is hidden if the data have it, and otherwise new.
 
-    The rows `trained` are places in `data`, and the rows `tested` are places in `test`.
+    The rows `trained` are places in `data`, and the rows `tested` are places in `test`. If that
+    `is_new`, it is a file to predict.
     """
 
     data: Dataset
@@ -52,24 +55,41 @@ class UnseenTask:
     tested: Ints
     target: str
     relations: ClassRelations | None
+    is_new: bool = False
 
     @classmethod
     def of(
-        cls, data: Dataset, test: Dataset | None, target: str, relations: ClassRelations | None
+        cls,
+        splits: Splits,
+        target: str,
+        relations: ClassRelations | None,
+        new: Dataset | None = None,
     ) -> UnseenTask:
-        """With no test file, a third of the other classes' rows is held out."""
+        """It is tested on the first third of the folds, or else predicts all the `new` rows."""
+        data = splits.data
         is_target = (data.y == target).to_numpy()
         if len(data.class_counts) - is_target.any() < 3:
             raise DataError(
                 "At least three classes must keep their rows, to place another among them."
             )
-        held = np.zeros(len(is_target), dtype=bool)
-        if test is None:
-            held[held_out_rows(pd.factorize(data.y)[0], data.grouping.groups, 3, 0)[0]] = True
-        trained = _at_most(data, np.flatnonzero(~held & ~is_target), _MOST_TRAINED)
-        tested = np.arange(len(test.X)) if test else np.flatnonzero(held | is_target)
-        test = test or data
-        return cls(data, trained, test, _at_most(test, tested, _MOST_TESTED), target, relations)
+        if is_sparse(data.X):
+            raise DataError("A class can be added here only to a table whose rows are not sparse.")
+        folds = range(-(-len(splits) // 3))
+        rest = (
+            np.arange(len(data.X)) if new else reduce(np.intersect1d, map(splits.training, folds))
+        )
+        trained = _at_most(data, rest[~is_target[rest]], _MOST_TRAINED)
+        if new:
+            return cls(data, trained, new, np.arange(len(new.X)), target, relations, is_new=True)
+        held = np.concatenate([splits.held_out[fold] for fold in folds])
+        # At random, since the classes' shares are among the things to be learned.
+        tested = np.sort(np.random.default_rng(0).permutation(held)[:_MOST_TESTED])
+        return cls(data, trained, splits.tested, tested, target, relations)
+
+    @cached_property
+    def truth(self) -> Any:
+        """The tested rows' classes, or None for new rows that have none."""
+        return None if self.test.y is None else self.test.y.iloc[self.tested].to_numpy(dtype=str)
 
     @property
     def is_described(self) -> bool:
@@ -83,12 +103,7 @@ def _at_most(data: Dataset, rows: Ints, most: int) -> Ints:
 
 @cache
 def vowel_data() -> Dataset:
-    """With each class called by a word that has its vowel."""
-    words = {name: word for name, (word, *_) in VOWEL_CHART.items()}
-    table = pd.read_csv(sample_path("vowel"))
-    return read_dataset(
-        table.assign(**{"class": table["class"].map(words)}).to_csv(index=False).encode()
-    )
+    return read_dataset(sample_content(EXAMPLE))
 
 
 def vowel_relations() -> ClassRelations:
@@ -108,17 +123,17 @@ def vowel_task(target: str, relations: ClassRelations | None) -> UnseenTask:
 
 @dataclass(frozen=True, eq=False)
 class UnseenFit:
-    """`X`, `embedded` and `labels` are of the tested rows. `chart` maps the seen classes.
+    """`X` and `labels` are of the tested rows. `chart` maps the seen classes.
 
-    A label is -1 for a class that the model does not know.
+    A label is -1 for no class, or for one that the model does not know. `peers` has the class that
+    each of them predicts for each row.
     """
 
     pipeline: Pipeline
     X: Floats
-    embedded: Floats
     labels: Ints
     chart: ClassMap
-    peers: dict[str, Recall]
+    peers: dict[str, Ints]
     warnings: list[str]
     is_quick: bool
 
@@ -142,43 +157,54 @@ def fit_unseen(task: UnseenTask, *, quick: bool = False) -> UnseenFit:
     model = PolycodeClassifierCV(random_state=0, class_relations=relations)
     with collected_warnings() as warnings:
         fit_blend(model, X, y, None, groups, {} if quick else TRIAL_FAMILIES)
-    labels = pd.Index(model.classes_).get_indexer(task.test.y.iloc[task.tested].astype(str))
+    labels = np.full(len(new), -1)
+    if task.truth is not None:
+        labels = pd.Index(model.classes_).get_indexer(task.truth)
     unseen, peers = model.is_unseen_, {}
-    if task.is_described and X.shape[1] <= _WIDEST_FOR_PEERS:
+    if task.is_described and task.truth is not None and X.shape[1] <= _WIDEST_FOR_PEERS:
         prior = CodePrior(relations, seen.tolist(), model.unseen_classes_.tolist())
         for name, peer in PEERS.items():
-            scores = peer_scores(peer, training, prior, new)[:, merging_order(unseen)]
-            peers[name] = _recall(scores, labels, unseen)
+            peers[name] = peer_scores(peer, training, prior, new)[:, merging_order(unseen)].argmax(
+                1
+            )
     of_seen = (labels >= 0) & ~unseen[labels]
-    if not of_seen.any():
+    if task.is_new:
+        # New rows need have no classes, so the map goes by the training rows.
+        some = representative_rows(training.membership, _MOST_TESTED)
+        rows, own, groups = X[some], training.membership[some], groups[some]
+    elif of_seen.any():
+        rows, own = new[of_seen], np.eye(len(unseen))[labels[of_seen]][:, ~unseen]
+        groups = task.test.groups[task.tested][of_seen]
+    else:
         raise DataError("The test rows have none of the classes that the model was trained on.")
-    own = np.eye(len(unseen))[labels[of_seen]][:, ~unseen]
-    scores = model.model_.scores(new[of_seen])[:, ~unseen]
-    folds, groups = np.zeros(len(own), dtype=int), task.test.groups[task.tested][of_seen]
-    chart = ClassMap.fit(new[of_seen], own, scores, folds, groups)
+    scores = model.model_.scores(rows)[:, ~unseen]
+    chart = ClassMap.fit(rows, own, scores, np.zeros(len(own), dtype=int), groups)
     pipeline = make_pipeline(encoder, model)
-    return UnseenFit(pipeline, new, model.model_.embed(new), labels, chart, peers, warnings, quick)
+    return UnseenFit(pipeline, new, labels, chart, peers, warnings, quick)
 
 
 def _on_a_map(places: Floats, names: list[Any]) -> ClassRelations:
     return ClassRelations.from_attributes(pd.DataFrame(places, names, ["map across", "map up"]))
 
 
-def _recall(scores: Floats, labels: Ints, unseen: Bools) -> Recall:
-    return Recall.of(scores.argmax(axis=1), labels, np.flatnonzero(unseen).tolist())
+def _by_centres(model: CodeClassifier) -> Floats:
+    seen, unseen = model.centres_[~model.is_unseen_], model.centres_[model.is_unseen_]
+    return np.array([mixture_at(model.model_, seen, centre[None]) for centre in unseen])
 
 
 @dataclass(frozen=True, eq=False)
 class UnseenResult:
-    """The fit as the user has changed it: the target's `place` on the map, and its `eagerness`.
+    """The fit as the user has changed it.
 
-    An eagerness of 1 adds to the offset about twice the spread of the rows' leads.
+    The target's word starts at its `place` on the map, or else where it is described. If the model
+    `adapts`, it then learns from the tested rows, and from what it is `told` of some of them.
     """
 
     task: UnseenTask
     fit: UnseenFit
     place: tuple[float, float] | None = None
-    eagerness: float = 0.0
+    adapts: bool = False
+    told: tuple[Answer, ...] = ()
 
     @property
     def names(self) -> list[str]:
@@ -194,53 +220,86 @@ class UnseenResult:
         return bool(np.any(self.fit.labels == self.target))
 
     @cached_property
+    def described(self) -> CodeClassifier:
+        """The model before it has met the tested rows."""
+        model, mixture = self.fit.model, self._mixtures[self._among_unseen]
+        return with_mixture(model, self.task.target, mixture, model.unseen_offset_)
+
+    @cached_property
+    def pipeline(self) -> Pipeline:
+        """That model, for a table's rows."""
+        return make_pipeline(self.fit.pipeline[0], self.described)
+
+    @cached_property
     def model(self) -> CodeClassifier:
-        model, name, mixture = self.fit.model, self.task.target, self._mixtures[self._among_unseen]
-        scores = with_mixture(model, name, mixture, 0).model_.scores_at(self.fit.embedded)
-        leads = scores[:, ~model.is_unseen_].max(axis=1) - scores[:, self.target]
-        offset = model.unseen_offset_ + 2 * self.eagerness * float(leads.std())
-        return with_mixture(model, name, mixture, offset)
+        return adapted_to(self.described, self.fit.X, self.told) if self.adapts else self.described
+
+    @property
+    def has_adapted(self) -> bool:
+        return self.model is not self.described
 
     @cached_property
     def scores(self) -> Floats:
-        return self.model.model_.scores_at(self.fit.embedded)
+        scores = self.model.model_.scores(self.fit.X)
+        return as_told(scores, self.names, self.told, scores.min() - 1)
 
     @cached_property
-    def chart(self) -> ClassMap:
+    def predicted(self) -> Ints:
+        """For the figures. An answered row counts as it was predicted before any answer."""
+        predicted, rows = self.scores.argmax(axis=1), [row for row, _, _ in self.told]
+        if rows:
+            predicted[rows] = replace(self, told=()).predicted[rows]
+        return predicted
+
+    @cached_property
+    def _starts(self) -> Floats:
+        """The unseen classes' places on the map, before any learning from the tested rows."""
         places = self.fit.chart.places_of(self._mixtures)
         if self.place is not None:
             places[self._among_unseen] = self.place
-        return self.fit.chart.with_classes(
-            self._mixtures, merging_order(self.model.is_unseen_), places
-        )
+        return places
+
+    @property
+    def start(self) -> Floats:
+        return self._starts[self._among_unseen]
+
+    @cached_property
+    def chart(self) -> ClassMap:
+        chart, places = self.fit.chart, self._starts
+        if self.has_adapted:
+            # Both ends are measured alike, so that a word moves only if its class has.
+            before, after = (
+                chart.places_of(_by_centres(one)) for one in (self.described, self.model)
+            )
+            places = places + after - before
+        return chart.with_classes(self._mixtures, merging_order(self.model.is_unseen_), places)
 
     @property
     def recall(self) -> Recall:
-        return _recall(self.scores, self.fit.labels, self.model.is_unseen_)
+        return Recall.of(self.predicted, self.fit.labels, [self.target])
 
     @property
     def seen_recall_alone(self) -> float:
-        unseen = self.model.is_unseen_
-        return _recall(np.where(unseen, -np.inf, self.scores), self.fit.labels, unseen).seen
+        alone = np.where(self.model.is_unseen_, -np.inf, self.described.model_.scores(self.fit.X))
+        return Recall.of(alone.argmax(axis=1), self.fit.labels, [self.target]).seen
 
-    @property
-    def trade(self) -> RecallTrade | None:
-        """On the tested rows if the target has any, and otherwise in the model's own trials."""
-        if not self.is_hidden:
-            return self.model.relations_report_.trade if self.task.is_described else None
-        known = self.fit.labels >= 0
-        unseen = np.tile(self.model.is_unseen_, (known.sum(), 1))
-        tested = MixedRows.of(self.fit.labels[known], unseen, np.ones(known.sum()))
-        return tested.trade(self.scores[known])
+    def claims(self, predicted: Ints | None = None) -> Claims:
+        """The target's, by this model or by a peer's predictions. The rows must have classes."""
+        task, numbers = self.task, self.predicted if predicted is None else predicted
+        groups = task.test.groups[task.tested]
+        return Claims.of(task.target, np.array(self.names)[numbers], task.truth, groups)
 
     def claimed(self) -> pd.DataFrame:
         """The tested rows that the target wins, the surest first."""
         leads = self.scores[:, self.target] - np.delete(self.scores, self.target, 1).max(axis=1)
         order = np.argsort(-leads, kind="stable")[: np.count_nonzero(leads > 0)]
         test, rows = self.task.test, self.task.tested[order]
-        parts = [test.ids, test.y.rename("class in the file"), test.X]
-        table = pd.concat([part.iloc[rows].reset_index(drop=True) for part in parts], axis=1)
-        return table.set_axis(distinct_names([*map(str, table.columns)]), axis=1)
+        labels = [] if test.y is None else [test.y.to_frame("class in the file")]
+        return side_by_side(*(part.iloc[rows] for part in (test.ids, *labels, test.X)))
+
+    @cached_property
+    def questions(self) -> list[tuple[int, Any]]:
+        return next_questions(self.described, self.fit.X, self.told) if self.adapts else []
 
     @property
     def _among_unseen(self) -> int:

@@ -1,12 +1,13 @@
-"""The methods on the Compare page: ours, classic output codes, and the usual peers."""
+"""The methods to compare: ours, classic output codes, and the usual peers."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
+from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.ensemble import (
     AdaBoostClassifier,
     HistGradientBoostingClassifier,
@@ -15,24 +16,28 @@ from sklearn.ensemble import (
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import ParameterGrid
 from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
+from polycode.arrays import Floats, Standardiser
 from polycode.codes.binary import least_bits
 from polycode.estimators.classic import ClassicCodeClassifier
 from polycode.estimators.classifier import PolycodeClassifier, PolycodeClassifierCV
 from polycode.estimators.code_only import CodeOnlyClassifier
 from polycode.evaluation.cross_validation import Method
+from polycode.evaluation.peers.forest import ReferenceForest
 from polycode.evaluation.recipe import Recipe
 
 LEARNED, FIXED = "Learned code", "Same code, fixed"
 TREE, POLYNOMIAL = "Multi-class tree", "Polynomial SVM"
-SOFTMAX = "Softmax regression"
+SOFTMAX, FOREST = "Softmax regression", "Forest"
 SHARES = (0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1.0)
 
 DESCRIPTIONS = {
-    LEARNED: "This is our model, with this page's settings. It stops early, and is not tuned.",
+    LEARNED: (
+        "This is our model with the chosen learner and settings, or else with trees. It stops "
+        "early, and is not tuned."
+    ),
     FIXED: "This is the same model, but its words stay where the data first put them.",
     "Tuned blend": "This tunes our model with four kinds of learner, and blends them.",
     "One-vs-rest": (
@@ -54,19 +59,29 @@ DESCRIPTIONS = {
     "Crammer-Singer": "This is a linear multi-class SVM on standardised features, with $C = 1$.",
     POLYNOMIAL: "It works on standardised features. Its penalty and its degree, 2 or 3, are tuned.",
     "RBF SVM": "It works on standardised features. Its penalty and its width are tuned.",
-    "Forest": "This is a random forest of 300 trees.",
+    FOREST: "This is the random forest that every fit is set against.",
     "Gradient boosting": (
         "This is scikit-learn's histogram gradient boosting with its defaults, never stopped early."
     ),
 }
 
 
+class Standardising(TransformerMixin, BaseEstimator):
+    """As our own learners standardise, so that a far value does not handicap only the peers."""
+
+    def fit(self, X: Floats, y: Any = None) -> Self:
+        self.standardise_ = Standardiser.fit(np.asarray(X, dtype=float))
+        return self
+
+    def transform(self, X: Floats) -> Floats:
+        return self.standardise_(np.asarray(X, dtype=float))
+
+
 def classifier(recipe: Recipe, **more: Any) -> PolycodeClassifier:
     """Ours, with one learner, and stopped early so that a comparison stays short."""
-    model = PolycodeClassifier(
-        learner=recipe.learner, early_stopping=True, random_state=recipe.seed
-    )
-    if recipe.learner != "trees" or "nu" in more:
+    learner = "trees" if recipe.learner in ("auto", "tuned") else recipe.learner
+    model = PolycodeClassifier(learner=learner, early_stopping=True, random_state=recipe.seed)
+    if learner != "trees" or "nu" in more:
         # Only the errors are compared, and there a trial would change only the probabilities.
         model.validation_fraction = None
     return model.set_params(**recipe.given() | more)
@@ -74,12 +89,12 @@ def classifier(recipe: Recipe, **more: Any) -> PolycodeClassifier:
 
 def softmax_regression() -> Pipeline:
     """For two classes, that is logistic regression."""
-    return make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000))
+    return make_pipeline(Standardising(), LogisticRegression(max_iter=1000))
 
 
 def classic_code(recipe: Recipe, code: str, length: int | None = None) -> ClassicCodeClassifier:
     """With a learner like ours, or the comparison would be of learners and not of codes."""
-    smooth = make_pipeline(StandardScaler(), SVC())
+    smooth = make_pipeline(Standardising(), SVC())
     learner = {
         "linear": softmax_regression(),
         "rbf": smooth,
@@ -108,10 +123,10 @@ def all_methods(recipe: Recipe, n_features: int) -> dict[str, Method]:
         Method("Code alone", CodeOnlyClassifier(classic("dense-random"))),
         pruned_tree(seed),
         Method(SOFTMAX, softmax_regression()),
-        Method("Crammer-Singer", make_pipeline(StandardScaler(), linear)),
+        Method("Crammer-Singer", make_pipeline(Standardising(), linear)),
         polynomial_svm(),
         _svm("RBF SVM", SVC(), gamma=widths),
-        Method("Forest", RandomForestClassifier(300, random_state=seed)),
+        Method(FOREST, ReferenceForest(seed, recipe.balanced)),
         Method(
             "Gradient boosting",
             HistGradientBoostingClassifier(early_stopping=False, random_state=seed),
@@ -133,7 +148,7 @@ def _svm(name: str, machine: SVC, **grid: list[float]) -> Method:
     settings = ParameterGrid(
         {f"svc__{key}": values for key, values in {"C": [0.1, 1, 10, 100], **grid}.items()}
     )
-    return Method(name, make_pipeline(StandardScaler(), machine), list(settings))
+    return Method(name, make_pipeline(Standardising(), machine), list(settings))
 
 
 def by_length(recipe: Recipe, n_classes: int) -> list[Method]:

@@ -1,8 +1,9 @@
-"""Many classifiers side by side, with their errors, times and sizes, as Compare reports them."""
+"""Many classifiers side by side, with their errors, times and sizes."""
 
 from __future__ import annotations
 
 import pickle
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -15,6 +16,7 @@ from polycode.estimators.runtime.warnings import collected_warnings
 from polycode.evaluation.cross_validation import CrossValidation, FoldFit, Method, fit_fold
 from polycode.evaluation.estimates import Estimate
 from polycode.evaluation.measures import ERROR
+from polycode.evaluation.peers.forest import ReferenceForest
 from polycode.evaluation.splits import Splits
 from polycode.solver.problem import SolverError
 
@@ -29,6 +31,7 @@ def comparison_fits(splits: Splits, methods: Sequence[Method]) -> list[Callable[
 
 
 def _compared_fold(splits: Splits, method: Method, fold: int) -> FoldFit:
+    began = time.perf_counter()
     try:
         # A collapse or a spent budget shows in the error, which is what is being measured.
         with collected_warnings():
@@ -36,6 +39,9 @@ def _compared_fold(splits: Splits, method: Method, fold: int) -> FoldFit:
     except (ValueError, SolverError) as error:
         return FoldFit(method.key, fold, failure=str(error).strip().splitlines()[0])
     data, rows = splits.data, splits.training(fold)
+    if isinstance(fit.model[-1], ReferenceForest):
+        # It grows its trees only when it is asked, and keeps none.
+        return replace(fit, model=None, seconds=time.perf_counter() - began)
     error_rate = 1 - fit.model.score(data.X.iloc[rows], data.y.iloc[rows])
     return replace(fit, model=None, training_error=error_rate, kilobytes=_kilobytes(fit.model[-1]))
 
@@ -47,9 +53,10 @@ def _kilobytes(model: Any) -> float:
 
 
 def method_table(results: CrossValidation, against: str = "") -> pd.DataFrame:
-    """A line for each method that has run all its folds. Errors are shares.
+    """A line for each method that has run all its folds.
 
-    `difference` is its error less that of the method called `against`, row by row.
+    `error` and `difference` are estimates of shares. The second is its error less that of the
+    method called `against`, row by row.
     """
     lines = []
     for (name, place), fits in results.fits.items():
@@ -61,10 +68,8 @@ def method_table(results: CrossValidation, against: str = "") -> pd.DataFrame:
             {
                 "method": name,
                 "place": place,
-                "error": error.mean,
-                "standard error": error.standard_error,
-                "difference": gap.mean,
-                "its standard error": gap.standard_error,
+                "error": error,
+                "difference": gap,
                 **dict(zip(("training error", "seconds", "kilobytes"), means, strict=True)),
             }
         )

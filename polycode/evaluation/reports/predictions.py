@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,8 +12,16 @@ from polycode.checks import listed
 from polycode.data.dataset import Dataset
 from polycode.data.errors import counted
 from polycode.data.targets import Task
+from polycode.estimators.unseen.new_rows import Answer
 from polycode.estimators.unseen.novelty import FALSE_ALARMS
-from polycode.evaluation.answers import adapted_to, answers_of, encoded, final_step
+from polycode.evaluation.answers import (
+    Answers,
+    adapted_to,
+    answers_of,
+    as_told,
+    encoded,
+    final_step,
+)
 from polycode.evaluation.reports.breakdown import side_by_side
 from polycode.names import quoted
 
@@ -21,26 +30,40 @@ NONE_OF_THESE = "none of these"
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    """`notes` are whole sentences on what was done."""
+    """`notes` are whole sentences on what was done. `model` is the one that gave the answers."""
 
     table: pd.DataFrame
     notes: list[str]
+    model: Any
 
     @classmethod
     def of(
-        cls, model: Any, data: Dataset, *, adapt: bool = True, false_alarms: float = FALSE_ALARMS
+        cls,
+        model: Any,
+        data: Dataset,
+        told: Sequence[Answer] = (),
+        *,
+        adapt: bool = True,
+        false_alarms: float = FALSE_ALARMS,
     ) -> Predictions:
-        used = adapted_to(model, data.X) if adapt else model
+        """What the user has `told` of a row overrules the model."""
+        used = adapted_to(model, data.X, told) if adapt else model
         estimator, task = final_step(used), data.task
         if task is Task.CLASSES and hasattr(estimator, "cutoff_"):
             task = Task.GRADES
-        table = answers_of(used, data.X).table(task)
+        answers = answers_of(used, data.X)
+        if told:
+            values = as_told(answers.values + 1e-300, answers.classes, told, 0)
+            answers = Answers(answers.classes, values / values.sum(axis=1, keepdims=True))
+        table = answers.table(task)
         notes = [] if used is model else [on_adapting(estimator, table["predicted"])]
+        if told:
+            table["answered"] = 1 * table.index.isin([row for row, _, _ in told])
         if hasattr(estimator, "novelty_"):
             flags = estimator.none_of_these(encoded(used, data.X), false_alarms)
             table = pd.concat([table, pd.Series(1 * flags, name=NONE_OF_THESE)], axis=1)
             notes += _on_flags(int(flags.sum()), len(flags), false_alarms)
-        return cls(side_by_side(data.ids, table), notes)
+        return cls(side_by_side(data.ids, table), notes, used)
 
 
 def on_adapting(estimator: Any, predicted: Any) -> str:

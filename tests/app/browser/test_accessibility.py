@@ -48,9 +48,15 @@ def tab_to(page, name):
             ("The code", "End", "Enter"),
             "decoding is sure to survive",
         ),
-        ("your_data?model=linear&folds=1", "344 rows", ("Fit", "Enter"), "A random forest has"),
-        ("your_work", "nothing here yet", ("Your data", "Enter"), "344 rows"),
-        ("compare", "214 rows", ("Methods", "End", "Enter"), "On glass, it beats a multi-class"),
+        ("your_data", "A random forest has", ("The map", "End", "Enter"), "The first rows"),
+        ("your_data?tab=add", "would help most", ("No", "Enter"), "and 1 answer"),
+        ("your_work", "nothing here yet", ("Your data", "Enter"), "A random forest has"),
+        (
+            "your_data?tab=compare",
+            "Calibration",
+            ("Other measures", "End", "Enter"),
+            "On glass, it beats",
+        ),
     ],
 )
 def test_a_page_works_by_keyboard_and_has_no_serious_fault(app, address, ready, keys, result):
@@ -66,8 +72,7 @@ def test_a_page_works_by_keyboard_and_has_no_serious_fault(app, address, ready, 
     tab_to(page, keys[0])
     for key in keys[1:]:
         page.keyboard.press(key)
-    timeout = 180_000 if keys[0] == "Fit" else None
-    expect(page.get_by_text(result).first).to_be_visible(timeout=timeout)
+    expect(page.get_by_text(result).first).to_be_visible()
     page.emulate_media(color_scheme="dark")
     page.wait_for_function(IS_DARK)
     assert page.evaluate(SERIOUS) == []

@@ -83,8 +83,8 @@ def test_a_run_is_set_against_its_start(app):
 
 def test_a_comparison_arrives_can_be_cancelled_and_downloads(app, tmp_path):
     page = app.page
-    page.goto(f"{app.url}compare")
-    expect(page.locator(".st-key-all-pairs .ytick text")).to_have_count(6)
+    page.goto(f"{app.url}your_data?tab=compare&data=glass&model=trees")
+    expect(page.locator(".st-key-errors .ytick text")).to_have_count(2, timeout=90_000)
     press(page, "Compare")
     expect(page.get_by_role("cell", name="Learned code", exact=True)).to_be_visible(timeout=90_000)
     press(page, "Cancel")
@@ -96,12 +96,16 @@ def test_a_comparison_arrives_can_be_cancelled_and_downloads(app, tmp_path):
         page.get_by_role("row").filter(
             has=page.get_by_role("cell", name="Learned code", exact=True)
         )
-    ).to_contain_text(f"{error:.1f} ±")
+    ).to_contain_text(f"{error:.1f}% (")
     assert len(runs) < 65
     page.get_by_role("button", name="Forest").click()
     expect(page.get_by_text("These results are for earlier settings")).to_be_visible()
 
-    app.select("Data", "Your own file")
+    app.select("Model", "Linear")
+    press(page, "More")
+    app.select("Judge by", "2-fold cross-validation")
+    page.wait_for_url("**folds=2*")
+    press(page, "More")
     labels = np.arange(156) % 26
     table = pd.DataFrame(
         design_code("packing", 26, 4, 0)[labels]
@@ -110,13 +114,10 @@ def test_a_comparison_arrives_can_be_cancelled_and_downloads(app, tmp_path):
     upload(
         page,
         table.add_prefix("x").assign(label=[f"<{n}>" for n in labels]).to_csv(index=False).encode(),
-        "compare-file",
     )
-    expect(page.get_by_text("4 features and 26 classes")).to_be_visible()
-    app.select("Learner", "Linear")
-    press(page, "More")
-    app.select("Folds", "2")
-    page.keyboard.press("Escape")
+    expect(page.get_by_text("4 features and 26 classes").first).to_be_visible()
+    tab(page, "Compare methods")
+    expect(page.get_by_role("cell", name="Learned code", exact=True)).to_have_count(0)
     tab(page, "Code length")
     press(page, "Try the lengths")
     expect(page.locator(".st-key-curves .legendtext")).to_have_count(3, timeout=90_000)

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.app.browser.test_geometry_and_compare import metric
 from tests.app.browser.test_learn import card, open_tab
-from tests.app.browser.test_your_data import press, upload
+from tests.app.browser.test_your_data import press
 
 
 def retrace(page, checks):
@@ -72,31 +72,22 @@ def test_code_geometry(app):
     expect(size).to_contain_text("2 × 1")
 
 
-def test_your_data_and_compare(app):
+def test_your_data(app):
     page = app.page
-    page.goto(f"{app.url}your_data?data=iris")
-    expect(page.get_by_text("150 rows")).to_be_visible()
-    upload(
-        page,
-        "\n".join(
-            ["a,b,kind", *(f"{n % 7}.5,{n % 5}.1,{'xy'[n % 2]}" for n in range(20))]
-        ).encode(),
-    )
-    page.wait_for_url("**file=*")
-    app.go_to("Compare").select("Data", "Wine")
-    page.wait_for_url("**data=wine")
+    page.goto(f"{app.url}your_data?data=iris&tab=data")
+    expect(page.get_by_text("iris.csv has 150 rows")).to_be_visible()
+    app.select("Data", "Wine")
+    page.wait_for_url("**data=wine*")
+    app.select("Data", "Vowels (example)")
+    page.wait_for_url("**data=vowels*")
+    page.get_by_role("tab", name="Compare methods").click()
+    page.wait_for_url("**tab=compare*")
     page.get_by_role("button", name="Forest").click()
     page.wait_for_url("**methods=*")
-    main = page.get_by_test_id("stMain")
+    main, forest = page.get_by_test_id("stMain"), page.get_by_role("button", name="Forest")
 
     def has_forest(state):
-        def check():
-            expect(main).to_contain_text("178 rows")
-            expect(page.get_by_role("button", name="Forest")).to_have_attribute(
-                "aria-pressed", state
-            )
+        return lambda: expect(forest).to_have_attribute("aria-pressed", state)
 
-        return check
-
-    sizes = [shows(main, f"{count} rows") for count in (150, 20, 214)]
+    sizes = [shows(main, f": {count} rows") for count in (150, 178, 990)]
     retrace(page, [*sizes, has_forest("true"), has_forest("false")])

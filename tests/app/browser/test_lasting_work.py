@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.app.browser.conftest import WINDOW
 from tests.app.browser.driver import App, free_port, serve
 from tests.app.browser.relay import Relay
-from tests.app.browser.test_your_data import download, like_glass_data, press, upload
+from tests.app.browser.test_your_data import EXAMPLE, download, like_glass_data, press, tab, upload
 from tests.app.test_serving import CLASSROOM
 
 GLASS, SIZE = like_glass_data(), "214 rows, 9 features and 6 classes"
@@ -21,23 +21,15 @@ def shows(page, text, timeout=None):
     expect(page.get_by_text(text).first).to_be_visible(timeout=timeout)
 
 
-def with_glass(app, query="?model=linear&folds=1", name="glass.data"):
+def with_glass(app, query="?model=linear&folds=1&tab=data", name="glass.data"):
+    """It is fitted as it arrives."""
     app.page.goto(f"{app.url}your_data{query}")
     shows(app.page, "The first rows", LONG)
+    expect(app.page.locator(".st-key-data-file input")).to_be_attached(timeout=LONG)
     upload(app.page, GLASS, name=name)
     shows(app.page, SIZE)
     app.page.wait_for_url("**file=*")
     return app.page
-
-
-def with_glass_in_this_tab(app):
-    page = app.go_to("Your data").page
-    shows(page, "The first rows", LONG)
-    upload(page, GLASS, name="glass.data")
-    shows(page, SIZE)
-    app.select("Model", "Linear")
-    page.wait_for_url("**model=linear*")
-    return page
 
 
 def start_fit(page):
@@ -51,13 +43,8 @@ def headline(page):
     return page.get_by_text("A random forest has").inner_text()
 
 
-def tab(page, name):
-    page.get_by_role("tab", name=name).click()
-
-
 def test_a_reload_finds_a_running_fit_and_then_its_results(app, tmp_path):
-    page = with_glass(app, "?model=tuned")
-    start_fit(page)
+    page = with_glass(app, "?model=tuned&tab=data")
     page.reload()
     press(page, "Cancel")
     shows(page, "You cancelled this after")
@@ -79,14 +66,15 @@ def test_a_reload_finds_a_running_fit_and_then_its_results(app, tmp_path):
 
     tab(page, "Use the model")
     upload(page, b"\n".join(line.partition(b",")[2] for line in GLASS.splitlines()), "new-file")
-    shows(page, "as the features and the label alone")
+    page.wait_for_url("**new=*")
+    expect(page.get_by_text("as the features and the label alone")).to_be_attached()
     assert (
         pd.read_csv(download(page, "Download these predictions", tmp_path))["predicted"].nunique()
         > 3
     )
     upload(page, b"1,2\n3,4\n", "new-file", "bad.csv")
     shows(page, "cannot be predicted")
-    tab(page, "Results")
+    tab(page, "The map")
     headline(page)
     tab(page, "Use the model")
     shows(page, "cannot be predicted")
@@ -96,14 +84,15 @@ def test_a_reload_finds_a_running_fit_and_then_its_results(app, tmp_path):
 def test_a_fit_goes_on_while_the_connection_is_cut_for_longer_than_a_session_lasts(new_tab, url):
     relay = Relay(url)
     app = new_tab(relay.url).open()
-    page = with_glass_in_this_tab(app)
-    start_fit(page)
+    shows(page := app.go_to("Your data").page, EXAMPLE, LONG)
+    upload(page, GLASS, name="glass.data")
+    page.wait_for_url("**fitting=*")
     relay.cut()
     app.until_forgotten(url)
     relay.is_cut = False
     headline(page)
     tab(page, "Use the model")
-    shows(page, "Predict another file")
+    shows(page, "File to predict")
     relay.listener.close()
 
 
@@ -117,16 +106,14 @@ def test_a_restart_keeps_the_file_its_fit_a_scene_and_the_lessons(new_tab):
         press(app.page, "Show me")
         shows(app.page, "You have done 1 of")
         page = with_glass(app)
-        start_fit(page)
         result = headline(page)
-        app.select("Model", "Tuned blend of learners")
+        app.select("Model", "Tuned blend")
         page.wait_for_url("**model=tuned*")
         start_fit(page)
     with serve(port=port):
         shows(page, "did not end, because the server stopped", LONG)
         assert headline(page) == result
-        shows(page, "Close glass")
-        expect(page.get_by_test_id("stFileUploader").first).not_to_contain_text("glass.data")
+        expect(page.get_by_role("combobox", name="Data")).to_have_value("glass.data")
         start_fit(page)
         press(page, "Cancel")
         page.goto(f"{url}learn")
@@ -142,7 +129,7 @@ def test_a_restart_keeps_the_file_its_fit_a_scene_and_the_lessons(new_tab):
         press(page, "Yes, forget it")
         shows(page, "All your work is forgotten")
         app.go_to("Your data")
-        shows(page, "344 rows")
+        shows(page, EXAMPLE)
 
 
 def test_classroom_visitors_cannot_open_each_others_links(browser):
@@ -152,7 +139,6 @@ def test_classroom_visitors_cannot_open_each_others_links(browser):
             with_glass(app, name=name)
             for app, name in zip(apps, ("ada.data", "bo.data"), strict=True)
         ]
-        start_fit(pages[0])
         result, links = headline(pages[0]), [page.url for page in pages]
         for page, link, name in zip(pages, links[::-1], ("bo.data", "ada.data"), strict=True):
             page.goto(link)
@@ -169,12 +155,10 @@ def test_classroom_visitors_cannot_open_each_others_links(browser):
 
 def test_a_model_or_a_scene_is_sent_to_its_own_place(app, tmp_path):
     page = with_glass(app, name="penguins.csv")
-    start_fit(page)
     headline(page)
     tab(page, "Use the model")
     model = download(page, "Model", tmp_path).read_bytes()
-    app.go_to("Compare").select("Data", "Your own file")
-    upload(page, model, "compare-file", "glass.polycode")
+    upload(page, model, "new-file", "glass.polycode")
     press(page, "Open it on Your data")
     shows(page, "a model of 6 classes")
     shows(page, "This map was drawn when the model was fitted")
@@ -196,25 +180,23 @@ def test_a_model_or_a_scene_is_sent_to_its_own_place(app, tmp_path):
     shows(page, "a model of 6 classes")
 
 
-def test_removing_an_upload_closes_it_and_its_name_blocks_no_bundled_set(app):
+def test_an_uploads_name_blocks_no_bundled_set(app):
     page = with_glass(app, name="penguins.csv")
-    page.get_by_role("button", name=re.compile("Remove penguins.csv")).click()
-    shows(page, "344 rows")
-    app.go_to("Compare").select("Data", "Your own file")
-    shows(page, "No file of yours is open")
-    page = with_glass(app, name="penguins.csv")
-    page.get_by_role("radio", name="Bundled").click()
-    app.select("Bundled data", "Penguins")
-    shows(page, "344 rows")
+    app.select("Data", "Penguins")
+    shows(page, "penguins.csv has 344 rows")
+    app.select("Data", "penguins.csv")
+    shows(page, SIZE)
 
 
 def test_a_comparison_outlasts_a_reload_and_its_csv_says_what_was_run(app, tmp_path):
     page = app.page
-    page.goto(f"{app.url}compare?data=iris&folds=2&methods=forest_learned-code")
+    page.goto(
+        f"{app.url}your_data?tab=compare&model=trees&data=iris&folds=2&methods=forest_learned-code"
+    )
     press(page, "Compare")
     page.wait_for_url("**runs=*")
     page.reload()
-    shows(page, "On the left is each method's error", LONG)
+    shows(page, "The learned code used", LONG)
     expect(page.get_by_role("button", name="Cancel")).to_have_count(0, timeout=LONG)
     # Once a later tab is forgotten, so is the job, which then has to come back from the disk.
     link = page.url
@@ -225,7 +207,7 @@ def test_a_comparison_outlasts_a_reload_and_its_csv_says_what_was_run(app, tmp_p
     table = pd.read_csv(download(page, "Download as CSV", tmp_path))
     assert (
         table[["data", "folds", "our learner"]].to_numpy().tolist()
-        == [["iris.csv", 2, "trees"]] * 4
+        == [["iris.csv", 2, "Trees"]] * 4
     )
     page.get_by_role("button", name="Forest").click()
     shows(page, "These results are for earlier settings")
@@ -239,8 +221,8 @@ def test_a_description_and_a_typed_code_outlast_a_reload(app):
     page.wait_for_url("**matrix=*")
     page.reload()
     shows(page, "fox")
-    page.goto(f"{app.url}missing_class?part=real")
-    upload(page, b"hood is like had and hud", "relations-True-0")
+    page.goto(f"{app.url}your_data?tab=add")
+    upload(page, b"hood is like had and hud", "relations")
     page.wait_for_url("**described=*")
     page.reload()
     shows(page, "Each class is like those that are listed beside it")
@@ -248,16 +230,16 @@ def test_a_description_and_a_typed_code_outlast_a_reload(app):
 
 def test_two_tabs_keep_their_own_files_and_both_forget(app, new_tab):
     first = with_glass(app, name="one.data")
-    second = with_glass(new_tab(app.url), "?data=iris", name="two.data")
+    second = with_glass(new_tab(app.url), "?data=iris&model=linear&tab=data", name="two.data")
     first.reload()
-    shows(first, re.compile("Close one"))
+    shows(first, "one.data has")
     app.go_to("Your work")
     expect(first.get_by_role("button", name="Forget", exact=True)).to_have_count(2)
     press(first, "Forget everything")
     press(first, "Yes, forget it")
     shows(first, "There is nothing here yet")
     app.go_to("Your data")
-    shows(first, "344 rows")
-    tab(second, "Results")
+    shows(first, EXAMPLE)
+    tab(second, "The table")
     shows(second, "forgotten in another tab")
     expect(second.get_by_role("combobox", name="Column to predict")).not_to_have_value("column 11")

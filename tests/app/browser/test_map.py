@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from polycode.cli.main import main
 from polycode.datasets.samples import sample_path
 from tests.app.browser.test_geometry_and_compare import end_second_word_with
-from tests.app.browser.test_your_data import download, fit, press, upload
+from tests.app.browser.test_your_data import download, press, upload
 
 VIEW = "document.querySelector('.pc-map')?.classMap"
 
@@ -93,8 +93,6 @@ def test_a_first_look_sharpens_and_digits_are_shown_as_images(app):
     page = app.page
     page.goto(f"{app.url}your_data")
     upload(page, pd.read_csv(sample_path("digits"))[:400].to_csv(index=False).encode())
-    expect(page.get_by_text("400 rows")).to_be_visible()
-    press(page, "Fit")
     expect(page.get_by_text("This is a provisional look")).to_be_visible(timeout=90_000)
     page.get_by_label("Find a class").fill("8")
     expect(page.get_by_text("A random forest has")).to_be_visible(timeout=180_000)
@@ -110,8 +108,8 @@ def test_a_first_look_sharpens_and_digits_are_shown_as_images(app):
 
 def test_code_geometry_leads_with_the_map_and_an_edit_keeps_the_score(app):
     page = app.page
-    page.goto(f"{app.url}your_data?data=soybean&folds=1")
-    fit(app, "Trees")
+    page.goto(f"{app.url}your_data?data=soybean&folds=1&model=trees")
+    expect(page.get_by_text("A random forest has")).to_be_visible(timeout=180_000)
     app.go_to("Code geometry").select("Code", "The fit on Your data")
     expect(page.get_by_text("still close to its start")).to_be_visible()
     assert read(page, "view.chart.classes.length") == 19

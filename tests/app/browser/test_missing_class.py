@@ -19,7 +19,7 @@ def choose_margin(app, margin):
 
 def recalls(app):
     cells = app.part("recalls").locator("td").all_inner_texts()
-    return np.array([float(cell.rstrip("%")) for cell in cells]).reshape(3, 2)
+    return np.array([float(cell.rstrip("%")) for cell in cells if cell.endswith("%")]).reshape(3, 2)
 
 
 def test_it_opens_on_figure_2_and_steps_through_it(app, tmp_path):

@@ -17,7 +17,7 @@ from tests.app.browser.test_learn import card
 from tests.app.browser.test_own_lessons import add_step, fill
 from tests.app.browser.test_upload import table
 from tests.app.browser.test_whose_work import item
-from tests.app.browser.test_your_data import press, upload
+from tests.app.browser.test_your_data import EXAMPLE, press, upload
 
 POINTS = "stage.run.setup.labels.length"
 
@@ -27,19 +27,21 @@ def items(page):
 
 
 def test_a_file_comes_back_with_its_roles_and_fits_until_it_is_forgotten(app):
-    page = with_glass(app)
+    headline(page := with_glass(app))
+    tab(page, "The table")
     app.select("Change these columns", "column 2")
     page.keyboard.press("Escape")
     press(page, "Change")
     shows(page, "214 rows, 8 features")
-    start_fit(page)
+    with page.expect_event("framenavigated", lambda frame: "fitting=" in frame.url):
+        tab(page, "The map")
+    page.wait_for_url(lambda url: "fitting=" not in url, timeout=LONG)
     result = headline(page)
-    page.goto(f"{app.url}your_data?data=iris")
+    page.goto(f"{app.url}your_data?data=iris&tab=data")
     shows(page, "150 rows")
     upload(page, GLASS, name="glass.data")
     shows(page, "You have used this file before")
     shows(page, "214 rows, 8 features")
-    tab(page, "Results")
     assert headline(page) == result
     expect(page.get_by_text("since this fit")).to_have_count(0)
 
@@ -48,17 +50,17 @@ def test_a_file_comes_back_with_its_roles_and_fits_until_it_is_forgotten(app):
     start_fit(page)
     page.wait_for_url(lambda url: "fitting=" not in url, timeout=LONG)
     app.go_to("Your work")
-    page.get_by_text("1 other fit").click()
-    item(page, "Fit 1: Linear").click()
+    page.get_by_text("2 other fits").click()
+    item(page, "Fit 2: Linear").click()
     assert headline(page) == result
 
     app.go_to("Your work")
     page.get_by_role("button", name="Forget", exact=True).first.click()
-    shows(page, "with its 2 fits")
+    shows(page, "with its 3 fits")
     page.get_by_role("button", name="Yes, forget it").dblclick()
     shows(page, "There is nothing here yet")
     app.go_to("Your data")
-    shows(page, "344 rows")
+    shows(page, EXAMPLE)
 
 
 def test_each_painting_and_each_upload_is_an_item_with_its_own_name(app):
@@ -84,13 +86,15 @@ def test_each_painting_and_each_upload_is_an_item_with_its_own_name(app):
 
 def test_a_second_file_of_relations_is_a_second_description(app):
     page, seen = app.page, "described"
-    page.goto(f"{app.url}missing_class?part=real")
-    page.locator(".st-key-relations-True-0").wait_for(timeout=LONG)
+    page.goto(f"{app.url}your_data?tab=add")
+    page.locator(".st-key-relations").wait_for(timeout=LONG)
     for text in (b"hood is like had and hud", b"hood is like hid and hod"):
-        upload(page, text, "relations-True-0")
+        upload(page, text, "relations")
         page.wait_for_url(lambda url, seen=seen: "described=" in url and seen not in ids(url))
         (seen,) = ids(page.url)
-    expect(items(app.go_to("Your work").page)).to_have_count(2)
+    app.go_to("Your work").page.get_by_text("2 descriptions").click()
+    item(page, "A description").last.click()
+    shows(page, "Each class is like those that are listed beside it")
 
 
 def ids(url):

@@ -50,9 +50,6 @@ def test_slides_from_three_pages_are_edited_saved_and_exported(app, tmp_path):
     expect(app.part("reveal")).to_be_visible()
     add_step(app.settle(), 2)
     app.go_to("Your data")
-    press(page, "Fit")
-    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
-    expect(page.get_by_role("button", name="Cancel")).to_have_count(0, timeout=180_000)
     page.get_by_role("button", name="Add to my lesson").dblclick()
     expect(page.get_by_text("slide 3 of").first).to_be_visible()
 

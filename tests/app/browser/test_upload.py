@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.app.browser.test_sharing import SHOWN
-from tests.app.browser.test_your_data import fit, press
+from tests.app.browser.test_your_data import press
 
 
 def table(**more):
@@ -43,9 +43,7 @@ def test_label_sets_open_on_the_stage_and_a_doubtful_file_leads_to_your_data(app
 
 def test_a_model_from_your_data_survives_a_reload(app):
     page = app.page
-    page.goto(f"{app.url}your_data?data=iris&folds=1")
-    fit(app, "Trees")
-    page.get_by_role("tab", name="Use the model").click()
+    page.goto(f"{app.url}your_data?data=iris&folds=1&model=trees&tab=use")
     press(page, "Open the model in the Playground")
     expect(app.part("sentence")).to_contain_text("the model from Your data")
     shown, total = app.settle().read(SHOWN), app.node["total"]

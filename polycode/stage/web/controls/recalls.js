@@ -6,14 +6,19 @@ import { frameOf } from "../core/model.js";
 const MODELS = ["With grades", "Without grades", "Best overall (Bayes)"];
 
 /** Every class has as many test rows, so these are also means over classes. */
-function recallOf({ setup: { labels, heldOut, toy }, onRows }) {
+function recallOf({ setup: { labels, heldOut, toy, classes }, onRows }) {
   const share = (isMissing) => {
     const tested = [...labels.keys()].filter(
       (i) => heldOut[i] && toy.missing.includes(labels[i]) === isMissing,
     );
     return tested.filter((i) => onRows.winners[i] === labels[i]).length / tested.length;
   };
-  return { missing: share(true), seen: share(false) };
+  const claims = [...labels.keys()].filter((i) => heldOut[i] && toy.missing.includes(onRows.winners[i]));
+  const taken = classes.map(
+    (_, c) => claims.filter((i) => labels[i] === c && onRows.winners[i] !== c).length,
+  );
+  const precision = claims.filter((i) => onRows.winners[i] === labels[i]).length / claims.length;
+  return { missing: share(true), seen: share(false), claimed: claims.length, precision, taken };
 }
 
 function hint({ length, distance }, near, count, recall) {
@@ -28,7 +33,7 @@ export class Recalls {
   constructor(stage) {
     this.stage = stage;
     const { ui } = stage;
-    this.cells = MODELS.map(() => [element("td"), element("td")]);
+    this.cells = MODELS.map(() => [element("td"), element("td"), element("td")]);
     ui.recalls.append(
       ...MODELS.map((name, i) => element("tr", {}, element("th", {}, name), ...this.cells[i])),
     );
@@ -63,21 +68,26 @@ export class Recalls {
     if (node.kind !== "stopped" || node.reason === "collapsed" || !missing.length) return undefined;
     const names = listed(missing.map((c) => setup.classes[c].name));
     const near = setup.grades.filter((row, i) => !setup.heldOut[i] && missing.some((c) => row[c] > 0)).length;
-    const [{ missing: recall }] = this.of(frame);
+    const [{ missing: recall, taken }] = this.of(frame);
+    const most = Math.max(...taken);
+    const price = most
+      ? `${setup.classes[taken.indexOf(most)].name} pays most, with ${most} of its own. `
+      : "";
     const [has, it, wins] =
       missing.length > 1 ? ["have", "one of them", "they win"] : ["has", "it", "it wins"];
     if (near === 0 && recall > 0)
-      return `${names} ${has} no training points, and no point is near ${it}. So it is only by luck, out where the other scores fall away, that ${wins} ${percent(recall)} of the hidden test points.`;
+      return `${names} ${has} no training points, and no point is near ${it}. So it is only by luck, out where the other scores fall away, that ${wins} ${percent(recall)} of the hidden test points. ${price}`;
     return (
       `${names} ${has} no training points. But ${near} of the other ${frame.training.count} say that they are near ${it}, ` +
-      `and from that alone ${wins} ${percent(recall)} of the hidden test points. ${hint(setup, near, frame.training.count, recall)}`
+      `and from that alone ${wins} ${percent(recall)} of the hidden test points. ${price}${hint(setup, near, frame.training.count, recall)}`
     );
   }
 
   draw(frame) {
-    this.of(frame).forEach(({ missing, seen }, i) => {
+    this.of(frame).forEach(({ missing, seen, claimed, precision }, i) => {
       setText(this.cells[i][0], percent(missing));
-      setText(this.cells[i][1], percent(seen));
+      setText(this.cells[i][1], claimed ? `${percent(precision)} of ${claimed}` : "no claims");
+      setText(this.cells[i][2], percent(seen));
     });
   }
 }

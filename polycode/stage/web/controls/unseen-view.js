@@ -1,16 +1,16 @@
 // @ts-check
-// The map with a class that has no rows. Dragging its word describes it anew.
+// The map with rows to predict. If a class has no rows, dragging its word describes it anew.
 
 import { element, setText } from "../core/dom.js";
 import { View } from "../core/view.js";
 import { pointHandle } from "./handle.js";
-import { ring } from "../drawing/marks.js";
+import { arrow, label, lines, points, ring } from "../drawing/marks.js";
 import { mapPicture } from "../pictures/class-map.js";
 import { geometryOf } from "../pictures/map-cells.js";
 
 /** @import { UnseenMessage, WordDrop } from "../core/messages.js" */
 
-const MARKUP = `<section aria-label="The map, with the class that has no rows">
+const MARKUP = `<section aria-label="The map, with the rows to predict">
   <div data-part="map" class="pc-plot"></div><p data-part="caption" class="pc-caption"></p></section>`;
 // Up to this many classes, the whole map is in view.
 const FEW = 40;
@@ -49,23 +49,25 @@ export class UnseenMap extends View {
   }
 
   get word() {
-    return this.held ?? this.chart.classes[this.chart.target].word;
+    return this.held ?? this.chart.classes[this.chart.target]?.word;
   }
 
   /** @param {UnseenMessage} message */
   show(message) {
     const isNew = message.fit !== this.chart?.fit;
     this.chart = { ...message, links: [], rows: message.rows.map((row) => ({ ...row, drawn: true })) };
+    const target = message.classes[message.target];
+    this.handle.hidden = !target;
     if (isNew) {
       this.held = null;
       // The axes hold still while the word moves.
       this.frame = geometryOf(this.chart);
-      this.#setZoom(message.classes.length > FEW);
+      this.#setZoom(Boolean(target) && message.classes.length > FEW);
     }
-    const { name } = message.classes[message.target];
+    const name = target?.name;
     this.handle.ariaLabel = `Code word ${name}`;
     this.handle.title = `Drag the code word of ${name} to where it belongs, or move it with the arrow keys`;
-    this.whole.hidden = message.classes.length <= FEW;
+    this.whole.hidden = !target || message.classes.length <= FEW;
     this.changed();
   }
 
@@ -84,31 +86,59 @@ export class UnseenMap extends View {
     this.changed();
   }
 
+  /**
+   * Rings around the rows that are like no class, and numbers on those that are asked about.
+   * @param {number} pixel
+   */
+  #rowMarks(pixel) {
+    /** @type {UnseenMessage["rows"]} */
+    const rows = this.chart.rows;
+    const { text } = this.theme;
+    const strays = rows.filter((row) => row.isStray).flatMap((row) => row.at);
+    const asked = rows.filter((row) => row.asked);
+    return [
+      ring(strays, text, 12),
+      ...asked.flatMap(({ at: [x, y], asked: number }) => [
+        ...arrow([x + 17 * pixel, y - 17 * pixel], [x + 3 * pixel, y - 3 * pixel], text, pixel, 1.5),
+        label([x + 24 * pixel, y - 22 * pixel], String(number), text, { size: 15, bold: true }),
+      ]),
+    ];
+  }
+
   draw() {
     if (!this.plot.isVisible || !this.chart) return;
-    const { target } = this.chart;
+    const { theme, word, held } = this;
+    const { target, start } = this.chart;
     /** @type {UnseenMessage["classes"]} */
-    const classes = this.chart.classes.with(target, { ...this.chart.classes[target], word: this.word });
-    const named = classes.map((one) =>
-      one.isUnseen && one.name.length <= 18 ? { ...one, name: `${one.name} (no rows)` } : one,
-    );
+    const classes = this.chart.classes;
+    const named = classes.map((one, c) => ({
+      ...one,
+      word: c === target ? word : one.word,
+      name: one.isUnseen && one.name.length <= 18 ? `${one.name} (no rows)` : one.name,
+    }));
     // The rows' places are those of the last answer, so they fade while the word is on its way.
-    const choice = { classes: [target], rest: this.held ? 0.2 : 0.7 };
+    const choice = word ? { classes: [target], rest: held ? 0.2 : 0.7 } : {};
     const chart = { ...this.chart, classes: named };
     const { cells, bounds } = geometryOf({ ...chart, rows: [] });
     const geometry = { ...this.frame, cells, bounds };
-    const { theme } = this;
     const picture = mapPicture(chart, geometry, this.view, choice, this.plot, theme);
-    picture.marks.push(ring(this.word, theme.text, picture.wordSize + 13));
+    /** @type {any[]} */
+    const marks = picture.marks;
+    if (!held) marks.push(...this.#rowMarks(picture.pixel));
+    if (start && !held) {
+      const trail = lines([...start, ...word], theme.text, { width: 1.5, dashed: true });
+      marks.push(trail, points(start, classes[target], 11, { hollow: true }));
+    }
+    if (word) marks.push(ring(word, theme.text, picture.wordSize + 13));
     // The chosen class is named first, and its name makes room for the ring.
     const [name] = picture.overlay;
-    if (name)
+    if (word && name)
       name.at = name.at.map(
         (value, axis) => value + 7 * Math.sign(Math.round(value - picture.spots[target][axis])),
       );
     this.plot.draw(picture, theme);
-    /** @type {any} */ (this.plot).place(this.handle, this.word);
-    setText(this.ui.caption, `${picture.caption} You can drag the ringed word.`);
-    this.root.ariaBusy = String(Boolean(this.held));
+    if (word) /** @type {any} */ (this.plot).place(this.handle, word);
+    setText(this.ui.caption, picture.caption + (word ? " You can drag the ringed word." : ""));
+    this.root.ariaBusy = String(Boolean(held));
   }
 }

@@ -90,8 +90,8 @@ export const missing = {
       <div class="pc-foot"><p data-part="ungradedCaption" class="pc-caption"></p></div>
     </section>
     <section data-part="oneRow" aria-label="One point" hidden>${oneRow()}</section>
-    <div data-part="errors" class="pc-recalls" title="Recall is the share of a class's test points that it wins. The Bayes classifier knows every class, and is the best over all of them together.">
-      <table><thead><tr><th>Test points won</th><th>Missing class</th><th>Seen classes</th></tr></thead><tbody data-part="recalls"></tbody></table>
+    <div data-part="errors" class="pc-recalls" title="Recall is the share of a class's test points that it wins. Precision is the share that is right, of the test points that the missing class claims. The Bayes classifier knows every class, and is the best over all of them together.">
+      <table><thead><tr><th></th><th>Missing: recall</th><th>Precision</th><th>Seen: recall</th></tr></thead><tbody data-part="recalls"></tbody></table>
     </div>
   </div>
 </div>

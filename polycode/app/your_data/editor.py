@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import streamlit as st
 
-from polycode.app.missing_class.description import LIKE, RelationSheet
-from polycode.app.missing_class.study import Study
 from polycode.app.shell.text import plain
-from polycode.app.shell.uploads import new_upload
+from polycode.app.shell.uploads import empty_upload, new_upload
+from polycode.app.your_data.description import LIKE, RelationSheet
+from polycode.app.your_data.study import Study
 from polycode.data.errors import DataError
 from polycode.relations.sources import KINDS
 from polycode.storage.sheets import csv_bytes
@@ -84,12 +84,14 @@ def _add_attribute(study: Study, sheets: list[RelationSheet]) -> None:
 
 
 def _upload(study: Study) -> None:
-    key = f"relations-{study.is_example}"
+    key = "relations"
+    if study.file is None:
+        empty_upload(key)
     file = new_upload(
         "Or upload a description",
-        f"{key}-{study.n_files_closed}",
+        key,
         "It can be a table of attributes, similarities or distances, a hierarchy, or lines such as "
-        "“zebra is like horse and tiger”. The classes' names go in its first column.",
+        "“zebra is like horse and tiger”. The names may come in a second file.",
     )
     if file is not None:
         st.session_state[f"{key}-kind"], st.session_state[f"{key}-adds"] = _GUESS, False
@@ -97,9 +99,19 @@ def _upload(study: Study) -> None:
     if study.file is not None:
 
         def read_again() -> None:
-            kind = st.session_state[f"{key}-kind"]
-            study.read_file(None if kind == _GUESS else kind, st.session_state[f"{key}-adds"])
+            kind, adds = (st.session_state.get(f"{key}-{part}") for part in ("kind", "adds"))
+            study.read_file(None if kind == _GUESS else kind, bool(adds))
 
+        def take_names(content: bytes | None = None) -> None:
+            study.names = content
+            read_again()
+
+        if study.names is None:
+            empty_upload("class-names")
+        help = "A hierarchy of numbers, or a matrix with no names, needs this. It has a line each."
+        if names := new_upload("Its list of names", "class-names", help, on_remove=take_names):
+            take_names(names[1])
+            st.rerun()
         st.selectbox(
             "The file holds",
             [_GUESS, *KINDS],

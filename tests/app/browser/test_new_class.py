@@ -1,12 +1,14 @@
-"""The Missing class page's real part, on the vowels and on a visitor's own file."""
+"""“Add a class” on Your data, for the vowels and for a visitor's own file."""
 
 import re
 
 import numpy as np
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from polycode import load_model
+from tests.app.browser.test_your_data import download, press, tab, upload
 from tests.relations.problems import described_blobs
 
 MAP = "document.querySelector('.pc-unseen').unseenMap"
@@ -14,10 +16,11 @@ MAP = "document.querySelector('.pc-unseen').unseenMap"
 
 def headline(page, start):
     """Its numbers, once the whole fit has ended."""
-    told = page.get_by_text(re.compile(f"^{start}.*recall goes from.*%.$"))
-    expect(told.first).to_be_visible(timeout=120_000)
-    expect(page.get_by_text("provisional result")).to_have_count(0, timeout=120_000)
-    return [int(number) for number in re.findall(r"\d+", told.first.inner_text())]
+    # Escaped text has a word joiner after each sign.
+    pattern = re.compile(f"given no row of.* {start}".replace(",", ",\u2060"))
+    told = page.locator("p", has_text=pattern, has_not_text="provisional")
+    expect(told).to_be_visible(timeout=120_000)
+    return [int(number) for number in re.findall(r"\d+", told.inner_text())]
 
 
 def drag_among(app, name, *others):
@@ -45,69 +48,82 @@ def add_class(page, name):
     page.get_by_role("option").last.click()
 
 
-def upload(page, name, content):
-    file = {"name": name, "mimeType": "text/plain", "buffer": content.encode()}
-    page.locator("input[type=file]").first.set_input_files(file)
+def describe(page, content, key="relations"):
+    upload(page, content.encode(), key)
 
 
-def test_the_worked_example_and_a_dragged_word(app):
+def test_the_worked_example_its_answers_and_a_dragged_word(app):
     page = app.open("", "missing_class").page
-    page.get_by_text("Real data", exact=True).click()
-    recall, count, before, after = headline(page, "From its description alone, “hood”")
-    assert (recall > 50, count, before > after) == (True, 42, True)
+    page.get_by_role("link", name="Try it on real data").click()
+    adapted = headline(page, "From its description, and after learning")
     expect(page.get_by_role("row", name="ESZSL")).to_be_visible()
     expect(page.get_by_text("This table is model-labelled")).to_be_visible()
+    word = page.evaluate(f"{MAP}.word")
 
+    first = page.locator(".st-key-question-1")
+    asked = first.locator("p").first.inner_text()
+    first.get_by_role("button", name="Yes" if asked.count("hood") == 2 else "No").click()
+    answered = headline(page, "From its description.* and 1 answer")
+    expect(first).not_to_contain_text(asked)
+    page.wait_for_function(f"(word) => String({MAP}.word) !== String(word)", arg=word)
+    page.wait_for_url("**answers=*")
+    page.reload()
+    assert headline(page, "From its description.* and 1 answer") == answered
+    press(page, "Take back the last answer")
+    assert headline(page, "From its description.* rows, “") == adapted
+
+    page.get_by_text("Learn from the rows to be predicted").click()
+    recall, count, claimed, precision, paid, _ = headline(page, "From its description alone")
+    assert (recall > 50, count, 0 < paid < claimed) == (True, 36, True)
+    assert claimed * precision / 100 == pytest.approx(count * recall / 100, abs=1)
     drag_among(app, "hood", "had", "head")
     assert headline(page, "Placed where you dragged it")[0] < 25
+    expect(page.get_by_text("flatters the model")).to_be_visible()
     page.get_by_role("button", name="Put the word back").click()
     assert headline(page, "From its description alone")[0] == recall
-    page.get_by_role("slider").press("Home")
-    expect(page.get_by_text("flatters the model")).to_be_visible()
-    assert headline(page, "From its description alone")[0] < recall
-
-    page.get_by_role("tab", name="Belief against data").click()
+    tab(page, "Belief against data")
     expect(page.get_by_text("The relations predict where")).to_be_visible()
-    page.reload()
-    assert headline(page, "From its description alone, “hood”")[0] == recall
-    expect(page.get_by_text("Each marker is a pair of classes")).to_be_visible()
 
 
-def test_a_visitors_own_table_with_uploaded_and_typed_relations(app, tmp_path):
+def test_a_visitors_own_table_gets_a_new_class_and_finds_it_in_new_rows(app, tmp_path):
     (X, y, table), page = described_blobs(0, n_classes=8, n_rows=24), app.page
-    page.goto(f"{app.url}your_data")
-    upload(page, "kinds.csv", pd.DataFrame(X, columns=[*"pqrs"]).assign(kind=y).to_csv(index=False))
-    expect(page.get_by_text("192 rows").first).to_be_visible()
-    app.go_to("Missing class").page.get_by_text("Real data", exact=True).click()
-    expect(page.get_by_text("The model is taught ten vowels")).to_be_visible(timeout=120_000)
-    app.select("Data", "Your data: kinds.csv")
+    rows = pd.DataFrame(X, columns=[*"pqrs"])
+    page.goto(f"{app.url}your_data?model=linear&tab=data")
+    upload(page, rows.assign(kind=y)[y != "kind a"].to_csv(index=False).encode())
+    expect(page.get_by_text("A random forest has")).to_be_visible(timeout=120_000)
+    tab(page, "Add a class")
     headline(page, "With no description yet")
+    describe(page, table.rename({"kind c": "Kind C"}).to_csv())
+    expect(page.get_by_text(re.compile("have “Kind C”.* the data have “kind c”"))).to_be_visible()
+    press(page, "Go back to the earlier description")
+    expect(page.get_by_text("The file holds")).to_be_hidden()
+    describe(page, table.to_csv(header=False, index=False, sep=" "))
+    describe(page, "\n".join(table.index), "class-names")
+    headline(page, "From its description alone, “kind a” claims")
+    tab(page, "How it was understood")
+    expect(page.get_by_text("The table has no rows of “kind a”")).to_be_visible()
+    expect(page.locator(".st-key-similarity .ytick text")).to_have_count(8)
 
-    upload(page, "slip.csv", table.rename({"kind c": "Kind C"}).to_csv())
-    expect(
-        page.get_by_text(re.compile("have “Kind C”.* and the data have “kind c”"))
-    ).to_be_visible()
-    upload(page, "kinds.csv", table.to_csv())
-    assert headline(page, "From its description alone, “kind a”")[0] > 70
+    upload(page, pd.concat([rows, rows[:1] + 40]).to_csv(index=False).encode(), "new-file")
+    claimed, count = headline(page, "From its description, and after learning.* new rows")
+    expect(page.get_by_text("Small rings mark “none of these”")).to_be_visible()
+    tab(page, "The rows that it claims")
+    own = pd.read_csv(download(page, "Download these rows", tmp_path))
+    model = load_model(download(page, "Download the model", tmp_path))
+    assert model.predict(own[[*"pqrs"]]).tolist() == ["kind a"] * claimed
+    tab(page, "Use the model")
+    expect(page.get_by_text("These predictions are by the model of")).to_be_visible()
+    found = pd.read_csv(download(page, "Download these predictions", tmp_path))
+    assert (len(found), sum(found["predicted"] == "kind a")) == (count, claimed)
+    assert np.mean(found["predicted"][:-1][y == "kind a"] == "kind a") > 0.7
+    assert found["none of these"].iloc[-1] == 1
 
-    name = "![new](x) <b>"
-    add_class(page, name)
+    tab(page, "Add a class")
+    add_class(page, name := "![new](x) <b>")
     expect(app.handle(name)).to_be_visible(timeout=120_000)
     headline(page, "With no description yet")
-    drag_among(app, name, "kind a", "kind b")
-    claimed = headline(page, "Placed where you dragged it")[0]
-    assert claimed > 0
-    page.get_by_role("tab", name="The rows that it claims").click()
-    files = {}
-    for label in ("Download these rows", "Download the model"):
-        with page.expect_download() as started:
-            page.get_by_role("button", name=label).click()
-        started.value.save_as(files.setdefault(label, tmp_path / label))
-    rows = pd.read_csv(files["Download these rows"])
-    assert (
-        load_model(files["Download the model"]).predict(rows[[*"pqrs"]]).tolist()
-        == [name] * claimed
-    )
+    drag_among(app, name, "kind c", "kind b")
+    headline(page, "Placed where you dragged it")
 
 
 def test_the_lesson_ends_with_the_unheard_vowel(app):
@@ -143,13 +159,13 @@ def downloaded(page, tmp_path):
 
 def test_what_was_typed_outlasts_an_upload_and_a_new_class(app, tmp_path):
     page = app.page
-    page.goto(f"{app.url}missing_class?part=real")
+    page.goto(f"{app.url}your_data?tab=add&adapt=false")
     headline(page, "From its description alone")
     type_in_grid(page, 0, 1, "0.05")
     assert downloaded(page, tmp_path).loc["heed", "tongue back"] == 0.05
-    upload(page, "pets.csv", "class,legs\ncat,4\nhen,2\n")
+    describe(page, "class,legs\ncat,4\nhen,2\n")
     expect(page.get_by_text(re.compile("name none of the data"))).to_be_visible()
-    upload(page, "likes.txt", "hood is like hod and heard")
+    describe(page, "hood is like hod and heard")
     expect(page.get_by_role("button", name="Download the likes")).to_be_visible()
     page.get_by_role("button", name="Go back to the earlier description").click()
     headline(page, "From its description alone")
@@ -159,14 +175,13 @@ def test_what_was_typed_outlasts_an_upload_and_a_new_class(app, tmp_path):
     assert downloaded(page, tmp_path).loc[["heed", "hid"], "tongue back"].tolist() == [0.05, 0.33]
     type_in_grid(page, 0, 5, "hoard and hid")
     page.get_by_role("button", name="Fit with these changes").click()
-    assert headline(page, "From its description alone, “hoid”")[0] > 0
+    headline(page, "From its description alone, “hoid” claims")
 
 
 def test_an_address_never_passes_another_table_off_as_the_visitors(app):
     app.page.goto(f"{app.url}missing_class?part=real&table_from=file&open=0123456789&class=fish")
-    expect(app.page.get_by_text("The table that this address names is not here")).to_be_visible(
-        timeout=90_000
-    )
+    expect(app.page.get_by_text("names work that is not here")).to_be_visible(timeout=90_000)
     expect(app.page.get_by_role("combobox", name="Class with no rows")).to_have_value("hood")
     app.page.goto(f"{app.url}missing_class?part=real&table_from=file&open=zoo&class=fish")
-    expect(app.page.get_by_role("combobox", name="Data")).to_have_value("Your data: zoo.csv")
+    expect(app.page.get_by_role("combobox", name="Data")).to_have_value("Zoo")
+    expect(app.page.get_by_role("combobox", name="Class with no rows")).to_have_value("fish")
