@@ -11,7 +11,7 @@ import pytest
 
 from polycode.app.shell.page import PAGES
 from polycode.cli import classroom
-from tests.app.browser.driver import serve
+from tests.app.browser.driver import eventually, serve
 from tests.app.visitor import Student, Visitor
 
 CLASSROOM = (sys.executable, "-m", "polycode", "app", "--classroom", "--server.address=127.0.0.1")
@@ -42,7 +42,8 @@ def test_a_class_shares_nothing_but_a_queue_which_those_who_leave_give_up():
 
         for fitter in fitters:
             fitter.open("your_data", "tab=compare").press("Compare")
-        assert "number 2 in the queue" in fitters[-1].text
+        # The workers' warming up, which the page began, is ahead of all three at first.
+        eventually(lambda: "number 2 in the queue" in fitters[-1].poll().text)
         fitters[1].press("Cancel")
         fitters[0].socket.close()
         deadline = time.monotonic() + 15
