@@ -14,6 +14,7 @@ from polycode.codes.neighbour_layout import neighbour_graph
 
 _MOST_NAMED, _NEAR = 3, 6
 _SMALL_WORDS = {"and", "the", "for", "with", "common", "class", "other", "misc"}
+_SMALL_WORDS |= {"you", "your", "are", "from", "how", "what", "when", "where", "who", "why"}
 
 
 def families_of(words: Floats, likeness: Floats) -> Ints:

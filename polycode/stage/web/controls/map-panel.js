@@ -320,7 +320,7 @@ export class MapPanel {
 
   /** @param {Row[]} rows */
   #selection(rows) {
-    const hasUnseen = this.chart.families || rows.some((row) => !row.drawn);
+    const hasUnseen = this.chart.rest && (this.chart.families || rows.some((row) => !row.drawn));
     return [
       title(`You selected ${counted(rows.length, "row")}`),
       ...(hasUnseen

@@ -159,8 +159,8 @@ export class MapView extends View {
   #reveal(choice) {
     const { classes, families } = this.chart;
     this.choose(choice);
-    const own = choice.classes ?? families?.[choice.family ?? -1]?.members ?? choice.row?.own ?? [];
-    const places = [...own.map((c) => classes[c].word), ...(choice.row ? [choice.row.at] : [])];
+    const own = choice.classes ?? families?.[choice.family ?? -1]?.members ?? [];
+    const places = choice.row ? [choice.row.at] : own.map((c) => classes[c].word);
     if (places.length && (families || this.view.zoom > 1)) this.#frame(places);
     this.ui.about.parentElement.scrollIntoView({ block: "nearest" });
   }
@@ -269,7 +269,9 @@ export class MapView extends View {
    */
   #tell(plot, told) {
     const { tip } = this.ui;
-    plot.area.addEventListener("pointerleave", () => setText(tip, ""));
+    // After a press or a turn of the wheel, something else may lie under the pointer.
+    for (const type of ["pointerleave", "pointerup", "wheel"])
+      plot.area.addEventListener(type, () => setText(tip, ""), { passive: true });
     plot.area.addEventListener("pointermove", (/** @type {MouseEvent} */ event) => {
       setText(tip, told(event));
       plot.area.style.cursor = this.#lasso ? "crosshair" : tip.textContent ? "pointer" : "";

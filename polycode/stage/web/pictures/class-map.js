@@ -294,7 +294,7 @@ function captionOf(chart, share) {
   else if (!share) told.push("As you zoom, more names appear, and then the rows.");
   else
     told.push(
-      `The small markers are ${share < 1 ? "a sample of the rows" : "the rows"}, with the wrong ones stronger.`,
+      `The small markers are ${share < 1 || !chart.rest ? "a sample of the rows" : "the rows"}, with the wrong ones stronger.`,
       caption,
     );
   if (models && (share || !families)) told.push(`That model is ${modelOf(chart)}.`);
