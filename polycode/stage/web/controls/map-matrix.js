@@ -3,6 +3,7 @@
 
 import { counted, onDrag, onZoomWheel } from "../core/dom.js";
 import { clamp, minus } from "../core/model.js";
+import { Latest } from "../core/view.js";
 import { confusionPicture, frameOf, matrixOf, NAMED_FROM } from "../pictures/confusion.js";
 
 /** @import { Chart, Choice } from "../core/map-chart.js" */
@@ -16,7 +17,7 @@ export class MapMatrix {
   /** @type {import("../pictures/confusion.js").Window} */ window = { corner: [0, 0], span: 1 };
   /** @type {Chart} */ chart = /** @type {any} */ (undefined);
   /** @type {ReturnType<typeof matrixOf>} */ matrix = /** @type {any} */ (undefined);
-  /** @type {{ key: unknown[], picture: ReturnType<typeof confusionPicture> } | null} */ #latest = null;
+  /** @type {Latest<ReturnType<typeof confusionPicture>>} */ #latest = new Latest();
 
   /**
    * @param {View} view
@@ -90,14 +91,12 @@ export class MapMatrix {
     const { chart, matrix, window, plot } = this;
     const { theme, ui } = this.view;
     const key = [matrix, window, chosen.join(), plot.width, plot.height, theme];
-    if (!this.#latest?.key.every((part, i) => part === key[i]))
-      this.#latest = { key, picture: confusionPicture(chart, matrix, window, chosen, plot, theme) };
     const isWhole = window.span === chart.classes.length;
     ui.matrixZoom.hidden = isWhole && chart.classes.length <= 30 && this.#isNamed(window.span);
     ui.matrixOut.disabled = ui.matrixWhole.disabled = isWhole;
     ui.matrixIn.disabled = window.span <= LEAST_SPAN;
     plot.area.classList.toggle("pc-turnable", !isWhole);
-    return this.#latest?.picture;
+    return this.#latest.of(key, () => confusionPicture(chart, matrix, window, chosen, plot, theme));
   }
 
   /**
@@ -123,7 +122,7 @@ export class MapMatrix {
   }
 
   /** @type {(event: MouseEvent) => Array<number | undefined>} */
-  #placeOf = (event) => this.#latest?.picture.placeAt(this.plot.pixelOf(event)) ?? [];
+  #placeOf = (event) => this.#latest.kept?.picture.placeAt(this.plot.pixelOf(event)) ?? [];
 
   /** @param {number} span */
   #frame(span) {

@@ -4,7 +4,7 @@
 import { element, onDrag, onZoomWheel, placeTip, setOptions, setText } from "../core/dom.js";
 import { chartOf } from "../core/map-chart.js";
 import { clamp, extent, minus, size } from "../core/model.js";
-import { View } from "../core/view.js";
+import { Latest, View } from "../core/view.js";
 import { distanceToSegment, isInside } from "../drawing/geometry.js";
 import { lines } from "../drawing/marks.js";
 import { mapPicture, widestPixel } from "../pictures/class-map.js";
@@ -58,6 +58,7 @@ const MARKUP = `
 export class MapView extends View {
   /** @type {Choice} */ choice = {};
   /** @type {number[][] | null} */ #lasso = null;
+  #latest = new Latest();
   // These are set for each chart.
   /** @type {ReturnType<typeof geometryOf>} */ geometry = /** @type {any} */ (undefined);
   /** @type {MapPanel} */ panel = /** @type {any} */ (undefined);
@@ -313,9 +314,23 @@ export class MapView extends View {
     const { ui, plots, chart, choice, theme } = this;
     this.drawPlots((name, plot) => {
       if (name === "confusion") return this.matrix.picture(choice.classes ?? []);
-      const map = mapPicture(chart, this.geometry, this.view, choice, plot, theme);
-      if (this.#lasso) map.marks.push(lines(this.#lasso.flat(), theme.text, { width: 1.5, dashed: true }));
-      return map;
+      const lasso = this.#lasso;
+      const from = [
+        chart,
+        this.view,
+        choice,
+        plot.width,
+        plot.height,
+        plot.zoom,
+        theme,
+        lasso,
+        lasso?.length,
+      ];
+      return this.#latest.of(from, () => {
+        const map = mapPicture(chart, this.geometry, this.view, choice, plot, theme);
+        if (lasso) map.marks.push(lines(lasso.flat(), theme.text, { width: 1.5, dashed: true }));
+        return map;
+      });
     });
     ui.whole.hidden = !chart.families;
     ui.zoomOut.disabled = ui.whole.disabled = this.view.zoom === 1;

@@ -6,6 +6,23 @@ import { element, fillWindow, partsOf, setText, themeOf } from "./dom.js";
 
 /** @import { Theme } from "./part.js" */
 
+/**
+ * Keeps a picture for as long as all that it is made from stays the same.
+ * @template Picture
+ */
+export class Latest {
+  /** @type {{ from: unknown[], picture: Picture } | null} */ kept = null;
+
+  /**
+   * @param {unknown[]} from
+   * @param {() => Picture} make
+   */
+  of(from, make) {
+    if (!this.kept?.from.every((part, i) => part === from[i])) this.kept = { from, picture: make() };
+    return this.kept.picture;
+  }
+}
+
 export class View {
   retired = new AbortController();
   /** The request for the next frame. @type {number | null} */ pending = null;
