@@ -45,6 +45,8 @@ export class UnseenMap extends View {
       onclick: () => this.#setZoom(this.view.zoom === 1),
     });
     this.view = { centre: [0, 0], zoom: 1 };
+    // Neither has a name until the first message.
+    this.handle.hidden = this.whole.hidden = true;
     this.plot.area.append(this.handle, this.whole);
   }
 
