@@ -1,16 +1,26 @@
-"""Design, inspect and compare output codes."""
+"""The shape of any code: designed, learned here, or a network's last layer."""
+
+import streamlit as st
 
 from polycode.app.code_geometry.bits import correcting_errors
-from polycode.app.code_geometry.overview import code_actions, overview
+from polycode.app.code_geometry.overview import code_actions, is_small, overview
 from polycode.app.code_geometry.pairs import two_codes
-from polycode.app.code_geometry.sources import Picker
+from polycode.app.code_geometry.rows import rows_of_code
+from polycode.app.code_geometry.shape import shape_of_code
+from polycode.app.code_geometry.sources import LONGEST, MOST_WORDS, Picker
 from polycode.app.shell.page import lead, open_tab, show_in_url, two_columns
 
-TABS = {"code": "The code", "two": "Two codes", "errors": "Correcting errors"}
+TABS = {
+    "code": "The code",
+    "shape": "Its shape",
+    "rows": "Its rows",
+    "two": "Two codes",
+    "errors": "Correcting errors",
+}
 
 lead(
-    "A code book has one word for each class.",
-    "The further apart its words are, the more mistakes it can survive.",
+    "Every classifier has a code, with one word for each class.",
+    "See its shape, be it designed, learned here, or the last layer of your own network.",
 )
 left, right = two_columns()
 with left:
@@ -19,10 +29,18 @@ with left:
     if inspected:
         code_actions(inspected)
 
-of_the_code = {"two": two_codes, "errors": correcting_errors}
+views = {
+    "shape": shape_of_code,
+    "rows": rows_of_code,
+    "two": two_codes,
+    "errors": correcting_errors,
+}
 with right, open_tab(TABS, "geometry-tab") as tab:
     if inspected and tab == "code":
         overview(inspected, picker.class_map())
+    elif inspected and tab in ("two", "errors") and not is_small(inspected.code):
+        st.info(f"This tab shows every word, so it takes up to {MOST_WORDS} of length {LONGEST:,}.")
     elif inspected:
-        of_the_code[tab](inspected)
-show_in_url({})
+        views[tab](inspected)
+# A link without it means a design.
+show_in_url({"source": st.session_state["code-source"]})

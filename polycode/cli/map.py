@@ -28,6 +28,17 @@ def add_command(commands: Any) -> None:
     flags.add_roles(parser)
     flags.add_recipe(parser)
     flags.add_predictions(parser)
+    group = parser.add_argument_group(
+        "a code, such as a network's last layer",
+        "A .npy, .npz or safetensors file is one. The rest is worked out unless given.",
+    )
+    group.add_argument("--code", action="store_true", help="take a table as a word in each row")
+    group.add_argument("--tensor", metavar="NAME", help="which of the file's tensors it is")
+    group.add_argument("--names", metavar="FILE", help="the classes' names, in the words' order")
+    group.add_argument("--bias", metavar="FILE", help="a file of its bias, or a tensor's name")
+    group.add_argument(
+        "--on-side", action=argparse.BooleanOptionalAction, help="whether its columns are the words"
+    )
 
 
 def _run(options: argparse.Namespace) -> None:
@@ -36,12 +47,21 @@ def _run(options: argparse.Namespace) -> None:
     from polycode.storage.atomic import require_writable, write_atomically
 
     output = Path(options.output).expanduser()
-    require_writable(output, inputs=[*filter(None, [options.file, options.against])])
-    data = flags.dataset_or_predictions(options)
-    print_warnings(data.warnings)
-    chart, about, warnings = (
-        _of_predictions(data) if isinstance(data, PredictionsFile) else _of_fit(data, options)
+    require_writable(
+        output, inputs=[*filter(None, [options.file, options.against, options.names, options.bias])]
     )
+    read: list[str] = []
+    more: dict[str, Any] = {}
+    if _is_a_code(options):
+        (chart, about, warnings), more = _of_code(options)
+    else:
+        data = flags.dataset_or_predictions(options)
+        print_warnings(data.warnings)
+        if isinstance(data, PredictionsFile):
+            chart, about, warnings = _of_predictions(data)
+            read = [note.text for note in data.notes if not note.doubt]
+        else:
+            chart, about, warnings = _of_fit(data, options)
     title = f"How the classes of {Path(options.file).name} relate"
     write_atomically(output, map_page(chart, title, about).encode(errors="replace"))
     names = [one["name"] for one in chart["classes"]]
@@ -55,13 +75,57 @@ def _run(options: argparse.Namespace) -> None:
                 "families": {one["name"]: [names[c] for c in one["members"]] for one in families},
                 "trust": chart["trust"],
                 "warnings": warnings,
+                **more,
             }
         )
     else:
         written = f"Wrote {output}." + " It holds the rows' values." * bool(chart["rows"])
-        notes = data.notes if isinstance(data, PredictionsFile) else ()
-        read = [note.text for note in notes if not note.doubt]
         print(*map(printable, [about, *read, *chart["trust"], written]), sep="\n")
+
+
+def _is_a_code(options: argparse.Namespace) -> bool:
+    from polycode.data.tensors import tensors_in
+
+    if (
+        options.code
+        or options.tensor
+        or options.names
+        or options.bias
+        or options.on_side is not None
+    ):
+        return True
+    # Standard input and pipes can be read only once.
+    path = Path(options.file).expanduser()
+    return path.is_file() and tensors_in(path) is not None
+
+
+def _of_code(options: argparse.Namespace) -> tuple[Mapped, dict[str, Any]]:
+    """With its measures, for JSON."""
+    from polycode.codes.shape import CodeShape
+    from polycode.data.code_file import CodeFile
+    from polycode.evaluation.reports.code_shape import on_dimensions, on_neighbours, on_simplex
+    from polycode.stage.map_wire import words_map_message
+
+    if options.against or options.predictions or options.label or options.learner != "auto":
+        options.parser.error("a code has no rows, so it takes no flags for labels, fits or models")
+    choices = {name: getattr(options, name) for name in ("tensor", "names", "bias", "on_side")}
+    found = CodeFile(flags.source_of(options.file)).open(**choices)
+    with status("Mapping") as line:
+        code, shape = found.code, CodeShape(found.code.words)
+        chart, size = words_map_message(code), f"{shape.k:,} words of length {shape.length:,}"
+        told = [tell(shape) for tell in (on_neighbours, on_dimensions, on_simplex)]
+    print_warnings(line.warnings)
+    nearest = zip(code.names, shape.nearest(5), strict=True)
+    measures = {
+        "tensor": found.tensor,
+        "length": shape.length,
+        "bias": None if code.bias is None else code.bias.tolist(),
+        "dimensions": shape.spread.dimensions,
+        "from_simplex": shape.spread.from_simplex,
+        "nearest": {name: [code.names[c] for c in others] for name, others in nearest},
+    }
+    about = " ".join([f"The code has {size}.", *found.notes, *told])
+    return (chart, about, line.warnings), {"code": measures}
 
 
 def _of_predictions(file: PredictionsFile) -> Mapped:

@@ -53,17 +53,19 @@ class CodeMeasures:
         # Unlike the arccosine, this is accurate for words that nearly coincide.
         return np.degrees(2 * np.arcsin(np.minimum(_distances(unit) / 2, 1)))
 
-    @property
+    @cached_property
     def smallest_distance(self) -> float:
         return _least_between(self.distances)
 
-    @property
+    @cached_property
     def smallest_angle(self) -> float:
         return _least_between(self.angles)
 
     @cached_property
     def signs(self) -> Floats | None:
         """The code as +1, -1 and 0 if it is binary or ternary. Bits of 0 and 1 become -1 and +1."""
+        if not np.isin(self.code[0], (-1, 0, 1)).all():
+            return None
         if np.isin(self.code, (0, 1)).all():
             return 2 * self.code - 1
         return self.code if np.isin(self.code, (-1, 0, 1)).all() else None
@@ -72,7 +74,7 @@ class CodeMeasures:
     def is_binary(self) -> bool:
         return self.signs is not None and bool(self.signs.all())
 
-    @property
+    @cached_property
     def smallest_hamming(self) -> int | None:
         """The fewest columns in which two words have opposite signs. None for real-valued words."""
         return None if self.signs is None else int(_least_between(opposed_counts(self.signs)))
@@ -180,10 +182,10 @@ def align_codes(reference: ArrayLike, code: ArrayLike) -> Alignment:
 
 
 def _distances(words: Floats) -> Floats:
-    if len(words) * words.size < 10**8 or not np.isfinite(words).all():
+    if len(words) * words.size < 10**8:
         return squareform(pdist(words))
     # A matrix product is far quicker, but rounding spoils it for words that nearly coincide.
-    centred = words - words.mean(axis=0)
+    centred = words - np.nan_to_num(words).mean(axis=0)
     squares = centred @ centred.T
     sizes = np.diag(squares) + np.diag(squares)[:, None]
     squares = sizes - 2 * squares

@@ -49,9 +49,9 @@ def read_code(source: FileSource, **choices: Any) -> NamedCode:
 class CodeFile:
     """Only the headers of its tensors are read at first."""
 
-    def __init__(self, source: FileSource) -> None:
-        self._source = rereadable(source)
-        self.tensors = tensors_in(self._source)
+    def __init__(self, source: FileSource | NamedCode) -> None:
+        self._source = source if isinstance(source, NamedCode) else rereadable(source)
+        self.tensors = None if isinstance(self._source, NamedCode) else tensors_in(self._source)
 
     def layers(self, n_classes: int | None = None) -> list[Tensor]:
         """The tensors that could be a code, the likeliest first."""
@@ -104,14 +104,17 @@ class CodeFile:
         return replace(found, code=replace(code, names=tuple(names or code.names), bias=offsets))
 
     def _of_text(self, names: list[str] | None, bias: Any, on_side: bool | None) -> OpenedCode:
-        code = read_text_code(opened(self._source).content)
+        source = self._source
+        code = source if isinstance(source, NamedCode) else read_text_code(opened(source).content)
         if on_side is None:
             counts = {len(one) for one in (names, bias) if one is not None}
             on_side = counts == {code.words.shape[1]} != {len(code.words)}
         if not on_side:
             return OpenedCode(code)
         note = "Each column was taken as a word."
-        return OpenedCode(NamedCode.lettered(code.words.T), "", True, (note,))
+        return OpenedCode(
+            replace(NamedCode.lettered(code.words.T), distance=code.distance), "", True, (note,)
+        )
 
     def _of_tensor(
         self, name: str | None, names: list[str] | None, bias: Any, on_side: bool | None

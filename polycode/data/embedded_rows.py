@@ -67,13 +67,13 @@ def read_embedded_rows(files: Sequence[FileSource], code: NamedCode) -> Embedded
     return EmbeddedRows(embeddings.astype(np.float32), labels, told + how)
 
 
-def holds_rows(tensors: dict[str, Tensor], length: int) -> bool:
+def holds_rows(tensors: dict[str, Tensor], code: NamedCode) -> bool:
     """Whether a code's own file also has embeddings and labels, under names that say so."""
     counts = {
         one.shape[0] for one in tensors.values() if _is_list(one) and _LABELS.search(one.name)
     }
     return any(
-        _EMBEDDINGS.search(one.name) and one.sizes == (count, length)
+        _EMBEDDINGS.search(one.name) and one.sizes == (count, code.words.shape[1])
         for one in tensors.values()
         for count in counts
     )

@@ -95,7 +95,7 @@ def _write_letter_network() -> None:
     seen = {*map(bytes, X[first])}
     later = [row for row in range(16_000, len(X)) if bytes(X[row]) not in seen][:2000]
     X = (X - X[first].mean(axis=0)) / X[first].std(axis=0)
-    for network in training(X[first], y[first], width=256, length=32, n_steps=8000, decay=2e-4):  # noqa: B007
+    for network in training(X[first], y[first], width=128, length=64, n_steps=4000, decay=3e-3):  # noqa: B007
         pass
     arrays = {
         "hidden.weight": network.hidden.T,

@@ -25,6 +25,7 @@ from polycode.codes.likeness import (
     squared_distances,
 )
 from polycode.codes.predictions import Predictions, inseparable_pairs
+from polycode.data.code_table import NamedCode
 from polycode.data.predictions_file import PredictionsFile
 from polycode.data.reading.dates import written_time
 from polycode.estimators.code_map import CodeMap
@@ -96,8 +97,7 @@ def code_map_message(
     chart, names = mapped.map_, [name_of(name) for name in mapped.classes_]
     message = _message(chart, names, _natural_styles(names))
     if not hasattr(mapped, "predictions_"):
-        caption = "Each marker is a class's code word. Lines join words that point the same way."
-        return {**message, "links": _near_words(chart), "source": "code", "caption": caption}
+        return _of_words(chart, message)
 
     first, n_rows = mapped.predictions_[0], len(mapped.label_doubt_)
     ids = pd.DataFrame({"row": np.arange(n_rows) + 1}) if ids is None else ids
@@ -232,6 +232,11 @@ def _links(chart: ClassMap, chosen: Bools, weights: Floats) -> list[MapLink]:
         if (a, b) in inseparable:
             links[-1]["inseparable"] = True
     return links
+
+
+def _of_words(chart: ClassMap, message: MapMessage) -> MapMessage:
+    caption = "Each marker is a class's code word. Lines join words that point the same way."
+    return {**message, "links": _near_words(chart), "source": "code", "caption": caption}
 
 
 def _near_words(chart: ClassMap) -> list[MapLink]:
@@ -370,3 +375,9 @@ def model_map_message(estimator: Any) -> MapMessage:
         "trust": [source],
         "caption": "A model file holds no rows, so only the classes are drawn.",
     }
+
+
+def words_map_message(code: NamedCode) -> MapMessage:
+    """The map of a code alone. Its classes take their colours in the order of its words."""
+    chart = ClassMap.of_code(code.words)
+    return _of_words(chart, _message(chart, [*code.names], range(len(code.names))))

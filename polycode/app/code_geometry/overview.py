@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -10,16 +9,20 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from polycode.app.code_geometry.sources import Picker
+from polycode.app.code_geometry.panels import Panel, chart_panel, in_pairs, metrics
+from polycode.app.code_geometry.shape import nearest_words
+from polycode.app.code_geometry.sources import LONGEST, MOST_WORDS, Picker
+from polycode.app.code_geometry.word_map import word_map
 from polycode.app.shell.slides import show_map
 from polycode.app.shell.state import open_in_playground
 from polycode.app.shell.text import plain
 from polycode.app.shell.widgets import chart
 from polycode.arrays import Floats
 from polycode.checks import listed
-from polycode.data.code_table import NAME_COLUMN, NamedCode
+from polycode.data.code_table import BIAS_COLUMN, NAME_COLUMN, NamedCode
 from polycode.data.errors import DataError
 from polycode.evaluation.inspection.inspected_code import InspectedCode
+from polycode.evaluation.reports.code_shape import amount, on_dimensions, on_simplex
 from polycode.names import quoted
 from polycode.plot import code_charts, plot_code_space
 from polycode.plot.code_words import sphere_figure
@@ -35,10 +38,10 @@ _NEAR_ITS_START = 0.4
 
 def code_actions(inspected: InspectedCode) -> None:
     code = inspected.code
-    table = _table(code).reset_index()
+    bias = {} if code.bias is None else {BIAS_COLUMN: code.bias}
     st.download_button(
         "Download the code",
-        lambda: csv_bytes(table, for_excel=True),
+        lambda: csv_bytes(_table(code).assign(**bias).reset_index(), for_excel=True),
         "code.csv",
         "text/csv",
         help="It is saved as CSV, which this page can open again.",
@@ -49,7 +52,11 @@ def code_actions(inspected: InspectedCode) -> None:
         "The Playground starts from these words. It keeps its data if their classes fit the words, "
         "and otherwise draws blobs."
     )
-    if st.button("Send to the Playground", help=help, width="stretch"):
+    if (
+        is_small(code)
+        and code.bias is None
+        and st.button("Send to the Playground", help=help, width="stretch")
+    ):
         session = st.session_state.get("playground")
         try:
             open_in_playground(scene_with_code(code, session and session.playground.scene))
@@ -58,17 +65,38 @@ def code_actions(inspected: InspectedCode) -> None:
 
 
 def overview(inspected: InspectedCode, class_map: MapMessage | None) -> None:
+    """A network's layer leads with its map. A code that is small enough is also shown in full."""
+    code, (k, length) = inspected.code, inspected.code.words.shape
+    is_long = length > 3 and k > 3 and inspected.measures.signs is None
+    is_own = st.session_state["code-source"] in ("network", "matrix")
+    is_mapped = is_own and (k > MOST_WORDS or (is_long and inspected.distance == "dot"))
+    # The containers keep what follows in its place, whatever they hold.
+    with st.container():
+        if class_map:
+            _map_and_code(inspected, class_map)
+        elif is_mapped:
+            word_map(inspected)
+    with st.container(), st.spinner("Measuring the code."):
+        _headlines(inspected)
+    if is_mapped:
+        nearest_words(inspected)
+    if is_small(code):
+        _in_full(inspected, with_words=not (class_map or is_mapped))
+
+
+def is_small(code: NamedCode) -> bool:
+    return len(code.words) <= MOST_WORDS and code.words.shape[1] <= LONGEST
+
+
+def _in_full(inspected: InspectedCode, *, with_words: bool) -> None:
     measures, (names, words) = inspected.measures, (inspected.code.names, inspected.code.words)
-    if class_map:
-        _map_and_code(inspected, class_map)
-    _headlines(inspected)
-    panels: list[tuple[str, Callable[[], None]]] = []
+    panels: list[Panel] = []
 
     def add(title: str, figure: Any, key: str, caption: str = "") -> None:
-        panels.append((title, lambda: _captioned(figure, key, caption)))
+        panels.append(chart_panel(title, figure, key, caption))
 
     add("The code book", code_charts.signed_figure(words, names, "column"), "matrix")
-    if not class_map:
+    if with_words:
         panels.append(("Its words", lambda: words_chart(inspected, "words")))
     add(
         "Distances between words",
@@ -77,7 +105,7 @@ def overview(inspected: InspectedCode, class_map: MapMessage | None) -> None:
     )
     if _has_angles(inspected):
         add(
-            "Angles between words, in degrees",
+            "Angles between words at the origin, in degrees",
             code_charts.apartness_figure(measures.angles, names, 0),
             "angles",
         )
@@ -92,13 +120,6 @@ def overview(inspected: InspectedCode, class_map: MapMessage | None) -> None:
     if (counts := inspected.confusion()) is not None and len(names) > 2:
         panels.append(
             ("Do confused classes have close words?", lambda: _confusion(inspected, counts))
-        )
-    if words.shape[1] > 1:
-        add(
-            "Singular values",
-            code_charts.bars_figure(measures.singular_values, "direction", "size"),
-            "singular",
-            "A bar near 0 is a dimension that the code does not use.",
         )
     # Any other code can be turned freely, so its columns mean nothing on their own.
     if measures.smallest_hamming is not None and inspected.model is None:
@@ -115,19 +136,9 @@ def overview(inspected: InspectedCode, class_map: MapMessage | None) -> None:
             "correlation",
             f"The learners of similar columns tend to make the same mistakes.{part}",
         )
-    for first in range(0, len(panels), 2):
-        for column, (title, draw) in zip(st.columns(2, gap="medium"), panels[first:], strict=False):
-            with column:
-                st.markdown(f"**{title}**")
-                draw()
-        if first == 0:
-            _editor(inspected.code)
-
-
-def _captioned(figure: Any, key: str, caption: str) -> None:
-    chart(figure, key)
-    if caption:
-        st.caption(caption)
+    in_pairs(panels[:2])
+    _editor(inspected.code)
+    in_pairs(panels[2:])
 
 
 def _has_angles(inspected: InspectedCode) -> bool:
@@ -183,9 +194,11 @@ def words_chart(inspected: InspectedCode, key: str) -> None:
 
 def _headlines(inspected: InspectedCode) -> None:
     measures, (k, length) = inspected.measures, inspected.code.words.shape
-    angle = measures.smallest_angle
+    angle, shape = measures.smallest_angle, inspected.shape
     figures = [
-        ("Words × length", f"{k} × {length}", "There is one word for each class."),
+        ("Words × length", f"{k:,} × {length:,}", "There is one word for each class."),
+        ("Dimensions used", amount(shape.spread.dimensions), on_dimensions(shape)),
+        ("From a simplex", f"{shape.spread.from_simplex:.2f}", on_simplex(shape)),
         (
             "Least distance",
             f"{measures.smallest_distance:.3g}",
@@ -207,12 +220,11 @@ def _headlines(inspected: InspectedCode) -> None:
             "Decoding always survives this many wrong bits.",
         ),
     ]
-    for column, (label, value, help) in zip(st.columns(len(figures)), figures, strict=True):
-        if value is not None:
-            column.metric(label, value, help=help)
-    if len(lost := measures.never_win(inspected.distance)):
+    metrics([figure for figure in figures if figure[1] is not None])
+    if len(lost := inspected.never_win):
         why = (
             "with dot scores, a word must lie outside the convex hull of the others"
+            + ("" if inspected.code.bias is None else ", or make up for it with its bias")
             if inspected.distance == "dot"
             else "equal words always tie"
         )

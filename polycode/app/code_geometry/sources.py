@@ -1,42 +1,38 @@
-"""Choosing a code on the Code geometry page: a design, a matrix, or a step of a fit."""
+"""Choosing a code on the Code geometry page: a network, a design, a matrix, or a step of a fit."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
 from polycode.app.code_geometry.histories import History, history_of_outcome, history_of_stage
-from polycode.app.shell.address import arrival, kept, linked, linked_number
+from polycode.app.code_geometry.own_code import GONE, HeldCode, OwnCode, letter_network
+from polycode.app.host.held_values import showing
+from polycode.app.shell.address import arrival, linked, linked_number
+from polycode.app.shell.presenting import presentation
 from polycode.app.shell.text import plain
-from polycode.app.shell.uploads import new_upload
 from polycode.app.shell.visitor import visitors_work
 from polycode.arrays import Floats, frozen
 from polycode.codes.designs import DESIGNS, design_code
-from polycode.data.code_file import read_code
 from polycode.data.code_table import NamedCode
 from polycode.data.errors import DataError
 from polycode.evaluation.inspection.inspected_code import InspectedCode
-from polycode.scenes.settings import SETTINGS
-from polycode.solver.distances import Distance
 from polycode.stage.messages import MapMessage
-from polycode.storage.work_folder import MATRICES, Blobs, digest
+from polycode.storage.saved_code import SavedCode
 
 _SOURCES = {
+    "network": "A network that reads letters",
     "design": "A design",
     "matrix": "A matrix of your own",
     "playground": "The Playground's run",
     "missing": "The Missing class run",
     "fit": "The fit on Your data",
 }
-_MATRICES_REMEMBERED = 20
-MAX_WORDS, MAX_LENGTH = 64, 1023
-_GONE = "The code that this address names is not here. A link never carries your own code or fit."
-_EXAMPLE = "+ + + + +\n+ - - - +\n- + - - -\n- - + + -"
+# Designs are searched for, and drawn word by word, only up to this size.
+MOST_WORDS, LONGEST = 64, 1023
 
 
 @lru_cache(maxsize=256)
@@ -58,23 +54,9 @@ def histories() -> dict[str, History]:
     return found
 
 
-def _matrices() -> dict[str, NamedCode]:
-    """The user's own, by the names that the address has for them."""
-    if "matrices" not in st.session_state:
-        st.session_state.matrices = {"example": read_code(_EXAMPLE.encode())}
-    matrices = st.session_state.matrices
-    for parameter, name in (arrival() or {}).items():
-        is_wanted = parameter.endswith("matrix") and name not in matrices
-        if is_wanted and (code := visitors_work().get("matrix", name, _restored)):
-            matrices[name] = code
-    return matrices
-
-
-def _restored(content: Any, _: Blobs) -> NamedCode:
-    words = np.array(content["words"], dtype=float)
-    if len(content["names"]) != len(words):
-        raise ValueError("Its names do not match its words.")
-    return NamedCode(tuple(map(str, content["names"])), words, Distance(content["distance"]).value)
+def _arrived_for_a_design() -> bool:
+    """A link that names no source is for a design, unless it names nothing at all."""
+    return bool((arrival() or {}).keys() - presentation().link().keys())
 
 
 class Picker:
@@ -87,28 +69,52 @@ class Picker:
 
     def keep(self, code: NamedCode) -> None:
         """For a callback: make this the matrix on show."""
-        self._take_matrix(code)
+        own = OwnCode(self._prefix)
+        if st.session_state[f"{self._prefix}-source"] == "matrix":
+            own.change(code=code)
+        else:
+            own.keep(HeldCode(SavedCode(code)))
         st.session_state[f"{self._prefix}-source"] = "matrix"
 
     def pick(self, label: str) -> InspectedCode | None:
         fits, key, usual = histories(), f"{self._prefix}-source", "design"
+        if self._like is None and not _arrived_for_a_design():
+            usual = "network"
         if self._like is not None:
             # A fit is best set against its own start.
             first = st.session_state["code-source"]
             key, usual = f"{key}-for-{first}", first if first in fits else usual
-        sources = ["design", "matrix", *fits]
-        source = st.selectbox(
+        sources = [*(["network"] if self._like is None else []), "design", "matrix", *fits]
+        linked(self._parameter("source"), key, sources, usual, GONE)
+        if (source := st.session_state.get(key)) not in sources:
+            source = st.session_state[key] = usual
+        # An upload or an edit changes it too.
+        st.selectbox(
             label,
             sources,
-            sources.index(usual),
-            _SOURCES.__getitem__,
+            format_func=_SOURCES.__getitem__,
             help="Runs and fits are offered here once you have made them on their own pages.",
-            **linked(self._parameter("source"), key, sources, usual, _GONE),
+            **showing(f"{key}-list", source, partial(st.session_state.__setitem__, key)),
         )
+        own = OwnCode(self._prefix)
+        if arrival() is not None:
+            # This must not undo an upload that cuts the first run short.
+            own.follow(self._parameter("matrix"))
+        if source == "network":
+            st.caption(
+                "A network's last layer is a code: it has a row of weights for each class. This "
+                "one tells the 26 capital letters apart."
+            )
+        is_new = source in ("network", "matrix") and own.upload("Open your own layer or matrix")
+        if is_new and source == "network":
+            st.session_state[key] = "matrix"
+            st.rerun()
         try:
+            if source == "network":
+                return letter_network()
             if source in fits:
                 return self._step(source, fits[source])
-            return self._matrix() if source == "matrix" else self._design()
+            return own.controls(self._parameter("matrix")) if source == "matrix" else self._design()
         except DataError as error:
             st.error(plain(error))
             return None
@@ -138,7 +144,7 @@ class Picker:
             k = st.number_input(
                 "Number of classes (k)",
                 help="Each class gets one word.",
-                **self._number("classes", 2, MAX_WORDS, 8),
+                **self._number("classes", 2, MOST_WORDS, 8),
             )
         else:
             k = len(self._like.code.names)
@@ -147,13 +153,13 @@ class Picker:
         is_real = kind in ("simplex", "packing", "random")
         lengths = [
             length
-            for length in range(1, (MAX_WORDS if is_real else MAX_LENGTH) + 1)
+            for length in range(1, (MOST_WORDS if is_real else LONGEST) + 1)
             if length in possible
         ]
         if not lengths:
             raise DataError(
                 f"For {k} classes this code has length {design.usual_length(k):,}, and the page "
-                f"shows at most {MAX_LENGTH:,}. Take fewer classes, or a random code."
+                f"shows at most {LONGEST:,}. Take fewer classes, or a random code."
             )
         liked = 3 if self._like is None else self._like.code.words.shape[1]
         usual = (
@@ -178,58 +184,6 @@ class Picker:
                 **self._number("seed", 0, 999_999, 0),
             )
         return InspectedCode.bare(NamedCode.lettered(designed(kind, k, length, seed)))
-
-    def _matrix(self) -> InspectedCode:
-        key = f"{self._prefix}-matrix"
-        help = (
-            "Write each word on a line, perhaps after its name. Use numbers, or the signs + and − "
-            "and 0."
-        )
-        text = st.text_area("Type a matrix", _EXAMPLE, height=120, help=help, **kept(f"{key}-text"))
-        given = (
-            text.replace("−", "-").encode(errors="replace")
-            if st.button("Use this matrix", key=f"{key}-use", width="stretch")
-            else None
-        )
-        if file := new_upload(
-            "Or upload one",
-            f"{key}-file",
-            "It can be CSV or xlsx, such as a code book that you downloaded.",
-        ):
-            given = file[1]
-        if given is not None:
-            try:
-                self._take_matrix(read_code(given))
-            except DataError as error:
-                st.error(f"{plain(error)} The last matrix is still on show.")
-        matrices = _matrices()
-        linked(self._parameter("matrix"), key, list(matrices), "example", _GONE)
-        code = matrices[st.session_state.get(key, "example")]
-        setting, score_key = SETTINGS["distance"], f"{key}-score"
-        assert isinstance(setting.allowed, dict)
-        st.session_state[score_key] = code.distance
-        st.selectbox(
-            setting.label,
-            list(setting.allowed),
-            format_func=setting.allowed.__getitem__,
-            help=setting.help,
-            key=score_key,
-            on_change=lambda: self._take_matrix(
-                replace(code, distance=st.session_state[score_key])
-            ),
-        )
-        return InspectedCode.bare(code)
-
-    def _take_matrix(self, code: NamedCode) -> None:
-        matrices, state = _matrices(), st.session_state
-        content = {"names": code.names, "words": code.words.tolist(), "distance": code.distance}
-        name = state[f"{self._prefix}-matrix"] = digest(str(content))[:10]
-        matrices[name] = code
-        visitors_work().put(MATRICES, "matrix", name, content)
-        visitors_work().groups_in_use.add(MATRICES)
-        on_show = {"example", state.get("code-matrix"), state.get("other-matrix")}
-        for old in {*list(matrices)[:-_MATRICES_REMEMBERED]} - on_show:
-            del matrices[old]
 
     def _step(self, source: str, history: History) -> InspectedCode:
         last = len(history.titles) - 1

@@ -151,9 +151,11 @@ def _progress(folder: WorkFolder) -> Iterator[WorkItem]:
 
 def _matrices(folder: WorkFolder) -> Iterator[WorkItem]:
     def described(content: Any, _: Blobs) -> tuple[str, str]:
-        names, length = content["names"], len(content["words"][0])
+        names, length = content["names"], content.get("length") or len(content["words"][0])
         about = f"Its words have length {length}, and stand for {listed(map(str, names), 4)}."
-        return f"A code of {len(names)} words", about
+        source = f" from {content['title']}" if content.get("title") else ""
+        rows = ", with rows" if content.get("rows") else ""
+        return f"A code of {len(names):,} words{source}{rows}", about
 
     for id, used in folder.stamps(MATRICES, "matrix").items():
         if found := folder.get("matrix", id, described, MATRICES):

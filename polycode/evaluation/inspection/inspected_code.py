@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from polycode.arrays import Bools, Floats
+import numpy as np
+
+from polycode.arrays import Bools, Floats, Ints
 from polycode.codes.class_map import confusion_of
 from polycode.codes.measures import CodeMeasures, align_codes
+from polycode.codes.shape import CodeShape
 from polycode.data.code_table import NamedCode
+from polycode.data.embedded_rows import EmbeddedRows
+from polycode.evaluation.inspection.last_layer import LayerOnRows
 from polycode.solver.model import Model
 
 
@@ -30,6 +36,7 @@ class InspectedCode:
     model: Model | None = None
     held_out: HeldOutRows | None = None
     start: Floats | None = None
+    rows: EmbeddedRows | None = None
 
     @classmethod
     def bare(cls, code: NamedCode) -> InspectedCode:
@@ -47,6 +54,35 @@ class InspectedCode:
     @cached_property
     def measures(self) -> CodeMeasures:
         return CodeMeasures(self.code.words)
+
+    @cached_property
+    def shape(self) -> CodeShape:
+        return CodeShape(self.code.words)
+
+    @cached_property
+    def never_win(self) -> Ints:
+        return self.measures.never_win(self.distance, self.code.bias)
+
+    @cached_property
+    def layer(self) -> LayerOnRows | None:
+        """On its own `rows`, or on its model's held-out ones if each of those has one class."""
+        if self.rows is not None:
+            return LayerOnRows(self.code, self.rows)
+        if self.model is None or self.held_out is None:
+            return None
+        own, embedded = self.held_out.own, self.model.embed(self.held_out.X)
+        if (own.sum(axis=1) != 1).any() or own.any(axis=0).sum() < 2 or not embedded.any():
+            return None
+        return LayerOnRows(self.code, EmbeddedRows(embedded.astype(np.float32), own.argmax(axis=1)))
+
+    @cached_property
+    def id(self) -> str:
+        """The same for the same code and rows, as after a reload."""
+        found = hashlib.blake2b(ascii((self.code.names, self.distance)).encode(), digest_size=8)
+        rows = [self.layer.rows.embeddings, self.layer.labels] if self.layer else []
+        for part in filter(lambda one: one is not None, [self.code.words, self.code.bias, *rows]):
+            found.update(np.ascontiguousarray(part).data)
+        return found.hexdigest()
 
     def confusion(self) -> Floats | None:
         """None if there is no model, or it says nothing yet."""

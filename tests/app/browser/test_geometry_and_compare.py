@@ -32,7 +32,7 @@ def type_in(page, label, text):
 
 def test_a_design_is_measured_broken_and_mended(app, tmp_path):
     page = app.page
-    page.goto(f"{app.url}code_geometry")
+    page.goto(f"{app.url}code_geometry?classes=8")
     expect(metric(page, "Least angle")).to_have_text("74.9°")
     app.select("Design", "Hadamard")
     expect(metric(page, "Errors corrected")).to_have_text("1")
@@ -54,6 +54,7 @@ def test_a_design_is_measured_broken_and_mended(app, tmp_path):
     app.select("Code", "A matrix of your own")
     upload(page, saved.read_bytes(), "code-matrix-file")
     expect(metric(page, "Words × length")).to_have_text("26 × 31")
+    page.get_by_text("Or type a matrix").click()
     page.get_by_role("textbox", name="Type a matrix").fill("[[-1, 0], [0.2, 0], [1, 0]]")
     press(page, "Use this matrix")
     expect(page.get_by_text("“B” can never win")).to_be_visible()

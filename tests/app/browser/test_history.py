@@ -58,7 +58,7 @@ def test_the_lessons(app):
 
 def test_code_geometry(app):
     page = app.page
-    page.goto(f"{app.url}code_geometry")
+    page.goto(f"{app.url}code_geometry?source=design")
     app.select("Design", "Hadamard")
     page.wait_for_url("**design=hadamard")
     app.select("Code", "A matrix of your own")

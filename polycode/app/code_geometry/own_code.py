@@ -1,0 +1,257 @@
+"""A code of the user's own: opening its file, correcting how it was read, and keeping it.
+
+Each change makes a new saved code, so that Back undoes it.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from typing import Any
+
+import streamlit as st
+
+from polycode.app.host.held_values import showing
+from polycode.app.shell.address import arrival, kept, linked
+from polycode.app.shell.text import plain
+from polycode.app.shell.uploads import empty_upload, new_upload
+from polycode.app.shell.visitor import visitors_work
+from polycode.data.code_file import CodeFile, read_code
+from polycode.data.code_table import MAX_LENGTH, MAX_WORDS, NamedCode
+from polycode.data.embedded_rows import holds_rows, read_embedded_rows
+from polycode.data.errors import DataError
+from polycode.datasets.network import LETTER_NETWORK
+from polycode.evaluation.inspection.inspected_code import InspectedCode
+from polycode.names import quoted
+from polycode.scenes.settings import SETTINGS
+from polycode.storage.saved_code import SavedCode
+from polycode.storage.work_folder import MATRICES, digest
+
+GONE = "The code that this address names is not here. A link never carries your own code or fit."
+_MOST_REMEMBERED, _MOST_BYTES, _MOST_OFFERED = 20, 300e6, 200
+_EXAMPLE = "+ + + + +\n+ - - - +\n- + - - -\n- - + + -"
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """A file, and what the user has said about it. Only the tab has this, not the saved work."""
+
+    title: str
+    source: bytes | NamedCode
+    choices: dict[str, Any] = field(default_factory=dict)
+
+
+class HeldCode:
+    """A saved code with its measures, which are worked out just once."""
+
+    def __init__(self, saved: SavedCode, origin: Origin | None = None) -> None:
+        self.saved, self.origin = saved, origin or Origin(saved.title, saved.code)
+        self.inspected = replace(InspectedCode.bare(saved.code), rows=saved.rows)
+        self.tensors: dict[str, str] = {}
+        self.tensor, self.is_on_side = "", False
+
+    @classmethod
+    def opened(cls, origin: Origin) -> HeldCode:
+        found = (file := CodeFile(origin.source)).open(**origin.choices)
+        notes, rows = found.notes, None
+        if isinstance(origin.source, bytes) and holds_rows(file.tensors or {}, found.code):
+            try:
+                rows = read_embedded_rows([origin.source], found.code)
+            except DataError as error:
+                notes += (f"Its rows were left out. {error}",)
+        held = cls(SavedCode(found.code, origin.title, notes, rows), origin)
+        held.tensors, held.tensor, held.is_on_side = _offered(file), found.tensor, found.is_on_side
+        return held
+
+
+def _offered(file: CodeFile) -> dict[str, str]:
+    layers = file.layers()[:_MOST_OFFERED]
+    return {one.name: f"{one.name} ({one.sizes[0]:,} × {one.sizes[1]:,})" for one in layers}
+
+
+@cache
+def letter_network() -> InspectedCode:
+    return HeldCode.opened(Origin("", LETTER_NETWORK.read_bytes())).inspected
+
+
+def _held_codes() -> dict[str, HeldCode]:
+    """By the names that the address has for them."""
+    if "matrices" not in st.session_state:
+        st.session_state.matrices = {"example": HeldCode(SavedCode(read_code(_EXAMPLE.encode())))}
+    codes = st.session_state.matrices
+    for parameter, name in (arrival() or {}).items():
+        is_wanted = parameter.endswith("matrix") and name not in codes
+        if is_wanted and (saved := visitors_work().get("matrix", name, SavedCode.unpacked)):
+            codes[name] = HeldCode(saved)
+    return codes
+
+
+class OwnCode:
+    """The `prefix` tells the page's first code from the one that it is set against."""
+
+    def __init__(self, prefix: str) -> None:
+        self._key = f"{prefix}-matrix"
+
+    @property
+    def held(self) -> HeldCode:
+        codes = _held_codes()
+        return codes.get(st.session_state.get(self._key, ""), codes["example"])
+
+    def keep(self, held: HeldCode) -> None:
+        codes, state = _held_codes(), st.session_state
+        content, blobs = held.saved.packed()
+        name = state[self._key] = digest(str(content), *blobs.values())[:10]
+        codes.pop(name, None)
+        codes[name] = held
+        visitors_work().put(MATRICES, "matrix", name, content, blobs)
+        visitors_work().groups_in_use.add(MATRICES)
+        on_show = {"example", state.get("code-matrix"), state.get("other-matrix")}
+        for old in [one for one in codes if one not in on_show]:
+            sources = {id(one.origin.source): one.origin.source for one in codes.values()}.values()
+            size = sum(one.saved.n_bytes for one in codes.values())
+            size += sum(len(one) for one in sources if isinstance(one, bytes))
+            if len(codes) > _MOST_REMEMBERED or size > _MOST_BYTES:
+                del codes[old]
+
+    def change(self, **parts: Any) -> None:
+        """Keep the code on show with another part, such as `rows`."""
+        held = HeldCode(replace((old := self.held).saved, **parts))
+        if "code" not in parts:
+            held.origin, held.tensors = old.origin, old.tensors
+            held.tensor, held.is_on_side = old.tensor, old.is_on_side
+        self.keep(held)
+
+    def upload(self, label: str) -> bool:
+        """Whether a file has just become the code on show."""
+        help = (
+            "Give a network's weights as safetensors or .npz, or one table as .npy, CSV or xlsx. "
+            f"A code can have {MAX_WORDS:,} words of length {MAX_LENGTH:,}."
+        )
+        file = new_upload(label, f"{self._key}-file", help)
+        if file:
+            st.session_state.pop(f"{self._key}-refused", None)
+            for part in ("names", "bias"):
+                empty_upload(f"{self._key}-{part}")
+            for part in ("embeddings", "labels"):
+                empty_upload(f"code-{part}")
+                st.session_state.pop(f"code-{part}-given", None)
+            self._open(Origin(*file))
+        return file is not None
+
+    def follow(self, parameter: str) -> None:
+        """Keep the code on show in step with that parameter of the address."""
+        linked(parameter, self._key, list(_held_codes()), "example", GONE)
+
+    def controls(self, parameter: str) -> InspectedCode:
+        self.follow(parameter)
+        if arrival() is not None:
+            st.session_state.pop(f"{self._key}-refused", None)
+        about = st.container()
+        self._typing()
+        self._additions()
+        with about:
+            self._reading()
+        self._score()
+        # The controls above may have changed the code, and the address must follow.
+        self.follow(parameter)
+        return self.held.inspected
+
+    def _open(self, origin: Origin) -> None:
+        """A file that is refused stays at hand, since another choice may open it."""
+        try:
+            held, old = HeldCode.opened(origin), self.held
+        except DataError as error:
+            st.session_state[f"{self._key}-refused"] = origin, str(error)
+            return
+        st.session_state.pop(f"{self._key}-refused", None)
+        is_same = origin.source is old.origin.source and held.tensor == old.tensor
+        self.keep(held)
+        if is_same and old.saved.rows and held.is_on_side == old.is_on_side and not held.saved.rows:
+            self.change(rows=old.saved.rows)
+
+    def _origin(self) -> tuple[Origin, str]:
+        """The file that the controls are about, and why it was refused if it was."""
+        return st.session_state.get(f"{self._key}-refused") or (self.held.origin, "")
+
+    def _choose(self, **choices: Any) -> None:
+        origin = self._origin()[0]
+        self._open(replace(origin, choices=origin.choices | choices))
+
+    def _typing(self) -> None:
+        with st.expander("Or type a matrix", expanded=not self.held.saved.title):
+            text = st.text_area(
+                "Type a matrix",
+                _EXAMPLE,
+                height=120,
+                help="Write each word on a line, perhaps after its name. Use numbers, or the signs "
+                "+ and − and 0.",
+                **kept(f"{self._key}-text"),
+            )
+            if st.button("Use this matrix", key=f"{self._key}-use", width="stretch"):
+                empty_upload(f"{self._key}-file")
+                self._open(Origin("", text.replace("−", "-").encode(errors="replace")))
+
+    def _additions(self) -> None:
+        helps = {
+            "names": "Give a name on each line, in the order of the words, or a model's "
+            "config.json.",
+            "bias": "Give one number for each class, as text or .npy. A layer's own bias is found "
+            "without this.",
+        }
+        with st.expander("Add names or a bias"):
+            for part, help in helps.items():
+                forget = partial(self._choose, **{part: None})
+                file = new_upload(
+                    f"The classes' {part}", f"{self._key}-{part}", help, on_remove=forget
+                )
+                if file:
+                    self._choose(**{part: file[1]})
+
+    def _reading(self) -> None:
+        held, (origin, refusal) = self.held, self._origin()
+        tensors, tensor, is_on_side = held.tensors, held.tensor, held.is_on_side
+        if refusal:
+            st.error(f"{plain(refusal)} The last matrix is still on show.")
+            try:
+                tensors = _offered(CodeFile(origin.source))
+            except DataError:
+                return
+            tensor = origin.choices.get("tensor") or next(iter(tensors), "")
+            is_on_side = bool(origin.choices.get("on_side"))
+        elif held.saved.title:
+            st.caption(
+                plain(" ".join([f"This is from {quoted(origin.title)}.", *held.saved.notes]))
+            )
+        if len(tensors) > 1:
+            tensors = {tensor: tensor} | tensors if tensor not in tensors else tensors
+            st.selectbox(
+                "Tensor",
+                [*tensors],
+                format_func=tensors.__getitem__,
+                help="These are the file's tables. The likeliest to be a last layer come first.",
+                **showing(
+                    f"{self._key}-tensor",
+                    tensor,
+                    lambda one: self._choose(tensor=one, on_side=None),
+                ),
+            )
+        st.toggle(
+            "The words are its columns",
+            help="PyTorch keeps a word in each row of a layer, and Keras one in each column.",
+            **showing(f"{self._key}-side", is_on_side, lambda is_on: self._choose(on_side=is_on)),
+        )
+
+    def _score(self) -> None:
+        code, setting, key = self.held.saved.code, SETTINGS["distance"], f"{self._key}-score"
+        assert isinstance(setting.allowed, dict)
+        st.selectbox(
+            setting.label,
+            list(setting.allowed),
+            format_func=setting.allowed.__getitem__,
+            help=setting.help,
+            # A bias goes with dot scores.
+            disabled=code.bias is not None,
+            **showing(
+                key, code.distance, lambda one: self.change(code=replace(code, distance=one))
+            ),
+        )
