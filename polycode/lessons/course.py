@@ -10,6 +10,7 @@ from polycode.lessons import (
     failures,
     margin,
     missing,
+    network,
     relations,
     short_codes,
     words,
@@ -28,6 +29,7 @@ _CHAPTERS = (
     missing.CHAPTER,
     failures.CHAPTER,
     relations.CHAPTER,
+    network.CHAPTER,
 )
 COURSE = Lesson(
     "polycode",

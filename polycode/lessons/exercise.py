@@ -49,7 +49,7 @@ class Exercise(Activity):
 
 @dataclass(frozen=True)
 class Chapter:
-    """Readers know it as one of the course's eight lessons."""
+    """Readers know it as one of the course's nine lessons."""
 
     tab: str
     title: str

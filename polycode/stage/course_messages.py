@@ -131,6 +131,42 @@ class ChanceScene(TypedDict):
     demonstration: list[int]
 
 
+class PointGroup(TypedDict):
+    style: ClassStyle
+    xy: list[float]
+
+
+class Bar(TypedDict):
+    name: str
+    value: float
+    text: str
+    colour: str
+
+
+class NetworkFrame(TypedDict):
+    """Points in a plane, which the `words` and their `bias` part into `regions`, and some bars."""
+
+    groups: list[PointGroup]
+    regions: list[ClassStyle]
+    words: Words
+    bias: list[float]
+    drawsWords: bool
+    axes: list[str]
+    bars: list[Bar]
+    captions: list[str]
+    feedback: Feedback
+
+
+class NetworkScene(TypedDict):
+    """It has a frame for each choice of its `control`. No bar is higher than `top`."""
+
+    kind: Literal["network"]
+    control: ControlMessage
+    headings: list[str]
+    top: float
+    frames: list[NetworkFrame]
+
+
 class LessonRun(RecordedRun):
     """`feedback` is for the steps that have any, by their ids."""
 
@@ -213,6 +249,7 @@ SceneMessage = (
     | LemmaScene
     | TurningScene
     | ChanceScene
+    | NetworkScene
     | MapScene
     | UnseenScene
     | StageScene

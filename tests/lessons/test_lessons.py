@@ -503,4 +503,4 @@ def test_the_map_covers_the_paper_and_names_what_exists():
         assert all(
             place.startswith(("Lesson", "In the library", *PAGES)) for place in in_app.split("; ")
         )
-    assert {*re.findall(r"lesson&nbsp;(\d+)", glossary)} == {*"12345678"}
+    assert {*re.findall(r"lesson&nbsp;(\d+)", glossary)} == {*"123456789"}

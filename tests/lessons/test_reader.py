@@ -30,7 +30,7 @@ def news(reader, version=""):
 
 
 def test_a_link_names_each_page(folder, lesson):
-    for reader, n_pages in [(Reader(COURSE, folder), 20), (Reader(lesson, folder), 3)]:
+    for reader, n_pages in [(Reader(COURSE, folder), 23), (Reader(lesson, folder), 3)]:
         assert len({*reader.lesson.links}) == n_pages
         for place, link in enumerate(reader.lesson.links):
             assert reader.follow(asked := dict(parse_qsl(link)))
@@ -39,7 +39,13 @@ def test_a_link_names_each_page(folder, lesson):
 
 @pytest.mark.parametrize(
     ("query", "place"),
-    [("", 0), ("part=2", 1), ("lesson=3&part=1", 4), ("lesson=9", None), ("lesson=4&part=3", None)],
+    [
+        ("", 0),
+        ("part=2", 1),
+        ("lesson=3&part=1", 4),
+        ("lesson=10", None),
+        ("lesson=4&part=3", None),
+    ],
 )
 def test_a_link_may_leave_out_a_1_and_a_wrong_one_leads_to_the_start(folder, query, place):
     reader = Reader(COURSE, folder)

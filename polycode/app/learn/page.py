@@ -19,6 +19,7 @@ from polycode.app.shell.state import open_in_missing_class, open_in_playground
 from polycode.app.shell.visitor import visitors_work
 from polycode.lessons.activity import Activity, StageActivity
 from polycode.lessons.exercise import BitsExercise, Exercise, VowelExercise
+from polycode.lessons.network import NetworkExercise
 from polycode.lessons.reader import Reader
 from polycode.scenes.sources import MISSING_CLASS
 from polycode.stage.course_messages import LessonRequest
@@ -125,5 +126,7 @@ def _open_full_page(activity: Activity) -> None:
         case BitsExercise(design=(kind, n_classes)):
             st.session_state.transmission = copy.deepcopy(activity.transmission)
             go_to("Code geometry", {"tab": "errors", "design": kind, "classes": str(n_classes)})
+        case NetworkExercise():
+            go_to("Code geometry", {"source": "network"})
         case VowelExercise():
             go_to("Your data", {"data": "vowels", "tab": "add"})

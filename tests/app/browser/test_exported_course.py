@@ -163,11 +163,20 @@ def test_every_exercise_can_be_done_by_hand_and_says_what_the_app_says(student, 
     begin(app, "The vowels fall into their chart", "Most of its shape")
     page.get_by_role("combobox", name="Starting code").select_option(label="Map of the classes")
     finish(app, solved(relations.VowelChart, code="map"))
+    begin(app, "Softmax scores code words", "None of them changes")
+    page.get_by_role("slider", name="Size of the last layer").press("Home")
+    finish(app, "predictions, 0 changed")
+    begin(app, "Training spreads the words", "At equal angles")
+    page.get_by_role("slider", name="Steps of training").press("End")
+    finish(app, "all but a simplex")
+    begin(app, "A word from a description", "About half")
+    page.get_by_role("combobox", name="A 9 is like").select_option(label="a 3 and an 8")
+    finish(app, "with no example and no training")
 
     expect(page.get_by_text("Column generation", exact=True)).to_be_visible()
     page.goto("about:blank")
     page.goto(f"{app.url}/index.html#lesson=1")
-    expect(app.part("lead")).to_contain_text("You have done 18 of 18.")
+    expect(app.part("lead")).to_contain_text("You have done 21 of 21.")
     expect(app.part("verdict")).to_contain_text("You predicted “A still wins”")
     page.evaluate("localStorage.clear()")
 
@@ -180,7 +189,7 @@ def test_a_clicker_takes_a_phone_through_it_on_a_host_under_a_path(new_tab, cour
         page = app.page
         page.set_viewport_size({"width": 390, "height": 800})
         page.goto(f"{app.url}#present=true")
-        for number in range(18):
+        for number in range(21):
             expect(app.part("scene")).to_have_attribute("aria-busy", "false")
             title = app.part("side").locator("h2").inner_text()
             page.keyboard.press("PageDown")
@@ -194,7 +203,7 @@ def test_a_clicker_takes_a_phone_through_it_on_a_host_under_a_path(new_tab, cour
             page.keyboard.press("PageDown")
             expect(page.get_by_role("heading", name=title, exact=True)).to_have_count(0)
         page.go_back()
-        expect(app.part("explanation")).to_contain_text("Follow the rim")
+        expect(app.part("explanation")).to_contain_text("Zero-shot")
         host.shutdown()
 
 

@@ -9,6 +9,7 @@ import { minus, size } from "../core/model.js";
 import { bytesOf } from "../core/wire.js";
 import { BitBoard } from "./bits.js";
 import { Chance } from "./chance.js";
+import { NetworkView } from "./network.js";
 import { filled, NO_FEEDBACK } from "./scene.js";
 import { Turning } from "./turning.js";
 
@@ -20,13 +21,14 @@ import { Turning } from "./turning.js";
  * @typedef {(parent: HTMLElement, scene: Given, report: Report) => Scene} Opening
  */
 
-/** @type {(view: Turning | Chance) => Scene} */
+/** @type {(view: Turning | Chance | NetworkView) => Scene} */
 const sceneOf = (view) => ({ view, control: view.control, demonstrate: () => view.demonstrate() });
 
 /** @type {(parent: HTMLElement, scene: SceneMessage, report: Report, ask?: (content: any) => Promise<any>) => Scene} */
 export const openScene = (parent, scene, report, ask) => {
   if (scene.kind === "turning") return sceneOf(new Turning(parent, scene, report));
   if (scene.kind === "chance") return sceneOf(new Chance(parent, scene, report, ask));
+  if (scene.kind === "network") return sceneOf(new NetworkView(parent, scene, report));
   if (scene.kind === "bits") return bits(parent, scene, report);
   if (scene.kind === "lemma") return lemma(parent, scene, report);
   if (scene.kind === "unseen") return unseen(parent, scene, report);
