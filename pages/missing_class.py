@@ -23,7 +23,7 @@ with st.container(horizontal=True, vertical_alignment="center", key="parts"):
         scene.source.caption, "It is enough to know which points of the other classes lie near it."
     )
     link = {"data": "vowels", "tab": "add"} | presentation().link()
-    st.page_link(PAGES["Your data"], label="Try it on real data →", query_params=link)
+    st.page_link(PAGES["Your data"], label=":primary[**Try it on real data →**]", query_params=link)
 keep_scene(scene, "Missing class")
 MissingControls(session).draw()
 stage(session, on_edit=lambda: follow_edit(session, "Missing class"))

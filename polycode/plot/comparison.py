@@ -18,6 +18,7 @@ def method_figure(table: pd.DataFrame, column: str, title: str, marked: str) -> 
         x=means,
         mode="markers",
         marker={"color": colours, "size": 11},
+        cliponaxis=False,
         error_x=whiskers | {"color": NEUTRAL, "thickness": 1.5, "width": 0},
         hovertemplate="%{x:.1%}<extra></extra>",
     )

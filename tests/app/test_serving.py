@@ -23,7 +23,7 @@ def test_any_page_can_be_the_first_request(title):
     path = PAGES[title].stem.replace("playground", "")
     with serve() as (_, url), Visitor(url) as visitor:
         links = [link.label for link in visitor.open(path, "present=true").all("page_link")]
-        onward = ["Try it on real data →"] * (title == "Missing class")
+        onward = [":primary[**Try it on real data →**]"] * (title == "Missing class")
         assert links == [name for name in PAGES if name != title] + onward
         assert "present=true" in visitor.query
         assert len(visitor.all("bidi_component")) > 1 or visitor.all("button")

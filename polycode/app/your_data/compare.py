@@ -62,6 +62,7 @@ def compare_panel(bench: Workbench) -> None:
             list(DESCRIPTIONS),
             selection_mode="multi",
             default=usual,
+            wrap=True,
             help="\n".join(f"- **{name}.** {text}" for name, text in DESCRIPTIONS.items()),
             **linked_set("methods", "compare-methods", list(DESCRIPTIONS), usual),
         )

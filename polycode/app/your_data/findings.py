@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 from sklearn.pipeline import make_pipeline
@@ -40,6 +41,12 @@ def figures_panel(result: UnseenResult) -> None:
         "its claims that are right. In brackets are 95% intervals. With no such class on offer, "
         f"the others' recall is {result.seen_recall_alone:.1%}."
     ]
+    right = [np.mean(one.predicted == one.fit.labels) for one in stages.values()]
+    if right[-1] < right[0]:
+        st.markdown(
+            "Here, learning from the rows did harm: the share of all rows that are right fell from "
+            f"{right[0]:.1%} to {right[-1]:.1%}."
+        )
     if result.told:
         told.append("A row that you answered counts as it was predicted before any answer.")
     if result.place is not None:

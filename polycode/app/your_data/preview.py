@@ -31,6 +31,7 @@ def question(bench: Workbench) -> None:
     assert reading.table is not None
     doubts = [note.text for note in data.notes if note.doubt and not note.caution]
     is_of_label = any(data.columns[name].doubt for name in data.label_columns)
+    of_label = next((doubt for doubt in doubts if doubt.startswith("The label")), "")
     asked = f"Is {reading.file.name} read as you meant it?"
     if is_of_label:
         asked = f"Do you want to predict {listed(map(quoted, data.label_columns), 4)}?"
@@ -43,8 +44,12 @@ def question(bench: Workbench) -> None:
             st.button("Yes, go on", type="primary", on_click=bench.confirm)
             if not is_of_label:
                 _merge_buttons(bench, data)
+            for name in reading.table.names if is_of_label else ():
+                if name not in data.label_columns and quoted(name) in of_label:
+                    label = plain(f"No, predict {quoted(name)}")
+                    st.button(label, on_click=bench.choose, kwargs={"label": [name]})
         otherwise = "choose another column to predict, above" if is_of_label else "see The table"
-        st.caption(f"If not, {otherwise}. The file has {data.size}.")
+        st.caption(f"If not, {otherwise}.")
     st.dataframe(_first_rows(reading.table), height=320)
 
 

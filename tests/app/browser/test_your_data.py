@@ -200,5 +200,9 @@ def test_a_doubtful_file_asks_its_question_first(app):
     expect(page.get_by_role("heading", name="Do you want to predict")).to_be_visible()
     page.wait_for_url("**file=*")
     assert "fit" not in page.url
-    press(page, "Yes, go on")
+    page.get_by_role("button", name="No, predict").click()
     expect(page.get_by_text("A random forest has")).to_be_visible(timeout=180_000)
+    expect(page.get_by_role("combobox", name="Column to predict")).to_have_value("shape")
+    upload(page, table[["side", "shape", "size"]][1:].to_csv(index=False).encode())
+    press(page, "Yes, go on")
+    expect(page.get_by_text("The two classes", exact=True)).to_be_visible(timeout=180_000)
