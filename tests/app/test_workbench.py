@@ -24,6 +24,7 @@ from polycode.evaluation.reports import breakdown
 from polycode.lessons.course import COURSE
 from polycode.lessons.progress import Progress
 from polycode.storage.model_file import model_bytes
+from tests.app.browser.driver import eventually
 from tests.problems import documents
 
 
@@ -270,6 +271,16 @@ def test_a_clear_file_is_fitted_unasked_and_only_once(tab):
         bench.fit_if_new()
         assert (bench.job is not None) == is_first
         assert len((ended(bench) if is_first else bench).outcome.evaluation.targets) == 150
+
+
+def test_a_fit_that_ends_while_the_page_is_drawn_is_news_until_it_is_collected(tab):
+    (bench := tab()).open(table("mine.csv"))
+    bench.chosen = Recipe("linear"), 2
+    bench.fit()
+    eventually(lambda: not bench.job.busy)
+    assert bench.has_news()
+    bench.collect()
+    assert (bench.has_news(), bench.outcome is None) == (False, False)
 
 
 def test_a_doubtful_file_waits_for_its_answer(tab):

@@ -58,6 +58,9 @@ def follow(
     The whole page is run again whenever the job `has_news` for it.
     """
     busy, results, drawn_at = job.busy, job.results, job.seconds
+    if not busy and has_news():
+        # It has ended since the page last looked, and no clock would look again.
+        st.rerun()
     # Inside the fragment, a click on this could wait behind the fragment's own reruns.
     with st.container():
         if busy:

@@ -177,7 +177,7 @@ def _label(bench: Workbench, menu: Any) -> None:
 
 def _fit(bench: Workbench, button: Any, progress: Any) -> None:
     is_under_way = bench.is_fitting and bench.setup.is_like(bench.order)
-    is_due = bench.changes_since(bench.outcome.order) if bench.outcome else not bench.has_question
+    is_due = bench.changes_since(bench.outcome.order) if bench.outcome else not bench.wants_fit
     kind, is_off = "primary" if is_due else "secondary", is_under_way or bench.is_blocked
     # A callback would come before the settings that were changed with the same click.
     if button.button("Fit", type=kind, width="stretch", disabled=is_off):

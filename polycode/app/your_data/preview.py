@@ -46,7 +46,7 @@ def question(bench: Workbench) -> None:
                 _merge_buttons(bench, data)
             for name in reading.table.names if is_of_label else ():
                 if name not in data.label_columns and quoted(name) in of_label:
-                    label = plain(f"No, predict {quoted(name)}")
+                    label = f"No, predict {plain(quoted(name))}"
                     st.button(label, on_click=bench.choose, kwargs={"label": [name]})
         otherwise = "choose another column to predict, above" if is_of_label else "see The table"
         st.caption(f"If not, {otherwise}.")

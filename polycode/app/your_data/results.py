@@ -42,7 +42,7 @@ def current_outcome(bench: Workbench) -> Outcome | None:
     """The last fit, after a word on whether it is that of the controls."""
     outcome = bench.outcome
     if outcome is None and bench.is_fitting:
-        waiting(f"The model is being fitted to {bench.data.size}.")
+        waiting("The model is being fitted. Its map appears as soon as each fold has a first fit.")
     elif outcome is None:
         st.info("These data have no fit. Press **Fit**, which needs no settings.")
     elif changes := bench.changes_since(outcome.order):

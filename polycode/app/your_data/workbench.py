@@ -115,7 +115,8 @@ class Workbench(FileWork):
         self._owner, self._put_aside = self.good.file, dict[str, tuple[Upload, dict[str, Any]]]()
         # The address of the fit that has just come back with its file.
         self.found_again: dict[str, str] = {}
-        self._is_untouched = self._wants_fit = True
+        # `wants_fit` holds from the coming of new rows until `fit_if_new`.
+        self._is_untouched = self.wants_fit = True
 
     @property
     def data(self) -> Dataset:
@@ -239,7 +240,7 @@ class Workbench(FileWork):
             self.answers = answers or self.answers
         self.adapts = link.get("adapt") != "false"
         if self.is_fitting or (self.outcome and link.keys() & {"fit", "fitting"}):
-            self._wants_fit = False
+            self.wants_fit = False
         return (bool(self.opened) or self.study.follow(link)) and all(found)
 
     def reading(self, id: str) -> Reading | None:
@@ -297,7 +298,7 @@ class Workbench(FileWork):
 
     def set_test(self, given: SecondFile | None) -> None:
         self.test = MatchedFile.of(given, self.data, is_test=True) if given else None
-        self._wants_fit = True
+        self.wants_fit = True
         if given:
             given.save(self.work, self.good.file.id)
 
@@ -361,13 +362,13 @@ class Workbench(FileWork):
         self.work.put(order.group, "fit", order.id, order.entry())
         title, save = f"The fit to {order.reading.file.name}", partial(_save_result, self.work)
         self.job = self.work.start(order.id, title, tasks, order, group=order.group, save=save)
-        self.order, self._is_automatic, self._wants_fit = order, is_automatic, False
+        self.order, self._is_automatic, self.wants_fit = order, is_automatic, False
 
     def fit_if_new(self) -> None:
         """Rows that have just come get their fit unasked: one that is known, or else a new one."""
-        if not self._wants_fit or self.opened or self.is_blocked or self.has_question:
+        if not self.wants_fit or self.opened or self.is_blocked or self.has_question:
             return
-        order, self._wants_fit, self.fit_error = self.setup, False, ""
+        order, self.wants_fit, self.fit_error = self.setup, False, ""
         if self.is_fitting and order.is_like(self.order):
             return
         self._give_up_fit()
@@ -383,9 +384,9 @@ class Workbench(FileWork):
         self.fit(is_automatic=True)
 
     def has_news(self) -> bool:
-        """Whether a running fit has enough for a first look, or for a sharper one."""
+        """Whether a fit has ended, or has enough for a first look or for a sharper one."""
         if self.job is None or not self.job.busy:
-            return False
+            return self.job is not None and self.job.state is State.DONE
         fits = best_so_far(self.job.about.splits, self.job.results)
         return bool(fits) and (self.first_look is None or n_final(fits) > self.first_look.n_final)
 
@@ -394,15 +395,15 @@ class Workbench(FileWork):
         if (job := self.job) is None:
             return
         order = job.about
-        if self.has_news():
+        if job.state is State.DONE:
+            self.outcome = Outcome.of(_result_of(job), self.first_look)
+            self.order = self.job = self.first_look = None
+        elif self.has_news():
             fits = best_so_far(order.splits, job.results)
             self.first_look = FirstLook.of(order.reading, order.splits, fits)
         elif job.state in (State.CANCELLED, State.FAILED):
             # The last whole result is worth more than a provisional one that will never end.
             self.order, self.first_look = None, None if self.outcome else self.first_look
-        elif job.state is State.DONE:
-            self.outcome = Outcome.of(_result_of(job), self.first_look)
-            self.order = self.job = self.first_look = None
 
     def _give_up_fit(self) -> None:
         self.collect()
@@ -454,7 +455,7 @@ class Workbench(FileWork):
         if reading.data is None or reading is self.good:
             return
         before, self.good = self.good, reading
-        self._wants_fit = self._wants_fit or reading.key != before.key
+        self.wants_fit = self.wants_fit or reading.key != before.key
         is_same_file = before.file.id == reading.file.id
         self.study = self.study.carried_to(reading) if is_same_file else Study(self.work, reading)
         if self.test:
@@ -470,7 +471,7 @@ class Workbench(FileWork):
         _, kept = self._put_aside.pop(file.id, (file, vars(FileWork())))
         self._put_aside[self._owner.id] = self._owner, {one: vars(self)[one] for one in _OF_A_FILE}
         self._put_aside = dict([*self._put_aside.items()][1 - _REMEMBERED :])
-        vars(self).update(kept, _owner=file, _wants_fit=not (kept["outcome"] or kept["order"]))
+        vars(self).update(kept, _owner=file, wants_fit=not (kept["outcome"] or kept["order"]))
 
 
 def _result_of(job: Job[Any]) -> FitResult:

@@ -55,7 +55,7 @@ def test_slides_from_three_pages_are_edited_saved_and_exported(app, tmp_path):
 
     app.go_to("Learn")
     expect(card(app)).to_contain_text("Slide 3 of 3")
-    expect(app.part("mapCaption")).to_contain_text("344")
+    expect(app.part("mapCaption")).to_contain_text("990")
     press(page, "Move up")
     expect(card(app)).to_contain_text("Slide 2 of 3")
     press(page, "Remove")
@@ -184,7 +184,7 @@ def test_words_are_saved_while_they_are_typed_and_a_second_version_is_a_copy(app
 
 def test_a_slide_that_needs_solving_is_added_although_the_lecturer_moves_on(app):
     page = app.page
-    app.open("", "missing_class").page.get_by_text("Real data", exact=True).click()
+    app.open("", "missing_class").page.get_by_role("link", name="Try it on real data").click()
     page.get_by_role("button", name="Add to my lesson").click(timeout=120_000)
     expect(page.get_by_text("Adding the slide")).to_be_visible()
     app.go_to("Code geometry")

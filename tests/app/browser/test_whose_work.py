@@ -78,10 +78,10 @@ def test_two_first_tabs_another_name_and_cleared_cookies_all_lead_to_the_same_wo
     link = with_glass(App(second, url), name="new.data").url
     first.context.clear_cookies()
     first.goto(link.replace(url, other_name))
-    shows(first, "Close new")
+    shows(first, "new.data has")
     has_the_work(first, other_name)
     item(first, "mine.csv, fitted").click()
-    shows(first, "Close mine")
+    shows(first, "mine.csv has")
 
 
 def test_a_tab_whose_cookies_were_cleared_is_still_the_owners_after_a_restart(home, new_page):
