@@ -15,6 +15,7 @@ from polycode.app.shell.uploads import empty_upload, new_upload
 from polycode.app.shell.widgets import follow
 from polycode.app.your_data.readings import SecondFile, Upload, new_id
 from polycode.app.your_data.workbench import Workbench
+from polycode.data.reading.table import distinct_names
 from polycode.data.targets import Task
 from polycode.datasets.samples import EXAMPLE, TABLES
 from polycode.evaluation.recipe import Recipe, is_small
@@ -76,9 +77,12 @@ def tabs_key() -> str:
 
 def _source(bench: Workbench) -> None:
     files = {file.id: file for file in bench.own_files}
-    titles = {id: file.name for id, file in files.items()} | {_PASTE: "Paste a table…"}
     # The worked example is the vowels with better names.
-    titles |= {name: name.title() for name in TABLES if name != "vowel" or bench.file.id == name}
+    titles = {name: name.title() for name in TABLES if name != "vowel" or bench.file.id == name}
+    titles = {_PASTE: "Paste a table…"} | titles | {EXAMPLE: "Vowels (example)"}
+    # Streamlit knows a choice by its title, so no two may share one.
+    names = distinct_names([*titles.values(), *(file.name for file in files.values())])
+    titles = dict(zip(files, names[len(titles) :], strict=True)) | titles
 
     def choose(id: str) -> None:
         if id == _PASTE:
@@ -89,7 +93,7 @@ def _source(bench: Workbench) -> None:
     st.selectbox(
         "Data",
         list(titles),
-        format_func=(titles | {EXAMPLE: "Vowels (example)"}).__getitem__,
+        format_func=titles.__getitem__,
         help=f"{TABLES.get(bench.file.sample, '')} {_FORMATS}",
         **showing("data-source", bench.file.id, choose),
     )
