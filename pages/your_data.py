@@ -10,6 +10,7 @@ from polycode.app.your_data.add_class import add_class_panel
 from polycode.app.your_data.compare import compare_panel
 from polycode.app.your_data.controls import controls, notices, tabs_key
 from polycode.app.your_data.opened_model import model_panel
+from polycode.app.your_data.other_model import other_model_panel
 from polycode.app.your_data.preview import preview, question
 from polycode.app.your_data.readings import Upload
 from polycode.app.your_data.results import results
@@ -54,6 +55,8 @@ told, body = st.container(), st.container(key="workbench")
 with body:
     if bench.opened:
         model_panel(bench)
+    elif bench.attempt.predictions:
+        other_model_panel(bench)
     elif bench.attempt.data is None:
         draw_fit()
         preview(bench)

@@ -58,6 +58,8 @@ class Choices:
     merge: Mapping[str, str] = field(default_factory=dict)
     no_label: Collection[str] | None = None
     independent: bool = False
+    # Whether the table holds another model's predictions. Only the app and the command line ask.
+    predictions: bool | None = None
 
 
 @dataclass(frozen=True)

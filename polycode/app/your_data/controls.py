@@ -31,8 +31,8 @@ _JUDGING = {
 }
 _FORMATS = (
     "Your file can be CSV or other delimited text, a workbook, Parquet, ARFF or libsvm, also "
-    "packed with gzip or zip, or a model that you downloaded. It stays on the computer that "
-    "serves this page, under “Your work”."
+    "packed with gzip or zip. It may hold any model's predictions, or be a model that you "
+    "downloaded. It stays on the computer that serves this page, under “Your work”."
 )
 
 
@@ -48,7 +48,7 @@ def controls(bench: Workbench) -> Callable[[], None]:
         empty_upload("data-file")
         if file := new_upload("Data file", "data-file", "", labelled=False, takes=["model"]):
             _open(bench, Upload(*file))
-    if bench.opened:
+    if bench.opened or bench.attempt.predictions:
         return lambda: None
     automatic = "the tuned blend" if is_small(bench.data) else "trees"
     learner = model.selectbox(

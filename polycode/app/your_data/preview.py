@@ -9,12 +9,13 @@ from polycode.app.host.held_values import showing
 from polycode.app.shell.text import plain
 from polycode.app.shell.widgets import chart
 from polycode.app.your_data.file_controls import format_controls, second_file_controls
+from polycode.app.your_data.readings import Reading
 from polycode.app.your_data.use import playground_button
 from polycode.app.your_data.workbench import Workbench
 from polycode.checks import listed
 from polycode.data.dataset import Dataset
 from polycode.data.errors import counted
-from polycode.data.reading.table import Table
+from polycode.data.predictions_file import predictions_in
 from polycode.data.roles import Role
 from polycode.data.targets import Task
 from polycode.names import in_natural_order, quoted
@@ -28,7 +29,6 @@ _PREVIEW_ROWS, _PREVIEW_COLUMNS = 50, 200
 def question(bench: Workbench) -> None:
     """What stands between a doubtful file and its first map."""
     reading, data = bench.attempt, bench.data
-    assert reading.table is not None
     doubts = [note.text for note in data.notes if note.doubt and not note.caution]
     is_of_label = any(data.columns[name].doubt for name in data.label_columns)
     of_label = next((doubt for doubt in doubts if doubt.startswith("The label")), "")
@@ -44,19 +44,19 @@ def question(bench: Workbench) -> None:
             st.button("Yes, go on", type="primary", on_click=bench.confirm)
             if not is_of_label:
                 _merge_buttons(bench, data)
-            for name in reading.table.names if is_of_label else ():
+            for name in data.columns if is_of_label else ():
                 if name not in data.label_columns and quoted(name) in of_label:
                     label = f"No, predict {plain(quoted(name))}"
                     st.button(label, on_click=bench.choose, kwargs={"label": [name]})
         otherwise = "choose another column to predict, above" if is_of_label else "see The table"
         st.caption(f"If not, {otherwise}.")
-    st.dataframe(_first_rows(reading.table), height=320)
+    st.dataframe(first_rows(reading), height=320)
 
 
 def preview(bench: Workbench) -> None:
     reading = bench.attempt
     data, name = reading.data, plain(reading.file.name)
-    if data is None:
+    if data is None or reading.table is None:
         st.error(f"**{name}** cannot be used as it is read. {plain(reading.error)}")
         same = reading.file is bench.good.file
         back = "Undo that change" if same else f"Go back to {plain(bench.good.file.name)}"
@@ -67,6 +67,8 @@ def preview(bench: Workbench) -> None:
             playground_button(
                 "Open the data in the Playground", lambda: scene_of_data(data), obstacle(data)
             )
+        if data.choices.predictions is False and predictions_in(reading.table, data.choices):
+            st.button("Read it as predictions", on_click=bench.choose, kwargs={"predictions": True})
         if reading.forgot_choices:
             st.info(
                 "The columns have changed, so your choices of label, roles and classes were reset."
@@ -89,7 +91,7 @@ def preview(bench: Workbench) -> None:
         _role_controls(bench, reading.table.names)
     if reading.table is not None:
         st.markdown("**The first rows, as they stand in the file**")
-        st.dataframe(_first_rows(reading.table), height=250)
+        st.dataframe(first_rows(reading), height=250)
 
 
 def _test_file(bench: Workbench) -> None:
@@ -191,7 +193,9 @@ def _merge_buttons(bench: Workbench, data: Dataset) -> None:
         )
 
 
-def _first_rows(table: Table) -> pd.DataFrame:
+def first_rows(reading: Reading) -> pd.DataFrame:
+    table = reading.table
+    assert table is not None
     rows = range(min(_PREVIEW_ROWS, len(table.lines)))
     cells = {one.name: [one.cell(row) for row in rows] for one in table.columns[:_PREVIEW_COLUMNS]}
     return pd.DataFrame(cells, table.lines[: len(rows)])

@@ -13,9 +13,14 @@ from typing import Any
 from polycode.data.dataset import Choices, Dataset, interpret
 from polycode.data.errors import DataError
 from polycode.data.matching import matched, read_second
+from polycode.data.predictions_file import PredictionsFile, predictions_in
 from polycode.data.reading.files import read_table
 from polycode.data.reading.table import Format, Table
 from polycode.datasets.samples import TABLES, sample_content
+from polycode.evaluation.reports.other_model import OtherModelReport
+from polycode.names import quoted
+from polycode.stage.map_wire import predictions_message
+from polycode.stage.messages import MapMessage
 from polycode.storage.work_folder import Blobs, WorkFolder, digest
 
 _FORM = ("member", "sheet", "encoding", "separator", "header", "decimal")
@@ -62,7 +67,10 @@ class Upload:
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """One attempt to read a file. It has `data` or an `error`, and perhaps a `table`."""
+    """One attempt to read a file. It has `data`, `predictions` or an `error`, and maybe a `table`.
+
+    A file of predictions may be set `against` a second model's.
+    """
 
     file: Upload
     form: Format = field(default_factory=Format)
@@ -71,6 +79,8 @@ class Reading:
     data: Dataset | None = None
     error: str = ""
     forgot_choices: bool = False
+    predictions: PredictionsFile | None = None
+    against: Upload | None = None
     id: str = field(default_factory=new_id)
 
     @classmethod
@@ -83,12 +93,25 @@ class Reading:
 
     def with_choices(self, choices: Choices) -> Reading:
         assert self.table is not None
+        read = Reading(self.file, self.form, choices, self.table)
         try:
-            return Reading(
-                self.file, self.form, choices, self.table, interpret(self.table, choices)
-            )
+            if choices.predictions is not False and (found := predictions_in(self.table, choices)):
+                return replace(read, predictions=found, against=self.against)
+            return replace(read, data=interpret(self.table, choices))
         except DataError as error:
-            return Reading(self.file, self.form, choices, self.table, error=str(error))
+            return replace(read, error=str(error))
+
+    @cached_property
+    def mapped(self) -> tuple[OtherModelReport, MapMessage]:
+        """For a file of predictions."""
+        file = self.predictions
+        assert file is not None
+        if self.against:
+            table = read_table(self.against.content, Format())
+            if (other := predictions_in(table, Choices())) is None:
+                raise DataError(f"No predictions were found in {quoted(self.against.name)}.")
+            file = file.against(other, (self.file.name, self.against.name))
+        return OtherModelReport(file), predictions_message(file)
 
     @cached_property
     def key(self) -> str:
@@ -100,6 +123,9 @@ class Reading:
         self.file.save(folder, group)
         if not folder.has(group, "reading", self.id):
             entry = {"file": group, "form": _plain_form(self.form), "choices": asdict(self.choices)}
+            if self.against:
+                self.against.save(folder, group)
+                entry["against"] = self.against.id
             folder.put(group, "reading", self.id, entry)
 
     @classmethod
@@ -107,9 +133,10 @@ class Reading:
         def restore(entry: Any, _: Blobs) -> Reading | None:
             if (file := Upload.saved(folder, entry["file"])) is None:
                 return None
-            return replace(
-                cls.of(file, Format(**entry["form"]), Choices(**entry["choices"])), id=id
-            )
+            # Release 0.1 took every table for features.
+            choices = Choices(**{"predictions": False} | entry["choices"])
+            against = Upload.saved(folder, entry["against"]) if "against" in entry else None
+            return replace(cls.of(file, Format(**entry["form"]), choices), against=against, id=id)
 
         return folder.get("reading", id, restore)
 

@@ -172,6 +172,8 @@ class Workbench(FileWork):
         """For “Your work”, where two files can have the same name."""
         if self.opened:
             return "This is a model file."
+        if self.attempt.predictions:
+            return "It holds another model's predictions."
         data, subject = self.attempt.data, "This bundled table" if self.file.sample else "It"
         return f"{subject} has {data.size}." if data else "It cannot be used as it is read."
 
@@ -275,7 +277,7 @@ class Workbench(FileWork):
         reading = Reading.of(before.file, changed_form(before.form, changes))
         if reading.table is not None and before.choices != Choices():
             kept = reading.with_choices(before.choices)
-            if kept.data is not None and before.table and before.table.names == reading.table.names:
+            if not kept.error and before.table and before.table.names == reading.table.names:
                 reading = kept
             else:
                 reading = replace(reading, forgot_choices=True)
@@ -289,6 +291,10 @@ class Workbench(FileWork):
         if (choices := replace(self.attempt.choices, **changes)) != self.attempt.choices:
             self._take(self.attempt.with_choices(choices))
             self.confirm()
+
+    def compare_with(self, file: Upload | None) -> None:
+        """A second model's predictions."""
+        self._take(replace(self.attempt, against=file, id=new_id()))
 
     def confirm(self) -> None:
         self.is_confirmed = True
@@ -449,7 +455,7 @@ class Workbench(FileWork):
             reading.save(self.work)
             newest = dict.fromkeys([reading, *self._readings.values()])
             self._readings = {one.id: one for one in list(newest)[:_REMEMBERED]}
-        # A file that cannot be read leaves the last table's work in place.
+        # A file that gives nothing to learn from leaves the last table's work in place.
         self._turn_to(reading.file if reading.data else self.good.file)
         self.opened = None
         if reading.data is None or reading is self.good:
