@@ -37,7 +37,7 @@ def add_command(commands: Any) -> None:
 
 
 def _run(options: argparse.Namespace) -> None:
-    from polycode.evaluation.reports.predictions import Predictions
+    from polycode.evaluation.reports.predictions import PredictedRows
     from polycode.storage.sheets import csv_bytes
 
     if options.output:
@@ -46,7 +46,9 @@ def _run(options: argparse.Namespace) -> None:
     data = dataset_like(options, model)
     print_warnings(data.warnings)
     with status("Predicting"):
-        found = Predictions.of(model, data, adapt=options.adapt, false_alarms=options.false_alarms)
+        found = PredictedRows.of(
+            model, data, adapt=options.adapt, false_alarms=options.false_alarms
+        )
     for note in found.notes:
         print(printable(note), file=sys.stderr)
     table = found.table

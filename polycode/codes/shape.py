@@ -54,7 +54,7 @@ class Spread:
 
 
 @dataclass(frozen=True, eq=False)
-class RandomWords:
+class RandomShape:
     """What is usual for as many words, of the same length, with independent normal entries.
 
     99% of such codes lie `within` these distances of a simplex. `angles` are a sample, in degrees.
@@ -68,7 +68,7 @@ class RandomWords:
 
 
 @lru_cache(maxsize=16)
-def random_words(k: int, length: int) -> RandomWords:
+def random_words(k: int, length: int) -> RandomShape:
     rng, (small, large) = np.random.default_rng(0), sorted((k - 1, length))
 
     def drawn() -> Spread:
@@ -90,7 +90,7 @@ def random_words(k: int, length: int) -> RandomWords:
     along = correlation * np.sqrt(rng.chisquare(length, _N_ANGLES))
     along += rest * rng.standard_normal(_N_ANGLES)
     across = rest * np.sqrt(rng.gamma((length - 1) / 2, 2, _N_ANGLES))
-    return RandomWords(
+    return RandomShape(
         np.mean([spread.shares for spread in spreads], axis=0),
         float(np.mean([spread.dimensions for spread in spreads])),
         float(distances.mean()),
@@ -143,7 +143,7 @@ class CodeShape:
         return Spread.of(np.ones(min(self.length, self.k - 1)), self.k).from_simplex
 
     @property
-    def random(self) -> RandomWords:
+    def random(self) -> RandomShape:
         return random_words(self.k, self.length)
 
     @property

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 import scipy
 
-from polycode.arrays import Bools, Floats, Matrix, blockwise
+from polycode.arrays import Bools, Floats, Matrix, blockwise, is_sparse
 from polycode.learners.constant import Constant
 from polycode.learners.protocol import Hypotheses
 from polycode.solver.lbfgs import descend
@@ -160,7 +160,7 @@ class Iterate:
 
 
 def _side_by_side(tables: list[Matrix]) -> Matrix:
-    if not any(map(scipy.sparse.issparse, tables)):
+    if not any(map(is_sparse, tables)):
         return np.hstack(tables)
     joined = scipy.sparse.hstack([scipy.sparse.csr_array(table) for table in tables], format="csr")
     joined.eliminate_zeros()

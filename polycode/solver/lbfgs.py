@@ -11,8 +11,6 @@ import time
 from collections import deque
 from collections.abc import Callable
 
-import scipy
-
 from polycode.arrays import Floats
 
 _MEMORY = 6
@@ -26,20 +24,19 @@ def descend(
     deadline: float = math.inf,
 ) -> Floats:
     """Lower a function that gives its value and gradient, and whose curvature is about 1."""
-    axpy, dot = scipy.linalg.get_blas_funcs(("axpy", "dot"), (point,))
     history: deque[tuple[Floats, Floats, float]] = deque(maxlen=_MEMORY)
     value, gradient = function(point)
     scale = 1.0
     for _ in range(n_steps):
         move, shares = -gradient, []
         for step, change, inverse in reversed(history):
-            shares.append(inverse * dot(step, move))
-            move = axpy(change, move, a=-shares[-1])
+            shares.append(inverse * float(step @ move))
+            move -= shares[-1] * change
         move *= scale
         for step, change, inverse in history:
-            move = axpy(step, move, a=shares.pop() - inverse * dot(change, move))
+            move += (shares.pop() - inverse * float(change @ move)) * step
 
-        slope = dot(gradient, move)
+        slope = float(gradient @ move)
         for _ in range(_MAX_HALVINGS):
             trial = point + move
             trial_value, trial_gradient = function(trial)
@@ -51,11 +48,11 @@ def descend(
             return point
 
         change = trial_gradient - gradient
-        curvature = dot(move, change)
+        curvature = float(move @ change)
         # The function is not convex, and a pair that bends the wrong way would spoil the others.
         if curvature > 1e-20:
             history.append((move, change, 1 / curvature))
-            scale = curvature / dot(change, change)
+            scale = curvature / float(change @ change)
         point, value, gradient = trial, trial_value, trial_gradient
         if time.monotonic() > deadline:
             break

@@ -9,9 +9,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 import numpy as np
-import scipy
 
-from polycode.arrays import Bools, Floats, Matrix
+from polycode.arrays import Bools, Floats, Matrix, is_sparse
 from polycode.solver.distances import Distance, Scoring
 from polycode.solver.smoothing import SlackBlocks
 
@@ -41,7 +40,7 @@ def stiffness(table: Matrix, mass: Floats, code: Floats, distance: Scoring, mu: 
     `mass` is the sum of each row's duals.
     """
     slopes = distance.affine(code - code.mean(axis=0))[0]
-    if scipy.sparse.issparse(table):
+    if is_sparse(table):
         squares = table.power(2).T @ mass
     elif table.size < _LARGE_TABLE:
         squares = mass @ np.square(table)

@@ -35,7 +35,7 @@ _LEARNERS = {
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Decision:
     """At each point, the winner and its lead. Each of the `doubts` is above 0 where it holds.
 
     `silent` are the classes whose own learner says yes to hardly any of their training rows.
@@ -48,7 +48,7 @@ class Verdict:
 
 
 # It yields the share that is done.
-_Fit = Generator[float, None, Verdict]
+_Fit = Generator[float, None, Decision]
 
 
 class Rivals:
@@ -59,7 +59,7 @@ class Rivals:
         self._points, self._recipe = np.vstack([rows.X, grid]), Recipe(learner=learner, seed=seed)
         self._classes = np.unique(self._training.labels)
         self._fits: dict[RivalName, _Fit] = {}
-        self.verdicts: dict[RivalName, Verdict] = {}
+        self.verdicts: dict[RivalName, Decision] = {}
 
     def advance(self, name: RivalName, seconds: float) -> float:
         """Fit for about this long, and return the share that is done."""
@@ -135,7 +135,7 @@ class Rivals:
         ]
         second, best = np.sort(scores, axis=1)[:, -2:].T
         doubts = {"none": -best, "several": second}
-        return Verdict(classes[scores.argmax(axis=1)], best - second, doubts, tuple(silent))
+        return Decision(classes[scores.argmax(axis=1)], best - second, doubts, tuple(silent))
 
     def _one_vs_one(self) -> _Fit:
         """The most votes win. In a tie, the sums of the margins decide, as in scikit-learn."""
@@ -153,7 +153,7 @@ class Rivals:
         winners = classes[np.where(is_top, sums, -np.inf).argmax(axis=1)]
         # How near a leader's vote is to changing, which places the borders between grid points.
         leads = np.where(is_top, closest, np.inf).min(axis=1) + 1e-9
-        return Verdict(winners, leads, {"tied": np.where(is_top.sum(axis=1) > 1, leads, -leads)})
+        return Decision(winners, leads, {"tied": np.where(is_top.sum(axis=1) > 1, leads, -leads)})
 
     def _softmax(self) -> _Fit:
         model = softmax_regression().fit(self._training.X, self._training.labels)
@@ -161,4 +161,4 @@ class Rivals:
         scores = model.decision_function(self._points)
         scores = np.c_[np.zeros(len(scores)), scores] if scores.ndim == 1 else scores
         second, best = np.sort(scores, axis=1)[:, -2:].T
-        return Verdict(self._classes[scores.argmax(axis=1)], best - second)
+        return Decision(self._classes[scores.argmax(axis=1)], best - second)

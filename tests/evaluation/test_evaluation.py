@@ -3,7 +3,7 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import kendalltau, sem
+from scipy.stats import binomtest, kendalltau
 from sklearn import metrics
 
 from polycode import DataError, TableEncoder, load_model, read_dataset
@@ -114,7 +114,9 @@ def test_the_breakdown_finds_the_column_that_matters():
     np.testing.assert_allclose(
         breakdown.per_class(evaluation)["F1"], metrics.f1_score(y, predicted, average=None)
     )
-    assert evaluation.comparisons[0].polycode.standard_error == pytest.approx(sem(y != predicted))
+    error = evaluation.comparisons[0].polycode
+    wilson = binomtest(int(np.sum(y != predicted)), len(y)).proportion_ci(method="wilson")
+    assert (error.low, error.high) == pytest.approx(wilson, rel=0.01)
 
 
 def test_a_model_opens_in_the_playground_with_the_rows_that_it_never_saw():

@@ -87,7 +87,11 @@ def test_a_page_takes_its_link_and_keeps_it(server, url):
 @pytest.mark.parametrize(
     ("url", "now", "shown"),
     [
-        ("compare?present=true", "present=true&data=glass&tab=compare&model=trees", "214 rows"),
+        (
+            "compare?present=true",
+            "present=true&data=glass&tab=compare&model=trees",
+            "pressed “Compare”",
+        ),
         (
             "compare?data=iris&tab=length&learner=linear&folds=2",
             "data=iris&tab=compare&view=length&model=linear&folds=2",

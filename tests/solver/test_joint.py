@@ -153,7 +153,9 @@ def test_it_escapes_a_collapse_that_short_words_cause():
         multiclass_problem(*clusters(0, 60)),
         Model.start(0.002 * random_words(0, 3, 2)),
     )
-    assert list(alternate(problem, start, FULL))[-1].reason == "collapsed"
+    steps = list(alternate(problem, start, FULL))
+    assert (steps[1].reason, steps[2].kind) == ("collapsed", "joint")
+    assert steps[-1].objective.total < 40
     assert list(descend_jointly(problem, start, FULL))[-1].objective.total < 40
 
 

@@ -37,7 +37,7 @@ _STEPS = {
 
 
 @dataclass(frozen=True, eq=False)
-class History:
+class FitSteps:
     """A fit from another page: a title for each step, and the ways to its code and to its map."""
 
     titles: list[str]
@@ -45,7 +45,7 @@ class History:
     map_at: Callable[[int], MapMessage | None]
 
 
-def history_of_stage(session: StageSession) -> History:
+def history_of_stage(session: StageSession) -> FitSteps:
     """The branch that was last on show."""
     rows = session.playground.scene.rows
     steps = [node.step for node in session.playground.branch.tip.path()]
@@ -63,10 +63,10 @@ def history_of_stage(session: StageSession) -> History:
 
     start = None if session.playground.scene.fitted else models[0].code
     at = _codes(models, start, rows.class_names, rows.styles, HeldOutRows(held.X, own))
-    return History([_title(step) for step in steps], at, map_at)
+    return FitSteps([_title(step) for step in steps], at, map_at)
 
 
-def history_of_outcome(outcome: Outcome) -> History:
+def history_of_outcome(outcome: Outcome) -> FitSteps:
     """The first fold's model, which has rows that it never saw. A blend has just the one step."""
     evaluation = outcome.evaluation
     tested, first_fold = evaluation.splits.tested, evaluation.splits.held_out[0]
@@ -83,7 +83,7 @@ def history_of_outcome(outcome: Outcome) -> History:
     start = models[0].code if steps else design_code("simplex", len(names)) if is_full else None
     styles = [*map(evaluation.splits.data.class_counts.index.get_loc, names)]
     titles = [_title(step) for step in steps] or ["This is the blend of learners."]
-    return History(
+    return FitSteps(
         titles, _codes(models, start, names, styles, held_out), lambda _: outcome.class_map
     )
 

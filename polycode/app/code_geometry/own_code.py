@@ -33,7 +33,7 @@ _EXAMPLE = "+ + + + +\n+ - - - +\n- + - - -\n- - + + -"
 
 
 @dataclass(frozen=True, eq=False)
-class Origin:
+class CodeSource:
     """A file, and what the user has said about it. Only the tab has this, not the saved work."""
 
     title: str
@@ -44,14 +44,14 @@ class Origin:
 class HeldCode:
     """A saved code with its measures, which are worked out just once."""
 
-    def __init__(self, saved: SavedCode, origin: Origin | None = None) -> None:
-        self.saved, self.origin = saved, origin or Origin(saved.title, saved.code)
+    def __init__(self, saved: SavedCode, origin: CodeSource | None = None) -> None:
+        self.saved, self.origin = saved, origin or CodeSource(saved.title, saved.code)
         self.inspected = replace(InspectedCode.bare(saved.code), rows=saved.rows)
         self.tensors: dict[str, str] = {}
         self.tensor, self.is_on_side = "", False
 
     @classmethod
-    def opened(cls, origin: Origin) -> HeldCode:
+    def opened(cls, origin: CodeSource) -> HeldCode:
         found = (file := CodeFile(origin.source)).open(**origin.choices)
         notes, rows = found.notes, None
         if isinstance(origin.source, bytes) and holds_rows(file.tensors or {}, found.code):
@@ -71,7 +71,7 @@ def _offered(file: CodeFile) -> dict[str, str]:
 
 @cache
 def letter_network() -> InspectedCode:
-    return HeldCode.opened(Origin("", LETTER_NETWORK.read_bytes())).inspected
+    return HeldCode.opened(CodeSource("", LETTER_NETWORK.read_bytes())).inspected
 
 
 def _held_codes() -> dict[str, HeldCode]:
@@ -135,7 +135,7 @@ class OwnCode:
             for part in ("embeddings", "labels"):
                 empty_upload(f"code-{part}")
                 st.session_state.pop(f"code-{part}-given", None)
-            self._open(Origin(*file))
+            self._open(CodeSource(*file))
         return file is not None
 
     def follow(self, parameter: str) -> None:
@@ -156,7 +156,7 @@ class OwnCode:
         self.follow(parameter)
         return self.held.inspected
 
-    def _open(self, origin: Origin) -> None:
+    def _open(self, origin: CodeSource) -> None:
         """A file that is refused stays at hand, since another choice may open it."""
         try:
             held, old = HeldCode.opened(origin), self.held
@@ -169,7 +169,7 @@ class OwnCode:
         if is_same and old.saved.rows and held.is_on_side == old.is_on_side and not held.saved.rows:
             self.change(rows=old.saved.rows)
 
-    def _origin(self) -> tuple[Origin, str]:
+    def _origin(self) -> tuple[CodeSource, str]:
         """The file that the controls are about, and why it was refused if it was."""
         return st.session_state.get(f"{self._key}-refused") or (self.held.origin, "")
 
@@ -189,7 +189,7 @@ class OwnCode:
             )
             if st.button("Use this matrix", key=f"{self._key}-use", width="stretch"):
                 empty_upload(f"{self._key}-file")
-                self._open(Origin("", text.replace("−", "-").encode(errors="replace")))
+                self._open(CodeSource("", text.replace("−", "-").encode(errors="replace")))
 
     def _additions(self) -> None:
         helps = {

@@ -8,7 +8,7 @@ from typing import Any
 
 import streamlit as st
 
-from polycode.app.code_geometry.histories import History, history_of_outcome, history_of_stage
+from polycode.app.code_geometry.histories import FitSteps, history_of_outcome, history_of_stage
 from polycode.app.code_geometry.own_code import GONE, HeldCode, OwnCode, letter_network
 from polycode.app.host.held_values import showing
 from polycode.app.shell.address import arrival, linked, linked_number
@@ -40,7 +40,7 @@ def designed(kind: str, n_classes: int, length: int, seed: int = 0) -> Floats:
     return frozen(design_code(kind, n_classes, length, seed))
 
 
-def histories() -> dict[str, History]:
+def histories() -> dict[str, FitSteps]:
     """The fits that this tab has on other pages."""
     state = st.session_state
     found = {key: history_of_stage(state[key]) for key in ("playground", "missing") if key in state}
@@ -185,7 +185,7 @@ class Picker:
             )
         return InspectedCode.bare(NamedCode.lettered(designed(kind, k, length, seed)))
 
-    def _step(self, source: str, history: History) -> InspectedCode:
+    def _step(self, source: str, history: FitSteps) -> InspectedCode:
         last = len(history.titles) - 1
         step = 0
         if last:

@@ -13,7 +13,7 @@ from polycode.app.your_data.readings import Reading, SecondFile
 from polycode.data.dataset import Dataset
 from polycode.estimators.unseen.new_rows import Answer
 from polycode.evaluation.answers import can_adapt, next_questions
-from polycode.evaluation.reports.predictions import Predictions
+from polycode.evaluation.reports.predictions import PredictedRows
 from polycode.names import name_of
 from polycode.stage.messages import MapMessage, UnseenMessage
 from polycode.stage.unseen_session import predictions_map
@@ -80,8 +80,8 @@ class PredictedFile:
         return can_adapt(self.model)
 
     @cached_property
-    def predictions(self) -> Predictions:
-        return Predictions.of(self.model, self.data, self.told, adapt=self.adapts)
+    def predictions(self) -> PredictedRows:
+        return PredictedRows.of(self.model, self.data, self.told, adapt=self.adapts)
 
     @cached_property
     def questions(self) -> list[tuple[int, Any]]:

@@ -33,7 +33,7 @@ Cell = tuple[int, int]
 
 
 @dataclass(frozen=True)
-class Sheet:
+class SheetCells:
     """A `merged` range is its first and last cell. `uncomputed` are formulas that have no value."""
 
     rows: Sequence[Sequence[object]] = ()
@@ -43,7 +43,7 @@ class Sheet:
 
 
 # Whether each title's sheet is visible, and the function that reads a sheet by its title.
-Workbook = tuple[dict[str, bool], Callable[[str], Sheet]]
+Workbook = tuple[dict[str, bool], Callable[[str], SheetCells]]
 
 
 def open_xlsx(raw: bytes) -> Workbook:
@@ -71,16 +71,16 @@ def open_xlsx(raw: bytes) -> Workbook:
         if _is_percent(formats.get(style.get("numFmtId", ""), ""))
     }
 
-    def marks_of(title: str) -> Sheet:
+    def marks_of(title: str) -> SheetCells:
         return _xlsx_marks(archive.open(spelled[parts[title].lower()]), as_percent)
 
     return _with_calamine(raw, marks_of)
 
 
-def _with_calamine(raw: bytes, marks_of: Callable[[str], Sheet]) -> Workbook:
+def _with_calamine(raw: bytes, marks_of: Callable[[str], SheetCells]) -> Workbook:
     book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
 
-    def sheet(title: str) -> Sheet:
+    def sheet(title: str) -> SheetCells:
         marks, values = marks_of(title), book.get_sheet_by_name(title)
         merged = values.merged_cell_ranges or marks.merged
         return replace(marks, rows=values.to_python(skip_empty_area=False), merged=merged)
@@ -89,7 +89,7 @@ def _with_calamine(raw: bytes, marks_of: Callable[[str], Sheet]) -> Workbook:
     return {one.name: one.visible == SheetVisibleEnum.Visible for one in worksheets}, sheet
 
 
-def _xlsx_marks(xml: IO[bytes], percent_styles: set[str]) -> Sheet:
+def _xlsx_marks(xml: IO[bytes], percent_styles: set[str]) -> SheetCells:
     percents, results, height, width = set(), {}, 0, 0
     for (row, place), cell in _xlsx_cells(xml):
         height, width = max(height, row + 1), max(width, place + 1)
@@ -101,7 +101,7 @@ def _xlsx_marks(xml: IO[bytes], percent_styles: set[str]) -> Sheet:
     # XlsxWriter stores 0 for every formula.
     are_zeros = len(results) > 3 and {*results.values()} == {"0"}
     uncomputed = [cell for cell, result in results.items() if are_zeros or not result]
-    return Sheet(percents=percents, uncomputed=uncomputed)
+    return SheetCells(percents=percents, uncomputed=uncomputed)
 
 
 def _xlsx_cells(xml: IO[bytes]) -> Iterator[tuple[Cell, Element]]:
@@ -130,17 +130,17 @@ def open_ods(raw: bytes) -> Workbook:
     return _with_calamine(raw, _ods_marks(archive.open("content.xml")).__getitem__)
 
 
-def _ods_marks(xml: IO[bytes]) -> dict[str, Sheet]:
+def _ods_marks(xml: IO[bytes]) -> dict[str, SheetCells]:
     """calamine spells out every repeat of a cell or a space, so those are counted too."""
 
     def count(element: Element, name: str) -> int:
         return int(element.get(f"{_TABLE}number-{name}", 1))
 
-    sheets, sheet, row, width, size = {}, Sheet(), 0, 0, 0
+    sheets, sheet, row, width, size = {}, SheetCells(), 0, 0, 0
     for _, element in iterparse(xml):
         if element.tag == f"{_TABLE}table":
             sheets[element.get(f"{_TABLE}name", "")] = sheet
-            sheet, row, width = Sheet(), 0, 0
+            sheet, row, width = SheetCells(), 0, 0
         elif element.tag == f"{_TABLE}table-row":
             rows, place = range(row, row := row + count(element, "rows-repeated")), 0
             for cell in element:
@@ -190,7 +190,7 @@ def open_xls(raw: bytes) -> Workbook:
             return ""
         return bool(cell.value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value
 
-    def sheet(title: str) -> Sheet:
+    def sheet(title: str) -> SheetCells:
         own = book.sheet_by_name(title)
         merged = [((top, left), (low - 1, end - 1)) for top, low, left, end in own.merged_cells]
         percents = {
@@ -199,7 +199,7 @@ def open_xls(raw: bytes) -> Workbook:
             for place, cell in enumerate(cells)
             if _is_percent(formats[cell.xf_index])
         }
-        return Sheet([[*map(value, cells)] for cells in own], merged, percents)
+        return SheetCells([[*map(value, cells)] for cells in own], merged, percents)
 
     return {one.name: one.visibility == 0 for one in book.sheets()}, sheet
 

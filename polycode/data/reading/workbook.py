@@ -21,7 +21,14 @@ from polycode.data.reading.grid import decimal_mark, judged_places, table_of
 from polycode.data.reading.layout import filled_length, find_layout
 from polycode.data.reading.limits import MAX_COLUMNS
 from polycode.data.reading.packed import DAMAGE
-from polycode.data.reading.spreadsheets import Cell, Sheet, Workbook, open_ods, open_xls, open_xlsx
+from polycode.data.reading.spreadsheets import (
+    Cell,
+    SheetCells,
+    Workbook,
+    open_ods,
+    open_xls,
+    open_xlsx,
+)
 from polycode.data.reading.table import Format, Record, Table, gathered
 from polycode.names import quoted
 
@@ -120,7 +127,7 @@ def _with_durations(column: TableColumn) -> TableColumn:
 
 
 def _likeliest(
-    is_visible: dict[str, bool], sheet_of: Callable[[str], Sheet], form: Format
+    is_visible: dict[str, bool], sheet_of: Callable[[str], SheetCells], form: Format
 ) -> tuple[str, str]:
     """A sheet's title, and the reason for it."""
     heads = {
@@ -147,7 +154,7 @@ def _flaw(uncomputed: list[Cell]) -> str:
     )
 
 
-def _records(sheet: Sheet) -> Iterator[Record]:
+def _records(sheet: SheetCells) -> Iterator[Record]:
     """The rows that are not empty, without the empty cells at their ends."""
     waiting, under_way = sorted(sheet.merged, reverse=True), list[tuple[int, int, int, str]]()
     for row, values in enumerate(sheet.rows):

@@ -29,7 +29,7 @@ NONE_OF_THESE = "none of these"
 
 
 @dataclass(frozen=True, eq=False)
-class Predictions:
+class PredictedRows:
     """`notes` are whole sentences on what was done. `model` is the one that gave the answers."""
 
     table: pd.DataFrame
@@ -45,7 +45,7 @@ class Predictions:
         *,
         adapt: bool = True,
         false_alarms: float = FALSE_ALARMS,
-    ) -> Predictions:
+    ) -> PredictedRows:
         """What the user has `told` of a row overrules the model."""
         used = adapted_to(model, data.X, told) if adapt else model
         estimator, task = final_step(used), data.task
