@@ -79,7 +79,8 @@ def test_with_a_fixed_code_it_approaches_the_enumerated_optimum(distance, seed):
     (X, y), code = clusters(seed, 40, 4), random_words(seed, 4, 2 + seed)
     tuples = oracle.multiclass_tuples(y, 4)
     optimum = oracle.embedding_optimum(oracle.all_stumps(X), tuples, 2, code, distance=distance)
-    for tol, within in [(1e-3, 1e-2), (1e-5, 5e-4)]:
+    # Rounding alone moves the worst of these between 10 and 12 times tol, and the rest are under 2.
+    for tol, within in [(1e-3, 1.5e-2), (1e-5, 5e-5)]:
         settings = Settings(learn_code=False, tol=tol)
         *_, last = descend_jointly(
             multiclass_problem(X, y, 2), Model.start(code, 2, distance), settings

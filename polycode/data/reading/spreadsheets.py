@@ -74,15 +74,15 @@ def open_xlsx(raw: bytes) -> Workbook:
     def marks_of(title: str) -> SheetCells:
         return _xlsx_marks(archive.open(spelled[parts[title].lower()]), as_percent)
 
-    return _with_calamine(raw, marks_of)
+    return _with_calamine(raw, marks_of, is_xlsx=True)
 
 
-def _with_calamine(raw: bytes, marks_of: Callable[[str], SheetCells]) -> Workbook:
+def _with_calamine(raw: bytes, marks_of: Callable[[str], SheetCells], is_xlsx: bool) -> Workbook:
     book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
 
     def sheet(title: str) -> SheetCells:
         marks, values = marks_of(title), book.get_sheet_by_name(title)
-        merged = values.merged_cell_ranges or marks.merged
+        merged = (values.merged_cell_ranges or []) if is_xlsx else marks.merged
         return replace(marks, rows=values.to_python(skip_empty_area=False), merged=merged)
 
     worksheets = (one for one in book.sheets_metadata if one.typ == SheetTypeEnum.WorkSheet)
@@ -127,7 +127,8 @@ def open_ods(raw: bytes) -> Workbook:
     archive = ZipFile(io.BytesIO(raw))
     if b"encryption-data" in archive.read("META-INF/manifest.xml"):
         raise DataError(_PASSWORD)
-    return _with_calamine(raw, _ods_marks(archive.open("content.xml")).__getitem__)
+    marks = _ods_marks(archive.open("content.xml"))
+    return _with_calamine(raw, marks.__getitem__, is_xlsx=False)
 
 
 def _ods_marks(xml: IO[bytes]) -> dict[str, SheetCells]:

@@ -22,7 +22,9 @@ from polycode.stage.session import StageSession
 
 # Past this much processor time, a slide opens without the steps that led to its picture.
 _REPLAY_SECONDS = 10
-_SPARE_STEPS, _UNSEEN_SHARE = 15, 0.02
+_SPARE_STEPS = 15
+# A run ends with J settled to a thousandth. That fixes the model only to about its square root.
+_UNSEEN_SHARE = 2 * 1e-3**0.5
 _NO_CONTROL = ("data", "seed", "centres", "missing", "across", "up", "layout")
 
 
