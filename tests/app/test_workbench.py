@@ -249,15 +249,19 @@ def test_it_opens_on_the_worked_example_with_no_fit_and_saves_nothing(tab):
 
 @pytest.mark.slow
 def test_the_stored_example_is_what_a_fresh_fit_gives():
-    """Other processors round differently. If this fails, run the example's module again."""
+    """If this fails, run the example's module again.
+
+    Other processors round differently, and trees then split elsewhere. With the arithmetic of
+    three, up to 5.5 % of our predictions differed, and the error by up to 5 % of itself.
+    """
     both = example_outcome(), Outcome.of(fresh_example())
     stored, fresh = (one.evaluation for one in both)
     assert stored.splits.is_like(fresh.splits)
-    for side in ("ours", "forest"):
-        assert np.mean(getattr(stored, side).best == getattr(fresh, side).best) > 0.95
+    for side, alike in (("ours", 0.9), ("forest", 0.99)):
+        assert np.mean(getattr(stored, side).best == getattr(fresh, side).best) > alike
     for old, new in zip(stored.comparisons, fresh.comparisons, strict=True):
-        assert old.polycode.mean == pytest.approx(new.polycode.mean, rel=0.04)
-    assert stored.shuffled.mean == pytest.approx(fresh.shuffled.mean, abs=0.01)
+        assert old.polycode.mean == pytest.approx(new.polycode.mean, rel=0.1)
+    assert stored.shuffled.mean == pytest.approx(fresh.shuffled.mean, abs=0.015)
     words = ([one["word"] for one in outcome.class_map["classes"]] for outcome in both)
     assert procrustes(*words)[2] < 0.05
     old, new = (one.model.predict_proba(fresh.splits.data.X) for one in both)
