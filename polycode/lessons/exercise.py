@@ -15,6 +15,7 @@ from polycode.codes.designs import design_code
 from polycode.codes.transmission import Transmission
 from polycode.data.code_table import NamedCode
 from polycode.evaluation.inspection.inspected_code import InspectedCode
+from polycode.evaluation.reports.claims import Claims
 from polycode.lessons.activity import EVERY_PART, Activity, StageActivity
 from polycode.lessons.bit_board import board_message, decoding_of
 from polycode.lessons.markdown import html_of
@@ -201,6 +202,14 @@ def slider(
         "choices": [{"value": one, "title": f"{one}{unit}".replace("-", "−")} for one in values],
         "chosen": values.index(usual),
     }
+
+
+def price_of(claims: Claims) -> str:
+    """What goes with the recall of a class that had no rows."""
+    if not claims.count:
+        return "It claims no points."
+    told = f"Of the {claims.count:,} that it claims, {percent(claims.precision.mean)} are right"
+    return f"{told}, and it takes the most from “{claims.payer}”." if claims.paid else f"{told}."
 
 
 def percent(share: float | np.floating) -> str:

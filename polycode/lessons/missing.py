@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from polycode.lessons.exercise import TIE, Chapter, StageExercise, VowelExercise, percent
+from polycode.evaluation.reports.claims import Claims
+from polycode.lessons.exercise import TIE, Chapter, StageExercise, VowelExercise, percent, price_of
 from polycode.scenes.link import read_link
 from polycode.scenes.settings import FIGURE_2
 from polycode.solver.steps import Step
@@ -42,11 +43,11 @@ class NoExamples(StageExercise):
         grades = scene.task.targets
         return (
             f"A now wins {percent(self._recall(self.step))} of its test points, against "
-            f"{percent(self._recall(self.opening.step))} before. Of the {len(grades)} training "
-            f"points, {np.count_nonzero(grades[:, 0])} put A second, which places its word "
-            "between those of its neighbours B and C. A linear $f$ carries on past the training "
-            "points, and so reaches A's corner. The grades were made from A's centre, so the "
-            "model was told something about A, though it was never shown one of its points."
+            f"{percent(self._recall(self.opening.step))} before. {self._price()} Of the "
+            f"{len(grades)} training points, {np.count_nonzero(grades[:, 0])} put A second, which "
+            "places its word between those of its neighbours B and C. A linear $f$ carries on past "
+            "the training points, and so reaches A's corner. The grades were made from A's centre, "
+            "so the model was told something about A, though it was never shown one of its points."
         )
 
     def advice(self) -> str:
@@ -56,13 +57,20 @@ class NoExamples(StageExercise):
         return (
             f"At a radius of {radius:g}, A is near to {np.count_nonzero(grades[:, 0])} of the "
             f"{len(grades)} training points, and it wins {percent(self._recall(self.step))} of "
-            f"its test points. {'Widen' if radius < 1 else 'Narrow'} the radius to about 1."
+            f"its test points. {self._price()} "
+            f"{'Widen' if radius < 1 else 'Narrow'} the radius to about 1."
         )
 
     def _recall(self, step: Step) -> float:
         rows = self.playground.scene.rows
         own = self.margins(step, held_out=True)[rows.labels[rows.held_out] == 0]
         return float(np.mean(own > TIE))
+
+    def _price(self) -> str:
+        rows = self.playground.scene.rows
+        test, names = rows.keeping(rows.held_out), np.array(rows.class_names)
+        answers = names[self.step.model.scores(test.X).argmax(axis=1)]
+        return price_of(Claims.of(names[0], answers, names[test.labels], np.arange(len(answers))))
 
     def demonstrate(self) -> None:
         self.session.change_settings({"radius": 1.0})
@@ -98,17 +106,14 @@ class UnheardVowel(VowelExercise):
         result = self.session.result
         if result.recall.missing <= 0.5:
             return ""
-        claims = result.claims()
-        price = f"It takes the most from “{claims.payer}”. " if claims.paid else ""
         return (
             f"“Hood” now wins {percent(result.recall.missing)} of its test rows, against "
             f"{percent(self._opening.recall.missing)} before. Its word is a mixture of its "
             "neighbours' words, and $f$ was not fitted again. This has a price: the other vowels' "
             f"recall falls from {percent(result.seen_recall_alone)} to "
-            f"{percent(result.recall.seen)}, and of the {claims.count} rows that it claims, "
-            f"{percent(claims.precision.mean)} are right. {price}A table of attributes can do "
-            "the placing too, as the page Your data shows. Describing classes is our addition to "
-            "the paper."
+            f"{percent(result.recall.seen)}. {price_of(result.claims())} A table of attributes can "
+            "do the placing too, as the page Your data shows. Describing classes is our addition "
+            "to the paper."
         )
 
     def advice(self) -> str:
@@ -116,8 +121,8 @@ class UnheardVowel(VowelExercise):
         if result is self._opening:
             return ""
         return (
-            f"From there, “hood” wins {percent(result.recall.missing)} of its test rows. Look for "
-            "the markers of its own colour and shape."
+            f"From there, “hood” wins {percent(result.recall.missing)} of its test rows. "
+            f"{price_of(result.claims())} Look for the markers of its own colour and shape."
         )
 
     def demonstrate(self) -> None:

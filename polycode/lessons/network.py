@@ -15,7 +15,8 @@ from polycode.arrays import Floats, Ints
 from polycode.codes.shape import CodeShape
 from polycode.datasets.network import Network, training
 from polycode.datasets.samples import load_sample
-from polycode.lessons.exercise import Chapter, Exercise, percent, slider
+from polycode.evaluation.reports.claims import Claims
+from polycode.lessons.exercise import Chapter, Exercise, percent, price_of, slider
 from polycode.lessons.markdown import html_of
 from polycode.plot.palette import NEUTRAL, class_style
 from polycode.stage.course_messages import Bar, Feedback, NetworkFrame, NetworkScene
@@ -258,17 +259,23 @@ class Described(NetworkExercise):
             word = network.words[[*like]].sum(axis=0)
             word *= np.linalg.norm(network.words, axis=1).mean() / (np.linalg.norm(word) or 1)
             new = network.embed(run.X_test) @ word + network.bias.mean()
-            is_right = np.c_[scores, new].argmax(axis=1) == y
+            answers = np.c_[scores, new].argmax(axis=1)
+            is_right = answers == y
             found, rest = is_right[is_hidden].mean(), is_right[~is_hidden].mean()
             recalls = {digit: is_right[y == digit].mean() for digit in range(HIDDEN + 1)}
+            claims = Claims.of(str(HIDDEN), answers.astype(str), y.astype(str), np.arange(len(y)))
             finding = (
-                f"It recognises {percent(found)} of the 9s, with no example and no training. Of "
-                f"the other digits, {percent(rest)} are right, against {percent(alone)} before. "
-                "The strokes that a 9 shares with a 3 and an 8 send $f(x)$ between their words. "
-                "This was the best of the descriptions on offer. **Zero-shot** models such as CLIP "
-                "do this at scale: a second network turns any description into a word."
+                f"It recognises {percent(found)} of the 9s, with no example and no training. "
+                f"{price_of(claims)} Of the other digits, {percent(rest)} are right, against "
+                f"{percent(alone)} before. The strokes that a 9 shares with a 3 and an 8 send "
+                "$f(x)$ between their words. This was the best of the descriptions on offer. "
+                "**Zero-shot** models such as CLIP do this at scale: a second network turns any "
+                "description into a word."
             )
-            advice = f"With {_told(like)}, it recognises {percent(found)} of the 9s. Try another."
+            advice = (
+                f"With {_told(like)}, it recognises {percent(found)} of the 9s. "
+                f"{price_of(claims)} Try another."
+            )
             is_done, places = like == DESCRIPTIONS[-1], np.c_[scores.max(axis=1), new].round(3)
             yield {
                 "groups": [

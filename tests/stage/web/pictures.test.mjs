@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { csvOf } from "../../../polycode/stage/web/core/csv.js";
+import { claimsOf } from "../../../polycode/stage/web/core/map-chart.js";
 import { distanceToSegment, isInside } from "../../../polycode/stage/web/drawing/geometry.js";
 import { classAlong } from "../../../polycode/stage/web/pictures/learners.js";
 import { heightScale, turnOf } from "../../../polycode/stage/web/pictures/timeline.js";
@@ -67,4 +68,17 @@ test("a lasso may be concave, and a line ends at its words", () => {
 
 test("downloaded text stays text in a spreadsheet", () => {
   assert.equal(csvOf([["=1+1", 'a,"b"', "-3", -3, null, "@x"]]), `\ufeff'=1+1,"a,""b""",-3,-3,,'@x\n`);
+});
+
+test("a class's claims are its column of the confusion matrix", () => {
+  // The matrix is [[7, 2, 0], [1, 5, 4], [0, 3, 0]].
+  const classes = [{ right: 7 }, { right: 5 }, { right: 0 }];
+  const links = [
+    { classes: [0, 1], counts: [2, 1] },
+    { classes: [1, 2], counts: [4, 3] },
+  ];
+  assert.deepEqual(
+    classes.map((_, c) => claimsOf({ classes, links }, c)),
+    [8, 10, 4],
+  );
 });

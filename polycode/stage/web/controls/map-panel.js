@@ -2,7 +2,7 @@
 // The words beside the map: how far to trust it, and all about a family, a class, a pair or a row.
 
 import { counted, element, percent } from "../core/dom.js";
-import { byDoubt, changeOf, isWrong, mistakesOf, modelOf, rowsOf } from "../core/map-chart.js";
+import { byDoubt, changeOf, claimsOf, isWrong, mistakesOf, modelOf, rowsOf } from "../core/map-chart.js";
 import { extent } from "../core/model.js";
 import { PROOF } from "../drawing/palette.js";
 import { swatch } from "./classes.js";
@@ -188,17 +188,25 @@ export class MapPanel {
       paragraph(
         `This family has ${members.length} ${members.length === 1 ? "class" : "classes"}. ${isCounted ? record : ""}`,
       ),
-      ...(own.length ? [heading("Its classes, with their recall")] : []),
+      ...(own.length ? [heading("Its classes, with recall and precision")] : []),
       ...order
         .filter((c) => kin.has(c))
-        .map((c) =>
-          this.#button(
-            { classes: [c] },
-            span(this.#named(c)),
-            own.length ? percent(classes[c].right / classes[c].count) : "",
-          ),
-        ),
+        .map((c) => this.#button({ classes: [c] }, span(this.#named(c)), own.length ? this.#rates(c) : "")),
     ];
+  }
+
+  /** @param {number} c */
+  #rates(c) {
+    const { right, count } = this.chart.classes[c];
+    return [count, claimsOf(this.chart, c)].map((all) => (all ? percent(right / all) : "–")).join(" · ");
+  }
+
+  /** @param {number} c */
+  #claims(c) {
+    const claimed = claimsOf(this.chart, c);
+    if (!claimed) return "It never gave this answer.";
+    const precision = percent(this.chart.classes[c].right / claimed);
+    return `It gave this answer for ${counted(claimed, "row")}, with a precision of ${precision}.`;
   }
 
   /** @param {number} c */
@@ -214,7 +222,7 @@ export class MapPanel {
     // With several labels, recall is about the predicted set, which the map does not show.
     return graded
       ? `It is a best class of ${rows}. In ${first} of them, the top score went to one of the row's best classes.`
-      : `The model got ${first} of its ${rows} right, which is a recall of ${percent(right / count)}.`;
+      : `The model got ${first} of its ${rows} right, which is a recall of ${percent(right / count)}. ${this.#claims(c)}`;
   }
 
   /**

@@ -23,6 +23,13 @@ export const isWrong = ({ own, predicted }) => !own.includes(predicted);
 /** @type {(link: { counts: number[] }) => number} */
 export const mistakesOf = ({ counts }) => counts[0] + counts[1];
 
+/** @type {(chart: Chart, c: number) => number} How many rows were given to a class, rightly or not. */
+export const claimsOf = ({ classes, links }, c) =>
+  links.reduce(
+    (sum, { classes: [a, b], counts }) => sum + (b === c ? counts[0] : a === c ? counts[1] : 0),
+    classes[c].right,
+  );
+
 /** @type {(link: MapLink) => number} How many more mistakes the second model makes. */
 export const changeOf = ({ change }) => (change ? change.made - change.mended : 0);
 
