@@ -53,7 +53,8 @@ def test_f_is_learned_under_the_hand_unless_the_scene_is_heavy(app):
         x, y = app.centre("A")
         app.drag([x, y], [x + 90, y + 90], release=False)
         app.until(
-            f"stage.frame.edited && !stage.isAsking && Boolean(stage.draft.solved) === {str(follows).lower()}"
+            "stage.frame.edited && !stage.isAsking && Boolean(stage.draft.solved) === "
+            f"{str(follows).lower()}"
         )
         app.until("!stage.pending")
         assert (app.read("[...stage.frame.rows]") != before) == follows
@@ -150,7 +151,7 @@ def test_the_classic_methods_stand_beside_ours_and_go_with_an_export(app, new_ta
     expect(app.part("rivalTabs")).to_be_hidden()
 
 
-@pytest.mark.parametrize("size", [(1440, 900), (1100, 768), (1024, 768)])
+@pytest.mark.parametrize("size", [(1440, 900), (1200, 768), (1100, 768), (1024, 768)])
 def test_a_comparison_fits_the_page(app, size):
     app.page.set_viewport_size({"width": size[0], "height": size[1]})
     app.open("").click("Scramble").click("Scramble").click("Undo").click("Run to end")

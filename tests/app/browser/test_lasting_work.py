@@ -197,7 +197,8 @@ def test_a_comparison_outlasts_a_reload_and_its_csv_says_what_was_run(app, tmp_p
     page.wait_for_url("**runs=*")
     page.reload()
     shows(page, "The learned code used", LONG)
-    expect(page.get_by_role("button", name="Cancel")).to_have_count(0, timeout=LONG)
+    # The button's place is there at once, while the button itself waits for its script.
+    expect(page.locator(".st-key-methods-cancel")).to_have_count(0, timeout=LONG)
     # Once a later tab is forgotten, so is the job, which then has to come back from the disk.
     link = page.url
     app.open()

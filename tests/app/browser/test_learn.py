@@ -210,15 +210,16 @@ def test_a_presentation_is_large_hides_what_was_chosen_and_follows_a_clicker(app
 
 
 def test_a_clicker_goes_on_past_the_last_lesson_and_back(app):
-    page = app.open("lesson=8&part=2&present=true", page="learn").page
-    for seen in ("Try it.", "Follow the rim"):
+    page = app.page
+    page.goto(f"{app.url}learn?lesson=9&part=3&present=true")
+    for seen in ("how many of the 9s", "Zero-shot"):
         expect(card(app)).to_contain_text(seen)
         page.keyboard.press("PageDown")
     page.keyboard.press("PageDown")
     expect(page.get_by_text("Adapting Codes and Embeddings")).to_be_visible()
     for _ in range(2):
         page.keyboard.press("PageUp")
-    expect(card(app)).to_contain_text("Follow the rim")
+    expect(card(app)).to_contain_text("Zero-shot")
 
 
 def test_lemma_1_draws_chords_that_are_proofs(app):

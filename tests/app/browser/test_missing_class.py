@@ -1,3 +1,4 @@
+import re
 from xml.etree import ElementTree
 
 import numpy as np
@@ -120,7 +121,7 @@ def test_the_sweep_and_the_real_data(app):
 def test_reproduce_writes_the_figure_with_its_numbers(new_tab, tmp_path, capsys):
     path = tmp_path / "figure.html"
     main(["reproduce", "figure2", "--seeds", "2", "-o", str(path)])
-    printed = capsys.readouterr().out.splitlines()[1].split()[-4:]
+    printed = re.split(" {2,}", capsys.readouterr().out.splitlines()[1])[1:]
     app = new_tab(path.as_uri()).open("")
     assert app.node["kind"] == "stopped"
     assert recalls(app)[0, 0] > 80
@@ -138,7 +139,7 @@ def test_a_region_that_no_grade_asked_for_is_called_luck(app):
 def test_the_colour_key_has_a_strip_of_its_own(app, size):
     app.page.set_viewport_size({"width": size[0], "height": size[1]})
     app.open("", page="missing_class")
-    lowest = app.read("Math.max(...stage.pictures.input.overlay[0].points.map(([, y]) => y))")
+    lowest = app.read("Math.max(...stage.pictures.input.overlay[0].shapes[0].map(([, y]) => y))")
     assert lowest <= app.read("stage.plots.input.scale.y(stage.run.setup.focus.high[1])") + 1e-6
     axes, box = app.read("[stage.plots.input.axes, stage.run.setup.box]")
     assert box["low"][0] - 1e-9 <= axes["low"][0]

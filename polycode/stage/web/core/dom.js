@@ -82,7 +82,7 @@ export function fillWindow(root, signal) {
     const above = root.getBoundingClientRect().top - page.getBoundingClientRect().top;
     root.style.setProperty("--pc-above", `${Math.ceil(above)}px`);
     const width = root.clientWidth / zoomOf(root);
-    root.classList.toggle("pc-narrow", width < 1060);
+    root.classList.toggle("pc-narrow", width < 1160);
     root.classList.toggle("pc-stacked", width < 560);
   });
   observer.observe(page);
