@@ -103,6 +103,17 @@ def test_adapting_does_no_harm_where_the_classes_are_already_told_apart():
     assert np.mean(gains) >= 0
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_an_absent_class_does_not_swallow_big_classes_that_overlap(seed):
+    rng = np.random.default_rng(seed)
+    y = rng.permutation(np.repeat([0, 1, 2, 4, 5], [16, 50, 600, 500, 20]))
+    rows = rng.normal(size=(len(y), 8)) + 0.3 * y[:, None] * (np.arange(8) < 3)
+    relations = ClassRelations.from_attributes(pd.DataFrame({"level": np.arange(6.0)}))
+    model = PolycodeClassifier(class_relations=relations, **LINEAR).fit(rows[::2], y[::2])
+    new = rows[1::2], y[1::2]
+    assert model.adapt(new[0]).score(*new) > model.score(*new) - 0.02
+
+
 def test_a_later_batch_brings_back_a_class_that_was_absent(model):
     again = model.adapt(NEW[~IS_HIDDEN]).adapt(NEW)
     assert again.class_shares_[HIDDEN].sum() > 0.1

@@ -19,6 +19,10 @@ _ROWS_IN_AN_ANSWER = 3
 _ROWS_IN_A_PRIOR = 5
 # How much the centres have to say beside the model, by how often they agree on the seen classes.
 _AGREEMENTS, _SAYS = (0.8, 0.98), (0.2, 2 / 3)
+# The unseen classes' share may always fall. But EM takes any surplus of doubtful rows for a sign
+# of them, and would let them swallow classes that overlap, or a new speaker. So the share rises
+# in full only at the second of these agreements and contrasts, and not at all below the first.
+_AGREEMENTS_TO_RISE, _CONTRASTS_TO_RISE = (0.85, 0.95), (0.05, 0.25)
 _EVEN_ROUNDS, _FREE_ROUNDS = 6, 2
 
 
@@ -63,22 +67,30 @@ def adaptation(
     is_ruled_out = (answers < 0) | ((answers > 0).any(axis=1, keepdims=True) & (answers <= 0))
     barred = np.where(is_ruled_out, -1e4, 0).astype(np.float32)
     nearness = clouds.scores(0 * model)[:, ~is_unseen]
-    say, sharpness = _say(nearness, model, is_unseen), _sharpness(nearness, model[:, ~is_unseen])
+    agreement = _agreement(nearness, model, is_unseen)
+    say = float(np.interp(agreement, _AGREEMENTS, _SAYS))
+    rise = float(np.interp(agreement, _AGREEMENTS_TO_RISE, (0, 1)))
+    rise *= float(np.interp(_contrast(model, is_unseen), _CONTRASTS_TO_RISE, (0, 1)))
+    sharpness = _sharpness(nearness, model[:, ~is_unseen])
     # A model of few, clean rows is less sure than it could be. Real tails are heavy, so a third.
     sharpness = max(sharpness, 1 / _variance(places, centres, model, is_unseen) / 3)
 
     def with_centres(votes: Floats) -> Floats:
         return (1 - say) * model + say * sharpness * _leads(clouds.scores(votes), is_unseen)
 
+    def shifts_of(mixed: Floats, *, is_even: bool) -> Floats:
+        shifts = _shifts(mixed + barred, is_unseen, expected_share, is_even=is_even)
+        return np.where(shifts > 0, rise * shifts, shifts)
+
     # A described centre is only a guess, and scores amiss. Without rows, the model's level holds.
     lift = is_unseen * _lift(_odds(with_centres(0 * model), is_unseen), _odds(model, is_unseen))
     mixed = model
     for number in range(_EVEN_ROUNDS + _FREE_ROUNDS):
-        shifts = _shifts(mixed + barred, is_unseen, expected_share, is_even=number < _EVEN_ROUNDS)
+        shifts = shifts_of(mixed, is_even=number < _EVEN_ROUNDS)
         votes = softmax(mixed + barred + shifts, axis=1)
         unproven = counts / (counts + votes.sum(axis=0) - votes)
         mixed = with_centres(votes) + (lift * unproven).astype(np.float32)
-    shifts = _shifts(mixed + barred, is_unseen, expected_share, is_even=False)
+    shifts = shifts_of(mixed, is_even=False)
     moved = clouds.centres(votes)
     # Leads are linear in a row's place: its slopes, and in the last line its constants.
     line = sharpness * _leads(np.vstack([moved.T, -np.sum(moved**2, axis=1) / 2]), is_unseen)
@@ -135,11 +147,17 @@ class _Clouds:
         return (along - own) / counts - squares / counts**2 / 2
 
 
-def _say(nearness: Floats, log_odds: Floats, is_unseen: Bools) -> float:
-    """Little, if the classes are no round clouds, or have moved as they do for new speakers."""
+def _agreement(nearness: Floats, log_odds: Floats, is_unseen: Bools) -> float:
+    """Low, if the classes are no round clouds, or have moved as they do for new speakers."""
     votes = softmax(log_odds, axis=1)[:, ~is_unseen]
     agrees, weights = nearness.argmax(axis=1) == votes.argmax(axis=1), votes.sum(axis=1) ** 2
-    return float(np.interp(np.average(agrees, weights=weights + 1e-12), _AGREEMENTS, _SAYS))
+    return float(np.average(agrees, weights=weights + 1e-12))
+
+
+def _contrast(log_odds: Floats, is_unseen: Bools) -> float:
+    """0 if all rows are as likely to be of an unseen class, and 1 if each row's case is clear."""
+    chances = expit(_odds(log_odds, is_unseen))
+    return float(chances.var() / (chances.mean() * (1 - chances.mean()) + 1e-12))
 
 
 def _sharpness(scores: Floats, log_odds: Floats) -> float:
