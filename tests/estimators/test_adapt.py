@@ -14,6 +14,7 @@ from polycode import (
     load_model,
 )
 from polycode.estimators.classifier import fit_blend
+from polycode.estimators.unseen.adaptation import _swallowed
 from polycode.estimators.unseen.words import with_own_axes
 from polycode.learners.projections import Projections
 from polycode.storage.model_file import model_bytes
@@ -112,6 +113,20 @@ def test_an_absent_class_does_not_swallow_big_classes_that_overlap(seed):
     model = PolycodeClassifier(class_relations=relations, **LINEAR).fit(rows[::2], y[::2])
     new = rows[1::2], y[1::2]
     assert model.adapt(new[0]).score(*new) > model.score(*new) - 0.02
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "lost"),
+    [
+        ([50, 40, 10], [50, 5, 45], 0.35),
+        ([50, 40, 10], [45, 35, 20], 0),
+        # The second class had been given the unseen one's rows.
+        ([20, 80, 0], [20, 20, 60], 0),
+    ],
+)
+def test_only_a_class_that_falls_far_below_its_due_counts_as_swallowed(before, after, lost):
+    scores = (np.repeat(np.eye(3), counts, axis=0) for counts in (before, after))
+    assert _swallowed(*scores, np.array([30, 30, 3]), np.arange(3) == 2) == pytest.approx(lost)
 
 
 def test_a_later_batch_brings_back_a_class_that_was_absent(model):

@@ -23,6 +23,8 @@ _AGREEMENTS, _SAYS = (0.8, 0.98), (0.2, 2 / 3)
 # of them, and would let them swallow classes that overlap, or a new speaker. So the share rises
 # in full only at the second of these agreements and contrasts, and not at all below the first.
 _AGREEMENTS_TO_RISE, _CONTRASTS_TO_RISE = (0.85, 0.95), (0.05, 0.25)
+# If it takes more than this by wiping out seen classes, an adaptation is cut back.
+_MOST_SWALLOWED = 0.05
 _EVEN_ROUNDS, _FREE_ROUNDS = 6, 2
 
 
@@ -103,7 +105,25 @@ def adaptation(
     # Fewer rows than classes say little.
     trust = 1 / (1 + (len(centres) / len(places)) ** 2)
     offsets = offsets + say * constants
-    return Adaptation(1 + trust * (kept - 1), trust * say * slopes, trust * offsets, votes)
+    for share in trust * np.array([1, 1 / 2, 1 / 4, 0]):
+        found = Adaptation(1 + share * (kept - 1), share * say * slopes, share * offsets, votes)
+        after = found.log_odds(model, places, is_unseen)
+        if _swallowed(model, after, counts, is_unseen) <= _MOST_SWALLOWED:
+            break
+    return found
+
+
+def _swallowed(before: Floats, after: Floats, counts: Floats, is_unseen: Bools) -> float:
+    """The share of all rows that was lost by seen classes which kept under half of their due.
+
+    A class is due its rows from before, or if that is less, as many as its training rows suggest.
+    """
+    had, has = (
+        np.bincount(one.argmax(axis=1), minlength=len(counts))[~is_unseen]
+        for one in (before, after)
+    )
+    due = np.minimum(had, has.sum() * counts[~is_unseen] / counts[~is_unseen].sum())
+    return float(np.sum((had - has)[has < due / 2]) / len(before))
 
 
 def _leads(log_odds: Floats, is_unseen: Bools) -> Floats:
