@@ -195,6 +195,8 @@ class Student(Visitor):
             self.finding = scene["findings"][scene["demonstration"]]
         elif scene["kind"] == "turning":
             self.finding = scene["feedback"]["finding"]
+        elif scene["kind"] == "network":
+            self.finding = max(frame["feedback"]["finding"] for frame in scene["frames"])
         elif scene["kind"] == "chance":
             chosen = zip(scene["controls"][:2], scene["demonstration"], strict=False)
             size = [control["choices"][place]["value"] for control, place in chosen]
