@@ -39,7 +39,11 @@ with right, open_tab(TABS, "geometry-tab") as tab:
     if inspected and tab == "code":
         overview(inspected, picker.class_map())
     elif inspected and tab in ("two", "errors") and not is_small(inspected.code):
-        st.info(f"This tab shows every word, so it takes up to {MOST_WORDS} of length {LONGEST:,}.")
+        st.info(
+            f"This tab shows every word, so it takes up to {MOST_WORDS} of length {LONGEST:,}, and "
+            "this code is larger. “Its shape” measures a code of any size. To try this tab, choose "
+            "a smaller one under “Code”."
+        )
     elif inspected:
         views[tab](inspected)
 # A link without it means a design.

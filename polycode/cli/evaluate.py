@@ -130,7 +130,8 @@ def _other_model(file: PredictionsFile, *, as_json: bool) -> None:
         *map(printable, [report.headline(), *notes]), "In brackets are 95% intervals.\n", sep="\n"
     )
     print_table(report.summary())
-    print("", *map(printable, [*report.on_changes(), chart.summary()]), "", sep="\n")
+    told = [*report.on_floor(), *report.on_changes(), chart.summary()]
+    print("", *map(printable, told), "", sep="\n")
     classes = report.per_class()
     if len(classes) > _MOST_CLASSES:
         print(f"These are the {_MOST_CLASSES} hardest classes. --json has them all.")

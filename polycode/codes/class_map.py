@@ -37,6 +37,8 @@ _LEAST_ROWS, _FEW_CLASSES = 3, 30
 # A close class must get this many times the votes that the class's rows give to a far one.
 _STANDS_OUT = 1.5
 _PER_COSINE = 8
+# Long words are all about equally far apart, so a fit to all their distances fails sooner.
+_MANY_WORDS = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,7 +127,7 @@ class ClassMap:
         cosines = words @ words.T
         likeness = _PER_COSINE * (cosines - 1)
         support = _close(likeness) & beyond_chance(chance_of_angles(cosines, code.shape[1]))
-        placement = Placement.scattered(spaced(lay_out(likeness, 2)))
+        placement = Placement.scattered(spaced(lay_out(likeness, 2, many=_MANY_WORDS)))
         return cls(placement, likeness, np.zeros_like(cosines), 1.0 * support)
 
     @cached_property

@@ -30,13 +30,16 @@ def map_code(X: Floats, membership: Floats, length: int) -> Floats:
     return spaced(lay_out(log_likeness(votes, membership[rows]), length))
 
 
-def lay_out(likeness: Floats, length: int, preferred: Floats | None = None) -> Floats:
+def lay_out(
+    likeness: Floats, length: int, preferred: Floats | None = None, many: int = MANY_CLASSES
+) -> Floats:
     """Multidimensional scaling by SMACOF, from several starts, of a log likeness, (k, k).
 
     Several arrangements often fit about equally well. The one that `preferred` leads to is then
     kept, and the result is turned to match it, so that a little noise does not redraw the map.
+    Above `many` classes, a plane keeps only the neighbours.
     """
-    if len(likeness) > MANY_CLASSES and length == 2:
+    if len(likeness) > many and length == 2:
         words = keeping_neighbours(likeness)
     else:
         words = _scaled(likeness, length, preferred)

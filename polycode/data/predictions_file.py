@@ -84,7 +84,7 @@ class PredictionsFile:
         first, second = (next(iter(one.models.values())) for one in (self, other))
         both = first, second.iloc[order].reset_index(drop=True)
         models = dict(zip(distinct_names(list(titles)), both, strict=True))
-        return replace(self, models=models, notes=self.notes + other.notes)
+        return replace(self, models=models, notes=tuple(dict.fromkeys(self.notes + other.notes)))
 
 
 def predictions_in(table: Table, choices: Choices) -> PredictionsFile | None:

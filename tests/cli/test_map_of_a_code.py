@@ -2,8 +2,11 @@ import json
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import pdist, squareform
 
+from polycode import CodeMap
 from polycode.cli.main import main
+from polycode.datasets.bundle import BUNDLE
 from tests.data.writing import safetensors
 
 
@@ -30,3 +33,10 @@ def test_a_layer_is_mapped_with_its_names_and_bias(tmp_path, capsys, monkeypatch
     assert len(mapped("words.csv", "--code")["words"]) == 8
     with pytest.raises(SystemExit, match="“head” is not in this file"):
         mapped("net.safetensors", "--tensor", "head")
+
+
+def test_the_map_of_a_small_layer_keeps_each_word_near_its_nearest():
+    code = np.load(BUNDLE / "sample_data/letter-network.npz")["output.weight"]
+    nearest = squareform(pdist(code - code.mean(axis=0), "cosine")).argsort(axis=1)[:, 1:2]
+    beside = squareform(pdist(CodeMap.from_code(code).words_)).argsort(axis=1)[:, 1:4]
+    assert np.mean((beside == nearest).any(axis=1)) > 0.8

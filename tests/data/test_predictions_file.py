@@ -148,3 +148,10 @@ def test_the_command_reports_that_model_compares_a_second_and_asks_in_doubt(tmp_
     assert "random forest" in run("c", "--learner", "linear", "--folds", 2)
     with pytest.raises(SystemExit, match="labels differ"):
         run("a", "--against", tmp_path / "c")
+
+
+def test_the_floor_of_the_log_loss_is_told_where_it_counts(tmp_path, capsys):
+    lines = ["label,p_a,p_b", *["a,0.9,0.1", "b,0.2,0.8"] * 10, "a,0,1"]
+    (path := tmp_path / "sure.csv").write_text("\n".join(lines))
+    main(["evaluate", str(path)])
+    assert "at least 0.0001. That raised 1 of them." in capsys.readouterr().out

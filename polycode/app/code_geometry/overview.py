@@ -207,7 +207,8 @@ def _headlines(inspected: InspectedCode) -> None:
         (
             "Least angle",
             f"{angle:.1f}°" if _has_angles(inspected) and not np.isnan(angle) else None,
-            "This is the smallest angle between two words, seen from the origin.",
+            "This is the smallest angle between two words, seen from the origin. The map and "
+            "“Its shape” see the words from their mean, so their angles can differ.",
         ),
         (
             "Least Hamming",

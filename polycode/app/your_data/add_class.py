@@ -55,7 +55,7 @@ def add_class_panel(bench: Workbench) -> None:
     with second:
         if session:
             note = " This is a provisional result." if session.result.fit.is_quick else ""
-            given = f"The model was given no row of {quoted(study.target)}."
+            given = f"The model was trained on no row of {quoted(study.target)}."
             st.markdown(f"**{plain(given)}** {plain(session.headline())}{note}")
         _progress(study)
     with picture:
@@ -132,8 +132,7 @@ def _result(bench: Workbench, session: UnseenSession) -> None:
         else:
             st.markdown("Upload a file to predict, and the model will look for the class in it.")
         if result.has_adapted:
-            winners = result.model.classes_[result.scores.argmax(axis=1)]
-            st.caption(plain(on_adapting(result.model, winners)))
+            st.caption(plain(on_adapting(result.model)))
         if task.is_described and not result.is_hidden:
             st.caption(result.model.relations_report_.summary())
         if not (task.is_described or result.place):

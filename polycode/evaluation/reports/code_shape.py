@@ -50,7 +50,7 @@ def on_neighbours(shape: CodeShape) -> str:
         return "No two words point more nearly the same way than random words might."
     return (
         f"{count:,} of the {shape.k:,} words have another within {shape.chance_angle:.3g}°. Random "
-        "words would seldom have even one such pair."
+        "words would seldom have even one such pair, so this is a stricter test than the map's."
     )
 
 

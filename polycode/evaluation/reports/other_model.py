@@ -62,6 +62,16 @@ class OtherModelReport:
             for measure, sides in self.figures.items()
         ]
 
+    def on_floor(self) -> list[str]:
+        """Other programs choose other floors, and so give another log loss for such rows."""
+        models = [one for one in self.file.chart.predictions_ if one.has_chances]
+        count = sum(int(np.sum(one.own < LEAST_PROBABILITY)) for one in models)
+        told = (
+            f"For the log loss, a true class's probability counts as at least {LEAST_PROBABILITY}. "
+            f"That raised {count:,} of them."
+        )
+        return [told] if count else []
+
     def on_changes(self) -> list[str]:
         if len(self.file.models) < 2:
             return []

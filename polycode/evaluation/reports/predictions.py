@@ -66,15 +66,13 @@ class PredictedRows:
         return cls(side_by_side(data.ids, table), notes, used)
 
 
-def on_adapting(estimator: Any, predicted: Any) -> str:
+def on_adapting(estimator: Any, predicted: Any = None) -> str:
     unseen = estimator.unseen_classes_
-    share, count = (
-        estimator.class_shares_[estimator.is_unseen_].sum(),
-        pd.Series(predicted).isin(unseen).sum(),
-    )
+    share = estimator.class_shares_[estimator.is_unseen_].sum()
+    claims = "" if predicted is None else f", and claims {predicted.isin(unseen).sum():,}"
     told = (
         f"The model first learned from these rows about {listed(map(quoted, unseen), 4)}, of which "
-        f"it had none. It puts that share of the rows at {share:.0%}, and claims {count:,}."
+        f"it had none. It puts that share of the rows at {share:.0%}{claims}."
     )
     if share < 0.5 * len(unseen) / len(estimator.classes_):
         told += " Of a class so rare, it will miss many rows."

@@ -17,7 +17,7 @@ MAP = "document.querySelector('.pc-unseen').unseenMap"
 def headline(page, start):
     """Its numbers, once the whole fit has ended."""
     # Escaped text has a word joiner after each sign.
-    pattern = re.compile(f"given no row of.* {start}".replace(",", ",\u2060"))
+    pattern = re.compile(f"trained on no row of.* {start}".replace(",", ",\u2060"))
     told = page.locator("p", has_text=pattern, has_not_text="provisional")
     expect(told).to_be_visible(timeout=120_000)
     return [int(number) for number in re.findall(r"\d+", told.inner_text())]

@@ -140,8 +140,10 @@ export class MapPanel {
       ...others.slice(0, blurred.length > 2 ? 3 : 5).map((link) => this.#linkButton(link, link.classes)),
     ];
     const hasTorn = shows !== "changes" && links.some(({ torn }) => torn);
+    const hasStructure = this.message.links.some(({ support }) => support >= this.chart.holds);
+    const lead = hasStructure ? "Classes that lie close are alike" : "The classes";
     return [
-      title(classes.length > 2 ? "Classes that lie close are alike" : "The two classes"),
+      title(classes.length > 2 ? lead : "The two classes"),
       paragraph(`Click a class${rows.length ? ", a line or a row" : ""} to learn more.`),
       ...(shows === "changes" ? this.#changes() : confusions),
       heading("How far to trust the map"),
@@ -175,7 +177,7 @@ export class MapPanel {
 
   /** @param {MapFamily} family */
   #family({ name, members }) {
-    const { classes, rows, order } = this.chart;
+    const { rows, order } = this.chart;
     const kin = new Set(members);
     const own = rows.filter((row) => row.own.some((c) => kin.has(c)));
     const wrong = own.filter(isWrong);

@@ -100,10 +100,18 @@ export class UnseenMap extends View {
     const asked = rows.filter((row) => row.asked);
     return [
       ring(strays, text, 12),
-      ...asked.flatMap(({ at: [x, y], asked: number }) => [
-        ...arrow([x + 17 * pixel, y - 17 * pixel], [x + 3 * pixel, y - 3 * pixel], text, pixel, 1.5),
-        label([x + 24 * pixel, y - 22 * pixel], String(number), text, { size: 15, bold: true }),
-      ]),
+      ...asked.flatMap(({ at: [x, y], asked: number }) => {
+        // Such rows are often neighbours, so each number comes from a side of its own.
+        const angle = (Math.PI / 4) * (1 - 2 * Number(number));
+        const at = (/** @type {number} */ reach) => [
+          x + reach * pixel * Math.cos(angle),
+          y + reach * pixel * Math.sin(angle),
+        ];
+        return [
+          ...arrow(at(24), at(4), text, pixel, 1.5),
+          label(at(33), String(number), text, { size: 15, bold: true }),
+        ];
+      }),
     ];
   }
 

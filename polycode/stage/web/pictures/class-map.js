@@ -300,7 +300,9 @@ function captionOf(chart, share) {
   if (models && (share || !families)) told.push(`That model is ${modelOf(chart)}.`);
   if (shows === "changes")
     told.push(
-      `Blue marks are confusions that ${models?.[1]} mends, and orange ones, dashed or square, those that it makes, beyond chance.`,
+      chart.links.some(({ change }) => change?.clear)
+        ? `Blue marks are confusions that ${models?.[1]} mends, and orange ones, dashed or square, those that it makes, beyond chance.`
+        : "No confusion changes beyond chance, so none is marked.",
     );
   else if (rows.length && (families || models))
     told.push(
