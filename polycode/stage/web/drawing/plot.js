@@ -24,7 +24,7 @@ export class Plot {
   /** @param {number[]} [aspects] */
   constructor(container, aspects) {
     Object.assign(this, { container, aspects });
-    this.canvas = element("canvas", { role: "img" });
+    this.canvas = element("canvas");
     this.area = element("div", { className: "pc-area" }, this.canvas);
     container.append(this.area);
     this.measure();
@@ -42,7 +42,9 @@ export class Plot {
   draw(picture, theme) {
     const layers = layersOf(picture, this, theme);
     [this.axes, this.scale] = [picture.axes, layers[0].scale];
-    if (this.canvas.ariaLabel !== picture.caption) this.canvas.ariaLabel = picture.caption;
+    // It is an image only once it has something to tell.
+    if (this.canvas.ariaLabel !== picture.caption)
+      Object.assign(this.canvas, { role: picture.caption ? "img" : null, ariaLabel: picture.caption });
     paint(this.canvas, layers, theme, this.zoom);
   }
 
