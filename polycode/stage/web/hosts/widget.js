@@ -32,16 +32,20 @@ export function render({ model, el }) {
   /** One widget can be shown twice, and each of its views hears every answer. */
   const open = /** @type {Map<string, (answer: Answer) => void>} */ (new Map());
   const view = String(Math.random());
-  let leads = false;
-  for (const type of ["pointerdown", "keydown", "change"])
-    box.addEventListener(type, () => (leads = true), true);
+  // A touch claims the lead once. Until Python has heard that, the old leader's answers are stale.
+  let [leads, isClaiming] = [false, false];
+  function claim() {
+    if (leads || isClaiming) return;
+    isClaiming = true;
+    stage.refresh();
+  }
+  for (const type of ["pointerdown", "keydown", "change"]) box.addEventListener(type, claim, true);
 
   /** @param {Answer} answer */
   function hear(answer) {
     if (open.has(answer.id)) return open.get(answer.id)?.(answer);
-    if (!answer.fromLeader) return;
-    leads &&= stage.handBusy || stage.unanswered.length > 0;
-    if (leads) return;
+    if (!answer.fromLeader || isClaiming) return;
+    leads = false;
     stage.player.pause();
     stage.refresh();
   }
@@ -54,7 +58,7 @@ export function render({ model, el }) {
     const id = String(Math.random());
     return new Promise((settle) => {
       open.set(id, settle);
-      model.send({ id, request, view, leads });
+      model.send({ id, request, view, leads: isClaiming });
     }).finally(() => open.delete(id));
   }
 
@@ -67,6 +71,8 @@ export function render({ model, el }) {
   /** @param {Request} request */
   async function ask(request) {
     const answer = await send(request);
+    leads = answer.fromLeader;
+    if (leads) isClaiming = false;
     if (!settings.length) begin(answer);
     // A later choice is still waiting, and its control must not jump back meanwhile.
     if (stage.unanswered.length === request.commands.length)
