@@ -6,7 +6,7 @@ from scipy.spatial.distance import pdist, squareform
 
 from polycode import CodeMap
 from polycode.cli.main import main
-from polycode.datasets.bundle import BUNDLE
+from polycode.datasets.network import LETTER_NETWORK
 from tests.data.writing import safetensors
 
 
@@ -36,7 +36,7 @@ def test_a_layer_is_mapped_with_its_names_and_bias(tmp_path, capsys, monkeypatch
 
 
 def test_the_map_of_a_small_layer_keeps_each_word_near_its_nearest():
-    code = np.load(BUNDLE / "sample_data/letter-network.npz")["output.weight"]
+    code = np.load(LETTER_NETWORK)["output.weight"]
     nearest = squareform(pdist(code - code.mean(axis=0), "cosine")).argsort(axis=1)[:, 1:2]
     beside = squareform(pdist(CodeMap.from_code(code).words_)).argsort(axis=1)[:, 1:4]
     assert np.mean((beside == nearest).any(axis=1)) > 0.8
