@@ -11,6 +11,7 @@ from polycode.arrays import Floats
 from polycode.scenes.scene import Scene
 from polycode.solver.model import Model
 from polycode.solver.problem import Problem, SolverError
+from polycode.solver.reweighting import reweighted
 from polycode.solver.steps import Step, StepKind
 from polycode.stage.shared_runs import shared_run
 
@@ -26,8 +27,8 @@ class Node:
     """A step in its place. Ids rise with time. `edit` names what the user did, if anything.
 
     After an edit that `is_afresh`, f is learned from nothing, just as a link to the edited scene
-    would learn it. The old f stays on show until the new one does better, so `n_steps` counts the
-    solver's steps since the start of the branch, shown or not.
+    would learn it. The old f, perhaps reweighted, stays on show until the new one does better, so
+    `n_steps` counts the solver's steps since the start of the branch, shown or not.
     """
 
     id: int
@@ -72,6 +73,17 @@ class Branch:
             self.grow()
             if self.tip.step.kind is until:
                 break
+
+    def reweight_old_embedding(self, problem: Problem) -> bool:
+        """Answer a moved word at once, with a step that the fresh solve does not build on."""
+        tip, model = self.tip, self.tip.step.model
+        if tip.edit != "moved" or self.steps is None or not model.batches or model.norm != 2:
+            return False
+        model = reweighted(problem, model)
+        step = Step(StepKind.REWEIGHTED, model, problem.objective(model), round=0)
+        if step.objective.total < tip.step.objective.total:
+            self.tip = replace(tip, id=next(_ids), parent=tip, step=step, edit="")
+        return self.tip is not tip
 
     def grow(self) -> None:
         """Take one more step from the solver."""

@@ -199,8 +199,9 @@ class StageSession:
             self._head_start = ""
         elif moves:
             # Solving now, unasked, saves a round trip after a word is dropped.
-            if moves[-1]["until"] == "embedding":
-                playground.branch.advance(_EDIT_SLICE_SECONDS, StepKind.EMBEDDING)
+            branch, is_awaited = playground.branch, moves[-1]["until"] == "embedding"
+            if is_awaited and not branch.reweight_old_embedding(playground.tree.problem):
+                branch.advance(_EDIT_SLICE_SECONDS, StepKind.EMBEDDING)
         elif request["view"] is not None:
             playground.visit(request["branch"], request["node"])
             if wanted := request["solve"]:

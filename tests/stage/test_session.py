@@ -14,6 +14,7 @@ import numpy as np
 import pytest
 from pydantic import TypeAdapter
 
+from polycode.learners.constant import Constant
 from polycode.plot.palette import CHANGES, NEUTRAL, SIGNS, STEP_COLOURS, class_style
 from polycode.plot.planes import input_plane
 from polycode.scenes.link import read_link, write_link
@@ -30,6 +31,7 @@ from polycode.stage.playground import Playground
 from polycode.stage.run_tree import MAX_BRANCHES
 from polycode.stage.session import FIRST_REQUEST, StageSession
 from polycode.stage.wire import Encoder
+from tests import oracle
 
 WORDS = [[1, 0], [0, 1], [-1, 0], [0, -2]]
 
@@ -83,6 +85,31 @@ def test_the_answer_to_a_dropped_word_has_the_solvers_first_step():
     move = {"type": "move", "words": WORDS, "label": 0, "solve": True, **start}
     moved, first, *_ = client.session.answer(client.request | {"commands": [move]})["nodes"]
     assert (moved["code"], first["parent"], first["kind"]) == (WORDS, moved["id"], "column")
+
+
+@pytest.mark.parametrize("learner", ["linear", "rbf", "stumps", "trees"])
+def test_a_dropped_word_reweights_the_old_f_at_once_and_still_ends_as_its_link_does(learner):
+    client = Client(learner=learner)
+    playground = client.playground
+    playground.branch.advance(np.inf, StepKind.EMBEDDING)
+    old = playground.branch.tip
+    words = (old.step.model.code + np.eye(4, 1) * [0.5, -0.4]).round(3).tolist()
+    move = {"words": words, "label": 0, "branch": playground.branch.id, "node": old.id}
+    client.session.answer(client.request | {"commands": [move | {"type": "move", "solve": True}]})
+
+    first = playground.branch.tip
+    before, model = first.parent.step.model, first.step.model
+    assert (first.parent.edit, first.step.kind) == ("moved", StepKind.REWEIGHTED)
+    assert model.code.tolist() == words
+    assert {*model.batches} <= {Constant(), *before.batches}
+    rows = playground.scene.rows.keeping(~playground.scene.rows.held_out)
+    costs = [oracle.objective(one, rows.X, rows.labels, 1) for one in (before, model)]
+    assert costs[0] > costs[1] == pytest.approx(first.step.objective.total)
+
+    linked = Playground(read_link(write_link(playground.scene))[0])
+    for branch in (playground.branch, linked.branch):
+        branch.advance(np.inf, StepKind.EMBEDDING)
+    assert playground.branch.tip.step.objective == linked.branch.tip.step.objective
 
 
 def test_old_branches_are_dropped_but_the_first_stays():
