@@ -1,7 +1,13 @@
+import gc
 import os
 
 import pytest
 from threadpoolctl import threadpool_limits
+
+
+def pytest_collection_finish():
+    """Every full garbage collection would otherwise walk through all the imported libraries."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True, scope="session")
