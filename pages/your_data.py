@@ -9,12 +9,11 @@ from polycode.app.shell.visitor import visitors_work
 from polycode.app.your_data.add_class import add_class_panel
 from polycode.app.your_data.compare import compare_panel
 from polycode.app.your_data.controls import controls, notices, tabs_key
-from polycode.app.your_data.opened_model import model_panel
 from polycode.app.your_data.other_model import other_model_panel
 from polycode.app.your_data.preview import preview, question
 from polycode.app.your_data.readings import Upload
 from polycode.app.your_data.results import results
-from polycode.app.your_data.use import use_panel
+from polycode.app.your_data.use import model_panel, use_panel
 from polycode.app.your_data.workbench import workbench_of
 from polycode.data.errors import DataError
 from polycode.datasets.samples import EXAMPLE
@@ -43,7 +42,7 @@ if (link := arrival()) is not None and not bench.follow(link):
         "link never carries a file.",
         duration="infinite",
     )
-bench.collect()
+bench.fits.collect()
 data = None if bench.opened else bench.attempt.data
 about = f"{bench.file.name} has {data.size}." if data else ""
 lead(

@@ -1,25 +1,17 @@
-"""The flags that several commands share: how to read a file, and how to fit it."""
+"""Every command's flags. Nothing here loads a large library, so that `--help` is quick."""
 
 from __future__ import annotations
 
-import argparse
-import sys
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from polycode.cli.terminal import whole_number
+from polycode import __version__
 from polycode.scenes.settings import DISTANCE_TITLES, LEARNER_TITLES, SETTINGS
 
-if TYPE_CHECKING:
-    from polycode.data.dataset import Choices, Dataset
-    from polycode.data.predictions_file import PredictionsFile
-    from polycode.data.reading.table import Format, Table
-    from polycode.evaluation.recipe import Recipe
-    from polycode.relations.class_relations import ClassRelations
-
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "spaces": " "}
-_ROLES = {
+ROLES = {
     "numeric": "numeric",
     "categorical": "categorical",
     "id": "identifier",
@@ -30,21 +22,179 @@ _ROLES = {
 }
 
 
-def new_command(
-    commands: Any, name: str, run: Callable[[argparse.Namespace], None], help: str, example: str
-) -> argparse.ArgumentParser:
-    parser: argparse.ArgumentParser = commands.add_parser(
+def command_line() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="polycode",
+        description="Learn code words and an embedding together.",
+        epilog="Exit codes: 0 done, 1 bad file or failed fit, 2 wrong usage, 130 interrupted.",
+    )
+    parser.add_argument("--version", action="version", version=f"polycode {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True)
+    for add in (_app, _inspect, _fit, _evaluate, _predict, _map, _reproduce, _export):
+        add(commands)
+    return parser
+
+
+def fitting_defaults() -> dict[str, Any]:
+    """By name, the flags that say what to fit and how."""
+    parser = ArgumentParser()
+    for add in (_add_roles, _add_recipe, _add_relations, _add_predictions):
+        add(parser)
+    return vars(parser.parse_args([]))
+
+
+def _app(commands: Any) -> None:
+    app = commands.add_parser(
+        "app",
+        help="open the app in a browser",
+        description="Serve the app on this computer only. Other flags are passed on to "
+        "`streamlit run`, for example --server.port=8600 or --server.headless=true.",
+    )
+    app.add_argument(
+        "--classroom",
+        nargs="?",
+        const=True,
+        metavar="LESSON",
+        help="serve everyone on this computer's network, with no login, and take smaller uploads. "
+        "With a lesson file, visitors arrive at that lesson",
+    )
+    app.add_argument(
+        "--lesson", metavar="LESSON", help="open at this lesson file, with or without --classroom"
+    )
+
+
+def _inspect(commands: Any) -> None:
+    help = "show how a table is read, with the reason for each guess"
+    parser = _table_command(commands, "inspect", help, "glass.data")
+    _add_file(parser)
+    _add_roles(parser)
+
+
+def _fit(commands: Any) -> None:
+    help = "fit a model to all rows of a table, and save it"
+    parser = _table_command(commands, "fit", help, "glass.data -o glass.polycode")
+    _add_output(parser, "default: %(default)s", default="model.polycode", metavar="MODEL")
+    for add in (_add_file, _add_roles, _add_recipe, _add_relations):
+        add(parser)
+
+
+def _evaluate(commands: Any) -> None:
+    help = "measure a fit on rows that it has not seen, beside a random forest"
+    parser = _table_command(commands, "evaluate", help, "sat.trn --test sat.tst")
+    way = parser.add_mutually_exclusive_group()
+    way.add_argument(
+        "--folds",
+        type=_whole_number(1, 100),
+        metavar="N",
+        help="cross-validate; 1 holds out a fifth (default: the file's own split, or "
+        "else 5, or 1 above 5,000 rows)",
+    )
+    way.add_argument("--test", metavar="FILE", help="fit to all rows, and measure on this file")
+    way.add_argument(
+        "--model", metavar="MODEL", help="fit nothing: measure this saved model on the file"
+    )
+    parser.add_argument("--test-member", metavar="NAME", help="the test file within a zip")
+    parser.add_argument("--test-sheet", metavar="NAME", help="the test sheet of a workbook")
+    for add in (_add_file, _add_match, _add_roles, _add_recipe, _add_relations, _add_predictions):
+        add(parser)
+
+
+def _predict(commands: Any) -> None:
+    help = "predict the rows of a table with a saved model, and write them as CSV"
+    parser = _table_command(commands, "predict", help, "glass.polycode new.csv -o predicted.csv")
+    parser.add_argument("model", help="a file from `polycode fit`, the app or save_model")
+    _add_output(parser, "default: standard output", metavar="FILE")
+    parser.add_argument(
+        "--adapt",
+        action=BooleanOptionalAction,
+        default=True,
+        help="first learn from these rows about the classes that had none (the default)",
+    )
+    parser.add_argument(
+        "--false-alarms",
+        type=float,
+        default=0.05,
+        metavar="SHARE",
+        help="how many rows of known classes may be marked as none of these (default: 0.05)",
+    )
+    _add_file(parser)
+    _add_match(parser)
+
+
+def _map(commands: Any) -> None:
+    help = "draw how the classes relate, as an interactive page that works offline"
+    parser = _table_command(commands, "map", help, "glass.csv -o map.html")
+    _add_output(parser, "default: %(default)s", default="map.html", metavar="PAGE")
+    for add in (_add_file, _add_roles, _add_recipe, _add_predictions):
+        add(parser)
+    group = parser.add_argument_group(
+        "a code, such as a network's last layer",
+        "A .npy, .npz or safetensors file is one. The rest is worked out unless given.",
+    )
+    group.add_argument("--code", action="store_true", help="take a table as a word in each row")
+    group.add_argument("--tensor", metavar="NAME", help="which of the file's tensors it is")
+    group.add_argument("--names", metavar="FILE", help="the classes' names, in the words' order")
+    group.add_argument("--bias", metavar="FILE", help="a file of its bias, or a tensor's name")
+    group.add_argument(
+        "--on-side", action=BooleanOptionalAction, help="whether its columns are the words"
+    )
+
+
+def _reproduce(commands: Any) -> None:
+    parser = commands.add_parser("reproduce", help="repeat an experiment of the paper")
+    experiments = parser.add_subparsers(dest="experiment", required=True)
+    figure = experiments.add_parser(
+        "figure2",
+        help="the toy with a missing class",
+        description="Solve the paper's Figure 2, print its recall over seeds, and write both as "
+        "one HTML file that works offline.",
+    )
+    _add_output(figure, "default: %(default)s", default="figure2.html")
+    help = "how many draws of the data the table covers (default: %(default)s)"
+    figure.add_argument("--seeds", type=_whole_number(1, 1000), default=20, help=help)
+    uci = experiments.add_parser(
+        "uci",
+        help="section 4.1: glass and iris",
+        description="Run the paper's solver on glass and iris beside a tree and a polynomial SVM, "
+        "and say which of the paper's claims hold. It takes some minutes.",
+    )
+    _add_output(uci, "also write every fit to this CSV file")
+    uci.add_argument("--seed", type=_whole_number(0, 2**31), default=0, help="default: 0")
+    help = "fits at once (default: one for each core)"
+    uci.add_argument("--jobs", type=_whole_number(1, 256), default=-1, help=help)
+
+
+def _export(commands: Any) -> None:
+    parser = commands.add_parser(
+        "export",
+        help="write the course, or your own lesson, as a website",
+        description="Solve every exercise beforehand, and write static files that need no Python. "
+        "They work from a folder, and from any web host.",
+    )
+    parser.add_argument(
+        "lesson", nargs="?", type=Path, help="a lesson file (default: polycode's own course)"
+    )
+    help = "a folder, or a file that ends in .zip (default: %(default)s)"
+    _add_output(parser, help, default="course")
+
+
+def _table_command(commands: Any, name: str, help: str, example: str) -> ArgumentParser:
+    parser: ArgumentParser = commands.add_parser(
         name,
         help=help,
         description=f"{help[0].upper()}{help[1:]}.",
         epilog=f"Example: polycode {name} {example}",
     )
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
-    parser.set_defaults(run=run, parser=parser)
+    parser.set_defaults(parser=parser)
     return parser
 
 
-def add_file(parser: argparse.ArgumentParser) -> None:
+def _add_output(parser: ArgumentParser, help: str, **more: Any) -> None:
+    parser.add_argument("-o", "--output", type=Path, help=help, **more)
+
+
+def _add_file(parser: ArgumentParser) -> None:
     parser.add_argument(
         "file",
         help="delimited text, ARFF, libsvm, Parquet or a workbook; - for standard input",
@@ -53,16 +203,20 @@ def add_file(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--member", metavar="NAME", help="the file to take from a zip archive")
     group.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
     group.add_argument("--encoding", help="such as utf-8 or cp1250")
-    group.add_argument("--separator", help="one character, tab or space")
     group.add_argument(
-        "--header", action=argparse.BooleanOptionalAction, help="whether the columns have names"
+        "--separator",
+        type=lambda sign: _SEPARATORS.get(sign, sign),
+        help="one character, tab or space",
+    )
+    group.add_argument(
+        "--header", action=BooleanOptionalAction, help="whether the columns have names"
     )
     group.add_argument(
         "--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,"
     )
 
 
-def add_match(parser: argparse.ArgumentParser) -> None:
+def _add_match(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--match",
         nargs=2,
@@ -73,19 +227,7 @@ def add_match(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def dataset_like(
-    options: argparse.Namespace, like: Any, other: tuple[str, Format] | None = None, **how: Any
-) -> Dataset:
-    """The command's file, or the `other` one, in the terms of a model or a data set."""
-    from polycode.data.matching import matched, read_second
-
-    name, form = other or (options.file, format_of(options))
-    table = read_second(source_of(name), form, like, how.get("label", ()))
-    match = {trained: _column(table, own) for trained, own in options.match}
-    return matched(table, like, match=match, **how)
-
-
-def add_roles(parser: argparse.ArgumentParser) -> None:
+def _add_roles(parser: ArgumentParser) -> None:
     group = parser.add_argument_group(
         "columns (worked out from the file unless given)",
         "A COLUMN is a name, or a number from 1. Repeat a flag for several.",
@@ -99,7 +241,7 @@ def add_roles(parser: argparse.ArgumentParser) -> None:
         choices=["classes", "labels", "grades", "ranks"],
         help="what the label columns hold",
     )
-    for flag, role in _ROLES.items():
+    for flag, role in ROLES.items():
         group.add_argument(
             f"--{flag}", metavar="COLUMN", help=f"give it the role {role}", **repeated
         )
@@ -116,10 +258,10 @@ def add_roles(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_recipe(parser: argparse.ArgumentParser) -> None:
+def _add_recipe(parser: ArgumentParser) -> None:
     def within_limits(name: str) -> Callable[[str], int]:
         limits = SETTINGS[name].off_stage or SETTINGS[name].limits
-        return whole_number(int(limits.low), int(limits.high))
+        return _whole_number(int(limits.low), int(limits.high))
 
     group = parser.add_argument_group("model")
     group.add_argument(
@@ -141,7 +283,7 @@ def add_recipe(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--seed", type=within_limits("seed"), default=0, help="default: 0")
 
 
-def add_relations(parser: argparse.ArgumentParser) -> None:
+def _add_relations(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("what is known about the classes")
     group.add_argument(
         "--relations",
@@ -162,122 +304,20 @@ def add_relations(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def relations_of(options: argparse.Namespace, data: Dataset) -> ClassRelations | None:
-    from polycode.data.errors import DataError
-    from polycode.data.relations_file import read_relations
-    from polycode.names import quoted
-
-    combined = None
-    for place, path in enumerate(options.relations):
-        names = None if place else options.relations_names
-        try:
-            found = read_relations(
-                path, options.relations_kind, names=names, classes=data.class_counts.index
-            )
-        except DataError as error:
-            raise DataError(f"In the relations {quoted(path)}: {error}") from error
-        combined = combined + found if combined else found
-    return combined
-
-
-def recipe_of(options: argparse.Namespace) -> Recipe:
-    from polycode.evaluation.recipe import Recipe
-
-    return Recipe(
-        options.learner,
-        options.C,
-        options.code_length,
-        options.distance,
-        options.balanced,
-        options.seed,
-    )
-
-
-def format_of(options: argparse.Namespace) -> Format:
-    from polycode.data.reading.table import Format
-
-    separator = _SEPARATORS.get(options.separator, options.separator)
-    return Format(
-        options.member, options.sheet, options.encoding, separator, options.header, options.decimal
-    )
-
-
-def source_of(name: str) -> Any:
-    return sys.stdin.buffer if name == "-" else name
-
-
-def add_predictions(parser: argparse.ArgumentParser) -> None:
+def _add_predictions(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("a file of another model's predictions")
     group.add_argument(
         "--predictions",
-        action=argparse.BooleanOptionalAction,
+        action=BooleanOptionalAction,
         help="whether the file holds predictions, and not features (worked out unless given)",
     )
     group.add_argument("--against", metavar="FILE", help="a second model's, for the same rows")
 
 
-def dataset_of(options: argparse.Namespace) -> Dataset:
-    from polycode.data.dataset import interpret
+def _whole_number(least: int, most: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not text.isdecimal() or not least <= int(text) <= most:
+            raise ArgumentTypeError(f"must be a whole number from {least} to {most}")
+        return int(text)
 
-    return interpret(*_table_and_choices(options, options.file))
-
-
-def dataset_or_predictions(options: argparse.Namespace) -> Dataset | PredictionsFile:
-    from polycode.data.dataset import interpret
-    from polycode.data.errors import DataError
-    from polycode.data.predictions_file import predictions_in
-    from polycode.names import quoted
-
-    def required(found: PredictionsFile | None, name: str) -> PredictionsFile:
-        if found is None:
-            raise DataError(
-                f"No predictions were found in {quoted(name)}. Beside the labels it needs a column "
-                "such as “predicted”, or a column of scores that is named after each class."
-            )
-        return found
-
-    read = _table_and_choices(options, options.file)
-    is_meant = True if options.against else options.predictions
-    # These flags ask for a fit.
-    has_recipe = options.learner != "auto" or getattr(options, "test", None)
-    found = None if is_meant is False else predictions_in(*read)
-    if not is_meant and (found is None or (found.question and has_recipe)):
-        return interpret(*read)
-    found = required(found, options.file)
-    if has_recipe:
-        raise DataError(
-            "This file holds a model's predictions, so there is nothing to fit. To learn from its "
-            "columns all the same, add --no-predictions."
-        )
-    if found.question and not is_meant:
-        raise DataError(f"{found.question} Say which, with --predictions or --no-predictions.")
-    if not options.against:
-        return found
-    other = required(predictions_in(*_table_and_choices(options, options.against)), options.against)
-    return found.against(other, (Path(options.file).name, Path(options.against).name))
-
-
-def _table_and_choices(options: argparse.Namespace, name: str) -> tuple[Table, Choices]:
-    from polycode.data.dataset import Choices
-    from polycode.data.reading.files import read_table
-
-    table = read_table(source_of(name), format_of(options))
-    roles = {
-        _column(table, name): role
-        for flag, role in _ROLES.items()
-        for name in getattr(options, flag)
-    }
-    label = [_column(table, name) for name in options.label]
-    merge, no_label = dict(options.merge), options.no_label or None
-    return table, Choices(label, roles, options.task, merge, no_label, options.independent)
-
-
-def predictor_of(path: str) -> Any:
-    from polycode.storage.model_file import load_model, predictor_in
-
-    return predictor_in(load_model(path))
-
-
-def _column(table: Table, given: str) -> str | int:
-    is_number = given.isdecimal() and given not in table.names and 0 < len(given.lstrip("0")) < 9
-    return int(given) - 1 if is_number else given
+    return parse

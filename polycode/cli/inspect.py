@@ -2,71 +2,44 @@
 
 from __future__ import annotations
 
-import argparse
-from typing import TYPE_CHECKING, Any
+from argparse import Namespace
+from typing import Any
 
-from polycode.cli.flags import add_file, add_roles, dataset_of, new_command
-from polycode.cli.terminal import print_json, print_table, printable
-
-if TYPE_CHECKING:
-    from polycode.data.dataset import Dataset
+from polycode.cli.inputs import dataset_of
+from polycode.cli.terminal import print_json, print_lines, print_table
+from polycode.tables import count_gaps
 
 _MOST_LINES = 60
 
 
-def add_command(commands: Any) -> None:
-    parser = new_command(
-        commands,
-        "inspect",
-        _run,
-        "show how a table is read, with the reason for each guess",
-        "glass.data",
-    )
-    add_file(parser)
-    add_roles(parser)
-
-
-def described(data: Dataset) -> dict[str, Any]:
-    from polycode.tables import count_gaps
-
-    gaps = count_gaps(data.X)
-    return {
-        "rows": len(data.X),
-        "features": data.X.shape[1],
-        "task": data.task.value,
-        "label": data.label_columns,
-        "classes": data.class_counts.to_dict(),
-        "columns": [
-            {
-                "name": name,
-                "role": guess.role.value,
-                "missing": int(gaps.get(name, 0)),
-                "reason": guess.reason,
-            }
-            for name, guess in data.columns.items()
-        ],
-        "notes": [note.text for note in data.notes if not note.doubt],
-        "warnings": data.warnings,
-    }
-
-
-def _run(options: argparse.Namespace) -> None:
+def run(options: Namespace) -> None:
     data = dataset_of(options)
-    found = described(data)
+    gaps, classes = count_gaps(data.X), data.class_counts.to_dict()
+    notes = [note.text for note in data.notes if not note.doubt]
+    columns = [
+        {
+            "name": name,
+            "role": guess.role.value,
+            "missing": int(gaps.get(name, 0)),
+            "reason": guess.reason,
+        }
+        for name, guess in data.columns.items()
+    ]
     if options.json:
-        return print_json(found)
-    print(f"{data.size}.")
-    for note in found["notes"]:
-        print(printable(note))
-    numbered = [[number, *column.values()] for number, column in enumerate(found["columns"], 1)]
-    for header, lines in [
-        (["", "column", "role", "missing", "because"], numbered),
-        (["class", "rows"], list(found["classes"].items())),
-    ]:
-        if len(lines) > _MOST_LINES:
-            lines[_MOST_LINES - 10 : -10] = [["…"] * len(header)]
-        print()
-        print_table([header, *lines])
+        content = {"rows": len(data.X), "features": data.X.shape[1], "task": data.task.value}
+        content |= {"label": data.label_columns, "classes": classes, "columns": columns}
+        print_json(content | {"notes": notes, "warnings": data.warnings})
+        return
+    print_lines(f"{data.size}.", *notes)
+    numbered = [[number, *column.values()] for number, column in enumerate(columns, 1)]
+    _print_ends(["", "column", "role", "missing", "because"], numbered)
+    _print_ends(["class", "rows"], list(classes.items()))
     if data.warnings:
-        print("", *(f"Check: {printable(warning)}" for warning in data.warnings), sep="\n")
-    return None
+        print_lines("", *(f"Check: {warning}" for warning in data.warnings))
+
+
+def _print_ends(header: list[str], lines: list[Any]) -> None:
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES - 10 : -10] = [["…"] * len(header)]
+    print()
+    print_table([header, *lines])

@@ -1,20 +1,18 @@
-"""The `polycode` command."""
+"""The `polycode` command. Each subcommand but `app` is the `run` of the module of its name."""
 
 from __future__ import annotations
 
-import argparse
 import io
 import os
 import runpy
 import sys
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 
-from polycode import __version__
-from polycode.cli import evaluate, export, fit, inspect, predict, reproduce
-from polycode.cli import map as map_command
 from polycode.cli.classroom import classroom_flags, serve_lesson
+from polycode.cli.flags import command_line
 from polycode.cli.terminal import guarded_output, printable
 from polycode.datasets.bundle import BUNDLE
 from polycode.solver.problem import SolverError
@@ -23,53 +21,22 @@ from polycode.solver.problem import SolverError
 def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    parser = command_line()
     with guarded_output():
-        _obey(arguments)
+        options, others = parser.parse_known_args(arguments)
+        if options.command == "app":
+            _serve(options.classroom, options.lesson, others)
+            return
+        # Only the app takes flags that we do not know.
+        options = parser.parse_args(arguments)
+        with _exit_codes():
+            import_module(f"polycode.cli.{options.command}").run(options)
 
 
-def _obey(arguments: Sequence[str] | None) -> None:
-    parser = argparse.ArgumentParser(
-        prog="polycode",
-        description="Learn code words and an embedding together.",
-        epilog="Exit codes: 0 done, 1 bad file or failed fit, 2 wrong usage, 130 interrupted.",
-    )
-    parser.add_argument("--version", action="version", version=f"polycode {__version__}")
-    commands = parser.add_subparsers(dest="command", required=True)
-    app = commands.add_parser(
-        "app",
-        help="open the app in a browser",
-        description="Serve the app on this computer only. Other flags are passed on to "
-        "`streamlit run`, for example --server.port=8600 or --server.headless=true.",
-    )
-    app.add_argument(
-        "--classroom",
-        nargs="?",
-        const=True,
-        metavar="LESSON",
-        help="serve everyone on this computer's network, with no login, and take smaller uploads. "
-        "With a lesson file, visitors arrive at that lesson",
-    )
-    app.add_argument(
-        "--lesson", metavar="LESSON", help="open at this lesson file, with or without --classroom"
-    )
-    for command in (inspect, fit, evaluate, predict, map_command, reproduce, export):
-        command.add_command(commands)
-    known, flags = parser.parse_known_args(arguments)
-    if known.command == "app":
-        if lesson := known.classroom if isinstance(known.classroom, str) else known.lesson:
-            _run(partial(serve_lesson, Path(lesson)))
-        if known.classroom is not None:
-            os.environ["POLYCODE_CLASSROOM"] = "true"
-            flags = [*classroom_flags(flags), *flags]
-        _serve(flags)
-        return
-    options = parser.parse_args(arguments)
-    _run(partial(options.run, options))
-
-
-def _run(command: Callable[[], None]) -> None:
+@contextmanager
+def _exit_codes() -> Iterator[None]:
     try:
-        command()
+        yield
         sys.stdout.flush()
     except BrokenPipeError:
         # The reader, such as `head`, has had enough. Python would complain again as it exits.
@@ -85,7 +52,13 @@ def _run(command: Callable[[], None]) -> None:
         sys.exit(130)
 
 
-def _serve(flags: list[str]) -> None:
+def _serve(classroom: str | bool | None, lesson: str | None, flags: list[str]) -> None:
+    if lesson := classroom if isinstance(classroom, str) else lesson:
+        with _exit_codes():
+            serve_lesson(Path(lesson))
+    if classroom is not None:
+        os.environ["POLYCODE_CLASSROOM"] = "true"
+        flags = [*classroom_flags(flags), *flags]
     # Streamlit reads the .streamlit folder beside the script, which keeps it on loopback.
     sys.argv = ["streamlit", "run", str(BUNDLE / "app.py"), *flags]
     runpy.run_module("streamlit", run_name="__main__")

@@ -1,16 +1,14 @@
-"""Reading arguments from a terminal, and writing to it."""
+"""Writing to a terminal."""
 
 from __future__ import annotations
 
-import argparse
 import json
 import math
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from dataclasses import dataclass
-from typing import Any, TextIO
+from typing import Any, TextIO, TypeVar
 
 from rich.console import Console
 from rich.progress import Progress, TimeElapsedColumn
@@ -19,17 +17,9 @@ from rich.text import Text
 
 from polycode.estimators.runtime.warnings import collected_warnings
 
+Result = TypeVar("Result")
 # Control characters but tab and newline, and those that turn the direction of the text.
 _COMMANDS = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
-
-def whole_number(least: int, most: int) -> Callable[[str], int]:
-    def parse(text: str) -> int:
-        if not text.isdecimal() or not least <= int(text) <= most:
-            raise argparse.ArgumentTypeError(f"must be a whole number from {least} to {most}")
-        return int(text)
-
-    return parse
 
 
 def printable(text: object) -> str:
@@ -65,6 +55,10 @@ def guarded_output() -> Iterator[None]:
         yield
 
 
+def print_lines(*lines: object) -> None:
+    print(*map(printable, lines), sep="\n")
+
+
 def print_table(lines: Sequence[Sequence[object]]) -> None:
     table = Table.grid(padding=(0, 2))
     for line in lines:
@@ -91,15 +85,12 @@ def print_json(content: Any) -> None:
     print(json.dumps(strict(content), indent=1, default=str))
 
 
-@dataclass(frozen=True)
-class Status:
-    say: Callable[[str], None]
-    warnings: list[str]
-
-
 @contextmanager
-def status(activity: str) -> Iterator[Status]:
-    """On a terminal, says what is going on and for how long. Collects the warnings of fits."""
+def status(activity: str) -> Iterator[tuple[Callable[[str], None], list[str]]]:
+    """On a terminal, says what is going on and for how long.
+
+    Yields a way to say more, and the list that gets the warnings of fits.
+    """
     console = Console(file=getattr(sys.stderr, "unguarded", sys.stderr))
     columns = "{task.description}", TimeElapsedColumn(), "(Ctrl-C stops)"
     progress = Progress(
@@ -112,4 +103,14 @@ def status(activity: str) -> Iterator[Status]:
     )
     task = progress.add_task(activity)
     with progress, collected_warnings() as warnings:
-        yield Status(lambda text: progress.update(task, description=printable(text)), warnings)
+        yield lambda text: progress.update(task, description=printable(text)), warnings
+
+
+def run_all(tasks: Sequence[Callable[[], Result]], step: str) -> tuple[list[Result], list[str]]:
+    """One after another, counted on the terminal. Returns their results and their warnings."""
+    results = []
+    with status(step) as (say, warnings):
+        for number, task in enumerate(tasks, start=1):
+            say(f"{step} {number} of {len(tasks)}")
+            results.append(task())
+    return results, warnings

@@ -17,7 +17,7 @@ from polycode.estimators.unseen.new_rows import Answer
 from polycode.names import name_of
 from polycode.solver.graded import ranks_of
 
-_LEAST_TO_ADAPT = 30
+_LEAST_TO_ADAPT, _N_QUESTIONS = 30, 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,15 +33,10 @@ class Answers:
         return self.classes[self.values.argmax(axis=1)]
 
     @classmethod
-    def joined(cls, parts: Sequence[Answers]) -> Answers:
+    def joined(cls, parts: Sequence[Answers], order: Ints | slice = slice(None)) -> Answers:
         sets = [part.sets for part in parts if part.sets is not None]
         values = np.vstack([part.values for part in parts])
-        return cls(parts[0].classes, values, np.vstack(sets) if sets else None)
-
-    def taking(self, rows: Ints) -> Answers:
-        return Answers(
-            self.classes, self.values[rows], None if self.sets is None else self.sets[rows]
-        )
+        return cls(parts[0].classes, values[order], np.vstack(sets)[order] if sets else None)
 
     def table(self, task: Task) -> pd.DataFrame:
         """For a user: the prediction, and what it rests on."""
@@ -80,17 +75,15 @@ def can_adapt(model: Any) -> bool:
 
 def adapted_to(model: Any, X: Any, told: Sequence[Answer] = ()) -> Any:
     """The same model, unless it has unseen classes and these rows are enough to learn from."""
-    estimator = final_step(model)
     if not can_adapt(model):
         return model
+    estimator = final_step(model)
     if not told and X.shape[0] < max(_LEAST_TO_ADAPT, 2 * len(estimator.classes_)):
         return model
     adapted = estimator.adapt(encoded(model, X), told)
-    return (
-        adapted
-        if model is estimator
-        else Pipeline([*model.steps[:-1], (model.steps[-1][0], adapted)])
-    )
+    if model is estimator:
+        return adapted
+    return Pipeline([*model.steps[:-1], (model.steps[-1][0], adapted)])
 
 
 def as_told(scores: Floats, classes: Any, told: Sequence[Answer], least: float) -> Floats:
@@ -101,14 +94,12 @@ def as_told(scores: Floats, classes: Any, told: Sequence[Answer], least: float) 
     return scores
 
 
-def next_questions(
-    model: Any, X: Any, told: Sequence[Answer], count: int = 3
-) -> list[tuple[int, Any]]:
-    """So many (row, class) whose answers would help most, however few the unseen classes are."""
+def next_questions(model: Any, X: Any, told: Sequence[Answer]) -> list[tuple[int, Any]]:
+    """The (row, class) whose answers would help most: as many, however few the unseen classes."""
     estimator, rows = final_step(model), encoded(model, X)
     found: list[tuple[int, Any]] = []
     passed = list(told)
-    while len(found) < count and (more := estimator.questions(rows, passed)):
+    while len(found) < _N_QUESTIONS and (more := estimator.questions(rows, passed)):
         found += more
         # Ruling out its least likely class says nothing of a row, but takes it off the list.
         asked = [row for row, _ in more]
@@ -117,7 +108,7 @@ def next_questions(
             (row, estimator.classes_[c], False)
             for row, c in zip(asked, scores.argmin(1), strict=True)
         ]
-    return found[:count]
+    return found[:_N_QUESTIONS]
 
 
 def answers_of(model: Any, X: Any) -> Answers:

@@ -7,8 +7,9 @@ order. `CrossValidation` gathers whichever have ended.
 from __future__ import annotations
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -69,6 +70,16 @@ class FoldFit:
     evidence: FoldEvidence | None = None
 
 
+FoldTask = Callable[[], FoldFit]
+
+
+def fold_tasks(
+    fit: Callable[[Splits, Method, int], FoldFit], splits: Splits, *methods: Method
+) -> list[FoldTask]:
+    """One for each method in each fold. `fit` is `fit_fold`, or adds something to it."""
+    return [partial(fit, splits, one, fold) for one in methods for fold in range(len(splits))]
+
+
 def fit_fold(splits: Splits, method: Method, fold: int) -> FoldFit:
     """Imputing, encoding and tuning all happen inside the fold, on its training rows."""
     data, training = splits.data, splits.training(fold)
@@ -95,10 +106,8 @@ def _best_settings(method: Method, X: Floats, y: Any, groups: Ints, seed: int) -
     if not method.grid:
         return {}
     labels = pd.factorize(y, sort=True)[0]
-    are_single = len(np.unique(groups)) == len(groups)
-    if not (
-        folds := [*Splitter(_INNER_FOLDS, seed).split(X, labels, None if are_single else groups)]
-    ):
+    together = groups if len(np.unique(groups)) < len(groups) else None
+    if not (folds := [*Splitter(_INNER_FOLDS, seed).split(X, labels, together)]):
         return method.grid[0]
 
     def errors(settings: Mapping[str, Any]) -> int:
@@ -137,7 +146,7 @@ class CrossValidation:
 
     def answers(self, method: MethodKey) -> Answers:
         parts = [fit.answers for fit in self.fits[method] if fit.answers is not None]
-        return Answers.joined(parts).taking(self._order)
+        return Answers.joined(parts, self._order)
 
     def estimate(self, measure: Measure, method: MethodKey) -> Estimate:
         return measure.estimate(self._of_rows(measure, method), self._groups)

@@ -59,28 +59,29 @@ class Measure:
         return f"{self.show(estimate.mean)} ({low} to {high})"
 
 
-def class_places(y: pd.Series, answers: Answers) -> Any:
+def balanced(values: Floats, labels: Any) -> Floats:
+    """Weighted so that each class counts as much in their mean."""
+    codes = pd.factorize(labels)[0]
+    counts = np.bincount(codes)
+    return values * (counts.mean() / counts[codes])
+
+
+def surprise(probabilities: Floats) -> Floats:
+    return -np.log(np.maximum(probabilities, LEAST_PROBABILITY))
+
+
+def _places(y: pd.Series, answers: Answers) -> Ints:
     """Each row's class among the model's, or -1 if the model does not know it."""
     return pd.Index([str(name) for name in answers.classes]).get_indexer(y)
 
 
-def own_probability(y: pd.Series, answers: Answers) -> Floats:
-    places = class_places(y, answers)
-    return np.where(places < 0, 0, answers.values[np.arange(len(y)), places])
-
-
 def _wrong(y: pd.Series, answers: Answers) -> Floats:
-    return (class_places(y, answers) != answers.values.argmax(axis=1)).astype(float)
-
-
-def _wrong_by_class(y: pd.Series, answers: Answers) -> Floats:
-    codes = pd.factorize(y)[0]
-    counts = np.bincount(codes)
-    return _wrong(y, answers) * (counts.mean() / counts[codes])
+    return (_places(y, answers) != answers.values.argmax(axis=1)).astype(float)
 
 
 def _log_loss(y: pd.Series, answers: Answers) -> Floats:
-    return -np.log(np.maximum(own_probability(y, answers), LEAST_PROBABILITY))
+    places = _places(y, answers)
+    return surprise(np.where(places < 0, 0, answers.values[np.arange(len(y)), places]))
 
 
 def _out_of_order(y: pd.DataFrame, answers: Answers) -> Floats:
@@ -109,7 +110,7 @@ ERROR = Measure("Error", "The share of rows given the wrong class.", _wrong, is_
 _BALANCED = Measure(
     "Balanced error",
     "The mean of the classes' errors, so that rare ones count as much.",
-    _wrong_by_class,
+    lambda y, answers: balanced(_wrong(y, answers), y),
     is_share=True,
 )
 _LOG_LOSS = Measure(

@@ -62,27 +62,20 @@ class Splits:
         n_folds = n_folds or (N_FOLDS if len(rows) <= _MANY_ROWS else 1)
         strata = strata_in(data.y) if data.y.ndim == 1 else np.zeros_like(rows)
         groups = None if shuffled else data.grouping.groups
-        folds = held_out_rows(strata, groups, n_folds if n_folds > 1 else N_FOLDS, seed)
+        folds = _held_out(strata, groups, n_folds if n_folds > 1 else N_FOLDS, seed)
         return cls(data, rows, folds[:n_folds], seed, shuffled=shuffled)
 
     @classmethod
     def of_a_sample(
-        cls,
-        data: Dataset,
-        n_folds: int = N_FOLDS,
-        seed: int = 0,
-        most_rows: int = _MANY_ROWS,
-        *,
-        shuffled: bool = False,
+        cls, data: Dataset, n_folds: int, seed: int = 0, most_rows: int = _MANY_ROWS
     ) -> Splits:
-        """Past `most_rows`, a random part of the data that keeps every class."""
-        firsts, shuffled = ~data.y.duplicated().to_numpy(), shuffled or data.choices.independent
+        """Shuffled. Past `most_rows`, a random part of the data that keeps every class."""
+        firsts = ~data.y.duplicated().to_numpy()
         order = np.lexsort([np.random.default_rng(seed).random(len(firsts)), ~firsts])
         rows = np.sort(order[:most_rows])
         labels = data.class_counts.index.get_indexer(data.y.iloc[rows])
-        groups = None if shuffled or data.grouping.groups is None else data.groups[rows]
-        folds: list[Ints] = [rows[own] for own in held_out_rows(labels, groups, n_folds, seed)]
-        return cls(data, rows, folds, seed, shuffled=shuffled)
+        folds: list[Ints] = [rows[own] for own in _held_out(labels, None, n_folds, seed)]
+        return cls(data, rows, folds, seed, shuffled=True)
 
     def thinned(self, most_rows: int) -> Splits:
         """The same folds, with about so many rows to train on. Every class keeps a row."""
@@ -191,7 +184,7 @@ class Splits:
         return bool(self.tested.subjects.iloc[self.held_out[0]].isin(known).mean() > 0.05)
 
 
-def held_out_rows(labels: Ints, groups: Ints | None, n_folds: int, seed: int) -> list[Ints]:
+def _held_out(labels: Ints, groups: Ints | None, n_folds: int, seed: int) -> list[Ints]:
     held_out = [test for _, test in Splitter(n_folds, seed).split(labels, labels, groups)]
     if not held_out:
         raise DataError("Every class has only one row, so no row can be held out for testing.")

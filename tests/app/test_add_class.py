@@ -125,17 +125,17 @@ def test_a_new_class_is_sought_in_the_file_to_predict_whose_strays_are_flagged()
     assert (task.target, len(task.trained), task.truth) == (NEW, len(bench.data.X), None)
     row, _ = session.result.questions[0]
     session = answer(bench, task, row, is_one := bool(Y[~is_training][row] == NEW))
-    found = bench.predictions(bench.rows_like(bench.data), session.result.pipeline)
-    table = found.predictions.table
+    found = bench.predictions(new := bench.rows_like(bench.data), session.result.pipeline)
+    table = found.table
     assert table["predicted"].tolist() == [
         session.result.names[c] for c in session.result.scores.argmax(1)
     ]
     assert (table["predicted"][Y[~is_training] == NEW] == NEW).mean() > 0.7
     assert (table["answered"].sum(), table[f"probability {NEW}"][row]) == (1, is_one)
-    assert "learned from these rows" in found.predictions.notes[0]
+    assert "learned from these rows" in found.notes[0]
     session.asked = [row]
     own = session.message()
-    for message in (own, predictions_map(own, found.predictions.model, found.data.X, [row])):
+    for message in (own, predictions_map(own, found.model, new.data.X, [row])):
         strays = [one.get("isStray", False) for one in message["rows"]]
         assert (strays, all(strays[-3:])) == (table["none of these"].eq(1).tolist(), True)
         assert message["rows"][row]["asked"] == 1

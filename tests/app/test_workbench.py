@@ -4,7 +4,6 @@ import io
 import json
 import os
 import shutil
-import time
 import uuid
 import zipfile
 from pathlib import Path
@@ -16,16 +15,17 @@ from sklearn.datasets import dump_svmlight_file
 
 from polycode.app.shell.work import VisitorWork
 from polycode.app.your_data.example import example_outcome, fresh_example
-from polycode.app.your_data.outcome import Outcome
 from polycode.app.your_data.readings import SecondFile, Upload
 from polycode.app.your_data.workbench import Workbench
 from polycode.evaluation.recipe import Recipe
 from polycode.evaluation.reports import breakdown
 from polycode.lessons.course import COURSE
 from polycode.lessons.progress import Progress
-from polycode.storage.model_file import model_bytes
 from tests.app.browser.driver import eventually
 from tests.problems import documents
+
+# One held-out fifth, since each fold grows a whole forest.
+QUICK = Recipe("linear"), 1
 
 
 @pytest.fixture
@@ -42,21 +42,20 @@ def table(name):
 
 
 def fitted(bench):
-    bench.chosen = Recipe("linear"), 5
+    bench.chosen = QUICK
     bench.fit()
     return ended(bench)
 
 
 def ended(bench):
-    while bench.job.busy:
-        time.sleep(0.05)
-    bench.collect()
+    eventually(lambda: not bench.fits.job.busy, 300)
+    bench.fits.collect()
     return bench
 
 
 def predicted(bench):
     model = (bench.opened or bench.outcome).model
-    return bench.predictions(bench.rows_like(model), model).predictions.table
+    return bench.predictions(bench.rows_like(model), model).table
 
 
 def test_each_address_leads_back_to_its_own_reading_even_in_a_new_tab(tab):
@@ -110,7 +109,7 @@ def test_a_fit_comes_back_whole_with_its_test_file_and_predictions(tab):
     assert theirs.class_map | {"id": ""} == ours.class_map | {"id": ""}
     assert breakdown.importance(theirs.evaluation).equals(breakdown.importance(ours.evaluation))
 
-    other.open(Upload("mine.polycode", model_bytes(ours.model)))
+    other.open(Upload("mine.polycode", ours.model_file()))
     words = [
         [one["word"] for one in chart["classes"]]
         for chart in (ours.class_map, other.opened.class_map)
@@ -149,7 +148,10 @@ def test_a_fit_that_took_the_patient_for_a_feature_opens_as_it_was(tab):
     assert bench.outcome.evaluation.headline() == (
         "The error is 0.0% (0.0 to 9.6) for rows that were held out at random."
     )
-    assert ([*bench.outcome.reading.data.X], [*bench.data.X]) == (["patient", "size"], ["size"])
+    assert ([*bench.outcome.order.reading.data.X], [*bench.data.X]) == (
+        ["patient", "size"],
+        ["size"],
+    )
     assert "for patients" in fitted(bench).outcome.evaluation.headline()
 
 
@@ -179,7 +181,7 @@ def test_a_folder_that_cannot_be_written_loses_nothing_in_the_tab(tab, monkeypat
     monkeypatch.setenv("POLYCODE_HOME", str(blocked))
     bench = tab()
     bench.open(table("mine.csv"))
-    assert fitted(bench).outcome.reading.file.name == "mine.csv"
+    assert fitted(bench).outcome.order.reading.file.name == "mine.csv"
     assert bench.work.messages == [
         "Your work cannot be saved, so a reload will lose it: Not a directory."
     ]
@@ -242,7 +244,7 @@ def test_every_fit_of_a_file_is_listed_with_it_and_with_no_other(tab):
 
 def test_it_opens_on_the_worked_example_with_no_fit_and_saves_nothing(tab):
     (bench := tab()).fit_if_new()
-    assert (bench.outcome, bench.job, bench.link()) == (example_outcome(), None, {})
+    assert (bench.outcome, bench.fits.job, bench.link()) == (example_outcome(), None, {})
     assert (bench.changes_since(bench.outcome.order), bench.work.recent()) == ([], [])
     assert bench.splits.is_like(bench.setup.splits)
 
@@ -254,7 +256,7 @@ def test_the_stored_example_is_what_a_fresh_fit_gives():
     Other processors round differently, and trees then split elsewhere. With the arithmetic of
     three, up to 5.5 % of our predictions differed, and the error by up to 5 % of itself.
     """
-    both = example_outcome(), Outcome.of(fresh_example())
+    both = example_outcome(), fresh_example()
     stored, fresh = (one.evaluation for one in both)
     assert stored.splits.is_like(fresh.splits)
     for side, alike in (("ours", 0.9), ("forest", 0.99)):
@@ -270,10 +272,10 @@ def test_the_stored_example_is_what_a_fresh_fit_gives():
 
 def test_a_clear_file_is_fitted_unasked_and_only_once(tab):
     for is_first in (True, False):
-        (bench := tab()).chosen = Recipe("linear"), 5
+        (bench := tab()).chosen = Recipe("linear"), 2
         bench.follow({"data": "iris"})
         bench.fit_if_new()
-        assert (bench.job is not None) == is_first
+        assert (bench.fits.job is not None) == is_first
         assert len((ended(bench) if is_first else bench).outcome.evaluation.targets) == 150
 
 
@@ -281,17 +283,17 @@ def test_a_fit_that_ends_while_the_page_is_drawn_is_news_until_it_is_collected(t
     (bench := tab()).open(table("mine.csv"))
     bench.chosen = Recipe("linear"), 2
     bench.fit()
-    eventually(lambda: not bench.job.busy)
-    assert bench.has_news()
-    bench.collect()
-    assert (bench.has_news(), bench.outcome is None) == (False, False)
+    eventually(lambda: not bench.fits.job.busy)
+    assert bench.fits.has_news()
+    bench.fits.collect()
+    assert (bench.fits.has_news(), bench.outcome is None) == (False, False)
 
 
 def test_a_doubtful_file_waits_for_its_answer(tab):
-    (bench := tab()).chosen = Recipe("linear"), 5
+    (bench := tab()).chosen = QUICK
     bench.open(Upload("slip.csv", table("").content.replace(b",x\n", b",X\n", 3)))
     bench.fit_if_new()
-    assert (bench.has_question, bench.job) == (True, None)
+    assert (bench.has_question, bench.fits.job) == (True, None)
     bench.choose(merge={"X": "x"})
     bench.fit_if_new()
     assert list(ended(bench).outcome.model.classes_) == [*"xyz"]

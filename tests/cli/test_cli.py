@@ -160,7 +160,7 @@ def test_a_file_cannot_send_commands_to_the_terminal(run, tmp_path, monkeypatch)
     assert run("predict", "m", "t.csv", "--json")[1]["predicted"] == name
     run("predict", "m", "t.csv", "-o", "out.csv")
     assert pd.read_csv("out.csv")["predicted"][1] == name
-    monkeypatch.setattr("polycode.cli.inspect._run", lambda options: print(name))
+    monkeypatch.setattr("polycode.cli.inspect.run", lambda options: print(name))
     assert "\x1b" not in run("inspect", "t.csv")
 
 

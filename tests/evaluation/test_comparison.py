@@ -1,5 +1,3 @@
-from functools import partial
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -112,7 +110,7 @@ def test_reproduce_uci_states_each_claim_with_the_lead_that_its_runs_give(
 ):
     """On two splits of iris, since the whole takes minutes."""
     monkeypatch.setattr(section_4_1, "N_SPLITS", 2)
-    monkeypatch.setattr(section_4_1, "fits", partial(section_4_1.fits, data=["iris"]))
+    monkeypatch.setattr(section_4_1, "DATA", ["iris"])
     main(["reproduce", "uci", "--jobs", "1", "-o", str(tmp_path / "runs.csv")])
     out, errors = (
         capsys.readouterr().out,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -15,12 +15,12 @@ from polycode.app.shell.address import linked, linked_set
 from polycode.app.shell.page import open_tab
 from polycode.app.shell.text import plain
 from polycode.app.shell.widgets import chart, csv_button, follow
-from polycode.app.your_data.comparisons import CompareRun
+from polycode.app.your_data.comparisons import VARIED, CompareRun
 from polycode.app.your_data.readings import new_id
 from polycode.app.your_data.results import current_outcome, headline
 from polycode.app.your_data.workbench import Workbench
 from polycode.data.targets import Task
-from polycode.evaluation.cross_validation import CrossValidation, FoldFit, Method
+from polycode.evaluation.cross_validation import CrossValidation, FoldFit
 from polycode.evaluation.estimates import Estimate
 from polycode.evaluation.experiments import section_4_1
 from polycode.evaluation.measures import ERROR
@@ -28,11 +28,10 @@ from polycode.evaluation.peers import methods
 from polycode.evaluation.peers.forest import FOREST_ROWS, forest_size
 from polycode.evaluation.peers.methods import DESCRIPTIONS
 from polycode.evaluation.reports import breakdown
-from polycode.evaluation.reports.comparison import comparison_fits, fit_table, method_table
+from polycode.evaluation.reports.comparison import method_table
 from polycode.evaluation.reports.evaluation import FOREST, OURS
 from polycode.plot.comparison import curves_figure, method_figure
 from polycode.plot.results import calibration_figure
-from polycode.scenes.settings import SETTINGS
 
 _DETAILS = {
     "measures": "Other measures",
@@ -41,10 +40,7 @@ _DETAILS = {
     "paper": "The paper's experiment",
 }
 _ROWS = {1000: "1,000", 5000: "5,000", 20_000: "20,000", 10**7: "All"}
-_SLOW = ("Tuned blend", "Gradient boosting")
 _YOURS, _ROWS_FOR_NU = "Your model", 300
-# What the places on each kind of curve stand for.
-_VARIED = {"lengths": "code length", "path-C": "C", "path-nu": "ν"}
 
 
 def compare_panel(bench: Workbench) -> None:
@@ -74,18 +70,8 @@ def compare_panel(bench: Workbench) -> None:
             help="Larger data are thinned at random, because SVMs are slow on many rows.",
             **linked("rows", "compare-rows", list(_ROWS), 5000),
         )
-
-    def chosen_methods() -> list[Method]:
-        data = bench.data
-        width = sum(data.encoder().fit(data.X, data.y).sizes())
-        known = methods.all_methods(bench.setup.recipe, width)
-        return [known[name] for name in sorted(known, key=_SLOW.__contains__) if name in chosen]
-
-    splits = bench.splits.thinned(most_rows)
-    wanted = CompareRun("methods", bench.setup, splits, most_rows)
-    _comparison(
-        bench, replace(wanted, methods=frozenset(chosen)), "Compare", chosen_methods, right, left
-    )
+    wanted = CompareRun("methods", bench.setup, bench.splits.thinned(most_rows), most_rows)
+    _comparison(bench, replace(wanted, methods=frozenset(chosen)), "Compare", right, left)
     with open_tab(_DETAILS, "compare-tab", "view") as tab:
         if tab == "measures":
             _measures(bench)
@@ -101,8 +87,7 @@ def _lengths(bench: Workbench, wanted: CompareRun) -> None:
         "learned and fixed codes of several lengths, to show where learning the code helps. A "
         "classic code joins in once it has enough bits to give each class its own word."
     )
-    lengths = partial(methods.by_length, bench.setup.recipe, len(bench.data.class_counts))
-    _comparison(bench, replace(wanted, key="lengths"), "Try the lengths", lengths)
+    _comparison(bench, replace(wanted, key="lengths"), "Try the lengths")
 
 
 def _penalties(bench: Workbench, wanted: CompareRun) -> None:
@@ -120,7 +105,6 @@ def _penalties(bench: Workbench, wanted: CompareRun) -> None:
         "lets the margin adapt.",
         **linked("vary", "compare-path", list(forms), "C"),
     )
-    path = partial(methods.by_penalty, bench.setup.recipe, SETTINGS["C"].offered)
     if form == "nu":
         st.caption(
             "This form needs the paper's solver, which is slow. So it gets dot scores, at most "
@@ -128,26 +112,13 @@ def _penalties(bench: Workbench, wanted: CompareRun) -> None:
             "share is below that of the rows that cannot be fitted, nothing is learned."
         )
         wanted = replace(wanted, splits=bench.splits.thinned(_ROWS_FOR_NU), most_rows=_ROWS_FOR_NU)
-        path = partial(methods.by_nu, bench.setup.recipe)
-    _comparison(bench, replace(wanted, key=f"path-{form}"), "Try the values", path)
+    _comparison(bench, replace(wanted, key=f"path-{form}"), "Try the values")
 
 
 def _comparison(
-    bench: Workbench,
-    wanted: CompareRun,
-    label: str,
-    chosen: Callable[[], Sequence[Method]],
-    buttons: Any = None,
-    picture: Any = None,
+    bench: Workbench, wanted: CompareRun, label: str, buttons: Any = None, picture: Any = None
 ) -> None:
-    varied = _VARIED.get(wanted.key, "")
-
-    def tasks() -> Sequence[Callable[[], FoldFit]]:
-        assert wanted.splits is not None
-        return comparison_fits(wanted.splits, chosen())
-
-    def table(run: Any) -> pd.DataFrame:
-        return fit_table(run.splits, run.results, varied).assign(**run.settings())
+    varied = VARIED.get(wanted.key, "")
 
     def draw(fits: list[FoldFit]) -> None:
         failures = (f"{fit.method[0]} failed: {fit.failure}" for fit in fits if fit.failure)
@@ -161,7 +132,7 @@ def _comparison(
             st.caption(f"Once you have pressed “{label}”, each method appears here as it ends.")
 
     with buttons or st.container():
-        run = _run(bench, wanted, label, tasks, table, disabled=not (varied or wanted.methods))
+        run = _run(bench, wanted, label, disabled=not (varied or wanted.methods))
     with picture or st.container():
         if not run.asks_the_same(wanted):
             st.warning(
@@ -269,10 +240,7 @@ def _paper(bench: Workbench) -> None:
             st.table(pd.DataFrame(lines, columns=header), border="horizontal", hide_index=True)
         st.caption(f"{section_4_1.INTERVALS} {section_4_1.METHOD}")
 
-    wanted, label = CompareRun("paper", bench.setup), "Run the paper's experiment"
-    run = _run(
-        bench, wanted, label, section_4_1.fits, lambda run: section_4_1.all_fits(run.results)
-    )
+    run = _run(bench, CompareRun("paper", bench.setup), "Run the paper's experiment")
     _follow(run, draw, "runs")
 
 
@@ -283,24 +251,17 @@ def _follow(run: CompareRun, draw: Callable[[list[Any]], None], unit: str = "fit
         draw(run.results)
 
 
-def _run(
-    bench: Workbench,
-    wanted: CompareRun,
-    label: str,
-    tasks: Callable[[], Sequence[Callable[[], Any]]],
-    table: Callable[[Any], pd.DataFrame],
-    disabled: bool = False,
-) -> CompareRun:
+def _run(bench: Workbench, wanted: CompareRun, label: str, disabled: bool = False) -> CompareRun:
     """With the buttons that start it and download it. Returns the `wanted` one if none has run."""
     with st.container(horizontal=True):
         if st.button(label, type="primary", disabled=disabled):
             if before := bench.runs.pop(wanted.key, None):
                 before.give_up(bench.work)
             bench.runs[wanted.key] = started = replace(wanted, id=new_id())
-            started.start(bench.work, tasks())
+            started.start(bench.work)
         if run := bench.runs.get(wanted.key):
             # Streamlit keeps the callback, and a job that is never forgotten is never cancelled.
-            held = partial(table, weakref.proxy(run))
+            held = partial(CompareRun.table, weakref.proxy(run))
             help = "The file has a line for each fit that has ended, with the data and settings."
             csv_button("Download as CSV", held, f"polycode-{run.key}", help)
     if run and not (run.job or run.saved):

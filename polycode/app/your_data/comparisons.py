@@ -7,17 +7,25 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
+import pandas as pd
+
 from polycode.app.shell.work import VisitorWork
 from polycode.app.shell.work_list import COMPARISONS
 from polycode.app.your_data.fit_order import Find, FitOrder
 from polycode.app.your_data.readings import new_id
 from polycode.checks import listed
-from polycode.evaluation.peers.methods import classifier
+from polycode.evaluation.experiments import section_4_1
+from polycode.evaluation.peers import methods
+from polycode.evaluation.reports.comparison import comparison_fits, fit_table
 from polycode.evaluation.splits import Splits
-from polycode.scenes.settings import LEARNER_TITLES
-from polycode.storage.fold_parts import pack_fits, unpack_fits
+from polycode.scenes.settings import LEARNER_TITLES, SETTINGS
+from polycode.storage.fold_parts import pack_fits, saved_splits, unpack_fits
 from polycode.storage.work_folder import Blobs
 from polycode.workers.jobs import Job
+
+_SLOW = ("Tuned blend", "Gradient boosting")
+# What the places on each kind of curve stand for.
+VARIED = {"lengths": "code length", "path-C": "C", "path-nu": "ν"}
 
 
 @dataclass(eq=False)
@@ -37,11 +45,35 @@ class CompareRun:
     def results(self) -> list[Any]:
         return list(self.job.results if self.job else self.saved)
 
+    def tasks(self) -> Sequence[Callable[[], Any]]:
+        if self.order is None or self.splits is None:
+            return section_4_1.fits()
+        recipe, data = self.order.recipe, self.splits.data
+        if self.key == "lengths":
+            chosen = methods.by_length(recipe, len(data.class_counts))
+        elif self.key == "path-C":
+            chosen = methods.by_penalty(recipe, SETTINGS["C"].offered)
+        elif self.key == "path-nu":
+            chosen = methods.by_nu(recipe)
+        else:
+            known = methods.all_methods(recipe, sum(data.encoder().fit(data.X, data.y).sizes()))
+            names = sorted(known, key=_SLOW.__contains__)
+            chosen = [known[name] for name in names if name in self.methods]
+        return comparison_fits(self.splits, chosen)
+
+    def table(self) -> pd.DataFrame:
+        """Every fit that has ended, for download."""
+        if self.splits is None:
+            return section_4_1.all_fits(self.results)
+        table = fit_table(self.splits, self.results, VARIED.get(self.key, ""))
+        return table.assign(**self.settings())
+
     def settings(self) -> dict[str, object]:
         """What was run, without the setting that is varied."""
         assert self.order is not None
         assert self.splits is not None
-        data, ours = self.splits.data, classifier(self.order.recipe)
+        data, ours = self.splits.data, methods.classifier(self.order.recipe)
+        length = ours.code_length or min(len(data.class_counts) - 1, 64)
         found = {
             "data": self.order.reading.file.name,
             "label": data.label_columns[0],
@@ -52,9 +84,8 @@ class CompareRun:
             "our learner": LEARNER_TITLES[str(ours.learner)],
             "our scores": "dot" if self.key == "path-nu" else self.order.recipe.distance or "dot",
             "our C": None if self.key.startswith("path") else self.order.recipe.C or 1.0,
-            "our code length": ours.code_length or min(len(data.class_counts) - 1, 64),
+            "our code length": None if self.key == "lengths" else length,
         }
-        found |= {"our code length": None} if self.key == "lengths" else {}
         return {name: value for name, value in found.items() if value is not None}
 
     def summary(self) -> str:
@@ -85,14 +116,14 @@ class CompareRun:
         if self.order and not (self.saved or (self.job and len(self.results) == self.job.total)):
             work.remove(self.order.group, "comparison", self.id)
 
-    def start(self, work: VisitorWork, tasks: Sequence[Callable[[], Any]]) -> None:
+    def start(self, work: VisitorWork) -> None:
         assert self.order is not None
-        about, title = replace(self), f"The comparison of {COMPARISONS[self.key]}"
+        about, tasks = replace(self), self.tasks()
         # So that its address and “Your work” know it while it runs.
         about._save(work, [])
         self.job = work.start(
             self.id,
-            title,
+            f"The comparison of {COMPARISONS[self.key]}",
             tasks,
             about,
             group=self.order.group,
@@ -123,7 +154,7 @@ def _restored(
         return CompareRun(entry["key"], id=id, saved=list(named))
     if (order := FitOrder.of_entry(work, id, find, entry, blobs)) is None:
         return None
-    if (splits := order.saved_splits(entry, blobs)) is None:
+    if (splits := saved_splits(entry, blobs, order.data, order.test_data)) is None:
         # Release 0.1 took no column for a group or a split.
         data = order.reading.with_choices(replace(order.reading.choices, independent=True)).data
         assert data is not None

@@ -13,6 +13,7 @@ from polycode.app.shell.controls import fit_control
 from polycode.app.shell.text import plain
 from polycode.app.shell.uploads import empty_upload, new_upload
 from polycode.app.shell.widgets import follow
+from polycode.app.your_data.file_controls import on_choice
 from polycode.app.your_data.readings import SecondFile, Upload, new_id
 from polycode.app.your_data.workbench import Workbench
 from polycode.data.reading.table import distinct_names
@@ -127,31 +128,21 @@ def _label(bench: Workbench, menu: Any) -> None:
     chosen = data.label_columns if data else given or []
     several = st.session_state.setdefault(f"several-{reading.id}", len(chosen) > 1)
 
-    def choose() -> None:
-        picked = st.session_state[f"{key}s" if several else key]
-        # Streamlit can report a change as the widget leaves the page.
-        if bench.attempt is not reading or (picked if several else [picked]) == chosen:
-            return
+    def choose(picked: list[str]) -> None:
         # One column is only half of a choice of several.
-        if picked and (not several or len(picked) > 1):
-            bench.choose(label=picked if several else [picked], task=None, merge={}, no_label=None)
+        if bench.attempt is reading and all(picked) and len(picked) >= (2 if several else 1):
+            bench.choose(label=picked, task=None, merge={}, no_label=None)
 
     names = reading.table.names
     if several:
         help = "Choose one column for each class. They can hold 0 and 1, grades, or ranks."
-        st.multiselect(
-            "Columns to predict", names, chosen, help=help, key=key + "s", on_change=choose
-        )
+        common = on_choice(f"{key}s", chosen, choose)
+        st.multiselect("Columns to predict", names, chosen, help=help, **common)
     else:
+        help = "This column holds each row's class. “The table” says why it was chosen."
         place = names.index(chosen[0]) if len(chosen) == 1 else None
-        st.selectbox(
-            "Column to predict",
-            names,
-            place,
-            help="This column holds each row's class. “The table” says why it was chosen.",
-            key=key,
-            on_change=choose,
-        )
+        common = on_choice(key, None if place is None else names[place], lambda one: choose([one]))
+        st.selectbox("Column to predict", names, place, help=help, **common)
     menu.toggle(
         "Several label columns",
         key=f"several-{reading.id}",
@@ -161,11 +152,10 @@ def _label(bench: Workbench, menu: Any) -> None:
     if data and several != (len(chosen) > 1):
         menu.caption(f"Until you choose, the data stay as {data.task.description}.")
     if several and len(chosen) > 1:
-        tasks, task_key = [task for task in Task if task is not Task.CLASSES], f"task-{reading.id}"
+        tasks = [task for task in Task if task is not Task.CLASSES]
 
-        def choose_task() -> None:
-            task = st.session_state[task_key]
-            if bench.attempt is reading and task != (data and data.task):
+        def choose_task(task: Task) -> None:
+            if bench.attempt is reading:
                 bench.choose(label=chosen, task=task)
 
         menu.selectbox(
@@ -174,13 +164,12 @@ def _label(bench: Workbench, menu: Any) -> None:
             [*map(str, tasks)].index(data.task) if data else None,
             format_func=lambda task: task.description.capitalize(),
             help="Each of these is learned by the ranker, which solves the paper's problem (9).",
-            key=task_key,
-            on_change=choose_task,
+            **on_choice(f"task-{reading.id}", data and data.task, choose_task),
         )
 
 
 def _fit(bench: Workbench, button: Any, progress: Any) -> None:
-    is_under_way = bench.is_fitting and bench.setup.is_like(bench.order)
+    is_under_way = bench.fits.is_busy_with(bench.setup)
     is_due = bench.changes_since(bench.outcome.order) if bench.outcome else not bench.wants_fit
     kind, is_off = "primary" if is_due else "secondary", is_under_way or bench.is_blocked
     # A callback would come before the settings that were changed with the same click.
@@ -188,8 +177,8 @@ def _fit(bench: Workbench, button: Any, progress: Any) -> None:
         bench.fit()
         st.rerun()
     with progress, st.container(horizontal=True, vertical_alignment="bottom", key="progress"):
-        if bench.job:
-            follow(bench.job, "fit", has_news=bench.has_news)
+        if bench.fits.job:
+            follow(bench.fits.job, "fit", has_news=bench.fits.has_news)
 
 
 def _settings(bench: Workbench, learner: str) -> tuple[Recipe, int | None]:
@@ -237,11 +226,11 @@ def notices(bench: Workbench) -> None:
     if bench.file is st.session_state.get("sent-from-playground"):
         back = "Once the file is read as you meant it, **The table** can open it in the Playground."
         st.info(obstacle(bench.data) or back)
-    if bench.fit_error:
-        st.error(plain(bench.fit_error))
-    if bench.order and not bench.job:
+    if bench.fits.error:
+        st.error(plain(bench.fits.error))
+    if (order := bench.fits.order) and not bench.fits.job:
         st.warning(
-            f"The fit to {plain(bench.order.reading.file.name)} did not end, because the server "
+            f"The fit to {plain(order.reading.file.name)} did not end, because the server "
             "stopped or the fit was given up. Press Fit to run it again."
         )
     if (test := bench.test) and (test.data is None or test.data.warnings):

@@ -5,13 +5,11 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
-from polycode.app.your_data.fit_order import FitOrder, FitResult
+from polycode.app.your_data.fit_order import FitOrder
 from polycode.app.your_data.outcome import Outcome
-from polycode.app.your_data.readings import Reading, Upload
-from polycode.data.reading.table import Format
+from polycode.app.your_data.readings import Reading
 from polycode.datasets.bundle import BUNDLE
 from polycode.datasets.samples import EXAMPLE
 from polycode.evaluation.recipe import Recipe
@@ -22,18 +20,16 @@ _PATH = BUNDLE / "sample_data" / f"{EXAMPLE}-fit.work"
 
 @cache
 def example_order() -> FitOrder:
-    reading = replace(Reading.of(Upload.bundled(EXAMPLE), Format()), id=EXAMPLE)
-    return FitOrder(reading, None, Recipe(), None, EXAMPLE)
+    return FitOrder(Reading.bundled(EXAMPLE), None, Recipe(), None, EXAMPLE)
 
 
 @cache
 def example_outcome() -> Outcome:
-    return Outcome.of(read_entry(_PATH, example_order().restored))
+    return read_entry(_PATH, partial(Outcome.restored, example_order()))
 
 
-def fresh_example() -> FitResult:
-    order = example_order()
-    return order.result_of([task() for task in order.tasks()], [])
+def fresh_example() -> Outcome:
+    return Outcome.of(example_order(), [task() for task in example_order().tasks()])
 
 
 if __name__ == "__main__":

@@ -12,18 +12,19 @@ from polycode.app.shell.text import plain
 from polycode.app.shell.uploads import empty_upload, is_showing_a_file, new_upload
 from polycode.app.shell.widgets import csv_button
 from polycode.app.your_data.file_controls import second_file_controls
-from polycode.app.your_data.readings import MatchedFile, SecondFile, Upload
-from polycode.app.your_data.row_answers import PredictedFile, Source
+from polycode.app.your_data.readings import SecondFile, Upload
+from polycode.app.your_data.row_answers import Source
 from polycode.app.your_data.workbench import Workbench
 from polycode.arrays import is_sparse
 from polycode.data.dataset import Dataset
 from polycode.data.errors import counted
+from polycode.evaluation.reports.predictions import PredictedRows
 from polycode.names import name_of, quoted
 
 _SHOWN_ROWS, _SHOWN_VALUES = 1000, 40
 
 
-def file_to_predict(bench: Workbench, like: Any) -> MatchedFile | None:
+def file_to_predict(bench: Workbench, like: Any) -> SecondFile | None:
     """None unless one is open, and has the columns of that model or data set."""
     if bench.given is None:
         empty_upload("new-file")
@@ -42,22 +43,22 @@ def file_to_predict(bench: Workbench, like: Any) -> MatchedFile | None:
         right.button(f"Close {name}", "close-new", on_click=bench.predict, args=(None,))
     if new.data is None:
         st.error(f"**{name}** cannot be predicted. {plain(new.error)}")
-    is_clear = new.data is not None and not (new.data.warnings or new.given.match)
+    is_clear = new.data is not None and not (new.data.warnings or new.match)
     with right.popover("How it was read") if is_clear else st.container():
         second_file_controls(new, bench.predict)
     return new if new.data else None
 
 
-def predictions_table(new: MatchedFile, found: PredictedFile) -> None:
-    table = found.predictions.table
+def predictions_table(new: SecondFile, found: PredictedRows) -> None:
+    table = found.table
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{plain(new.file.name)}: {counted(len(table), 'row')}**", width="stretch")
         help = "Each prediction comes with its row's line number and identifiers."
         csv_button(
             "Download these predictions", lambda: table, f"{new.file.stem}-predictions", help
         )
-    if notes := found.predictions.notes:
-        st.markdown(plain(" ".join(notes)))
+    if found.notes:
+        st.markdown(plain(" ".join(found.notes)))
     # The flags are a file's last columns, and would be out of sight there.
     shown = sorted(table, key=lambda name: name.startswith("probability "))[:100]
     st.dataframe(table[shown].head(_SHOWN_ROWS), hide_index=True, row_height=27)

@@ -10,7 +10,7 @@ from polycode.app.shell.slides import show_map
 from polycode.app.shell.text import plain
 from polycode.app.shell.uploads import empty_upload, new_upload
 from polycode.app.your_data.controls import tabs_key
-from polycode.app.your_data.file_controls import format_controls
+from polycode.app.your_data.file_controls import format_controls, on_choice
 from polycode.app.your_data.preview import first_rows
 from polycode.app.your_data.readings import Upload
 from polycode.app.your_data.workbench import Workbench
@@ -97,20 +97,16 @@ def _ways_out(bench: Workbench) -> None:
     reading = bench.attempt
     assert reading.table is not None
     assert reading.predictions is not None
-    names, key = reading.table.names, f"true-labels-{reading.id}"
+    names, label = reading.table.names, str(reading.predictions.y.name)
 
-    def choose_label() -> None:
+    def choose_label(name: str) -> None:
         if bench.attempt is reading:
-            bench.choose(label=[st.session_state[key]])
+            bench.choose(label=[name])
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        place, help = (
-            names.index(str(reading.predictions.y.name)),
-            "The predictions are judged by these.",
-        )
-        st.selectbox(
-            "True labels", names, place, key=key, help=help, on_change=choose_label, width=240
-        )
+        help = "The predictions are judged by these."
+        common = on_choice(f"true-labels-{reading.id}", label, choose_label)
+        st.selectbox("True labels", names, names.index(label), help=help, width=240, **common)
         st.button(
             "Read them as features",
             help="polycode then fits a model of its own to these columns.",

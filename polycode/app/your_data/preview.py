@@ -8,7 +8,7 @@ import streamlit as st
 from polycode.app.host.held_values import showing
 from polycode.app.shell.text import plain
 from polycode.app.shell.widgets import chart
-from polycode.app.your_data.file_controls import format_controls, second_file_controls
+from polycode.app.your_data.file_controls import format_controls, on_choice, second_file_controls
 from polycode.app.your_data.readings import Reading
 from polycode.app.your_data.use import playground_button
 from polycode.app.your_data.workbench import Workbench
@@ -161,24 +161,18 @@ def _classes(bench: Workbench, data: Dataset) -> None:
 
     assert bench.attempt.table is not None
     table = bench.attempt.table
-    typed = {*table.columns[table.names.index(data.label_columns[0])].text.categories} - {
-        "",
-        *choices.merge,
-    }
-    key, left_out = f"no-label-{bench.attempt.id}", typed - {*counts.index}
-
-    def leave_out() -> None:
-        if {*st.session_state[key]} != left_out:
-            bench.choose(no_label=st.session_state[key])
-
+    label = table.columns[table.names.index(data.label_columns[0])]
+    typed = in_natural_order({*label.text.categories} - {"", *choices.merge})
+    left_out = [name for name in typed if name not in counts.index]
     st.multiselect(
         "Leave out the rows of",
-        in_natural_order(typed),
-        in_natural_order(left_out),
+        typed,
+        left_out,
         placeholder="No class",
         help="Use this for a name that means “no label”, or for a class that is too rare to learn.",
-        key=key,
-        on_change=leave_out,
+        **on_choice(
+            f"no-label-{bench.attempt.id}", left_out, lambda names: bench.choose(no_label=names)
+        ),
     )
 
 

@@ -17,10 +17,12 @@ from polycode.data.predictions_file import PredictionsFile, predictions_in
 from polycode.data.reading.files import read_table
 from polycode.data.reading.table import Format, Table
 from polycode.datasets.samples import TABLES, sample_content
+from polycode.evaluation.answers import final_step
 from polycode.evaluation.reports.other_model import OtherModelReport
 from polycode.names import quoted
-from polycode.stage.map_wire import predictions_message
+from polycode.stage.map_wire import model_map_message, predictions_message
 from polycode.stage.messages import MapMessage
+from polycode.storage.model_file import load_model, predictor_in
 from polycode.storage.work_folder import Blobs, WorkFolder, digest
 
 _FORM = ("member", "sheet", "encoding", "separator", "header", "decimal")
@@ -91,6 +93,11 @@ class Reading:
             return cls(file, form, error=str(error))
         return cls(file, form, table=table).with_choices(choices or Choices())
 
+    @classmethod
+    def bundled(cls, name: str) -> Reading:
+        """With no choices. Its id is its name."""
+        return replace(cls.of(Upload.bundled(name), Format()), id=name)
+
     def with_choices(self, choices: Choices) -> Reading:
         assert self.table is not None
         read = Reading(self.file, self.form, choices, self.table)
@@ -143,15 +150,27 @@ class Reading:
 
 @dataclass(frozen=True, eq=False)
 class SecondFile:
-    """A file to test on or to predict, with the user's word on its format and its columns."""
+    """A file to test on or to predict, with the user's word on its format and its columns.
+
+    Once it has been read `like` a data set or a model, it has `data` or an `error`.
+    """
 
     file: Upload
     form: Format = field(default_factory=Format)
     match: Mapping[str, str] = field(default_factory=dict)
     id: str = field(default_factory=new_id)
+    like: Any = None
+    table: Table | None = None
+    data: Dataset | None = None
+    error: str = ""
 
-    def changed(self, **changes: Any) -> SecondFile:
-        return replace(self, id=new_id(), **changes)
+    def read_like(self, like: Any, *, is_test: bool) -> SecondFile:
+        read = SecondFile(self.file, self.form, self.match, self.id, like)
+        try:
+            read = replace(read, table=(table := read_second(self.file.content, self.form, like)))
+            return replace(read, data=matched(table, like, is_test=is_test, match=self.match))
+        except DataError as error:
+            return replace(read, error=str(error))
 
     def save(self, folder: WorkFolder, group: str) -> None:
         self.file.save(folder, group)
@@ -168,34 +187,19 @@ class SecondFile:
         return folder.get("second", id, restore)
 
 
-@dataclass(frozen=True, eq=False)
-class MatchedFile:
-    """A second file in the terms of a data set or a model. It has `data` or an `error`."""
+class OpenedModel:
+    """It has a `model` or an `error`."""
 
-    given: SecondFile
-    like: Any
-    table: Table | None = None
-    data: Dataset | None = None
-    error: str = ""
-
-    @classmethod
-    def of(cls, given: SecondFile, like: Any, *, is_test: bool) -> MatchedFile:
-        table = None
+    def __init__(self, file: Upload) -> None:
+        self.file, self.model, self.error = file, None, ""
         try:
-            table = read_second(given.file.content, given.form, like)
-            return cls(given, like, table, matched(table, like, is_test=is_test, match=given.match))
+            self.model = predictor_in(load_model(file.content))
         except DataError as error:
-            return cls(given, like, table, error=str(error))
+            self.error = str(error)
 
-    @property
-    def file(self) -> Upload:
-        return self.given.file
-
-
-def changed_form(form: Format, changes: Mapping[str, Any]) -> Format:
-    """Another file of an archive has other sheets."""
-    form = replace(form, **changes)
-    return replace(form, sheet=None) if "member" in changes else form
+    @cached_property
+    def class_map(self) -> MapMessage:
+        return model_map_message(final_step(self.model))
 
 
 def _plain_form(form: Format) -> dict[str, Any]:

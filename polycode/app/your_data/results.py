@@ -18,7 +18,7 @@ from polycode.plot.results import MOST_BARS, importance_figure
 
 
 def results(bench: Workbench) -> None:
-    look = bench.first_look
+    look = bench.fits.first_look
     # These keep their places, so that the map stays as it is while it sharpens.
     above, picture, below = st.container(), st.container(), st.container()
     with above:
@@ -41,12 +41,12 @@ def results(bench: Workbench) -> None:
 def current_outcome(bench: Workbench) -> Outcome | None:
     """The last fit, after a word on whether it is that of the controls."""
     outcome = bench.outcome
-    if outcome is None and bench.is_fitting:
+    if outcome is None and bench.fits.is_busy:
         waiting("The model is being fitted. Its map appears as soon as each fold has a first fit.")
     elif outcome is None:
         st.info("These data have no fit. Press **Fit**, which needs no settings.")
     elif changes := bench.changes_since(outcome.order):
-        then = "It stays until the next one ends." if bench.is_fitting else "Press **Fit** again."
+        then = "It stays until the next one ends." if bench.fits.is_busy else "Press **Fit** again."
         model = outcome.order.recipe.describe(outcome.evaluation.splits.data)
         st.warning(f"You have changed {listed(changes)} since this fit, by `{model}`. {then}")
     return outcome
@@ -64,16 +64,12 @@ def _provisional(look: FirstLook, bench: Workbench) -> str:
         f"**This is a provisional look{whose}.** The {look.measure.noun} on held-out rows "
         f"is about **{look.measure.show_interval(look.estimate)}**."
     )
-    if not bench.is_fitting:
+    if not bench.fits.is_busy:
         return f"{told} The fit was stopped, so it will not sharpen."
     if look.n_final == look.n_folds:
         return f"{told} The forest and the final model are still being fitted."
-    waiting = (
-        ""
-        if look.n_folds == 1
-        else f" in {look.n_folds - look.n_final} of the {look.n_folds} folds"
-    )
-    return f"{told} Quick trees still stand in for your model{waiting}."
+    where = f" in {look.n_folds - look.n_final} of the {look.n_folds} folds" * (look.n_folds > 1)
+    return f"{told} Quick trees still stand in for your model{where}."
 
 
 def headline(evaluation: Evaluation) -> str:
@@ -86,17 +82,13 @@ def headline(evaluation: Evaluation) -> str:
 
 
 def _details(evaluation: Evaluation) -> None:
-    with (
-        folded := st.expander(
-            "Each class, and which features matter", key="by-class", on_change="rerun"
-        )
-    ):
-        if folded.open:
-            left, right = st.columns(2, gap="medium")
-            table = breakdown.per_class(evaluation).round(3)
-            left.dataframe(table, hide_index=True, row_height=27, placeholder="–")
-            with right:
-                _importance(evaluation)
+    folded = st.expander("Each class, and which features matter", key="by-class", on_change="rerun")
+    if folded.open:
+        left, right = folded.columns(2, gap="medium")
+        table = breakdown.per_class(evaluation).round(3)
+        left.dataframe(table, hide_index=True, row_height=27, placeholder="–")
+        with right:
+            _importance(evaluation)
 
 
 def _importance(evaluation: Evaluation) -> None:

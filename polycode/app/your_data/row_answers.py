@@ -1,22 +1,16 @@
-"""What the user has said of single rows, and the predictions that follow. No Streamlit here."""
+"""What the user has said of single rows. Nothing here knows Streamlit."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
 from polycode.app.your_data.readings import Reading, SecondFile
-from polycode.data.dataset import Dataset
 from polycode.estimators.unseen.new_rows import Answer
-from polycode.evaluation.answers import can_adapt, next_questions
-from polycode.evaluation.reports.predictions import PredictedRows
 from polycode.names import name_of
-from polycode.stage.messages import MapMessage, UnseenMessage
-from polycode.stage.unseen_session import predictions_map
 from polycode.storage.work_folder import Blobs, WorkFolder, digest
 
 Source = Reading | SecondFile
@@ -63,34 +57,3 @@ class RowAnswers:
 
 def _table_id(source: Source) -> str:
     return digest(source.file.id, str((source.form.member, source.form.sheet)))
-
-
-@dataclass(eq=False)
-class PredictedFile:
-    """Each part is worked out when it is first needed."""
-
-    model: Any
-    data: Dataset
-    told: tuple[Answer, ...]
-    adapts: bool
-    _message: UnseenMessage | None = None
-
-    @property
-    def can_adapt(self) -> bool:
-        return can_adapt(self.model)
-
-    @cached_property
-    def predictions(self) -> PredictedRows:
-        return PredictedRows.of(self.model, self.data, self.told, adapt=self.adapts)
-
-    @cached_property
-    def questions(self) -> list[tuple[int, Any]]:
-        if not (self.adapts and self.can_adapt):
-            return []
-        return next_questions(self.model, self.data.X, self.told)
-
-    def on_map(self, chart: MapMessage) -> UnseenMessage:
-        if self._message is None:
-            asked = [row for row, _ in self.questions]
-            self._message = predictions_map(chart, self.predictions.model, self.data.X, asked)
-        return self._message

@@ -3,41 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from dataclasses import replace
 from typing import Any
 
 from polycode.app.shell.work import VisitorWork
 from polycode.app.shell.work_list import SAVED_AS, file_item
 from polycode.app.your_data.comparisons import CompareRun, find_run
-from polycode.app.your_data.example import example_order, example_outcome
-from polycode.app.your_data.fit_order import FitOrder, FitResult
-from polycode.app.your_data.outcome import FirstLook, Outcome, best_so_far, n_final
-from polycode.app.your_data.readings import (
-    MatchedFile,
-    Reading,
-    SecondFile,
-    Upload,
-    changed_form,
-    new_id,
-)
-from polycode.app.your_data.row_answers import PredictedFile, RowAnswers, Source
+from polycode.app.your_data.example import example_order
+from polycode.app.your_data.fit_order import FitOrder
+from polycode.app.your_data.fits import Fits
+from polycode.app.your_data.outcome import Outcome
+from polycode.app.your_data.readings import OpenedModel, Reading, SecondFile, Upload, new_id
+from polycode.app.your_data.row_answers import RowAnswers, Source
 from polycode.app.your_data.study import Study
 from polycode.data.dataset import Choices, Dataset
-from polycode.data.errors import DataError
 from polycode.data.reading.own_files import own_kind
 from polycode.data.reading.table import Format
 from polycode.datasets.samples import EXAMPLE, TABLES
 from polycode.evaluation.answers import can_adapt, final_step
 from polycode.evaluation.experiments.unseen_class import UnseenTask
 from polycode.evaluation.recipe import Recipe
+from polycode.evaluation.reports.predictions import PredictedRows
 from polycode.evaluation.splits import Splits
-from polycode.stage.map_wire import model_map_message
-from polycode.stage.messages import MapMessage
 from polycode.stage.unseen_session import UnseenSession
-from polycode.storage.model_file import load_model, predictor_in
-from polycode.workers.jobs import Job
-from polycode.workers.pool import State
 
 # So many readings, and files with their work, stay in memory. Back finds older ones on disk.
 _REMEMBERED = 4
@@ -45,51 +33,20 @@ _REMEMBERED = 4
 _OWN = {*SAVED_AS, "data", "class", "at", "adapt", "tab", "view"}
 
 
-@dataclass(frozen=True, eq=False)
-class OpenedModel:
-    """It has a `model` or an `error`."""
-
-    file: Upload
-    model: Any = None
-    error: str = ""
-
-    @classmethod
-    def of(cls, file: Upload) -> OpenedModel:
-        try:
-            return cls(file, predictor_in(load_model(file.content)))
-        except DataError as error:
-            return cls(file, error=str(error))
-
-    @cached_property
-    def class_map(self) -> MapMessage:
-        return model_map_message(final_step(self.model))
-
-
 class FileWork:
-    """All that is done with one file. None of it is ever shown beside another.
+    """All that is done with one file, its `owner`. None of it is ever shown beside another.
 
-    `order` is the fit that is under way, or that was until the server stopped, in which case it has
-    no `job`. `given` is a file to predict. `runs` has the latest comparison of each kind.
+    `given` is a file to predict. `runs` has the latest comparison of each kind.
     """
 
-    good: Reading
-    study: Study
-
-    def __init__(self) -> None:
-        self.test: MatchedFile | None = None
+    def __init__(self, work: VisitorWork, owner: Upload) -> None:
+        self.owner, self.fits = owner, Fits(work)
+        self.test: SecondFile | None = None
         self.given: SecondFile | None = None
-        self.order: FitOrder | None = None
-        self.job: Job[Any] | None = None
-        self.outcome: Outcome | None = None
-        self.first_look: FirstLook | None = None
         self.runs: dict[str, CompareRun] = {}
-        self.answers, self.adapts, self.is_confirmed, self.fit_error = RowAnswers(), True, False, ""
-        self._is_automatic = False
-        self._matched: MatchedFile | None = None
-        self._predicted: PredictedFile | None = None
-
-
-_OF_A_FILE = (*vars(FileWork()), "good", "study")
+        self.answers, self.adapts, self.is_confirmed = RowAnswers(), True, False
+        self._matched: SecondFile | None = None
+        self._predicted: PredictedRows | None = None
 
 
 class Workbench(FileWork):
@@ -98,10 +55,8 @@ class Workbench(FileWork):
     An `opened` model takes the table's place until another file is opened.
     """
 
-    attempt: Reading
-
     def __init__(self, work: VisitorWork) -> None:
-        super().__init__()
+        super().__init__(work, example_order().reading.file)
         self.work = work
         self.opened: OpenedModel | None = None
         # The recipe and the number of folds that the page's controls now show.
@@ -112,11 +67,15 @@ class Workbench(FileWork):
         self._readings: dict[str, Reading] = {}
         # The bundled files, as they are read with no choices.
         self._samples = {EXAMPLE: self.good}
-        self._owner, self._put_aside = self.good.file, dict[str, tuple[Upload, dict[str, Any]]]()
+        self._put_aside: dict[str, dict[str, Any]] = {}
         # The address of the fit that has just come back with its file.
         self.found_again: dict[str, str] = {}
         # `wants_fit` holds from the coming of new rows until `fit_if_new`.
         self._is_untouched = self.wants_fit = True
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self.fits.outcome
 
     @property
     def data(self) -> Dataset:
@@ -130,8 +89,8 @@ class Workbench(FileWork):
 
     @property
     def own_files(self) -> list[Upload]:
-        files = [self.file, self._owner, *(file for file, _ in reversed(self._put_aside.values()))]
-        return [file for file in files if not file.sample]
+        earlier = [one["owner"] for one in reversed(self._put_aside.values())]
+        return [file for file in (self.file, self.owner, *earlier) if not file.sample]
 
     @property
     def setup(self) -> FitOrder:
@@ -147,19 +106,13 @@ class Workbench(FileWork):
         return self.outcome.evaluation.splits if self.outcome and is_fitted else self.setup.splits
 
     @property
-    def is_fitting(self) -> bool:
-        return self.job is not None and self.job.busy
-
-    @property
     def is_blocked(self) -> bool:
         return bool(self.attempt.error or (self.test and self.test.error))
 
     @property
     def has_question(self) -> bool:
         """Whether a guess about the file should be checked before anything is made of it."""
-        is_settled = (
-            self.is_confirmed or self.file.sample or self.outcome or self.order or self.runs
-        )
+        is_settled = self.is_confirmed or self.file.sample or self.fits.orders or self.runs
         return not is_settled and self.data.needs_choices
 
     @property
@@ -179,7 +132,7 @@ class Workbench(FileWork):
 
     def changes_since(self, order: FitOrder) -> list[str]:
         now = self.setup
-        tests = [test and test.given.id for test in (order.test, now.test)]
+        tests = [test and test.id for test in (order.test, now.test)]
         is_same_model = now.recipe.learner == order.recipe.learner
         changes = {
             "how the file is read": now.reading.key != order.reading.key,
@@ -198,13 +151,13 @@ class Workbench(FileWork):
             link = {} if self._is_untouched else {"data": self.attempt.id}
         else:
             link = {"file": self.attempt.id}
-        if self.file.id != self._owner.id:
+        if self.file.id != self.owner.id:
             return link
         parts: dict[str, Any] = {
-            "test": self.test and self.test.given,
+            "test": self.test,
             "new": self.given,
             "fit": self.outcome and self.outcome.order.id != EXAMPLE and self.outcome.order,
-            "fitting": self.order,
+            "fitting": self.fits.order,
             "answers": self.answers.by_table and self.answers,
         }
         link |= {name: part.id for name, part in parts.items() if part}
@@ -230,7 +183,7 @@ class Workbench(FileWork):
             return False
         found = [self._find_fit(link[name]) for name in ("fit", "fitting") if name in link]
         for name, held, take in [
-            ("test", self.test and self.test.given, self.set_test),
+            ("test", self.test, self.set_test),
             ("new", self.given, self.predict),
         ]:
             if name in link and not (held and held.id == link[name]):
@@ -241,16 +194,16 @@ class Workbench(FileWork):
             found.append(bool(answers := RowAnswers.saved(self.work, link["answers"])))
             self.answers = answers or self.answers
         self.adapts = link.get("adapt") != "false"
-        if self.is_fitting or (self.outcome and link.keys() & {"fit", "fitting"}):
+        if self.fits.is_busy or (self.outcome and link.keys() & {"fit", "fitting"}):
             self.wants_fit = False
         return (bool(self.opened) or self.study.follow(link)) and all(found)
 
     def reading(self, id: str) -> Reading | None:
         """A bundled set's id is its name."""
         if id in TABLES and id not in self._samples:
-            self._samples[id] = replace(Reading.of(Upload.bundled(id), Format()), id=id)
-        fitted = [one.reading for one in (self.outcome, self.order) if one]
-        known = {one.id: one for one in fitted} | self._samples | self._readings
+            self._samples[id] = Reading.bundled(id)
+        known = {one.reading.id: one.reading for one in self.fits.orders}
+        known |= self._samples | self._readings
         return known.get(id) or Reading.saved(self.work, id)
 
     def open(self, file: Upload) -> None:
@@ -274,7 +227,7 @@ class Workbench(FileWork):
     def set_format(self, **changes: Any) -> None:
         """Choices carry over if the columns are the same and they still apply."""
         before = self.attempt
-        reading = Reading.of(before.file, changed_form(before.form, changes))
+        reading = Reading.of(before.file, replace(before.form, **changes))
         if reading.table is not None and before.choices != Choices():
             kept = reading.with_choices(before.choices)
             if not kept.error and before.table and before.table.names == reading.table.names:
@@ -303,7 +256,7 @@ class Workbench(FileWork):
         self._take(self.good)
 
     def set_test(self, given: SecondFile | None) -> None:
-        self.test = MatchedFile.of(given, self.data, is_test=True) if given else None
+        self.test = given.read_like(self.data, is_test=True) if given else None
         self.wants_fit = True
         if given:
             given.save(self.work, self.good.file.id)
@@ -312,33 +265,32 @@ class Workbench(FileWork):
         """A file that fails takes the last one's place too, so no old answers pass for its."""
         self.given = given
         if given:
-            given.save(self.work, self._owner.id)
+            given.save(self.work, self.owner.id)
 
-    def rows_like(self, like: Any) -> MatchedFile | None:
+    def rows_like(self, like: Any) -> SecondFile | None:
         """The file to predict, in the terms of that model or data set."""
-        held = self._matched
-        if not (held and held.given is self.given and held.like is like):
-            self._matched = MatchedFile.of(self.given, like, is_test=False) if self.given else None
-        return self._matched
+        given, held = self.given, self._matched
+        if not (given and held and held.id == given.id and held.like is like):
+            held = self._matched = given.read_like(like, is_test=False) if given else None
+        return held
 
-    def predictions(self, new: MatchedFile, model: Any) -> PredictedFile:
+    def predictions(self, new: SecondFile, model: Any) -> PredictedRows:
         assert new.data is not None
         unseen = final_step(model).unseen_classes_ if self.adapts and can_adapt(model) else ()
-        told, held = self.answers.told(new.given, new.data.ids, unseen), self._predicted
-        is_same = held and held.model is model and held.data is new.data
-        if not (held and is_same and (held.told, held.adapts) == (told, self.adapts)):
-            held = self._predicted = PredictedFile(model, new.data, told, self.adapts)
+        asked = model, new.data, self.answers.told(new, new.data.ids, unseen), self.adapts
+        if (held := self._predicted) is None or held.asked != asked:
+            held = self._predicted = PredictedRows(*asked)
         return held
 
     def answer(self, answers: RowAnswers) -> None:
         self.answers = answers
-        self.work.put(self._owner.id, "replies", answers.id, answers.by_table)
+        self.work.put(self.owner.id, "replies", answers.id, answers.by_table)
 
     def unseen_session(self) -> UnseenSession | None:
         """A new class is sought in the file to predict, and a hidden one in held-out rows."""
         new = self.rows_like(self.data) if self.study.adds_a_class else None
         rows, splits = new.data if new else None, self.splits
-        key = str((self.setup.rows_key, splits.shuffled, new and rows and new.given.id))
+        key = str((self.setup.rows_key, splits.shuffled, new and rows and new.id))
         self.study.update(key, splits, rows)
         if session := self.study.session:
             result, task = session.result, session.result.task
@@ -350,90 +302,22 @@ class Workbench(FileWork):
 
     def source_of(self, task: UnseenTask) -> Source:
         """Of the rows that it tests."""
-        second = self.given if task.is_new else self.test and self.test.given
-        return second or self.good
+        return (self.given if task.is_new else self.test) or self.good
 
-    def fit(self, *, is_automatic: bool = False) -> None:
-        """It takes the place of any other that is under way."""
-        order, self.fit_error = replace(self.setup, id=new_id()), ""
-        if self.is_fitting and order.is_like(self.order):
-            return
-        try:
-            tasks = order.tasks()
-        except ValueError as error:
-            self.fit_error = str(error)
-            return
-        self._give_up_fit()
-        order.reading.save(self.work)
-        self.work.put(order.group, "fit", order.id, order.entry())
-        title, save = f"The fit to {order.reading.file.name}", partial(_save_result, self.work)
-        self.job = self.work.start(order.id, title, tasks, order, group=order.group, save=save)
-        self.order, self._is_automatic, self.wants_fit = order, is_automatic, False
+    def fit(self) -> None:
+        self.fits.start(self.setup)
+        self.wants_fit = self.wants_fit and bool(self.fits.error)
 
     def fit_if_new(self) -> None:
         """Rows that have just come get their fit unasked: one that is known, or else a new one."""
-        if not self.wants_fit or self.opened or self.is_blocked or self.has_question:
-            return
-        order, self.wants_fit, self.fit_error = self.setup, False, ""
-        if self.is_fitting and order.is_like(self.order):
-            return
-        self._give_up_fit()
-        if order.is_like(self.outcome.order if self.outcome else None):
-            return
-        if order.is_like(example_order()):
-            self.outcome = example_outcome()
-            return
-        for id in self.work.stamps(order.group, "result"):
-            is_twin = self.work.get("fit", id, lambda entry, _: entry) == order.entry()
-            if is_twin and self._find_fit(id):
-                return
-        self.fit(is_automatic=True)
-
-    def has_news(self) -> bool:
-        """Whether a fit has ended, or has enough for a first look or for a sharper one."""
-        if self.job is None or not self.job.busy:
-            return self.job is not None and self.job.state is State.DONE
-        fits = best_so_far(self.job.about.splits, self.job.results)
-        return bool(fits) and (self.first_look is None or n_final(fits) > self.first_look.n_final)
-
-    def collect(self) -> None:
-        """Take in what a fit has given."""
-        if (job := self.job) is None:
-            return
-        order = job.about
-        if job.state is State.DONE:
-            self.outcome = Outcome.of(_result_of(job), self.first_look)
-            self.order = self.job = self.first_look = None
-        elif self.has_news():
-            fits = best_so_far(order.splits, job.results)
-            self.first_look = FirstLook.of(order.reading, order.splits, fits)
-        elif job.state in (State.CANCELLED, State.FAILED):
-            # The last whole result is worth more than a provisional one that will never end.
-            self.order, self.first_look = None, None if self.outcome else self.first_look
-
-    def _give_up_fit(self) -> None:
-        self.collect()
-        if self.job:
-            self.job.cancel()
-        self.order = self.job = self.first_look = None
+        if self.wants_fit and not (self.opened or self.is_blocked or self.has_question):
+            self.wants_fit = False
+            self.fits.find_or_start(self.setup, self.reading)
 
     def _find_fit(self, id: str) -> bool:
-        """It may be running, have ended while no tab was watching, or have lost its server."""
-        if id in [one.id for one in (self.outcome and self.outcome.order, self.order) if one]:
-            return True
-        if self.work.group_of("fit", id) not in (None, self._owner.id):
-            # Release 0.1 could show one file beside the fit to another, which is listed with that.
-            return True
-        restore = partial(FitOrder.of_entry, self.work, id, self.reading)
-        if (job := self.work.job(id)) is not None and job.busy:
-            self.order, self.job, self.first_look = job.about, job, None
-        elif (order := self.work.get("fit", id, restore)) is None:
-            return False
-        elif result := self.work.get("result", id, order.restored):
-            self.outcome = Outcome.of(result)
-        elif not self.is_fitting:
-            self.order, self.job = order, None
-        return True
+        # Release 0.1 could show one file beside the fit to another, which is listed with that.
+        is_of_another = self.work.group_of("fit", id) not in (None, self.owner.id)
+        return is_of_another or self.fits.find(id, self.reading)
 
     def _find_run(self, id: str) -> bool:
         if id in [run.id for run in self.runs.values()]:
@@ -441,12 +325,12 @@ class Workbench(FileWork):
         if run := find_run(self.work, id, self.reading):
             held = self.runs.get(run.key)
             self.runs[run.key] = held if held and held.job and held.job.busy else run
-            self.work.groups_in_use.add(self.work.group_of("comparison", id) or self._owner.id)
+            self.work.groups_in_use.add(self.work.group_of("comparison", id) or self.owner.id)
         return run is not None
 
     def _open_model(self, file: Upload) -> None:
         self._turn_to(file)
-        self.opened = OpenedModel.of(file)
+        self.opened = OpenedModel(file)
         file.save(self.work, file.id)
 
     def _take(self, reading: Reading) -> None:
@@ -465,28 +349,20 @@ class Workbench(FileWork):
         is_same_file = before.file.id == reading.file.id
         self.study = self.study.carried_to(reading) if is_same_file else Study(self.work, reading)
         if self.test:
-            self.test = MatchedFile.of(self.test.given, reading.data, is_test=True)
+            self.test = self.test.read_like(reading.data, is_test=True)
 
     def _turn_to(self, file: Upload) -> None:
         """Put this file's work aside, and take up that one's. An unasked fit is given up."""
-        if file.id == self._owner.id:
+        if file.id == self.owner.id:
             return
-        if self._is_automatic:
-            self._give_up_fit()
+        if self.fits.is_unasked:
+            self.fits.give_up()
         self.study.stop()
-        _, kept = self._put_aside.pop(file.id, (file, vars(FileWork())))
-        self._put_aside[self._owner.id] = self._owner, {one: vars(self)[one] for one in _OF_A_FILE}
+        fresh = vars(FileWork(self.work, file))
+        kept = self._put_aside.pop(file.id, fresh)
+        self._put_aside[self.owner.id] = {one: vars(self)[one] for one in (*fresh, "good", "study")}
         self._put_aside = dict([*self._put_aside.items()][1 - _REMEMBERED :])
-        vars(self).update(kept, _owner=file, wants_fit=not (kept["outcome"] or kept["order"]))
-
-
-def _result_of(job: Job[Any]) -> FitResult:
-    order: FitOrder = job.about
-    return order.result_of(job.results, job.warnings_of(job.total - 1))
-
-
-def _save_result(work: VisitorWork, job: Job[Any]) -> None:
-    work.put(job.about.group, "result", job.about.id, *_result_of(job).packed())
+        vars(self).update(kept, owner=file, wants_fit=not kept["fits"].orders)
 
 
 def workbench_of(state: Any, work: VisitorWork) -> Workbench:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 
 import pandas as pd
@@ -17,7 +16,7 @@ from polycode.evaluation.cross_validation import CrossValidation, FoldFit, Metho
 from polycode.evaluation.estimates import Estimate
 from polycode.evaluation.measures import ERROR
 from polycode.evaluation.peers.methods import POLYNOMIAL, TREE, polynomial_svm, pruned_tree
-from polycode.evaluation.reports.comparison import comparison_fits, fit_table, method_table
+from polycode.evaluation.reports.comparison import comparison_fits, fit_table
 from polycode.evaluation.splits import Splits
 from polycode.learners import Trees
 
@@ -38,29 +37,19 @@ METHOD = (
     "took its SVM figures from another paper; ours are tuned on the same splits."
 )
 
-
-@dataclass(frozen=True)
-class Claim:
-    """That the paper's method beats the rival, or with `wins` false, loses to it."""
-
-    data: str
-    rival: str
-    wins: bool
-    text: str
-
-
-CLAIMS = (
-    Claim("glass", TREE, True, "On glass, it beats a multi-class tree"),
-    Claim("glass", POLYNOMIAL, True, "On glass, it beats a polynomial SVM"),
-    Claim("iris", TREE, True, "On iris, it is slightly better than the tree"),
-    Claim("iris", POLYNOMIAL, False, "On iris, the SVM beats it"),
-)
+# For each: its data, the method that is said to win, and the one that is said to lose.
+CLAIMS = {
+    "On glass, it beats a multi-class tree": ("glass", PAPER, TREE),
+    "On glass, it beats a polynomial SVM": ("glass", PAPER, POLYNOMIAL),
+    "On iris, it is slightly better than the tree": ("iris", PAPER, TREE),
+    "On iris, the SVM beats it": ("iris", POLYNOMIAL, PAPER),
+}
 
 # The name of a data set, and one fit to it.
 NamedFit = tuple[str, FoldFit]
 
 
-def fits(seed: int = 0, data: Sequence[str] = DATA) -> list[Callable[[], NamedFit]]:
+def fits(seed: int = 0) -> list[Callable[[], NamedFit]]:
     ours = PolycodeClassifier(
         solver="alternating",
         learner=Trees(3),
@@ -73,7 +62,7 @@ def fits(seed: int = 0, data: Sequence[str] = DATA) -> list[Callable[[], NamedFi
     methods = pruned_tree(seed), polynomial_svm(), Method(PAPER, ours, grid)
     return [
         partial(_named, name, fit)
-        for name in data
+        for name in DATA
         for fit in comparison_fits(_splits(name, seed), methods)
     ]
 
@@ -88,39 +77,33 @@ def _named(name: str, fit: Callable[[], FoldFit]) -> NamedFit:
 
 def _splits(data: str, seed: int) -> Splits:
     """Shuffled, as in the paper."""
-    return Splits.of_a_sample(read_dataset(sample_path(data)), N_SPLITS, seed, shuffled=True)
+    return Splits.of_a_sample(read_dataset(sample_path(data)), N_SPLITS, seed)
 
 
-def _errors(found: Sequence[NamedFit], data: str, seed: int) -> dict[str, dict[str, Estimate]]:
-    own = [fit for name, fit in found if name == data]
-    table = method_table(CrossValidation(_splits(data, seed), own), against=PAPER)
-    return table.set_index("method").to_dict("index") if len(table) else {}
+def _part(found: Sequence[NamedFit], data: str, seed: int) -> tuple[Splits, list[FoldFit]]:
+    return _splits(data, seed), [fit for name, fit in found if name == data]
 
 
 def error_table(found: Sequence[NamedFit], seed: int = 0) -> list[list[str]]:
     """A header, then a line for each data set."""
-    lines = [["error", PAPER, TREE, POLYNOMIAL]]
+    names = PAPER, TREE, POLYNOMIAL
+    lines = [["error", *names]]
     for data in DATA:
-        done = _errors(found, data, seed)
-        cells = (
-            ERROR.show_interval(done[name]["error"]) if name in done else "…"
-            for name in lines[0][1:]
-        )
-        lines.append([data, *cells])
+        done = CrossValidation(*_part(found, data, seed))
+        errors = {key[0]: ERROR.show_interval(done.estimate(ERROR, key)) for key in done.fits}
+        lines.append([data, *(errors.get(name, "…") for name in names)])
     return lines
 
 
 def claim_table(found: Sequence[NamedFit], seed: int = 0) -> list[list[str]]:
     lines = [["the paper's claim", "lead", "held here?"]]
-    for claim in CLAIMS:
-        done = _errors(found, claim.data, seed)
-        if claim.rival not in done or PAPER not in done:
-            lines.append([claim.text, "…", "…"])
-            continue
-        lead = done[claim.rival]["difference"]
-        if not claim.wins:
-            lead = Estimate(-lead.mean, lead.standard_error, -lead.high, -lead.low)
-        lines.append([claim.text, ERROR.show_interval(lead), verdict(lead)])
+    for claim, (data, winner, loser) in CLAIMS.items():
+        done, sides = CrossValidation(*_part(found, data, seed)), [(loser, None), (winner, None)]
+        if all(side in done.fits for side in sides):
+            lead = done.difference(ERROR, *sides)
+            lines.append([claim, ERROR.show_interval(lead), verdict(lead)])
+        else:
+            lines.append([claim, "…", "…"])
     return lines
 
 
@@ -132,8 +115,5 @@ def verdict(lead: Estimate) -> str:
 
 
 def all_fits(found: Sequence[NamedFit], seed: int = 0) -> pd.DataFrame:
-    tables = {
-        data: fit_table(_splits(data, seed), [fit for name, fit in found if name == data])
-        for data in DATA
-    }
+    tables = {data: fit_table(*_part(found, data, seed)) for data in DATA}
     return pd.concat(tables, names=["data"]).reset_index("data")

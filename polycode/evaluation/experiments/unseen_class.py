@@ -164,9 +164,8 @@ def fit_unseen(task: UnseenTask, *, quick: bool = False) -> UnseenFit:
     if task.is_described and task.truth is not None and X.shape[1] <= _WIDEST_FOR_PEERS:
         prior = CodePrior(relations, seen.tolist(), model.unseen_classes_.tolist())
         for name, peer in PEERS.items():
-            peers[name] = peer_scores(peer, training, prior, new)[:, merging_order(unseen)].argmax(
-                1
-            )
+            scores = peer_scores(peer, training, prior, new)
+            peers[name] = scores[:, merging_order(unseen)].argmax(axis=1)
     of_seen = (labels >= 0) & ~unseen[labels]
     if task.is_new:
         # New rows need have no classes, so the map goes by the training rows.

@@ -26,7 +26,7 @@ def importance_of_columns(model: Any, splits: Splits, fold: int) -> pd.Series:
     those whose presence says most.
     """
     encoder, estimator, rng = model[0], model[-1], np.random.default_rng(0)
-    data, held_out = splits.data, splits.held_out[fold]
+    data, held_out, training = splits.data, splits.held_out[fold], splits.training(fold)
     rows = np.resize(rng.permutation(held_out), np.clip(len(held_out), _LEAST_ROWS, _MOST_ROWS))
     X = encoder.transform(splits.tested.X.iloc[rows])
     y = splits.tested.y.iloc[rows].reset_index(drop=True)
@@ -35,7 +35,6 @@ def importance_of_columns(model: Any, splits: Splits, fold: int) -> pd.Series:
         return float(pd.Series(loss_of(data.task).of_rows(y, answers_of(estimator, rows))).mean())
 
     if is_sparse(X):
-        training = splits.training(fold)
         belonging = membership_of(data, list(data.class_counts.index))[training]
         telling = telling_features(data.X[training], belonging, MOST_COLUMNS)
         cells, plain = cells_of(X, telling, data.origin.first_index or 0), loss(X)
@@ -48,7 +47,6 @@ def importance_of_columns(model: Any, splits: Splits, fold: int) -> pd.Series:
     features = np.split(np.arange(X.shape[1]), np.cumsum(encoder.sizes())[:-1])
     tried = np.arange(len(features))
     if len(tried) > MOST_COLUMNS:
-        training = splits.training(fold)
         forest = ReferenceForest(splits.seed)
         forest.fit(encoder.transform(data.X.iloc[training]), data.y.iloc[training])
         use = forest.rough_importances()

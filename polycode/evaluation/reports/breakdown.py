@@ -12,21 +12,17 @@ from polycode.data.dataset import Dataset
 from polycode.data.reading.table import distinct_names
 from polycode.data.targets import Task
 from polycode.evaluation.answers import Answers, final_step
-from polycode.evaluation.measures import class_places
+from polycode.evaluation.measures import ERROR
 from polycode.evaluation.reports.evaluation import OURS, Evaluation
 from polycode.names import in_natural_order
 from polycode.solver.graded import ranks_of
 
 
 def confusion(evaluation: Evaluation) -> pd.DataFrame:
-    """True classes down, predicted ones across. For a ranker: each row's best class."""
+    """For one label a row: true classes down, and predicted ones across."""
     targets, predicted = evaluation.targets, evaluation.ours.best
-    names = list(evaluation.ours.classes)
-    if evaluation.task is Task.CLASSES:
-        names = in_natural_order({*names, *targets})
-    else:
-        targets = targets.idxmax(axis=1)
-    index, counts = pd.Index(names), np.zeros((len(names), len(names)), dtype=int)
+    index = pd.Index(in_natural_order({*evaluation.ours.classes, *targets}))
+    counts = np.zeros((len(index), len(index)), dtype=int)
     np.add.at(counts, (index.get_indexer(targets), index.get_indexer(predicted)), 1)
     return pd.DataFrame(counts, index, index)
 
@@ -38,17 +34,17 @@ def per_class(evaluation: Evaluation) -> pd.DataFrame:
         table = {"mean rank": true.mean(), "predicted": found.mean(axis=0)}
         return _named(table | {"mean miss, in places": (true - found).abs().mean()})
     if evaluation.task is Task.CLASSES:
-        counts = confusion(evaluation)
-        actual, claimed, right = counts.sum(axis=1), counts.sum(), np.diag(counts)
-    else:
-        sets = targets.notna() & ours.sets
-        actual, claimed, right = targets.gt(0).sum(), sets.sum(), (sets & targets.gt(0)).sum()
-    return class_table(actual.index, actual, claimed, right)
+        return class_table(confusion(evaluation))
+    sets = targets.notna() & ours.sets
+    return _shares(targets.gt(0).sum(), sets.sum(), (sets & targets.gt(0)).sum())
 
 
-def class_table(names: Any, *counts: Any) -> pd.DataFrame:
+def class_table(confusion: pd.DataFrame) -> pd.DataFrame:
+    return _shares(confusion.sum(axis=1), confusion.sum(), np.diag(confusion))
+
+
+def _shares(actual: pd.Series, claimed: pd.Series, right: Any) -> pd.DataFrame:
     """From each class's rows, its claims, and its right claims."""
-    actual, claimed, right = (pd.Series(np.asarray(one), names) for one in counts)
     shares = {
         "recall": right / actual,
         "precision": right / claimed,
@@ -63,10 +59,7 @@ def _named(columns: dict[str, Any]) -> pd.DataFrame:
 
 def calibration(y: pd.Series, answers: Answers) -> pd.DataFrame:
     """Rows in groups of equal size by confidence: its mean, and the share that is right."""
-    confidence, right = (
-        answers.values.max(axis=1),
-        class_places(y, answers) == answers.values.argmax(axis=1),
-    )
+    confidence, right = answers.values.max(axis=1), 1 - ERROR.of_rows(y, answers)
     groups = np.array_split(np.argsort(confidence, kind="stable"), np.clip(len(y) // 25, 1, 10))
     lines = [(confidence[rows].mean(), right[rows].mean(), len(rows)) for rows in groups]
     return pd.DataFrame(lines, columns=["confidence", "right", "rows"])

@@ -4,16 +4,22 @@ from __future__ import annotations
 
 import pickle
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from polycode.estimators.runtime.warnings import collected_warnings
-from polycode.evaluation.cross_validation import CrossValidation, FoldFit, Method, fit_fold
+from polycode.evaluation.cross_validation import (
+    CrossValidation,
+    FoldFit,
+    FoldTask,
+    Method,
+    fit_fold,
+    fold_tasks,
+)
 from polycode.evaluation.estimates import Estimate
 from polycode.evaluation.measures import ERROR
 from polycode.evaluation.peers.forest import ReferenceForest
@@ -21,13 +27,9 @@ from polycode.evaluation.splits import Splits
 from polycode.solver.problem import SolverError
 
 
-def comparison_fits(splits: Splits, methods: Sequence[Method]) -> list[Callable[[], FoldFit]]:
+def comparison_fits(splits: Splits, methods: Sequence[Method]) -> list[FoldTask]:
     """The fits to run. One that fails says so in its result, and spoils no other."""
-    return [
-        partial(_compared_fold, splits, method, fold)
-        for method in methods
-        for fold in range(len(splits))
-    ]
+    return fold_tasks(_compared_fold, splits, *methods)
 
 
 def _compared_fold(splits: Splits, method: Method, fold: int) -> FoldFit:
@@ -64,16 +66,9 @@ def method_table(results: CrossValidation, against: str = "") -> pd.DataFrame:
         if (against, place) in results.fits:
             gap = results.difference(ERROR, (name, place), (against, place))
         means = np.mean([(fit.training_error, fit.seconds, fit.kilobytes) for fit in fits], axis=0)
-        lines.append(
-            {
-                "method": name,
-                "place": place,
-                "error": error,
-                "difference": gap,
-                **dict(zip(("training error", "seconds", "kilobytes"), means, strict=True)),
-            }
-        )
-    return pd.DataFrame(lines)
+        lines.append([name, place, error, gap, *means])
+    columns = ["method", "place", "error", "difference", "training error", "seconds", "kilobytes"]
+    return pd.DataFrame(lines, columns=columns)
 
 
 def fit_table(splits: Splits, fits: Sequence[FoldFit], place: str = "") -> pd.DataFrame:

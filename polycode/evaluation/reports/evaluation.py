@@ -13,7 +13,14 @@ from polycode.arrays import is_sparse
 from polycode.estimators.classifier import PolycodeClassifier
 from polycode.estimators.ranker import PolycodeRanker
 from polycode.estimators.runtime.memory import for_scores, require_memory
-from polycode.evaluation.cross_validation import CrossValidation, FoldFit, Method, fit_fold
+from polycode.evaluation.cross_validation import (
+    CrossValidation,
+    FoldFit,
+    FoldTask,
+    Method,
+    fit_fold,
+    fold_tasks,
+)
 from polycode.evaluation.estimates import Estimate
 from polycode.evaluation.inspection.importance import importance_of_columns
 from polycode.evaluation.inspection.map_evidence import fold_evidence
@@ -27,33 +34,30 @@ FIRST_LOOK, SHUFFLED = ("first look", None), ("shuffled", None)
 _FIRST_LOOK_ROWS, _FIRST_LOOK_PASSES = 2000, 2
 
 
-def evaluation_fits(
-    splits: Splits, recipe: Recipe, *, in_detail: bool = False
-) -> list[Callable[[], FoldFit]]:
+def evaluation_fits(splits: Splits, recipe: Recipe, *, in_detail: bool = False) -> list[FoldTask]:
     """The fits to run. Raises ValueError at once for settings that cannot work.
 
-    `in_detail` adds what the Results tab needs: the columns' importance, and the map's evidence.
+    `in_detail` adds what Your data shows: the columns' importance, and the map's evidence.
     """
     n_rows, n_classes = len(splits.data.X), len(splits.data.class_counts)
     advice = "judge the model on fewer rows, or fit it without judging, with polycode fit"
     require_memory([for_scores(n_rows, n_classes, 60 if in_detail else 20, advice)])
     ours = Method(OURS[0], recipe.estimator(splits.data))
     forest = Method(FOREST[0], ReferenceForest(recipe.seed, recipe.balanced))
-    return [
-        partial(_evaluated_fold, splits, method, fold, in_detail and method is ours)
-        for method in (ours, forest)
-        for fold in range(len(splits))
-    ]
+    detailed = _detailed_fold if in_detail else _fold
+    return fold_tasks(detailed, splits, ours) + fold_tasks(_fold, splits, forest)
 
 
-def shuffled_fits(splits: Splits, recipe: Recipe) -> list[Callable[[], FoldFit]]:
+def shuffled_fits(splits: Splits, recipe: Recipe) -> list[FoldTask]:
     """For the figure that shuffled rows would give, where that may be another."""
     if (shuffled := splits.reshuffled()) is None:
         return []
-    method = Method(SHUFFLED[0], recipe.estimator(splits.data))
-    return [
-        partial(_evaluated_fold, shuffled, method, fold, False) for fold in range(len(shuffled))
-    ]
+    return fold_tasks(_fold, shuffled, Method(SHUFFLED[0], recipe.estimator(splits.data)))
+
+
+def mapping_fits(splits: Splits, recipe: Recipe) -> list[FoldTask]:
+    """Only what the map needs."""
+    return fold_tasks(_mapped_fold, splits, Method(OURS[0], recipe.estimator(splits.data)))
 
 
 class _FewTreesClassifier(PolycodeClassifier):
@@ -64,7 +68,7 @@ class _FewTreesRanker(PolycodeRanker):
     max_passes = _FIRST_LOOK_PASSES
 
 
-def first_look_fits(splits: Splits, recipe: Recipe) -> list[Callable[[], FoldFit]]:
+def first_look_fits(splits: Splits, recipe: Recipe) -> list[FoldTask]:
     """Quick stand-ins for the recipe's folds: a few trees, on a sample of the rows."""
     learner = "linear" if is_sparse(splits.data.X) else "trees"
     trees = Recipe(learner, balanced=recipe.balanced, seed=recipe.seed)
@@ -79,22 +83,19 @@ def first_look_fits(splits: Splits, recipe: Recipe) -> list[Callable[[], FoldFit
         y = splits.data.y.iloc[order]
         is_rare = y.groupby(y).cumcount().to_numpy() < 10 if y.ndim == 1 else order < 0
         splits = replace(splits, rows=np.union1d(order[:_FIRST_LOOK_ROWS], order[is_rare]))
-    method = Method(FIRST_LOOK[0], quick)
-    return [partial(mapped_fold, splits, method, fold) for fold in range(len(splits))]
+    return fold_tasks(_mapped_fold, splits, Method(FIRST_LOOK[0], quick))
 
 
-def mapped_fold(splits: Splits, method: Method, fold: int) -> FoldFit:
+def _fold(splits: Splits, method: Method, fold: int, **details: Callable[..., Any]) -> FoldFit:
+    """With more of its fields, each worked out from the fold's model."""
     fit = fit_fold(splits, method, fold)
-    return replace(fit, model=None, evidence=fold_evidence(fit.model, splits, fold))
-
-
-def _evaluated_fold(splits: Splits, method: Method, fold: int, in_detail: bool) -> FoldFit:
-    fit = fit_fold(splits, method, fold)
-    if in_detail:
-        importance = importance_of_columns(fit.model, splits, fold)
-        fit = replace(fit, importance=importance, evidence=fold_evidence(fit.model, splits, fold))
+    fit = replace(fit, **{name: find(fit.model, splits, fold) for name, find in details.items()})
     # Models are large, and only our first is looked at again.
     return fit if (fit.method, fold) == (OURS, 0) else replace(fit, model=None)
+
+
+_mapped_fold = partial(_fold, evidence=fold_evidence)
+_detailed_fold = partial(_fold, importance=importance_of_columns, evidence=fold_evidence)
 
 
 @dataclass(frozen=True)
@@ -150,10 +151,8 @@ class Evaluation(CrossValidation):
         if not fits or (splits := self.splits.reshuffled()) is None:
             return None
         first = self.comparisons[0]
-        theirs, ours = (
-            CrossValidation(splits, fits).estimate(first.measure, SHUFFLED),
-            first.polycode,
-        )
+        ours = first.polycode
+        theirs = CrossValidation(splits, fits).estimate(first.measure, SHUFFLED)
         lead = (ours.mean - theirs.mean) * (1 if first.measure.lower_is_better else -1)
         return theirs if lead > 2 * np.hypot(ours.standard_error, theirs.standard_error) else None
 

@@ -13,7 +13,7 @@ from polycode.codes.predictions import Predictions
 from polycode.data.predictions_file import PredictionsFile
 from polycode.data.targets import Task
 from polycode.evaluation.estimates import Estimate
-from polycode.evaluation.measures import LEAST_PROBABILITY, MEASURES, Measure
+from polycode.evaluation.measures import LEAST_PROBABILITY, MEASURES, Measure, balanced, surprise
 from polycode.evaluation.reports.breakdown import class_table
 from polycode.names import quoted
 
@@ -84,19 +84,14 @@ class OtherModelReport:
 
     def per_class(self) -> pd.DataFrame:
         """Of the first model."""
-        counts = self.file.chart.confusion_.astype(int)
-        return class_table(
-            self.file.chart.classes_, counts.sum(axis=1), counts.sum(axis=0), np.diag(counts)
-        )
+        counts, names = self.file.chart.confusion_.astype(int), self.file.chart.classes_
+        return class_table(pd.DataFrame(counts, names, names))
 
 
 def _losses(predictions: Predictions) -> list[Floats]:
     """For each of the measures that it allows, a value for each row."""
-    wrong, counts = (
-        1.0 * (predictions.labels != predictions.winners),
-        np.bincount(predictions.labels),
-    )
-    losses = [wrong, wrong * counts[counts > 0].mean() / counts[predictions.labels]]
+    wrong = 1.0 * (predictions.labels != predictions.winners)
+    losses = [wrong, balanced(wrong, predictions.labels)]
     if predictions.has_chances:
-        losses.append(-np.log(np.maximum(predictions.own, LEAST_PROBABILITY)))
+        losses.append(surprise(predictions.own))
     return losses

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
@@ -19,8 +19,10 @@ from polycode.evaluation.answers import (
     adapted_to,
     answers_of,
     as_told,
+    can_adapt,
     encoded,
     final_step,
+    next_questions,
 )
 from polycode.evaluation.reports.breakdown import side_by_side
 from polycode.names import quoted
@@ -28,25 +30,21 @@ from polycode.names import quoted
 NONE_OF_THESE = "none of these"
 
 
-@dataclass(frozen=True, eq=False)
 class PredictedRows:
-    """`notes` are whole sentences on what was done. `model` is the one that gave the answers."""
+    """`notes` are whole sentences on what was done. `model` is the one that gave the `table`.
 
-    table: pd.DataFrame
-    notes: list[str]
-    model: Any
+    What the user has `told` of a row overrules the model.
+    """
 
-    @classmethod
-    def of(
-        cls,
+    def __init__(
+        self,
         model: Any,
         data: Dataset,
         told: Sequence[Answer] = (),
-        *,
         adapt: bool = True,
         false_alarms: float = FALSE_ALARMS,
-    ) -> PredictedRows:
-        """What the user has `told` of a row overrules the model."""
+    ) -> None:
+        self.asked = model, data, told, adapt
         used = adapted_to(model, data.X, told) if adapt else model
         estimator, task = final_step(used), data.task
         if task is Task.CLASSES and hasattr(estimator, "cutoff_"):
@@ -63,7 +61,12 @@ class PredictedRows:
             flags = estimator.none_of_these(encoded(used, data.X), false_alarms)
             table = pd.concat([table, pd.Series(1 * flags, name=NONE_OF_THESE)], axis=1)
             notes += _on_flags(int(flags.sum()), len(flags), false_alarms)
-        return cls(side_by_side(data.ids, table), notes, used)
+        self.table, self.notes, self.model = side_by_side(data.ids, table), notes, used
+
+    @cached_property
+    def questions(self) -> list[tuple[int, Any]]:
+        model, data, told, adapt = self.asked
+        return next_questions(model, data.X, told) if adapt and can_adapt(model) else []
 
 
 def on_adapting(estimator: Any, predicted: Any = None) -> str:
