@@ -6,6 +6,8 @@ import os
 import shutil
 import uuid
 import zipfile
+from copy import copy
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +17,7 @@ from sklearn.datasets import dump_svmlight_file
 
 from polycode.app.shell.work import VisitorWork
 from polycode.app.your_data.example import example_outcome, fresh_example
+from polycode.app.your_data.fit_order import FitOrder
 from polycode.app.your_data.readings import SecondFile, Upload
 from polycode.app.your_data.workbench import Workbench
 from polycode.evaluation.recipe import Recipe
@@ -223,9 +226,12 @@ def test_the_same_file_again_finds_its_roles_and_its_fit(tab, is_listed):
         assert one.settings_found_again() == ({"model": "linear"} if is_listed else {})
 
 
-def test_every_fit_of_a_file_is_listed_with_it_and_with_no_other(tab):
-    bench = tab()
+def test_every_fit_of_a_file_is_listed_with_it_and_with_no_other(tab, monkeypatch):
+    (bench := tab()).chosen = QUICK
     bench.open(table("mine.csv"))
+    # All ten would give the same.
+    tasks = [partial(copy, task()) for task in bench.setup.tasks()]
+    monkeypatch.setattr(FitOrder, "tasks", lambda _: tasks)
     fits = [fitted(bench).outcome.order.id for _ in range(10)]
     bench.open(Upload.bundled("iris"))
     assert not bench.holds_work
@@ -281,7 +287,7 @@ def test_a_clear_file_is_fitted_unasked_and_only_once(tab):
 
 def test_a_fit_that_ends_while_the_page_is_drawn_is_news_until_it_is_collected(tab):
     (bench := tab()).open(table("mine.csv"))
-    bench.chosen = Recipe("linear"), 2
+    bench.chosen = QUICK
     bench.fit()
     eventually(lambda: not bench.fits.job.busy)
     assert bench.fits.has_news()

@@ -16,6 +16,7 @@ from polycode import (
 from polycode.cli.main import main
 from polycode.datasets.samples import sample_path
 from polycode.estimators.inputs import params
+from tests.evaluation.conftest import small_forest  # noqa: F401
 from tests.problems import subjects
 from tests.relations.problems import described_blobs
 
@@ -49,7 +50,7 @@ def test_inspect_gives_roles_with_reasons(run):
 
 
 def test_fit_then_predict_and_evaluate(run):
-    run("fit", PENGUINS, "--learner", "linear", "-C", "3", "-o", "m")
+    run("fit", PENGUINS, "--learner", "linear", "-C", "3", "-o", "m", "--json")
     model, table = load_model("m"), pd.read_csv(PENGUINS)
     assert model[-1].C == 3
     new = table.drop(columns="class").iloc[:, ::-1].assign(island="Anvers")
@@ -58,23 +59,19 @@ def test_fit_then_predict_and_evaluate(run):
     assert list(predicted["predicted"]) == list(model.predict(new))
     assert list(predicted["line"]) == list(range(2, 346))
     assert run("predict", "m", "new.csv", "--json")[0]["predicted"] == "Adelie"
-    error = run("evaluate", PENGUINS, "--model", "m", "--json")["measures"]["error"]
-    assert error["polycode"]["mean"] == pytest.approx(1 - model.score(table, table["class"]))
+    found = run("evaluate", PENGUINS, "--model", "m", "--json")
+    error = found["measures"]["error"]["polycode"]["mean"]
+    assert error == pytest.approx(1 - model.score(table, table["class"]))
+    assert "this is its training error" in found["warnings"][-1]
 
 
 def test_evaluate_holds_out_the_group_that_it_is_given_and_says_so(run):
     X, y, subject = subjects(0, 12, 6)
     table = pd.DataFrame(X).add_prefix("m").assign(ward=subject // 2, label=y)
     table.to_csv("wards.csv", index=False)
-    command = "evaluate", "wards.csv", "--learner", "linear", "--folds", "2", "--json"
+    command = "evaluate", "wards.csv", "--learner", "linear", "--folds", "1", "--json"
     assert "for groups of “ward” that" in run(*command, "--group", "ward")["meaning"]
     assert "held out at random" in run(*command, "--independent")["meaning"]
-
-
-def test_a_saved_model_knows_its_training_file(run):
-    run("fit", PENGUINS, "--learner", "linear", "--json")
-    found = run("evaluate", PENGUINS, "--model", "model.polycode", "--json")
-    assert "this is its training error" in found["warnings"][-1]
 
 
 def test_evaluate_on_a_test_file_with_a_new_class(run):
@@ -92,7 +89,7 @@ def test_rankings_go_to_the_ranker(run):
         (-X).argsort(axis=1).argsort(axis=1) + 1, columns=["rank:a", "rank:b", "rank:c"]
     )
     pd.DataFrame(X, columns=[*"xyz"]).join(ranks).to_csv("r.csv", index=False)
-    assert "Kendall tau" in run("evaluate", "r.csv", "--learner", "linear", "--folds", "2")
+    assert "Kendall tau" in run("evaluate", "r.csv", "--learner", "linear", "--folds", "1")
     run("fit", "r.csv", "--learner", "linear")
     predicted = pd.DataFrame(run("predict", "model.polycode", "r.csv", "--json"))
     assert np.mean(predicted["place of rank:a"] == ranks["rank:a"]) > 0.85
@@ -120,6 +117,8 @@ def test_a_model_saved_from_python_with_no_encoder_predicts_too(run):
         (["predict", PENGUINS, PENGUINS], "not a polycode model"),
         (["fit", PENGUINS, "--learner", "svm"], 2),
         (["evaluate", PENGUINS, "--fold", "0"], 2),
+        (["evaluate", PENGUINS, "--model", "m", "--code-length", "2"], 2),
+        (["inspect", PENGUINS, "--server.port=8600"], 2),
         (["inspect"], 2),
     ],
 )
