@@ -25,7 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     with guarded_output():
         options, others = parser.parse_known_args(arguments)
         if options.command == "app":
-            _serve(options.classroom, options.lesson, others)
+            _app(options.classroom, options.lesson, others)
             return
         # Only the app takes flags that we do not know.
         options = parser.parse_args(arguments)
@@ -52,13 +52,17 @@ def _exit_codes() -> Iterator[None]:
         sys.exit(130)
 
 
-def _serve(classroom: str | bool | None, lesson: str | None, flags: list[str]) -> None:
+def _app(classroom: str | bool | None, lesson: str | None, flags: list[str]) -> None:
     if lesson := classroom if isinstance(classroom, str) else lesson:
         with _exit_codes():
             serve_lesson(Path(lesson))
     if classroom is not None:
         os.environ["POLYCODE_CLASSROOM"] = "true"
         flags = [*classroom_flags(flags), *flags]
+    _serve(flags)
+
+
+def _serve(flags: list[str]) -> None:
     # Streamlit reads the .streamlit folder beside the script, which keeps it on loopback.
     sys.argv = ["streamlit", "run", str(BUNDLE / "app.py"), *flags]
     runpy.run_module("streamlit", run_name="__main__")

@@ -73,12 +73,11 @@ def format_controls(
     for name, (label, usual, help) in _CONTROLS.items():
         if choices := offers.get(name, usual):
             given = "" if getattr(form, name) is None else getattr(form, name)
-            titles: dict[Any, Any] = {"": "Automatic", **choices}
+            titles = {"": "Automatic", **choices}
             titles.setdefault(given, given)
             common = on_choice(f"format-{name}-{id}", given, partial(choose, name))
-            line.selectbox(
-                label, [*titles], [*titles].index(given), titles.get, help=help, **common
-            )
+            place = [*titles].index(given)
+            line.selectbox(label, [*titles], place, titles.__getitem__, help=help, **common)
 
 
 def second_file_controls(second: SecondFile, take: Callable[[SecondFile], None]) -> None:
