@@ -8,7 +8,7 @@ import pytest
 from scipy import sparse
 
 from polycode.learners import as_learner
-from polycode.solver.preferences import Preferences, multiclass_preferences
+from polycode.solver.preferences import LabelPreferences, Preferences
 from polycode.solver.problem import Problem
 
 
@@ -21,7 +21,7 @@ def clusters(seed, n_rows=24, n_classes=3, n_features=2, noise=0.8):
 
 def multiclass_problem(X, y, cost=1.0, learner="stumps"):
     ones = np.ones(len(y))
-    preferences = multiclass_preferences(y, y.max() + 1, cost * ones)
+    preferences = LabelPreferences(y, y.max() + 1, cost * ones)
     return Problem(X, preferences, as_learner(learner), ones)
 
 

@@ -1,8 +1,13 @@
-"""What a fitted model can do, as any estimator with a code book, a classifier, or a ranker."""
+"""What a fitted model can do, as any estimator with a code book, a classifier, or a ranker.
+
+The estimators are dataclasses only for their `__init__`, which scikit-learn wants to do no more
+than store the parameters.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self, cast
 
 import numpy as np
@@ -16,7 +21,7 @@ from sklearn.base import (
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from polycode.arrays import Bools, Floats, Ints, Matrix, score_blocks, stays_sparse
+from polycode.arrays import Bools, Floats, Ints, Matrix, Seed, score_blocks, stays_sparse
 from polycode.estimators.fitting.cutoff import Cutoff
 from polycode.estimators.fitting.log_loss import probabilities
 from polycode.estimators.fitting.solve import Trace, warn_if_unfinished
@@ -37,8 +42,8 @@ from polycode.solver.graded import ranks_of, shares_in_order
 from polycode.solver.model import Model
 
 
-class LearnerEstimator(BaseEstimator):
-    """It takes sparse rows, and counts its learner's settings among its own."""
+class PolycodeEstimator(BaseEstimator):
+    """It takes sparse rows, and counts any learner's settings among its own."""
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The settings, by name.
@@ -54,6 +59,10 @@ class LearnerEstimator(BaseEstimator):
         """Change some settings. `learner__width` works even if the learner is given as "rbf"."""
         return super().set_params(**with_new_learner(params, getattr(self, "learner", None)))
 
+    def _new_rows(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self)
+        return checked_rows(self, X, reset=False)
+
     def _keeps_sparse(self, X: Matrix) -> bool:
         """A fitted model takes any sparse rows. One that tunes has no `learner`."""
         if hasattr(self, "model_"):
@@ -61,17 +70,30 @@ class LearnerEstimator(BaseEstimator):
         learner = getattr(self, "learner", "auto")
         return stays_sparse(X) and (is_auto(learner) or as_learner(learner) == Linear())
 
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "model_")
+
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         return tags
 
 
-class CodeEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, LearnerEstimator):
+class CodeTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, PolycodeEstimator):
+    """Its `transform` has a column for each coordinate of the code."""
+
+    @property
+    def _n_features_out(self) -> int:
+        return int(self.code_book_.shape[1])
+
+
+class CodeEstimator(CodeTransformer):
     """A subclass's `fit` sets `model_` last, so that Ctrl-C leaves a whole fit or none."""
 
     classes_: NDArray[Any]
     model_: Model
+    # Only in those that tune.
+    families_: dict[str, dict[str, float]]
 
     @property
     def code_book_(self) -> Floats:
@@ -92,20 +114,34 @@ class CodeEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, LearnerEs
         rows = self._new_rows(X)
         return self.model_.embed(rows)
 
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "model_")
-
-    @property
-    def _n_features_out(self) -> int:
-        return int(self.code_book_.shape[1])
-
     def _scores(self, X: ArrayLike) -> Floats:
         rows = self._new_rows(X)
         return self.model_.scores(rows)
 
-    def _new_rows(self, X: ArrayLike) -> Floats:
-        check_is_fitted(self)
-        return checked_rows(self, X, reset=False)
+
+@dataclass(eq=False, repr=False)
+class SingleFit(CodeEstimator):
+    """The settings that `PolycodeClassifier` and `PolycodeRanker` share, and the end of a fit."""
+
+    C: float = 1.0
+    _: KW_ONLY
+    code_length: int | None = None
+    code: str | ArrayLike = "data"
+    learn_code: bool = True
+    learner: Any = "auto"
+    solver: str = "auto"
+    norm: float = 2
+    distance: str = "dot"
+    metric: ArrayLike | None = None
+    code_penalty: str = "l2"
+    tol: float = 1e-3
+    rescale: bool = True
+    max_columns: int = 2000
+    max_rounds: int = 20
+    early_stopping: bool | str = "auto"
+    max_time: float | None = None
+    verbose: bool = False
+    random_state: Seed = None
 
     def _keep(self, trace: Trace) -> None:
         last = trace[-1]

@@ -2,35 +2,27 @@
 
 from __future__ import annotations
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
 from joblib import Parallel, delayed
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import (
-    BaseEstimator,
-    ClassifierMixin,
-    ClassNamePrefixFeaturesOutMixin,
-    TransformerMixin,
-    clone,
-    is_classifier,
-)
+from sklearn.base import BaseEstimator, ClassifierMixin, clone, is_classifier
 from sklearn.tree import DecisionTreeClassifier
-from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted
 
 from polycode.arrays import Floats, Matrix, Seed, generator, large_offsets, stays_sparse
 from polycode.codes.decoding import decoded, word_losses
 from polycode.codes.designs import design_code
 from polycode.codes.start import checked_code
+from polycode.estimators.base import CodeTransformer
 from polycode.estimators.inputs.params import begin_fit, code_in_order
 from polycode.estimators.inputs.rows import checked_rows, numbered_labels, takes_sparse
 from polycode.learners.scikit import seeded
 
 
-class ClassicCodeClassifier(
-    ClassNamePrefixFeaturesOutMixin, ClassifierMixin, TransformerMixin, BaseEstimator
-):
+@dataclass(eq=False, repr=False)
+class ClassicCodeClassifier(ClassifierMixin, CodeTransformer):
     """Trains one two-class learner for each column of a fixed code, and decodes their answers.
 
     Class c's loss is sum_j L(T_cj f_j(x)), where f_j is the margin of column j's learner. The
@@ -65,22 +57,13 @@ class ClassicCodeClassifier(
     array([0, 1, 2])
     """
 
-    def __init__(
-        self,
-        estimator: Any = None,
-        *,
-        code: str | ArrayLike = "dense-random",
-        code_length: int | None = None,
-        decoding: str = "hamming",
-        n_jobs: int | None = None,
-        random_state: Seed = None,
-    ) -> None:
-        self.estimator = estimator
-        self.code = code
-        self.code_length = code_length
-        self.decoding = decoding
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    estimator: Any = None
+    _: KW_ONLY
+    code: str | ArrayLike = "dense-random"
+    code_length: int | None = None
+    decoding: str = "hamming"
+    n_jobs: int | None = None
+    random_state: Seed = None
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Train a learner for each column of the code.
@@ -148,17 +131,8 @@ class ClassicCodeClassifier(
         winners = self._decode(X)[1]
         return self.classes_[winners]
 
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = True
-        return tags
-
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "estimators_")
-
-    @property
-    def _n_features_out(self) -> int:
-        return len(self.estimators_)
 
     def _keeps_sparse(self, X: Matrix) -> bool:
         is_shifted = hasattr(self, "estimators_") and self._offsets.any()
@@ -168,8 +142,7 @@ class ClassicCodeClassifier(
         return rows - self._offsets if self._offsets.any() else rows
 
     def _margins(self, X: ArrayLike) -> Floats:
-        check_is_fitted(self)
-        rows = self._shifted(checked_rows(self, X, reset=False))
+        rows = self._shifted(self._new_rows(X))
         return np.column_stack([_margin(learner, rows) for learner in self.estimators_])
 
     def _decode(self, X: ArrayLike) -> tuple[Floats, NDArray[Any]]:

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Self
 
 from numpy.typing import ArrayLike, NDArray
 
 from polycode.arrays import Matrix, Seed, generator
-from polycode.estimators.base import CodeClassifier
+from polycode.estimators.base import CodeClassifier, SingleFit
 from polycode.estimators.fitting.calibration import calibrated_fit
-from polycode.estimators.fitting.training_set import class_means
 from polycode.estimators.fitting.tuning import Family, tuned_blend
 from polycode.estimators.inputs.params import begin_fit, plan_of, usual_learner
 from polycode.estimators.inputs.rows import labelled_set
@@ -20,20 +19,15 @@ from polycode.estimators.runtime.budget import Budget
 from polycode.estimators.runtime.memory import require_memory
 from polycode.estimators.unseen.classes import add_described_classes, code_prior
 from polycode.estimators.unseen.new_rows import describe_classes
-from polycode.estimators.unseen.novelty import HeldOutLeads
 from polycode.estimators.unseen.trials import kernel_and_verdict, report_of, try_plan
-from polycode.estimators.unseen.tuning import (
-    TRIAL_FAMILIES,
-    RelatedBlend,
-    held_leads,
-    related_blend,
-)
+from polycode.estimators.unseen.tuning import TRIAL_FAMILIES, related_blend
 from polycode.estimators.unseen.words import WordRule, spread_of
 from polycode.relations.class_relations import ClassRelations
 from polycode.solver.steps import StopReason
 
 
-class PolycodeClassifier(CodeClassifier):
+@dataclass(eq=False, repr=False, kw_only=True)
+class PolycodeClassifier(CodeClassifier, SingleFit):
     """A multi-class classifier that learns the classes' code words and the embedding f.
 
     It minimises J = sum_j alpha_j + sum_c ||t_c||^2 + C sum_i xi_i, where
@@ -138,58 +132,12 @@ class PolycodeClassifier(CodeClassifier):
     array([0, 1, 2])
     """
 
-    def __init__(
-        self,
-        C: float = 1.0,
-        *,
-        nu: float | None = None,
-        code_length: int | None = None,
-        code: str | ArrayLike = "data",
-        learn_code: bool = True,
-        learner: Any = "auto",
-        solver: str = "auto",
-        norm: float = 2,
-        distance: str = "dot",
-        metric: ArrayLike | None = None,
-        code_penalty: str = "l2",
-        tol: float = 1e-3,
-        rescale: bool = True,
-        max_columns: int = 2000,
-        max_rounds: int = 20,
-        early_stopping: bool | str = "auto",
-        max_time: float | None = None,
-        verbose: bool = False,
-        class_weight: dict[Any, float] | str | None = None,
-        random_state: Seed = None,
-        class_relations: ClassRelations | None = None,
-        relation_strength: float | str = "auto",
-        unseen_offset: float | str = "auto",
-        validation_fraction: float | None = 0.2,
-    ) -> None:
-        self.C = C
-        self.nu = nu
-        self.code_length = code_length
-        self.code = code
-        self.learn_code = learn_code
-        self.learner = learner
-        self.solver = solver
-        self.norm = norm
-        self.distance = distance
-        self.metric = metric
-        self.code_penalty = code_penalty
-        self.tol = tol
-        self.rescale = rescale
-        self.max_columns = max_columns
-        self.max_rounds = max_rounds
-        self.early_stopping = early_stopping
-        self.max_time = max_time
-        self.verbose = verbose
-        self.class_weight = class_weight
-        self.random_state = random_state
-        self.class_relations = class_relations
-        self.relation_strength = relation_strength
-        self.unseen_offset = unseen_offset
-        self.validation_fraction = validation_fraction
+    nu: float | None = None
+    class_weight: dict[Any, float] | str | None = None
+    class_relations: ClassRelations | None = None
+    relation_strength: float | str = "auto"
+    unseen_offset: float | str = "auto"
+    validation_fraction: float | None = 0.2
 
     def fit(
         self,
@@ -224,8 +172,7 @@ class PolycodeClassifier(CodeClassifier):
         # This runs the plan's solver, through `solve`: first in trials, and then on all rows.
         fit = calibrated_fit(data, plan, self.validation_fraction)
         self.temperature_ = fit.temperature
-        self.centres_ = class_means(fit.trace[-1].model.embed, data)
-        describe_classes(self, data, fit.trace[-1].model, HeldOutLeads.of(fit.held, fit.log_odds))
+        describe_classes(self, data, fit.trace[-1].model, fit.held)
         self._keep(fit.trace)
 
         if prior:
@@ -259,6 +206,7 @@ class PolycodeClassifier(CodeClassifier):
             yield self.classes_[step.model.scores(rows).argmax(axis=1)]
 
 
+@dataclass(eq=False, repr=False)
 class PolycodeClassifierCV(CodeClassifier):
     """A classifier with no settings to tune.
 
@@ -313,24 +261,13 @@ class PolycodeClassifierCV(CodeClassifier):
     (array([0, 1, 2]), (3, 2))
     """
 
-    families_: dict[str, dict[str, float]]
-
-    def __init__(
-        self,
-        random_state: Seed = None,
-        n_jobs: int | None = None,
-        *,
-        class_weight: dict[Any, float] | str | None = None,
-        class_relations: ClassRelations | None = None,
-        max_time: float | None = None,
-        verbose: bool = False,
-    ) -> None:
-        self.random_state = random_state
-        self.n_jobs = n_jobs
-        self.class_weight = class_weight
-        self.class_relations = class_relations
-        self.max_time = max_time
-        self.verbose = verbose
+    random_state: Seed = None
+    n_jobs: int | None = None
+    _: KW_ONLY
+    class_weight: dict[Any, float] | str | None = None
+    class_relations: ClassRelations | None = None
+    max_time: float | None = None
+    verbose: bool = False
 
     def fit(
         self,
@@ -379,9 +316,7 @@ def fit_blend(
     related = prior and related_blend(data, prior, seed, budget, trial_families)
     blend = related or tuned_blend(data, seed, budget)
     estimator.families_, estimator.temperature_ = blend.families, 1.0
-    estimator.centres_ = class_means(blend.model.embed, data)
-    held = blend.held if isinstance(blend, RelatedBlend) else held_leads(blend)
-    describe_classes(estimator, data, blend.model, held)
+    describe_classes(estimator, data, blend.model, blend.held)
     estimator.model_ = blend.model
     if prior and related:
         add_described_classes(estimator, prior, related.kernel, related.report, related.rule)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin, clone
+from sklearn.base import clone
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
@@ -26,10 +26,10 @@ from polycode.codes.class_map import ClassMap
 from polycode.codes.families import family_names
 from polycode.codes.label_doubt import label_doubt
 from polycode.codes.predictions import Changes, Predictions, inseparable_pairs
-from polycode.estimators.base import CodeEstimator
+from polycode.estimators.base import CodeEstimator, CodeTransformer
 from polycode.estimators.classifier import PolycodeClassifier
 from polycode.estimators.fitting.log_loss import LabelLogLoss, PairLogLoss
-from polycode.estimators.inputs.grades import checked_grades, column_names
+from polycode.estimators.inputs.grades import named_grades
 from polycode.estimators.inputs.params import begin_fit
 from polycode.estimators.inputs.predictions import checked_code, checked_models
 from polycode.estimators.inputs.rows import (
@@ -42,6 +42,7 @@ from polycode.estimators.inputs.rows import (
 )
 from polycode.estimators.ranker import PolycodeRanker
 from polycode.estimators.unseen.classes import unseen_mixtures
+from polycode.learners.scikit import seeded
 from polycode.names import name_of
 from polycode.solver.graded import membership, pair_counts
 from polycode.splitting.copies import row_digests
@@ -57,7 +58,7 @@ _FOLDS = 2
 _MOST_ROWS, _LEAST_OF_A_CLASS = 20_000, 20
 
 
-class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+class CodeMap(CodeTransformer):
     """A two-dimensional code in which confused classes lie close, with a place for any row.
 
     The words follow how much each class's rows score for the other classes, in a two-fold
@@ -153,19 +154,17 @@ class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
                 model = fit_with_groups(clone(template), rows[rest], labels[rest], groups[rest])
             scores[folds == fold] = self._scores(model, rows[folds == fold])
 
-        targets, ones, log_odds = targets[is_used], np.ones(is_used.sum()), scores[is_used]
-        log_loss = PairLogLoss(targets, ones) if is_graded else LabelLogLoss(targets, ones)
-        self.temperature_ = log_loss.temperature(log_odds.astype(float))
+        targets, log_odds = targets[is_used], scores[is_used].astype(float)
+        log_loss = (PairLogLoss if is_graded else LabelLogLoss)(targets, np.ones(len(targets)))
+        self.temperature_ = log_loss.temperature(log_odds)
         belonging = membership(targets) if is_graded else np.eye(len(self.classes_))[targets]
-        chart = ClassMap.fit(
-            view[is_used], belonging, log_odds.astype(float), folds[is_used], groups[is_used]
-        )
+        chart = ClassMap.fit(view[is_used], belonging, log_odds, folds[is_used], groups[is_used])
         self.training_digests_, firsts = np.unique(row_digests(rows), return_index=True)
         self.training_places_ = chart.placement(view, scores / self.temperature_)[firsts]
-        self.map_ = chart
         if len(getattr(self.estimator_, "unseen_classes_", ())):
-            self.map_ = self.map_.with_classes(*unseen_mixtures(self.estimator_))
+            chart = chart.with_classes(*unseen_mixtures(self.estimator_))
             self.classes_ = self.estimator_.classes_
+        self.map_ = chart
         return self
 
     @classmethod
@@ -337,7 +336,6 @@ class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = True
         tags.target_tags.required = True
         return tags
 
@@ -352,8 +350,7 @@ class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         shape = y.shape if hasattr(y, "shape") else np.asarray(y, dtype=object).shape
         if len(shape) == 2 and shape[1] > 1:
             rows = checked_rows(self, X, ensure_min_samples=2)
-            grades, names = checked_grades(y, rows.shape[0]), column_names(y)
-            self.classes_ = np.arange(grades.shape[1]) if names is None else names
+            self.classes_, grades = named_grades(y, rows.shape[0])
             return rows, grades
         rows, labels = checked_rows(self, X, y, ensure_min_samples=2)
         self.classes_, numbers = numbered_labels(labels)
@@ -366,12 +363,7 @@ class CodeMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         template = usual if self.estimator is None else clone(self.estimator)
         if not any(hasattr(template, name) for name in ("predict_proba", "decision_function")):
             raise ValueError("The estimator needs predict_proba or decision_function.")
-        unseeded = [
-            name
-            for name, value in template.get_params().items()
-            if name.endswith("random_state") and value is None
-        ]
-        return template.set_params(**dict.fromkeys(unseeded, seed)) if unseeded else template
+        return seeded(template, seed)
 
     def _scores(self, model: Any, X: Floats) -> Floats:
         """In the order of `classes_`, with the top score where the model's prediction is."""

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import replace
-from functools import partial
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -17,18 +15,16 @@ from sklearn.utils.validation import check_is_fitted
 
 from polycode.arrays import Floats, Matrix, Standardiser, dense, large_offsets, stays_sparse
 from polycode.estimators.base import CodeClassifier
-from polycode.estimators.fitting.solve import Plan, solve
-from polycode.estimators.fitting.training_set import LabelledSet, class_means
+from polycode.estimators.fitting.training_set import HeldOut, LabelledSet
 from polycode.estimators.inputs.params import begin_fit
 from polycode.estimators.inputs.rows import labelled_set, merged_rows, takes_sparse
+from polycode.estimators.runtime.threads import threads_for
 from polycode.estimators.unseen.new_rows import describe_classes
-from polycode.estimators.unseen.novelty import HeldOutLeads
 from polycode.learners.linear import Features, Linear
 from polycode.solver.code_step import code_step
 from polycode.solver.distances import Distance
 from polycode.solver.model import Model
 from polycode.solver.problem import Problem, Settings
-from polycode.solver.steps import Step, StepKind
 
 _OUTPUTS = ("transform", "decision_function", "predict_proba")
 # In preferences times code length. An interior-point method needs some seconds for this many.
@@ -36,6 +32,7 @@ _LARGEST_PROGRAM = 100_000
 _TIGHT = 1e-3
 
 
+@dataclass(eq=False, repr=False)
 class CodeOnlyClassifier(CodeClassifier):
     """Learns the code words for a fixed embedding f, as Crammer and Singer do: the paper's (5).
 
@@ -71,18 +68,11 @@ class CodeOnlyClassifier(CodeClassifier):
     array([0, 1, 2])
     """
 
-    def __init__(
-        self,
-        embedding: Any = None,
-        *,
-        C: float = 1.0,
-        code_penalty: str = "l2",
-        tol: float = _TIGHT,
-    ) -> None:
-        self.embedding = embedding
-        self.C = C
-        self.code_penalty = code_penalty
-        self.tol = tol
+    embedding: Any = None
+    _: KW_ONLY
+    C: float = 1.0
+    code_penalty: str = "l2"
+    tol: float = _TIGHT
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Learn the code words.
@@ -105,22 +95,26 @@ class CodeOnlyClassifier(CodeClassifier):
         offsets = large_offsets(rows)
         data = LabelledSet(rows - offsets, labels, weights, copies, given.n_classes)
 
-        length = len(offsets)
-        code = np.zeros((data.n_classes, length))
-        start = Model(code, (_centred(np.zeros(length)),), np.eye(length), 2, Distance.DOT)
-        solver = partial(_code_step_alone, data, self.C, self.tol)
-        plan = Plan(Linear(), C=self.C, code_penalty=self.code_penalty, solver=solver)
-        (step,) = solve(data, plan, start)
-        self.objective_ = step.objective.code + step.objective.slack
-        self.temperature_ = data.log_loss().temperature(step.model.scores_at(data.X))
-        self.centres_ = class_means(np.asarray, data)
-        model = replace(step.model, batches=(_centred(offsets),))
-        held = HeldOutLeads.of(
-            data := replace(data, X=rows), model.scores(rows) / self.temperature_
-        )
-        describe_classes(self, data, model, held)
+        problem = replace(data.problem(self.C, Linear(), 0), code_penalty=self.code_penalty)
+        with threads_for(len(rows)):
+            model = self._solved(problem, data)
+            objective = problem.objective(model, data.X)
+        self.objective_ = objective.code + objective.slack
+        self.temperature_ = data.log_loss().temperature(model.scores_at(data.X))
+        model, data = replace(model, batches=(_centred(offsets),)), replace(data, X=rows)
+        describe_classes(self, data, model, HeldOut(data, model.scores(rows) / self.temperature_))
         self.model_ = model
         return self
+
+    def _solved(self, problem: Problem, data: LabelledSet) -> Model:
+        """The model with the best code, whose f gives the rows as they are."""
+        length = data.X.shape[1]
+        code, identity = np.zeros((data.n_classes, length)), _centred(np.zeros(length))
+        start = Model(code, (identity,), np.eye(length), 2, Distance.DOT)
+        is_large = len(problem.preferences) * length > _LARGEST_PROGRAM
+        if self.code_penalty == "l2" and (self.tol > _TIGHT or is_large):
+            return start.with_code(_by_liblinear(data, self.C, self.tol))
+        return code_step(problem, start, Settings())
 
     def _keeps_sparse(self, X: Matrix) -> bool:
         embedding = getattr(self, "embedding_", self.embedding)
@@ -132,10 +126,8 @@ class CodeOnlyClassifier(CodeClassifier):
     def _fitted_embedding(self, X: ArrayLike, y: ArrayLike) -> Any:
         if self.embedding is None:
             return None
-        if not (
-            hasattr(self.embedding, "fit")
-            and any(hasattr(self.embedding, name) for name in _OUTPUTS)
-        ):
+        has_output = any(hasattr(self.embedding, name) for name in _OUTPUTS)
+        if not (has_output and hasattr(self.embedding, "fit")):
             raise ValueError(f"embedding must be an estimator with one of {', '.join(_OUTPUTS)}.")
         try:
             check_is_fitted(self.embedding)
@@ -146,37 +138,15 @@ class CodeOnlyClassifier(CodeClassifier):
     def _embedded(self, rows: Floats) -> Floats:
         if self.embedding_ is None:
             return rows
-        output = next(
-            getattr(self.embedding_, name) for name in _OUTPUTS if hasattr(self.embedding_, name)
-        )
-        names = getattr(self.embedding_, "feature_names_in_", None)
-        values = output(
-            rows
-            if names is None
-            else pd.DataFrame(dense(rows), columns=getattr(self, "feature_names_in_", names))
-        )
+        output = next(name for name in _OUTPUTS if hasattr(self.embedding_, name))
+        if (names := getattr(self.embedding_, "feature_names_in_", None)) is not None:
+            rows = pd.DataFrame(dense(rows), columns=getattr(self, "feature_names_in_", names))
+        values = getattr(self.embedding_, output)(rows)
         return np.asarray(dense(values), dtype=float).reshape(rows.shape[0], -1)
 
 
 def _centred(offsets: Floats) -> Features:
     return Features(Standardiser(offsets, np.ones(len(offsets))), np.arange(len(offsets)))
-
-
-def _code_step_alone(
-    data: LabelledSet,
-    C: float,
-    tol: float,
-    problem: Problem,
-    model: Model,
-    settings: Settings,
-) -> Iterator[Step]:
-    """A solver of one step, for a model whose f gives the rows as they are."""
-    size = len(problem.preferences) * data.X.shape[1]
-    if problem.code_penalty == "l2" and (tol > _TIGHT or size > _LARGEST_PROGRAM):
-        model = model.with_code(_by_liblinear(data, C, tol))
-    else:
-        model = code_step(problem, model, settings)
-    yield Step(StepKind.STOPPED, model, problem.objective(model, data.X), 1)
 
 
 def _by_liblinear(data: LabelledSet, C: float, tol: float) -> Floats:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import Any, Self
 
@@ -17,12 +18,7 @@ from sklearn.utils.validation import check_array, check_is_fitted
 from polycode.arrays import Floats, Ints, stays_sparse
 from polycode.checks import listed, require_count
 from polycode.estimators.inputs.rows import dense_rows, sparse_rows
-from polycode.estimators.inputs.target_encoding import (
-    N_FOLDS,
-    category_means,
-    cross_fitted,
-    targets_of,
-)
+from polycode.estimators.inputs.target_encoding import category_means, cross_fitted, targets_of
 from polycode.estimators.runtime.memory import require_memory
 from polycode.estimators.runtime.warnings import warn
 from polycode.splitting.grouping import Grouping, as_codes, checked_groups
@@ -32,8 +28,10 @@ from polycode.tables import SparseTable, as_numbers, as_pandas
 # Among numbers, up to this much text is taken for slips.
 _MOST_STRAYS = 0.1
 _MOST_CODES = 12
+_TARGET_FOLDS = 10
 
 
+@dataclass(eq=False, repr=False)
 class TableEncoder(TransformerMixin, BaseEstimator):
     """Turns a table with gaps, times and text into finite numbers.
 
@@ -69,9 +67,8 @@ class TableEncoder(TransformerMixin, BaseEstimator):
     array([[2., 0., 0.]])
     """
 
-    def __init__(self, max_categories: int = 100, source: dict[str, Any] | None = None) -> None:
-        self.max_categories = max_categories
-        self.source = source
+    max_categories: int = 100
+    source: dict[str, Any] | None = None
 
     @classmethod
     def for_numbers(cls, count: int, names: Sequence[str] | None) -> Self:
@@ -116,11 +113,10 @@ class TableEncoder(TransformerMixin, BaseEstimator):
             if (numbers := _as_measurements(name, values)) is None:
                 self._fit_categories(name, _categories(values), y)
             elif len(known := np.sort(numbers[np.isfinite(numbers)])):
+                half, quarter = len(known) // 2, len(known) // 4
                 # Halving first keeps the mean of the middle two from overflowing.
-                self.medians_[name] = float(
-                    known[len(known) // 2] / 2 + known[~(len(known) // 2)] / 2
-                )
-                self.ranges_[name] = known[[0, len(known) // 4, ~(len(known) // 4), -1]].tolist()
+                self.medians_[name] = float(known[half] / 2 + known[~half] / 2)
+                self.ranges_[name] = known[[0, quarter, ~quarter, -1]].tolist()
             else:
                 self.medians_[name] = 0.0
         return self
@@ -129,11 +125,9 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         counts = values.value_counts()
         counts = counts[counts > 0].set_axis(counts.index[counts > 0].astype(object)).sort_index()
         if len(counts) > self.max_categories and y is not None:
-            self.categories_[name] = names = list(counts.index)
-            codes, targets = values.set_categories(names).codes, targets_of(y, len(values))
-            self.target_means_[name] = category_means(
-                codes, len(names), targets, targets.mean(axis=0)
-            )
+            self.categories_[name], targets = list(counts.index), targets_of(y, len(values))
+            codes, middle = values.set_categories([*counts.index]).codes, targets.mean(axis=0)
+            self.target_means_[name] = category_means(codes, len(counts), targets, middle)
             return
         commonest = counts.sort_values(ascending=False, kind="stable")
         self.categories_[name] = sorted(commonest.index[: self.max_categories])
@@ -163,10 +157,8 @@ class TableEncoder(TransformerMixin, BaseEstimator):
             folds = self._folds(table, targets, checked_groups(groups, len(table)))
             for name, place, values in self._columns(table):
                 if name in self.target_means_:
-                    codes = _categories(values).set_categories(self.categories_[name]).codes
-                    encoded[:, place] = cross_fitted(
-                        codes, len(self.categories_[name]), targets, folds
-                    )
+                    codes, count = self._codes(name, values), len(self.categories_[name])
+                    encoded[:, place] = cross_fitted(codes, count, targets, folds)
         return encoded
 
     def transform(self, X: Any) -> Floats:
@@ -239,14 +231,15 @@ class TableEncoder(TransformerMixin, BaseEstimator):
 
     def _features_of(self, name: str) -> list[str]:
         if name in self.target_means_:
-            return [
-                f"{name}, mean target {n + 1}" for n in range(self.target_means_[name].shape[1])
-            ]
-        return (
-            [f"{name} = {one}" for one in self.categories_[name]]
-            if name in self.categories_
-            else [name]
-        )
+            count = self.target_means_[name].shape[1]
+            return [f"{name}, mean target {n + 1}" for n in range(count)]
+        if name in self.categories_:
+            return [f"{name} = {one}" for one in self.categories_[name]]
+        return [name]
+
+    def _codes(self, name: str, values: pd.Series) -> Ints:
+        """Places among the column's categories, with -1 for a gap or a new one."""
+        return _categories(values).set_categories(self.categories_[name]).codes.astype(int)
 
     def _columns(self, table: pd.DataFrame) -> Iterator[tuple[str, slice, pd.Series]]:
         """Each column's name, its place among the features, and its values."""
@@ -264,17 +257,13 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         encoded = np.zeros((len(table), width))
         for name, place, values in self._columns(table):
             if name in self.medians_:
-                numbers = _numbers(name, values)
-                encoded[:, place.start] = np.where(
-                    np.isfinite(numbers), numbers, self.medians_[name]
-                )
-                continue
-            codes = _categories(values).set_categories(self.categories_[name]).codes
-            if name in self.target_means_:
-                encoded[:, place] = self.target_means_[name][codes]
+                numbers, median = _numbers(name, values), self.medians_[name]
+                encoded[:, place.start] = np.where(np.isfinite(numbers), numbers, median)
+            elif name in self.target_means_:
+                encoded[:, place] = self.target_means_[name][self._codes(name, values)]
             else:
-                known = np.flatnonzero(codes >= 0)
-                encoded[known, place.start + codes[known].astype(int)] = 1
+                known = np.flatnonzero((codes := self._codes(name, values)) >= 0)
+                encoded[known, place.start + codes[known]] = 1
         return encoded
 
     def _folds(self, table: pd.DataFrame, targets: Floats, groups: Ints | None) -> Ints:
@@ -282,7 +271,7 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         # Measured targets have no classes.
         strata *= strata.max() < len(table) / 2
         grouping = Grouping.of(as_codes(table), strata, groups)
-        return Splitter(N_FOLDS, random_state=0).folds(np.zeros_like(strata), grouping.groups)
+        return Splitter(_TARGET_FOLDS, random_state=0).folds(np.zeros_like(strata), grouping.groups)
 
     def _in_order(self, table: pd.DataFrame) -> pd.DataFrame:
         if _has_names(table) and hasattr(self, "feature_names_in_"):
@@ -325,20 +314,17 @@ def _as_measurements(name: str, values: pd.Series) -> Floats | None:
     if values.dtype.kind in "biufmM":
         return numbers
     known = ~np.isnan(numbers)
+    are_few = len(np.unique(numbers[known])) <= _MOST_CODES
     if len(strays) > _MOST_STRAYS * known.sum():
-        if known.sum() > len(strays) and len(np.unique(numbers[known])) > _MOST_CODES:
+        if known.sum() > len(strays) and not are_few:
             warn(
                 f"The column {name!r} mixes numbers with text such as {strays.iloc[0]!r}, so it is "
                 "used as categories."
             )
         return None
-    texts = pd.Series(
-        [value for value in values[known].unique() if isinstance(value, str)], dtype=object
-    )
-    is_few = (
-        len(np.unique(numbers[known])) <= _MOST_CODES and texts.str.fullmatch(r"\s*-?\d+\s*").all()
-    )
-    if len(texts) and (is_few or texts.str.fullmatch(r"0\d+").any()):
+    texts = pd.Series([one for one in values[known].unique() if isinstance(one, str)], dtype=object)
+    are_codes = are_few and texts.str.fullmatch(r"\s*-?\d+\s*").all()
+    if len(texts) and (are_codes or texts.str.fullmatch(r"0\d+").any()):
         return None
     return numbers
 

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
+from sklearn.utils.validation import check_consistent_length, column_or_1d
 
 from polycode.arrays import Floats, Ints, Seed, generator
 from polycode.checks import listed
-from polycode.estimators.base import LearnerEstimator
+from polycode.estimators.base import PolycodeEstimator
 from polycode.estimators.fitting.solve import solve, warn_if_unfinished
 from polycode.estimators.fitting.training_set import LabelledSet
 from polycode.estimators.inputs.params import begin_fit, plan_of, usual_learner
@@ -30,7 +30,8 @@ from polycode.tables import as_pandas
 _CODE = np.array([[0.5], [-0.5]])
 
 
-class PolycodeOrdinalRegressor(LearnerEstimator):
+@dataclass(eq=False, repr=False)
+class PolycodeOrdinalRegressor(PolycodeEstimator):
     """Learns one number f(x) for each row, from preferences between pairs of rows.
 
     It minimises J = sum_j alpha_j + C (m / p) sum_(a, b) max(0, 1 - f(x_a) + f(x_b)), over the p
@@ -67,24 +68,14 @@ class PolycodeOrdinalRegressor(LearnerEstimator):
     array([1, 3])
     """
 
-    def __init__(
-        self,
-        C: float = 1.0,
-        *,
-        learner: Any = "auto",
-        solver: str = "joint",
-        max_pairs: int = 20_000,
-        tol: float = 1e-3,
-        early_stopping: bool | str = "auto",
-        random_state: Seed = None,
-    ) -> None:
-        self.C = C
-        self.learner = learner
-        self.solver = solver
-        self.max_pairs = max_pairs
-        self.tol = tol
-        self.early_stopping = early_stopping
-        self.random_state = random_state
+    C: float = 1.0
+    _: KW_ONLY
+    learner: Any = "auto"
+    solver: str = "joint"
+    max_pairs: int = 20_000
+    tol: float = 1e-3
+    early_stopping: bool | str = "auto"
+    random_state: Seed = None
 
     def fit(self, X: ArrayLike, y: ArrayLike, levels: Sequence[Any] | None = None) -> Self:
         """Prefer each row to every row of a lower level.
@@ -148,8 +139,8 @@ class PolycodeOrdinalRegressor(LearnerEstimator):
         X : array of shape (m, n_features)
             The rows.
         """
-        check_is_fitted(self, "model_")
-        return self.model_.embed(checked_rows(self, X, reset=False))[:, 0]
+        rows = self._new_rows(X)
+        return self.model_.embed(rows)[:, 0]
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """Each row's level.

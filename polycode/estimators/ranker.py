@@ -3,28 +3,39 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from polycode.arrays import Floats, Seed, is_sparse
+from polycode.arrays import Floats, Seed, generator, is_sparse
+from polycode.codes.likeness import best_classes
 from polycode.codes.start import LONGEST_USUAL
-from polycode.estimators.base import CodeRanker
+from polycode.estimators.base import CodeRanker, SingleFit
 from polycode.estimators.fitting.cutoff import Cutoff
-from polycode.estimators.fitting.learner_choice import choose_learner
 from polycode.estimators.fitting.solve import solve
 from polycode.estimators.fitting.training_set import GradedSet
-from polycode.estimators.fitting.tuning import tuned_blend
-from polycode.estimators.inputs.params import begin_fit, plan_of
+from polycode.estimators.fitting.tuning import Family, tuned_blend
+from polycode.estimators.inputs.params import begin_fit, is_auto, plan_of
 from polycode.estimators.inputs.rows import graded_set
 from polycode.estimators.runtime.budget import Budget
 from polycode.estimators.runtime.memory import require_memory
+from polycode.estimators.runtime.threads import one_thread
+from polycode.estimators.runtime.warnings import warn
+from polycode.learners import LEARNERS
+from polycode.solver.graded import shares_in_order
 
 # With more rows times classes, a full descent takes too long for a default.
 _MOST_TO_SETTLE = 20_000
+# Their sums keep rising beyond the rows, or add up in a corner that has none. Best first.
+_EXTRAPOLATING = ("linear", "stumps")
+# The share of pairs in order that the seen classes may lose for it.
+_ALLOWANCE = 0.03
 
 
-class PolycodeRanker(CodeRanker):
+@dataclass(eq=False, repr=False, kw_only=True)
+class PolycodeRanker(CodeRanker, SingleFit):
     """Learns to order the classes for each row, from grades: the paper's problem (9).
 
     It minimises J = sum_j alpha_j + sum_c ||t_c||^2 + C sum_i (xi_i + mean_p xi_ip). Here xi_i is
@@ -69,48 +80,7 @@ rescale, max_columns, max_rounds, early_stopping, max_time, verbose, random_stat
            [0, 1, 1]])
     """
 
-    def __init__(
-        self,
-        C: float = 1.0,
-        *,
-        rho: float = 0.5,
-        code_length: int | None = None,
-        code: str | ArrayLike = "data",
-        learn_code: bool = True,
-        learner: Any = "auto",
-        solver: str = "auto",
-        norm: float = 2,
-        distance: str = "dot",
-        metric: ArrayLike | None = None,
-        code_penalty: str = "l2",
-        tol: float = 1e-3,
-        rescale: bool = True,
-        max_columns: int = 2000,
-        max_rounds: int = 20,
-        early_stopping: bool | str = "auto",
-        max_time: float | None = None,
-        verbose: bool = False,
-        random_state: Seed = None,
-    ) -> None:
-        self.C = C
-        self.rho = rho
-        self.code_length = code_length
-        self.code = code
-        self.learn_code = learn_code
-        self.learner = learner
-        self.solver = solver
-        self.norm = norm
-        self.distance = distance
-        self.metric = metric
-        self.code_penalty = code_penalty
-        self.tol = tol
-        self.rescale = rescale
-        self.max_columns = max_columns
-        self.max_rounds = max_rounds
-        self.early_stopping = early_stopping
-        self.max_time = max_time
-        self.verbose = verbose
-        self.random_state = random_state
+    rho: float = 0.5
 
     def fit(
         self,
@@ -136,8 +106,8 @@ rescale, max_columns, max_rounds, early_stopping, max_time, verbose, random_stat
         deadline = begin_fit(self)
         data = graded_set(self, X, y, sample_weight, groups)
         chosen = {}
-        if isinstance(self.learner, str) and self.learner == "auto":
-            self.learner_ = choose_learner(data, self.C, self.random_state)
+        if is_auto(self.learner):
+            self.learner_ = _chosen_learner(data, self.C, self.random_state)
             chosen = self._settings_for(self.learner_, data)
         plan = plan_of(self, deadline, **chosen)
         require_memory(plan.memory_needs(data))
@@ -175,6 +145,7 @@ rescale, max_columns, max_rounds, early_stopping, max_time, verbose, random_stat
             yield step.model.scores(rows)
 
 
+@dataclass(eq=False, repr=False)
 class PolycodeRankerCV(CodeRanker):
     """A ranker with no settings to tune.
 
@@ -209,20 +180,12 @@ class PolycodeRankerCV(CodeRanker):
     (100, 3)
     """
 
-    def __init__(
-        self,
-        random_state: Seed = None,
-        n_jobs: int | None = None,
-        *,
-        rho: float = 0.5,
-        max_time: float | None = None,
-        verbose: bool = False,
-    ) -> None:
-        self.random_state = random_state
-        self.n_jobs = n_jobs
-        self.rho = rho
-        self.max_time = max_time
-        self.verbose = verbose
+    random_state: Seed = None
+    n_jobs: int | None = None
+    _: KW_ONLY
+    rho: float = 0.5
+    max_time: float | None = None
+    verbose: bool = False
 
     def fit(
         self,
@@ -246,10 +209,43 @@ class PolycodeRankerCV(CodeRanker):
         """
         begin_fit(self)
         budget = Budget(self.n_jobs, self.max_time, self.verbose)
-        blend = tuned_blend(
-            graded_set(self, X, y, sample_weight, groups), self.random_state, budget
-        )
-        self.cutoff_ = Cutoff.fit(blend.scores, blend.tested.targets, blend.tested.weights)
+        data = graded_set(self, X, y, sample_weight, groups)
+        blend = tuned_blend(data, self.random_state, budget)
+        tested, scores = blend.held
+        self.cutoff_ = Cutoff.fit(scores, tested.targets, tested.weights)
         self.families_, self.model_ = blend.families, blend.model
         budget.warn_if_spent()
         return self
+
+
+def _chosen_learner(data: GradedSet, C: float, random_state: Seed) -> str:
+    """Trees, unless a class is relevant to some rows and the best of none.
+
+    Then it is the first that can reach that class, and orders held-out rows nearly as well.
+    """
+    if is_sparse(data.X):
+        return "linear"
+    if not np.any((data.targets > 0).any(axis=0) & ~best_classes(data.targets).any(axis=0)):
+        return "trees"
+    rng = generator(random_state)
+    seed, folds = int(rng.integers(2**31)), data.folds(rng)
+    if not folds:
+        return _EXTRAPOLATING[0]
+    tested = data.scaled(folds[0])
+
+    def shares(name: str) -> Floats:
+        family = Family(LEARNERS[name], (C,), max_passes=3)
+        with one_thread():
+            return shares_in_order(tested.targets, family.fit_fold(data, folds[0], seed)[1][0])
+
+    by_trees = shares("trees")
+    for name in _EXTRAPOLATING:
+        losses = by_trees - shares(name)
+        noise = losses.std() / len(losses) ** 0.5
+        if np.average(losses, weights=tested.weights) <= _ALLOWANCE + noise:
+            return name
+    warn(
+        "Some class is no row's best, and trees will seldom put it first. They were kept, because "
+        "the learners that can reach such a class ordered the others much worse."
+    )
+    return "trees"

@@ -10,10 +10,9 @@ import numpy as np
 import scipy
 
 from polycode.arrays import Floats, Ints, Matrix
-from polycode.learners.constant import Constant
 from polycode.learners.protocol import (
+    Constant,
     ExhaustiveSearch,
-    GreedySearch,
     Hypotheses,
     Learner,
     LinearSearch,
@@ -37,9 +36,8 @@ class OnPairs:
             return _Exhaustive(search, self.X, signs)
         if isinstance(search, LinearSearch):
             return _Linear(search, self.X, signs)
-        return (_Partition if isinstance(search, PartitionSearch) else _Greedy)(
-            search, self.X, signs
-        )
+        kind = _Partition if isinstance(search, PartitionSearch) else _Greedy
+        return kind(search, self.X, signs)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,13 +61,9 @@ class Differences:
 
 def _signs(pairs: Floats | Ints, n_rows: int) -> Matrix:
     """(p, m): +1 at each pair's first row, and -1 at its second."""
-    entries, starts = (
-        np.tile(np.array([1, -1], np.float32), len(pairs)),
-        np.arange(0, pairs.size + 1, 2),
-    )
-    return scipy.sparse.csr_array(
-        (entries, pairs.astype(int).ravel(), starts), (len(pairs), n_rows)
-    )
+    entries = np.tile(np.array([1, -1], np.float32), len(pairs))
+    places, starts = pairs.astype(int).ravel(), np.arange(0, pairs.size + 1, 2)
+    return scipy.sparse.csr_array((entries, places, starts), (len(pairs), n_rows))
 
 
 class _Exhaustive:
@@ -82,7 +76,7 @@ class _Exhaustive:
 
 
 class _Greedy:
-    def __init__(self, search: GreedySearch, X: Floats, signs: Matrix) -> None:
+    def __init__(self, search: Any, X: Floats, signs: Matrix) -> None:
         self._search, self._X, self._signs = search, X, signs
 
     def train(self, targets: Floats) -> Hypotheses:
@@ -93,8 +87,6 @@ class _Greedy:
 
 
 class _Linear(_Greedy):
-    _search: Any
-
     @property
     def width(self) -> int:
         return int(self._search.width)
@@ -113,8 +105,6 @@ class _Linear(_Greedy):
 
 
 class _Partition(_Greedy):
-    _search: Any
-
     def partition(self, pull: Floats, mass: Floats) -> tuple[Hypotheses, Matrix]:
         leaves, table = self._search.partition(self._signs.T @ pull, abs(self._signs).T @ mass)
         return Differences(leaves, self._X), self._signs @ table

@@ -12,9 +12,8 @@ import scipy
 
 from polycode.arrays import Floats, Ints, Matrix
 from polycode.learners.node_arrays import NodeArrays
-from polycode.learners.protocol import Hypotheses
+from polycode.learners.protocol import Hypotheses, storable
 from polycode.learners.squashing import Squasher
-from polycode.learners.storable import storable
 
 # Splits are chosen on a few random mixtures of f's coordinates, and on a sample of the rows.
 # The leaves' vectors are then set from all coordinates and all rows.
@@ -52,10 +51,8 @@ class Leaves:
         # A leaf that is not in use becomes a stored zero, which is cheaper than leaving it out.
         entries = (columns >= 0).astype(np.float32).ravel()
         starts = np.arange(len(Z) + 1, dtype=np.int32) * len(self.trees)
-        shape = (len(Z), len(self))
-        return scipy.sparse.csr_array(
-            (entries, np.maximum(columns, 0).ravel(), starts), shape=shape
-        )
+        places = np.maximum(columns, 0).ravel()
+        return scipy.sparse.csr_array((entries, places, starts), (len(Z), len(self)))
 
     def take(self, indices: Ints) -> Leaves:
         return Leaves(self.squash, self.trees, self.nodes[indices])

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from polycode.arrays import Floats, Ints, row_blocks
-from polycode.learners.storable import storable
+from polycode.learners.protocol import storable
 
 # Walks are made in groups that fit the processor's cache, and ended ones are dropped now and then.
 _WALKS_AT_ONCE = 30_000
@@ -80,9 +80,7 @@ class NodeArrays:
                 node = children.take(2 * node + (tested > self.threshold.take(node)))
             ends[walking] = node
             goes_on = np.flatnonzero(self.left.take(node) != -1)
-            node, first_value, walking = (
-                part.take(goes_on) for part in (node, first_value, walking)
-            )
+            node, first_value, walking = node[goes_on], first_value[goes_on], walking[goes_on]
         return ends.reshape(len(roots), len(Z))
 
     @cached_property

@@ -1,14 +1,29 @@
-"""What the solver asks of a weak learner."""
+"""What the solver and a model file ask of a weak learner, and the constant that each one gets."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Protocol, Self, runtime_checkable
+from typing import Any, Protocol, Self, TypeVar, runtime_checkable
 
 import numpy as np
 
-from polycode.arrays import Floats, Ints, Matrix
+from polycode.arrays import Floats, Ints, Matrix, Standardiser
+
+Kind = TypeVar("Kind", bound=type)
+
+# Loading a model file builds no other classes. Their names and fields are part of its format.
+STORABLE: dict[str, Any] = {"standardiser": Standardiser}
+
+
+def storable(name: str) -> Callable[[Kind], Kind]:
+    """For a dataclass whose fields are numbers, arrays, and other storable classes."""
+
+    def register(kind: Kind) -> Kind:
+        STORABLE[name] = kind
+        return kind
+
+    return register
 
 
 class Hypotheses(Protocol):
@@ -34,6 +49,18 @@ class SingleHypothesis:
 
     def take(self, indices: Ints) -> Self:
         return self
+
+
+@storable("constant")
+@dataclass(frozen=True)
+class Constant(SingleHypothesis):
+    """h(x) = 1: it shifts all of f."""
+
+    def values(self, X: Floats) -> Floats:
+        return np.ones((X.shape[0], 1))
+
+    def describe(self, index: int, feature_names: Sequence[str]) -> str:
+        return "a constant, which shifts all points alike"
 
 
 @dataclass(frozen=True)

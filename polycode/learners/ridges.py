@@ -10,8 +10,7 @@ import numpy as np
 from polycode.arrays import Floats, Ints, Standardiser
 from polycode.checks import require_count, require_positive
 from polycode.learners.dictionary import DictionarySearch
-from polycode.learners.protocol import Rows
-from polycode.learners.storable import storable
+from polycode.learners.protocol import Rows, storable
 
 
 @dataclass(frozen=True)

@@ -77,4 +77,5 @@ class ClassifierSearch:
 def seeded(estimator: Any, seed: int) -> Any:
     """Give this seed to each part of the estimator that has none."""
     unseeded = [name for name, value in estimator.get_params().items() if value is None]
-    return estimator.set_params(**{n: seed for n in unseeded if n.endswith("random_state")})
+    estimator.set_params(**{name: seed for name in unseeded if name.endswith("random_state")})
+    return estimator

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from polycode.arrays import Floats
-from polycode.learners.storable import storable
+from polycode.learners.protocol import storable
 
 # Values within about this many median deviations keep their spacing.
 _LINEAR_RANGE = 50

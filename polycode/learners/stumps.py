@@ -9,8 +9,7 @@ import numpy as np
 import scipy
 
 from polycode.arrays import Floats, Ints
-from polycode.learners.protocol import Rows
-from polycode.learners.storable import storable
+from polycode.learners.protocol import Rows, storable
 
 MAX_BINS = 256
 

@@ -10,9 +10,8 @@ import numpy as np
 from polycode.arrays import Floats, Ints
 from polycode.checks import require_count
 from polycode.learners.leaves import LeafGrower
-from polycode.learners.protocol import Rows, SingleHypothesis
+from polycode.learners.protocol import Rows, SingleHypothesis, storable
 from polycode.learners.squashing import Squasher
-from polycode.learners.storable import storable
 
 
 @dataclass(frozen=True)

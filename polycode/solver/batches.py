@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
 from polycode.arrays import Bools, Floats, Ints, Matrix
-from polycode.learners.constant import Constant
 from polycode.learners.protocol import (
+    Constant,
     ExhaustiveSearch,
     GreedySearch,
     Hypotheses,
@@ -33,9 +33,10 @@ class TreePass(NamedTuple):
     shrinkage: float = 0.25
 
 
-class Adder(Protocol):
+class Adder:
     def add(self, iterate: Iterate, mu: float, room: int) -> float:
         """Add columns whose edge exceeds 1, from at most `room` hypotheses. Return the top edge."""
+        raise NotImplementedError
 
     def keep(self, kept: Bools) -> None:
         """Hear which columns have survived."""
@@ -49,14 +50,13 @@ def adder_for(search: Search, rows: Rows, iterate: Iterate, passes: Iterator[Tre
     return TrainedInTurn(search, rows.rng)
 
 
-class BestOfDictionary:
+class BestOfDictionary(Adder):
     def __init__(self, search: ExhaustiveSearch, rows: Rows, iterate: Iterate) -> None:
         self._search = search
         # Inherited columns are recognised in the dictionary by their sums against random rows.
         probe = rows.rng.standard_normal((len(rows.X), 1))
-        place = {
-            round(mark, 7): j for j, mark in enumerate(search.correlations(probe)[:, 0].tolist())
-        }
+        sums = search.correlations(probe)[:, 0].tolist()
+        place = {round(mark, 7): j for j, mark in enumerate(sums)}
         marks = np.concatenate([batch.values(rows.X).T @ probe[:, 0] for batch in iterate.batches])
         self._in_use: Ints = np.array([place.get(round(mark, 7), -1) for mark in marks.tolist()])
 
@@ -87,7 +87,7 @@ class BestOfDictionary:
         self._in_use = self._in_use[kept]
 
 
-class StagewiseTrees:
+class StagewiseTrees(Adder):
     """Each tree is grown on the pull that the last one left, as in gradient boosting."""
 
     def __init__(self, search: PartitionSearch, passes: Iterator[TreePass]) -> None:
@@ -114,11 +114,8 @@ class StagewiseTrees:
             iterate.add(self._search.join(batches), np.vstack(steps))
         return top
 
-    def keep(self, kept: Bools) -> None:
-        pass
 
-
-class TrainedInTurn:
+class TrainedInTurn(Adder):
     """Each two-class problem looks along a random direction, drawn to follow the pull."""
 
     def __init__(self, search: GreedySearch, rng: np.random.Generator) -> None:
@@ -147,9 +144,6 @@ class TrainedInTurn:
             if iterate.is_out_of_time:
                 break
         return top
-
-    def keep(self, kept: Bools) -> None:
-        pass
 
 
 def _newton_step(

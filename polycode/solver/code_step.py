@@ -36,10 +36,8 @@ def code_step(problem: Problem, model: Model, settings: Settings) -> Model:
     for _ in range(_MAX_LINEARISATIONS):
         code, value = _solve(problem, embedded, model, free, damping)
         moved = problem.objective(model.with_code(code), embedded)
-        promised, fall = (
-            objective.total - objective.embedding - value,
-            objective.total - moved.total,
-        )
+        promised = objective.total - objective.embedding - value
+        fall = objective.total - moved.total
         # The current code is feasible, so a real rise can only be the solver's failure.
         if not (fall if exact else promised) >= -1e-4 * abs(objective.total) - 1e-6:
             raise SolverError(_NAME, "its solution is worse than the code it started from")
@@ -99,10 +97,8 @@ def _solve(
 
 def can_rescale(model: Model, settings: Settings) -> bool:
     """Scale is free only with dot scores, and only if every word may move."""
-    all_free = settings.free_words(len(model.code)).all()
-    return bool(
-        model.distance is Distance.DOT and all_free and model.code.any() and model.weights.any()
-    )
+    is_free = model.distance is Distance.DOT and settings.free_words(len(model.code)).all()
+    return bool(is_free and model.code.any() and model.weights.any())
 
 
 def best_scale(model: Model, code_penalty: str = "l2", precision: Floats | None = None) -> float:

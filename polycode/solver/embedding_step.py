@@ -12,7 +12,6 @@ from polycode.arrays import Floats, frozen
 from polycode.learners.protocol import Hypotheses
 from polycode.solver.master import PROGRAM, TOLERANCE, Master, MasterSolution
 from polycode.solver.model import Model, is_collapsed
-from polycode.solver.norms import lengths
 from polycode.solver.pricing import Pricer
 from polycode.solver.problem import Objective, Problem, Settings, SolverError
 from polycode.solver.steps import Duals, Step, StepKind, StopReason
@@ -85,7 +84,7 @@ class _WorkingSet:
             [
                 (batch if len(batch) == 1 else batch.take(np.array([j])), weights[j] / alpha)
                 for batch, weights in self.model.terms()
-                for j, alpha in enumerate(lengths(weights, self.model.norm))
+                for j, alpha in enumerate(np.linalg.norm(weights, self.model.norm, axis=1))
                 if alpha > 0
             ]
         )
@@ -117,12 +116,9 @@ class _WorkingSet:
         used = np.flatnonzero(self.solution.alpha > 0)
         batches = tuple(self._columns[j][0] for j in used)
         directions = np.reshape([self._columns[j][1] for j in used], (-1, self._slopes.shape[1]))
-        model = replace(
-            self.model, batches=batches, weights=self.solution.alpha[used, None] * directions
-        )
-        values = np.reshape(
-            [self._pricer.values[h] for h in batches], (-1, self._problem.X.shape[0])
-        )
+        weights, n_rows = self.solution.alpha[used, None] * directions, self._problem.X.shape[0]
+        model = replace(self.model, batches=batches, weights=weights)
+        values = np.reshape([self._pricer.values[h] for h in batches], (-1, n_rows))
         objective = self._problem.objective(model, values.T @ model.weights)
         claimed = self.solution.value + objective.code
         if not abs(objective.total - claimed) <= 1e-4 * abs(objective.total) + 1e-6:
@@ -133,9 +129,8 @@ class _WorkingSet:
         return model, objective
 
     def _drop_idle(self) -> None:
-        self._idle = np.where(
-            self.solution.edges < self.solution.price * (1 - 1e-6), self._idle + 1, 0
-        )
+        is_idle = self.solution.edges < self.solution.price * (1 - 1e-6)
+        self._idle = np.where(is_idle, self._idle + 1, 0)
         keep = self._idle < _PATIENCE
         if not keep.all():
             self._master.drop_columns(np.flatnonzero(~keep))

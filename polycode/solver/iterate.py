@@ -10,8 +10,7 @@ import numpy as np
 import scipy
 
 from polycode.arrays import Bools, Floats, Matrix, blockwise, is_sparse
-from polycode.learners.constant import Constant
-from polycode.learners.protocol import Hypotheses
+from polycode.learners.protocol import Constant, Hypotheses
 from polycode.solver.lbfgs import descend
 from polycode.solver.model import Model
 from polycode.solver.problem import Problem, squared_size
@@ -120,11 +119,8 @@ class Iterate:
         )
 
     def rescale(self, scale: float) -> None:
-        self.code, self.weights, self.embedded = (
-            self.code * scale,
-            self.weights / scale,
-            self.embedded / scale,
-        )
+        self.code = self.code * scale
+        self.weights, self.embedded = self.weights / scale, self.embedded / scale
 
     def drop_dead(self, mu: float) -> Bools:
         """Drop the columns that have shrunk to nothing and would not regrow. Return who stays."""

@@ -171,9 +171,6 @@ class _Descent:
 
     def _rescale(self) -> None:
         model = self.iterate.model()
-        if (
-            self._settings.rescale
-            and can_rescale(model, self._settings)
-            and model.weights[1:].any()
-        ):
+        is_free = self._settings.rescale and can_rescale(model, self._settings)
+        if is_free and model.weights[1:].any():
             self.iterate.rescale(best_scale(model, precision=self._precision))

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from polycode.arrays import Floats, Ints, dense, frozen, is_sparse, row_blocks, score_blocks
-from polycode.learners.constant import Constant
 from polycode.learners.leaves import values_in_turn
-from polycode.learners.projections import Projections
-from polycode.learners.protocol import Hypotheses
+from polycode.learners.linear import Projections
+from polycode.learners.protocol import Constant, Hypotheses
 from polycode.solver.distances import Distance, Mahalanobis, Scoring
-from polycode.solver.norms import lengths
+
+# Each q that a direction's norm can have, with its dual.
+NORMS: dict[float, float] = {1: math.inf, 2: 2, math.inf: 1}
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +45,7 @@ class Model:
 
     @property
     def alpha(self) -> Floats:
-        return lengths(self.weights, self.norm)
+        return np.linalg.norm(self.weights, self.norm, axis=1)
 
     @property
     def takes_sparse(self) -> bool:
@@ -83,9 +85,8 @@ class Model:
         sums: dict[Hypotheses, Floats] = {}
         for batch, weights in self.terms():
             sums[batch] = sums.get(batch, 0) + weights
-        return replace(
-            self, batches=tuple(sums), weights=np.vstack([self.weights[:0], *sums.values()])
-        )
+        weights = np.vstack([self.weights[:0], *sums.values()])
+        return replace(self, batches=tuple(sums), weights=weights)
 
 
 def is_collapsed(model: Model, embedded: Floats) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -46,15 +46,14 @@ class Preferences:
         if kept.all():
             return self
         inside = kept[self.group]
-        return Preferences(
+        return replace(
+            self,
             row=self.row[inside],
             better=self.better[inside],
             worse=self.worse[inside],
             margin=self.margin[inside],
             group=(np.cumsum(kept) - 1)[self.group[inside]],
             cost=self.cost[kept],
-            n_rows=self.n_rows,
-            n_classes=self.n_classes,
         )
 
     @property
@@ -92,7 +91,10 @@ class Preferences:
 
 
 class LabelPreferences(Preferences):
-    """Those of one label a row. Their m (k - 1) entries are written out only if something asks."""
+    """Each row prefers its own class to every other by 1, with one slack at `cost[row]`.
+
+    Their m (k - 1) entries are written out only if something asks.
+    """
 
     labels: Ints
 
@@ -130,8 +132,3 @@ class LabelPreferences(Preferences):
         places, others = (np.arange(self.n_rows), self.labels), scores.copy()
         others[places] = -np.inf
         return scores[places].astype(float), others.max(axis=1)
-
-
-def multiclass_preferences(labels: Ints, n_classes: int, cost: Floats) -> Preferences:
-    """Each row prefers its own class to every other by 1, with one slack at `cost[row]`."""
-    return LabelPreferences(np.asarray(labels), n_classes, np.asarray(cost, dtype=float))

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from polycode.arrays import Floats, dense, frozen
-from polycode.learners.constant import Constant
-from polycode.learners.protocol import ExhaustiveSearch, GreedySearch, Hypotheses
-from polycode.solver.norms import best_direction, edges
+from polycode.learners.protocol import Constant, ExhaustiveSearch, GreedySearch, Hypotheses
+from polycode.solver.model import NORMS
 from polycode.solver.problem import Problem
 from polycode.solver.steps import Column, Source
 
@@ -47,7 +47,7 @@ class Pricer:
         """
         known = list(self.values)
         correlations = np.array(list(self.values.values())) @ pull
-        known_edges = edges(correlations, self._norm)
+        known_edges = _edges(correlations, self._norm)
         order = np.argsort(-known_edges, kind="stable")
         order = order[: max(1, np.count_nonzero(known_edges > threshold))]
         leader, *others = (self._column(known[j], correlations[j], Source.KNOWN) for j in order)
@@ -68,7 +68,7 @@ class Pricer:
     def _best_of_all(self, search: ExhaustiveSearch, pull: Floats) -> Column | None:
         if len(search.hypotheses) == 0:
             return None
-        best = edges(search.correlations(pull), self._norm).argmax(axis=0, keepdims=True)
+        best = _edges(search.correlations(pull), self._norm).argmax(axis=0, keepdims=True)
         return self._evaluate(search.hypotheses.take(best), pull, Source.EXHAUSTIVE)
 
     def _train(self, search: GreedySearch, pull: Floats, asked: Floats, source: Source) -> Column:
@@ -97,7 +97,7 @@ class Pricer:
         """The directions in which the rows are pulled most, then random ones."""
         principal = np.linalg.svd(pull, full_matrices=False)[2][:3]
         random = self._rows.rng.standard_normal((_RANDOM_STARTS, pull.shape[1]))
-        return (best_direction(start, self._norm) for start in (*principal, *random))
+        return (_best_direction(start, self._norm) for start in (*principal, *random))
 
     def _evaluate(self, hypothesis: Hypotheses, pull: Floats, source: Source) -> Column:
         values = dense(hypothesis.values(self._rows.X))[:, 0]
@@ -108,5 +108,20 @@ class Pricer:
         return self._column(hypothesis, values @ pull, source)
 
     def _column(self, hypothesis: Hypotheses, correlation: Floats, source: Source) -> Column:
-        direction = frozen(best_direction(correlation, self._norm))
+        direction = frozen(_best_direction(correlation, self._norm))
         return Column(hypothesis, direction, float(direction @ correlation), source, direction)
+
+
+def _edges(correlations: Floats, norm: float) -> Floats:
+    """max u . g over ||u||_q = 1, for each row g: the dual norm of g."""
+    return np.linalg.norm(correlations, NORMS[norm], axis=1)
+
+
+def _best_direction(correlation: Floats, norm: float) -> Floats:
+    """The u that attains the edge of g."""
+    signs = np.where(correlation < 0, -1.0, 1.0)
+    if norm == math.inf:
+        return signs
+    if norm == 2 and correlation.any():
+        return correlation / np.linalg.norm(correlation)
+    return signs * (np.arange(len(signs)) == np.abs(correlation).argmax())

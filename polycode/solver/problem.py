@@ -84,16 +84,13 @@ class Problem:
             scores = model.distance.scores(embedded, model.code)
             margin, slack = self.preferences.best_margin(scores)
             return Objective(0.0, 0.0, slack, margin)
-        return Objective(
-            embedding=float(model.alpha.sum()),
-            code=float(np.sum(np.abs(model.code)))
-            if self.code_penalty == "l1"
-            else squared_size(model.code, self.precision),
-            slack=sum(
-                float(own.cost @ own.slacks(model.distance.scores(embedded[rows], model.code)))
-                for rows, own in self.preferences.blocks
-            ),
+        is_l1 = self.code_penalty == "l1"
+        size = np.sum(np.abs(model.code)) if is_l1 else squared_size(model.code, self.precision)
+        slack = sum(
+            float(own.cost @ own.slacks(model.distance.scores(embedded[rows], model.code)))
+            for rows, own in self.preferences.blocks
         )
+        return Objective(float(model.alpha.sum()), float(size), slack)
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from polycode.arrays import Bools, Floats
-from polycode.learners.projections import Projections
+from polycode.learners.linear import Projections
 from polycode.learners.protocol import LinearSearch
+from polycode.solver.batches import Adder
 from polycode.solver.iterate import Iterate
 from polycode.solver.lbfgs import descend
 
@@ -16,7 +17,7 @@ from polycode.solver.lbfgs import descend
 _ROUNDING = 0.01
 
 
-class BestProjections:
+class BestProjections(Adder):
     """Each pass takes the next number of `steps` of L-BFGS, and replaces the last one's columns.
 
     They are W's singular vectors, so their sum of alpha is its trace norm.
@@ -41,9 +42,8 @@ class BestProjections:
         squares = np.r_[mass.sum(), search.squares(mass.astype(iterate.dtype))]
         stiffness = squares * np.mean(np.sum(slopes**2, axis=1)) / (mu * start.shape[1])
         # The second term keeps rare features from leaping ahead, which would fit noise.
-        units = ((stiffness + 2 * np.mean(stiffness[1:]) + 1e-12) ** -0.5).astype(iterate.dtype)[
-            :, None
-        ]
+        stiffness = stiffness + 2 * np.mean(stiffness[1:]) + 1e-12
+        units = (stiffness[:, None] ** -0.5).astype(iterate.dtype)
 
         def objective(z: Floats) -> tuple[float, Floats]:
             point = z.reshape(start.shape) * units

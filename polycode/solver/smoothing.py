@@ -5,7 +5,8 @@ Scores and pulls are (k, m) here, so that every reduction runs along whole rows 
 
 from __future__ import annotations
 
-from typing import Protocol
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import scipy
@@ -16,13 +17,8 @@ from polycode.solver.preferences import LabelPreferences, Preferences
 
 # exp of this is nothing beside 1, and still far from the subnormal numbers that slow a processor.
 _FLOOR = -30.0
-
-
-class SmoothSlack(Protocol):
-    def __call__(self, scores: Floats, mu: float) -> tuple[float, Floats]:
-        """The value, and minus its gradient by the scores. `scores` may be overwritten."""
-
-
+# From scores, which it may overwrite, and mu: the value, and minus its gradient by the scores.
+SmoothSlack = Callable[[Floats, float], tuple[float, Floats]]
 SlackBlocks = list[tuple[slice, SmoothSlack]]
 
 
@@ -41,17 +37,12 @@ def smooth_slack(preferences: Preferences, dtype: DTypeLike) -> SmoothSlack:
     if not single.all():
         rest = preferences.of_groups(~single)
         parts.append(TwoSetSlack(rest, dtype) if _two_sets_each(rest) else GroupSlack(rest))
-    return parts[0] if len(parts) == 1 else SummedSlack(*parts)
+    return parts[0] if len(parts) == 1 else partial(_summed, parts)
 
 
-class SummedSlack:
-    def __init__(self, first: SmoothSlack, second: SmoothSlack) -> None:
-        self._first, self._second = first, second
-
-    def __call__(self, scores: Floats, mu: float) -> tuple[float, Floats]:
-        value, pull = self._first(scores.copy(), mu)
-        more_value, more_pull = self._second(scores, mu)
-        return value + more_value, pull + more_pull
+def _summed(parts: list[SmoothSlack], scores: Floats, mu: float) -> tuple[float, Floats]:
+    (value, pull), (more_value, more_pull) = parts[0](scores.copy(), mu), parts[1](scores, mu)
+    return value + more_value, pull + more_pull
 
 
 class GroupSlack:
@@ -141,10 +132,8 @@ class OneWinnerSlack:
         if isinstance(preferences, LabelPreferences):
             winners, self._margin = preferences.labels, 1.0
         else:
-            winners, self._margin = (
-                preferences.better[preferences.starts],
-                float(preferences.margin[0]),
-            )
+            winners = preferences.better[preferences.starts]
+            self._margin = float(preferences.margin[0])
         self._winner = winners * n_rows + np.arange(n_rows)
         self._cost = preferences.cost.astype(dtype)
 

@@ -84,7 +84,5 @@ def _fingerprint(splits: Splits | None) -> str:
     """Results must never be shown beside other rows than those that they were measured on."""
     if splits is None:
         return ""
-    rows = np.concatenate(splits.held_out)
-    return digest(
-        str(splits.tested.y.iloc[rows].to_numpy().tolist()), *getattr(splits.data.X, "columns", ())
-    )
+    labels = splits.tested.y.iloc[np.concatenate(splits.held_out)].to_numpy().tolist()
+    return digest(str(labels), *getattr(splits.data.X, "columns", ()))

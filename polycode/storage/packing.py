@@ -40,11 +40,7 @@ class Unpacker:
     def array(self, entry: dict[str, Any]) -> NDArray[Any]:
         if (key := repr(entry)) not in self._unpacked:
             shape = entry["shape"]
-            if (
-                entry["dtype"] not in _DTYPES
-                or min(shape, default=0) < 0
-                or max(shape, default=0) > 2**31
-            ):
+            if entry["dtype"] not in _DTYPES or not all(0 <= size <= 2**31 for size in shape):
                 raise ValueError("An array has an unknown type or an impossible shape.")
             flat = np.frombuffer(self._block, entry["dtype"], math.prod(shape), entry["at"])
             self._room -= flat.nbytes
@@ -57,15 +53,8 @@ class Unpacker:
 def plain(value: Any) -> Any:
     """A setting or a name as strict JSON. Whatever JSON lacks becomes {"kind": content}."""
     if isinstance(value, np.ndarray):
-        dated = value.dtype.kind in "mM"
-        items = value.astype(np.int64) if dated else value
-        return {
-            "array": [
-                value.dtype.str,
-                value.shape,
-                [plain(item) for item in items.ravel().tolist()],
-            ]
-        }
+        items = (value.astype(np.int64) if value.dtype.kind in "mM" else value).ravel().tolist()
+        return {"array": [value.dtype.str, value.shape, plain(items)]}
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, float) and not math.isfinite(value):

@@ -71,6 +71,5 @@ class SavedCode:
             Distance(content["distance"]).value,
             None if bias is None else np.array(bias, dtype=float).reshape(k),
         )
-        return cls(
-            code, str(content.get("title", "")), (*map(str, content.get("notes", ())),), rows
-        )
+        notes = tuple(map(str, content.get("notes", ())))
+        return cls(code, str(content.get("title", "")), notes, rows)

@@ -263,13 +263,11 @@ class WorkFolder:
         return True
 
     def _set_aside(self, path: Path, suffix: str, why: str) -> None:
-        if path.suffix != suffix:
+        if path != (aside := path.with_suffix(suffix)):
             with suppress(OSError):
-                path.replace(path.with_suffix(suffix))
+                path.replace(aside)
             kind = path.name.partition(".")[0]
-            self._say(
-                f"A saved {kind} {why}, so it was set aside as {path.with_suffix(suffix).name}."
-            )
+            self._say(f"A saved {kind} {why}, so it was set aside as {aside.name}.")
 
     def _say(self, message: str) -> None:
         if message not in self.messages:

@@ -6,7 +6,6 @@ import threading
 import time
 import weakref
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any, Generic
 
 from polycode.workers.pool import Pool, State, Ticket, shared_pool
@@ -33,9 +32,8 @@ class Job(Generic[Result]):
         self._cancel = weakref.finalize(self, self._pool.end, self._ticket, State.CANCELLED)
         self._is_finishing = finish is not None
         if finish is not None:
-            self._ticket.ended.add_done_callback(
-                partial(_begin_to_finish, weakref.ref(self), finish)
-            )
+            held = weakref.ref(self)
+            self._ticket.ended.add_done_callback(lambda _: _begin_to_finish(held(), finish))
         self._pool.submit(self._ticket)
 
     @property
@@ -71,14 +69,12 @@ class Job(Generic[Result]):
         self._cancel()
 
 
-def _begin_to_finish(
-    held: Callable[[], Job[Result] | None], finish: Callable[[Job[Result]], None], _: object
-) -> None:
+def _begin_to_finish(job: Job[Result] | None, finish: Callable[[Job[Result]], None]) -> None:
     def run(job: Job[Result]) -> None:
         try:
             finish(job)
         finally:
             job._is_finishing = False
 
-    if (job := held()) is not None and job._ticket.state is State.DONE:
+    if job is not None and job._ticket.state is State.DONE:
         threading.Thread(target=run, args=(job,)).start()

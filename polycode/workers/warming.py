@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import time
-from functools import partial
 from importlib import import_module
 
 from polycode.workers.jobs import Job
@@ -14,14 +13,9 @@ _last: list[tuple[float, Job[None]]] = []
 
 def warm_up() -> None:
     if not _last or time.monotonic() > _last[0][0] + IDLE_SECONDS / 2:
-        tasks = [
-            partial(
-                _load, "polycode.evaluation.reports.evaluation", "polycode.estimators.classifier"
-            )
-        ]
-        _last[:] = [(time.monotonic(), Job(tasks * shared_pool().n_workers))]
+        _last[:] = [(time.monotonic(), Job([_load] * shared_pool().n_workers))]
 
 
-def _load(*modules: str) -> None:
-    for module in modules:
-        import_module(module)
+def _load() -> None:
+    import_module("polycode.evaluation.reports.evaluation")
+    import_module("polycode.estimators.classifier")

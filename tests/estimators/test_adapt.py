@@ -16,7 +16,7 @@ from polycode import (
 from polycode.estimators.classifier import fit_blend
 from polycode.estimators.unseen.adaptation import _swallowed
 from polycode.estimators.unseen.words import with_own_axes
-from polycode.learners.projections import Projections
+from polycode.learners.linear import Projections
 from polycode.storage.model_file import model_bytes
 from tests.relations.problems import described_blobs
 

@@ -119,7 +119,7 @@ def test_an_interrupt_in_the_trial_or_after_it_leaves_a_calibrated_model(monkeyp
 
 @pytest.mark.parametrize(
     ("model", "owner", "name"),
-    [(PolycodeClassifier(), classifier, "class_means"), (PolycodeRanker(), Cutoff, "fit")],
+    [(PolycodeClassifier(), classifier, "describe_classes"), (PolycodeRanker(), Cutoff, "fit")],
 )
 def test_a_second_interrupt_leaves_no_half_of_a_model(monkeypatch, model, owner, name):
     X, y = clusters(1, 30)

@@ -12,7 +12,7 @@ import numpy as np
 from polycode.arrays import Floats, is_sparse
 from polycode.estimators.fitting.log_loss import best_temperature
 from polycode.estimators.fitting.solve import CUT_SHORT, Plan, Trace, solve
-from polycode.estimators.fitting.training_set import LabelledSet
+from polycode.estimators.fitting.training_set import HeldOut, LabelledSet
 from polycode.learners import Trees
 from polycode.solver.joint import descend_jointly
 from polycode.solver.model import Model
@@ -30,16 +30,12 @@ _LEAST_SPARSE_PASSES, _SLIGHT_LOSS = 3, 0.001
 
 @dataclass(frozen=True, eq=False)
 class CalibratedFit:
-    """`plan` is the given one with the passes that the trials chose, for fitting other rows.
-
-    `log_odds` are of the `held` rows, by a model that had not seen them if there was a trial.
-    """
+    """`plan` is the given one with the passes that the trials chose, for fitting other rows."""
 
     trace: Trace
     temperature: float
     plan: Plan
-    held: LabelledSet
-    log_odds: Floats
+    held: HeldOut[LabelledSet]
 
 
 def calibrated_fit(data: LabelledSet, plan: Plan, fraction: float | None) -> CalibratedFit:
@@ -76,7 +72,7 @@ def calibrated_fit(data: LabelledSet, plan: Plan, fraction: float | None) -> Cal
         return trials[0].as_final(data, plan)
 
     # The trials' scores are pooled, pass by pass. One that ended early repeats its last.
-    held = _HeldOut(data.scaled(*scored))
+    held = _Passes(data.scaled(*scored))
     for place in range(max(len(trial.held.scores) for trial in trials)):
         held.add(np.vstack([trial.held.scores[: place + 1][-1] for trial in trials]))
     plan = held.stopping_in_time(plan)
@@ -86,7 +82,7 @@ def calibrated_fit(data: LabelledSet, plan: Plan, fraction: float | None) -> Cal
     if held.is_past_its_best() and last.reason is StopReason.EARLY:
         last = replace(last, reason=StopReason.OVERFITTING)
     temperature = held.temperatures[held.best_place()] * trials[0].scale_of(last.model)
-    return CalibratedFit((*steps, last), temperature, plan, held.rows, held.log_odds())
+    return CalibratedFit((*steps, last), temperature, plan, held.at_best())
 
 
 def _fit_without_trials(data: LabelledSet, plan: Plan, start: Model) -> CalibratedFit:
@@ -95,7 +91,7 @@ def _fit_without_trials(data: LabelledSet, plan: Plan, start: Model) -> Calibrat
     stride = data.X.shape[0] * data.n_classes // _MOST_SCORES + 1
     some = data.scaled(1.0 * (np.arange(data.X.shape[0]) % stride == 0))
     temperature = some.log_loss().temperature(scores := trace[-1].model.scores(some.X))
-    return CalibratedFit(trace, temperature, plan, some, scores / temperature)
+    return CalibratedFit(trace, temperature, plan, HeldOut(some, scores / temperature))
 
 
 def _is_stagewise(plan: Plan, data: LabelledSet) -> bool:
@@ -104,7 +100,7 @@ def _is_stagewise(plan: Plan, data: LabelledSet) -> bool:
     return stops_early and (plan.learner == Trees() or is_sparse(data.X))
 
 
-class _HeldOut:
+class _Passes:
     """Held-out rows, and for each pass their scores, best temperature and log losses."""
 
     def __init__(self, rows: LabelledSet) -> None:
@@ -154,8 +150,9 @@ class _HeldOut:
             return places[-1]
         return max(place for place in places if self._standard_errors_worse(place) <= 0.5)
 
-    def log_odds(self) -> Floats:
-        return self.scores[self.best_place()] / self.temperatures[self.best_place()]
+    def at_best(self) -> HeldOut[LabelledSet]:
+        place = self.best_place()
+        return HeldOut(self.rows, self.scores[place] / self.temperatures[place])
 
     def stopping_in_time(self, plan: Plan) -> Plan:
         if not (self.is_past_its_best() or is_sparse(self.rows.X)):
@@ -172,7 +169,7 @@ class _Trial:
     """A fit to the rows that a fold leaves. If stagewise, it is scored after each pass."""
 
     def __init__(self, training: LabelledSet, held: LabelledSet, plan: Plan, start: Model) -> None:
-        self.held, self._models = _HeldOut(held), list[Model]()
+        self.held, self._models = _Passes(held), list[Model]()
         self._is_stagewise = _is_stagewise(plan, training)
         self._some_rows = training.X[:: training.X.shape[0] // 300 + 1].copy()
         self.trace = solve(training, plan, start, self._is_overfitting)
@@ -197,7 +194,7 @@ class _Trial:
         temperature = self.held.temperatures[place] * self.scale_of(model)
         plan = self.held.stopping_in_time(plan)
         trace = (*steps[: end + 1], last)
-        return CalibratedFit(trace, temperature, plan, self.held.rows, self.held.log_odds())
+        return CalibratedFit(trace, temperature, plan, self.held.at_best())
 
     def _is_overfitting(self, step: Step) -> bool:
         if not self._is_stagewise or step.kind is not StepKind.JOINT:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Protocol
 
 import numpy as np
 import scipy
@@ -13,16 +12,6 @@ from polycode.solver.graded import ordered_pairs
 
 # More pairs than this would slow tuning, and change its choice very little.
 _MOST_PAIRS = 200_000
-
-
-class LogLoss(Protocol):
-    weights: Floats
-
-    def summed(self, scores: Floats, doubt: float) -> tuple[float, Floats]:
-        """The log loss and its gradient, if each answer were wrong with probability `doubt`."""
-
-    def temperature(self, scores: Floats) -> float:
-        """The divisor of the scores that gives the least log loss."""
 
 
 def one_imagined_error(log_loss: LogLoss) -> float:
@@ -37,6 +26,7 @@ class LabelLogLoss:
         self._labels, self.weights = labels, weights
 
     def summed(self, scores: Floats, doubt: float) -> tuple[float, Floats]:
+        """The log loss and its gradient, if each answer were wrong with probability `doubt`."""
         own = self._labels[:, None] == np.arange(scores.shape[1])
         targets = np.where(own, 1 - doubt, doubt / (scores.shape[1] - 1))
         logs = scipy.special.log_softmax(scores, axis=1)
@@ -85,7 +75,11 @@ class PairLogLoss:
         return best_temperature(lambda divisor: self.summed(scores / divisor, doubt)[0])
 
 
+LogLoss = LabelLogLoss | PairLogLoss
+
+
 def best_temperature(loss: Callable[[float], float]) -> float:
+    """The divisor of the scores that gives the least loss."""
     found = scipy.optimize.minimize_scalar(
         lambda log: loss(np.exp(log)), bounds=(-5, 5), method="bounded"
     )

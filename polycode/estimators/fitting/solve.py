@@ -61,20 +61,17 @@ class Plan:
 
     def start(self, data: TrainingSet) -> Model:
         """The starting code, with f = 0."""
-        if isinstance(self.distance, Mahalanobis):
-            size = len(self.distance.matrix)
-            length = self.code_length or (size if isinstance(self.code, str) else None)
-            code = data.starting_code(self.code, length, self.seed, "mahalanobis")
-            if (length := code.shape[1]) != size:
-                raise ValueError(f"metric is {size} by {size}, but the code length is {length}.")
-        else:
-            length = self.code_length
-            if length is None and is_sparse(data.X) and isinstance(self.code, str):
-                length = _usual_length(data) if self.code == "data" else None
-            code = data.starting_code(self.code, length, self.seed, self.distance)
+        size = len(self.distance.matrix) if isinstance(self.distance, Mahalanobis) else None
+        length = self.code_length
+        if length is None and isinstance(self.code, str):
+            is_usual = is_sparse(data.X) and self.code == "data"
+            length = size or (_usual_length(data) if is_usual else None)
+        code = data.starting_code(self.code, length, self.seed, self.distance)
+        if size not in (None, length := code.shape[1]):
+            raise ValueError(f"metric is {size} by {size}, but the code length is {length}.")
         if self.nu is not None and self.settings.learn_code:
             code = code * (len(code) / squared_size(code, self.problem(data).precision)) ** 0.5
-        if code.shape[1] == 1 and len(code) > 2 and self.distance == "dot":
+        if length == 1 and len(code) > 2 and self.distance == "dot":
             advice = "Use distance='euclidean', or a longer code."
             warn(f"At code length 1, dot scores can predict only two classes. {advice}")
         return Model.start(code, self.norm, self.distance)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 import scipy
@@ -15,19 +15,22 @@ from polycode.arrays import Bools, Floats, Ints, Matrix, row_blocks
 from polycode.codes.start import starting_code
 from polycode.estimators.fitting.log_loss import LabelLogLoss, LogLoss, PairLogLoss
 from polycode.learners import Learner
+from polycode.solver.distances import Mahalanobis
 from polycode.solver.graded import graded_preferences, membership
-from polycode.solver.preferences import Preferences, multiclass_preferences
+from polycode.solver.preferences import LabelPreferences, Preferences
 from polycode.solver.problem import Problem
 from polycode.splitting.splitter import Splitter, places_in_class, shuffled_by_class
 
 TUNING_FOLDS = 3
+Set = TypeVar("Set", bound="TrainingSet")
 
 
 @dataclass(frozen=True, eq=False)
 class TrainingSet(ABC):
     """Distinct rows, with labels or grades. `copies` counts the observations behind each one.
 
-    Rows with the same number in `groups` are held out together.
+    Rows with the same number in `groups` are held out together. `covariance` is a prior on the
+    classes' words, (k, k).
     """
 
     X: Floats
@@ -35,6 +38,7 @@ class TrainingSet(ABC):
     weights: Floats
     copies: Ints
     groups: Ints | None = field(default=None, kw_only=True)
+    covariance: Floats | None = field(default=None, kw_only=True)
 
     if TYPE_CHECKING:
 
@@ -59,15 +63,24 @@ class TrainingSet(ABC):
         """What scores of these rows are judged against."""
 
     def problem(self, C: float, learner: Learner, seed: int) -> Problem:
-        return Problem(self.X, self.preferences(C * self.weights), learner, self.weights, seed)
+        precision = None if self.covariance is None else np.linalg.inv(self.covariance)
+        preferences = self.preferences(C * self.weights)
+        return Problem(self.X, preferences, learner, self.weights, seed, precision=precision)
 
     def starting_code(
-        self, code: str | ArrayLike, length: int | None, seed: int, distance: str = "dot"
+        self, code: str | ArrayLike, length: int | None, seed: int, distance: str | Mahalanobis
     ) -> Floats:
-        is_dot = distance == "dot"
-        return starting_code(
-            code, length, self.X, self._compact_membership, self.weights, seed, is_dot
-        )
+        """The usual start is drawn towards the prior, because trees hardly move their code."""
+        is_dot, grades = distance == "dot", self._compact_membership
+        words = starting_code(code, length, self.X, grades, self.weights, seed, is_dot)
+        if self.covariance is None or not (isinstance(code, str) and code == "data"):
+            return words
+        variances, axes = np.linalg.eigh(self.covariance)
+        drawn = (axes * variances**0.5) @ axes.T @ words
+        if is_dot and words.shape[1] > 1:
+            # A short word among longer ones might never win.
+            return drawn / np.linalg.norm(drawn, axis=1, keepdims=True)
+        return drawn * (np.linalg.norm(words) / np.linalg.norm(drawn))
 
     @property
     def _compact_membership(self) -> Matrix:
@@ -101,10 +114,9 @@ class TrainingSet(ABC):
 
 @dataclass(frozen=True, eq=False)
 class LabelledSet(TrainingSet):
-    """`targets` are class numbers, (m,). `covariance` is a prior on the classes' words, (k, k)."""
+    """`targets` are class numbers, (m,)."""
 
     n_classes: int
-    covariance: Floats | None = None
 
     @classmethod
     def of(cls, X: Floats, labels: Ints, n_classes: int) -> Self:
@@ -126,28 +138,10 @@ class LabelledSet(TrainingSet):
         return self.targets
 
     def preferences(self, cost: Floats) -> Preferences:
-        return multiclass_preferences(self.targets, self.n_classes, cost)
+        return LabelPreferences(self.targets, self.n_classes, cost)
 
     def log_loss(self) -> LogLoss:
         return LabelLogLoss(self.targets, self.weights)
-
-    def problem(self, C: float, learner: Learner, seed: int) -> Problem:
-        precision = None if self.covariance is None else np.linalg.inv(self.covariance)
-        return replace(super().problem(C, learner, seed), precision=precision)
-
-    def starting_code(
-        self, code: str | ArrayLike, length: int | None, seed: int, distance: str = "dot"
-    ) -> Floats:
-        """The usual start is drawn towards the prior, because trees hardly move their code."""
-        words = super().starting_code(code, length, seed, distance)
-        if self.covariance is None or not (isinstance(code, str) and code == "data"):
-            return words
-        variances, axes = np.linalg.eigh(self.covariance)
-        drawn = (axes * variances**0.5) @ axes.T @ words
-        if distance == "dot" and words.shape[1] > 1:
-            # A short word among longer ones might never win.
-            return drawn / np.linalg.norm(drawn, axis=1, keepdims=True)
-        return drawn * (np.linalg.norm(words) / np.linalg.norm(drawn))
 
     def thinned(self, most: int, rng: np.random.Generator) -> Self:
         """About `most` rows, of which small classes keep all of theirs."""
@@ -159,10 +153,8 @@ class LabelledSet(TrainingSet):
     def of_classes(self, kept: Bools) -> Self:
         """The rows of these classes, which are numbered afresh."""
         rest = self.scaled(1.0 * kept[self.targets])
-        numbers = np.cumsum(kept) - 1
-        return replace(
-            rest, targets=numbers[rest.targets], n_classes=int(kept.sum()), covariance=None
-        )
+        labels = (np.cumsum(kept) - 1)[rest.targets]
+        return replace(rest, targets=labels, n_classes=int(kept.sum()), covariance=None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -188,6 +180,13 @@ class GradedSet(TrainingSet):
 
     def log_loss(self) -> LogLoss:
         return PairLogLoss(self.targets, self.weights)
+
+
+class HeldOut(NamedTuple, Generic[Set]):
+    """Rows, with the log odds of a model that had not seen them, if any could be held out."""
+
+    rows: Set
+    log_odds: Floats
 
 
 def class_means(values: Callable[[Floats], Floats], data: LabelledSet) -> Floats:

@@ -6,6 +6,7 @@ import math
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import product
+from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
@@ -14,7 +15,7 @@ from sklearn.exceptions import ConvergenceWarning
 from polycode.arrays import Floats, Seed, generator, is_sparse
 from polycode.estimators.fitting.log_loss import LogLoss, one_imagined_error
 from polycode.estimators.fitting.solve import Plan, solve
-from polycode.estimators.fitting.training_set import TrainingSet
+from polycode.estimators.fitting.training_set import HeldOut, TrainingSet
 from polycode.estimators.runtime.budget import TUNING_SHARE, Budget, Task
 from polycode.estimators.runtime.memory import for_columns, for_features, for_scores, require_memory
 from polycode.estimators.runtime.warnings import warn
@@ -79,12 +80,9 @@ _SPARSE_FAMILIES = {"linear": Family(Linear(), (1.0,) * 8, max_passes=1)}
 
 @dataclass(frozen=True, eq=False)
 class Blend:
-    """`scores` are the blend's on the rows `tested`, out of fold unless there were too few rows."""
-
     model: Model
     families: dict[str, dict[str, float]]
-    tested: TrainingSet
-    scores: Floats
+    held: HeldOut[Any]
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,8 +93,8 @@ class _Tuned:
     temperature: float = 1.0
     scores: Floats = field(default_factory=lambda: np.zeros(0))
     log_loss: float = math.nan
-    weight: float = 1 / len(FAMILIES)
     of_first_fold: Model | None = None
+    weight: float = 1 / len(FAMILIES)
 
 
 def tuned_blend(data: TrainingSet, random_state: Seed, budget: Budget) -> Blend:
@@ -136,7 +134,7 @@ def tuned_blend(data: TrainingSet, random_state: Seed, budget: Budget) -> Blend:
         for name, one in tuned.items()
     }
     scores = np.sum([one.weight * one.scores for one in chosen.values()], axis=0)
-    return Blend(model, families, tested, scores if folds else model.scores(data.X))
+    return Blend(model, families, HeldOut(tested, scores if folds else model.scores(data.X)))
 
 
 def _require_memory(data: TrainingSet) -> None:
@@ -182,9 +180,7 @@ def _at_best_penalty(
         scores = scores / temperature
         loss = log_loss.summed(scores, 0)[0] / float(log_loss.weights.sum())
         path = replace(family, penalties=family.penalties[: place + 1])
-        candidates.append(
-            _Tuned(path, temperature, scores, loss, of_first_fold=first_models[place])
-        )
+        candidates.append(_Tuned(path, temperature, scores, loss, first_models[place]))
     least = min(one.log_loss for one in candidates)
     return next(one for one in candidates if one.log_loss <= (1 + _CLEAR_GAIN) * least)
 

@@ -122,6 +122,12 @@ def checked_grades(y: ArrayLike | None, n_rows: int) -> Floats:
     return grades
 
 
+def named_grades(y: ArrayLike | None, n_rows: int) -> tuple[NDArray[Any], Floats]:
+    """The classes, which are the columns' names or numbers, and the grades."""
+    grades, names = checked_grades(y, n_rows), column_names(y)
+    return np.arange(grades.shape[1]) if names is None else names, grades
+
+
 def column_names(y: Any) -> NDArray[Any] | None:
     y = as_pandas(y)
     if not isinstance(y, pd.DataFrame):

@@ -22,7 +22,7 @@ from polycode.learners import LEARNERS, as_learner
 from polycode.solver.alternation import alternate
 from polycode.solver.distances import Mahalanobis
 from polycode.solver.joint import descend_jointly
-from polycode.solver.norms import NORMS
+from polycode.solver.model import NORMS
 from polycode.solver.problem import CODE_PENALTIES, Settings
 from polycode.tables import indexed_by_name
 

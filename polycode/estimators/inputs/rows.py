@@ -18,7 +18,7 @@ from sklearn.utils.validation import has_fit_parameter, validate_data
 from polycode.arrays import Floats, Ints, Matrix, is_sparse
 from polycode.checks import listed
 from polycode.estimators.fitting.training_set import GradedSet, LabelledSet
-from polycode.estimators.inputs.grades import checked_grades, column_names
+from polycode.estimators.inputs.grades import named_grades
 from polycode.estimators.inputs.params import class_factors
 from polycode.estimators.runtime.memory import for_features, require_memory
 from polycode.estimators.runtime.warnings import warn
@@ -33,10 +33,8 @@ def labelled_set(
 ) -> LabelledSet:
     """Set the estimator's `classes_`, and return the merged rows, under its `class_weight`."""
     rows, targets = checked_rows(estimator, X, y)
-    weights, groups = (
-        fitting_weights(sample_weight, rows.shape[0]),
-        checked_groups(groups, rows.shape[0]),
-    )
+    weights = _fitting_weights(sample_weight, rows.shape[0])
+    groups = checked_groups(groups, rows.shape[0])
     require_memory([for_features(rows)])
     if not (kept := weights > 0).all():
         rows, targets, weights = rows[kept], targets[kept], weights[kept]
@@ -62,18 +60,14 @@ def graded_set(
 ) -> GradedSet:
     """Set the estimator's `classes_`, and return the merged rows that order some two classes."""
     rows = checked_rows(estimator, X)
-    grades, names = checked_grades(y, rows.shape[0]), column_names(y)
-    weights, groups = (
-        fitting_weights(sample_weight, rows.shape[0]),
-        checked_groups(groups, rows.shape[0]),
-    )
-    n_pairs = float(pair_counts(grades).sum())
+    estimator.classes_, grades = named_grades(y, rows.shape[0])
+    weights = _fitting_weights(sample_weight, rows.shape[0])
+    groups = checked_groups(groups, rows.shape[0])
+    n_pairs = float((pairs := pair_counts(grades)).sum())
     advice = f"Most of it is for the {n_pairs:,.0f} ordered pairs of classes: use fewer rows."
     require_memory([for_features(rows), (120 * n_pairs, advice)])
-    estimator.classes_ = np.arange(grades.shape[1]) if names is None else names
 
-    silent = (pair_counts(grades) == 0) & (weights > 0)
-    kept = ~silent & (weights > 0)
+    silent, kept = (pairs == 0) & (weights > 0), (pairs > 0) & (weights > 0)
     if not kept.any():
         raise ValueError("No row has two different grades, so there is no order to learn.")
     if silent.any():
@@ -169,7 +163,7 @@ def checked_weights(sample_weight: ArrayLike | None, n_rows: int) -> Floats:
     return weights
 
 
-def fitting_weights(sample_weight: ArrayLike | None, n_rows: int) -> Floats:
+def _fitting_weights(sample_weight: ArrayLike | None, n_rows: int) -> Floats:
     """Whole numbers count copies of a row. Any others are shares, and get a mean of 1."""
     weights = checked_weights(sample_weight, n_rows)
     if np.all(weights == np.rint(weights)):
@@ -210,11 +204,6 @@ def numbered_labels(y: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
     return np.fromiter(distinct, dtype=object), np.array([place[label] for label in y])
 
 
-def _halves(digests: NDArray[np.uint64]) -> Floats:
-    """Two numbers for each row, which floats hold exactly."""
-    return np.column_stack(np.divmod(digests, np.uint64(2**32))).astype(float)
-
-
 def merged_rows(
     X: Floats, targets: NDArray[Any], weights: Floats, groups: Ints | None
 ) -> tuple[Floats, NDArray[Any], Floats, Ints, Ints | None]:
@@ -228,7 +217,9 @@ def merged_rows(
     grouping = Grouping.of(X, strata_of(targets), groups, counts)
     # Grades are negated so that one-hot rows sort as their labels do.
     keys = targets if targets.ndim == 1 else np.nan_to_num(-targets, nan=1.0)
-    table = np.column_stack([_halves(row_digests(X)) if is_sparse(X) else X, keys])
+    # Sparse rows go by the two halves of their digests, which floats hold exactly.
+    cells = np.column_stack(np.divmod(row_digests(X), np.uint64(2**32))) if is_sparse(X) else X
+    table = np.column_stack([cells.astype(float, copy=False), keys])
     order = np.lexsort(table.T[::-1])
     table = table[order]
     first = np.flatnonzero(np.r_[True, (table[1:] != table[:-1]).any(axis=1)])

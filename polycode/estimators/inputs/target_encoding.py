@@ -16,7 +16,6 @@ from polycode.arrays import Floats, Ints
 from polycode.tables import as_pandas
 
 _MOST_TARGETS = 24
-N_FOLDS = 10
 
 
 def targets_of(y: Any, n_rows: int) -> Floats:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import scipy
@@ -34,6 +34,7 @@ class Adaptation:
 
     It is `kept` times its old lead, plus the row's place times its column of `slopes`, plus its
     entry of `offsets`. `votes`, (m, k), are the rows' probabilities, each judged without its own.
+    If the change was cut back, they are those that it gives.
     """
 
     kept: float
@@ -42,7 +43,7 @@ class Adaptation:
     votes: Floats
 
     def log_odds(self, before: Floats, places: Floats, is_unseen: Bools) -> Floats:
-        after = before - before[:, ~is_unseen].mean(axis=1, keepdims=True)
+        after = _leads(before, is_unseen)
         after[:, is_unseen] = self.kept * after[:, is_unseen] + places @ self.slopes + self.offsets
         return after
 
@@ -110,7 +111,8 @@ def adaptation(
         after = found.log_odds(model, places, is_unseen)
         if _swallowed(model, after, counts, is_unseen) <= _MOST_SWALLOWED:
             break
-    return found
+    # The votes set the reported shares and move the centres, so they are cut back too.
+    return found if share == trust else replace(found, votes=softmax(after + barred, axis=1))
 
 
 def _swallowed(before: Floats, after: Floats, counts: Floats, is_unseen: Bools) -> float:
@@ -158,10 +160,8 @@ class _Clouds:
 
     def scores(self, votes: Floats) -> Floats:
         """By nearness, without each row's own vote, which would confirm any guess."""
-        sums, counts = (
-            self._starts + votes.T @ self._places,
-            self._counts + votes.sum(axis=0) - votes,
-        )
+        sums = self._starts + votes.T @ self._places
+        counts = self._counts + votes.sum(axis=0) - votes
         along, own = self._places @ sums.T, votes * self._squares
         squares = np.sum(sums**2, axis=1) - votes * (2 * along - own)
         return (along - own) / counts - squares / counts**2 / 2

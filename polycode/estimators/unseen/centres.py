@@ -9,10 +9,9 @@ import numpy as np
 
 from polycode.arrays import Floats, Standardiser, row_blocks
 from polycode.estimators.fitting.training_set import LabelledSet, class_means
-from polycode.learners.constant import Constant
 from polycode.learners.dictionary import sample_rows
 from polycode.learners.linear import Features
-from polycode.learners.protocol import Hypotheses, Rows
+from polycode.learners.protocol import Constant, Hypotheses, Rows
 from polycode.learners.rbf import Bumps
 from polycode.relations.prior import CodePrior
 from polycode.solver.distances import Distance

@@ -9,8 +9,8 @@ import scipy
 
 from polycode.arrays import VIEW_WIDTH, Floats, Ints, Matrix, Standardiser, dense, is_sparse
 from polycode.estimators.fitting.training_set import LabelledSet, class_means
-from polycode.learners.projections import Projections
-from polycode.learners.storable import storable
+from polycode.learners.linear import Projections
+from polycode.learners.protocol import storable
 from polycode.solver.model import Model
 
 MOST_ROWS = 5000
@@ -44,10 +44,8 @@ class ClassSpace:
         of_embedding = _whitening(replace(data, X=embedded))
         rows = np.c_[features.values(data.X), embedded @ of_embedding]
         centres = class_means(np.asarray, replace(data, X=rows))
-        middle = centres.mean(axis=0)
-        return cls(
-            features, of_embedding, middle, centres - middle, counts, np.zeros(len(counts), int)
-        )
+        middle, is_added = centres.mean(axis=0), np.zeros(len(counts), int)
+        return cls(features, of_embedding, middle, centres - middle, counts, is_added)
 
     def __call__(self, X: Matrix, embedded: Floats) -> Floats:
         # An adapted model's f has further coordinates.

@@ -82,7 +82,7 @@ def add_class(
     seen, mixture, weight = ~is_unseen(model), np.zeros(len(names)), 0
     if name_of(name) in known.classes:
         prior = _matched(known, np.array(names)[seen].tolist())
-        mixtures = prior.mixtures(getattr(model, "kernel_", KernelSettings()))
+        mixtures = prior.mixtures(_kernel(model))
         mixture[seen] = mixtures[prior.unseen.index(name_of(name))]
         weight = ROWS_IN_A_DESCRIPTION
     elif rows is None:
@@ -105,7 +105,7 @@ def unseen_mixtures(model: CodeClassifier) -> tuple[Floats, Ints]:
         found = [mixture_at(model.model_, centres[0], centre[None]) for centre in centres[1]]
         return np.array(found), merging_order(unseen)
     prior = CodePrior(model.relations_, names[~unseen].tolist(), names[unseen].tolist())
-    return prior.mixtures(model.kernel_), merging_order(unseen)
+    return prior.mixtures(_kernel(model)), merging_order(unseen)
 
 
 def with_mixture(
@@ -116,6 +116,11 @@ def with_mixture(
     shares[0, ~model.is_unseen_] = mixture
     _add_mixtures(changed, [name], shares, replace(model.word_rule_, offset=offset))
     return changed
+
+
+def _kernel(model: CodeClassifier) -> KernelSettings:
+    """A model that was fitted without relations has none of its own."""
+    return getattr(model, "kernel_", KernelSettings())
 
 
 def _matched(relations: ClassRelations, seen: list[str]) -> CodePrior:
@@ -152,10 +157,7 @@ def _add_mixtures(
         model.class_shares_ = grown / grown.sum()
     if hasattr(model, "trace_"):
         model.trace_ = tuple(
-            replace(
-                step,
-                model=with_words(step.model, shares @ step.model.code, offsets, order),
-            )
+            replace(step, model=with_words(step.model, shares @ step.model.code, offsets, order))
             for step in model.trace_
         )
     model.model_ = with_words(model.model_, words, offsets, order)

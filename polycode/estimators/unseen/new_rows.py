@@ -11,11 +11,11 @@ import numpy as np
 
 from polycode.arrays import Floats, Ints, Matrix, score_blocks
 from polycode.estimators.fitting.log_loss import probabilities
-from polycode.estimators.fitting.training_set import LabelledSet
+from polycode.estimators.fitting.training_set import HeldOut, LabelledSet, class_means
 from polycode.estimators.unseen.adaptation import Adaptation, adaptation
 from polycode.estimators.unseen.class_space import ClassSpace
 from polycode.estimators.unseen.classes import is_unseen
-from polycode.estimators.unseen.novelty import HeldOutLeads, Novelty, lead_of
+from polycode.estimators.unseen.novelty import Novelty, lead_of
 from polycode.estimators.unseen.words import mixed_words, with_own_axes, with_words
 from polycode.names import name_of, quoted
 from polycode.solver.model import Model
@@ -31,9 +31,10 @@ _TRIED, _NEIGHBOURS = 20, 8
 
 
 def describe_classes(
-    estimator: CodeClassifier, data: LabelledSet, model: Model, held: HeldOutLeads
+    estimator: CodeClassifier, data: LabelledSet, model: Model, held: HeldOut[LabelledSet]
 ) -> None:
     """The part of a fit that keeps where the classes lie."""
+    estimator.centres_ = class_means(model.embed, data)
     estimator.class_space_ = ClassSpace.fit(data, model)
     estimator.novelty_ = Novelty.fit(data, estimator.class_space_, held)
 
@@ -106,10 +107,8 @@ def _in_blocks(model: CodeClassifier, rows: Matrix) -> Iterator[tuple[Floats, Fl
     """The rows' places in the class space, and their log odds."""
     if not hasattr(model, "class_space_"):
         raise ValueError("This model is from an earlier release. Fit it again to use this.")
-    widest = max(
-        len(model.classes_), len(model.novelty_.prototypes), len(model.class_space_.middle)
-    )
-    for block in score_blocks(rows.shape[0], widest):
+    widths = map(len, (model.classes_, model.novelty_.prototypes, model.class_space_.middle))
+    for block in score_blocks(rows.shape[0], max(widths)):
         embedded = model.model_.embed(rows[block])
         log_odds = model.model_.scores_at(embedded) / model.temperature_
         yield model.class_space_(rows[block], embedded), log_odds
@@ -145,13 +144,10 @@ def _move_centres(model: CodeClassifier, rows: Matrix, places: Floats, votes: Fl
     """To the means of their votes and of what they stood for before."""
     space, embedded = model.class_space_, model.model_.embed(rows)
     counts = space.counts + votes.sum(axis=0)
-    before = np.c_[
-        model.centres_,
-        np.tile(embedded.mean(axis=0), (len(counts), 1))[:, model.centres_.shape[1] :],
-    ]
+    on_new_axes = np.tile(embedded.mean(axis=0)[model.centres_.shape[1] :], (len(counts), 1))
 
     def moved(centres: Floats, values: Floats) -> Floats:
         return (space.counts[:, None] * centres + votes.T @ values) / counts[:, None]
 
-    model.centres_ = moved(before, embedded)
+    model.centres_ = moved(np.c_[model.centres_, on_new_axes], embedded)
     model.class_space_ = replace(space, centres=moved(space.centres, places), counts=counts)

@@ -9,27 +9,15 @@ import scipy
 
 from polycode.arrays import Bools, Floats
 from polycode.codes.likeness import squared_distances
-from polycode.estimators.fitting.training_set import LabelledSet, class_means
+from polycode.estimators.fitting.training_set import HeldOut, LabelledSet, class_means
 from polycode.estimators.unseen.class_space import MOST_ROWS, ClassSpace, whitened_features
-from polycode.learners.storable import storable
+from polycode.learners.protocol import storable
 from polycode.splitting.copies import row_digests
 from polycode.splitting.splitter import places_in_class, shuffled_by_class
 
 FALSE_ALARMS = 0.05
 _ROWS_OF_A_PROTOTYPE, _MOST_PROTOTYPES, _MOST_OF_A_CLASS = 4, 1000, 20
 _MOST_HELD = 1000
-
-
-@dataclass(frozen=True, eq=False)
-class HeldOutLeads:
-    """Rows with their `lead_of` the log odds of a model that had not seen them."""
-
-    rows: LabelledSet
-    leads: Floats
-
-    @classmethod
-    def of(cls, rows: LabelledSet, log_odds: Floats) -> HeldOutLeads:
-        return cls(rows, lead_of(log_odds))
 
 
 @storable("novelty")
@@ -49,14 +37,14 @@ class Novelty:
     reach: float
 
     @classmethod
-    def fit(cls, data: LabelledSet, space: ClassSpace, held: HeldOutLeads) -> Novelty:
+    def fit(cls, data: LabelledSet, space: ClassSpace, held: HeldOut[LabelledSet]) -> Novelty:
         rng, width = np.random.default_rng(0), len(space.features)
         chosen, rest = _parted(data, held.rows, rng)
         features = whitened_features(rest := rest.thinned(MOST_ROWS, rng))
         middle = class_means(features.values, rest).mean(axis=0)
         prototypes = _prototypes(replace(rest, X=features.values(rest.X) - middle), rng)
         distances, nearness = _nearness(features.values(held.rows.X[chosen]) - middle, prototypes)
-        clues = np.c_[held.leads[chosen], nearness]
+        clues = np.c_[lead_of(held.log_odds)[chosen], nearness]
 
         data = data.thinned(MOST_ROWS, rng)
         rows = space.features.values(data.X) - space.middle[:width]

@@ -43,45 +43,40 @@ class RelationsReport:
     @property
     def unseen_recall(self) -> float:
         """Settings were chosen on the same few classes, so one more counts as half right."""
-        if self.trade is None:
-            return math.nan
-        return (self.n_hidden * self._at_offset(self.trade.unseen) + 0.5) / (self.n_hidden + 1)
+        return (self.n_hidden * self._at_offset("unseen") + 0.5) / (self.n_hidden + 1)
 
     @property
     def unseen_precision(self) -> float:
         """If such a class is as common as any other."""
-        if self.trade is None or self.trade.precision is None:
-            return math.nan
-        return self._at_offset(self.trade.precision)
+        return self._at_offset("precision")
 
     @property
     def seen_recall(self) -> float:
-        return math.nan if self.trade is None else self._at_offset(self.trade.seen)
+        return self._at_offset("seen")
 
     @property
     def seen_recall_alone(self) -> float:
         """If no unseen class were on offer."""
         return math.nan if self.trade is None else float(self.trade.seen[0])
 
-    def _at_offset(self, values: Floats) -> float:
-        assert self.trade is not None
+    def _at_offset(self, figure: str) -> float:
+        if self.trade is None or (values := getattr(self.trade, figure)) is None:
+            return math.nan
         return float(values[np.abs(self.trade.offsets - self.offset).argmin()])
 
     def summary(self) -> str:
+        verdict, precision = VERDICTS[self.verdict], self.unseen_precision
         if self.trade is None:
-            expected = "No class could be hidden as a trial, so there is no estimate of recall."
-        else:
-            precision = self.unseen_precision
-            right = (
-                "" if math.isnan(precision) else f", and {precision:.0%} of its claims to be right"
+            return (
+                f"{verdict} No class could be hidden as a trial, so there is no estimate of recall."
             )
-            expected = (
-                f"Going by {self.n_hidden} classes that were hidden in turn, expect a class with "
-                f"no rows to get about {self.unseen_recall:.0%} of its own{right}. The other "
-                f"classes' recall then goes from {self.seen_recall_alone:.0%} to "
-                f"{self.seen_recall:.0%}."
-            )
-        return f"{VERDICTS[self.verdict]} {expected}"
+        right = "" if math.isnan(precision) else f", and {precision:.0%} of its claims to be right"
+        return (
+            f"{verdict} Going by {self.n_hidden} classes that were hidden in turn, expect a class "
+            f"with no rows to get about {self.unseen_recall:.0%} of its own{right}. The other "
+            f"classes' recall then goes from {self.seen_recall_alone:.0%} to "
+            f"{self.seen_recall:.0%}."
+        )
 
     def __repr__(self) -> str:
         return self.summary()
@@ -110,10 +105,8 @@ class MixedRows:
 
     def trade(self, scores: Floats, offsets: Floats | None = None) -> RecallTrade:
         """By default, at offsets that run from no row going to an unseen class to all, and at 0."""
-        seen, unseen = (
-            np.where(self.unseen, -np.inf, scores),
-            np.where(self.unseen, scores, -np.inf),
-        )
+        seen = np.where(self.unseen, -np.inf, scores)
+        unseen = np.where(self.unseen, scores, -np.inf)
         leads = seen.max(axis=1) - unseen.max(axis=1)
         if offsets is None:
             shares = np.linspace(0, 1, _OFFSETS)

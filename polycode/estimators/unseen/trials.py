@@ -12,11 +12,10 @@ from scipy.optimize import minimize
 from polycode.arrays import Bools, Floats, Ints, dense_view
 from polycode.estimators.fitting.log_loss import LabelLogLoss
 from polycode.estimators.fitting.solve import Plan, solve
-from polycode.estimators.fitting.training_set import TUNING_FOLDS, LabelledSet, class_means
+from polycode.estimators.fitting.training_set import TUNING_FOLDS, HeldOut, LabelledSet, class_means
 from polycode.estimators.runtime.threads import one_thread
 from polycode.estimators.runtime.warnings import collected_warnings, is_collecting, warn
 from polycode.estimators.unseen.centres import centre_products
-from polycode.estimators.unseen.novelty import HeldOutLeads
 from polycode.estimators.unseen.report import MixedRows, RecallTrade, RelationsReport
 from polycode.estimators.unseen.words import WordRule, merging_order, spread_of, word_terms
 from polycode.relations.evidence import Verdict, best_settings, verdict
@@ -129,24 +128,20 @@ class TrialOutcome:
     rule: WordRule
     trade: RecallTrade
     n_hidden: int
-    held: HeldOutLeads
+    held: HeldOut[LabelledSet]
 
     @classmethod
     def of(cls, trials: Sequence[HiddenClassTrial], scores: Sequence[Floats]) -> TrialOutcome:
         """Each trial is `under` its kernel, and has its model's `scores`."""
-        tested, n_hidden = (
-            tested_rows(trials),
-            int(np.any([t.hidden for t in trials], axis=0).sum()),
-        )
+        tested = tested_rows(trials)
+        n_hidden = int(np.any([trial.hidden for trial in trials], axis=0).sum())
         terms = np.hstack([trial.terms(own) for trial, own in zip(trials, scores, strict=True)])
         # Each hidden class is one example of how a description misses.
         factors = fitted_factors(terms, tested, _STIFFNESS / n_hidden)
         scale, turn, stretch, crowding, offset = factors.tolist()
         rule = WordRule(turn / scale, stretch / scale, crowding, offset)
         first, is_seen = trials[0].tested, ~trials[0].hidden[trials[0].tested.targets]
-        held = HeldOutLeads.of(
-            first.scaled(1.0 * is_seen), scale * scores[0][: len(is_seen)][is_seen]
-        )
+        held = HeldOut(first.scaled(1.0 * is_seen), scale * scores[0][: len(is_seen)][is_seen])
         return cls(scale, rule, tested.trade(np.tensordot(factors, terms, 1)), n_hidden, held)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -16,7 +16,6 @@ from polycode.estimators.fitting.tuning import FAMILIES, Blend, Family, tuned_bl
 from polycode.estimators.runtime.budget import TUNING_SHARE, Budget
 from polycode.estimators.runtime.threads import one_thread
 from polycode.estimators.unseen.centres import CENTRE_FAMILIES, centre_models, centre_products
-from polycode.estimators.unseen.novelty import HeldOutLeads
 from polycode.estimators.unseen.report import MixedRows, RelationsReport
 from polycode.estimators.unseen.trials import (
     HiddenClassTrial,
@@ -29,7 +28,6 @@ from polycode.estimators.unseen.words import WordRule
 from polycode.relations.evidence import Verdict, best_settings, verdict
 from polycode.relations.prior import CodePrior, KernelSettings
 from polycode.solver.blend import blend
-from polycode.solver.model import Model
 
 _MOST_TRIALS = 10
 # The solver's families are tried on at most this many rows times classes, over all trials, and
@@ -47,15 +45,12 @@ _Result = tuple[HiddenClassTrial, dict[str, list[Floats]]]
 
 
 @dataclass(frozen=True, eq=False)
-class RelatedBlend:
+class RelatedBlend(Blend):
     """`model` has the seen classes only. `rule` is for its scores."""
 
-    model: Model
-    families: dict[str, dict[str, float]]
     kernel: KernelSettings
     report: RelationsReport
-    held: HeldOutLeads
-    rule: WordRule = field(default_factory=WordRule)
+    rule: WordRule
 
 
 def related_blend(
@@ -81,7 +76,7 @@ def related_blend(
         if found is Verdict.PREDICTS and trials and not budget.reason:
             plain = tuned_blend(data, random_state, budget)
             usual = usual if budget.reason else min(usual, plain, key=_log_loss)
-        return RelatedBlend(usual.model, usual.families, kernel, report, held_leads(usual))
+        return RelatedBlend(usual.model, usual.families, usual.held, kernel, report, WordRule())
 
     room = _MOST_WORK // (len(trials) * data.n_classes)
     is_affordable = room >= min(_LEAST_OF_A_CLASS * data.n_classes, len(data.X))
@@ -98,16 +93,11 @@ def related_blend(
     weights = {name: weight for name, weight in tuned.weights.items() if weight > 0}
     model = blend([models[name][tuned.places[name]] for name in weights], [*weights.values()])
     report, outcome = report_of(found, tuned.outcome), tuned.outcome
-    return RelatedBlend(model, tuned.families, kernel, report, outcome.held, outcome.rule)
-
-
-def held_leads(usual: Blend) -> HeldOutLeads:
-    assert isinstance(usual.tested, LabelledSet)
-    return HeldOutLeads.of(usual.tested, usual.scores)
+    return RelatedBlend(model, tuned.families, outcome.held, kernel, report, outcome.rule)
 
 
 def _log_loss(usual: Blend) -> float:
-    return usual.tested.log_loss().summed(usual.scores, 0)[0]
+    return usual.held.rows.log_loss().summed(usual.held.log_odds, 0)[0]
 
 
 def _trial_scores(
@@ -158,10 +148,9 @@ def _blended(results: list[_Result], solved: dict[str, Family]) -> _TrialBlend:
         scores.append(path[place] * scales[name])
     shares = _calibrated(np.array(scores), tested)[0] + 1e-6
     shares[shares < _LEAST_SHARE * shares.sum()] = 0
-    settings = {name: {"C": family.penalties[0]} for name, family in solved.items()} | {
-        name: {"shrinkage": family.shrinkages[places[name]]}
-        for name, family in CENTRE_FAMILIES.items()
-    }
+    settings = {name: {"C": family.penalties[0]} for name, family in solved.items()}
+    for name, centres in CENTRE_FAMILIES.items():
+        settings[name] = {"shrinkage": centres.shrinkages[places[name]]}
     families = {
         name: {**settings[name], "weight": float(share / shares.sum()), "log_loss": losses[name]}
         for name, share in zip(places, shares, strict=True)
