@@ -14,6 +14,7 @@ from polycode import (
     load_model,
 )
 from polycode.estimators.classifier import fit_blend
+from polycode.estimators.unseen import adaptation
 from polycode.estimators.unseen.adaptation import _swallowed
 from polycode.estimators.unseen.words import with_own_axes
 from polycode.learners.linear import Projections
@@ -127,6 +128,19 @@ def test_an_absent_class_does_not_swallow_big_classes_that_overlap(seed):
 def test_only_a_class_that_falls_far_below_its_due_counts_as_swallowed(before, after, lost):
     scores = (np.repeat(np.eye(3), counts, axis=0) for counts in (before, after))
     assert _swallowed(*scores, np.array([30, 30, 3]), np.arange(3) == 2) == pytest.approx(lost)
+
+
+@pytest.mark.parametrize("swallowed", [[1, 0], [1, 1, 0], [1, 1, 1, 0]], ids=str)
+def test_an_adaptation_that_is_cut_back_reports_what_it_returns(model, monkeypatch, swallowed):
+    rows, found = drawn(4, 50, 200)[0], iter(swallowed)
+    full = model.adapt(rows)
+    monkeypatch.setattr(adaptation, "_swallowed", lambda *_: next(found))
+    cut = model.adapt(rows)
+    votes = cut.predict_proba(rows)
+    np.testing.assert_allclose(cut.class_shares_, votes.mean(axis=0), atol=1e-3)
+    assert cut.class_shares_[HIDDEN].sum() < full.class_shares_[HIDDEN].sum() - 0.02
+    gained = cut.class_space_.counts - model.class_space_.counts
+    np.testing.assert_allclose(gained[HIDDEN], votes[:, HIDDEN].sum(axis=0), rtol=0.02)
 
 
 def test_a_later_batch_brings_back_a_class_that_was_absent(model):

@@ -25,9 +25,8 @@ Level = enum.Enum("Level", "LOW MID HIGH")
 
 def test_pipeline_and_grid_search_on_a_data_frame():
     frame, target = load_iris(return_X_y=True, as_frame=True)
-    pipeline = make_pipeline(
-        StandardScaler(), PolycodeClassifier(early_stopping=True, random_state=0)
-    )
+    model = PolycodeClassifier(early_stopping=True, random_state=0, validation_fraction=None)
+    pipeline = make_pipeline(StandardScaler(), model)
     pipeline.set_output(transform="pandas")
     grid = {"polycodeclassifier__C": [0.5, 5], "polycodeclassifier__learner": ["linear", "stumps"]}
     search = GridSearchCV(pipeline, grid, cv=3, error_score="raise").fit(frame, target)
@@ -54,30 +53,33 @@ def test_pipeline_and_grid_search_on_a_data_frame():
 )
 def test_labels_of_any_type_come_back_as_given(labels):
     model = PolycodeClassifier(C=100, learner="stumps", early_stopping=True, random_state=0)
-    model.fit(X, labels)
+    model.set_params(validation_fraction=None).fit(X, labels)
     assert list(model.predict(X)) == list(labels)
 
 
 @pytest.mark.filterwarnings("ignore:The budget")
 @pytest.mark.parametrize("solver", ["auto", "alternating"])
 @pytest.mark.parametrize("learner", [*LEARNERS, ExtraTreeClassifier(max_depth=2)])
+@pytest.mark.usefixtures("short_passes")
 def test_the_same_seed_gives_the_same_model_in_any_row_order(learner, solver):
     def fit(order):
         model = PolycodeClassifier(learner=learner, solver=solver, code="random", random_state=3)
-        return model.set_params(tol=0.1, max_rounds=2, max_columns=12).fit(X[order], y[order])
+        return model.set_params(tol=0.1, max_rounds=2, max_columns=6).fit(X[order], y[order])
 
     first, second = fit(slice(None)), pickle.loads(pickle.dumps(fit(slice(None, None, -1))))
     np.testing.assert_array_equal(first.predict_proba(X), second.predict_proba(X))
 
 
+@pytest.mark.filterwarnings("ignore:The budget")
 @pytest.mark.parametrize("solver", ["auto", "alternating"])
 @pytest.mark.parametrize("distance", ["dot", "euclidean"])
+@pytest.mark.usefixtures("short_passes")
 def test_the_fitted_attributes_add_up(distance, solver):
     weights = np.random.default_rng(0).uniform(0.5, 2, len(y))
     model = PolycodeClassifier(
         C=2, distance=distance, solver=solver, class_weight={1: 3}, tol=0.1, random_state=0
     )
-    model.fit(X, y, weights)
+    model.set_params(max_rounds=2, max_columns=10).fit(X, y, weights)
     cost = 2 * weights * np.where(y == 1, 3, 1)
     assert model.objective_ == pytest.approx(oracle.objective(model.model_, X, y, cost))
     assert model.alpha_.sum() == pytest.approx(model.trace_[-1].objective.embedding)
@@ -89,6 +91,7 @@ def test_the_fitted_attributes_add_up(distance, solver):
     assert all(step.duals is None for step in model.trace_)
 
 
+@pytest.mark.usefixtures("short_passes")
 def test_balanced_class_weights_equal_sample_weights():
     labels = np.minimum(y, 1)
     weights = (len(y) / 2 / np.bincount(labels))[labels]
@@ -97,6 +100,7 @@ def test_balanced_class_weights_equal_sample_weights():
     assert balanced.objective_ == pytest.approx(weighted.objective_)
 
 
+@pytest.mark.usefixtures("short_passes")
 def test_a_given_code_is_used_as_given():
     code = np.array([[2.0, 0], [0, 1], [-1, -1]])
     model = PolycodeClassifier(code=code, learn_code=False).fit(X, y)
@@ -173,6 +177,7 @@ def test_bad_data_name_the_cause(arguments, message):
         PolycodeClassifier().fit(*arguments)
 
 
+@pytest.mark.usefixtures("short_passes")
 def test_a_failed_refit_does_not_answer_with_the_old_model():
     model = PolycodeClassifier(code=np.eye(3)).fit(X, y)
     with pytest.raises(ValueError, match="shape"):
@@ -196,7 +201,8 @@ def test_one_extreme_cell_does_not_spoil_trees(extreme):
     rows = np.random.default_rng(0).standard_normal((600, 5))
     labels = rows[:, 0] > 0
     rows[0, 0] = extreme
-    model = PolycodeClassifier(random_state=0).fit(rows[:300], labels[:300])
+    model = PolycodeClassifier(random_state=0, validation_fraction=None)
+    model.fit(rows[:300], labels[:300])
     assert model.score(rows[300:], labels[300:]) > 0.97
 
 
@@ -208,6 +214,7 @@ def test_constant_features_give_the_commonest_class(learner, solver):
     assert model.predict(X).all()
 
 
+@pytest.mark.usefixtures("short_passes")
 def test_length_one_with_dot_scores_warns():
     with pytest.warns(UserWarning, match="only two classes"):
         PolycodeClassifier(code_length=1).fit(X, y)

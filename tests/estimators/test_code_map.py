@@ -152,7 +152,7 @@ def test_the_map_as_a_starting_code_lets_every_class_win(distance, length):
     centres = GRID[:3] if length == 1 else GRID
     X, y = clouds(centres, 0.15)
     model = PolycodeClassifier(code="map", code_length=length, distance=distance, random_state=0)
-    start = model.fit(X, y).trace_[0].model.code
+    start = model.set_params(validation_fraction=None).fit(X, y).trace_[0].model.code
     assert start.shape == (len(centres), length)
     assert spearmanr(pdist(start), pdist(centres)).statistic > (0.8 if distance != "dot" else 0.5)
     assert model.score(X, y) > 0.95

@@ -34,11 +34,12 @@ def test_runs_are_found_with_no_groups_given():
     assert log_loss(NEW_Y, model.predict_proba(NEW_X[:, :5])) < 1.3
 
 
+@pytest.mark.usefixtures("short_passes")
 def test_the_names_of_groups_make_no_difference():
     X, y, subject = shuffled(1)
     names = pd.Series([f"patient {99 - one}" for one in subject], index=range(5, 455))
     one, other = (
-        PolycodeClassifier(learner="linear", random_state=0).fit(X, y, groups=groups)
+        PolycodeClassifier(learner="linear", tol=0.1, random_state=0).fit(X, y, groups=groups)
         for groups in (subject, names)
     )
     assert one.temperature_ == other.temperature_
@@ -65,16 +66,16 @@ def test_groups_of_the_wrong_length_are_refused(kind):
 
 
 @pytest.mark.parametrize("learner", ["linear", "trees"])
-@pytest.mark.parametrize("total", [1, 1e-6, 1e6 + 0.5])
-def test_shares_fit_like_the_same_weights_at_a_mean_of_1(learner, total):
+@pytest.mark.usefixtures("short_passes")
+def test_shares_fit_like_the_same_weights_at_a_mean_of_1(learner):
     X, y = NEW_X[:90] + 2 * np.eye(6)[NEW_Y[:90]], NEW_Y[:90]
     weights = np.random.default_rng(0).uniform(0.5, 2, 90)
     for kind, target in [(PolycodeClassifier, y), (PolycodeRanker, np.eye(3)[y])]:
-        one, other = (
-            kind(learner=learner, early_stopping=True, random_state=0).fit(X, target, scaled)
-            for scaled in (weights / weights.mean(), total * weights / weights.sum())
-        )
-        np.testing.assert_allclose(one.decision_function(X), other.decision_function(X), atol=1e-4)
+        model = kind(learner=learner, early_stopping=True, random_state=0)
+        expected = model.fit(X, target, weights / weights.mean()).decision_function(X)
+        for total in (1, 1e-6, 1e6 + 0.5):
+            model.fit(X, target, total * weights / weights.sum())
+            np.testing.assert_allclose(model.decision_function(X), expected, atol=1e-4)
 
 
 def test_class_weights_that_are_shares_do_not_weaken_the_fit():

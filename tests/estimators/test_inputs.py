@@ -171,9 +171,10 @@ def test_saving_keeps_set_output():
 
 
 @pytest.mark.parametrize("estimator", ESTIMATORS, ids=lambda one: type(one).__name__)
+@pytest.mark.usefixtures("short_passes")
 def test_sparse_features_and_times_change_nothing(estimator):
     rows = np.round((X - np.median(X, axis=0)) * 64) / 64
-    expected = answers(fitted(estimator, rows), rows)
+    expected = answers(plain := fitted(estimator, rows), rows)
     np.testing.assert_array_equal(
         answers(fitted(estimator, sparse.csr_array(rows)), sparse.csc_matrix(rows)), expected
     )
@@ -181,7 +182,7 @@ def test_sparse_features_and_times_change_nothing(estimator):
         return
     dated = pd.DataFrame({"when": pd.to_datetime(1.7e9 + rows[:, 0], unit="s"), "b": rows[:, 1]})
     y = np.eye(3)[Y] if isinstance(estimator, PolycodeRanker) else Y
-    assert fitted(estimator, dated).score(dated, y) >= fitted(estimator, rows).score(rows, y) - 0.03
+    assert fitted(estimator, dated).score(dated, y) >= plain.score(rows, y) - 0.03
 
 
 @pytest.mark.parametrize(

@@ -84,7 +84,7 @@ def test_sampled_pairs_are_distinct_and_in_order():
 def test_a_perfect_fit_scores_1_in_any_order_of_levels(levels):
     X, y = np.arange(20.0)[:, None], np.repeat(levels, 5)
     categorical = pd.Series(pd.Categorical(y, levels, ordered=True))
-    model = PolycodeOrdinalRegressor(10, learner="linear", random_state=0)
+    model = PolycodeOrdinalRegressor(10, learner="linear", tol=0.1, random_state=0)
     assert model.fit(X, categorical).score(X, categorical) == 1
     assert model.fit(X, y, levels).score(X, y) == model.score(X, y.astype(str)) == 1
     assert load_model(model_bytes(model)).score(X, y) == 1

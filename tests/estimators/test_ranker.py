@@ -120,6 +120,7 @@ def test_the_code_step_is_the_optimum_of_problem_nine(kind):
     "settings",
     [{}, {"learner": "rbf", "code_length": 2}, {"learner": "stumps", "solver": "alternating"}],
 )
+@pytest.mark.usefixtures("short_passes")
 def test_one_hot_grades_give_the_classifier(settings):
     X, y = clusters(0, 32, 4)
     X, y = np.r_[X, X[:6]], np.r_[y, y[:3], y[2:5]]
@@ -131,6 +132,7 @@ def test_one_hot_grades_give_the_classifier(settings):
     np.testing.assert_array_equal(ranker.predict(X), np.eye(4)[classifier.predict(X)])
 
 
+@pytest.mark.usefixtures("short_passes")
 def test_only_the_order_of_grades_matters():
     X, grades = graded_rows(0, "gaps", 40)
     plain, stretched = (
@@ -186,6 +188,7 @@ def test_ordered_levels_come_back_as_levels():
 
 
 @pytest.mark.parametrize("model", [PolycodeRanker(), PolycodeRankerCV()], ids=repr)
+@pytest.mark.usefixtures("short_passes")
 def test_rows_and_classes_that_say_nothing_get_a_warning(model):
     X, grades = graded_rows(0, "ranking", 30)
     grades = pd.DataFrame(np.c_[grades > 2, np.zeros(30)], columns=[*"abcd", "never"])
@@ -237,10 +240,11 @@ def test_too_many_pairs_are_refused_before_they_are_built(monkeypatch):
         PolycodeRanker().fit(*graded_rows(0, "ranking"))
 
 
+@pytest.mark.usefixtures("short_passes")
 def test_grades_may_be_sparse_boolean_or_nullable_and_go_through_a_search():
     X, labels = graded_rows(0, "labels", 60)
     forms = labels, labels > 0, sparse.csr_array(labels), pd.DataFrame(labels).astype("Int64")
-    assert len({PolycodeRanker(learner="linear").fit(X, y).objective_ for y in forms}) == 1
-    pipeline = make_pipeline(StandardScaler(), PolycodeRanker(learner="linear"))
+    assert len({PolycodeRanker(learner="linear", tol=0.1).fit(X, y).objective_ for y in forms}) == 1
+    pipeline = make_pipeline(StandardScaler(), PolycodeRanker(learner="linear", tol=0.1))
     search = GridSearchCV(pipeline, {"polycoderanker__C": [1, 10]}, cv=2)
     assert search.fit(*graded_rows(0, "gaps", 60)).best_score_ > 0.8

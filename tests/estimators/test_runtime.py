@@ -101,6 +101,7 @@ def interrupt(monkeypatch, owner, name, at):
 
 @pytest.mark.parametrize("at", [1, 6, 14])
 @pytest.mark.parametrize(("model", "X", "y"), list(cv_fits()))
+@pytest.mark.usefixtures("short_passes")
 def test_an_interrupt_leaves_the_tuned_estimators_a_model(monkeypatch, model, X, y, at):
     interrupt(monkeypatch, Iterate, "__init__", at)
     with pytest.warns(ConvergenceWarning, match="interrupted"):

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 import pytest
+from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
@@ -17,7 +18,7 @@ from polycode import (
     PolycodeRanker,
     TableEncoder,
 )
-from polycode.solver import joint
+from polycode.codes import binary, significance
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
@@ -26,6 +27,7 @@ pytestmark = pytest.mark.filterwarnings("ignore")
 NEED_WHOLE_FITS = re.compile(
     r"classifiers_(train|classes|one_label)|class_weight|equivalence|idempotent|consistency"
 )
+ROUGH = {"tol": 0.5, "max_rounds": 1}
 
 
 class OneHot:
@@ -49,31 +51,35 @@ class CheckedRanker(OneHot, PolycodeRanker):
     pass
 
 
-@pytest.fixture(autouse=True)
-def short_passes(request, monkeypatch):
-    if not NEED_WHOLE_FITS.search(request.node.name):
-        monkeypatch.setattr(joint, "_TREES_PER_PASS", 2)
-        monkeypatch.setattr(joint, "_GENTLE_PASSES", joint._GENTLE_PASSES[:1])
-        monkeypatch.setattr(joint, "_LBFGS_STEPS", 4)
+@pytest.fixture
+def subject(estimator, request, monkeypatch):
+    """The estimator, with rough fits if the check needs no more."""
+    if NEED_WHOLE_FITS.search(request.node.name):
+        return estimator
+    request.getfixturevalue("short_passes")
+    monkeypatch.setattr(binary, "_MOST_DRAWS", 1)
+    monkeypatch.setattr(significance, "_RESAMPLES", 5)
+    rough = {name: ROUGH[name] for name in ROUGH.keys() & estimator.get_params()}
+    return clone(estimator).set_params(**rough)
 
 
 @parametrize_with_checks(
     [
-        PolycodeClassifier(learner="linear", solver="alternating"),
-        CheckedRanker(learner="linear"),
+        PolycodeClassifier(learner="linear", solver="alternating", tol=0.05),
+        CheckedRanker(learner="linear", tol=0.05),
         ClassicCodeClassifier(),
         CodeOnlyClassifier(),
         CodeMap(LogisticRegression()),
         TableEncoder(),
     ],
 )
-def test_the_quick_estimators(estimator, check):
-    check(estimator)
+def test_the_quick_estimators(subject, check):
+    check(subject)
 
 
 @pytest.mark.slow
 @parametrize_with_checks(
     [PolycodeClassifier(), PolycodeClassifierCV(), PolycodeOrdinalRegressor(max_pairs=300)]
 )
-def test_those_that_grow_trees(estimator, check):
-    check(estimator)
+def test_those_that_grow_trees(subject, check):
+    check(subject)

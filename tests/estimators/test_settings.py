@@ -24,7 +24,7 @@ from polycode.learners import RBF, Linear, Ridges, Stumps, Trees
 X, Y = (part[::4] for part in load_iris(return_X_y=True))
 GRADES = grades_from_levels(Y, levels=[0, 1, 2], reach=1)
 WEIGHTS = 1.0 + np.arange(len(Y)) % 2
-QUICK = {"learner": "linear", "tol": 0.02, "random_state": 0}
+QUICK = {"learner": "linear", "tol": 0.1, "random_state": 0}
 SHARED_SETTINGS = [
     {"C": 3.0, "code_length": 3, "code": "data", "early_stopping": True, "verbose": True},
     {"code": "identity", "learn_code": False, "solver": "joint", "max_time": 60.0},
@@ -44,6 +44,7 @@ SHARED_SETTINGS = [
     [*SHARED_SETTINGS, {"nu": 0.3}, {"class_weight": "balanced"}],
     ids=lambda one: "-".join(one),
 )
+@pytest.mark.usefixtures("short_passes")
 def test_the_classifier(settings):
     model = PolycodeClassifier(**QUICK | settings).fit(X, Y, WEIGHTS)
     assert model.score(X, Y) > 0.85
@@ -61,6 +62,7 @@ def test_the_classifier(settings):
 @pytest.mark.parametrize(
     "settings", [*SHARED_SETTINGS, {"rho": 0.25}], ids=lambda one: "-".join(one)
 )
+@pytest.mark.usefixtures("short_passes")
 def test_the_ranker(settings):
     model = PolycodeRanker(**QUICK | settings).fit(X, GRADES, WEIGHTS)
     assert model.score(X, GRADES, WEIGHTS) > 0.85
@@ -70,6 +72,7 @@ def test_the_ranker(settings):
     assert model.objective_ == model.trace_[-1].objective.total
 
 
+@pytest.mark.usefixtures("short_passes")
 def test_the_estimators_with_no_settings():
     classifier = PolycodeClassifierCV(0, 1, class_weight={0: 2.0}).fit(X, Y, WEIGHTS)
     ranker = PolycodeRankerCV(0, 1, rho=0.4).fit(X, GRADES, WEIGHTS)

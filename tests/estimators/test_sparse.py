@@ -57,8 +57,13 @@ def libsvm(X, y, **settings):
     return file.getvalue()
 
 
+@pytest.fixture(scope="module", params=range(3))
+def corpus(request):
+    X, y = documents(request.param, 1500)
+    return X, y, LinearSVC().fit(X[OLD], y[OLD]).score(X[NEW], y[NEW])
+
+
 @pytest.mark.usefixtures("never_dense")
-@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize(
     "estimator",
     [
@@ -68,10 +73,10 @@ def libsvm(X, y, **settings):
         PolycodeClassifierCV(0),
     ],
 )
-def test_it_predicts_as_well_as_a_linear_svm_and_is_stored(estimator, seed):
-    X, y = documents(seed, 1500)
-    model, peer = (clone(one).fit(X[OLD], y[OLD]) for one in (estimator, LinearSVC()))
-    assert model.score(X[NEW], y[NEW]) > peer.score(X[NEW], y[NEW]) - 0.02 > 0.7
+def test_it_predicts_as_well_as_a_linear_svm_and_is_stored(estimator, corpus):
+    X, y, by_svm = corpus
+    model = clone(estimator).fit(X[OLD], y[OLD])
+    assert model.score(X[NEW], y[NEW]) > by_svm - 0.02 > 0.7
     assert np.array_equal(load_model(model_bytes(model)).transform(X), model.transform(X))
 
 
@@ -134,6 +139,7 @@ def test_far_values_and_other_units_cost_little():
     assert model.score(rows[NEW], Y[NEW]) > plain - 0.03
 
 
+@pytest.mark.usefixtures("short_passes")
 def test_other_learners_spell_the_rows_out_or_say_what_to_use():
     model = PolycodeClassifier(learner="stumps", early_stopping=True).fit(X[:60], Y[:60])
     assert np.array_equal(model.predict(X[:99]), model.predict(X[:99].toarray()))

@@ -12,6 +12,7 @@ from polycode.solver.problem import Settings
 from tests.problems import clusters, multiclass_problem, random_words
 
 
+@pytest.mark.usefixtures("short_passes")
 def test_a_blend_is_one_model_with_the_summed_scores():
     X, y = clusters(0, 40, 4)
     models = []
@@ -41,6 +42,7 @@ def test_repeated_rows_with_noisy_labels_are_calibrated(weight):
     assert found.max(axis=1).mean() == pytest.approx(0.9, abs=0.02)
 
 
+@pytest.mark.usefixtures("short_passes")
 def test_only_the_ratios_of_weights_matter():
     X, y = clusters(0, 60)
     plain, light = (
@@ -56,6 +58,7 @@ def test_features_that_say_nothing_give_a_warning_and_the_commonest_class():
 
 
 @pytest.mark.parametrize("counts", [[1, 1], [1, 1, 1], [2, 1], [2, 2], [1, 2, 20, 20]])
+@pytest.mark.usefixtures("short_passes")
 def test_classes_of_one_or_two_rows(counts):
     y = np.repeat(np.arange(len(counts)), counts)
     X = 4 * np.eye(len(counts))[y] + 0.1 * np.random.default_rng(0).standard_normal(

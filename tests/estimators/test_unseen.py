@@ -27,6 +27,7 @@ from polycode.estimators.unseen.report import MixedRows
 from polycode.estimators.unseen.trials import hidden_class_trials
 from polycode.estimators.unseen.words import WordRule, mixed_words, with_words
 from polycode.evaluation.experiments.figure_2 import toy_recall
+from polycode.plot import plot_code_map
 from polycode.relations.prior import CodePrior
 from polycode.scenes.settings import FIGURE_2
 from polycode.solver.model import Model
@@ -258,6 +259,12 @@ def test_a_map_gives_the_unseen_class_a_cell():
     assert HIDDEN in cells
 
 
+def test_a_class_that_was_described_after_the_fit_is_drawn_on_the_map(plain):
+    model = copy.deepcopy(plain).add_class(HIDDEN, relations=RELATIONS)
+    figure = plot_code_map(model, NEW[TRUTH != HIDDEN], TRUTH[TRUTH != HIDDEN])
+    assert HIDDEN in figure.to_json()
+
+
 def test_on_a_large_map_a_new_word_lies_by_its_closest_relative():
     words = np.argwhere(np.ones((8, 8))).astype(float)
     chart = ClassMap(Placement(words, None, words, np.zeros((64, 2, 2))), *np.zeros((3, 64, 64)))
@@ -266,6 +273,7 @@ def test_on_a_large_map_a_new_word_lies_by_its_closest_relative():
     assert 0.4 < cdist(wider.words[-1:], words)[0, 0] < 0.6
 
 
+@pytest.mark.usefixtures("short_passes")
 def test_one_row_in_each_class_and_only_two_classes():
     for kept in (slice(8), np.isin(Y, ["kind a", "kind c"])):
         relations = ClassRelations.from_attributes(TABLE.loc[[*{*Y[kept]}, HIDDEN]])

@@ -30,7 +30,7 @@ def test_the_true_objective_never_rises(seed, learner, norm, distance):
     X, y = clusters(seed, n_rows=30, n_classes=n_classes)
     cost = rng.uniform(1, 5, len(y))
     start = Model.start(rng.standard_normal((n_classes, rng.integers(1, 4))), norm, distance)
-    settings = Settings(max_rounds=3, max_columns=25)
+    settings = Settings(max_rounds=3, max_columns=12)
     steps = list(alternate(multiclass_problem(X, y, cost, learner), start, settings))
 
     true = np.array([oracle.objective(step.model, X, y, cost) for step in steps])

@@ -1,3 +1,5 @@
+from functools import cache
+
 import cvxpy as cp
 import numpy as np
 import pytest
@@ -13,6 +15,7 @@ from tests import oracle
 from tests.problems import clusters, multiclass_problem, random_words
 
 
+@cache
 def embedded_problem(seed, distance="dot"):
     X, y = clusters(seed, n_rows=32, n_classes=4)
     cost = np.random.default_rng(seed).uniform(1, 3, len(y))

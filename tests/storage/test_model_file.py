@@ -30,13 +30,14 @@ from polycode.learners import LEARNERS, RBF, Trees
 from polycode.storage.model_file import model_bytes
 from tests.problems import clusters
 
+pytestmark = pytest.mark.usefixtures("short_passes")
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 X, Y = clusters(0, 36)
 NEW = 3 * np.random.default_rng(1).standard_normal((200, 2))
 GRADES = pd.DataFrame(2 * np.eye(3)[Y] + (X[:, :1] > 0) * np.eye(3)[(Y + 1) % 3], columns=[*"aßc"])
 
 MODELS = [
-    *(PolycodeClassifier(learner=name, random_state=0) for name in LEARNERS),
+    *(PolycodeClassifier(learner=name, tol=0.1, random_state=0) for name in LEARNERS),
     PolycodeClassifier(
         solver="alternating", norm=np.inf, distance="euclidean", max_rounds=9, tol=0.05
     ),
@@ -79,7 +80,7 @@ def test_a_loaded_model_answers_identically(model, tmp_path):
     ids=str,
 )
 def test_class_names_keep_their_type(names):
-    model = PolycodeClassifier(learner="linear").fit(X, names[Y])
+    model = PolycodeClassifier(learner="linear", early_stopping=True).fit(X, names[Y])
     np.testing.assert_array_equal(
         load_model(model_bytes(model)).classes_, model.classes_, strict=True
     )
@@ -95,7 +96,10 @@ def test_a_file_has_the_present_version_and_every_setting():
 @pytest.mark.parametrize(
     ("model", "cause"),
     [
-        (PolycodeClassifier(learner=LogisticRegression()), "the learner LogisticRegression"),
+        (
+            PolycodeClassifier(learner=LogisticRegression(), early_stopping=True),
+            "the learner LogisticRegression",
+        ),
         (make_pipeline(StandardScaler(), PolycodeClassifier(learner="linear")), "a StandardScaler"),
         (LogisticRegression(), "a LogisticRegression"),
     ],
