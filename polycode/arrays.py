@@ -23,7 +23,7 @@ _GAP_CODES = np.array(
     [float("9" * count + end) for count in range(2, 11) for end in ("", ".9", ".99")]
     + [2.0**bits - less for bits in (15, 16, 31, 32) for less in (0, 1)]
 )
-_FAR, _FEWEST_ROWS, _FEWEST_FLAGGED = 5.0, 12, 3
+_FAR, _STRAY, _FEWEST_ROWS, _FEWEST_FLAGGED = 5.0, 20.0, 12, 3
 # In sparse rows, as multiples of the usual entry.
 _FAR_ENTRY, _OTHER_UNITS = 30.0, 8.0
 VIEW_WIDTH = 128
@@ -151,6 +151,16 @@ def ordinary_range(values: Floats, far: float = _FAR) -> tuple[float, float]:
         low, high = _fences(np.array([[least], [greatest]]))
     near = distinct[is_code & (distinct >= low) & (distinct <= high)]
     return float(near.min(initial=least)), float(near.max(initial=greatest))
+
+
+def stray_rows(X: Matrix) -> Bools:
+    """Whether each is one of the two or fewer that lie very many widths from a feature's others."""
+    if is_sparse(X) or len(X) < _FEWEST_ROWS:
+        return np.zeros(X.shape[0], dtype=bool)
+    low, high = np.partition(X, [2, -3], axis=0)[[2, -3]]
+    with np.errstate(over="ignore"):
+        reach = np.where(high > low, _STRAY * (high - low), np.inf)
+        return ((low - reach > X) | (high + reach < X)).any(axis=1)
 
 
 @dataclass(frozen=True, eq=False)

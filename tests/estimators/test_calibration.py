@@ -53,6 +53,22 @@ def test_other_learners_are_calibrated_without_changing_their_model():
     )
 
 
+@pytest.mark.parametrize(("extreme", "fraction"), [(1e5, 0.2), (-1e200, None)])
+def test_one_extreme_cell_spoils_neither_probabilities_nor_none_of_these(extreme, fraction):
+    X, y = clusters(1, 400, 3, 4, noise=0.6)
+    model = PolycodeClassifier(learner="linear", early_stopping=True, validation_fraction=fraction)
+    model.set_params(random_state=0).fit(X[:150], y[:150])
+    clean = log_loss(y[150:], model.predict_proba(X[150:]))
+    # Some of these rows would be held out.
+    for row in range(6):
+        spoilt = X[:150].copy()
+        spoilt[row, 0] = extreme
+        model.fit(spoilt, y[:150])
+        assert log_loss(y[150:], model.predict_proba(X[150:])) < 1.3 * clean
+        assert model.none_of_these(X[150:] + 10).mean() > 0.9
+
+
+@pytest.mark.usefixtures("short_passes")
 def test_with_many_rows_the_trial_is_the_model_and_has_the_j_of_all_rows(monkeypatch):
     monkeypatch.setattr(calibration, "_MOST_HELD", 100)
     X, y, _ = noisy(0, 2500)

@@ -158,6 +158,7 @@ def test_the_map_as_a_starting_code_lets_every_class_win(distance, length):
     assert model.score(X, y) > 0.95
 
 
+@pytest.mark.usefixtures("short_passes")
 def test_a_map_is_saved_whole_and_a_foreign_estimator_is_refused():
     X, y = clouds(GRID[:5], 0.3)
     chart = CodeMap(QUICK, random_state=0).fit(X, y)

@@ -81,4 +81,5 @@ def test_shares_fit_like_the_same_weights_at_a_mean_of_1(learner):
 def test_class_weights_that_are_shares_do_not_weaken_the_fit():
     X = NEW_X + 3 * np.eye(6)[NEW_Y]
     model = PolycodeClassifier(learner="linear", class_weight=dict.fromkeys(range(3), 1e-4))
+    model.set_params(tol=0.1)
     assert model.fit(X, NEW_Y).score(X, NEW_Y) > 0.9

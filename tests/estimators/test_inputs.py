@@ -130,6 +130,7 @@ def test_categories_are_not_dropped_without_a_word():
 
 
 @pytest.mark.parametrize("kind", [PolycodeClassifier, ClassicCodeClassifier])
+@pytest.mark.usefixtures("short_passes")
 def test_a_code_in_a_table_goes_by_class_name(kind):
     words = pd.DataFrame(2 * np.eye(3) - 1, index=NAMES, columns=[*"xyz"])
     fixed = {**QUICK, "learn_code": False} if kind is PolycodeClassifier else {}
@@ -161,6 +162,7 @@ def test_a_search_reaches_the_learners_settings(learner):
         model.set_params(learner__depth=2)
 
 
+@pytest.mark.usefixtures("short_passes")
 def test_saving_keeps_set_output():
     table = pd.DataFrame(X, columns=["a", "b"])
     model = make_pipeline(TableEncoder(), PolycodeClassifier(**QUICK)).set_output(

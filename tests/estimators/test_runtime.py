@@ -5,6 +5,7 @@ import time
 
 import numpy as np
 import pytest
+from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning, NotFittedError
 from sklearn.metrics import log_loss
 from threadpoolctl import threadpool_info, threadpool_limits
@@ -33,7 +34,7 @@ from tests.relations.problems import described_blobs
 def test_scores_in_blocks_give_the_same_fit_and_no_preference_is_written_out(monkeypatch, distance):
     X, y = clusters(0, 60)
     model = PolycodeClassifier(learner="linear", distance=distance, random_state=0)
-    whole = model.fit(X, y).objective_
+    whole = clone(model).set_params(validation_fraction=None).fit(X, y).objective_
     monkeypatch.setattr(preferences, "score_blocks", lambda *_: [slice(25), slice(25, None)])
     monkeypatch.delattr(preferences.LabelPreferences, "__getattr__")
     assert model.fit(X, y).objective_ == pytest.approx(whole, rel=1e-3)

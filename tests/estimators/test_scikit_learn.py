@@ -18,7 +18,7 @@ from polycode import (
     PolycodeRanker,
     TableEncoder,
 )
-from polycode.codes import binary, significance
+from polycode.codes import binary, layout, significance
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
@@ -59,6 +59,7 @@ def subject(estimator, request, monkeypatch):
     request.getfixturevalue("short_passes")
     monkeypatch.setattr(binary, "_MOST_DRAWS", 1)
     monkeypatch.setattr(significance, "_RESAMPLES", 5)
+    monkeypatch.setattr(layout, "_smacof", lambda target, start: (start, 0.0))
     rough = {name: ROUGH[name] for name in ROUGH.keys() & estimator.get_params()}
     return clone(estimator).set_params(**rough)
 

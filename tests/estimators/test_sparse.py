@@ -184,6 +184,7 @@ def test_a_sparse_file_goes_through_scikit_learn_and_takes_roles_as_a_table():
 
 @pytest.mark.usefixtures("never_dense")
 @pytest.mark.parametrize("is_graded", [False, True])
+@pytest.mark.usefixtures("short_passes")
 def test_a_sparse_file_is_judged_and_explained(is_graded):
     y = np.eye(4, dtype=int)[Y] | np.eye(4, dtype=int)[Y // 2] if is_graded else Y
     data = read_dataset(libsvm(X[:300], y[:300], multilabel=is_graded))

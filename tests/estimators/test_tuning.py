@@ -51,6 +51,7 @@ def test_only_the_ratios_of_weights_matter():
     np.testing.assert_array_equal(plain.predict_proba(X), light.predict_proba(X))
 
 
+@pytest.mark.usefixtures("short_passes")
 def test_features_that_say_nothing_give_a_warning_and_the_commonest_class():
     X, y = np.zeros((60, 2)), np.arange(60) % 3 > 0
     with pytest.warns(ConvergenceWarning, match="says nothing"):

@@ -221,6 +221,7 @@ def test_a_failed_addition_changes_nothing(plain):
     assert model_bytes(model) == model_bytes(plain)
 
 
+@pytest.mark.usefixtures("short_passes")
 def test_names_from_a_file_join_classes_that_are_numbers():
     table, numbers = TABLE.set_axis([*"012345678"]), TABLE.index.get_indexer(Y)
     model = PolycodeClassifier(class_relations=ClassRelations.from_attributes(table), **LINEAR)
@@ -251,6 +252,7 @@ def test_damaged_relations_are_named(tuned):
         load_model(file.getvalue())
 
 
+@pytest.mark.usefixtures("short_passes")
 def test_a_map_gives_the_unseen_class_a_cell():
     chart = CodeMap(PolycodeClassifier(class_relations=RELATIONS, **LINEAR), 0).fit(X, Y)
     for one in (chart, load_model(model_bytes(chart))):

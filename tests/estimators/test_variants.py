@@ -1,5 +1,7 @@
 """The paper's other forms, and classic output coding, against independent programs."""
 
+from functools import partial
+
 import cvxpy as cp
 import numpy as np
 import pytest
@@ -16,6 +18,8 @@ from tests.problems import clusters, random_words, slow_after_first
 
 X, Y = clusters(0, 40, 4, noise=1.0)
 METRIC = np.array([[2.0, 0.8], [0.8, 0.5]])
+# A trial on held-out rows has no bearing on J.
+uncalibrated = partial(PolycodeClassifier, validation_fraction=None)
 
 
 def leads(S, y=Y):
@@ -38,7 +42,7 @@ def test_the_nu_form_is_the_optimum_of_its_program(nu, norm):
     W, r = cp.Variable((H.shape[1], 3)), cp.Variable()
     slack = cp.sum(cp.pos(r - leads(H @ W @ T.T))) / (nu * 40)
     best = least(slack - r, cp.sum(cp.norm(W, norm, axis=1)) <= 1)
-    model = PolycodeClassifier(
+    model = uncalibrated(
         nu=nu, code=T, learn_code=False, learner="stumps", norm=norm, tol=1e-6
     ).fit(X, Y)
     assert best < 0
@@ -50,7 +54,7 @@ def test_the_nu_form_is_the_optimum_of_its_program(nu, norm):
 @pytest.mark.parametrize("learner", ["stumps", "rbf"])
 def test_nu_bounds_the_shares_of_rows_short_of_the_margin_and_on_it(nu, learner):
     rows, labels = clusters(1, 80, 3, noise=0.7)
-    model = PolycodeClassifier(nu=nu, learner=learner, tol=0.01, random_state=0).fit(rows, labels)
+    model = uncalibrated(nu=nu, learner=learner, tol=0.01, random_state=0).fit(rows, labels)
     found, r = margins(model.decision_function(rows), labels), model.margin_
     assert r > 0
     assert np.mean(found < r - 1e-7) <= nu <= np.mean(found <= r + 1e-7)
@@ -60,7 +64,7 @@ def test_nu_bounds_the_shares_of_rows_short_of_the_margin_and_on_it(nu, learner)
 
 
 def test_the_nu_code_step_is_the_optimum_of_its_program():
-    model = PolycodeClassifier(nu=0.6, learner="stumps", tol=0.01).fit(X, Y)
+    model = uncalibrated(nu=0.6, learner="stumps", tol=0.01).fit(X, Y)
     step = next(step for step in model.trace_ if step.kind == "code")
     T, r = cp.Variable((4, 3)), cp.Variable()
     slack = cp.sum(cp.pos(r - leads(step.model.embed(X) @ T.T))) / (0.6 * 40)
@@ -68,7 +72,7 @@ def test_the_nu_code_step_is_the_optimum_of_its_program():
 
 
 def test_the_l1_code_step_is_the_optimum_of_its_program_and_sparse():
-    model = PolycodeClassifier(
+    model = uncalibrated(
         code_penalty="l1", code="random", code_length=6, learner="stumps", random_state=0
     ).fit(X, Y)
     step, rescaled = (
@@ -89,7 +93,7 @@ def test_the_identity_code_is_one_score_for_each_class(solver, norm, within):
     H = oracle.all_features(X)
     W = cp.Variable((3, 4))
     best = least(cp.sum(cp.norm(W, norm, axis=1)) + 2 * cp.sum(cp.pos(1 - leads(H @ W))))
-    model = PolycodeClassifier(2, code="identity", learn_code=False, learner="linear", tol=1e-6)
+    model = uncalibrated(2, code="identity", learn_code=False, learner="linear", tol=1e-6)
     model.set_params(solver=solver, norm=norm).fit(X, Y)
     assert model.objective_ == pytest.approx(best + 4, rel=within)
     np.testing.assert_array_equal(model.decision_function(X), model.transform(X))
@@ -102,7 +106,7 @@ def test_mahalanobis_scores(solver):
     W = cp.Variable((3, 2))
     S = 2 * H @ W @ METRIC @ T.T - np.tile(np.diag(T @ METRIC @ T.T), (40, 1))
     best = least(cp.sum(cp.norm(W, 2, axis=1)) + cp.sum(cp.pos(1 - leads(S)))) + np.sum(T**2)
-    model = PolycodeClassifier(
+    model = uncalibrated(
         code=T, learner="linear", distance="mahalanobis", metric=METRIC, solver=solver, tol=1e-5
     )
     assert model.set_params(learn_code=False).fit(X, Y).objective_ == pytest.approx(best, rel=1e-3)

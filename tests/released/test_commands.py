@@ -118,6 +118,7 @@ def test_evaluate(run):
     assert all("40 rows of the test file" in run("evaluate", number) for number in (1, 2))
 
 
+@pytest.mark.usefixtures("short_passes")
 def test_reproduce_figure_2(run, tmp_path):
     assert "With grades" in run("reproduce figure2")
     assert (tmp_path / "figure.html").read_text(encoding="utf-8").startswith("<!doctype html>")

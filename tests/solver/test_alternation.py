@@ -1,5 +1,6 @@
 import dataclasses
 import math
+from functools import cache
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from tests import oracle
 from tests.problems import clusters, multiclass_problem, random_words, slow_after_first
 
 
+@cache
 def run(settings=None, cost=1.0, learner="stumps"):
     problem = multiclass_problem(*clusters(0), cost, learner)
     return problem, list(

@@ -161,6 +161,7 @@ def test_it_escapes_a_collapse_that_short_words_cause():
 
 
 @pytest.mark.parametrize("learner", ["stumps", Trees(1)])
+@pytest.mark.usefixtures("short_passes")
 def test_a_spent_column_budget_says_so(learner):
     with pytest.warns(ConvergenceWarning, match="max_columns"):
         model = PolycodeClassifier(learner=learner, max_columns=3, random_state=0).fit(
@@ -171,7 +172,8 @@ def test_a_spent_column_budget_says_so(learner):
 
 def test_other_norms_stay_with_the_alternation():
     X, y = clusters(0)
-    assert "column" in {step.kind for step in PolycodeClassifier(norm=math.inf).fit(X, y).trace_}
+    model = PolycodeClassifier(norm=math.inf, tol=0.1, validation_fraction=None)
+    assert "column" in {step.kind for step in model.fit(X, y).trace_}
     with pytest.raises(ValueError, match="needs norm=2"):
         PolycodeClassifier(norm=1, solver="joint").fit(X, y)
 
@@ -185,6 +187,7 @@ def test_a_time_budget_leaves_a_model_and_progress_is_reported(capsys):
     assert "joint      J = " in capsys.readouterr().err
 
 
+@pytest.mark.usefixtures("short_passes")
 def test_an_interrupt_leaves_the_last_model(monkeypatch):
     X, y = clusters(0, 60)
     whole = PolycodeClassifier(learner="stumps", random_state=0).fit(X, y)

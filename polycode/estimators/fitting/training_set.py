@@ -11,7 +11,7 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike, NDArray
 
-from polycode.arrays import Bools, Floats, Ints, Matrix, row_blocks
+from polycode.arrays import Bools, Floats, Ints, Matrix, row_blocks, stray_rows
 from polycode.codes.start import starting_code
 from polycode.estimators.fitting.log_loss import LabelLogLoss, LogLoss, PairLogLoss
 from polycode.learners import Learner
@@ -108,8 +108,14 @@ class TrainingSet(ABC):
     def folds(
         self, rng: np.random.Generator, n_folds: int = TUNING_FOLDS, most: int | None = None
     ) -> list[Floats]:
-        """For each fold, or at `most` so many, the share of each row's weight that it holds out."""
-        return Splitter(n_folds, rng).shares(self.strata, self.copies, most, self.groups)
+        """For each fold, or at `most` so many, the share of each row's weight that it holds out.
+
+        A stray row always trains. A model that had not met it would not clip it, and its wild
+        scores would outweigh all the others'.
+        """
+        shares = Splitter(n_folds, rng).shares(self.strata, self.copies, most, self.groups)
+        is_ordinary = ~stray_rows(self.X)
+        return [fold * is_ordinary for fold in shares if fold[is_ordinary].any()]
 
 
 @dataclass(frozen=True, eq=False)
