@@ -160,7 +160,9 @@ def stray_rows(X: Matrix) -> Bools:
     low, high = np.partition(X, [2, -3], axis=0)[[2, -3]]
     with np.errstate(over="ignore"):
         reach = np.where(high > low, _STRAY * (high - low), np.inf)
-        return ((low - reach > X) | (high + reach < X)).any(axis=1)
+        is_stray = ((low - reach > X) | (high + reach < X)).any(axis=1)
+    # Among many features with long tails, far values are ordinary, and new rows will have them too.
+    return is_stray & (is_stray.sum() <= max(2, len(X) // 100))
 
 
 @dataclass(frozen=True, eq=False)

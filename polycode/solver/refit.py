@@ -14,6 +14,14 @@ _SMOOTHINGS = (0.1, 0.02)
 _LBFGS_STEPS = 20
 
 
+def reweighted(problem: Problem, model: Model) -> Model:
+    """The same weak learners and words, after one short descent on the weights. It needs q = 2."""
+    iterate = Iterate(problem, model, np.zeros(len(model.code), dtype=bool), np.float32)
+    # A held word has left f at the last of the smoothings, so only a finer one can gain.
+    iterate.move_all(_SMOOTHINGS[-1] / 2, _LBFGS_STEPS, hold_code=True)
+    return iterate.model()
+
+
 class Refitter:
     """Two short passes of joint descent with the code held. It needs q = 2, and no trees."""
 

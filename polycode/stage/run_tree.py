@@ -11,7 +11,7 @@ from polycode.arrays import Floats
 from polycode.scenes.scene import Scene
 from polycode.solver.model import Model
 from polycode.solver.problem import Problem, SolverError
-from polycode.solver.reweighting import reweighted
+from polycode.solver.refit import reweighted
 from polycode.solver.steps import Step, StepKind
 from polycode.stage.shared_runs import shared_run
 

@@ -12,6 +12,7 @@ from polycode import (
     load_model,
 )
 from polycode.estimators.fitting import calibration
+from polycode.estimators.fitting.training_set import LabelledSet
 from polycode.storage.model_file import model_bytes
 from tests.problems import clusters
 
@@ -66,6 +67,12 @@ def test_one_extreme_cell_spoils_neither_probabilities_nor_none_of_these(extreme
         model.fit(spoilt, y[:150])
         assert log_loss(y[150:], model.predict_proba(X[150:])) < 1.3 * clean
         assert model.none_of_these(X[150:] + 10).mean() > 0.9
+
+
+def test_where_most_rows_have_a_far_value_all_can_be_held_out():
+    rng = np.random.default_rng(0)
+    data = LabelledSet.of(rng.lognormal(0, 3, (60, 500)), np.arange(60) % 3, 3)
+    assert np.sum(data.folds(rng), axis=0).tolist() == [1] * 60
 
 
 @pytest.mark.usefixtures("short_passes")

@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 from pydantic import TypeAdapter
 
-from polycode.learners.constant import Constant
+from polycode.learners.protocol import Constant
 from polycode.plot.palette import CHANGES, NEUTRAL, SIGNS, STEP_COLOURS, class_style
 from polycode.plot.planes import input_plane
 from polycode.scenes.link import read_link, write_link
