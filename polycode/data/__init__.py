@@ -1,1 +1,1 @@
-"""Labelled rows: toys, bundled samples, and edits to them."""
+"""Reading files: tables, and those of predictions, relations and codes."""

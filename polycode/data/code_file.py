@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -51,26 +50,25 @@ class CodeFile:
 
     def __init__(self, source: FileSource | NamedCode) -> None:
         self._source = source if isinstance(source, NamedCode) else rereadable(source)
-        self.tensors = None if isinstance(self._source, NamedCode) else tensors_in(self._source)
+        tensors = None if isinstance(self._source, NamedCode) else tensors_in(self._source)
+        self.tensors, self._is_table = tensors or {}, tensors is None
 
     def layers(self, n_classes: int | None = None) -> list[Tensor]:
-        """The tensors that could be a code, the likeliest first."""
-        tensors = self.tensors or {}
-        tables = [tensors[name] for name in in_natural_order(tensors)]
-        tables = [one for one in tables if len(one.sizes) == 2 and not one.is_text]
+        """The tensors that could be a code, the likeliest first. Of equals, that is the last."""
+        names = [*self.tensors]
         # An archive keeps the order of the layers. Safetensors sorts them by name, as text.
-        if [*tensors] != sorted(tensors):
-            tables = [one for one in tensors.values() if one in tables]
+        names = in_natural_order(names) if names == sorted(names) else names
+        in_order = (self.tensors[name] for name in names)
+        tables = [one for one in in_order if len(one.sizes) == 2 and not one.is_text]
         n_classes = n_classes or len(self._own_names() or ()) or None
 
-        def merit(place: int) -> tuple[float, ...]:
-            one = tables[place]
+        def merit(one: Tensor) -> tuple[float, ...]:
             fits = min(one.sizes) in range(2, MAX_WORDS + 1) and max(one.sizes) <= MAX_LENGTH
             named = bool(_LAST_LAYER.search(one.name)) - 2 * bool(_INNER_LAYER.search(one.name))
             is_layer = bool(_WEIGHTS.search(one.name)) or self._bias_of(one) is not None
-            return n_classes in one.sizes, named, is_layer, fits, place
+            return n_classes in one.sizes, named, is_layer, fits
 
-        return [tables[place] for place in sorted(range(len(tables)), key=merit, reverse=True)]
+        return sorted(tables, key=merit)[::-1]
 
     def open(
         self,
@@ -87,82 +85,77 @@ class CodeFile:
         """
         names = self._own_names() if names is None else names_in_order(names)
         given = None if bias is None or bias is False else self._given_bias(bias)
-        if self.tensors is not None:
-            found = self._of_tensor(tensor, names, given, on_side)
-        elif tensor is not None:
-            raise DataError("A tensor was named, but this file is text or a workbook.")
+        lists = {"names": names, "numbers in the bias": given}
+        counts = {what: len(values) for what, values in lists.items() if values is not None}
+        if not self._is_table:
+            found = self._of_tensor(tensor, [*counts.values()], on_side, with_bias=bias is None)
+        elif tensor is None:
+            found = self._of_table({*counts.values()}, on_side)
         else:
-            found = self._of_text(names, given, on_side)
+            raise DataError("A tensor was named, but this file is text or a workbook.")
         code = found.code
-        for what, values in [("names", names), ("numbers in the bias", given)]:
-            if values is not None and len(values) != len(code.words):
+        for what, count in counts.items():
+            if count != len(code.words):
                 raise DataError(
-                    f"There are {len(values):,} {what}, but the code has {len(code.words):,} words "
+                    f"There are {count:,} {what}, but the code has {len(code.words):,} words "
                     f"of length {code.words.shape[1]:,}."
                 )
         offsets = code.bias if bias is None else given
         return replace(found, code=replace(code, names=tuple(names or code.names), bias=offsets))
 
-    def _of_text(self, names: list[str] | None, bias: Any, on_side: bool | None) -> OpenedCode:
+    def _of_table(self, counts: set[int], on_side: bool | None) -> OpenedCode:
         source = self._source
         code = source if isinstance(source, NamedCode) else read_text_code(opened(source).content)
         if on_side is None:
-            counts = {len(one) for one in (names, bias) if one is not None}
             on_side = counts == {code.words.shape[1]} != {len(code.words)}
         if not on_side:
             return OpenedCode(code)
-        note = "Each column was taken as a word."
-        return OpenedCode(
-            replace(NamedCode.lettered(code.words.T), distance=code.distance), "", True, (note,)
-        )
+        turned = replace(NamedCode.lettered(code.words.T), distance=code.distance)
+        return OpenedCode(turned, "", True, ("Each column was taken as a word.",))
 
     def _of_tensor(
-        self, name: str | None, names: list[str] | None, bias: Any, on_side: bool | None
+        self, name: str | None, counts: list[int], on_side: bool | None, *, with_bias: bool
     ) -> OpenedCode:
-        layers = self.layers(len(names) if names else None if bias is None else len(bias))
+        """`counts` are the lengths of the names and the bias that are known."""
+        layers = self.layers(*counts[:1])
         layer, notes = self._chosen(name, layers), []
         if name is None and len(layers) > 1:
             notes.append(f"{layer.title} is the likeliest of its {len(layers):,} tables.")
         own_bias = self._bias_of(layer)
-        counts = [len(one) for one in (names, bias) if one is not None]
-        counts += own_bias.sizes if own_bias else []
         if on_side is None:
-            on_side, reason = _orientation(layer, counts)
+            on_side, reason = _orientation(layer, [*counts, *(own_bias.sizes if own_bias else ())])
             notes += [reason] if reason else []
         k, length = layer.sizes[:: -1 if on_side else 1]
         require_size(k, length, layer.title)
         words = layer.read().astype(float)
         words = np.ascontiguousarray(words.T if on_side else words)
         code = NamedCode(tuple(map(str, range(k))), words)
-        if bias is None and own_bias and own_bias.sizes == (k,):
+        if with_bias and own_bias and own_bias.sizes == (k,):
             code = replace(code, bias=own_bias.read().astype(float))
             notes.append(f"Its bias is {own_bias.title}.")
         return OpenedCode(code, layer.name, on_side, tuple(notes))
 
     def _chosen(self, name: str | None, layers: list[Tensor]) -> Tensor:
-        tensors = self.tensors or {}
         if name is None and layers:
             return layers[0]
         if name is None:
-            for one in tensors.values():
+            for one in self.tensors.values():
                 if one.type == "|O":
                     one.read()
-            shapes = listed(f"{one.name} {one.shape}".strip() for one in tensors.values())
+            shapes = listed(f"{one.name} {one.shape}".strip() for one in self.tensors.values())
             raise DataError(
                 f"A code is a table with a word in each row, but this file has {shapes or 'none'}."
             )
-        found = tensors.get(name) or tensors.get(f"{name}.weight")
-        if found not in layers:
+        found = self.tensors.get(name) or self.tensors.get(f"{name}.weight")
+        if found is None or found not in layers:
             problem = f"has the shape {found.shape}" if found else "is not in this file"
             offered = listed(one.title for one in layers)
             raise DataError(
                 f"The tensor {quoted(name)} {problem}. The tables in it are {offered or 'none'}."
             )
-        assert found is not None
         return found
 
     def _bias_of(self, layer: Tensor) -> Tensor | None:
-        tensors = self.tensors or {}
         twins = [
             _WEIGHTS.sub(word, layer.name)
             for word in ("bias", "biases", "b", "intercept", "intercepts")
@@ -172,29 +165,26 @@ class CodeFile:
         # np.savez(file, W, b) numbers its arrays.
         if number := re.fullmatch(r"arr_(\d+)", layer.name):
             twins.append(f"arr_{int(number[1]) + 1}")
-        for twin in filter(None, map(tensors.get, twins)):
+        for twin in filter(None, map(self.tensors.get, twins)):
             is_numbers = not (twin.is_text or twin.is_whole or twin.type == "|O")
             if is_numbers and len(twin.sizes) == 1 and twin.sizes[0] in layer.sizes:
                 return twin
         return None
 
     def _own_names(self) -> list[str] | None:
-        for one in (self.tensors or {}).values():
+        for one in self.tensors.values():
             is_list = one.is_text and len(one.sizes) == 1 and 2 <= one.sizes[0] <= MAX_WORDS
             if is_list and _NAMES.fullmatch(one.name):
                 return names_in_order(one.read().tolist())
         return None
 
     def _given_bias(self, bias: Any) -> Floats:
-        tensors: Mapping[str, Tensor] | None = self.tensors
-        if isinstance(bias, str) and tensors and bias in tensors:
-            values: Any = _vector(tensors[bias])
+        if isinstance(bias, str) and bias in self.tensors:
+            bias = _vector(self.tensors[bias])
         elif is_file(bias):
-            values = _bias_in(rereadable(bias))
-        else:
-            values = bias
+            bias = _bias_in(rereadable(bias))
         try:
-            return np.array(values, dtype=float).reshape(max(np.shape(values), default=1))
+            return np.array(bias, dtype=float).reshape(max(np.shape(bias), default=1))
         except (TypeError, ValueError) as error:
             raise DataError("A bias must be a list of numbers, one for each class.") from error
 
@@ -208,11 +198,9 @@ def _orientation(layer: Tensor, counts: list[int]) -> tuple[bool, str]:
     # Keras and Flax keep a layer so, and PyTorch the other way.
     if re.search(r"(?i)kernel[\d_:]*$", layer.name):
         return True, on_side
-    is_plain = layer.name.endswith("weight") or rows < columns
-    return (
-        False,
-        "" if is_plain else "Each row was taken as a word, though it could be each column.",
-    )
+    if layer.name.endswith("weight") or rows < columns:
+        return False, ""
+    return False, "Each row was taken as a word, though it could be each column."
 
 
 def _vector(tensor: Tensor) -> Any:
@@ -223,7 +211,7 @@ def _vector(tensor: Tensor) -> Any:
 
 def _bias_in(source: FileSource) -> Any:
     if (tensors := tensors_in(source)) is None:
-        text = as_utf8(opened(source).content, None)[0].decode().replace("−", "-")
+        text = as_utf8(opened(source).content)[0].decode().replace("−", "-")
         cells = re.findall(r"[^\s,;\[\]]+", text[:1_000_000])
         return cells[1:] if cells and cells[0].strip('"').lower() == "bias" else cells
     named = [one for one in tensors.values() if "bias" in one.name] or [*tensors.values()]

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
-from numbers import Integral
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -14,38 +13,23 @@ import pandas as pd
 from polycode.arrays import Bools, Ints
 from polycode.checks import listed
 from polycode.data.errors import DataError, Note, counted
-from polycode.data.groups import guess_group, subjects_in
-from polycode.data.inspection import (
-    cautions_on_far_values,
-    doubts_on_categories,
-    doubts_on_dates,
-    doubts_on_numbers,
-    few,
-    notes_on_leaks,
-)
+from polycode.data.groups import guess_group, guess_split, rows_to_test, subjects_in
+from polycode.data.inspection import doubts_on_categories, few, notes_on_leaks, notes_on_values
 from polycode.data.label_guess import LabelGuess, continuous, guess_label, is_continuous
 from polycode.data.reading.column import TableColumn
 from polycode.data.reading.dates import order_of
 from polycode.data.reading.limits import MAX_CLASSES
-from polycode.data.reading.table import Table
+from polycode.data.reading.table import ColumnName, Table
 from polycode.data.roles import DATES, Guess, Role, guess_role
 from polycode.data.sparse_features import common_features, first_index, in_columns, kept_sparse
-from polycode.data.split_column import guess_split, rows_to_test
-from polycode.data.targets import (
-    Task,
-    class_names,
-    grades_of,
-    guess_task,
-    notes_on_classes,
-    unlabelled_note,
-)
-from polycode.names import in_natural_order, lookalikes, quoted, tidy
+from polycode.data.targets import Task, guess_task, notes_on_classes, unlabelled_note, y_of
+from polycode.names import in_natural_order, lookalikes, quoted
 from polycode.splitting.grouping import Grouping, as_codes, checked_groups
 
 if TYPE_CHECKING:
     from polycode.estimators.encoder import TableEncoder
 
-ColumnName = str | int
+_Choice = TypeVar("_Choice", Role, Task)
 
 
 @dataclass(frozen=True)
@@ -60,6 +44,16 @@ class Choices:
     independent: bool = False
     # Whether the table holds another model's predictions. Only the app and the command line ask.
     predictions: bool | None = None
+
+    @property
+    def labels(self) -> list[ColumnName]:
+        return [] if self.label is None else [*np.atleast_1d(np.array(self.label, dtype=object))]
+
+    def roles_in(self, table: Table) -> dict[int, Role]:
+        """By the columns' places."""
+        return {
+            table.place_of(name): _member(Role, role, "A role") for name, role in self.roles.items()
+        }
 
 
 @dataclass(frozen=True)
@@ -117,12 +111,12 @@ class Dataset:
     ids: pd.DataFrame
     choices: Choices
     origin: Origin
-    match: dict[str, str] = field(default_factory=dict)
-    is_test: Bools | None = None
-    # Each row's subject or period, under the name of the column that gives it.
-    subjects: pd.Series | None = None
     # The features that are dates or times, in seconds.
     times: tuple[str, ...] = ()
+    # Each row's subject or period, under the name of the column that gives it.
+    subjects: pd.Series | None = None
+    is_test: Bools | None = None
+    match: dict[str, str] = field(default_factory=dict)
 
     @cached_property
     def grouping(self) -> Grouping:
@@ -182,12 +176,10 @@ class Dataset:
 
 def interpret(table: Table, choices: Choices) -> Dataset:
     """Give every column a role, and check that the result can be learned from."""
+    # Only a column can be given a role.
+    needs_columns = choices.roles or choices.labels not in ([], table.names)
     with table.blamed():
-        if table.sparse is None:
-            return _interpreted(table, choices)
-        given = [] if choices.label is None else np.ravel(choices.label).tolist()
-        if choices.roles or (given and given != table.names):
-            # Only a column can be given a role.
+        if table.sparse is None or needs_columns:
             return _interpreted(table.spelled_out(), choices)
         return _sparse(table, choices)
 
@@ -210,15 +202,14 @@ def _labels(
     table: Table, label: LabelGuess, choices: Choices
 ) -> tuple[Task, Any, Bools, list[Note]]:
     """The task, y, which rows have a label, and what there is to say about them."""
-    task, notes = _task(table, label, choices.task)
-    if task is Task.CLASSES and is_continuous(table.columns[label.place]):
-        raise continuous(table.columns[label.place])
-    y, labelled = targets(table, label.places, task, choices)
+    columns = [table.columns[place] for place in label.places]
+    task, notes = _task(columns, label, choices.task)
+    if task is Task.CLASSES and is_continuous(columns[0]):
+        raise continuous(columns[0])
+    y, labelled = y_of(table, columns, task, choices.merge, choices.no_label)
     notes += unlabelled_note(table, labelled)
     if task is Task.CLASSES:
-        counts = y.value_counts()
-        _require_classes(table, label.place, counts)
-        notes += notes_on_classes(counts)
+        notes += notes_on_classes(y)
     elif not (y.max(axis=1) > y.min(axis=1)).any():
         raise DataError("No row has two different values in the label columns: nothing to learn.")
     return task, y, labelled, notes
@@ -231,7 +222,7 @@ def _interpreted(table: Table, choices: Choices) -> Dataset:
             "more, set the separator."
         )
     guesses = [guess_role(table, place) for place in range(len(table.columns))]
-    chosen = {place_of(table, name): _role(role) for name, role in choices.roles.items()}
+    chosen = choices.roles_in(table)
     for place, role in chosen.items():
         guesses[place] = Guess(role, "you chose it")
     if not choices.independent:
@@ -250,40 +241,31 @@ def _interpreted(table: Table, choices: Choices) -> Dataset:
     if is_open and (found := guess_group(table, guesses, free, strata, labelled)):
         guesses[found[0]], is_open = found[1], False
     columns = dict(zip(table.names, guesses, strict=True))
-    X, ids = features(table, columns, labelled, notes)
+    X, ids, times = features(table, columns, labelled, notes)
     dates = [table.columns[place] for place in free if is_open and guesses[place] is DATES]
     subjects = subjects_in(table, columns, dates, X, strata, labelled)
     is_test = rows_to_test(table, columns, labelled)
     if task is Task.CLASSES:
         notes += notes_on_leaks(X, strata)
-    notes += few(
-        f"{quoted(name)} is {_FATES[guess.role]}: {guess.reason}."
-        for name, guess in columns.items()
-        if guess.doubt and guess.role is not Role.LABEL
-    )
+
+    def fate(name: str, guess: Guess) -> str:
+        return f"{quoted(name)} is {_FATES[guess.role]}: {guess.reason}."
+
+    others = {name: guess for name, guess in columns.items() if guess.role is not Role.LABEL}
+    notes += few(fate(name, guess) for name, guess in others.items() if guess.doubt)
     notes += [
-        Note(f"{quoted(name)} is {_FATES[guess.role]}: {guess.reason}.")
-        for name, guess in columns.items()
+        Note(fate(name, guess))
+        for name, guess in others.items()
         if guess.role in (Role.GROUP, Role.TIME, Role.SPLIT) and not guess.doubt
     ]
-    notes += few(doubts_on_categories(X))
+    told = (*table.notes, *notes, *few(doubts_on_categories(X)))
     origin = _origin(table, columns, task, choices)
-    extras: dict[str, Any] = {
-        "is_test": is_test,
-        "subjects": subjects,
-        "times": time_features(table, columns),
-    }
-    return Dataset(X, y, task, columns, (*table.notes, *notes), ids, choices, origin, **extras)
+    return Dataset(X, y, task, columns, told, ids, choices, origin, times, subjects, is_test)
 
 
 def strata_in(y: Any) -> Ints:
     """Each row's class as a number, or for grades its first best one."""
     return pd.factorize(y)[0] if y.ndim == 1 else y.fillna(0).to_numpy().argmax(axis=1)
-
-
-def time_features(table: Table, roles: Mapping[str, Guess]) -> tuple[str, ...]:
-    numeric = (one for one in table.columns if roles[one.name].role is Role.NUMERIC)
-    return tuple(one.name for one in numeric if one.holds_times and not one.is_numeric)
 
 
 def _origin(table: Table, roles: dict[str, Guess], task: Task, choices: Choices) -> Origin:
@@ -322,37 +304,10 @@ _FATES = {
 }
 
 
-def place_of(table: Table, name: ColumnName) -> int:
-    """A column by its name, in any case, or by its position from 0."""
-    count = len(table.names)
-    if isinstance(name, Integral) and not isinstance(name, bool):
-        if not -count <= int(name) < count:
-            raise DataError(f"There is no such column: the table has only {count}.")
-        return int(name) % count
-    for spelled in (tidy, lambda text: tidy(text).casefold()):
-        names = [spelled(known) for known in table.names]
-        if spelled(str(name)) in names:
-            return names.index(spelled(str(name)))
-    known = listed(map(quoted, table.names), 12)
-    raise DataError(f"There is no column called {quoted(name)}. The columns are {known}.")
-
-
-def targets(table: Table, places: Sequence[int], task: Task, choices: Choices) -> tuple[Any, Bools]:
-    """The y of the rows that have a label, and which rows those are."""
-    columns = [table.columns[place] for place in places]
-    if task is not Task.CLASSES:
-        grades = grades_of(table, columns, task)
-        labelled = grades.notna().any(axis=1).to_numpy()
-        return grades[labelled].reset_index(drop=True), labelled
-    names = class_names(columns[0], choices.merge, choices.no_label)
-    labelled = names.codes >= 0
-    return pd.Series(names.categories.take(names.codes[labelled]), name=columns[0].name), labelled
-
-
 def features(
     table: Table, roles: Mapping[str, Guess], kept: Bools, notes: list[Note]
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """X and the identifiers of the kept rows."""
+) -> tuple[pd.DataFrame, pd.DataFrame, tuple[str, ...]]:
+    """X and the identifiers of the kept rows, and which features are times."""
     values: dict[str, Any] = {}
     ids: dict[str, Any] = {"line": table.lines}
     for column in table.columns:
@@ -364,28 +319,27 @@ def features(
         elif role in _NAMING:
             ids["line (in the file)" if column.name == "line" else column.name] = column.as_ids()
     numeric = [column for column in table.columns if roles[column.name].role is Role.NUMERIC]
-    notes += few(doubts_on_numbers(table, numeric))
-    notes += few(doubts_on_dates(table, {column.name for column in numeric}))
-    notes += cautions_on_far_values(table, numeric)
+    notes += notes_on_values(table, numeric)
     X, identifiers = pd.DataFrame(values, range(len(kept))), pd.DataFrame(ids)
-    if kept.all():
-        return X, identifiers
-    return X[kept].reset_index(drop=True), identifiers[kept].reset_index(drop=True)
+    if not kept.all():
+        X, identifiers = X[kept].reset_index(drop=True), identifiers[kept].reset_index(drop=True)
+    return (
+        X,
+        identifiers,
+        tuple(one.name for one in numeric if one.holds_times and not one.is_numeric),
+    )
 
 
-def _role(name: str) -> Role:
-    if name not in list(Role):
-        raise DataError(f"A role must be one of {', '.join(Role)}; got {quoted(name)}.")
-    return Role(name)
+def _member(kind: type[_Choice], name: str, what: str) -> _Choice:
+    if name not in list(kind):
+        raise DataError(f"{what} must be one of {', '.join(kind)}; got {quoted(name)}.")
+    return kind(name)
 
 
 def _label(
     table: Table, choices: Choices, guesses: list[Guess], chosen: dict[int, Role]
 ) -> LabelGuess:
-    given: Any = (
-        [] if choices.label is None else np.atleast_1d(np.array(choices.label, dtype=object))
-    )
-    places = [place_of(table, name) for name in given]
+    places = [*map(table.place_of, choices.labels)]
     places += [place for place, role in chosen.items() if role is Role.LABEL]
     if places:
         return LabelGuess(tuple(dict.fromkeys(places)), ["you chose it"])
@@ -396,11 +350,12 @@ def _label(
     return guess_label(table, [place for place in usable if place not in chosen])
 
 
-def _task(table: Table, label: LabelGuess, given: str | None) -> tuple[Task, list[Note]]:
-    if given is not None and given not in list(Task):
-        raise DataError(f"The task must be one of {', '.join(Task)}; got {quoted(given)}.")
-    columns = [table.columns[place] for place in label.places]
-    task, unsure = (Task(given), False) if given else guess_task(columns)
+def _task(
+    columns: list[TableColumn], label: LabelGuess, given: str | None
+) -> tuple[Task, list[Note]]:
+    task, unsure = (
+        guess_task(columns) if given is None else (_member(Task, given, "The task"), False)
+    )
     if (task is Task.CLASSES) != (len(columns) == 1):
         needs = "one label column" if task is Task.CLASSES else "a label column for each class"
         raise DataError(f"The task “{task}” needs {needs}, but there are {len(columns)}.")
@@ -415,12 +370,3 @@ def _task(table: Table, label: LabelGuess, given: str | None) -> tuple[Task, lis
         advice = f" If a {better} number is better, set the task to {other}." if unsure else ""
         notes.append(Note(f"They are read as {task.description}.{advice}", unsure))
     return task, notes
-
-
-def _require_classes(table: Table, place: int, counts: pd.Series) -> None:
-    label = f"The label, {quoted(table.names[place])},"
-    if len(counts) < 2:
-        held = f"only one class, {quoted(counts.index[0])}" if len(counts) else "no values"
-        raise DataError(f"{label} has {held}. At least two classes are needed.")
-    if len(counts) > MAX_CLASSES:
-        raise DataError(f"{label} has {len(counts):,} classes, past the limit of {MAX_CLASSES:,}.")

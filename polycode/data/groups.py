@@ -1,9 +1,13 @@
-"""Which column says whose rows these are: a patient's, a speaker's, a recording's, a day's."""
+"""The columns by which rows are held out.
+
+A group or a time says whose rows they are: a patient's, a speaker's, a day's. A split says which
+are for training, and which for testing.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -11,10 +15,11 @@ import numpy as np
 import pandas as pd
 
 from polycode.arrays import Bools, Floats, Ints, dense_view
+from polycode.checks import listed
 from polycode.data.errors import DataError
 from polycode.data.reading.column import TableColumn
 from polycode.data.reading.table import Table
-from polycode.data.roles import ID_NAME, Guess, Role, column_with
+from polycode.data.roles import ID_NAME, Guess, Role
 from polycode.names import quoted
 from polycode.splitting.grouping import as_codes, can_be_held_out
 from polycode.splitting.runs import periods_of, scaled
@@ -37,13 +42,26 @@ _PLURALS = {"person": "people", "child": "children", "family": "families", "mous
 _PLURALS |= {"fish": "fish", "series": "series", "batch": "batches"}
 _PLURALS |= dict.fromkeys(["subj", "usubj"], "subjects")
 # The end of a part of an id, as in 309_1, S07-left-2 or 309a.
-_PART = r"(?:[\W_]*[^\W_]*?(?:\d+|[^\W_](?![^\W_])))"
+_ID_PART = r"(?:[\W_]*[^\W_]*?(?:\d+|[^\W_](?![^\W_])))"
 _MOST_PARTS, _MOST_CANDIDATES, _MOST_FEATURES, _MOST_PAIRS = 4, 20, 100, 1000
 _LEAST_GROUPS, _MANY_GROUPS = 3, 8
 # In a wider table, numbers in the middle are measurements.
 _NARROW = 40
 # How far apart a group's rows are, as a share of how far they are from the next group's.
 _ALIKE, _VERY_ALIKE = 0.85, 0.6
+
+# In this order: rows for validation are trained on, unless they are all that there is to test.
+_SPLIT_PARTS = [
+    re.compile(rf"(?i)(?:(?:is|in|for)[ _.-]?)?(?:{words})(?:[ _.-]?(?:set|data|split|flag))?")
+    for words in (
+        "train|training|trn|learn|learning|calibration",
+        "val|valid|validation|validate|dev|development",
+        "test|testing|tst|eval|evaluation|holdout|hold[ _-]out|held[ _-]?out",
+    )
+]
+# Alone, these words name many things: a medical test, a course of training, a valid entry.
+_PLAIN_WORD = re.compile(r"(?i)(?!train$|holdout$)[a-z]+|is[ _.-]?valid")
+_YES, _NO = {"1", "true", "t", "yes", "y"}, {"0", "false", "f", "no", "n"}
 
 
 def subjects_of(name: str) -> str:
@@ -96,7 +114,7 @@ def subjects_in(
     kept: Bools,
 ) -> pd.Series | None:
     """Each row's group or period. One of the `dates` gets the role of the time if it matters."""
-    if (column := column_with(table, roles, Role.GROUP, Role.TIME)) is not None:
+    if (column := _column_with(table, roles, Role.GROUP, Role.TIME)) is not None:
         if roles[column.name].role is Role.GROUP:
             found: Any = _without_gaps(group_names(column, strata, kept), X)
         else:
@@ -189,7 +207,7 @@ def _stems(ids: pd.Categorical) -> Iterator[pd.Categorical]:
     texts = pd.Series(ids.categories, dtype=str)
     for n_parts in range(1, _MOST_PARTS + 1):
         # Most columns of ids have no parts, which a few of them show.
-        pattern = rf"^((?>{_PART}){{{n_parts}}})."
+        pattern = rf"^((?>{_ID_PART}){{{n_parts}}})."
         if texts[:: len(texts) // 50 + 1].str.extract(pattern)[0].isna().mean() > 0.5:
             return
         stems = pd.Categorical(texts.str.extract(pattern)[0].fillna(texts))
@@ -228,3 +246,67 @@ def _gaps(column: TableColumn, rows: Ints) -> Floats:
     values = np.nan_to_num(column.parsed[0][rows], nan=column.finite[0], posinf=0, neginf=0)
     own, *others = scaled(values[:, None]).reshape(3, -1)
     return np.abs(others - own)
+
+
+def guess_split(table: Table, guesses: list[Guess], chosen: Mapping[int, Role]) -> None:
+    """Before the label is guessed, since a split looks just like one."""
+    if Role.SPLIT in chosen.values():
+        return
+    for place, column in enumerate(table.columns):
+        is_free = place not in chosen and place not in table.targets
+        if is_free and guesses[place].role.is_feature and _names_a_split(column):
+            guesses[place] = Guess(Role.SPLIT, "it marks rows for training and for testing")
+            return
+
+
+def rows_to_test(table: Table, roles: Mapping[str, Guess], kept: Bools) -> Bools | None:
+    """A row with a gap is for training."""
+    if (column := _column_with(table, roles, Role.SPLIT)) is None:
+        return None
+    if (parts := _parts(column)) is None:
+        raise DataError(
+            f"{quoted(column.name)} cannot be the split. It should say “train” or “test”, or have "
+            f"a name such as “is_test” over 0 and 1, but it has "
+            f"{listed(map(quoted, sorted(_values(column))), 4)}."
+        )
+    is_test = np.equal(parts, max(parts))[column.text.codes][kept]
+    # As in a competition's file, whose rows to test have no labels.
+    return is_test if 0 < is_test.sum() < len(is_test) else None
+
+
+def _names_a_split(column: TableColumn) -> bool:
+    is_flag = _part_of(column.name) is not None
+    if not 2 <= (column.n_distinct if is_flag or not column.is_numeric else 0) <= 4:
+        return False
+    if _values(column) <= _YES | _NO and _PLAIN_WORD.fullmatch(column.name):
+        return bool(re.match(r"(is|in|for)T", column.name)) and _parts(column) is not None
+    return _parts(column) is not None
+
+
+def _values(column: TableColumn) -> set[str]:
+    return {value.lower() for value in column.as_categories().categories}
+
+
+def _part_of(text: str) -> int | None:
+    return next((part for part, words in enumerate(_SPLIT_PARTS) if words.fullmatch(text)), None)
+
+
+def _parts(column: TableColumn) -> list[int] | None:
+    """For each of the column's different cells, its place in `_SPLIT_PARTS`."""
+    values, named = _values(column), _part_of(column.name)
+    if named is not None and values <= _YES | _NO:
+        known = dict.fromkeys(_YES, named) | dict.fromkeys(_NO, 0 if named else 2)
+    else:
+        known = {value: part for value in values if (part := _part_of(value)) is not None}
+    used = {known.get(value) for value in values}
+    if None in used or 0 not in used or len(used) < 2:
+        return None
+    return [known.get(value.lower(), 0) for value in column.text.categories]
+
+
+def _column_with(table: Table, roles: Mapping[str, Guess], *wanted: Role) -> TableColumn | None:
+    found = [column for column in table.columns if roles[column.name].role in wanted]
+    if len(found) > 1:
+        names = listed(quoted(column.name) for column in found)
+        raise DataError(f"Only one column can be the {' or the '.join(wanted)}, but {names} are.")
+    return found[0] if found else None

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Container, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,30 +12,22 @@ import pandas as pd
 
 from polycode.arrays import Bools
 from polycode.checks import listed
-from polycode.data.column_match import Training, doubts_on_drift, match_columns
-from polycode.data.dataset import (
-    Choices,
-    ColumnName,
-    Dataset,
-    Origin,
-    features,
-    strata_in,
-    targets,
-    time_features,
-)
+from polycode.data.dataset import Choices, Dataset, Origin, features, strata_in
 from polycode.data.errors import DataError, Note, counted
 from polycode.data.groups import group_names
-from polycode.data.inspection import few
+from polycode.data.inspection import doubts_on_drift, drift_of, few
 from polycode.data.reading.column import TableColumn
 from polycode.data.reading.files import FileSource, read_table
 from polycode.data.reading.numbers import MISSING
-from polycode.data.reading.table import Format, Table
+from polycode.data.reading.table import ColumnName, Format, Table
 from polycode.data.roles import Guess, Role, guess_role
 from polycode.data.sparse_features import aligned, first_index, kept_sparse
-from polycode.data.targets import Task, unlabelled_note
+from polycode.data.targets import Task, unlabelled_note, y_of
 from polycode.estimators.encoder import TableEncoder
 from polycode.names import quoted, respelled
+from polycode.tables import SparseTable
 
+_NUMBERED = re.compile(r"feature (\d+)")
 # Lengths, masses, times and volumes.
 _UNITS = (
     {"µm": 1e-6, "mm": 1e-3, "cm": 0.01, "m": 1, "km": 1000, "in": 0.0254, "ft": 0.3048},
@@ -44,9 +37,49 @@ _UNITS = (
 )
 
 
+@dataclass(frozen=True)
+class _Training:
+    """What is known of the first file."""
+
+    origin: Origin
+    encoder: TableEncoder
+    classes: list[str]
+
+    @classmethod
+    def of(cls, like: Any, label: Sequence[str] = ()) -> _Training:
+        """`like` is a Dataset or a fitted model. `label` is for one that does not know its own."""
+        if isinstance(like, Dataset):
+            encoder = like.encoder().fit(like.X, like.y)
+            classes = [] if like.y is None else like.class_counts.index
+        else:
+            steps = [step for _, step in like.steps] if hasattr(like, "steps") else [like]
+            encoder = _encoder_of(steps[0])
+            classes = getattr(steps[-1], "classes_", getattr(steps[-1], "levels_", ()))
+        names = [str(name) for name in classes]
+        if encoder.source:
+            origin = Origin(**encoder.source)
+            return cls(replace(origin, labels=list(label or origin.labels)), encoder, names)
+        task = Task.GRADES if hasattr(steps[-1], "cutoff_") else Task.CLASSES
+        labels = list(label or (names if task is Task.GRADES else ()))
+        has_names = hasattr(encoder, "feature_names_in_")
+        return cls(Origin([*encoder.columns_, *labels], has_names, labels, task), encoder, names)
+
+
+def _encoder_of(first: Any) -> TableEncoder:
+    """A bare estimator gets one that changes nothing."""
+    if isinstance(first, TableEncoder) and hasattr(first, "categories_"):
+        return first
+    if not hasattr(first, "n_features_in_"):
+        raise DataError("“like” must be a Dataset or a fitted model.")
+    width, model = first.n_features_in_, getattr(first, "model_", None)
+    if model is not None and model.takes_sparse and len(model.batches) > 1:
+        return TableEncoder().fit(SparseTable((1, width)))
+    return TableEncoder.for_numbers(width, getattr(first, "feature_names_in_", None))
+
+
 def read_second(source: FileSource, form: Format, like: Any, label: Sequence[str] = ()) -> Table:
     """The table for `matched`. What the first file was like helps to find it."""
-    training = Training.of(like, label)
+    training = _Training.of(like, label)
     origin, encoder = training.origin, training.encoder
     helped = replace(
         form,
@@ -63,7 +96,7 @@ def read_second(source: FileSource, form: Format, like: Any, label: Sequence[str
 
 def needed_columns(like: Any) -> tuple[list[str], list[str]]:
     """The first file's features, and its labels."""
-    training = Training.of(like)
+    training = _Training.of(like)
     return training.encoder.columns_, training.origin.labels
 
 
@@ -82,21 +115,22 @@ def matched(
     and has a y only if they all have a label. The `described` classes count as known, though
     training had none of their rows.
     """
-    training = Training.of(like, label)
+    training = _Training.of(like, label)
     origin, encoder = training.origin, training.encoder
     task, choices = Task(origin.task), Choices(merge=origin.merge, no_label=origin.no_label)
+    notes = [*table.notes]
     with table.blamed():
         if encoder.is_sparse and table.sparse is None:
             raise DataError("The model takes sparse features, so this must be a libsvm file too.")
-        places, notes = match_columns(table, training, match or {})
+        places = _match_columns(table, training, match or {}, notes)
         pairs = {name: table.names[place] for name, place in places.items()}
         table = _in_training_terms(table, places, training, notes)
         roles = {name: _role(table, at, encoder, origin) for at, name in enumerate(table.names)}
-        y, kept = _labels(table, origin, choices, is_test)
+        y, kept = _labels(table, origin, is_test)
         notes += unlabelled_note(table, kept)
         if y is not None and task is Task.CLASSES:
             y = _known_classes(y, {*training.classes, *described}, notes if is_test else [])
-        X, ids = features(table, roles, kept, notes)
+        X, ids, times = features(table, roles, kept, notes)
     if encoder.is_sparse:
         rows = kept_sparse(table, kept, notes)
         first = first_index(rows) if origin.first_index is None else origin.first_index
@@ -105,20 +139,124 @@ def matched(
         X = _known_categories(X[encoder.columns_], encoder, notes)
         notes += _notes_on_units(table, origin) + few(doubts_on_drift(X, encoder))
     subjects = None
-    if origin.group in table.names and y is not None:
-        column = table.columns[table.names.index(origin.group)]
-        subjects = pd.Series(group_names(column, strata_in(y), kept))
-    extras: dict[str, Any] = {"subjects": subjects, "times": time_features(table, roles)}
-    return Dataset(X, y, task, roles, (*table.notes, *notes), ids, choices, origin, pairs, **extras)
+    if origin.group and origin.group in table.names and y is not None:
+        subjects = pd.Series(group_names(table.column(origin.group), strata_in(y), kept))
+    return Dataset(X, y, task, roles, (*notes,), ids, choices, origin, times, subjects, match=pairs)
 
 
-def _labels(table: Table, origin: Origin, choices: Choices, is_test: bool) -> tuple[Any, Bools]:
+def _match_columns(
+    table: Table, training: _Training, given: Mapping[str, ColumnName], notes: list[Note]
+) -> dict[str, int]:
+    """From the first file's names to places in this table. The `given` pairs overrule the rest."""
+    origin, wanted = training.origin, training.encoder.columns_
+    if unknown := [quoted(name) for name in given if name not in origin.columns]:
+        known = listed(map(quoted, origin.columns), 12)
+        raise DataError(f"Training had no column {listed(unknown)}. It had {known}.")
+    chosen = {name: table.place_of(column) for name, column in given.items()}
+    if len({*chosen.values()}) < len(chosen):
+        raise DataError("One column of this file cannot stand for two of the training file.")
+    if training.encoder.is_sparse:
+        places = _by_name(table.names, origin.labels)
+    elif {*wanted} <= {*chosen} and not table.has_names:
+        places = {}
+    elif table.omits_zeros and all(map(_NUMBERED.fullmatch, wanted)):
+        places = _by_number(table, origin, notes)
+    elif table.has_names and (origin.has_names or {*wanted} <= {*table.names, *chosen}):
+        places = _by_name(table.names, origin.columns)
+    else:
+        places = _by_position(table, training, notes)
+    return {name: place for name, place in places.items() if place not in chosen.values()} | chosen
+
+
+def _by_name(names: list[str], known: list[str]) -> dict[str, int]:
+    def loose(name: str) -> str:
+        return name.casefold().lstrip("#%/ ")
+
+    exact = {*known}
+    places = {name: place for place, name in enumerate(names) if name in exact}
+    spare = {loose(name): place for place, name in enumerate(names) if name not in exact}
+    for name in known:
+        if name not in places and loose(name) in spare:
+            places[name] = spare.pop(loose(name))
+    return places
+
+
+def _by_number(table: Table, origin: Origin, notes: list[Note]) -> dict[str, int]:
+    """libsvm files count their features from 0 or from 1, and do not say which."""
+    first, second = (
+        [int(match[1]) for name in names if (match := _NUMBERED.fullmatch(name))] or [1]
+        for names in (origin.columns, table.names)
+    )
+    shift = 0
+    if second[0] < first[0] and second[-1] < first[-1]:
+        shift = 1
+    elif second[0] > first[0] and second[-1] == first[-1] + 1:
+        shift = -1
+    if shift:
+        text = (
+            f"This file seems to number its features from {second[0]}, and training did from "
+            f"{first[0]}. So its feature {second[0]} was taken for feature {first[0]}, and so on."
+        )
+        notes.append(Note(text, doubt=True))
+    elif n_new := len({*second} - {*first}):
+        text = f"Training lacked {n_new:,} of this file's features, so they are not used."
+        notes.append(Note(f"{text} Check that both files number them alike.", doubt=True))
+    names = [_NUMBERED.sub(lambda n: f"feature {int(n[1]) + shift}", name) for name in table.names]
+    return _by_name(names, origin.columns)
+
+
+def _by_position(table: Table, training: _Training, notes: list[Note]) -> dict[str, int]:
+    """Where several layouts have this many columns, the values decide."""
+    origin, wanted = training.origin, training.encoder.columns_
+    used = {*wanted, *origin.labels}
+    layouts = {
+        "as in the training file": origin.columns,
+        "without the label": [name for name in origin.columns if name not in origin.labels],
+        "as the features alone": wanted,
+        "as the features and the label alone": [name for name in origin.columns if name in used],
+    }
+    for spare in [name for name in origin.columns if name not in used][:10]:
+        layouts[f"without {quoted(spare)}"] = [name for name in origin.columns if name != spare]
+    possible = {how: names for how, names in layouts.items() if len(names) == len(table.names)}
+    if not possible:
+        counts = " or ".join(map(str, sorted({len(names) for names in layouts.values()})))
+        raise DataError(
+            "Without names in both files, columns are matched by position. This file has "
+            f"{counted(len(table.names), 'column')}, but should have {counts}."
+        )
+    how = next(iter(possible))
+    if len({tuple(names) for names in possible.values()}) > 1:
+        how = min(possible, key=lambda how: _misfit(table, possible[how], training))
+    is_alike = possible[how] is origin.columns and table.has_names == origin.has_names
+    notes.append(Note(f"Columns were matched by position, {how}.", doubt=not is_alike))
+    return {name: place for place, name in enumerate(possible[how])}
+
+
+def _misfit(table: Table, names: list[str], training: _Training) -> float:
+    """Each column adds 0 if its values are like those of training, and else about 1."""
+    encoder, total = training.encoder, 0.0
+    for name, column in zip(names, table.columns, strict=True):
+        is_label = [name] == training.origin.labels
+        if name in encoder.medians_:
+            unlike = 0.0
+            if len(values := column.finite):
+                middle, usual = float(np.median(values)), encoder.medians_[name]
+                gap = abs(middle - usual) / (abs(middle) + abs(usual) or 1)
+                unlike = bool(drift_of(values, name, encoder)) + float(np.nan_to_num(gap)) / 2
+            total += unlike + float(np.mean(column.parsed[1]))
+        elif is_label or name in encoder.categories_:
+            known = training.classes if is_label else encoder.categories_[name]
+            total += 1 - float(np.mean(column.text.isin([*known, "", "?"])))
+    return total
+
+
+def _labels(table: Table, origin: Origin, is_test: bool) -> tuple[Any, Bools]:
     """y, and the rows to keep."""
     y, labelled = None, np.zeros(len(table.lines), dtype=bool)
     absent = [name for name in origin.labels if name not in table.names]
     if origin.labels and not absent:
-        places = [*map(table.names.index, origin.labels)]
-        y, labelled = targets(table, places, Task(origin.task), choices)
+        columns = [*map(table.column, origin.labels)]
+        y, labelled = y_of(table, columns, Task(origin.task), origin.merge, origin.no_label)
     if not is_test:
         return y if labelled.all() else None, np.ones_like(labelled)
     if not origin.labels:
@@ -141,22 +279,20 @@ def _role(table: Table, place: int, encoder: TableEncoder, origin: Origin) -> Gu
     }
     if role := next((role for role, names in known.items() if name in names), None):
         return Guess(role, "it was so in training")
-    guess = guess_role(table, place)
-    return (
-        guess if guess.role is Role.IDENTIFIER else Guess(Role.IGNORED, "the model does not use it")
-    )
+    if (guess := guess_role(table, place)).role is Role.IDENTIFIER:
+        return guess
+    return Guess(Role.IGNORED, "the model does not use it")
 
 
 def _in_training_terms(
-    table: Table, places: dict[str, int], training: Training, notes: list[Note]
+    table: Table, places: dict[str, int], training: _Training, notes: list[Note]
 ) -> Table:
     """With the training file's names, its categories that look like gaps, and its percentages."""
     origin, encoder = training.origin, training.encoder
     names, known, columns = {place: name for name, place in places.items()}, {*origin.columns}, []
     for place, column in enumerate(table.columns):
-        name = names.get(
-            place, f"{column.name} (not used)" if column.name in known else column.name
-        )
+        own = f"{column.name} (not used)" if column.name in known else column.name
+        name = names.get(place, own)
         gaps = MISSING.intersection(encoder.categories_.get(name, ()))
         if name != column.name or gaps or name in origin.units:
             order = origin.units.get(name, "") if column.holds_times else ""
@@ -181,14 +317,11 @@ def _in_training_terms(
 
 
 def _in_unit(column: TableColumn, usual: str, notes: list[Note]) -> TableColumn:
+    name, unit = column.name, column.unit
     for sizes in _UNITS:
-        if usual != column.unit and {usual, column.unit} <= {*sizes}:
-            notes.append(
-                Note(f"{quoted(column.name)} was converted from {column.unit} to {usual}.")
-            )
-            return TableColumn(
-                column.name, column.as_numbers() * (sizes[column.unit] / sizes[usual])
-            )
+        if usual != unit and {usual, unit} <= {*sizes}:
+            notes.append(Note(f"{quoted(name)} was converted from {unit} to {usual}."))
+            return TableColumn(name, column.as_numbers() * (sizes[unit] / sizes[usual]))
     return column
 
 

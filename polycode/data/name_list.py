@@ -9,9 +9,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from polycode.data.errors import DataError
-from polycode.data.reading.encoding import as_utf8
-from polycode.data.reading.files import opened
-from polycode.data.reading.packed import unpack
+from polycode.data.reading.files import plain_text
 from polycode.data.tensors import is_file, rereadable, tensors_in
 from polycode.names import name_of
 
@@ -56,10 +54,8 @@ def _content(source: Any, encoding: str | None) -> Any:
         if len(lists) != 1:
             raise DataError("As an array, the names must be the only list in their file.")
         return lists[0].read().tolist()
-    file = unpack(opened(source), None, False)
-    if file.kind != "text" or len(file.content) > _LARGEST:
+    if (text := plain_text(source, encoding, _LARGEST)) is None:
         raise DataError("A list of names must be plain text of at most 20 MB, with a name a line.")
-    text = as_utf8(file.content, encoding)[0].decode()
     try:
         found = json.loads(text) if re.match(r"\s*[\[{]", text) else None
     except (ValueError, RecursionError):

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from polycode.data.dataset import Choices, ColumnName, Dataset, interpret
+from polycode.data.dataset import Choices, Dataset, interpret
 from polycode.data.errors import DataError
 from polycode.data.reading.files import FileSource, read_table
-from polycode.data.reading.table import Format
+from polycode.data.reading.table import ColumnName, Format
 
 
 def read_dataset(

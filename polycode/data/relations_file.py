@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -15,9 +15,7 @@ from polycode.data.errors import DataError
 from polycode.data.hierarchy_file import hierarchy_of, paths_in
 from polycode.data.name_list import read_names
 from polycode.data.reading.column import TableColumn
-from polycode.data.reading.encoding import as_utf8
-from polycode.data.reading.files import FileSource, opened, read_table
-from polycode.data.reading.packed import unpack
+from polycode.data.reading.files import FileSource, opened, plain_text, read_table
 from polycode.data.reading.table import Format, Table
 from polycode.names import name_of, one_spelling, quoted
 from polycode.relations.class_relations import MOST_CLASSES, ClassRelations
@@ -70,10 +68,8 @@ def read_relations(
     known = {name_of(name) for name in classes}
     content = opened(path).content
     try:
-        file = unpack(opened(content), None, False)
         listed_names = {} if names is None else read_names(names, encoding)
-        if file.kind == "text" and len(file.content) < _LARGEST_TEXT:
-            text = as_utf8(file.content, encoding)[0].decode()
+        if text := plain_text(content, encoding, _LARGEST_TEXT):
             if kind in (None, "likes") and (likes := likes_in_sentences(text, known)):
                 return ClassRelations.from_likes(likes)
             lines = text.splitlines() if kind in (None, "hierarchy") else []
@@ -81,11 +77,10 @@ def read_relations(
             is_meant = bool(kind) or 0 < len(listed_names) != len(lines)
             if paths := paths_in(lines, is_meant=is_meant, known=known):
                 return hierarchy_of(paths, listed_names, known)
+        form = Format(sheet=sheet, encoding=encoding)
         if listed_names:
-            table = read_table(content, Format(sheet=sheet, encoding=encoding))
-            return _of_bare_matrix(table, listed_names, kind, known)
-        form = Format(sheet=sheet, encoding=encoding, header=True)
-        table = read_table(content, form)
+            return _of_bare_matrix(read_table(content, form), listed_names, kind, known)
+        table = read_table(content, replace(form, header=True))
         if _header_is_data(table, known):
             table = read_table(content, replace(form, header=False))
         return _relations(table, kind, known)
@@ -127,7 +122,7 @@ def _of_bare_matrix(
     """The data may call their classes by the list's ids."""
     by_id = len(known & listed_names.keys()) > len(known & {*listed_names.values()})
     names = list(listed_names if by_id else listed_names.values())
-    frame = pd.DataFrame({column.name: _cells(column) for column in table.columns})
+    frame = _frame(table.columns)
     if len(names) not in frame.shape:
         raise DataError(
             f"The list has {len(names):,} names, but the matrix has {len(frame):,} rows and "
@@ -197,11 +192,8 @@ def _from_columns(
     names = list(name_column.text)
     headings, are_numbers = [one.name for one in others], [one.is_numeric for one in others]
     is_paired = len(others) == 2 and are_numbers[1] and _are_classes(others[0].text, names, known)
-    if (
-        is_paired
-        and kind != "attributes"
-        and (kind or len({*names}) < len(names) or not are_numbers[0])
-    ):
+    is_long = kind or len({*names}) < len(names) or not are_numbers[0]
+    if is_paired and is_long and kind != "attributes":
         return _pairs(_spread(names, *others), kind, headings[1])
     if len(names) > MOST_CLASSES:
         raise DataError(
@@ -212,21 +204,16 @@ def _from_columns(
     if kind == "hierarchy" or (not kind and (parents or (len(others) == 1 and not are_numbers[0]))):
         groups = {column.name: column.as_categories().tolist() for column in parents or others}
         hierarchy = ClassRelations.from_hierarchy(pd.DataFrame(groups, index=names))
-        rest = {one.name: _cells(one) for one in others if one.name not in groups}
-        if kind or not rest:
+        if kind or not (rest := [one for one in others if one.name not in groups]):
             return hierarchy
-        return hierarchy + ClassRelations.from_attributes(
-            pd.DataFrame(rest, names).loc[hierarchy.classes]
-        )
-    frame = pd.DataFrame({column.name: _cells(column) for column in others}, index=names)
+        attributes = _frame(rest, names).loc[hierarchy.classes]
+        return hierarchy + ClassRelations.from_attributes(attributes)
+    frame = _frame(others, names)
     spelling = one_spelling(headings, [*names, *known])
-    as_classes = [spelling[heading] for heading in headings]
-    if kind in ("similarities", "distances") or (
-        not kind and _are_classes(as_classes, names, known)
-    ):
-        notes = [
-            one.name for one in others if not one.is_numeric and spelling[one.name] not in names
-        ]
+    is_square = _are_classes([spelling[heading] for heading in headings], names, known)
+    if kind in ("similarities", "distances") or (not kind and is_square):
+        texts = (one.name for one in others if not one.is_numeric)
+        notes = [heading for heading in texts if spelling[heading] not in names]
         return _pairs(frame.drop(columns=notes).rename(columns=spelling), kind, name_column.name)
     return ClassRelations.from_attributes(frame)
 
@@ -252,6 +239,10 @@ def _lists_likes(column: TableColumn) -> bool:
 
 def _are_classes(found: Any, names: list[str], known: set[str]) -> bool:
     return len({*found} & {*names, *known}) > len({*found}) / 2
+
+
+def _frame(columns: Sequence[TableColumn], names: list[str] | None = None) -> pd.DataFrame:
+    return pd.DataFrame({column.name: _cells(column) for column in columns}, names)
 
 
 def _cells(column: TableColumn) -> list[Any]:

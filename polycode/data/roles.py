@@ -3,17 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
 
-from polycode.checks import listed
-from polycode.data.errors import DataError
 from polycode.data.reading.column import TableColumn
 from polycode.data.reading.table import Table, unnamed
-from polycode.names import quoted
 
 ID_NAME = re.compile(
     r"(?i:(.*[ _.-])?(id|uuid)|id[ _.-].*|unnamed: [\d.]+|\.\.\.1"
@@ -133,11 +129,3 @@ def _as_counter(column: TableColumn, place: int, is_named: bool) -> Guess | None
     if leading and (np.median(values) >= 10_000 or (distinct and span < 10 * count)):
         return Guess(Role.IDENTIFIER, own, True)
     return Guess(Role.NUMERIC, f"but {own}, as an identifier would", True) if distinct else None
-
-
-def column_with(table: Table, roles: Mapping[str, Guess], *wanted: Role) -> TableColumn | None:
-    found = [column for column in table.columns if roles[column.name].role in wanted]
-    if len(found) > 1:
-        names = listed(quoted(column.name) for column in found)
-        raise DataError(f"Only one column can be the {' or the '.join(wanted)}, but {names} are.")
-    return found[0] if found else None

@@ -5,15 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from polycode.arrays import Floats
+from polycode.arrays import Bools, Floats
 from polycode.checks import listed
 from polycode.data.errors import DataError, Note, counted
 from polycode.data.label_guess import as_grades, share_of_rankings
 from polycode.data.reading.column import TableColumn
+from polycode.data.reading.limits import MAX_CLASSES
 from polycode.data.reading.numbers import MISSING, is_no_number
 from polycode.data.reading.table import Table
 from polycode.estimators.inputs.grades import grades_from_ranks
@@ -36,25 +38,39 @@ class Task(StrEnum):
         }[self]
 
 
-def class_names(
-    column: TableColumn, merge: Mapping[str, str], no_label: Collection[str] | None
-) -> pd.Categorical:
-    """Each row's class as typed, or missing. `no_label` None means "?" and, among numbers, NA."""
+def y_of(
+    table: Table,
+    columns: Sequence[TableColumn],
+    task: Task,
+    merge: Mapping[str, str],
+    no_label: Collection[str] | None,
+) -> tuple[Any, Bools]:
+    """The y of the rows that have a label, and which rows those are."""
+    if task is not Task.CLASSES:
+        grades = _grades(table, columns, task)
+        labelled = grades.notna().any(axis=1).to_numpy()
+        return grades[labelled].reset_index(drop=True), labelled
+    text, gaps = columns[0].text, missing_labels(columns[0], no_label)
+    names = pd.Index([merge.get(name, name) for name in text.categories])
+    labelled = ~text.categories.isin(gaps)[text.codes]
+    return pd.Series(names.take(text.codes[labelled]), name=columns[0].name), labelled
 
-    def is_missing(name: str) -> bool:
-        if no_label is not None:
-            return name in no_label
-        return name == "?" or (column.is_numeric and is_no_number(name))
 
-    names = [
-        merge.get(name, name) if name and not is_missing(name) else None
-        for name in column.text.categories
-    ]
-    codes, classes = pd.factorize(np.array(names, dtype=object), sort=True)
-    return pd.Categorical.from_codes(codes[column.text.codes], classes)
+def missing_labels(column: TableColumn, no_label: Collection[str] | None = None) -> set[str]:
+    """The cells that name no class. Unless the user says which, "?" and, among numbers, NA."""
+    if no_label is not None:
+        return {"", *no_label}
+    return {"", "?", *filter(is_no_number, column.text.categories if column.is_numeric else ())}
 
 
-def notes_on_classes(counts: pd.Series) -> list[Note]:
+def notes_on_classes(y: pd.Series) -> list[Note]:
+    """Raises DataError if there are too few or too many."""
+    counts, label = y.value_counts(), f"The label, {quoted(y.name)},"
+    if len(counts) < 2:
+        held = f"only one class, {quoted(counts.index[0])}" if len(counts) else "no values"
+        raise DataError(f"{label} has {held}. At least two classes are needed.")
+    if len(counts) > MAX_CLASSES:
+        raise DataError(f"{label} has {len(counts):,} classes, past the limit of {MAX_CLASSES:,}.")
     notes = []
     if groups := lookalikes(counts.index):
         shown = "; ".join(listed(map(quoted, group)) for group in groups[:5])
@@ -84,7 +100,7 @@ def guess_task(columns: Sequence[TableColumn]) -> tuple[Task, bool]:
     return Task.RANKS if share_of_rankings(columns) > 0.5 else Task.GRADES, True
 
 
-def grades_of(table: Table, columns: Sequence[TableColumn], task: Task) -> pd.DataFrame:
+def _grades(table: Table, columns: Sequence[TableColumn], task: Task) -> pd.DataFrame:
     """In the form that a ranker takes: higher is better."""
     grades = pd.DataFrame({column.name: _checked(table, column, task) for column in columns})
     if task is not Task.RANKS:
@@ -111,7 +127,7 @@ def _checked(table: Table, column: TableColumn, task: Task) -> Floats:
     return numbers
 
 
-def unlabelled_note(table: Table, labelled: np.ndarray) -> list[Note]:
+def unlabelled_note(table: Table, labelled: Bools) -> list[Note]:
     if labelled.all():
         return []
     count, first = int((~labelled).sum()), table.place(int(labelled.argmin()))

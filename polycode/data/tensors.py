@@ -11,10 +11,9 @@ import math
 import os
 import re
 import zipfile
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, replace
-from functools import partial
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from tokenize import TokenError
 from typing import IO, Any
@@ -27,7 +26,6 @@ from polycode.data.reading.files import FileSource, opened
 from polycode.data.reading.packed import DAMAGE
 from polycode.names import quoted
 
-_Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 _MOST_TENSORS, _LONGEST_HEADER = 20_000, 20_000_000
 # The largest code fits, in double precision.
 _MOST_BYTES = 300_000_000
@@ -56,8 +54,10 @@ class Tensor:
     name: str
     shape: tuple[int, ...]
     type: str
-    _open: _Opener
+    _file: Path | bytes
     _start: int
+    # Its file's name in an archive.
+    _member: str = ""
     _is_fortran: bool = False
 
     @property
@@ -92,7 +92,7 @@ class Tensor:
         dtype = np.dtype("<u2" if self.type == "bfloat16" else self.type)
         if (n_bytes := math.prod(self.shape) * dtype.itemsize) > _MOST_BYTES:
             raise DataError(f"{self.title} is larger than the limit of {_MOST_BYTES // 10**6} MB.")
-        with _reading(), self._open() as stream:
+        with _reading(self._file, self._member) as stream:
             stream.seek(self._start)
             flat = np.frombuffer(stream.read(n_bytes), dtype)
             values = flat.reshape(self.sizes, order="F" if self._is_fortran else "C")
@@ -106,44 +106,40 @@ class Tensor:
 
 def tensors_in(source: FileSource) -> dict[str, Tensor] | None:
     """By name. None for a file of another kind, such as text or a workbook."""
-    if isinstance(source, str | os.PathLike) and (path := Path(source).expanduser()).is_file():
-        # A whole network can be far larger than any file that is read at once.
-        open_file: _Opener = partial(_from_disk, path)
-    else:
-        open_file = partial(io.BytesIO, opened(source).content)
-    with _reading(), open_file() as stream:
+    with _reading(file := rereadable(source)) as stream:
         start = stream.read(32)
+        stream.seek(0)
         if start.startswith(_NPY):
-            return {"": _of_npy("", open_file)}
+            return {"": _of_npy(stream, file)}
         if start[8:9] == b"{" and start[4:8] == bytes(4):
-            return _of_safetensors(stream, open_file)
+            return _of_safetensors(stream, file)
         if start.startswith(b"PK\3\4"):
-            return _of_zip(stream, open_file)
+            return _of_zip(zipfile.ZipFile(stream), file)
     for pattern, message in _OTHER_FORMATS.items():
         if re.match(pattern, start):
             raise DataError(message)
     return None
 
 
-def _from_disk(path: Path) -> IO[bytes]:
-    return path.open("rb")
-
-
 def is_file(given: object) -> bool:
     return isinstance(given, str | bytes | os.PathLike) or hasattr(given, "read")
 
 
-def rereadable(source: FileSource) -> FileSource:
-    """An open file or a pipe can be read only once."""
-    if isinstance(source, str | os.PathLike) and Path(source).expanduser().is_file():
-        return source
+def rereadable(source: FileSource) -> Path | bytes:
+    """An open file or a pipe can be read only once. A network may be too large to read whole."""
+    if isinstance(source, str | os.PathLike) and (path := Path(source).expanduser()).is_file():
+        return path
     return opened(source).content
 
 
 @contextmanager
-def _reading() -> Iterator[None]:
+def _reading(file: Path | bytes, member: str = "") -> Iterator[IO[bytes]]:
     try:
-        yield
+        with (
+            file.open("rb") if isinstance(file, Path) else io.BytesIO(file) as whole,
+            zipfile.ZipFile(whole).open(member) if member else whole as stream,
+        ):
+            yield stream
     except DataError:
         raise
     except PermissionError as error:
@@ -152,22 +148,20 @@ def _reading() -> Iterator[None]:
         raise DataError("This file of arrays is damaged or cut short.") from error
 
 
-def _of_npy(name: str, open_file: _Opener) -> Tensor:
+def _of_npy(stream: IO[bytes], file: Path | bytes, member: str = "") -> Tensor:
     formats = np.lib.format
-    with open_file() as stream:
-        # The header states its own length, which NumPy would read before it checks it.
-        head = io.BytesIO(stream.read(12_000))
+    # The header states its own length, which NumPy would read before it checks it.
+    head = io.BytesIO(stream.read(12_000))
     is_first = formats.read_magic(head) == (1, 0)
     read_header = formats.read_array_header_1_0 if is_first else formats.read_array_header_2_0
     shape, is_fortran, dtype = read_header(head)
     if min(shape, default=0) < 0:
         raise ValueError
     kind = "|O" if dtype.hasobject else dtype.str
-    return Tensor(name, shape, kind, open_file, head.tell(), is_fortran)
+    return Tensor(member.removesuffix(".npy"), shape, kind, file, head.tell(), member, is_fortran)
 
 
-def _of_zip(stream: IO[bytes], open_file: _Opener) -> dict[str, Tensor] | None:
-    archive = zipfile.ZipFile(stream)
+def _of_zip(archive: zipfile.ZipFile, file: Path | bytes) -> dict[str, Tensor] | None:
     members = [name for name in archive.namelist() if name.endswith(".npy")]
     if not members:
         if any(name.endswith(".pkl") for name in archive.namelist()):
@@ -176,21 +170,11 @@ def _of_zip(stream: IO[bytes], open_file: _Opener) -> dict[str, Tensor] | None:
             raise DataError(f"This is a Keras archive. {_INSTEAD}")
         return None
     _require_count(len(members))
-
-    @contextmanager
-    def open_member(member: str) -> Iterator[IO[bytes]]:
-        with open_file() as file, zipfile.ZipFile(file).open(member) as inner:
-            yield inner
-
-    found = {}
-    for member in members:
-        # The archive that is open saves reading its directory again for each header.
-        one = _of_npy(member.removesuffix(".npy"), partial(archive.open, member))
-        found[one.name] = replace(one, _open=partial(open_member, member))
-    return found
+    tensors = (_of_npy(archive.open(member), file, member) for member in members)
+    return {one.name: one for one in tensors}
 
 
-def _of_safetensors(stream: IO[bytes], open_file: _Opener) -> dict[str, Tensor]:
+def _of_safetensors(stream: IO[bytes], file: Path | bytes) -> dict[str, Tensor]:
     size = stream.seek(0, os.SEEK_END)
     stream.seek(0)
     if (length := int.from_bytes(stream.read(8), "little")) > min(_LONGEST_HEADER, size):
@@ -208,7 +192,7 @@ def _of_safetensors(stream: IO[bytes], open_file: _Opener) -> dict[str, Tensor]:
             width = 2 if kind == "bfloat16" else np.dtype(kind).itemsize
             if end - first != width * math.prod(shape) or 8 + length + end > size:
                 raise ValueError
-        found[name] = Tensor(name, shape, kind, open_file, 8 + length + first)
+        found[name] = Tensor(name, shape, kind, file, 8 + length + first)
     return found
 
 

@@ -29,18 +29,11 @@ def write_link(scene: Scene) -> dict[str, str]:
         if value != getattr(usual, name)
     }
     words = "" if scene.words is None else _text_of(tuple(scene.words.ravel().tolist()))
-    if scene.edited or scene.fitted is not None:
-        return link | {"edited": _digest(scene)}
     names = "_".join(map(_escaped, scene.rows.class_names)) if scene.is_renamed else ""
-    if len(words) + len(quote(names)) > _LONGEST_WORDS:
+    if scene.edited or scene.fitted is not None or len(words) + len(quote(names)) > _LONGEST_WORDS:
         return link | {"edited": _digest(scene)}
-    if names:
-        link["names"] = names
-    if words:
-        link["words"] = words
-    if scene.pins:
-        link["pins"] = _text_of(scene.pins)
-    return link
+    extras = {"names": names, "words": words, "pins": _text_of(scene.pins) if scene.pins else ""}
+    return link | {key: text for key, text in extras.items() if text}
 
 
 def _escaped(name: str) -> str:

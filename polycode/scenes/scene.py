@@ -17,13 +17,16 @@ from polycode.datasets.labelled_rows import LabelledRows
 from polycode.datasets.samples import SAMPLES
 from polycode.estimators.fitting.training_set import GradedSet, LabelledSet, TrainingSet
 from polycode.learners import LEARNERS, RBF, Learner, Trees
-from polycode.scenes.scramble import scrambled_words
 from polycode.scenes.settings import DISTANCE_TITLES, LEARNER_TITLES, SETTINGS, SceneSettings
 from polycode.scenes.sources import DataSource
 from polycode.solver.model import Model
 from polycode.solver.problem import Problem, Settings
 
 MAX_COORDINATE = 1000
+# About the size at which learned words end, so that the view can hold still.
+_RADIUS = 2.0
+# The more places there are to choose from for each word, the more evenly the words lie.
+_PLACES_PER_WORD = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,9 +144,8 @@ class Scene:
 
     def scrambled(self, rng: np.random.Generator) -> Self:
         """With new words for all classes that are not pinned."""
-        settings, pins = self.settings, [*self.pins]
-        words = scrambled_words(self.rows, settings.length, settings.distance == "dot", rng)
-        if pins:
+        words = _scrambled_words(self, rng)
+        if pins := [*self.pins]:
             words[pins] = self.start().code[pins]
         return replace(self, fitted=None).with_words(words)
 
@@ -157,8 +159,7 @@ class Scene:
         if self.fitted is not None:
             return self.fitted if code is None else self.fitted.with_code(code)
         if code is None and settings.code == "scrambled":
-            is_dot, rng = settings.distance == "dot", np.random.default_rng(settings.seed)
-            code = scrambled_words(self.rows, settings.length, is_dot, rng)
+            code = _scrambled_words(self, np.random.default_rng(settings.seed))
         elif code is None:
             if len(task.X) == 0:
                 # A code is laid out from rows, so a blank canvas borrows one at the origin.
@@ -197,3 +198,31 @@ def _word_apart_from(words: Floats) -> Floats:
     lengths = np.linspace(0, 1.5, 500)[:, None] if words.shape[1] == 1 else 1.0
     places = np.clip(radius * lengths * directions, -MAX_COORDINATE, MAX_COORDINATE).round(3)
     return places[np.linalg.norm(places[:, None] - words, axis=2).min(axis=1).argmax()]
+
+
+def _scrambled_words(scene: Scene, rng: np.random.Generator) -> Floats:
+    """A start that knows nothing of the classes. They lie apart, so that each can be picked up."""
+    rows, length = scene.rows, scene.settings.length
+    places = rng.standard_normal((_PLACES_PER_WORD * rows.n_classes, length))
+    places /= np.linalg.norm(places, axis=1, keepdims=True)
+    # With dot scores, a word that lies among the others could never win.
+    if scene.settings.distance != "dot" or length == 1:
+        places *= _RADIUS * rng.random((len(places), 1)) ** (1 / length)
+    words = places[:1]
+    while len(words) < rows.n_classes:
+        room = np.linalg.norm(places[:, None] - words, axis=2).min(axis=1)
+        words = np.vstack([words, places[room.argmax()]])
+    return _upright(rng.permutation(words), rows).round(3)
+
+
+def _upright(words: Floats, rows: LabelledRows) -> Floats:
+    """Turn the code as a whole, so that the shape that it learns tends to stand as the data do.
+
+    That changes no distance between words, and with q = 2 no cost and no error.
+    """
+    training = rows.keeping(~rows.held_out)
+    if training.X.shape[1] != words.shape[1] or len(training.X) == 0:
+        return words
+    centred = training.X - training.X.mean(axis=0)
+    left, _, right = np.linalg.svd(words[training.labels].T @ centred)
+    return words @ left @ right

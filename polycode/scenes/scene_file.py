@@ -112,7 +112,7 @@ def _scene(content: _Content, version: int) -> Scene:
     if is_toy and not _is_like(scene.rows, Scene.preset(settings).rows):
         raise DataError("Its rows do not match its centres and missing classes.")
     if content.model is not None:
-        scene = replace(scene, fitted=_model(content, settings.length))
+        scene = replace(scene, fitted=_model(content.model, content, settings.length))
     if content.words is not None:
         scene = scene.with_words(content.words)
     return scene.with_pins(content.pins).with_possible_length()
@@ -134,9 +134,7 @@ def _rows(content: _Content) -> LabelledRows:
         raise DataError("“styles” must give each class a number of its own.")
     if content.grades is not None and [*map(len, content.grades)] != [k] * n_rows:
         raise DataError(f"“grades” must hold {k} numbers for each row.")
-    grades = (
-        None if content.grades is None else np.array(content.grades, dtype=float).reshape(-1, k)
-    )
+    grades = None if content.grades is None else np.array(content.grades, float).reshape(-1, k)
     if grades is not None and not (n_rows and pair_counts(grades).all()):
         raise DataError("Every row needs two different grades.")
     canvas = None if content.canvas is None else np.array(content.canvas)
@@ -154,11 +152,10 @@ def _rows(content: _Content) -> LabelledRows:
     )
 
 
-def _model(content: _Content, length: int) -> Model:
-    assert content.model is not None
+def _model(packed: dict[str, Any], content: _Content, length: int) -> Model:
     n_features = len(content.features)
     try:
-        model = unpack_model(content.model, Unpacker(content.arrays), n_features)
+        model = unpack_model(packed, Unpacker(content.arrays), n_features)
         model.scores(np.zeros((2, n_features)))
     except MODEL_DAMAGE as error:
         raise DataError(f"Its model cannot be read: {quoted(error)}.") from error

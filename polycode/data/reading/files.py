@@ -17,7 +17,7 @@ from polycode.data.reading.limits import read_within_limit, require_bytes
 from polycode.data.reading.packed import Unpacked, unpack
 from polycode.data.reading.parquet import read_parquet
 from polycode.data.reading.table import Format, Table
-from polycode.data.reading.workbook import OPENERS, read_workbook
+from polycode.data.reading.workbook import read_workbook
 from polycode.names import quoted
 
 FileSource = str | os.PathLike[str] | bytes | IO[bytes] | IO[str]
@@ -44,7 +44,7 @@ def read_table(source: FileSource, form: Format) -> Table:
     file = unpack(opened(source), form.member, form.is_second)
     if form.member is not None and not file.members:
         raise DataError("A member was named, but this file is not a zip archive.")
-    if file.kind in OPENERS:
+    if file.kind not in ("text", "parquet"):
         table = read_workbook(file.content, file.kind, form)
     elif form.sheet is not None:
         raise DataError("A sheet was named, but this file is not a workbook.")
@@ -69,6 +69,13 @@ def _read_text(file: Unpacked, form: Format) -> Table:
     if form.separator is None and is_libsvm(text):
         return read_libsvm(text, form).after(notes)
     return read_delimited(text, form).after(notes)
+
+
+def plain_text(source: FileSource, encoding: str | None, most_bytes: int) -> str | None:
+    """Unpacked and decoded. None for a workbook, Parquet, or a larger text."""
+    file = unpack(opened(source), None, False)
+    is_text = file.kind == "text" and len(file.content) <= most_bytes
+    return as_utf8(file.content, encoding)[0].decode() if is_text else None
 
 
 def opened(source: FileSource) -> Unpacked:

@@ -1,7 +1,8 @@
 """The sheets of xlsx, ods and xls workbooks, in one form.
 
-calamine reads the values of xlsx and ods. It tells neither percentages nor formulas, and would lay
-out a sheet of any size, so their XML is looked through first. In xls, only xlrd tells percentages.
+calamine reads the values of xlsx and ods. It tells neither percentages nor formulas, nor always
+merged cells, and would lay out a sheet of any size, so their XML is looked through first. In xls,
+only xlrd tells percentages.
 """
 
 from __future__ import annotations
@@ -10,7 +11,7 @@ import datetime
 import io
 import posixpath
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, reduce
 from itertools import product
@@ -74,48 +75,49 @@ def open_xlsx(raw: bytes) -> Workbook:
     def marks_of(title: str) -> SheetCells:
         return _xlsx_marks(archive.open(spelled[parts[title].lower()]), as_percent)
 
-    return _with_calamine(raw, marks_of, is_xlsx=True)
+    return _with_calamine(raw, marks_of)
 
 
-def _with_calamine(raw: bytes, marks_of: Callable[[str], SheetCells], is_xlsx: bool) -> Workbook:
+def _with_calamine(raw: bytes, marks_of: Callable[[str], SheetCells]) -> Workbook:
     book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
 
     def sheet(title: str) -> SheetCells:
         marks, values = marks_of(title), book.get_sheet_by_name(title)
-        merged = (values.merged_cell_ranges or []) if is_xlsx else marks.merged
-        return replace(marks, rows=values.to_python(skip_empty_area=False), merged=merged)
+        return replace(marks, rows=values.to_python(skip_empty_area=False))
 
     worksheets = (one for one in book.sheets_metadata if one.typ == SheetTypeEnum.WorkSheet)
     return {one.name: one.visible == SheetVisibleEnum.Visible for one in worksheets}, sheet
 
 
 def _xlsx_marks(xml: IO[bytes], percent_styles: set[str]) -> SheetCells:
-    percents, results, height, width = set(), {}, 0, 0
-    for (row, place), cell in _xlsx_cells(xml):
-        height, width = max(height, row + 1), max(width, place + 1)
-        if cell.get("s", "0") in percent_styles:
-            percents.add((row, place))
-        if cell[0].tag.rpartition("}")[2] == "f":
-            results[row, place] = cell.findtext("{*}v") or cell.get("t") == "str"
+    marks, results, row, height, width = SheetCells(), {}, 0, 0, 0
+    for _, element in iterparse(xml):
+        if element.tag.endswith("row"):
+            # A row or a cell that has no address follows the one before it.
+            row, column = int(element.get("r", row + 1)), -1
+            for cell in element:
+                top, column = at = _cell_at(cell.get("r", ""), row, column + 2)
+                if len(cell):
+                    height, width = max(height, top + 1), max(width, column + 1)
+                    if cell.get("s", "0") in percent_styles:
+                        marks.percents.add(at)
+                    if cell[0].tag.rpartition("}")[2] == "f":
+                        results[at] = cell.findtext("{*}v") or cell.get("t") == "str"
+            element.clear()
+        elif element.tag.endswith("mergeCell"):
+            first, _, last = element.get("ref", "").partition(":")
+            marks.merged.append((_cell_at(first), _cell_at(last or first)))
     require_extent(height, width)
     # XlsxWriter stores 0 for every formula.
     are_zeros = len(results) > 3 and {*results.values()} == {"0"}
-    uncomputed = [cell for cell, result in results.items() if are_zeros or not result]
-    return SheetCells(percents=percents, uncomputed=uncomputed)
+    marks.uncomputed.extend(at for at, result in results.items() if are_zeros or not result)
+    return marks
 
 
-def _xlsx_cells(xml: IO[bytes]) -> Iterator[tuple[Cell, Element]]:
-    """Those that are not empty. A row or a cell that has no address follows the one before it."""
-    row = 0
-    for _, element in iterparse(xml):
-        if element.tag.endswith("row"):
-            row, column = int(element.get("r", row + 1)), 0
-            for cell in element:
-                letters = (address := cell.get("r", "")).rstrip("0123456789")
-                column = _column_number(letters) or column + 1
-                if len(cell):
-                    yield (int(address[len(letters) :] or row) - 1, column - 1), cell
-            element.clear()
+def _cell_at(address: str, row: int = 0, column: int = 0) -> Cell:
+    """Of an address such as B7. `row` and `column`, from 1, stand in for a cell that has none."""
+    letters = address.rstrip("0123456789")
+    return int(address[len(letters) :] or row) - 1, (_column_number(letters) or column) - 1
 
 
 @cache
@@ -128,7 +130,7 @@ def open_ods(raw: bytes) -> Workbook:
     if b"encryption-data" in archive.read("META-INF/manifest.xml"):
         raise DataError(_PASSWORD)
     marks = _ods_marks(archive.open("content.xml"))
-    return _with_calamine(raw, marks.__getitem__, is_xlsx=False)
+    return _with_calamine(raw, marks.__getitem__)
 
 
 def _ods_marks(xml: IO[bytes]) -> dict[str, SheetCells]:
@@ -208,3 +210,6 @@ def open_xls(raw: bytes) -> Workbook:
 @cache
 def _is_percent(number_format: str) -> bool:
     return "%" in re.sub(r'"[^"]*"|\\.', "", number_format)
+
+
+OPENERS = {"xlsx": open_xlsx, "xls": open_xls, "ods": open_ods}

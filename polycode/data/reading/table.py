@@ -6,19 +6,22 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
+from numbers import Integral
 
 import numpy as np
 import pyarrow as pa
 
 from polycode.arrays import Bools, Ints, Matrix
+from polycode.checks import listed
 from polycode.data.errors import DataError, Note, counted
 from polycode.data.reading.column import TableColumn
 from polycode.data.reading.limits import require_shape
-from polycode.names import quoted
+from polycode.names import quoted, tidy
 
 # A row's line in the file, and its cells.
 Record = tuple[int, list[str]]
+ColumnName = str | int
 
 
 @dataclass(frozen=True)
@@ -83,6 +86,23 @@ class Table:
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
 
+    def column(self, name: str) -> TableColumn:
+        return self.columns[self.names.index(name)]
+
+    def place_of(self, name: ColumnName) -> int:
+        """A column by its name, in any case, or by its position from 0."""
+        count = len(self.names)
+        if isinstance(name, Integral) and not isinstance(name, bool):
+            if not -count <= int(name) < count:
+                raise DataError(f"There is no such column: the table has only {count}.")
+            return int(name) % count
+        for spelled in (tidy, lambda text: tidy(text).casefold()):
+            names = [spelled(known) for known in self.names]
+            if spelled(str(name)) in names:
+                return names.index(spelled(str(name)))
+        known = listed(map(quoted, self.names), 12)
+        raise DataError(f"There is no column called {quoted(name)}. The columns are {known}.")
+
     def place(self, row: int) -> str:
         return f"{'row' if self.sheets else 'line'} {self.lines[row]}"
 
@@ -134,21 +154,12 @@ def gathered(records: Iterable[Record], width: int) -> tuple[list[pa.ChunkedArra
     """Rows of exactly `width` cells as columns, and their lines. Few are Python objects at once."""
     chunks: list[list[pa.Array]] = [[] for _ in range(width)]
     lines: list[int] = []
-    waiting: list[list[str]] = []
-
-    def flush() -> None:
+    records = iter(records)
+    while batch := list(islice(records, max(200, 200_000 // width))):
+        lines += [line for line, _ in batch]
         require_shape(len(lines), width)
-        cells = pa.array(list(chain.from_iterable(waiting)), pa.string())
+        cells = pa.array(list(chain.from_iterable(row for _, row in batch)), pa.string())
         by_column = cells.take(np.arange(len(cells)).reshape(-1, width).T.ravel())
         for place, chunk in enumerate(chunks):
-            chunk.append(by_column.slice(place * len(waiting), len(waiting)))
-        waiting.clear()
-
-    batch = max(200, 200_000 // width)
-    for line, cells in records:
-        lines.append(line)
-        waiting.append(cells)
-        if len(waiting) == batch:
-            flush()
-    flush()
-    return [pa.chunked_array(chunk) for chunk in chunks], np.array(lines, dtype=np.int64)
+            chunk.append(by_column.slice(place * len(batch), len(batch)))
+    return [pa.chunked_array(one, pa.string()) for one in chunks], np.array(lines, dtype=np.int64)

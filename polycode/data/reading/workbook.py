@@ -21,18 +21,10 @@ from polycode.data.reading.grid import decimal_mark, judged_places, table_of
 from polycode.data.reading.layout import filled_length, find_layout
 from polycode.data.reading.limits import MAX_COLUMNS
 from polycode.data.reading.packed import DAMAGE
-from polycode.data.reading.spreadsheets import (
-    Cell,
-    SheetCells,
-    Workbook,
-    open_ods,
-    open_xls,
-    open_xlsx,
-)
+from polycode.data.reading.spreadsheets import OPENERS, Cell, SheetCells, Workbook
 from polycode.data.reading.table import Format, Record, Table, gathered
 from polycode.names import quoted
 
-OPENERS = {"xlsx": open_xlsx, "xls": open_xls, "ods": open_ods}
 _HEAD_ROWS = 200
 # Stands for a true number's decimal point, until it is known which mark the text cells use.
 _POINT = "\uffff"
