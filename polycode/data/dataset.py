@@ -20,7 +20,7 @@ from polycode.data.reading.column import TableColumn
 from polycode.data.reading.dates import order_of
 from polycode.data.reading.limits import MAX_CLASSES
 from polycode.data.reading.table import ColumnName, Table
-from polycode.data.roles import DATES, Guess, Role, guess_role
+from polycode.data.roles import DATES, FEATURE_ROLES, Guess, Role, Roles, guess_role, with_role
 from polycode.data.sparse_features import common_features, first_index, in_columns, kept_sparse
 from polycode.data.targets import Task, guess_task, notes_on_classes, unlabelled_note, y_of
 from polycode.names import in_natural_order, lookalikes, quoted
@@ -49,10 +49,10 @@ class Choices:
     def labels(self) -> list[ColumnName]:
         return [] if self.label is None else [*np.atleast_1d(np.array(self.label, dtype=object))]
 
-    def roles_in(self, table: Table) -> dict[int, Role]:
-        """By the columns' places."""
+    def roles_in(self, table: Table) -> Roles:
         return {
-            table.place_of(name): _member(Role, role, "A role") for name, role in self.roles.items()
+            table.column(name): Guess(_member(Role, role, "A role"), "you chose it")
+            for name, role in self.roles.items()
         }
 
 
@@ -186,27 +186,26 @@ def interpret(table: Table, choices: Choices) -> Dataset:
 
 def _sparse(table: Table, choices: Choices) -> Dataset:
     """The file's labels, and all its features as they are."""
-    label = LabelGuess(table.targets, [table.why_targets])
-    columns = dict.fromkeys(table.names, Guess(Role.LABEL, table.why_targets))
+    label = guess_label(table, [])
+    roles = dict.fromkeys(table.columns, Guess(Role.LABEL, table.why_targets))
     task, y, labelled, notes = _labels(table, label, choices)
     rows, first = kept_sparse(table, labelled, notes), first_index(table.sparse)
     X = in_columns(rows, first, rows.shape[1] - first)
     text = f"Its {X.shape[1]:,} features are nearly all 0, and are kept sparse."
-    origin = _origin(table, columns, task, choices)
+    origin = _origin(table, roles, task, choices)
     origin = replace(origin, first_index=first, common=common_features(rows))
-    ids = pd.DataFrame({"line": table.lines[labelled]})
-    return Dataset(X, y, task, columns, (*table.notes, Note(text), *notes), ids, choices, origin)
+    ids, told = pd.DataFrame({"line": table.lines[labelled]}), (*table.notes, Note(text), *notes)
+    return Dataset(X, y, task, by_name(roles), told, ids, choices, origin)
 
 
 def _labels(
     table: Table, label: LabelGuess, choices: Choices
 ) -> tuple[Task, Any, Bools, list[Note]]:
     """The task, y, which rows have a label, and what there is to say about them."""
-    columns = [table.columns[place] for place in label.places]
-    task, notes = _task(columns, label, choices.task)
-    if task is Task.CLASSES and is_continuous(columns[0]):
-        raise continuous(columns[0])
-    y, labelled = y_of(table, columns, task, choices.merge, choices.no_label)
+    task, notes = _task(label, choices.task)
+    if task is Task.CLASSES and is_continuous(label.column):
+        raise continuous(label.column)
+    y, labelled = y_of(table, label.columns, task, choices.merge, choices.no_label)
     notes += unlabelled_note(table, labelled)
     if task is Task.CLASSES:
         notes += notes_on_classes(y)
@@ -221,46 +220,43 @@ def _interpreted(table: Table, choices: Choices) -> Dataset:
             "Only one column was found, and a table needs features and a label. If the file has "
             "more, set the separator."
         )
-    guesses = [guess_role(table, place) for place in range(len(table.columns))]
     chosen = choices.roles_in(table)
-    for place, role in chosen.items():
-        guesses[place] = Guess(role, "you chose it")
+    roles = {one: guess_role(table, place) for place, one in enumerate(table.columns)} | chosen
     if not choices.independent:
-        guess_split(table, guesses, chosen)
-    label = _label(table, choices, guesses, chosen)
-    for place in label.places:
-        guesses[place] = Guess(Role.LABEL, listed(label.reasons), bool(label.doubt))
-    if not any(guess.role.is_feature for guess in guesses):
+        guess_split(table, roles, chosen)
+    label = _label(table, choices, roles, chosen)
+    for column in label.columns:
+        roles[column] = Guess(Role.LABEL, listed(label.reasons), bool(label.doubt))
+    if not with_role(roles, *FEATURE_ROLES):
         raise DataError("No feature is left: every other column is an identifier or ignored.")
 
     task, y, labelled, notes = _labels(table, label, choices)
     strata = strata_in(y)
     # The guesses below rest on the rows' order and likeness, which the user may have ruled out.
-    free = [] if choices.independent else [p for p in range(len(guesses)) if p not in chosen]
-    is_open = not {Role.GROUP, Role.TIME} & {*chosen.values()}
-    if is_open and (found := guess_group(table, guesses, free, strata, labelled)):
-        guesses[found[0]], is_open = found[1], False
-    columns = dict(zip(table.names, guesses, strict=True))
-    X, ids, times = features(table, columns, labelled, notes)
-    dates = [table.columns[place] for place in free if is_open and guesses[place] is DATES]
-    subjects = subjects_in(table, columns, dates, X, strata, labelled)
-    is_test = rows_to_test(table, columns, labelled)
+    free = set() if choices.independent else roles.keys() - chosen.keys()
+    guess_group(table, roles, free, strata, labelled)
+    X, ids, times = features(table, roles, labelled, notes)
+    dates = [column for column, guess in roles.items() if guess is DATES and column in free]
+    subjects = subjects_in(roles, dates, X, strata, labelled)
+    is_test = rows_to_test(roles, labelled)
     if task is Task.CLASSES:
         notes += notes_on_leaks(X, strata)
+    told = (*table.notes, *notes, *_notes_on_roles(roles), *few(doubts_on_categories(X)))
+    origin = _origin(table, roles, task, choices)
+    return Dataset(X, y, task, by_name(roles), told, ids, choices, origin, times, subjects, is_test)
 
-    def fate(name: str, guess: Guess) -> str:
-        return f"{quoted(name)} is {_FATES[guess.role]}: {guess.reason}."
 
-    others = {name: guess for name, guess in columns.items() if guess.role is not Role.LABEL}
-    notes += few(fate(name, guess) for name, guess in others.items() if guess.doubt)
-    notes += [
-        Note(fate(name, guess))
-        for name, guess in others.items()
-        if guess.role in (Role.GROUP, Role.TIME, Role.SPLIT) and not guess.doubt
-    ]
-    told = (*table.notes, *notes, *few(doubts_on_categories(X)))
-    origin = _origin(table, columns, task, choices)
-    return Dataset(X, y, task, columns, told, ids, choices, origin, times, subjects, is_test)
+def by_name(roles: Roles) -> dict[str, Guess]:
+    return {column.name: guess for column, guess in roles.items()}
+
+
+def _notes_on_roles(roles: Roles) -> list[Note]:
+    def fate(column: TableColumn) -> str:
+        return f"{quoted(column.name)} is {_FATES[roles[column].role]}: {roles[column].reason}."
+
+    doubts = few(fate(one) for one in with_role(roles, *_FATES) if roles[one].doubt)
+    holding_out = with_role(roles, Role.GROUP, Role.TIME, Role.SPLIT)
+    return doubts + [Note(fate(one)) for one in holding_out if not roles[one].doubt]
 
 
 def strata_in(y: Any) -> Ints:
@@ -268,25 +264,25 @@ def strata_in(y: Any) -> Ints:
     return pd.factorize(y)[0] if y.ndim == 1 else y.fillna(0).to_numpy().argmax(axis=1)
 
 
-def _origin(table: Table, roles: dict[str, Guess], task: Task, choices: Choices) -> Origin:
+def _origin(table: Table, roles: Roles, task: Task, choices: Choices) -> Origin:
     return Origin(
         table.names,
         table.has_names,
-        [name for name, guess in roles.items() if guess.role is Role.LABEL],
+        [column.name for column in with_role(roles, Role.LABEL)],
         task.value,
         dict(choices.merge),
         None if choices.no_label is None else sorted(choices.no_label),
         "," if table.columns[-1].decimal == "," else None,
-        {column.name: unit for column in table.columns if (unit := _unit(column, roles))},
-        [name for name, guess in roles.items() if guess.role in _NAMING],
+        {column.name: unit for column in table.columns if (unit := _unit(column, roles[column]))},
+        [column.name for column in with_role(roles, *_NAMING)],
         table.encoding,
         table.sheets[0] if len(table.sheets) > 1 else None,
-        next((name for name, guess in roles.items() if guess.role is Role.GROUP), None),
+        next((column.name for column in with_role(roles, Role.GROUP)), None),
     )
 
 
-def _unit(column: TableColumn, roles: dict[str, Guess]) -> str:
-    if column.holds_times and roles[column.name].role is Role.NUMERIC:
+def _unit(column: TableColumn, guess: Guess) -> str:
+    if column.holds_times and guess.role is Role.NUMERIC:
         return order_of(column.text.categories)
     return "%" if column.is_numeric and column.is_percent else column.unit
 
@@ -305,29 +301,22 @@ _FATES = {
 
 
 def features(
-    table: Table, roles: Mapping[str, Guess], kept: Bools, notes: list[Note]
+    table: Table, roles: Roles, kept: Bools, notes: list[Note]
 ) -> tuple[pd.DataFrame, pd.DataFrame, tuple[str, ...]]:
     """X and the identifiers of the kept rows, and which features are times."""
-    values: dict[str, Any] = {}
-    ids: dict[str, Any] = {"line": table.lines}
-    for column in table.columns:
-        role = roles[column.name].role
-        if role is Role.NUMERIC:
-            values[column.name] = column.as_numbers()
-        elif role is Role.CATEGORICAL:
-            values[column.name] = column.as_categories()
-        elif role in _NAMING:
-            ids["line (in the file)" if column.name == "line" else column.name] = column.as_ids()
-    numeric = [column for column in table.columns if roles[column.name].role is Role.NUMERIC]
+    numeric = with_role(roles, Role.NUMERIC)
+    values = {
+        one.name: one.as_numbers() if roles[one].role is Role.NUMERIC else one.as_categories()
+        for one in with_role(roles, *FEATURE_ROLES)
+    }
     notes += notes_on_values(table, numeric)
-    X, identifiers = pd.DataFrame(values, range(len(kept))), pd.DataFrame(ids)
+    names: dict[str, Any] = {"line": table.lines}
+    for column in with_role(roles, *_NAMING):
+        names["line (in the file)" if column.name == "line" else column.name] = column.as_ids()
+    X, ids = pd.DataFrame(values, range(len(kept))), pd.DataFrame(names)
     if not kept.all():
-        X, identifiers = X[kept].reset_index(drop=True), identifiers[kept].reset_index(drop=True)
-    return (
-        X,
-        identifiers,
-        tuple(one.name for one in numeric if one.holds_times and not one.is_numeric),
-    )
+        X, ids = X[kept].reset_index(drop=True), ids[kept].reset_index(drop=True)
+    return X, ids, tuple(one.name for one in numeric if one.holds_times and not one.is_numeric)
 
 
 def _member(kind: type[_Choice], name: str, what: str) -> _Choice:
@@ -336,26 +325,22 @@ def _member(kind: type[_Choice], name: str, what: str) -> _Choice:
     return kind(name)
 
 
-def _label(
-    table: Table, choices: Choices, guesses: list[Guess], chosen: dict[int, Role]
-) -> LabelGuess:
-    places = [*map(table.place_of, choices.labels)]
-    places += [place for place, role in chosen.items() if role is Role.LABEL]
-    if places:
-        return LabelGuess(tuple(dict.fromkeys(places)), ["you chose it"])
-    for place, column in enumerate(table.columns):
+def _label(table: Table, choices: Choices, roles: Roles, chosen: Roles) -> LabelGuess:
+    if given := [*map(table.column, choices.labels), *with_role(chosen, Role.LABEL)]:
+        return LabelGuess([*dict.fromkeys(given)], ["you chose it"])
+    for column in table.columns:
         if column.n_distinct == 0 and column.name.lower() in ("class", "label", "target"):
-            return LabelGuess((place,), ["its name says so"])
-    usable = [place for place, guess in enumerate(guesses) if guess.role.is_feature]
-    return guess_label(table, [place for place in usable if place not in chosen])
+            return LabelGuess([column], ["its name says so"])
+    usable = [column for column in with_role(roles, *FEATURE_ROLES) if column not in chosen]
+    return guess_label(table, usable)
 
 
-def _task(
-    columns: list[TableColumn], label: LabelGuess, given: str | None
-) -> tuple[Task, list[Note]]:
-    task, unsure = (
-        guess_task(columns) if given is None else (_member(Task, given, "The task"), False)
-    )
+def _task(label: LabelGuess, given: str | None) -> tuple[Task, list[Note]]:
+    columns = label.columns
+    if given is None:
+        task, unsure = guess_task(columns)
+    else:
+        task, unsure = _member(Task, given, "The task"), False
     if (task is Task.CLASSES) != (len(columns) == 1):
         needs = "one label column" if task is Task.CLASSES else "a label column for each class"
         raise DataError(f"The task “{task}” needs {needs}, but there are {len(columns)}.")

@@ -7,7 +7,7 @@ are for training, and which for testing.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -19,7 +19,7 @@ from polycode.checks import listed
 from polycode.data.errors import DataError
 from polycode.data.reading.column import TableColumn
 from polycode.data.reading.table import Table
-from polycode.data.roles import ID_NAME, Guess, Role
+from polycode.data.roles import FEATURE_ROLES, ID_NAME, Guess, Role, Roles, with_role
 from polycode.names import quoted
 from polycode.splitting.grouping import as_codes, can_be_held_out
 from polycode.splitting.runs import periods_of, scaled
@@ -87,35 +87,31 @@ def group_names(column: TableColumn, y: Ints, kept: Bools) -> pd.Categorical:
 
 
 def guess_group(
-    table: Table, guesses: Sequence[Guess], free: Sequence[int], y: Ints, kept: Bools
-) -> tuple[int, Guess] | None:
+    table: Table, roles: Roles, free: Collection[TableColumn], y: Ints, kept: Bools
+) -> None:
     """Of the `free` columns, the likeliest to name a subject. `y` has the kept rows' classes."""
-    features = [place for place, guess in enumerate(guesses) if guess.role.is_feature]
-    found = []
-    for place in _candidates(table, guesses, free):
-        column, others = table.columns[place], [one for one in features if one != place]
-        names = group_names(column, y, kept)
-        if not others or not _are_groups(groups := names.codes, y):
+    if with_role(roles, Role.GROUP, Role.TIME):
+        return
+    features, found = with_role(roles, *FEATURE_ROLES), []
+    for column in _candidates(table, roles, free):
+        names, others = group_names(column, y, kept), [one for one in features if one is not column]
+        if not others or not _are_groups(names.codes, y):
             continue
-        used = [table.columns[one] for one in others[:: len(others) // _MOST_FEATURES + 1]]
-        spread = _spread_within(groups, y, used, np.flatnonzero(kept))
-        if case := _case(column, names, y, spread):
+        used = others[:: len(others) // _MOST_FEATURES + 1]
+        if case := _case(column, names, y, _spread_within(names.codes, y, used, kept)):
             # Of a patient and a visit, the patient: holding that out holds out the visits too.
-            found.append(((case.doubt, len(names.categories)), place, case))
-    return min(found, key=lambda one: one[:2])[1:] if found else None
+            found.append((case.doubt, len(names.categories), table.columns.index(column), case))
+    if found:
+        *_, place, case = min(found)
+        roles[table.columns[place]] = case
 
 
 def subjects_in(
-    table: Table,
-    roles: dict[str, Guess],
-    dates: Sequence[TableColumn],
-    X: pd.DataFrame,
-    strata: Ints,
-    kept: Bools,
+    roles: Roles, dates: Sequence[TableColumn], X: pd.DataFrame, strata: Ints, kept: Bools
 ) -> pd.Series | None:
     """Each row's group or period. One of the `dates` gets the role of the time if it matters."""
-    if (column := _column_with(table, roles, Role.GROUP, Role.TIME)) is not None:
-        if roles[column.name].role is Role.GROUP:
+    if (column := _column_with(roles, Role.GROUP, Role.TIME)) is not None:
+        if roles[column].role is Role.GROUP:
             found: Any = _without_gaps(group_names(column, strata, kept), X)
         else:
             found = periods_of(as_codes(X), strata, _times(column)[kept], always=True)
@@ -130,7 +126,7 @@ def subjects_in(
         with suppress(DataError):
             found = periods_of(as_codes(X), strata, _times(column)[kept])
             if found is not None and can_be_held_out(found, strata):
-                roles[column.name] = Guess(Role.TIME, "rows that are close in time are alike")
+                roles[column] = Guess(Role.TIME, "rows that are close in time are alike")
                 return pd.Series(found, name=column.name)
     return None
 
@@ -152,13 +148,12 @@ def _times(column: TableColumn) -> Floats:
     return column.as_numbers()
 
 
-def _candidates(table: Table, guesses: Sequence[Guess], free: Sequence[int]) -> list[int]:
+def _candidates(table: Table, roles: Roles, free: Collection[TableColumn]) -> list[TableColumn]:
     def is_named(column: TableColumn) -> bool:
         return bool(_SUBJECT.fullmatch(column.name) or ID_NAME.fullmatch(column.name))
 
-    def could_be(place: int) -> bool:
-        column, role = table.columns[place], guesses[place].role
-        if role is not Role.NUMERIC:
+    def could_be(place: int, column: TableColumn) -> bool:
+        if (role := roles[column].role) is not Role.NUMERIC:
             return role in (Role.CATEGORICAL, Role.IDENTIFIER)
         count = len(table.columns)
         is_placed = (count <= _NARROW or not 3 <= place < count - 3) and not table.omits_zeros
@@ -166,8 +161,8 @@ def _candidates(table: Table, guesses: Sequence[Guess], free: Sequence[int]) -> 
             return True
         return (is_placed or is_named(column)) and column.is_whole and not column.unit
 
-    places = sorted(filter(could_be, free), key=lambda place: not is_named(table.columns[place]))
-    return places[:_MOST_CANDIDATES]
+    found = [one for at, one in enumerate(table.columns) if one in free and could_be(at, one)]
+    return sorted(found, key=is_named, reverse=True)[:_MOST_CANDIDATES]
 
 
 def _case(column: TableColumn, names: pd.Categorical, y: Ints, spread: float) -> Guess | None:
@@ -214,7 +209,7 @@ def _stems(ids: pd.Categorical) -> Iterator[pd.Categorical]:
         yield stems.take(ids.codes, allow_fill=True)
 
 
-def _spread_within(groups: Ints, y: Ints, features: Sequence[TableColumn], rows: Ints) -> float:
+def _spread_within(groups: Ints, y: Ints, features: Sequence[TableColumn], kept: Bools) -> float:
     """Within a class: the distance to a row of the same group, over that to one of the next.
 
     The next, because rows with the same measurement are alike too, but so are those with nearly
@@ -229,7 +224,7 @@ def _spread_within(groups: Ints, y: Ints, features: Sequence[TableColumn], rows:
     places = rng.permutation(np.flatnonzero((np.diff(cells) == 0) & has_both[:-1]))[:_MOST_PAIRS]
     if len(places) < 20:
         return 1.0
-    chosen = rows[order[np.r_[places, places + 1, nexts[places]]]]
+    chosen = np.flatnonzero(kept)[order[np.r_[places, places + 1, nexts[places]]]]
     within, between = np.transpose([_gaps(column, chosen) for column in features], (1, 0, 2)).sum(1)
     # Copies of a row say nothing about groups.
     within, between = within[within > 0], between[within > 0]
@@ -248,20 +243,20 @@ def _gaps(column: TableColumn, rows: Ints) -> Floats:
     return np.abs(others - own)
 
 
-def guess_split(table: Table, guesses: list[Guess], chosen: Mapping[int, Role]) -> None:
+def guess_split(table: Table, roles: Roles, chosen: Roles) -> None:
     """Before the label is guessed, since a split looks just like one."""
-    if Role.SPLIT in chosen.values():
+    if with_role(roles, Role.SPLIT):
         return
-    for place, column in enumerate(table.columns):
-        is_free = place not in chosen and place not in table.targets
-        if is_free and guesses[place].role.is_feature and _names_a_split(column):
-            guesses[place] = Guess(Role.SPLIT, "it marks rows for training and for testing")
+    taken = {*chosen, *map(table.column, table.targets)}
+    for column in with_role(roles, *FEATURE_ROLES):
+        if column not in taken and _names_a_split(column):
+            roles[column] = Guess(Role.SPLIT, "it marks rows for training and for testing")
             return
 
 
-def rows_to_test(table: Table, roles: Mapping[str, Guess], kept: Bools) -> Bools | None:
+def rows_to_test(roles: Roles, kept: Bools) -> Bools | None:
     """A row with a gap is for training."""
-    if (column := _column_with(table, roles, Role.SPLIT)) is None:
+    if (column := _column_with(roles, Role.SPLIT)) is None:
         return None
     if (parts := _parts(column)) is None:
         raise DataError(
@@ -304,9 +299,8 @@ def _parts(column: TableColumn) -> list[int] | None:
     return [known.get(value.lower(), 0) for value in column.text.categories]
 
 
-def _column_with(table: Table, roles: Mapping[str, Guess], *wanted: Role) -> TableColumn | None:
-    found = [column for column in table.columns if roles[column.name].role in wanted]
-    if len(found) > 1:
+def _column_with(roles: Roles, *wanted: Role) -> TableColumn | None:
+    if len(found := with_role(roles, *wanted)) > 1:
         names = listed(quoted(column.name) for column in found)
         raise DataError(f"Only one column can be the {' or the '.join(wanted)}, but {names} are.")
     return found[0] if found else None

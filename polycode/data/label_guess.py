@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 import numpy as np
 import scipy
@@ -30,19 +31,21 @@ _WIDEST_SEARCHED = 60
 # Columns that hold a label together are taken for it, unless one column has more points.
 _BLOCK_POINTS = 3.4
 
+Columns = Sequence[TableColumn]
+
 
 @dataclass
 class LabelGuess:
     """The evidence that some columns are the label. `doubt` says what else it could well be."""
 
-    places: tuple[int, ...]
+    columns: Columns
     reasons: list[str] = field(default_factory=list)
     points: float = 0
     doubt: str = ""
 
     @property
-    def place(self) -> int:
-        return self.places[0]
+    def column(self) -> TableColumn:
+        return self.columns[0]
 
     def add(self, holds: object, points: float, reason: str = "") -> None:
         if holds:
@@ -51,24 +54,24 @@ class LabelGuess:
                 self.reasons.append(reason)
 
 
-def guess_label(table: Table, usable: Sequence[int]) -> LabelGuess:
+def guess_label(table: Table, usable: Columns) -> LabelGuess:
     """`usable` are the columns that are neither identifiers nor ignored."""
     if table.targets:
-        return LabelGuess(table.targets, [table.why_targets])
+        return LabelGuess([*map(table.column, table.targets)], [table.why_targets])
     if not usable:
         raise DataError("No column could be the label: each is an identifier or empty. Choose one.")
     # A constant at an end, such as a border pixel or a remark, must not hide the column beside it.
-    columns = table.columns
-    varied = [p for p in usable if columns[p].n_distinct > 1 or _is_named(columns[p])]
-    cases = sorted(_cases(table, varied), key=lambda case: (case.points, case.place), reverse=True)
-    block = _by_prefix(table, varied) or _of_rankings(table, varied) or _of_flags(table, varied)
-    if block and (rival := _strongest_outside(block, cases, table)) < block.points:
+    varied = [column for column in usable if column.n_distinct > 1 or _is_named(column)]
+    # In a tie, the last wins.
+    cases = sorted(_cases(varied, table.has_names), key=lambda case: case.points)[::-1]
+    block = _by_prefix(varied) or _of_rankings(varied) or _of_flags(varied)
+    if block and (rival := _strongest_outside(block, cases)) < block.points:
         doubt = "" if block.points > 5 and rival < 3 else "If one column is the label, choose it."
         return replace(block, doubt=doubt)
     if not cases or cases[0].points < 1.5:
-        raise _no_label(table, usable)
-    doubts, last = _doubts(table, varied, cases), columns[usable[-1]]
-    if usable[-1] not in varied and not last.is_numeric and not _is_named(columns[cases[0].place]):
+        raise _no_label(usable)
+    doubts, last = _doubts(table, varied, cases), usable[-1]
+    if last not in varied and not last.is_numeric and not _is_named(cases[0].column):
         doubts.append(f"The last column, {quoted(last.name)}, has only one value.")
     return replace(cases[0], doubt=" ".join(doubts))
 
@@ -77,34 +80,33 @@ def _is_named(column: TableColumn) -> bool:
     return bool(LABEL_WORDS.fullmatch(column.name) or _LIKELY.fullmatch(column.name))
 
 
-def _strongest_outside(block: LabelGuess, cases: list[LabelGuess], table: Table) -> float:
+def _strongest_outside(block: LabelGuess, cases: list[LabelGuess]) -> float:
     """A column inside the block speaks against it only by having a label's own name."""
 
     def counts(case: LabelGuess) -> bool:
-        return case.place not in block.places or (
-            _is_named(table.columns[case.place]) and block.points < 5
-        )
+        return case.column not in block.columns or (_is_named(case.column) and block.points < 5)
 
     return max((case.points for case in cases if counts(case)), default=0)
 
 
-def _doubts(table: Table, usable: Sequence[int], cases: list[LabelGuess]) -> list[str]:
+def _doubts(table: Table, usable: Columns, cases: list[LabelGuess]) -> list[str]:
     best, *others = cases
-    column, ends = table.columns[best.place], (usable[0], usable[-1])
+    column, ends = best.column, (usable[0], usable[-1])
     is_named = bool(LABEL_WORDS.fullmatch(column.name))
-    is_sure = best.place in ends and (is_named or column.nominal)
+    is_sure = column in ends and (is_named or column.nominal)
     rivals = [
-        quoted(table.names[case.place])
+        quoted(case.column.name)
         for case in others
         if case.points >= best.points - 1.5
-        or (not is_sure and (case.points >= 2 or (case.place in ends and best.place not in ends)))
+        or (not is_sure and (case.points >= 2 or (case.column in ends and column not in ends)))
     ]
     doubts = [f"{listed(rivals, 4)} could also be the label."] if rivals else []
-    if not rivals and best.points < (2.5 if best.place in ends else 3.5):
+    if not rivals and best.points < (2.5 if column in ends else 3.5):
         doubts.append("Check that it is what you want to predict.")
     if column.is_numeric and column.n_distinct > 12 and not is_named:
         doubts.append("Its numbers are taken as classes, but may be measurements.")
-    beside = [table.columns[place] for place in usable if abs(place - best.place) == 1]
+    neighbours = (pair for pair in pairwise(table.columns) if column in pair)
+    beside = [one for pair in neighbours for one in pair if one is not column and one in usable]
     if not _is_named(column) and is_flag(column) and any(map(is_flag, beside)):
         doubts.append(
             "The column beside it holds 0 and 1 too: if there are several labels, choose them."
@@ -112,12 +114,12 @@ def _doubts(table: Table, usable: Sequence[int], cases: list[LabelGuess]) -> lis
     return doubts
 
 
-def _no_label(table: Table, usable: Sequence[int]) -> DataError:
-    last, opening = table.columns[usable[-1]], "No column looks like a label. The last, "
+def _no_label(usable: Columns) -> DataError:
+    last, opening = usable[-1], "No column looks like a label. The last, "
     if last.n_distinct == 1:
         return DataError(f"{opening}{quoted(last.name)}, has only one class. Choose the label.")
     if is_continuous(last) or not last.is_whole or last.n_distinct > 8:
-        few = [quoted(table.names[p]) for p in usable if _could_be_classes(table.columns[p])]
+        few = [quoted(column.name) for column in usable if _could_be_classes(column)]
         hint = f" Few values are in {listed(few)}." if few else ""
         return DataError(f"{continuous(last, opening)}{hint}")
     return DataError(f"{opening}{quoted(last.name)}, hardly repeats a value. Choose the label.")
@@ -164,15 +166,14 @@ def _share_used_once(column: TableColumn) -> float:
     return float(np.mean(np.unique(column.finite, return_counts=True)[1] == 1))
 
 
-def _cases(table: Table, usable: Sequence[int]) -> list[LabelGuess]:
+def _cases(usable: Columns, has_names: bool) -> list[LabelGuess]:
     cases = []
     # Each end, and the column next to it.
     ends = {usable[0]: usable[:2][-1], usable[-1]: usable[-2:][0]} if usable else {}
-    for place in usable:
-        column, case = table.columns[place], LabelGuess((place,))
-        named = LABEL_WORDS.fullmatch(column.name)
+    for column in usable:
+        case, named = LabelGuess([column]), LABEL_WORDS.fullmatch(column.name)
         exact = named and named[1] is None
-        if column.is_numeric and place not in ends and not _is_named(column):
+        if column.is_numeric and column not in ends and not _is_named(column):
             continue
         if not (_could_be_classes(column) or exact):
             continue
@@ -183,23 +184,22 @@ def _cases(table: Table, usable: Sequence[int]) -> list[LabelGuess]:
         case.add(not column.is_numeric, 2, f"it is text with {column.n_distinct:,} values")
         case.add(column.is_numeric, 0, f"it has only {column.n_distinct:,} values")
         # In ARFF, the last attribute is the class unless something says otherwise.
-        case.add(place == usable[-1], 4 if column.nominal else 2.5, "it comes last")
-        case.add(place == usable[0], 1.5, "it comes first")
+        case.add(column is usable[-1], 4 if column.nominal else 2.5, "it comes last")
+        case.add(column is usable[0], 1.5, "it comes first")
         case.add(column.n_distinct == 1, -3)
-        if place in ends and (share := _share_unlike_counts(table, usable, place)):
-            case.add(True, 2 + 2 * share, "it is unlike the other columns, which are mostly 0")
-        if place in ends:
-            _weigh_an_end(case, column, table.columns[ends[place]], table.has_names)
+        if column in ends:
+            share = _share_unlike_counts(usable, column)
+            case.add(share, 2 + 2 * share, "it is unlike the other columns, which are mostly 0")
+            _weigh_an_end(case, ends[column], has_names)
         case.add(column.n_distinct > max(20, len(column) / 2) and not named, -3)
         cases.append(case)
     return cases
 
 
-def _share_unlike_counts(table: Table, usable: Sequence[int], end: int) -> float:
+def _share_unlike_counts(usable: Columns, own: TableColumn) -> float:
     """Its share of rows that are not 0, if by that it stands out among counts of words. Else 0."""
-    others = usable[1:] if end == usable[0] else usable[-2::-1]
-    spread = [table.columns[place] for place in others[:: len(others) // 50 + 1]]
-    own, *beside = (table.columns[place] for place in (end, *others[:2]))
+    others = usable[1:] if own is usable[0] else usable[-2::-1]
+    spread, beside = others[:: len(others) // 50 + 1], others[:2]
     if len(others) < 8 or not all(column.is_numeric for column in (own, *beside)):
         return 0.0
 
@@ -214,10 +214,8 @@ def _share_unlike_counts(table: Table, usable: Sequence[int], end: int) -> float
     return filled(own) if filled(own) > least and not tails_off else 0.0
 
 
-def _weigh_an_end(
-    case: LabelGuess, column: TableColumn, neighbour: TableColumn, has_names: bool
-) -> None:
-    values = _values(column)
+def _weigh_an_end(case: LabelGuess, neighbour: TableColumn, has_names: bool) -> None:
+    column, values = case.column, _values(case.column)
     if column.is_numeric:
         case.add(not _could_be_classes(neighbour), 1.5)
         case.add(not column.is_whole, -1.5)
@@ -229,10 +227,8 @@ def _weigh_an_end(
         case.add(share > 0.995 or (share > 0.7 and is_alike and not has_names), -1.5)
         case.add(share > 0.7 and np.ptp(column.finite) > 3 * column.n_distinct, -1.5)
     # Features have gaps more often than labels do.
-    has_gaps = (
-        np.isnan(values).any() if column.is_numeric else {"", "?"} & {*column.text.categories}
-    )
-    case.add(has_gaps, -1.2)
+    gaps = np.isnan(values).any() if column.is_numeric else {"", "?"} & {*column.text.categories}
+    case.add(gaps, -1.2)
     if column.n_distinct > 1 and len(column) >= 20 and _runs(values) == column.n_distinct:
         # A table that lists every combination is grouped by its first feature too.
         is_product = _runs(_values(neighbour)) <= column.n_distinct * min(neighbour.n_distinct, 10)
@@ -265,7 +261,7 @@ def is_flag(column: TableColumn) -> bool:
     return bool(np.isin(column.finite, (0, 1)).all())
 
 
-def share_of_rankings(columns: Sequence[TableColumn]) -> float:
+def share_of_rankings(columns: Columns) -> float:
     """Of rows that hold the places 1 to n once each, with gaps for the rest. Or 0 to n - 1.
 
     Ties are allowed if nearly all rows then hold a ranking, and chance would not give that.
@@ -291,12 +287,11 @@ def _share_ranked(rows: Floats, methods: Sequence[str]) -> float:
     return float(max(np.all((rows == one) | np.isnan(rows), axis=1).mean() for one in ranks))
 
 
-def _by_prefix(table: Table, usable: Sequence[int]) -> LabelGuess | None:
-    families: dict[tuple[str, str], list[int]] = {}
-    for place in usable:
-        match = _PREFIXED.fullmatch(table.names[place])
-        if match and as_grades(table.columns[place]) is not None:
-            families.setdefault((match[1].lower(), match[2]), []).append(place)
+def _by_prefix(usable: Columns) -> LabelGuess | None:
+    families: dict[tuple[str, str], list[TableColumn]] = {}
+    for column in usable:
+        if (match := _PREFIXED.fullmatch(column.name)) and as_grades(column) is not None:
+            families.setdefault((match[1].lower(), match[2]), []).append(column)
     (prefix, mark), family = max(
         families.items(), key=lambda one: len(one[1]), default=(("", ""), [])
     )
@@ -304,21 +299,19 @@ def _by_prefix(table: Table, usable: Sequence[int]) -> LabelGuess | None:
         return None
     # Names such as grade1 and Class_2nd are as often features, so they count for less.
     points = 6 if mark == ":" else _BLOCK_POINTS if {usable[0], usable[-1]} & {*family} else 2
-    return LabelGuess(tuple(family), [f"their names all begin with {quoted(prefix)}"], points)
+    return LabelGuess(family, [f"their names all begin with {quoted(prefix)}"], points)
 
 
-def _of_rankings(table: Table, usable: Sequence[int]) -> LabelGuess | None:
+def _of_rankings(usable: Columns) -> LabelGuess | None:
     for count in range(3, min(len(usable), _WIDEST_SEARCHED)):
-        for places in (usable[-count:], usable[:count]):
-            if share_of_rankings([table.columns[place] for place in places]) > 0.8:
-                return LabelGuess(
-                    tuple(places), ["nearly every row holds a ranking there"], _BLOCK_POINTS
-                )
+        for block in (usable[-count:], usable[:count]):
+            if share_of_rankings(block) > 0.8:
+                return LabelGuess(block, ["nearly every row holds a ranking there"], _BLOCK_POINTS)
     return None
 
 
-def _of_flags(table: Table, usable: Sequence[int]) -> LabelGuess | None:
-    backwards = [table.columns[place] for place in reversed(usable)]
+def _of_flags(usable: Columns) -> LabelGuess | None:
+    backwards = usable[::-1]
     count = next((i for i, column in enumerate(backwards) if not is_flag(column)), len(usable))
     if count < 3:
         return None
@@ -326,17 +319,15 @@ def _of_flags(table: Table, usable: Sequence[int]) -> LabelGuess | None:
     one_each = np.flatnonzero((running == 1).all(axis=0)) + 1
     if len(one_each) and 3 <= one_each[0] < len(usable):
         count, reason = one_each[0], "they come last, and each row has one 1 there"
-    elif np.mean(running[:, -1] > running[:, 0]) < 0.4 and _share_unlike_counts(
-        table, usable, usable[-1]
-    ):
+    elif np.mean(running[:, -1] > running[:, 0]) < 0.4 and _share_unlike_counts(usable, usable[-1]):
         # Words that are never used twice, and then a label.
         return None
     elif count < len(usable) and count <= max(len(usable) - count, 8):
         reason = "they come last, and hold only 0 and 1"
     else:
         return None
-    return LabelGuess(tuple(usable[-count:]), [reason], _BLOCK_POINTS)
+    return LabelGuess(usable[-count:], [reason], _BLOCK_POINTS)
 
 
-def _first_rows(columns: Sequence[TableColumn]) -> Floats:
+def _first_rows(columns: Columns) -> Floats:
     return np.column_stack([column.parsed[0][:_SAMPLE_ROWS] for column in columns])

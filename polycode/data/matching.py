@@ -12,7 +12,7 @@ import pandas as pd
 
 from polycode.arrays import Bools
 from polycode.checks import listed
-from polycode.data.dataset import Choices, Dataset, Origin, features, strata_in
+from polycode.data.dataset import Choices, Dataset, Origin, by_name, features, strata_in
 from polycode.data.errors import DataError, Note, counted
 from polycode.data.groups import group_names
 from polycode.data.inspection import doubts_on_drift, drift_of, few
@@ -125,7 +125,7 @@ def matched(
         places = _match_columns(table, training, match or {}, notes)
         pairs = {name: table.names[place] for name, place in places.items()}
         table = _in_training_terms(table, places, training, notes)
-        roles = {name: _role(table, at, encoder, origin) for at, name in enumerate(table.names)}
+        roles = {one: _role(table, at, encoder, origin) for at, one in enumerate(table.columns)}
         y, kept = _labels(table, origin, is_test)
         notes += unlabelled_note(table, kept)
         if y is not None and task is Task.CLASSES:
@@ -141,7 +141,8 @@ def matched(
     subjects = None
     if origin.group and origin.group in table.names and y is not None:
         subjects = pd.Series(group_names(table.column(origin.group), strata_in(y), kept))
-    return Dataset(X, y, task, roles, (*notes,), ids, choices, origin, times, subjects, match=pairs)
+    columns, told = by_name(roles), tuple(notes)
+    return Dataset(X, y, task, columns, told, ids, choices, origin, times, subjects, match=pairs)
 
 
 def _match_columns(
@@ -152,7 +153,7 @@ def _match_columns(
     if unknown := [quoted(name) for name in given if name not in origin.columns]:
         known = listed(map(quoted, origin.columns), 12)
         raise DataError(f"Training had no column {listed(unknown)}. It had {known}.")
-    chosen = {name: table.place_of(column) for name, column in given.items()}
+    chosen = {name: table.columns.index(table.column(own)) for name, own in given.items()}
     if len({*chosen.values()}) < len(chosen):
         raise DataError("One column of this file cannot stand for two of the training file.")
     if training.encoder.is_sparse:

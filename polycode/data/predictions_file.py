@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -21,7 +22,7 @@ from polycode.data.reading.column import TableColumn
 from polycode.data.reading.layout import LABEL_WORDS
 from polycode.data.reading.limits import MAX_CLASSES
 from polycode.data.reading.table import Table, distinct_names
-from polycode.data.roles import Guess, Role
+from polycode.data.roles import Guess, Role, Roles, with_role
 from polycode.data.targets import missing_labels, unlabelled_note
 from polycode.names import folded, in_natural_order, quoted
 from polycode.splitting.grouping import checked_groups
@@ -39,6 +40,9 @@ _SCORES = re.compile(
 # The other names of scores are given to features too.
 _SURE_NAME = re.compile(r"(?i)prob(?!le|e)|logit|pred")
 _SAMPLE_ROWS, _MOST_TRIED = 2000, 12
+
+# What the names of some scores have in common, and each class's column.
+_Block = tuple[str, dict[str, TableColumn]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,9 +111,18 @@ class _ModelColumns:
     """
 
     title: str
-    places: tuple[int, ...]
+    columns: Sequence[TableColumn]
     classes: tuple[str, ...] = ()
     is_sure: bool = True
+
+    @property
+    def description(self) -> str:
+        first, last = quoted(self.columns[0].name), quoted(self.columns[-1].name)
+        if len(self.columns) > 1:
+            return f"scores in {first} to {last}"
+        if self.classes:
+            return f"probabilities of {quoted(self.classes[1])} in {first}"
+        return f"predictions in {first}"
 
 
 def predictions_in(table: Table, choices: Choices) -> PredictionsFile | None:
@@ -117,42 +130,42 @@ def predictions_in(table: Table, choices: Choices) -> PredictionsFile | None:
     given = choices.labels
     if table.omits_zeros or len(given) > 1:
         return None
-    for label in map(table.place_of, given) if given else _likely_labels(table):
-        if columns := [*_with_scores(table, label), *_with_classes(table, label)]:
+    for label in map(table.column, given) if given else _likely_labels(table):
+        if found := [*_with_scores(table, label), *_with_classes(table, label)]:
             break
     else:
         return None
     chosen = choices.roles_in(table)
     # A column that the user gave a role is no prediction.
-    if not (columns := [one for one in columns if chosen.keys().isdisjoint(one.places)]):
+    if not (found := [one for one in found if chosen.keys().isdisjoint(one.columns)]):
         return None
-    y = pd.Series(_class_texts(table.columns[label]), dtype=object, name=table.names[label])
+    y = pd.Series(_class_texts(label), dtype=object, name=label.name)
     y = y.replace(dict(choices.merge))
-    kept = ~y.isin(missing_labels(table.columns[label], choices.no_label)).to_numpy()
+    kept = ~y.isin(missing_labels(label, choices.no_label)).to_numpy()
     notes = [*table.notes, *unlabelled_note(table, kept)]
     kept = kept & _tested_rows(table, chosen, choices, notes)
-    models = _distinct_models(table, columns, kept, choices, notes)
-    used = {label, *(place for one in columns for place in one.places)}
-    others = [one for place, one in enumerate(table.columns) if place not in used]
+    models = _distinct_models(table, found, kept, choices, notes)
+    used = {label, *(column for one in found for column in one.columns)}
+    others = [column for column in table.columns if column not in used]
     cells = [table.lines, *(np.asarray(one.as_ids()) for one in others)]
     names = distinct_names(["line", *(one.name for one in others)])
     frame = pd.DataFrame(dict(zip(names, cells, strict=True)))[kept].reset_index(drop=True)
 
-    told = [_described(table, one) for one in columns]
+    told = [one.description for one in found]
     notes.append(Note(f"The true labels are in {quoted(y.name)}, and a model's {listed(told)}."))
     asked = f"Does this file hold a model's {told[0]}, or features to learn from?"
-    question = "" if any(one.is_sure for one in columns) else asked
-    groups = None if choices.independent else _groups(table, chosen, used, kept, notes)
+    question = "" if any(one.is_sure for one in found) else asked
+    groups = None if choices.independent else _groups(others, chosen, kept, notes)
     y = y[kept].reset_index(drop=True)
     return PredictionsFile(y, models, frame, groups, tuple(notes), question)
 
 
 def _distinct_models(
-    table: Table, columns: list[_ModelColumns], kept: Bools, choices: Choices, notes: list[Note]
+    table: Table, found: list[_ModelColumns], kept: Bools, choices: Choices, notes: list[Note]
 ) -> dict[str, Any]:
     """A column of predicted classes often only repeats the scores' best."""
     models, winners = {}, list[Any]()
-    for one, title in zip(columns, distinct_names([one.title for one in columns]), strict=True):
+    for one, title in zip(found, distinct_names([one.title for one in found]), strict=True):
         values = _values(table, one, kept, choices)
         best = values if values.ndim == 1 else values.idxmax(axis=1)
         if not any(is_scores and np.mean(best == known) > 0.98 for is_scores, known in winners):
@@ -165,7 +178,7 @@ def _distinct_models(
 
 
 def _values(table: Table, model: _ModelColumns, kept: Bools, choices: Choices) -> Any:
-    columns = [table.columns[place] for place in model.places]
+    columns = model.columns
     for column in columns:
         is_gap = np.isnan(column.parsed[0]) if model.classes else np.asarray(column.text == "")
         if (is_gap & kept).any():
@@ -188,40 +201,24 @@ def _values(table: Table, model: _ModelColumns, kept: Bools, choices: Choices) -
     return pd.DataFrame(scores, columns=model.classes, copy=False)
 
 
-def _tested_rows(
-    table: Table, chosen: dict[int, Role], choices: Choices, notes: list[Note]
-) -> Bools:
-    guesses = [
-        Guess(chosen.get(place, Role.CATEGORICAL), "") for place in range(len(table.columns))
-    ]
+def _tested_rows(table: Table, chosen: Roles, choices: Choices, notes: list[Note]) -> Bools:
+    roles = dict.fromkeys(table.columns, Guess(Role.CATEGORICAL, "")) | chosen
     if not choices.independent:
-        guess_split(table, guesses, chosen)
-    everything = np.ones(len(table.lines), dtype=bool)
-    is_test = rows_to_test(table, dict(zip(table.names, guesses, strict=True)), everything)
+        guess_split(table, roles, chosen)
+    is_test = rows_to_test(roles, everything := np.ones(len(table.lines), dtype=bool))
     if is_test is not None:
         notes.append(Note(f"Only the {is_test.sum():,} rows that are marked for testing count."))
     return everything if is_test is None else is_test
 
 
 def _groups(
-    table: Table, chosen: dict[int, Role], used: set[int], kept: Bools, notes: list[Note]
+    others: list[TableColumn], chosen: Roles, kept: Bools, notes: list[Note]
 ) -> Ints | None:
-    places = [place for place, role in chosen.items() if role is Role.GROUP]
-    free = (place for place in range(len(table.columns)) if place not in {*used, *chosen})
-    if not (places := places or [place for place in free if names_subjects(table.columns[place])]):
+    named = (column for column in others if column not in chosen and names_subjects(column))
+    if (column := next(chain(with_role(chosen, Role.GROUP), named), None)) is None:
         return None
-    column = table.columns[places[0]]
     notes.append(Note(f"The intervals allow for rows that share a {quoted(column.name)}."))
     return checked_groups(column.as_categories()[kept], int(kept.sum()))
-
-
-def _described(table: Table, model: _ModelColumns) -> str:
-    first, last = (quoted(table.names[place]) for place in (model.places[0], model.places[-1]))
-    if len(model.places) > 1:
-        return f"scores in {first} to {last}"
-    if model.classes:
-        return f"probabilities of {quoted(model.classes[1])} in {first}"
-    return f"predictions in {first}"
 
 
 def _class_texts(column: TableColumn) -> pd.Categorical:
@@ -232,49 +229,44 @@ def _class_texts(column: TableColumn) -> pd.Categorical:
     return pd.Categorical(np.array(names, dtype=object)[column.text.codes])
 
 
-def _likely_labels(table: Table) -> list[int]:
-    def merit(place: int) -> tuple[bool, bool, bool]:
-        name = table.names[place]
-        is_named = bool(_TRUTH.fullmatch(name)), bool(LABEL_WORDS.fullmatch(name))
-        return *is_named, not table.columns[place].is_numeric
+def _likely_labels(table: Table) -> list[TableColumn]:
+    def merit(column: TableColumn) -> tuple[bool, bool, bool]:
+        is_named = bool(_TRUTH.fullmatch(column.name)), bool(LABEL_WORDS.fullmatch(column.name))
+        return *is_named, not column.is_numeric
+
+    def holds_truth(column: TableColumn) -> bool:
+        is_classes = column.is_whole == column.is_numeric and 2 <= column.n_distinct < len(column)
+        return is_classes and not _PREDICTED.fullmatch(column.name)
 
     # A label stands at either end of a wide table of scores, unless its name says so.
-    count = len(table.columns)
-    places = [place for place in range(count) if not 3 <= place < count - 3 or any(merit(place))]
-    places = [place for place in places if _holds_classes(table.columns[place])]
-    places = [place for place in places if not _PREDICTED.fullmatch(table.names[place])]
-    return sorted(places, key=merit, reverse=True)[:_MOST_TRIED]
+    ends = {*table.columns[:3], *table.columns[-3:]}
+    likely = (column for column in table.columns if column in ends or any(merit(column)))
+    return sorted(filter(holds_truth, likely), key=merit, reverse=True)[:_MOST_TRIED]
 
 
-def _holds_classes(column: TableColumn) -> bool:
-    return column.is_whole == column.is_numeric and 2 <= column.n_distinct < len(column)
-
-
-def _with_classes(table: Table, label: int) -> Iterator[_ModelColumns]:
-    truth = _class_texts(table.columns[label])
+def _with_classes(table: Table, label: TableColumn) -> Iterator[_ModelColumns]:
+    truth = _class_texts(label)
     has_measurements = any(one.is_numeric and not one.is_whole for one in table.columns[:50])
-    for place, column in enumerate(table.columns):
+    for column in table.columns:
         is_named = bool(_PREDICTED.fullmatch(column.name))
         could_be = is_named or (len(table.columns) <= 4 and not has_measurements)
-        if place == label or not could_be or column.is_whole != column.is_numeric:
+        if column is label or not could_be or column.is_whole != column.is_numeric:
             continue
         found = _class_texts(column)
         if is_named and len(truth.categories) > MAX_CLASSES:
-            yield _ModelColumns(column.name, (place,))
+            yield _ModelColumns(column.name, [column])
         elif found.isin(truth.categories).mean() > 0.5 and (is_named or _agree(truth, found)):
-            yield _ModelColumns(column.name, (place,), is_sure=is_named or len(table.columns) == 2)
+            yield _ModelColumns(column.name, [column], is_sure=is_named or len(table.columns) == 2)
 
 
-def _with_scores(table: Table, label: int) -> Iterator[_ModelColumns]:
-    truth = _class_texts(table.columns[label])
-    gaps = missing_labels(table.columns[label])
+def _with_scores(table: Table, label: TableColumn) -> Iterator[_ModelColumns]:
+    truth = _class_texts(label)
+    gaps = missing_labels(label)
     classes = [name for name in truth.categories if name not in gaps]
-    numeric = {
-        one.name: at for at, one in enumerate(table.columns) if at != label and one.is_numeric
-    }
+    numeric = [column for column in table.columns if column is not label and column.is_numeric]
     blocks = [*_named_blocks(numeric, classes)] if table.has_names else []
-    for affix, block in blocks or _unnamed_blocks(table, numeric, classes):
-        scores = _first_scores(table, [*block.values()])
+    for affix, block in blocks or _unnamed_blocks(numeric, classes):
+        scores = _first_scores(block.values())
         adds_up, sounds_so = _adds_up(scores), bool(_SCORES.fullmatch(affix))
         says_so = sounds_so and (adds_up or bool(_SURE_NAME.search(affix)))
         best = pd.Categorical(np.array([*block])[np.nan_to_num(scores, nan=-np.inf).argmax(axis=1)])
@@ -286,17 +278,14 @@ def _with_scores(table: Table, label: int) -> Iterator[_ModelColumns]:
             title = affix.strip(" _.:-([") or "scores"
             yield _ModelColumns(title, tuple(block.values()), tuple(block), is_sure)
     if len(classes) == 2 and not blocks and len(numeric) <= 3:
-        for name, place in numeric.items():
-            column = table.columns[place]
+        for column in numeric:
             is_share = not column.is_whole and 0 <= column.finite.min() <= column.finite.max() <= 1
-            if is_share and _SCORES.fullmatch(name):
+            if is_share and _SCORES.fullmatch(name := column.name):
                 order = tuple(in_natural_order(classes))
-                yield _ModelColumns(name, (place,), order, bool(_SURE_NAME.search(name)))
+                yield _ModelColumns(name, [column], order, bool(_SURE_NAME.search(name)))
 
 
-def _named_blocks(
-    numeric: dict[str, int], classes: Sequence[str]
-) -> Iterator[tuple[str, dict[str, int]]]:
+def _named_blocks(numeric: Sequence[TableColumn], classes: Sequence[str]) -> Iterator[_Block]:
     """Columns whose names are the classes' with one beginning and ending, by class."""
     exact = {*classes}
     # R and many exports turn spaces and signs into dots or underscores.
@@ -306,7 +295,7 @@ def _named_blocks(
         return middle if middle in exact else spelling.get(folded(middle))
 
     affixes: Counter[tuple[str, str]] = Counter()
-    for name in list(numeric)[:: len(numeric) // 60 + 1]:
+    for name in (column.name for column in numeric[:: len(numeric) // 60 + 1]):
         cuts = [0, *(m.end() for m in re.finditer(r"[\W_]|[A-Za-z](?=[\dA-Z])", name)), len(name)]
         ends = [*(m.start() for m in re.finditer(r"[\W_]", name)), len(name)]
         affixes.update(
@@ -315,18 +304,16 @@ def _named_blocks(
             for b in ends[-4:]
             if a < b and class_in(name[a:b])
         )
-    taken: set[int] = set()
+    taken: set[TableColumn] = set()
     for start, end in sorted(affixes, key=lambda pair: (-affixes[pair], -len("".join(pair))))[:6]:
         middles = {
-            name[len(start) : len(name) - len(end)]: place
-            for name, place in numeric.items()
-            if name.startswith(start) and name.endswith(end) and place not in taken
+            column.name[len(start) : len(column.name) - len(end)]: column
+            for column in numeric
+            if column.name.startswith(start) and column.name.endswith(end) and column not in taken
         }
-        block = {class_in(middle) or middle: place for middle, place in middles.items()}
+        block = {class_in(middle) or middle: column for middle, column in middles.items()}
         if not (start or end):
-            block = {
-                name: place for name, place in block.items() if name in exact or name.isdecimal()
-            }
+            block = {name: one for name, one in block.items() if name in exact or name.isdecimal()}
         matched = len(exact & block.keys())
         # Scores that lack a class must be found too, so that the lack can be named.
         is_whole = 2 * matched > len(block) and matched >= 0.7 * len(classes)
@@ -335,18 +322,16 @@ def _named_blocks(
             yield start + end, block
 
 
-def _unnamed_blocks(
-    table: Table, numeric: dict[str, int], classes: Sequence[str]
-) -> Iterator[tuple[str, dict[str, int]]]:
+def _unnamed_blocks(numeric: Sequence[TableColumn], classes: Sequence[str]) -> Iterator[_Block]:
     """As many columns as classes, in the order in which scikit-learn sorts those."""
-    places = [place for place in numeric.values() if not table.columns[place].is_whole]
-    if len(places) == len(classes) and _adds_up(_first_scores(table, places)):
+    columns = [column for column in numeric if not column.is_whole]
+    if len(columns) == len(classes) and _adds_up(_first_scores(columns)):
         is_numbered = all(name.lstrip("-").isdecimal() for name in classes)
-        yield "", dict(zip(sorted(classes, key=int if is_numbered else str), places, strict=True))
+        yield "", dict(zip(sorted(classes, key=int if is_numbered else str), columns, strict=True))
 
 
-def _first_scores(table: Table, places: Sequence[int]) -> Floats:
-    return np.column_stack([table.columns[place].parsed[0][:_SAMPLE_ROWS] for place in places])
+def _first_scores(columns: Iterable[TableColumn]) -> Floats:
+    return np.column_stack([column.parsed[0][:_SAMPLE_ROWS] for column in columns])
 
 
 def _adds_up(scores: Floats) -> bool:

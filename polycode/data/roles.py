@@ -30,9 +30,8 @@ class Role(StrEnum):
     SPLIT = "split"
     IGNORED = "ignored"
 
-    @property
-    def is_feature(self) -> bool:
-        return self in (Role.NUMERIC, Role.CATEGORICAL)
+
+FEATURE_ROLES = (Role.NUMERIC, Role.CATEGORICAL)
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,12 @@ class Guess:
     doubt: bool = False
 
 
+Roles = dict[TableColumn, Guess]
 DATES = Guess(Role.IGNORED, "it holds dates or times. To learn from them, make it numeric", True)
+
+
+def with_role(roles: Roles, *wanted: Role) -> list[TableColumn]:
+    return [column for column, guess in roles.items() if guess.role in wanted]
 
 
 def guess_role(table: Table, place: int) -> Guess:

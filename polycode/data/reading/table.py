@@ -86,20 +86,17 @@ class Table:
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
 
-    def column(self, name: str) -> TableColumn:
-        return self.columns[self.names.index(name)]
-
-    def place_of(self, name: ColumnName) -> int:
-        """A column by its name, in any case, or by its position from 0."""
-        count = len(self.names)
+    def column(self, name: ColumnName) -> TableColumn:
+        """By its name, in any case, or by its position from 0."""
         if isinstance(name, Integral) and not isinstance(name, bool):
-            if not -count <= int(name) < count:
-                raise DataError(f"There is no such column: the table has only {count}.")
-            return int(name) % count
-        for spelled in (tidy, lambda text: tidy(text).casefold()):
-            names = [spelled(known) for known in self.names]
-            if spelled(str(name)) in names:
-                return names.index(spelled(str(name)))
+            if not -len(self.names) <= int(name) < len(self.names):
+                raise DataError(f"There is no such column: the table has only {len(self.names)}.")
+            return self.columns[name]
+        if (text := tidy(str(name))) in self.names:
+            return self.columns[self.names.index(text)]
+        for column in self.columns:
+            if tidy(column.name).casefold() == text.casefold():
+                return column
         known = listed(map(quoted, self.names), 12)
         raise DataError(f"There is no column called {quoted(name)}. The columns are {known}.")
 
