@@ -273,13 +273,13 @@ def _names_a_split(column: TableColumn) -> bool:
     is_flag = _part_of(column.name) is not None
     if not 2 <= (column.n_distinct if is_flag or not column.is_numeric else 0) <= 4:
         return False
-    if _values(column) <= _YES | _NO and _PLAIN_WORD.fullmatch(column.name):
+    if _PLAIN_WORD.fullmatch(column.name) and _values(column) <= _YES | _NO:
         return bool(re.match(r"(is|in|for)T", column.name)) and _parts(column) is not None
     return _parts(column) is not None
 
 
 def _values(column: TableColumn) -> set[str]:
-    return {value.lower() for value in column.as_categories().categories}
+    return {value.lower() for value in {*column.text.categories} - column.gap_marks}
 
 
 def _part_of(text: str) -> int | None:

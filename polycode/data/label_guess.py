@@ -276,6 +276,9 @@ def share_of_rankings(columns: Columns) -> float:
     if strict > 0.8 or (least == 0 and (np.nanmax(rows) < 2 or np.mean(rows == 0) > 0.6)):
         return strict
     rows, ties = rows - least + 1, ["dense", "min", "average"]
+    # A few rows rule out most columns, which spares a wide table of counts a long search.
+    if _share_ranked(rows[:50], ties) < 0.6:
+        return strict
     by_chance = _share_ranked(np.random.default_rng(0).permuted(rows, axis=0), ties)
     share = _share_ranked(rows, ties)
     return share if share > 0.98 and (share - by_chance) * len(rows) > 6 else strict

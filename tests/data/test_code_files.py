@@ -83,7 +83,8 @@ def test_a_layer_on_its_side_is_turned_for_a_reason():
 def test_what_is_given_overrules_what_is_found():
     file = CodeFile(npz(**{"fc.weight": W, "fc.bias": B, "other": W[:3], "shift": -B}))
     assert file.open(names=NAMES[:3]).tensor == file.open(tensor="other").tensor == "other"
-    assert file.open(tensor="fc", bias=False).code.bias is None
+    bare = file.open(tensor="fc", bias=False)
+    assert (bare.code.bias, bare.notes) == (None, ())
     for bias in ("shift", -B, b"bias\n0\n-0.25\n-.5\n-0.75\n-1", npy(-B[None])):
         np.testing.assert_array_equal(file.open(bias=bias).code.bias, -B)
     table = pd.DataFrame(W, NAMES).add_prefix("t").assign(bias=B)

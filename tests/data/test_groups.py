@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 
 from polycode import DataError, read_dataset
-from polycode.datasets.samples import BUNDLED, sample_path
 from tests.problems import subjects, walks
 
 X, Y, SUBJECT = subjects(0)
@@ -89,11 +88,6 @@ def test_of_patients_and_their_sessions_the_patients_are_the_groups():
 def test_among_independent_rows_no_column_is_a_group(columns):
     data = read(columns, NOISE[:, :2])
     assert (with_role(data, "group"), data.grouping.groups) == ([], None)
-
-
-@pytest.mark.parametrize("name", BUNDLED)
-def test_of_the_bundled_tables_only_the_vowels_have_a_group(name):
-    assert with_role(read_dataset(sample_path(name)), "group") == ["speaker"] * (name == "vowel")
 
 
 def test_every_guess_can_be_overruled():

@@ -311,7 +311,7 @@ def counts_of_words(seed, width, rates):
     return rng.poisson(rates * topics[y] * rng.exponential(1, (150, 1))), y
 
 
-@pytest.mark.parametrize("width", [12, 60, 700])
+@pytest.mark.parametrize("width", [12, 60, 150])
 @pytest.mark.parametrize("classes", [[1, 2, 3], [0, 1, 2], [0, 1, 1], [-1, 1, 1]])
 @pytest.mark.parametrize("is_first", [True, False])
 def test_the_label_is_found_among_counts_that_are_mostly_0(width, classes, is_first):

@@ -102,6 +102,13 @@ def test_one_probability_is_that_of_the_second_class():
     assert np.trace(file.chart.confusion_) == np.sum((CHANCES[:, 0] > 0.5) == (Y == 0))
 
 
+@pytest.mark.parametrize("answers", [{"predicted": BEST}, scores("x{}", CHANCES, "abcd")])
+def test_among_numbered_classes_na_is_no_label_as_in_any_table(answers):
+    file = read({"label": ["NA"] * 20 + [*Y[20:]], **answers})
+    assert "Left out 20 rows with no label" in file.warnings[0]
+    assert np.trace(file.chart.confusion_) == np.sum((BEST == Y)[20:])
+
+
 def test_other_columns_come_along_and_a_split_and_a_group_count():
     part, patient = np.where(np.arange(300) < 100, "train", "test"), np.arange(300) // 10
     file = read(SURE["with text"] | {"part": part, "patient": patient})

@@ -495,7 +495,7 @@ def test_a_second_file_names_what_it_lacks_and_what_is_new():
 
 
 @pytest.mark.parametrize("name", BUNDLED)
-def test_bundled_sets_read_as_pandas_reads_them(name):
+def test_bundled_sets_read_as_pandas_reads_them_and_only_the_vowels_have_a_group(name):
     data, expected = (
         read_dataset(sample_path(name)),
         pd.read_csv(sample_path(name), dtype={"class": str}),
@@ -503,3 +503,5 @@ def test_bundled_sets_read_as_pandas_reads_them(name):
     assert data.y.tolist() == expected.pop("class").tolist()
     expected = expected.drop(columns=["animal", "speaker"], errors="ignore")
     pd.testing.assert_frame_equal(data.X.astype(expected.dtypes), expected)
+    groups = [column for column, guess in data.columns.items() if guess.role == "group"]
+    assert groups == ["speaker"] * (name == "vowel")

@@ -152,9 +152,12 @@ class TableColumn:
         infinite = np.isinf(values)
         return np.where(infinite, np.nan, values) if infinite.any() else values
 
+    @property
+    def gap_marks(self) -> frozenset[str]:
+        return MISSING - self.known_values
+
     def as_categories(self) -> pd.Categorical:
-        gaps = self.text.categories.intersection(list(MISSING - self.known_values))
-        return self.text.remove_categories(gaps)
+        return self.text.remove_categories(self.text.categories.intersection([*self.gap_marks]))
 
     def as_ids(self) -> np.ndarray | pd.Series:
         if isinstance(cells := self.as_typed, np.ndarray):
