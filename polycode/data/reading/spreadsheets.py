@@ -91,20 +91,21 @@ def _with_calamine(raw: bytes, marks_of: Callable[[str], SheetCells]) -> Workboo
 
 def _xlsx_marks(xml: IO[bytes], percent_styles: set[str]) -> SheetCells:
     marks, results, row, height, width = SheetCells(), {}, 0, 0, 0
-    for _, element in iterparse(xml):
+    for element in (one for _, one in iterparse(xml) if one.tag.endswith(("row", "mergeCell"))):
         if element.tag.endswith("row"):
             # A row or a cell that has no address follows the one before it.
             row, column = int(element.get("r", row + 1)), -1
             for cell in element:
                 top, column = at = _cell_at(cell.get("r", ""), row, column + 2)
                 if len(cell):
-                    height, width = max(height, top + 1), max(width, column + 1)
+                    if top >= height or column >= width:
+                        height, width = max(height, top + 1), max(width, column + 1)
                     if cell.get("s", "0") in percent_styles:
                         marks.percents.add(at)
                     if cell[0].tag.rpartition("}")[2] == "f":
                         results[at] = cell.findtext("{*}v") or cell.get("t") == "str"
             element.clear()
-        elif element.tag.endswith("mergeCell"):
+        else:
             first, _, last = element.get("ref", "").partition(":")
             marks.merged.append((_cell_at(first), _cell_at(last or first)))
     require_extent(height, width)
