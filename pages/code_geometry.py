@@ -24,10 +24,10 @@ lead(
 )
 left, right = two_columns()
 with left:
-    picker = Picker("code")
+    picker = Picker()
     inspected = picker.pick("Code")
     if inspected:
-        code_actions(inspected)
+        code_actions(inspected.code)
 
 views = {
     "shape": shape_of_code,

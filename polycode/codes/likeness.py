@@ -32,6 +32,12 @@ def log_likeness(votes: Floats, membership: Matrix) -> Floats:
     return np.log((means + means.T) / np.maximum(known + known.T, 1) + 1e-12)
 
 
+def heaviest_pairs(chosen: Bools, weights: Floats) -> list[tuple[int, int]]:
+    """The pairs that a symmetric table has `chosen`, in falling order of their `weights`."""
+    pairs = np.argwhere(np.triu(chosen, 1))
+    return [(a, b) for a, b in pairs[np.argsort(-weights[*pairs.T], kind="stable")].tolist()]
+
+
 def comparable(X: Floats, standardise: Standardiser) -> Floats:
     """Features on one scale, on which an outlier or a rare flag cannot decide a distance alone."""
     return np.arcsinh(standardise(X))

@@ -12,23 +12,19 @@ from polycode.codes.shape import CodeShape
 from polycode.evaluation.estimates import Estimate
 from polycode.evaluation.inspection.last_layer import PairPlane, Refit
 from polycode.plot.code_words import word_markers
-from polycode.plot.frame import backdrop, framed, named_ticks, shown
-from polycode.plot.palette import ACCENT, NEUTRAL, class_style, series_style, translucent
+from polycode.plot.palette import ACCENT, NEUTRAL, class_marker, colour_of, series_colour
+from polycode.plot.parts import band, estimated, framed, named_ticks, scatter, shown, whiskers
 
 _HEIGHT = 290
+_OWN = {"name": "this code", "mode": "lines", "line": {"color": ACCENT, "width": 4}}
 _RANDOM = {"name": "random words", "mode": "lines", "line": {"color": NEUTRAL, "width": 2}}
-_SIMPLEX = {
-    "name": "a simplex",
-    "mode": "lines",
-    "line": {"color": series_style(1)["colour"], "dash": "dash", "width": 2},
-}
+_DASHED = {"color": series_colour(1), "dash": "dash", "width": 2}
+_SIMPLEX = {"name": "a simplex", "mode": "lines", "line": _DASHED}
 
 
 def angles_figure(shape: CodeShape) -> go.Figure:
     own, usual, simplex = shape.angles_of_pairs, shape.random.angles, shape.simplex_angle
-    ends = np.r_[
-        own.min(initial=simplex), own.max(initial=simplex), np.quantile(usual, [0.002, 0.998])
-    ]
+    ends = np.r_[own, simplex, np.quantile(usual, [0.002, 0.998])]
     edges = np.linspace(ends.min() - 1, ends.max() + 1, int(np.clip(2 * len(own) ** 0.5, 18, 80)))
     middles, counts = (edges[1:] + edges[:-1]) / 2, np.histogram(own, edges)[0]
     expected = np.histogram(usual, edges)[0] * len(own) / len(usual)
@@ -49,18 +45,11 @@ def angles_figure(shape: CodeShape) -> go.Figure:
 
 def spread_figure(shape: CodeShape) -> go.Figure:
     """The share of the spread in the first so many principal directions."""
-
-    def curve(shares: Floats, **look: object) -> go.Scatter:
-        hover = "%{x} directions: %{y:.0%}<extra></extra>"
-        return go.Scatter(y=np.r_[0, shares.cumsum()], hovertemplate=hover, **look)
-
-    room = len(shape.spread.shares)
+    room, hover = len(shape.spread.shares), "%{x} directions: %{y:.0%}<extra></extra>"
+    curves = shape.spread.shares, shape.random.shares, np.full(room, 1 / (shape.k - 1))
     traces = [
-        curve(
-            shape.spread.shares, name="this code", mode="lines", line={"color": ACCENT, "width": 4}
-        ),
-        curve(shape.random.shares, **_RANDOM),
-        curve(np.full(room, 1 / (shape.k - 1)), **_SIMPLEX),
+        go.Scatter(look, y=np.r_[0, shares.cumsum()], hovertemplate=hover)
+        for shares, look in zip(curves, (_OWN, _RANDOM, _SIMPLEX), strict=True)
     ]
     figure = framed(traces, _HEIGHT, legend=True)
     figure.update_xaxes(title="directions, the strongest first", dtick=1 if room <= 10 else None)
@@ -70,22 +59,14 @@ def spread_figure(shape: CodeShape) -> go.Figure:
 def simplex_figure(shape: CodeShape) -> go.Figure:
     """Distances from a simplex."""
     (low, high), usual = shape.random.within, shape.random.from_simplex
+    own, least, none = shape.spread.from_simplex, shape.least_from_simplex, np.nan
+    values = {"this code": own, "random words": usual, "the least possible": least}
     bars = go.Bar(
-        x=(values := [shape.spread.from_simplex, usual, shape.least_from_simplex]),
-        y=[
-            f"{name}: {value:.2f}"
-            for name, value in zip(
-                ("this code", "random words", "the least possible"), values, strict=True
-            )
-        ],
+        x=[*values.values()],
+        y=[f"{name}: {value:.2f}" for name, value in values.items()],
         orientation="h",
-        marker_color=[ACCENT, NEUTRAL, series_style(1)["colour"]],
-        error_x={
-            "array": [None, high - usual, None],
-            "arrayminus": [None, usual - low, None],
-            "color": "#777",
-            "width": 0,
-        },
+        marker_color=[ACCENT, NEUTRAL, series_colour(1)],
+        error_x=whiskers(usual, [none, low, none], [none, high, none], color="#777", width=0),
         hoverinfo="skip",
     )
     figure = framed([bars], _HEIGHT).update_layout(bargap=0.5).update_yaxes(autorange="reversed")
@@ -98,7 +79,7 @@ def ranked_figure(
     """A value for each class, the largest first, with a line at what is `usual`."""
     order = np.argsort(-values, kind="stable")[: np.isfinite(values).sum()]
     titles, is_few = [names[c] for c in order], len(order) <= 30
-    colours = [class_style(styles[c])["colour"] for c in order] if is_few else ACCENT
+    colours = [colour_of(styles[c]) for c in order] if is_few else ACCENT
     bars = go.Bar(
         y=values[order],
         marker={"color": colours, "line": {"width": 0}},
@@ -120,17 +101,16 @@ def pair_figure(plane: PairPlane, names: Sequence[str], styles: Sequence[int]) -
     """The words are drawn as far out as the rows lie, since only their directions matter."""
     reach = float(np.median(np.linalg.norm(plane.points, axis=1))) or 1.0
     words = plane.words * 1.5 * reach / (np.linalg.norm(plane.words, axis=1).max() or 1)
-    traces = []
-    looks = [*map(class_style, styles)]
-    for side, look in enumerate(looks):
-        # Among many classes, two can share a colour.
-        colour = NEUTRAL if side and look["colour"] == looks[0]["colour"] else look["colour"]
-        marker = {"color": colour, "symbol": look["marker"], "size": 6, "opacity": 0.7}
-        traces.append(backdrop(plane.points[plane.sides == side], "markers", marker=marker))
-    spokes = np.array([words[0], [0, 0], words[1]])
-    traces.append(backdrop(spokes, "lines", line={"color": NEUTRAL, "width": 2}))
-    tips = word_markers(words, names, styles, 100 / reach, outwards=False)
-    figure = framed([*traces, tips], 380)
+    markers = [class_marker(style, size=6, opacity=0.7) for style in styles]
+    # Among many classes, two can share a colour.
+    if markers[0]["color"] == markers[1]["color"]:
+        markers[1]["color"] = NEUTRAL
+    traces = [
+        *(scatter(plane.points[plane.sides == c], "markers", marker=markers[c]) for c in (0, 1)),
+        scatter([words[0], [0, 0], words[1]], "lines", line={"color": NEUTRAL, "width": 2}),
+        word_markers(words, names, styles, 100 / reach),
+    ]
+    figure = framed(traces, 380)
     if abs(plane.border) < 3 * reach:
         figure.add_vline(plane.border, line={"color": NEUTRAL, "dash": "dash"})
     return figure.update_xaxes(visible=False).update_yaxes(visible=False, scaleanchor="x")
@@ -140,23 +120,16 @@ def refits_figure(refits: Sequence[Refit], original: Estimate, lengths: Sequence
     """The held-out error at each length, with the original layer's interval as a band."""
     places = sorted(lengths)
     refits = sorted(refits, key=lambda refit: refit.length)
-    mean, low, high = np.array([[r.error.mean, r.error.low, r.error.high] for r in refits]).T
-    ends = [-0.4, len(places) - 0.6]
-    band = np.c_[[*ends, *ends[::-1]], np.repeat([original.low, original.high], 2)]
+    ends, errors = [-0.4, len(places) - 0.6], [refit.error for refit in refits]
     traces = [
-        backdrop(
-            band, "none", fill="toself", fillcolor=translucent(NEUTRAL, 0.25), showlegend=False
-        ),
-        backdrop(
-            np.c_[ends, [original.mean] * 2], "lines", name="the original", line_color=NEUTRAL
-        ),
+        band(ends, [original.low] * 2, [original.high] * 2, NEUTRAL, 0.25),
+        scatter(np.c_[ends, [original.mean] * 2], "lines", name="the original", line_color=NEUTRAL),
         go.Scatter(
+            estimated("y", errors),
             x=[places.index(refit.length) for refit in refits],
-            y=mean,
             name="a new code",
             mode="lines+markers",
             line_color=ACCENT,
-            error_y={"array": high - mean, "arrayminus": mean - low},
             hovertemplate="%{y:.1%}<extra></extra>",
         ),
     ]

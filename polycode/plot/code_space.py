@@ -11,14 +11,12 @@ import plotly.graph_objects as go
 
 from polycode.arrays import Floats
 from polycode.estimators.ordinal import PolycodeOrdinalRegressor
-from polycode.plot.classes import drawn_rows, regions_trace, row_traces, styles_of, titled
 from polycode.plot.code_words import words_figure
 from polycode.plot.fitted import FittedModel, LabelledTable, class_names
-from polycode.plot.planes import grid_points
+from polycode.plot.palette import styles_of
+from polycode.plot.parts import Grid, titled
 from polycode.plot.projection import project_code
 from polycode.tables import indexed_by_name
-
-_GRID_SIDE = 260
 
 
 def plot_code_space(
@@ -72,11 +70,11 @@ def _bare(words: Floats, names: Sequence[str], styles: Sequence[int]) -> go.Figu
 
 
 def _with_rows(fitted: FittedModel, table: LabelledTable) -> go.Figure:
-    predictor, (drawn, which) = fitted.predictor, drawn_rows(table)
+    predictor = fitted.predictor
     code, solved = predictor.code_book_, getattr(predictor, "model_", None)
     projection, length = project_code(code), code.shape[1]
     words = projection(code)
-    places = projection(np.asarray(predictor.transform(fitted.inputs(table.rows(drawn)))))
+    places = projection(np.asarray(predictor.transform(fitted.inputs(table.rows()))))
     longest = np.abs(words).max() or 1.0
     reach = 1.1 * max(np.quantile(np.abs(places), 0.99), 1.1 * longest)
     notes = ["The large markers are the code words, and each row is drawn where f puts it."]
@@ -91,30 +89,27 @@ def _with_rows(fitted: FittedModel, table: LabelledTable) -> go.Figure:
     if outside := np.count_nonzero(np.abs(places).max(axis=1) > reach):
         notes.append(f"Of the rows, {outside} {'is' if outside == 1 else 'are'} out of view.")
 
-    styles = styles_of(table.names)[: len(words)]
-    traces: list[Any] = row_traces(table, drawn, places, fitted.winners(table.rows(drawn)))
+    styles, traces = table.styles[: len(words)], table.traces(places, fitted.winners(table.rows()))
     if length <= 2 and solved is not None:
-        side = np.linspace(-reach, reach, _GRID_SIDE)
-        points = grid_points(side, side)[:, :length]
-        traces.insert(0, regions_trace(side, side, solved.scores_at(points).argmax(axis=1), styles))
-    marked = words_figure(stretch * words, fitted.names, styles, reach=reach)
+        grid = Grid(*[np.linspace(-reach, reach, 260)] * 2)
+        winners = solved.scores_at(grid.points[:, :length]).argmax(axis=1)
+        traces.insert(0, grid.regions(winners, styles))
+    marked = words_figure(stretch * words, fitted.names, styles, reach)
     figure = go.Figure([*traces, *marked.update_traces(showlegend=False).data], marked.layout)
-    return titled(figure, "Code space", *notes, projection.note(), which)
+    return titled(figure, "Code space", *notes, projection.note(), table.note)
 
 
 def _on_one_scale(fitted: FittedModel, X: Any, y: Any) -> go.Figure:
     if X is None:
         raise ValueError("An ordinal model has no code words, so it needs rows to draw.")
     table = LabelledTable.of(fitted, X, y)
-    drawn, which = drawn_rows(table)
-    rows = table.rows(drawn)
-    heights = np.random.default_rng(0).random(len(drawn))
+    rows, heights = table.rows(), np.random.default_rng(0).random(len(table.drawn))
     places = np.c_[fitted.predictor.decision_function(fitted.encoded(rows)), heights]
-    figure = go.Figure(row_traces(table, drawn, places, fitted.winners(rows)))
+    figure = go.Figure(table.traces(places, fitted.winners(rows)))
     for threshold in filter(np.isfinite, fitted.predictor.thresholds_):
         figure.add_vline(threshold, line_dash="dot", line_width=1, opacity=0.7)
     note = (
         "This model gives each row one number, and the dotted thresholds part the levels. The "
         "rows are spread upwards only to show them all."
     )
-    return titled(figure, "Code space", note, which).update_yaxes(visible=False)
+    return titled(figure, "Code space", note, table.note).update_yaxes(visible=False)

@@ -8,20 +8,25 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
 from polycode.arrays import Bools, Floats, Ints
 from polycode.checks import listed
-from polycode.codes.likeness import best_classes
+from polycode.codes.likeness import best_classes, representative_rows
 from polycode.estimators.base import CodeEstimator, CodeRanker
 from polycode.estimators.code_map import CodeMap
 from polycode.estimators.inputs.grades import checked_grades, column_names
 from polycode.estimators.inputs.rows import checked_rows, dense_rows
 from polycode.estimators.ordinal import PolycodeOrdinalRegressor
 from polycode.names import name_of
+from polycode.plot.palette import class_marker, styles_of
+from polycode.plot.parts import Trace, scatter, shown
 from polycode.tables import as_pandas
+
+MOST_DRAWN = 4000
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,13 +121,14 @@ class LabelledTable:
     """`names` are the model's classes, and then any others that `y` has.
 
     `own`, (m, n_names), marks a row's class, or each of its best classes. A class that is
-    never the best has as `kin` the rows that give it its highest grade.
+    never the best has as `kin` the rows that give it its highest grade. Not all rows are `drawn`.
     """
 
     X: Any
     names: list[str]
     own: Bools
     kin: Bools
+    drawn: Ints
 
     @classmethod
     def of(cls, model: FittedModel, X: Any, y: Any, *, is_raw: bool = False) -> LabelledTable:
@@ -152,10 +158,45 @@ class LabelledTable:
         own, kin = np.zeros((2, X.shape[0], len(names)), dtype=bool)
         places = pd.Index(names).get_indexer(given)
         own[:, places], kin[:, places] = belongs, is_kin
-        return cls(X, names, own, kin)
+        return cls(X, names, own, kin, representative_rows(1.0 * own, MOST_DRAWN))
 
-    def rows(self, chosen: Ints) -> Any:
+    @cached_property
+    def styles(self) -> list[int]:
+        return styles_of(self.names)
+
+    @property
+    def note(self) -> str:
+        n_rows, n_drawn = len(self.own), len(self.drawn)
+        return f"Of the {n_rows:,} rows, {n_drawn:,} are drawn." if n_drawn < n_rows else ""
+
+    def rows(self, chosen: Ints | None = None) -> Any:
+        """By default, those that are drawn."""
+        chosen = self.drawn if chosen is None else chosen
         return self.X.iloc[chosen] if isinstance(self.X, pd.DataFrame) else self.X[chosen]
+
+    def labelled(self, winners: Ints) -> tuple[Ints, NDArray[Any]]:
+        """Each drawn row's class or -1, and its hover text. Its winner goes before its others."""
+        own, names = self.own[self.drawn], [shown(name, 60) for name in self.names]
+        labels = np.where(own[range(len(own)), winners], winners, own.argmax(axis=1))
+        texts = [
+            f"Row {row}: {names[label]}, taken for {names[winner]}"
+            for row, label, winner in zip(self.drawn, labels, winners, strict=True)
+        ]
+        return np.where(own.any(axis=1), labels, -1), np.array(texts, dtype=object)
+
+    def traces(self, places: Floats, winners: Ints, *, rings_errors: bool = True) -> list[Trace]:
+        """One for each class, even with no rows, so that the legend names them all."""
+        (labels, texts), size, traces = self.labelled(winners), 5 if len(places) > 800 else 8, []
+        for c in np.argsort(self.styles):
+            own = labels == c
+            marker = class_marker(self.styles[c], size=size, line={"color": "white", "width": 0.6})
+            points = places[own] if own.any() else [None, None]
+            named = {"name": shown(self.names[c], 60), "showlegend": True}
+            traces.append(scatter(points, "markers", marker=marker, text=texts[own], **named))
+        if rings_errors and len(wrong := places[(labels >= 0) & (labels != winners)]):
+            ring = {"symbol": "circle-open", "color": "#31333f", "size": size + 6, "opacity": 0.6}
+            traces.append(scatter(wrong, "markers", name="predicted wrongly", marker=ring))
+        return traces
 
 
 def raw_rows(X: Any) -> Any:

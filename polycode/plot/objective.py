@@ -7,9 +7,9 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from polycode.plot.classes import titled
 from polycode.plot.fitted import FittedModel
 from polycode.plot.palette import NEUTRAL, STEP_COLOURS
+from polycode.plot.parts import titled
 from polycode.solver.steps import Step, StepKind
 
 _MEANING = "J adds up the size of f, the size of the code words, and the penalty for errors."
@@ -49,7 +49,7 @@ def plot_objective(model: Any) -> go.Figure:
         )
     last = go.Scatter(x=[0], y=[estimator.objective_], mode="markers", name="J", marker_size=12)
     note = f"This model has kept only its last J, which is {estimator.objective_:.4g}."
-    figure = titled(go.Figure(last), "The cost J", _MEANING, note, height=260)
+    figure = titled(last, "The cost J", _MEANING, note, height=260)
     return figure.update_xaxes(visible=False).update_yaxes(title="cost (J)")
 
 
@@ -70,19 +70,15 @@ def needs_log_scale(costs: Sequence[float]) -> bool:
 
 def _steps(trace: Sequence[Step]) -> go.Figure:
     costs = [step.objective.total for step in trace]
-    traces, is_log = cost_traces(costs, [step.kind for step in trace]), needs_log_scale(costs)
+    traces = cost_traces(costs, [step.kind for step in trace])
     meaning = "J is the slack less the margin." if trace[-1].objective.margin else _MEANING
     fall = f"It went from {costs[0]:.4g} to {costs[-1]:.4g}."
-    figure = titled(go.Figure(traces), "The cost J at each step", meaning, fall, height=360)
-    scale = {
-        "type": "log",
-        "title": "cost (J), on a logarithmic scale",
-        "dtick": "D2",
-        "minorloglabels": "complete",
-    }
-    return figure.update_xaxes(title="step").update_yaxes(
-        scale if is_log else {"title": "cost (J)"}
-    )
+    figure = titled(traces, "The cost J at each step", meaning, fall, height=360)
+    figure.update_xaxes(title="step").update_yaxes(title="cost (J)")
+    if needs_log_scale(costs):
+        title = "cost (J), on a logarithmic scale"
+        figure.update_yaxes(title=title, type="log", dtick="D2", minorloglabels="complete")
+    return figure
 
 
 def _families(families: Mapping[str, Mapping[str, float]]) -> go.Figure:
@@ -97,6 +93,6 @@ def _families(families: Mapping[str, Mapping[str, float]]) -> go.Figure:
         "A tuned model blends several fits, so it has no single cost J. It weighed them by their "
         "log loss on held-out rows, where lower is better."
     )
-    figure = titled(go.Figure(bars), "The fits behind a tuned model", note, height=280)
+    figure = titled(bars, "The fits behind a tuned model", note, height=280)
     figure.update_layout(showlegend=False).update_yaxes(autorange="reversed")
     return figure.update_xaxes(title="log loss in cross-validation")

@@ -1,5 +1,10 @@
 """One colour and one marker for each class, everywhere."""
 
+from collections.abc import Sequence
+from typing import Any
+
+from polycode.names import in_natural_order
+
 # Adapted from the colour-blind safe sets of Okabe and Ito and of Paul Tol, to show on white and on
 # near black. Ten colours and seven markers share no factor, so no pair repeats within 70 classes.
 _COLOURS = (
@@ -17,19 +22,33 @@ CHANGES = ("#0b6fd0", _COLOURS[5])
 STEP_COLOURS = {"embedding": "#5b6ee1", "code": "#d1568f", "joint": "#9662b8"}
 
 
-def class_style(number: int) -> dict[str, str]:
+def styles_of(names: Sequence[str]) -> list[int]:
+    """Each class's place in the palette, as the app gives it to a table's classes."""
+    places = {name: place for place, name in enumerate(in_natural_order(names))}
+    return [places[name] for name in names]
+
+
+def colour_of(style: int) -> str:
+    return _COLOURS[style % N_COLOURS]
+
+
+def class_style(style: int) -> dict[str, str]:
     """A colour, and the name of a Plotly marker."""
-    return {"colour": _COLOURS[number % len(_COLOURS)], "marker": MARKERS[number % len(MARKERS)]}
+    return {"colour": colour_of(style), "marker": MARKERS[style % len(MARKERS)]}
 
 
-def series_style(number: int) -> dict[str, str]:
+def class_marker(style: int, **look: Any) -> dict[str, Any]:
+    """The same, as Plotly takes them."""
+    return {"color": colour_of(style), "symbol": class_style(style)["marker"], **look}
+
+
+def series_colour(number: int) -> str:
     """For things that are not classes. It starts from the end, which few classes reach."""
-    colour = _COLOURS[(9, 5, 8, 7, 4, 6)[number % 6]]
-    return {"colour": colour, "marker": MARKERS[number % len(MARKERS)]}
+    return _COLOURS[(9, 5, 8, 7, 4, 6)[number % 6]]
 
 
 # For a chart with one series, or for ours among others.
-ACCENT = series_style(0)["colour"]
+ACCENT = series_colour(0)
 
 
 def translucent(colour: str, alpha: float) -> str:
@@ -37,7 +56,7 @@ def translucent(colour: str, alpha: float) -> str:
     return f"rgba({red},{green},{blue},{alpha})"
 
 
-def tint(colour: str, share: float) -> str:
-    """Mixed with near white. Dark text reads on such cells in either theme."""
-    channels = (round(244 + share * (value - 244)) for value in bytes.fromhex(colour[1:]))
-    return f"#{bytes(channels).hex()}"
+def tint(colour: str, share: float, paper: str = "#f4f4f4") -> str:
+    """Mixed with the `paper`. On near white, dark text reads in either theme."""
+    channels = zip(bytes.fromhex(colour[1:]), bytes.fromhex(paper[1:]), strict=True)
+    return "#" + bytes(round(base + share * (ink - base)) for ink, base in channels).hex()

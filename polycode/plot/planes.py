@@ -14,9 +14,7 @@ from polycode.scenes.sources import MISSING_CLASS
 
 # The widest and the tallest that a picture of input space can be, as width over height.
 _WIDEST, _TALLEST = 1.5, 0.95
-_GRID_POINTS = 20_000
 _SHRINKAGE = 0.02
-_PRINCIPAL_AXES = ("principal axis 1", "principal axis 2")
 _EMPTY_CANVAS = np.array([[-3.0, -3.0], [3.0, 3.0]])
 
 
@@ -24,18 +22,25 @@ _EMPTY_CANVAS = np.array([[-3.0, -3.0], [3.0, 3.0]])
 class InputPlane:
     """The points origin + a axes[0] + b axes[1]. `positions` holds the (a, b) of each row.
 
-    `focus` has the two corners of what must be in view, and `units` the lengths of a and b that are
-    drawn equally long. `note` says what the picture leaves out.
+    `focus` has the two corners of what must be in view. `note` says what the picture leaves out.
+    If it `may_stretch`, as where a and b are features, they need not be drawn to one scale.
     """
 
     origin: Floats
     axes: Floats
     positions: Floats
     focus: Floats
-    units: Floats
     titles: tuple[str, ...]
     note: str = ""
-    n_points: int = _GRID_POINTS
+    may_stretch: bool = False
+    n_points: int = 20_000
+
+    @property
+    def units(self) -> Floats:
+        """The lengths of a and b that are drawn equally long. Unlike spreads each fill a side."""
+        sides = np.ptp(self.focus, axis=0)
+        is_stretched = self.may_stretch and sides.max() >= 3 * sides.min()
+        return sides / sides.max() if is_stretched else np.ones(2)
 
     @property
     def box(self) -> Floats:
@@ -66,7 +71,10 @@ def scene_plane(scene: Scene) -> InputPlane:
     rows, settings = scene.rows, scene.settings
     if settings.data == MISSING_CLASS:
         centres = np.reshape([settings.centres, settings.suggested().centres], (-1, 2))
-        return _plane_around(rows, centres, max(3.8 * settings.spread, 0.95))
+        room = max(3.8 * settings.spread, 0.95)
+        focus = np.array([centres.min(axis=0) - room, centres.max(axis=0) + room])
+        # The fit is waited for whole, so its grid is coarser.
+        return replace(input_plane(rows), focus=focus, may_stretch=False, n_points=14_000)
     features = (settings.across - 1, settings.up - 1)
     sliced = len({*features} & {*range(rows.X.shape[1])}) == 2
     return input_plane(rows, features if sliced else None)
@@ -76,15 +84,10 @@ def input_plane(rows: LabelledRows, features: tuple[int, int] | None = None) -> 
     """Two features as they are, a slice along two features, or else a plane that is chosen."""
     X = rows.X
     if X.shape[1] == 2:
-        canvas = canvas_of(rows)
-        return InputPlane(np.zeros(2), np.eye(2), X, canvas, _units(canvas), rows.feature_names)
+        return InputPlane(np.zeros(2), np.eye(2), X, canvas_of(rows), rows.feature_names, "", True)
     chosen = None if features else _discriminant_plane(rows)
     plane = chosen or plane_through(X, rows.feature_names, features)
-    if len(X) == 0:
-        return plane
-    focus = _around(without_strays(plane.positions))
-    is_sliced = not chosen and plane.titles != _PRINCIPAL_AXES
-    return replace(plane, focus=focus, units=_units(focus) if is_sliced else plane.units)
+    return replace(plane, focus=_around(without_strays(plane.positions))) if len(X) else plane
 
 
 def _discriminant_plane(rows: LabelledRows) -> InputPlane | None:
@@ -104,45 +107,40 @@ def _discriminant_plane(rows: LabelledRows) -> InputPlane | None:
     projection = whiten @ directions[:2].T
     # The slice passes as near as it can to the rows that are drawn at each of its points.
     axes = np.linalg.lstsq(Z @ projection, training.X - standardise.mean, rcond=None)[0]
-    kept = np.sum(strengths[:2] ** 2) / np.sum(strengths**2)
-    note = (
-        f"The colours show a slice through {n_features} features, keeping {kept:.0%} of the "
-        "spread between classes."
-    )
     positions, titles = standardise(rows.X) @ projection, ("discriminant 1", "discriminant 2")
-    return InputPlane(
-        standardise.mean, axes, positions, _around(positions), np.ones(2), titles, note
-    )
+    note = _kept(strengths, n_features, "spread between classes")
+    return InputPlane(standardise.mean, axes, positions, _around(positions), titles, note)
 
 
 def plane_through(
-    X: Floats, names: Sequence[str], features: tuple[int, int] | None = None
+    X: Floats, names: Sequence[str], features: Sequence[int] | None = None
 ) -> InputPlane:
     """A slice along two features, or else the principal plane."""
     n_features = X.shape[1]
     sample = X if len(X) else np.zeros((1, n_features))
     standardise = Standardiser.fit(sample)
     scale = np.where(np.isfinite(standardise.scale), standardise.scale, 1.0)
-    if len(X) < 3 or standardise.n_varying < 2:
+    if n_features == 2 or len(X) < 3 or standardise.n_varying < 2:
         features = features or (0, 1)
-    if features is not None:
+    if features:
         axes = np.eye(n_features)[list(features)]
         origin = np.median(sample, axis=0) * ~axes.any(axis=0)
         titles = tuple(names[feature] for feature in features)
         note = "The colours show a slice, with the other features at their medians."
-        focus = _around(sample @ axes.T)
-        return InputPlane(origin, axes, X @ axes.T, focus, _units(focus), titles, note)
+        note = note if n_features > 2 else ""
+        return InputPlane(origin, axes, X @ axes.T, _around(sample @ axes.T), titles, note, True)
     Z = standardise(X)
     _, strengths, directions = np.linalg.svd(Z, full_matrices=False)
+    axes, positions = directions[:2] * scale, Z @ directions[:2].T
+    titles = "principal axis 1", "principal axis 2"
+    note = _kept(strengths, n_features, "variance")
+    return InputPlane(standardise.mean, axes, positions, _around(positions), titles, note)
+
+
+def _kept(strengths: Floats, n_features: int, what: str) -> str:
     kept = np.sum(strengths[:2] ** 2) / np.sum(strengths**2)
-    positions = Z @ directions[:2].T
-    note = (
-        f"The colours show a slice through {n_features} features, keeping {kept:.0%} of the "
-        "variance."
-    )
-    titles, axes = _PRINCIPAL_AXES, directions[:2] * scale
-    return InputPlane(
-        standardise.mean, axes, positions, _around(positions), np.ones(2), titles, note
+    return (
+        f"The colours show a slice through {n_features} features, keeping {kept:.0%} of the {what}."
     )
 
 
@@ -171,22 +169,7 @@ def without_strays(points: Floats) -> Floats:
     return points[is_near] if len(points) >= 20 else points
 
 
-def _plane_around(rows: LabelledRows, points: Floats, room: float) -> InputPlane:
-    """Two features as they are, with `room` around the points."""
-    focus = np.array([points.min(axis=0) - room, points.max(axis=0) + room])
-    # The fit is waited for whole, so its grid is coarser.
-    return InputPlane(
-        np.zeros(2), np.eye(2), rows.X, focus, np.ones(2), rows.feature_names, n_points=14_000
-    )
-
-
 def _around(points: Floats) -> Floats:
     low, high = points.min(axis=0), points.max(axis=0)
     room = np.where(high > low, 0.05 * (high - low), np.maximum(0.1 * np.abs(low), 1))
     return np.array([low - room, high + room])
-
-
-def _units(focus: Floats) -> Floats:
-    """Features of like spread are drawn to one scale. Others each fill their own side."""
-    sides = np.ptp(focus, axis=0)
-    return np.ones(2) if sides.max() < 3 * sides.min() else sides / sides.max()

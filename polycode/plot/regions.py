@@ -8,12 +8,10 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from polycode.arrays import Floats
 from polycode.checks import listed
-from polycode.plot.classes import drawn_rows, regions_trace, row_traces, styles_of, titled
 from polycode.plot.fitted import FittedModel, LabelledTable, class_names
-from polycode.plot.frame import shown
-from polycode.plot.palette import SIGNS, class_style, tint
+from polycode.plot.palette import SIGNS, colour_of, tint
+from polycode.plot.parts import Trace, shown, titled
 from polycode.plot.table_plane import TablePlane, table_plane
 from polycode.solver.model import margins
 
@@ -43,9 +41,8 @@ def plot_decision_regions(
     fitted = FittedModel.of(model)
     table = LabelledTable.of(fitted, X, y)
     view = table_plane(fitted, table.X, features)
-    styles = styles_of(table.names)[: len(fitted.names)]
-    winners = view.model.winners(view.grid)
-    regions = regions_trace(view.across, view.up, winners, styles)
+    winners, styles = view.model.winners(view.rows), table.styles[: len(fitted.names)]
+    regions = view.grid.regions(winners, styles)
     absent = [f"“{fitted.names[c]}”" for c in np.setdiff1d(range(len(styles)), winners)]
     note = f"There is no region here for {listed(absent, 4)}." if absent else ""
     return _figure(fitted, table, view, regions, "Where the model predicts each class", note)
@@ -82,72 +79,47 @@ def plot_confidence(
         known = listed(map(repr, fitted.names), 8)
         raise ValueError(f"The model has no class {of!r}. Its classes are {known}.")
     view = table_plane(fitted, table.X, features)
-    probabilities = view.model.probabilities(view.grid)
-    values = view.model.scores(view.grid) if probabilities is None else probabilities
+    probabilities = view.model.probabilities(view.rows)
+    values = view.model.scores(view.rows) if probabilities is None else probabilities
     if name is None:
         chosen, whose, colour = values.argmax(axis=1), "the predicted class", SIGNS[1]
     else:
         chosen, whose = np.full(len(values), fitted.names.index(name)), f"“{name}”"
-        colour = class_style(styles_of(table.names)[chosen[0]])["colour"]
+        colour = colour_of(table.styles[chosen[0]])
 
-    if probabilities is None:
-        leads = margins(values, chosen)
-        # Far from the rows a margin grows without end, and would leave all else pale.
-        reach = float(np.quantile(np.abs(leads), 0.6)) or 1.0
-        field = _field(view, leads, "margin")
-        scale = [tint(SIGNS[0], 0.4), "#ffffff", tint(colour, 0.75)]
-        field.update(zmin=-reach, zmax=reach, colorscale=scale)
-        meaning = "A class's margin is its score less the best other score. Above 0, it wins."
-        figure = _figure(fitted, table, view, field, f"The margin of {whose}", meaning)
-        return figure if name is None else figure.add_trace(_boundary(field))
-    field = _field(view, values[range(len(values)), chosen], "probability")
-    field.update(zmin=0, zmax=1, colorscale=["#ffffff", tint(colour, 0.7)])
-    return _figure(fitted, table, view, field, f"The probability that the model gives {whose}")
+    def drawn(values: Any, meaning: str, title: str, note: str = "", **scale: Any) -> go.Figure:
+        bar = {"title": meaning, "y": 0, "yanchor": "bottom", "len": 0.36, "thickness": 14}
+        hover = f"{meaning} %{{z:.2f}}<extra></extra>"
+        field = view.grid.field("heatmap", values, colorbar=bar, hovertemplate=hover, **scale)
+        # The colour bar stands below the legend.
+        return _figure(fitted, table, view, field, title, note).update_layout(legend_maxheight=0.6)
 
-
-def _field(view: TablePlane, values: Floats, meaning: str) -> go.Heatmap:
-    bar = {"title": meaning, "x": 1.02, "y": 0, "yanchor": "bottom", "len": 0.36, "thickness": 14}
-    return go.Heatmap(
-        x=view.across,
-        y=view.up,
-        z=values.reshape(len(view.up), len(view.across)).astype(np.float32),
-        colorbar=bar,
-        hovertemplate=f"{meaning} %{{z:.2f}}<extra></extra>",
-    )
-
-
-def _boundary(field: go.Heatmap) -> go.Contour:
-    return go.Contour(
-        x=field.x,
-        y=field.y,
-        z=field.z,
-        contours={"start": 0, "end": 0, "size": 1, "coloring": "none"},
-        line={"color": "#31333f", "width": 1.5},
-        name="margin 0",
-        hoverinfo="skip",
-    )
+    if probabilities is not None:
+        own, scale = values[range(len(values)), chosen], ["#ffffff", tint(colour, 0.7)]
+        title = f"The probability that the model gives {whose}"
+        return drawn(own, "probability", title, zmin=0, zmax=1, colorscale=scale)
+    leads, scale = margins(values, chosen), [tint(SIGNS[0], 0.4), "#ffffff", tint(colour, 0.75)]
+    # Far from the rows a margin grows without end, and would leave all else pale.
+    reach = float(np.quantile(np.abs(leads), 0.6)) or 1.0
+    title = f"The margin of {whose}"
+    note = "A class's margin is its score less the best other score. Above 0, it wins."
+    figure = drawn(leads, "margin", title, note, zmin=-reach, zmax=reach, colorscale=scale)
+    boundary = view.grid.level(leads, 0, color="#31333f", width=1.5) | {"name": "margin 0"}
+    return figure if name is None else figure.add_trace(boundary)
 
 
 def _figure(
-    model: FittedModel,
-    table: LabelledTable,
-    view: TablePlane,
-    background: go.Heatmap,
-    title: str,
-    meaning: str = "",
+    model: FittedModel, table: LabelledTable, view: TablePlane, field: Trace, title: str, note: str
 ) -> go.Figure:
-    plane, (drawn, which) = view.plane, drawn_rows(table)
-    rows = row_traces(table, drawn, plane.positions[drawn], model.winners(table.rows(drawn)))
+    plane, is_a_line = view.plane, not view.plane.titles[1]
+    rows = table.traces(plane.positions[table.drawn], model.winners(table.rows()))
     caveat = ""
-    if plane.note and not view.is_a_line:
+    if plane.note and not is_a_line:
         caveat = "A row can lie off the slice, so its own prediction can differ from the colour."
-    figure = titled(go.Figure([background, *rows]), title, meaning, plane.note, caveat, which)
+    figure = titled([field, *rows], title, note, plane.note, caveat, table.note)
     updates = figure.update_xaxes, figure.update_yaxes
     for update, name, ends in zip(updates, plane.titles, plane.focus.T, strict=True):
         update(title=shown(name, 60), range=ends.tolist(), constrain="domain", visible=bool(name))
-    if np.all(plane.units == 1) and not view.is_a_line:
+    if np.all(plane.units == 1) and not is_a_line:
         figure.update_yaxes(scaleanchor="x")
-    if background.showscale is None:
-        # The colour bar stands below it.
-        figure.update_layout(legend_maxheight=0.6)
     return figure

@@ -14,8 +14,7 @@ import plotly.graph_objects as go
 
 from polycode.arrays import Floats
 from polycode.plot.code_words import uncrowded
-
-Trace = dict[str, Any]
+from polycode.plot.parts import Trace
 
 _FONT = "Helvetica, Arial, 'Liberation Sans', sans-serif"
 # All in pixels.
@@ -28,11 +27,6 @@ _LETTER = 0.5
 class Theme(NamedTuple):
     text: str
     paper: str
-
-    def tint(self, colour: str, share: float) -> str:
-        """Opaque, because Plotly paints each band of a contour over the one before."""
-        ink, paper = (np.array([*bytes.fromhex(one[1:])]) for one in (colour, self.paper))
-        return "#" + np.rint(paper + share * (ink - paper)).astype(np.uint8).tobytes().hex()
 
 
 LIGHT, DARK = Theme("#31333f", "#ffffff"), Theme("#fafafa", "#0e1117")

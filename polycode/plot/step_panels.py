@@ -15,16 +15,17 @@ from polycode.arrays import Floats, dense
 from polycode.checks import listed
 from polycode.data.errors import DataError
 from polycode.plot.objective import cost_traces, needs_log_scale
-from polycode.plot.palette import NEUTRAL, SIGNS, translucent
+from polycode.plot.palette import NEUTRAL, SIGNS, tint, translucent
+from polycode.plot.parts import TIE, Grid, Trace, scatter, strokes
 from polycode.plot.planes import InputPlane, scene_plane, without_strays
 from polycode.plot.projection import project_code
-from polycode.plot.sheet import Panel, Theme, Trace
-from polycode.plot.step_marks import TIE, ClassMarks, Grid, class_margins, scatter, strokes
+from polycode.plot.sheet import Panel, Theme
+from polycode.plot.step_marks import ClassMarks, class_margins
 from polycode.scenes.sources import MISSING_CLASS
 from polycode.scenes.step_file import StepRecord
 from polycode.solver.model import Model
 
-_CODE_GRID, _THUMBNAILS = 141, 6
+_CODE_GRID, _THUMBNAILS = (141, 141), 6
 _RIVALS = {
     "one-vs-rest": "One-vs-rest",
     "one-vs-one": "One-vs-one",
@@ -51,8 +52,7 @@ class StepPanels:
 
     @cached_property
     def missing(self) -> list[int]:
-        settings = self.record.scene.settings
-        return [*settings.missing] if self._is_figure_2 else []
+        return [*self.record.scene.settings.missing] if self._is_figure_2 else []
 
     @cached_property
     def marks(self) -> ClassMarks:
@@ -95,7 +95,8 @@ class StepPanels:
         step = next((one for one in (0.25, 0.5, 1, 2, 5, 10, 20) if 5 * one >= reach), 50)
         low, high = -4 * step if chosen else step, 4 * step
         shades = [(0, 0), (0.499, 0.14), (0.501, 0.28), (1, 0.6)] if chosen else [(0, 0), (1, 0.5)]
-        scale = [[place, self.theme.tint(colour, share)] for place, share in shades]
+        # Opaque, because Plotly paints each band of a contour over the one before.
+        scale = [[place, tint(colour, share, self.theme.paper)] for place, share in shades]
         field = self._bands(values, low, high, step, scale, "margin")
         note = "The margin is its score less the best other. It is not a probability."
         layers = [field, *self.marks.regions(self._grid, margins, fill=0)]
@@ -125,14 +126,13 @@ class StepPanels:
         if (rival := self.record.history.rival) is None:
             raise DataError("No classic method was on show at this step.")
         wins = self._on_grid(rival.winners)[:, None] == range(len(self.marks.names))
-        layers = self.marks.regions(
-            self._grid, (2 * wins - 1) * self._on_grid(rival.leads)[:, None]
-        )
-        notes = []
+        margins = (2 * wins - 1) * self._on_grid(rival.leads)[:, None]
+        layers, notes = self.marks.regions(self._grid, margins), []
+        shade = translucent(NEUTRAL, 0.25)
         for kind, values in rival.doubts.items():
             dash, meaning = _DOUBTS[kind]
             line = {"color": self.theme.text, "width": 1.8, "dash": dash}
-            if area := self._grid.area(self._on_grid(values), translucent(NEUTRAL, 0.25), line):
+            if area := self._grid.area(self._on_grid(values), shade, line=line):
                 layers += area
                 notes.append(meaning)
         return self._of_inputs(_RIVALS[rival.name], layers, None, " ".join(notes))
@@ -156,15 +156,11 @@ class StepPanels:
             places[:, 1] = half * np.random.default_rng(0).uniform(-0.5, 0.5, len(places))
             notes.append("The points are spread upwards only to show them all.")
         if length <= 2:
-            grid = Grid(
-                *(np.linspace(at - 1.6 * half, at + 1.6 * half, _CODE_GRID) for at in middle)
-            )
+            grid = Grid.over([middle - 1.6 * half, middle + 1.6 * half], _CODE_GRID)
             margins = class_margins(model.scores_at(grid.points[:, :length]))
-            faint = translucent(self.theme.text, 0.45)
+            faint = {"color": translucent(self.theme.text, 0.45), "width": 0.8, "dash": "4px,3px"}
             layers = marks.regions(grid, margins, fill=0.13)
-            layers.append(
-                grid.level(margins.max(axis=1), 1, color=faint, width=0.8, dash="4px,3px")
-            )
+            layers.append(grid.level(margins.max(axis=1), 1, **faint))
             notes.append("The dashed lines are at margin 1.")
         if self.bend and length > 1:
             layers.append(self._mesh(project(self._embedded_grid)))
@@ -192,22 +188,19 @@ class StepPanels:
             learner = batch.take(np.array([j]))
             values = dense(learner.values(self._plane.grid())).reshape(up, across)[::3, ::3]
             full = float(np.abs(values).max()) or 1.0
-            grid = Grid(*map(np.linspace, (0, top - tall), (1, top), values.shape[::-1]))
+            grid = Grid.over([(0, top - tall), (1, top)], values.shape[::-1])
             look = {"zmin": -full, "zmax": full, "colorscale": self._signs, "zsmooth": "best"}
             push = 0.2 * project(model.weights[place]) / np.linalg.norm(model.weights[place])
             middle = np.array([1.3, top - tall / 2])
             tip, side = middle + push, 0.3 * push[::-1] * [1, -1]
             arrow = [middle - push, tip], [tip - 0.5 * push + side, tip, tip - 0.5 * push - side]
             traces += [
-                grid.contour(values, type="heatmap", **look),
+                grid.field("heatmap", values, **look),
                 strokes(arrow, color=self.theme.text, width=1.5),
                 _text(middle + np.array([0.27, 0]), f"{model.alpha[place]:.2f}"),
             ]
-        n_more, bottom = (
-            len(heaviest) - _THUMBNAILS,
-            -min(len(heaviest), _THUMBNAILS) * (tall + 0.12),
-        )
-        if n_more > 0 or not traces:
+        bottom = -min(len(heaviest), _THUMBNAILS) * (tall + 0.12)
+        if (n_more := len(heaviest) - _THUMBNAILS) > 0 or not traces:
             traces.append(_text([0, bottom - 0.1], f"and {n_more} more" if traces else "none yet"))
         focus = np.array([[0, bottom - 0.3], [2.3, 0]])
         return Panel("Embedding f", traces, focus=focus, is_column=True)
@@ -217,12 +210,8 @@ class StepPanels:
         traces = [one.to_plotly_json() for one in cost_traces(history.costs, history.kinds)]
         ends = max(min(history.costs), TIE), max(*history.costs, TIE)
         ticks = [float(f"{cost:.2g}") for cost in np.geomspace(*ends, 3)]
-        return Panel(
-            "The cost at each step",
-            traces,
-            ("step", "J"),
-            log_ticks=ticks if needs_log_scale(history.costs) else (),
-        )
+        log_ticks = ticks if needs_log_scale(history.costs) else []
+        return Panel("The cost at each step", traces, ("step", "J"), log_ticks=log_ticks)
 
     @property
     def _is_figure_2(self) -> bool:
@@ -230,8 +219,8 @@ class StepPanels:
 
     @property
     def _signs(self) -> list[str]:
-        tint = self.theme.tint
-        return [tint(SIGNS[0], 0.6), tint(NEUTRAL, 0.08), tint(SIGNS[1], 0.6)]
+        shades = (SIGNS[0], 0.6), (NEUTRAL, 0.08), (SIGNS[1], 0.6)
+        return [tint(*shade, self.theme.paper) for shade in shades]
 
     @cached_property
     def _plane(self) -> InputPlane:
@@ -239,7 +228,7 @@ class StepPanels:
 
     @cached_property
     def _grid(self) -> Grid:
-        return Grid(*map(np.linspace, *self._plane.box, self._plane.shape))
+        return Grid.over(self._plane.box, self._plane.shape)
 
     @cached_property
     def _embedded_grid(self) -> Floats:
@@ -292,14 +281,13 @@ class StepPanels:
     def _bands(
         self, values: Floats, low: float, high: float, step: float, scale: Any, meaning: str
     ) -> Trace:
-        return self._grid.contour(
+        return self._grid.field(
+            "contour",
             values,
             contours={"start": low, "end": high, "size": step},
             colorscale=scale,
             line={"width": 0},
-            showscale=True,
             colorbar={"thickness": 10, "outlinewidth": 0, "tickfont": {"size": 11}},
-            hoverinfo=None,
             hovertemplate=f"{meaning} %{{z:.2f}}<extra></extra>",
             name=meaning,
         )
@@ -343,4 +331,4 @@ def _far_out(places: Floats, corners: Floats) -> str:
 
 
 def _text(place: Any, text: str) -> Trace:
-    return scatter(np.array(place), "text", text=[text], textposition="middle right")
+    return scatter(place, "text", text=[text], textposition="middle right", hoverinfo="skip")

@@ -13,7 +13,8 @@ from polycode.arrays import Floats
 from polycode.checks import listed
 from polycode.data.errors import counted
 from polycode.plot.fitted import FittedModel, checked_table
-from polycode.plot.planes import InputPlane, grid_points, plane_through
+from polycode.plot.parts import Grid
+from polycode.plot.planes import InputPlane, plane_through
 
 _MOST_CODES = 12
 _GRID_POINTS, _MOST_CELLS = 60_000, 20_000_000
@@ -21,17 +22,12 @@ _GRID_POINTS, _MOST_CELLS = 60_000, 20_000_000
 
 @dataclass(frozen=True, eq=False)
 class TablePlane:
-    """`grid` has a row for each point of the picture, in the form that the `model` takes."""
+    """`rows` has one for each point of the `grid`, in the form that the `model` takes."""
 
     model: FittedModel
     plane: InputPlane
-    across: Floats
-    up: Floats
-    grid: Any
-
-    @property
-    def is_a_line(self) -> bool:
-        return not self.plane.titles[1]
+    grid: Grid
+    rows: Any
 
 
 def table_plane(model: FittedModel, X: Any, features: Sequence[Any] | None) -> TablePlane:
@@ -56,26 +52,22 @@ def table_plane(model: FittedModel, X: Any, features: Sequence[Any] | None) -> T
     plane = replace(plane, note=" ".join(filter(None, notes)))
 
     side = int(min(_GRID_POINTS, _MOST_CELLS / table.shape[1]) ** 0.5)
-    across, up = map(np.linspace, *plane.focus, (side, side if plane.titles[1] else 2))
-    points = grid_points(across, up)
-    values = dict(zip(varied, (plane.origin + points @ plane.axes).T, strict=True))
+    grid = Grid.over(plane.focus, (side, side if plane.titles[1] else 2))
+    points = plane.origin + grid.points @ plane.axes
+    values = dict(zip(varied, points.T, strict=True))
     columns = {
         c: values[c] if c in values else _commonest(table.iloc[:, c], len(points))
         for c in range(table.shape[1])
     }
-    grid = pd.DataFrame(columns).set_axis(table.columns, axis=1)
-    return TablePlane(model, plane, across, up, grid.to_numpy() if is_array else grid)
+    rows = pd.DataFrame(columns).set_axis(table.columns, axis=1)
+    return TablePlane(model, plane, grid, rows.to_numpy() if is_array else rows)
 
 
 def _plane(X: Floats, names: list[str], chosen: list[int]) -> InputPlane:
-    if len(names) > 2:
-        return plane_through(X, names, (chosen[0], chosen[1]) if chosen else None)
-    if len(names) == 2:
-        return replace(
-            plane_through(X, names, (chosen[0], chosen[1]) if chosen else (0, 1)), note=""
-        )
+    if len(names) > 1:
+        return plane_through(X, names, chosen)
     heights = np.random.default_rng(0).random(len(X))
-    plane = plane_through(np.c_[X, heights], [*names, ""], (0, 1))
+    plane = plane_through(np.c_[X, heights], [*names, ""])
     note = "There is one feature. The points are spread upwards only to show them all."
     return replace(plane, origin=np.zeros(1), axes=np.eye(2, 1), note=note)
 

@@ -10,8 +10,8 @@ import plotly.graph_objects as go
 from scipy.cluster.hierarchy import leaves_list, linkage
 
 from polycode.evaluation.inspection.beliefs import PairBelief
-from polycode.plot.frame import framed, named_ticks, shown
 from polycode.plot.palette import ACCENT, NEUTRAL, SIGNS, translucent
+from polycode.plot.parts import by_name, diagonal, framed, named_ticks, shown
 
 _MOST_PAIRS = 3000
 
@@ -31,9 +31,9 @@ def similarity_figure(similarity: pd.DataFrame) -> go.Figure:
         xgap=1,
         ygap=1,
     )
-    figure = framed([cells], int(np.clip(160 + 20 * len(table), 300, 760)))
-    ticks = {**named_ticks(table.index), "showgrid": False, "zeroline": False}
-    return figure.update_xaxes(ticks).update_yaxes(ticks, autorange="reversed")
+    height = int(np.clip(160 + 20 * len(table), 300, 760))
+    figure = by_name(cells, table.index, height, showgrid=False, **named_ticks(table.index))
+    return figure.update_yaxes(showgrid=False)
 
 
 def belief_figure(pairs: Sequence[PairBelief]) -> go.Figure:
@@ -46,26 +46,20 @@ def belief_figure(pairs: Sequence[PairBelief]) -> go.Figure:
         ("Confused, though described as far apart", far, SIGNS[1], "triangle-up"),
         ("Never confused, though described as alike", alike, SIGNS[0], "triangle-down"),
     ]
-    diagonal = {"color": NEUTRAL, "dash": "dot", "width": 1}
-    traces = [
-        go.Scatter(
-            x=[0, 1], y=[0, 1], mode="lines", line=diagonal, showlegend=False, hoverinfo="skip"
-        )
-    ]
     size = 9 if len(pairs) < 300 else 4
-    for name, own, colour, symbol in groups:
-        traces.append(
-            go.Scatter(
-                x=[pair.believed for pair in own],
-                y=[pair.found for pair in own],
-                text=[" and ".join(map(shown, pair.names)) for pair in own],
-                mode="markers",
-                marker={"color": colour, "symbol": symbol, "size": size + 3 * (colour != NEUTRAL)},
-                name=name,
-                hovertemplate="%{text}<extra></extra>",
-            )
+    dots = [
+        go.Scatter(
+            x=[pair.believed for pair in own],
+            y=[pair.found for pair in own],
+            text=[" and ".join(map(shown, pair.names)) for pair in own],
+            mode="markers",
+            marker={"color": colour, "symbol": symbol, "size": size + 3 * (colour != NEUTRAL)},
+            name=name,
+            hovertemplate="%{text}<extra></extra>",
         )
+        for name, own, colour, symbol in groups
+    ]
     ends = {"tickvals": [0.05, 0.95], "ticktext": ["unlike", "alike"], "range": [-0.04, 1.04]}
-    figure = framed(traces, 400, legend=True)
+    figure = framed([diagonal(showlegend=False), *dots], 400, legend=True)
     figure.update_xaxes(title="by the description", zeroline=False, **ends)
     return figure.update_yaxes(title="by the data", zeroline=False, showgrid=False, **ends)

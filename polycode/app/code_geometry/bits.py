@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -17,7 +18,7 @@ from polycode.data.code_table import NamedCode
 from polycode.data.errors import counted
 from polycode.evaluation.inspection.inspected_code import InspectedCode
 from polycode.lessons.bit_board import MOST_IN_TABLE, board_message
-from polycode.plot.decoding import distances_to_words, survival_figure
+from polycode.plot.code_charts import received_figure, survival_figure
 from polycode.stage.course_messages import BoardMessage
 
 _DRAWS = 2000
@@ -66,10 +67,8 @@ def correcting_errors(inspected: InspectedCode) -> None:
         )
     if length > MOST_IN_TABLE:
         with right:
-            chart(
-                distances_to_words(transmission.distances, names, inspected.styles, length),
-                "received",
-            )
+            figure = received_figure(transmission.distances, names, inspected.styles, length)
+            chart(figure, "received")
 
 
 def _bit_board(transmission: Transmission, inspected: InspectedCode) -> None:
@@ -102,19 +101,10 @@ def _flipping(transmission: Transmission, names: Sequence[str]) -> None:
             on_change=send,
             width=200,
         )
-        for label, help, action in [
-            ("Flip a random bit", "This flips any bit that is still right.", transmission.flip_any),
-            (
-                "Flip the worst bit",
-                "This flips a bit that brings the answers closer to the nearest wrong word.",
-                transmission.flip_the_worst,
-            ),
-        ]:
-            st.button(label, help=help, on_click=action, disabled=not transmission.intact)
-        help = "This makes every learner right again."
-        st.button(
-            "Restore all",
-            help=help,
-            on_click=transmission.restore,
-            disabled=not transmission.flipped,
-        )
+        flip = partial(st.button, disabled=not transmission.intact)
+        help = "This flips any bit that is still right."
+        flip("Flip a random bit", help=help, on_click=transmission.flip_any)
+        help = "This flips a bit that brings the answers closer to the nearest wrong word."
+        flip("Flip the worst bit", help=help, on_click=transmission.flip_the_worst)
+        help, is_whole = "This makes every learner right again.", not transmission.flipped
+        st.button("Restore all", help=help, on_click=transmission.restore, disabled=is_whole)

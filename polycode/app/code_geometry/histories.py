@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from weakref import WeakKeyDictionary
 
 import numpy as np
+import streamlit as st
 
+from polycode.app.shell.visitor import visitors_work
 from polycode.app.your_data.outcome import Outcome
-from polycode.arrays import Floats
+from polycode.arrays import Bools, Floats
 from polycode.codes.designs import design_code
 from polycode.codes.likeness import best_classes
 from polycode.data.code_table import NamedCode
@@ -38,14 +41,45 @@ _STEPS = {
 
 @dataclass(frozen=True, eq=False)
 class FitSteps:
-    """A fit from another page: a title for each step, and the ways to its code and to its map."""
+    """A model for each step, with rows that none has seen. A blend has one model and no steps."""
 
-    titles: list[str]
-    at: Callable[[int], InspectedCode]
-    map_at: Callable[[int], MapMessage | None]
+    steps: Sequence[Step]
+    models: list[Model]
+    start: Floats | None
+    names: Sequence[str]
+    styles: Sequence[int]
+    X: Floats
+    own: Bools
+    map_of: Callable[[Model], MapMessage | None]
+
+    def title(self, place: int) -> str:
+        if not self.steps:
+            return "This is the blend of learners."
+        step = self.steps[place]
+        return f"{_STEPS[step.kind]} The cost is {step.objective.total:.2f}."
+
+    def at(self, place: int) -> InspectedCode:
+        model = self.models[place]
+        code = NamedCode(tuple(self.names), model.code, model.distance.value)
+        return InspectedCode(code, self.styles, HeldOutRows(model, self.X, self.own), self.start)
 
 
-def history_of_stage(session: StageSession) -> FitSteps:
+def histories() -> Mapping[str, Callable[[], FitSteps]]:
+    """The ways to the fits that this tab has on other pages."""
+    state = st.session_state
+    stages = [key for key in ("playground", "missing") if key in state]
+    found = {key: partial(_of_stage, state[key]) for key in stages}
+    if "workbench" not in state and "fit" in visitors_work().latest_link("Your data"):
+        # This loads scikit-learn, so it waits until there is a fit to show.
+        from polycode.app.your_data.open_table import shared_workbench
+
+        shared_workbench()
+    if "workbench" in state and state.workbench.outcome:
+        found["fit"] = partial(_of_outcome, state.workbench.outcome)
+    return found
+
+
+def _of_stage(session: StageSession) -> FitSteps:
     """The branch that was last on show."""
     rows = session.playground.scene.rows
     steps = [node.step for node in session.playground.branch.tip.path()]
@@ -53,8 +87,7 @@ def history_of_stage(session: StageSession) -> FitSteps:
     own = best_classes(np.eye(rows.n_classes)[held.labels] if held.grades is None else held.grades)
     models = [step.model for step in steps]
 
-    def map_at(step: int) -> MapMessage | None:
-        model = models[step]
+    def map_of(model: Model) -> MapMessage | None:
         if len(held.X) < 2 or not model.weights.any():
             return None
         if _MAPS.get(model, (None,))[0] is not rows:
@@ -62,12 +95,11 @@ def history_of_stage(session: StageSession) -> FitSteps:
         return _MAPS[model][1]
 
     start = None if session.playground.scene.fitted else models[0].code
-    at = _codes(models, start, rows.class_names, rows.styles, HeldOutRows(held.X, own))
-    return FitSteps([_title(step) for step in steps], at, map_at)
+    return FitSteps(steps, models, start, rows.class_names, rows.styles, held.X, own, map_of)
 
 
-def history_of_outcome(outcome: Outcome) -> FitSteps:
-    """The first fold's model, which has rows that it never saw. A blend has just the one step."""
+def _of_outcome(outcome: Outcome) -> FitSteps:
+    """The first fold's model, which has rows that it never saw."""
     evaluation = outcome.evaluation
     tested, first_fold = evaluation.splits.tested, evaluation.splits.held_out[0]
     encoder, estimator = evaluation.first_model
@@ -75,33 +107,11 @@ def history_of_outcome(outcome: Outcome) -> FitSteps:
     rows = np.random.default_rng(0).permutation(first_fold)[:_MOST_ROWS]
     own = best_classes(membership_of(tested, names)[rows])
     known = own.any(axis=1)
-    held_out = HeldOutRows(encoder.transform(tested.X.iloc[rows[known]]), own[known])
+    X = encoder.transform(tested.X.iloc[rows[known]])
     steps = getattr(estimator, "trace_", ())
     models = [step.model for step in steps] or [estimator.model_]
     # Each family of a blend starts from the simplex.
     is_full = estimator.code_book_.shape[1] == len(names) - 1
     start = models[0].code if steps else design_code("simplex", len(names)) if is_full else None
     styles = [*map(evaluation.splits.data.class_counts.index.get_loc, names)]
-    titles = [_title(step) for step in steps] or ["This is the blend of learners."]
-    return FitSteps(
-        titles, _codes(models, start, names, styles, held_out), lambda _: outcome.class_map
-    )
-
-
-def _title(step: Step) -> str:
-    return f"{_STEPS[step.kind]} The cost is {step.objective.total:.2f}."
-
-
-def _codes(
-    models: list[Model],
-    start: Floats | None,
-    names: Sequence[str],
-    styles: Sequence[int],
-    held_out: HeldOutRows,
-) -> Callable[[int], InspectedCode]:
-    def at(step: int) -> InspectedCode:
-        model = models[step]
-        code = NamedCode(tuple(names), model.code, model.distance.value)
-        return InspectedCode(code, styles, model, held_out, start)
-
-    return at
+    return FitSteps(steps, models, start, names, styles, X, own[known], lambda _: outcome.class_map)

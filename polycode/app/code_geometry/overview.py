@@ -2,61 +2,60 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
+import scipy
 import streamlit as st
 
-from polycode.app.code_geometry.panels import Panel, chart_panel, in_pairs, metrics
-from polycode.app.code_geometry.shape import nearest_words
-from polycode.app.code_geometry.sources import LONGEST, MOST_WORDS, Picker
-from polycode.app.code_geometry.word_map import word_map
+from polycode.app.code_geometry.own_code import HeldCode, OwnCode
+from polycode.app.code_geometry.panels import Panels, metric
+from polycode.app.code_geometry.sources import LONGEST, MOST_WORDS
 from polycode.app.shell.slides import show_map
 from polycode.app.shell.state import open_in_playground
 from polycode.app.shell.text import plain
-from polycode.app.shell.widgets import chart
+from polycode.app.shell.visitor import visitors_work
+from polycode.app.shell.widgets import chart, csv_button, follow
 from polycode.arrays import Floats
 from polycode.checks import listed
 from polycode.data.code_table import BIAS_COLUMN, NAME_COLUMN, NamedCode
 from polycode.data.errors import DataError
 from polycode.evaluation.inspection.inspected_code import InspectedCode
-from polycode.evaluation.reports.code_shape import amount, on_dimensions, on_simplex
+from polycode.evaluation.reports.code_shape import amount, nearest_words, on_dimensions, on_simplex
 from polycode.names import quoted
-from polycode.plot import code_charts, plot_code_space
-from polycode.plot.code_words import sphere_figure
-from polycode.plot.frame import untitled
+from polycode.plot import code_charts as charts
+from polycode.plot.code_words import sphere_figure, words_figure
+from polycode.plot.projection import project_code
 from polycode.scenes.from_code import scene_with_code
+from polycode.stage.map_wire import words_map_message
 from polycode.stage.messages import MapMessage
-from polycode.storage.sheets import csv_bytes
+from polycode.storage.saved_code import SavedCode
 
 _MOST_EDITED = 100
 # Two unrelated codes are at a Procrustes distance of about 1.
 _NEAR_ITS_START = 0.4
+# More take seconds to lay out, so a worker does it.
+_MOST_MAPPED_AT_ONCE = 100
+_MAPS: WeakKeyDictionary[NamedCode, MapMessage] = WeakKeyDictionary()
 
 
-def code_actions(inspected: InspectedCode) -> None:
-    code = inspected.code
-    bias = {} if code.bias is None else {BIAS_COLUMN: code.bias}
-    st.download_button(
-        "Download the code",
-        lambda: csv_bytes(_table(code).assign(**bias).reset_index(), for_excel=True),
-        "code.csv",
-        "text/csv",
-        help="It is saved as CSV, which this page can open again.",
-        on_click="ignore",
-        width="stretch",
-    )
+def code_actions(code: NamedCode) -> None:
+    def table() -> pd.DataFrame:
+        bias = {} if code.bias is None else {BIAS_COLUMN: code.bias}
+        return _table(code).assign(**bias).reset_index()
+
+    help = "It is saved as CSV, which this page can open again."
+    csv_button("Download the code", table, "code", help, width="stretch")
     help = (
         "The Playground starts from these words. It keeps its data if their classes fit the words, "
         "and otherwise draws blobs."
     )
-    if (
-        is_small(code)
-        and code.bias is None
-        and st.button("Send to the Playground", help=help, width="stretch")
-    ):
+    can_go = is_small(code) and code.bias is None
+    if can_go and st.button("Send to the Playground", help=help, width="stretch"):
         session = st.session_state.get("playground")
         try:
             open_in_playground(scene_with_code(code, session and session.playground.scene))
@@ -69,17 +68,17 @@ def overview(inspected: InspectedCode, class_map: MapMessage | None) -> None:
     code, (k, length) = inspected.code, inspected.code.words.shape
     is_long = length > 3 and k > 3 and inspected.measures.signs is None
     is_own = st.session_state["code-source"] in ("network", "matrix")
-    is_mapped = is_own and (k > MOST_WORDS or (is_long and inspected.distance == "dot"))
+    is_mapped = is_own and (k > MOST_WORDS or (is_long and code.distance == "dot"))
     # The containers keep what follows in its place, whatever they hold.
     with st.container():
         if class_map:
             _map_and_code(inspected, class_map)
         elif is_mapped:
-            word_map(inspected)
+            _word_map(inspected)
     with st.container(), st.spinner("Measuring the code."):
         _headlines(inspected)
     if is_mapped:
-        nearest_words(inspected)
+        _nearest_words(inspected)
     if is_small(code):
         _in_full(inspected, with_words=not (class_map or is_mapped))
 
@@ -90,60 +89,39 @@ def is_small(code: NamedCode) -> bool:
 
 def _in_full(inspected: InspectedCode, *, with_words: bool) -> None:
     measures, (names, words) = inspected.measures, (inspected.code.names, inspected.code.words)
-    panels: list[Panel] = []
-
-    def add(title: str, figure: Any, key: str, caption: str = "") -> None:
-        panels.append(chart_panel(title, figure, key, caption))
-
-    add("The code book", code_charts.signed_figure(words, names, "column"), "matrix")
+    panels, distances = Panels(), measures.distances
+    panels.chart("The code book", charts.signed_figure(words, names, "column"), "matrix")
+    _editor(inspected.code)
     if with_words:
-        panels.append(("Its words", lambda: words_chart(inspected, "words")))
-    add(
-        "Distances between words",
-        code_charts.apartness_figure(measures.distances, names, 2),
-        "distances",
-    )
+        with panels.titled("Its words"):
+            _words(inspected)
+    figure = charts.apartness_figure(distances, names, 2)
+    panels.chart("Distances between words", figure, "distances")
     if _has_angles(inspected):
-        add(
-            "Angles between words at the origin, in degrees",
-            code_charts.apartness_figure(measures.angles, names, 0),
-            "angles",
-        )
-    apart = measures.distances[np.triu_indices(len(names), 1)]
+        figure = charts.apartness_figure(measures.angles, names, 0)
+        panels.chart("Angles between words at the origin, in degrees", figure, "angles")
+    apart = distances[np.triu_indices(len(names), 1)]
     # A tree of words that are all about as far apart would show groups that are not there.
     if apart.std() > 0.1 * apart.mean() and not _is_near_its_start(inspected):
-        add(
-            "Which words lie together",
-            code_charts.dendrogram_figure(measures.distances, names),
-            "dendrogram",
-        )
+        figure = charts.dendrogram_figure(distances, names)
+        panels.chart("Which words lie together", figure, "dendrogram")
     if (counts := inspected.confusion()) is not None and len(names) > 2:
-        panels.append(
-            ("Do confused classes have close words?", lambda: _confusion(inspected, counts))
-        )
+        with panels.titled("Do confused classes have close words?"):
+            _confusion(apart, counts, names)
     # Any other code can be turned freely, so its columns mean nothing on their own.
-    if measures.smallest_hamming is not None and inspected.model is None:
-        add(
-            "Balance of columns",
-            code_charts.bars_figure(measures.column_balance, "column", "balance", (-1, 1)),
-            "balance",
-            "A column at 0 has as much above zero as below. One at ±1 lies on one side only.",
-        )
-        part = " Only the first 100 columns are shown." if words.shape[1] > 100 else ""
-        add(
-            "Correlation of columns",
-            code_charts.signed_figure(measures.column_correlation[:100, :100], [], "column", 240),
-            "correlation",
-            f"The learners of similar columns tend to make the same mistakes.{part}",
-        )
-    in_pairs(panels[:2])
-    _editor(inspected.code)
-    in_pairs(panels[2:])
+    if measures.smallest_hamming is not None and inspected.held_out is None:
+        figure = charts.balance_figure(measures.column_balance)
+        told = "A column at 0 has as much above zero as below. One at ±1 lies on one side only."
+        panels.chart("Balance of columns", figure, "balance", told)
+        figure = charts.signed_figure(measures.column_correlation[:100, :100], [], "column")
+        told = "The learners of similar columns tend to make the same mistakes."
+        told += " Only the first 100 columns are shown." if words.shape[1] > 100 else ""
+        panels.chart("Correlation of columns", figure, "correlation", told)
 
 
 def _has_angles(inspected: InspectedCode) -> bool:
     """Euclidean scores do not depend on where the origin is."""
-    return inspected.distance == "dot" and inspected.code.words.shape[1] > 1
+    return inspected.code.distance == "dot" and inspected.code.words.shape[1] > 1
 
 
 def _is_near_its_start(inspected: InspectedCode) -> bool:
@@ -163,7 +141,7 @@ def _map_and_code(inspected: InspectedCode, class_map: MapMessage) -> None:
             "**The code book is what the model predicts with.** Its words need not show how the "
             "classes relate."
         )
-        words_chart(inspected, "words")
+        _words(inspected)
         if _is_near_its_start(inspected):
             st.info(
                 "This code is still close to its start. Their shapes differ by "
@@ -176,84 +154,93 @@ def _map_and_code(inspected: InspectedCode, class_map: MapMessage) -> None:
         )
 
 
-def words_chart(inspected: InspectedCode, key: str) -> None:
+def _word_map(inspected: InspectedCode) -> None:
+    """Of a code that has come without its model."""
+    code, state = inspected.code, st.session_state
+    if code not in _MAPS and len(code.names) <= _MOST_MAPPED_AT_ONCE:
+        _MAPS[code] = words_map_message(code)
+    if code not in _MAPS:
+        name, job = f"code-map-{inspected.id}", state.get("code-map-job")
+        is_stopped = job and job.about == name and not job.busy and not job.results
+        if not job or job.about != name or (is_stopped and st.button("Draw the map")):
+            tasks = [partial(words_map_message, code)]
+            job = visitors_work().job_for(name, "The map of a code", lambda: tasks, name, job)
+            state["code-map-job"] = job
+        if not job.results:
+            st.markdown(f"**The map of the {len(code.names):,} words**")
+            follow(job, "code-map", unit="maps")
+            return
+        _MAPS[code] = job.results[0]
+    show_map("word-map", _MAPS[code])
+
+
+def _nearest_words(inspected: InspectedCode) -> None:
+    table, number = nearest_words(inspected.code, inspected.shape), st.column_config.NumberColumn
+    st.markdown("**Each word's nearest**")
+    columns = {name: number("angle", format="%.0f°") for name in table if name.startswith("angle")}
+    columns |= dict.fromkeys(("size", "bias"), number(format="%.3f"))
+    height = min(38 + 27 * len(table), 340)
+    st.dataframe(table, hide_index=True, column_config=columns, row_height=27, height=height)
+    st.caption("Sizes and angles are seen from the words' mean. Press a heading to sort by it.")
+    help = "This table is saved as CSV."
+    csv_button("Download the nearest words", lambda: table, "nearest-words", help)
+
+
+def _words(inspected: InspectedCode) -> None:
     names, words = inspected.code.names, inspected.code.words
     if words.shape[1] == 3:
-        chart(sphere_figure(words, names, inspected.styles), key)
+        chart(sphere_figure(words, names, inspected.styles), "words")
         st.caption("Drag to turn it. The sphere passes through the longest word.")
         return
-    figure = plot_code_space(pd.DataFrame(words, names), styles=inspected.styles)
-    note = figure.layout.meta["note"]
-    chart(untitled(figure, 380), key)
-    st.caption(
-        f"{note} Point at a word that has no room for its name."
-        if note
-        else "The words are drawn just as they are."
-    )
+    projection = project_code(words)
+    chart(words_figure(projection(words), names, inspected.styles), "words")
+    if note := projection.note():
+        st.caption(f"{note} Point at a word that has no room for its name.")
+    else:
+        st.caption("The words are drawn just as they are.")
 
 
 def _headlines(inspected: InspectedCode) -> None:
-    measures, (k, length) = inspected.measures, inspected.code.words.shape
-    angle, shape = measures.smallest_angle, inspected.shape
-    figures = [
-        ("Words × length", f"{k:,} × {length:,}", "There is one word for each class."),
-        ("Dimensions used", amount(shape.spread.dimensions), on_dimensions(shape)),
-        ("From a simplex", f"{shape.spread.from_simplex:.2f}", on_simplex(shape)),
-        (
-            "Least distance",
-            f"{measures.smallest_distance:.3g}",
-            "This is the Euclidean distance between the two nearest words.",
-        ),
-        (
-            "Least angle",
-            f"{angle:.1f}°" if _has_angles(inspected) and not np.isnan(angle) else None,
-            "This is the smallest angle between two words, seen from the origin. The map and "
-            "“Its shape” see the words from their mean, so their angles can differ.",
-        ),
-        (
-            "Least Hamming",
-            measures.smallest_hamming,
-            "Any two words have opposite signs in at least this many columns.",
-        ),
-        (
-            "Errors corrected",
-            measures.errors_corrected,
-            "Decoding always survives this many wrong bits.",
-        ),
-    ]
-    metrics([figure for figure in figures if figure[1] is not None])
-    if len(lost := inspected.never_win):
-        why = (
-            "with dot scores, a word must lie outside the convex hull of the others"
-            + ("" if inspected.code.bias is None else ", or make up for it with its bias")
-            if inspected.distance == "dot"
-            else "equal words always tie"
-        )
-        st.warning(
-            plain(f"{listed(quoted(inspected.code.names[c]) for c in lost)} can never win: {why}.")
-        )
+    code, measures, shape = inspected.code, inspected.measures, inspected.shape
+    (k, length), angle = code.words.shape, measures.smallest_angle
+    with st.container(horizontal=True, gap="medium"):
+        metric("Words × length", f"{k:,} × {length:,}", "There is one word for each class.")
+        metric("Dimensions used", amount(shape.spread.dimensions), on_dimensions(shape))
+        metric("From a simplex", f"{shape.spread.from_simplex:.2f}", on_simplex(shape))
+        help = "This is the Euclidean distance between the two nearest words."
+        metric("Least distance", f"{measures.smallest_distance:.3g}", help)
+        if _has_angles(inspected) and not np.isnan(angle):
+            help = (
+                "This is the smallest angle between two words, seen from the origin. The map and "
+                "“Its shape” see the words from their mean, so their angles can differ."
+            )
+            metric("Least angle", f"{angle:.1f}°", help)
+        if measures.smallest_hamming is not None:
+            help = "Any two words have opposite signs in at least this many columns."
+            metric("Least Hamming", measures.smallest_hamming, help)
+        if measures.errors_corrected is not None:
+            help = "Decoding always survives this many wrong bits."
+            metric("Errors corrected", measures.errors_corrected, help)
+    if lost := listed(quoted(code.names[c]) for c in inspected.never_win):
+        why = "equal words always tie"
+        if code.distance == "dot":
+            why = "with dot scores, a word must lie outside the convex hull of the others"
+            why += "" if code.bias is None else ", or make up for it with its bias"
+        st.warning(plain(f"{lost} can never win: {why}."))
 
 
-def _confusion(inspected: InspectedCode, counts: Floats) -> None:
-    from scipy.stats import spearmanr
-
-    distances, pairs = inspected.measures.distances, np.triu_indices(len(counts), 1)
-    chart(
-        code_charts.confusion_against_distance(distances, counts, inspected.code.names), "confused"
-    )
-    apart, confused = distances[pairs].round(9), code_charts.confused_shares(counts)[pairs]
+def _confusion(apart: Floats, counts: Floats, names: Sequence[str]) -> None:
+    """For each two classes: how far `apart` they are, and how often taken for each other."""
+    sizes, pairs = counts.sum(axis=1), np.triu_indices(len(counts), 1)
+    confused = ((counts + counts.T) / np.maximum(sizes[:, None] + sizes, 1))[pairs]
+    chart(charts.confusion_figure(apart, confused, names), "confused")
     told = (
-        f"Each dot is a pair of classes. Mistakes are counted on {counts.sum():,.0f} held-out rows."
+        f"Each dot is a pair of classes. Mistakes are counted on {sizes.sum():,.0f} held-out rows."
     )
-    if len(apart) > 5 and np.ptp(apart) and np.ptp(confused):
-        rho = spearmanr(apart, confused).statistic
-        trend = (
-            "lie close"
-            if rho < -0.3
-            else "were pushed apart"
-            if rho > 0.3
-            else "lie neither close nor far"
-        )
+    if len(apart) > 5 and np.ptp(apart.round(9)) and np.ptp(confused):
+        rho = scipy.stats.spearmanr(apart.round(9), confused).statistic
+        clear = "lie close" if rho < 0 else "were pushed apart"
+        trend = clear if abs(rho) > 0.3 else "lie neither close nor far"
         told += f" The rank correlation is {rho:z.2f}: here, confused classes {trend}."
     st.caption(told)
 
@@ -270,7 +257,12 @@ def _editor(code: NamedCode) -> None:
         for row, cells in st.session_state[key]["edited_rows"].items():
             for column, value in cells.items():
                 table.iloc[int(row), table.columns.get_loc(column)] = np.clip(value or 0, -1e9, 1e9)
-        Picker("code").keep(replace(code, words=table.to_numpy()))
+        own, edited = OwnCode(), replace(code, words=table.to_numpy())
+        if st.session_state["code-source"] == "matrix":
+            own.edit(edited)
+        else:
+            own.keep(HeldCode.of(SavedCode(edited)))
+        st.session_state["code-source"] = "matrix"
 
     with st.expander("Edit the numbers"):
         st.caption("An edit makes this a matrix of your own. A run or a fit is not changed.")

@@ -6,7 +6,7 @@ Each change makes a new saved code, so that Back undoes it.
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import Any
 
 import streamlit as st
@@ -18,7 +18,7 @@ from polycode.app.shell.uploads import empty_upload, new_upload
 from polycode.app.shell.visitor import visitors_work
 from polycode.data.code_file import CodeFile, read_code
 from polycode.data.code_table import MAX_LENGTH, MAX_WORDS, NamedCode
-from polycode.data.embedded_rows import holds_rows, read_embedded_rows
+from polycode.data.embedded_rows import EmbeddedRows, holds_rows, read_embedded_rows
 from polycode.data.errors import DataError
 from polycode.datasets.network import LETTER_NETWORK
 from polycode.evaluation.inspection.inspected_code import InspectedCode
@@ -41,14 +41,19 @@ class CodeSource:
     choices: dict[str, Any] = field(default_factory=dict)
 
 
+@dataclass(frozen=True, eq=False)
 class HeldCode:
-    """A saved code with its measures, which are worked out just once."""
+    """A saved code, with its file and how that was read. It is measured just once."""
 
-    def __init__(self, saved: SavedCode, origin: CodeSource | None = None) -> None:
-        self.saved, self.origin = saved, origin or CodeSource(saved.title, saved.code)
-        self.inspected = replace(InspectedCode.bare(saved.code), rows=saved.rows)
-        self.tensors: dict[str, str] = {}
-        self.tensor, self.is_on_side = "", False
+    saved: SavedCode
+    origin: CodeSource
+    tensors: dict[str, str] = field(default_factory=dict)
+    tensor: str = ""
+    is_on_side: bool = False
+
+    @classmethod
+    def of(cls, saved: SavedCode) -> HeldCode:
+        return cls(saved, CodeSource(saved.title, saved.code))
 
     @classmethod
     def opened(cls, origin: CodeSource) -> HeldCode:
@@ -59,9 +64,12 @@ class HeldCode:
                 rows = read_embedded_rows([origin.source], found.code)
             except DataError as error:
                 notes += (f"Its rows were left out. {error}",)
-        held = cls(SavedCode(found.code, origin.title, notes, rows), origin)
-        held.tensors, held.tensor, held.is_on_side = _offered(file), found.tensor, found.is_on_side
-        return held
+        saved = SavedCode(found.code, origin.title, notes, rows)
+        return cls(saved, origin, _offered(file), found.tensor, found.is_on_side)
+
+    @cached_property
+    def inspected(self) -> InspectedCode:
+        return replace(InspectedCode.bare(self.saved.code), rows=self.saved.rows)
 
 
 def _offered(file: CodeFile) -> dict[str, str]:
@@ -76,21 +84,21 @@ def letter_network() -> InspectedCode:
 
 def _held_codes() -> dict[str, HeldCode]:
     """By the names that the address has for them."""
-    if "matrices" not in st.session_state:
-        st.session_state.matrices = {"example": HeldCode(SavedCode(read_code(_EXAMPLE.encode())))}
-    codes = st.session_state.matrices
+    if not (codes := st.session_state.setdefault("matrices", {})):
+        codes["example"] = HeldCode.of(SavedCode(read_code(_EXAMPLE.encode())))
     for parameter, name in (arrival() or {}).items():
         is_wanted = parameter.endswith("matrix") and name not in codes
         if is_wanted and (saved := visitors_work().get("matrix", name, SavedCode.unpacked)):
-            codes[name] = HeldCode(saved)
+            codes[name] = HeldCode.of(saved)
     return codes
 
 
 class OwnCode:
-    """The `prefix` tells the page's first code from the one that it is set against."""
+    """The page's first code, or with the `prefix` "other", the one that it is set against."""
 
-    def __init__(self, prefix: str) -> None:
-        self._key = f"{prefix}-matrix"
+    def __init__(self, prefix: str = "code") -> None:
+        self._key, self._refused = f"{prefix}-matrix", f"{prefix}-matrix-refused"
+        self._parameter = "matrix" if prefix == "code" else f"{prefix}_matrix"
 
     @property
     def held(self) -> HeldCode:
@@ -113,23 +121,21 @@ class OwnCode:
             if len(codes) > _MOST_REMEMBERED or size > _MOST_BYTES:
                 del codes[old]
 
-    def change(self, **parts: Any) -> None:
-        """Keep the code on show with another part, such as `rows`."""
-        held = HeldCode(replace((old := self.held).saved, **parts))
-        if "code" not in parts:
-            held.origin, held.tensors = old.origin, old.tensors
-            held.tensor, held.is_on_side = old.tensor, old.is_on_side
-        self.keep(held)
+    def add_rows(self, rows: EmbeddedRows) -> None:
+        self.keep(replace(self.held, saved=replace(self.held.saved, rows=rows)))
 
-    def upload(self, label: str) -> bool:
+    def edit(self, code: NamedCode) -> None:
+        """It keeps its title and its rows, but no longer goes back to its file."""
+        self.keep(HeldCode.of(replace(self.held.saved, code=code)))
+
+    def upload(self) -> bool:
         """Whether a file has just become the code on show."""
         help = (
             "Give a network's weights as safetensors or .npz, or one table as .npy, CSV or xlsx. "
             f"A code can have {MAX_WORDS:,} words of length {MAX_LENGTH:,}."
         )
-        file = new_upload(label, f"{self._key}-file", help)
+        file = new_upload("Open your own layer or matrix", f"{self._key}-file", help)
         if file:
-            st.session_state.pop(f"{self._key}-refused", None)
             for part in ("names", "bias"):
                 empty_upload(f"{self._key}-{part}")
             for part in ("embeddings", "labels"):
@@ -138,14 +144,14 @@ class OwnCode:
             self._open(CodeSource(*file))
         return file is not None
 
-    def follow(self, parameter: str) -> None:
-        """Keep the code on show in step with that parameter of the address."""
-        linked(parameter, self._key, list(_held_codes()), "example", GONE)
+    def follow(self) -> None:
+        """Keep the code on show in step with the address."""
+        linked(self._parameter, self._key, list(_held_codes()), "example", GONE)
 
-    def controls(self, parameter: str) -> InspectedCode:
-        self.follow(parameter)
+    def controls(self) -> InspectedCode:
+        self.follow()
         if arrival() is not None:
-            st.session_state.pop(f"{self._key}-refused", None)
+            st.session_state.pop(self._refused, None)
         about = st.container()
         self._typing()
         self._additions()
@@ -153,7 +159,7 @@ class OwnCode:
             self._reading()
         self._score()
         # The controls above may have changed the code, and the address must follow.
-        self.follow(parameter)
+        self.follow()
         return self.held.inspected
 
     def _open(self, origin: CodeSource) -> None:
@@ -161,17 +167,17 @@ class OwnCode:
         try:
             held, old = HeldCode.opened(origin), self.held
         except DataError as error:
-            st.session_state[f"{self._key}-refused"] = origin, str(error)
+            st.session_state[self._refused] = origin, str(error)
             return
-        st.session_state.pop(f"{self._key}-refused", None)
+        st.session_state.pop(self._refused, None)
         is_same = origin.source is old.origin.source and held.tensor == old.tensor
         self.keep(held)
         if is_same and old.saved.rows and held.is_on_side == old.is_on_side and not held.saved.rows:
-            self.change(rows=old.saved.rows)
+            self.add_rows(old.saved.rows)
 
     def _origin(self) -> tuple[CodeSource, str]:
         """The file that the controls are about, and why it was refused if it was."""
-        return st.session_state.get(f"{self._key}-refused") or (self.held.origin, "")
+        return st.session_state.get(self._refused) or (self.held.origin, "")
 
     def _choose(self, **choices: Any) -> None:
         origin = self._origin()[0]
@@ -200,11 +206,8 @@ class OwnCode:
         }
         with st.expander("Add names or a bias"):
             for part, help in helps.items():
-                forget = partial(self._choose, **{part: None})
-                file = new_upload(
-                    f"The classes' {part}", f"{self._key}-{part}", help, on_remove=forget
-                )
-                if file:
+                label, forget = f"The classes' {part}", partial(self._choose, **{part: None})
+                if file := new_upload(label, f"{self._key}-{part}", help, on_remove=forget):
                     self._choose(**{part: file[1]})
 
     def _reading(self) -> None:
@@ -219,21 +222,17 @@ class OwnCode:
             tensor = origin.choices.get("tensor") or next(iter(tensors), "")
             is_on_side = bool(origin.choices.get("on_side"))
         elif held.saved.title:
-            st.caption(
-                plain(" ".join([f"This is from {quoted(origin.title)}.", *held.saved.notes]))
-            )
+            told = [f"This is from {quoted(origin.title)}.", *held.saved.notes]
+            st.caption(plain(" ".join(told)))
         if len(tensors) > 1:
             tensors = {tensor: tensor} | tensors if tensor not in tensors else tensors
+            key = f"{self._key}-tensor"
             st.selectbox(
                 "Tensor",
                 [*tensors],
                 format_func=tensors.__getitem__,
                 help="These are the file's tables. The likeliest to be a last layer come first.",
-                **showing(
-                    f"{self._key}-tensor",
-                    tensor,
-                    lambda one: self._choose(tensor=one, on_side=None),
-                ),
+                **showing(key, tensor, lambda one: self._choose(tensor=one, on_side=None)),
             )
         st.toggle(
             "The words are its columns",
@@ -251,7 +250,5 @@ class OwnCode:
             help=setting.help,
             # A bias goes with dot scores.
             disabled=code.bias is not None,
-            **showing(
-                key, code.distance, lambda one: self.change(code=replace(code, distance=one))
-            ),
+            **showing(key, code.distance, lambda one: self.edit(replace(code, distance=one))),
         )

@@ -16,7 +16,7 @@ from polycode.plot.projection import project_code
 def two_codes(first: InspectedCode) -> None:
     controls, pictures = st.columns([1, 3], gap="medium")
     with controls:
-        second = Picker("other", like=first).pick("Set it against")
+        second = Picker(like=first).pick("Set it against")
     if second is None:
         return
     names, others = first.code.names, second.code.names
@@ -25,9 +25,7 @@ def two_codes(first: InspectedCode) -> None:
             f"The codes must have as many words. They have {len(names)} and {len(others)}."
         )
         return
-    order = (
-        [others.index(name) for name in names] if set(others) == set(names) else range(len(names))
-    )
+    order = [*map(others.index, names)] if {*others} == {*names} else range(len(names))
     both = align_codes(first.code.words, second.code.words[order])
     projection = project_code(both.reference)
     own, other = projection(both.reference), projection(both.aligned)
@@ -41,12 +39,11 @@ def two_codes(first: InspectedCode) -> None:
         left, right = st.columns(2)
         with left:
             st.markdown("**The other code, aligned**")
-            chart(words_figure(other, names, first.styles, reach=reach), "other")
+            chart(words_figure(other, names, first.styles, reach), "other")
         with right:
             st.markdown("**This code, with the other one hollow**")
-            chart(words_figure(own, names, first.styles, reach=reach, before=other), "aligned")
+            chart(words_figure(own, names, first.styles, reach, before=other), "aligned")
         st.caption(
             "Moving, scaling or turning a code along with $f$ changes no prediction, so only "
-            "shapes "
-            f"are compared. {projection.note()}"
+            f"shapes are compared. {projection.note()}"
         )

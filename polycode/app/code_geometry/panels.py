@@ -2,35 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
 from typing import Any
 
 import streamlit as st
 
 from polycode.app.shell.widgets import chart
 
-Panel = tuple[str, Callable[[], None]]
+
+class Panels:
+    """A line is set on the page with its first panel, so what comes next is drawn below it."""
+
+    def __init__(self) -> None:
+        self._free: list[Any] = []
+
+    def titled(self, title: str) -> Any:
+        """The next one, to draw into."""
+        self._free = self._free or [*st.columns(2, gap="medium")]
+        self._free[0].markdown(f"**{title}**")
+        return self._free.pop(0)
+
+    def chart(self, title: str, figure: Any, key: str, caption: str = "") -> None:
+        with self.titled(title):
+            chart(figure, key)
+            if caption:
+                st.caption(caption)
 
 
-def chart_panel(title: str, figure: Any, key: str, caption: str = "") -> Panel:
-    def draw() -> None:
-        chart(figure, key)
-        if caption:
-            st.caption(caption)
-
-    return title, draw
-
-
-def in_pairs(panels: Sequence[Panel]) -> None:
-    for first in range(0, len(panels), 2):
-        for column, (title, draw) in zip(st.columns(2, gap="medium"), panels[first:], strict=False):
-            with column:
-                st.markdown(f"**{title}**")
-                draw()
-
-
-def metrics(figures: Sequence[tuple[str, Any, str]]) -> None:
-    """Each has a label, a value and its help. They wrap where there is no room."""
-    with st.container(horizontal=True, gap="medium"):
-        for label, value, help in figures:
-            st.metric(label, value, help=help, width="content")
+def metric(label: str, value: Any, help: str) -> None:
+    """In a horizontal container, such figures wrap where there is no room."""
+    st.metric(label, value, help=help, width="content")

@@ -9,12 +9,12 @@ import pandas as pd
 import streamlit as st
 
 from polycode.app.code_geometry.own_code import OwnCode
-from polycode.app.code_geometry.panels import chart_panel, in_pairs, metrics
+from polycode.app.code_geometry.panels import Panels, metric
 from polycode.app.shell.address import linked
 from polycode.app.shell.text import plain
 from polycode.app.shell.uploads import new_upload
 from polycode.app.shell.visitor import visitors_work
-from polycode.app.shell.widgets import chart, follow
+from polycode.app.shell.widgets import chart, csv_button, follow
 from polycode.data.embedded_rows import read_embedded_rows
 from polycode.data.errors import DataError, counted
 from polycode.evaluation.estimates import Estimate
@@ -23,7 +23,6 @@ from polycode.evaluation.inspection.last_layer import USUAL_C, CodeStepTrial, La
 from polycode.names import quoted
 from polycode.plot.code_shape import pair_figure, ranked_figure, refits_figure
 from polycode.splitting.grouping import Tie
-from polycode.storage.sheets import csv_bytes
 
 _MOST_DRAWN = 400
 _PENALTIES = (0.1, 1.0, USUAL_C, 100.0)
@@ -66,7 +65,7 @@ def _uploads(inspected: InspectedCode) -> None:
         if is_new and "code-embeddings-given" in state:
             files = [state[key] for part in helps if (key := f"code-{part}-given") in state]
             try:
-                OwnCode("code").change(rows=read_embedded_rows(files, inspected.code))
+                OwnCode().add_rows(read_embedded_rows(files, inspected.code))
                 st.rerun()
             except DataError as error:
                 st.error(plain(error))
@@ -78,27 +77,22 @@ def _interval(error: Estimate) -> str:
 
 def _gathering(inspected: InspectedCode, layer: LayerOnRows) -> None:
     names, styles, tightness = inspected.code.names, inspected.styles, layer.tightness
-    figures = [
-        (
-            "Rows",
-            f"{len(layer.labels):,}",
-            plain(layer.rows.note or "The model was not fitted to these."),
-        ),
-        ("Error", f"{layer.error.mean:.1%}", f"With its 95% interval: {_interval(layer.error)}."),
-        (
-            "Tightness",
-            f"{tightness.mean:z.2f}",
+    with st.container(horizontal=True, gap="medium"):
+        help = plain(layer.rows.note or "The model was not fitted to these.")
+        metric("Rows", f"{len(layer.labels):,}", help)
+        help = f"With its 95% interval: {_interval(layer.error)}."
+        metric("Error", f"{layer.error.mean:.1%}", help)
+        help = (
             "This is the mean cosine between a row and its own word, each seen from their mean. It "
-            "is 1 if every row points just as its word does, and 0 by chance.",
-        ),
-        (
-            "Explained by class",
-            "–" if np.isnan(layer.collapse) else f"{layer.collapse:z.0%}",
+            "is 1 if every row points just as its word does, and 0 by chance."
+        )
+        metric("Tightness", f"{tightness.mean:z.2f}", help)
+        help = (
             "This share of the embeddings' variance lies between the classes, beyond chance. It is "
-            "100% when each class has collapsed to a point.",
-        ),
-    ]
-    metrics(figures)
+            "100% when each class has collapsed to a point."
+        )
+        explained = "–" if np.isnan(layer.collapse) else f"{layer.collapse:z.0%}"
+        metric("Explained by class", explained, help)
     if layer.is_no_better_than_chance:
         st.warning(
             "On these rows the code does no better than chance. Check that the labels follow the "
@@ -112,27 +106,15 @@ def _gathering(inspected: InspectedCode, layer: LayerOnRows) -> None:
         if tightness.low > 0
         else "The rows point no more towards their own words than chance would have it."
     )
-    figure = ranked_figure(by_class, names, styles, "tightness", tightness.mean)
-    in_pairs(
-        [
-            ("A class at its word, beside its rival", lambda: _pair(inspected, layer, loosest)),
-            chart_panel(
-                "How tightly does each class gather?",
-                figure.update_layout(height=448),
-                "tightness",
-                plain(told),
-            ),
-        ]
-    )
+    panels, figure = Panels(), ranked_figure(by_class, names, styles, "tightness", tightness.mean)
+    with panels.titled("A class at its word, beside its rival"):
+        _pair(inspected, layer, loosest)
+    figure.update_layout(height=448)
+    panels.chart("How tightly does each class gather?", figure, "tightness", plain(told))
     table = pd.DataFrame({"class": names, "rows": layer.counts, "tightness": by_class})
-    st.download_button(
-        "Download the classes' figures",
-        lambda: csv_bytes(table.assign(error=layer.by_class(layer.is_wrong)), for_excel=True),
-        "tightness.csv",
-        "text/csv",
-        help="Each class's rows, tightness and error are saved as CSV.",
-        on_click="ignore",
-    )
+    table["error"] = layer.by_class(layer.is_wrong)
+    help = "Each class's rows, tightness and error are saved as CSV."
+    csv_button("Download the classes' figures", lambda: table, "tightness", help)
 
 
 def _pair(inspected: InspectedCode, layer: LayerOnRows, usual: int) -> None:
@@ -174,7 +156,7 @@ def _code_step(inspected: InspectedCode, layer: LayerOnRows) -> None:
             width=180,
             **linked("C", "code-step-C", _PENALTIES, USUAL_C),
         )
-        name, state = f"code-step-{inspected.id}-{C}", st.session_state
+        name, jobs = f"code-step-{inspected.id}-{C}", st.session_state.setdefault("code-steps", {})
         job = visitors_work().job(name)
         is_wanted = st.button(
             "Learn new codes",
@@ -184,17 +166,16 @@ def _code_step(inspected: InspectedCode, layer: LayerOnRows) -> None:
         )
     if is_wanted:
         tasks = [partial(trial.at, length, C) for length in trial.lengths]
-        jobs = state.setdefault("code-steps", {})
         last = next(reversed(jobs.values()), None)
         jobs[name] = visitors_work().job_for(name, "The code step", lambda: tasks, None, last)
         st.rerun()
     if job is not None:
         # After a reload, this tab must hold the job for it to go on.
-        state.setdefault("code-steps", {})[name] = job
-        follow(job, "code-step", partial(_refits, inspected, trial), "lengths")
+        jobs[name] = job
+        follow(job, "code-step", partial(_refits, layer, trial), "lengths")
 
 
-def _refits(inspected: InspectedCode, trial: CodeStepTrial, refits: list[Refit]) -> None:
+def _refits(layer: LayerOnRows, trial: CodeStepTrial, refits: list[Refit]) -> None:
     def verdict(change: Estimate) -> str:
         clear = "better" if change.mean < 0 else "worse"
         return clear if change.is_clear else "no clear difference"
@@ -206,11 +187,10 @@ def _refits(inspected: InspectedCode, trial: CodeStepTrial, refits: list[Refit])
         chart(refits_figure(refits, trial.original, trial.lengths), "refits")
     columns = ["code", "length", "held-out error", "beside the original"]
     right.table(pd.DataFrame(lines, columns=columns), hide_index=True)
-    assert inspected.layer is not None
     flattered = " If the original was trained on these rows, its error here is too low."
     st.caption(
         f"All are judged on the same {trial.tested.sum():,} rows, with 95% intervals in brackets. "
         f"Each new code has a bias, and was fitted to about {trial.n_training_rows:,} other rows."
-        + _TIES.get(inspected.layer.grouping.tie, "")
+        + _TIES.get(layer.grouping.tie, "")
         + (flattered if st.session_state["code-source"] == "matrix" else "")
     )

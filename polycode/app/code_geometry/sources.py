@@ -4,24 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import lru_cache, partial
+from itertools import takewhile
 from typing import Any
 
 import streamlit as st
 
-from polycode.app.code_geometry.histories import FitSteps, history_of_outcome, history_of_stage
-from polycode.app.code_geometry.own_code import GONE, HeldCode, OwnCode, letter_network
+from polycode.app.code_geometry.histories import FitSteps, histories
+from polycode.app.code_geometry.own_code import GONE, OwnCode, letter_network
 from polycode.app.host.held_values import showing
 from polycode.app.shell.address import arrival, linked, linked_number
 from polycode.app.shell.presenting import presentation
 from polycode.app.shell.text import plain
-from polycode.app.shell.visitor import visitors_work
 from polycode.arrays import Floats, frozen
 from polycode.codes.designs import DESIGNS, design_code
 from polycode.data.code_table import NamedCode
 from polycode.data.errors import DataError
 from polycode.evaluation.inspection.inspected_code import InspectedCode
 from polycode.stage.messages import MapMessage
-from polycode.storage.saved_code import SavedCode
 
 _SOURCES = {
     "network": "A network that reads letters",
@@ -40,51 +39,25 @@ def designed(kind: str, n_classes: int, length: int, seed: int = 0) -> Floats:
     return frozen(design_code(kind, n_classes, length, seed))
 
 
-def histories() -> dict[str, FitSteps]:
-    """The fits that this tab has on other pages."""
-    state = st.session_state
-    found = {key: history_of_stage(state[key]) for key in ("playground", "missing") if key in state}
-    if "workbench" not in state and "fit" in visitors_work().latest_link("Your data"):
-        # This loads scikit-learn, so it waits until there is a fit to show.
-        from polycode.app.your_data.open_table import shared_workbench
-
-        shared_workbench()
-    if "workbench" in state and state.workbench.outcome:
-        found["fit"] = history_of_outcome(state.workbench.outcome)
-    return found
-
-
-def _arrived_for_a_design() -> bool:
-    """A link that names no source is for a design, unless it names nothing at all."""
-    return bool((arrival() or {}).keys() - presentation().link().keys())
-
-
 class Picker:
     """`like` is the first code, when a second is chosen to be set against it."""
 
-    def __init__(self, prefix: str, like: InspectedCode | None = None) -> None:
-        self._prefix, self._like = prefix, like
+    def __init__(self, like: InspectedCode | None = None) -> None:
+        self._prefix, self._like = "other" if like else "code", like
         # The way to the map of the classes, if what was picked has a model.
         self.class_map: Callable[[], MapMessage | None] = lambda: None
 
-    def keep(self, code: NamedCode) -> None:
-        """For a callback: make this the matrix on show."""
-        own = OwnCode(self._prefix)
-        if st.session_state[f"{self._prefix}-source"] == "matrix":
-            own.change(code=code)
-        else:
-            own.keep(HeldCode(SavedCode(code)))
-        st.session_state[f"{self._prefix}-source"] = "matrix"
-
     def pick(self, label: str) -> InspectedCode | None:
-        fits, key, usual = histories(), f"{self._prefix}-source", "design"
-        if self._like is None and not _arrived_for_a_design():
-            usual = "network"
-        if self._like is not None:
+        fits, key = histories(), f"{self._prefix}-source"
+        if self._like:
             # A fit is best set against its own start.
-            first = st.session_state["code-source"]
-            key, usual = f"{key}-for-{first}", first if first in fits else usual
-        sources = [*(["network"] if self._like is None else []), "design", "matrix", *fits]
+            first, sources = st.session_state["code-source"], ["design", "matrix", *fits]
+            key, usual = f"{key}-for-{first}", first if first in fits else "design"
+        else:
+            # A link that names no source is for a design, unless it names nothing at all.
+            named = (arrival() or {}).keys() - presentation().link().keys()
+            sources = ["network", "design", "matrix", *fits]
+            usual = "design" if named else "network"
         linked(self._parameter("source"), key, sources, usual, GONE)
         if (source := st.session_state.get(key)) not in sources:
             source = st.session_state[key] = usual
@@ -99,22 +72,21 @@ class Picker:
         own = OwnCode(self._prefix)
         if arrival() is not None:
             # This must not undo an upload that cuts the first run short.
-            own.follow(self._parameter("matrix"))
+            own.follow()
         if source == "network":
             st.caption(
                 "A network's last layer is a code: it has a row of weights for each class. This "
                 "one tells the 26 capital letters apart."
             )
-        is_new = source in ("network", "matrix") and own.upload("Open your own layer or matrix")
-        if is_new and source == "network":
+        if source in ("network", "matrix") and own.upload() and source == "network":
             st.session_state[key] = "matrix"
             st.rerun()
         try:
             if source == "network":
                 return letter_network()
             if source in fits:
-                return self._step(source, fits[source])
-            return own.controls(self._parameter("matrix")) if source == "matrix" else self._design()
+                return self._step(source, fits[source]())
+            return own.controls() if source == "matrix" else self._design()
         except DataError as error:
             st.error(plain(error))
             return None
@@ -129,9 +101,8 @@ class Picker:
         return limits | linked_number(self._parameter(name), key, low, high, usual)
 
     def _design(self) -> InspectedCode:
-        kinds = sorted(
-            DESIGNS, key=lambda kind: kind != ("packing" if self._like is None else "random")
-        )
+        first = "random" if self._like else "packing"
+        kinds = sorted(DESIGNS, key=lambda kind: kind != first)
         kind = st.selectbox(
             "Design",
             kinds,
@@ -140,31 +111,22 @@ class Picker:
             "−1 and perhaps 0.",
             **linked(self._parameter("design"), f"{self._prefix}-kind", kinds, kinds[0]),
         )
-        if self._like is None:
-            k = st.number_input(
-                "Number of classes (k)",
-                help="Each class gets one word.",
-                **self._number("classes", 2, MOST_WORDS, 8),
-            )
+        if self._like:
+            k, liked = self._like.code.words.shape
         else:
-            k = len(self._like.code.names)
+            help, number = "Each class gets one word.", self._number("classes", 2, MOST_WORDS, 8)
+            k, liked = st.number_input("Number of classes (k)", help=help, **number), 3
         design = DESIGNS[kind]
-        possible = design.lengths(k)
-        is_real = kind in ("simplex", "packing", "random")
-        lengths = [
-            length
-            for length in range(1, (MOST_WORDS if is_real else LONGEST) + 1)
-            if length in possible
-        ]
+        longest = MOST_WORDS if kind in ("simplex", "packing", "random") else LONGEST
+        lengths = [*takewhile(lambda length: length <= longest, design.lengths(k))]
         if not lengths:
             raise DataError(
                 f"For {k} classes this code has length {design.usual_length(k):,}, and the page "
                 f"shows at most {LONGEST:,}. Take fewer classes, or a random code."
             )
-        liked = 3 if self._like is None else self._like.code.words.shape[1]
-        usual = (
-            liked if kind in ("packing", "random") and liked in lengths else design.usual_length(k)
-        )
+        is_free = kind in ("packing", "random") and liked in lengths
+        usual = liked if is_free else design.usual_length(k)
+        key = f"{self._prefix}-length-{kind}-{k}"
         length = st.selectbox(
             "Code length (l)",
             lengths,
@@ -172,32 +134,20 @@ class Picker:
             disabled=len(lengths) == 1,
             help="This is how many numbers a word has. Only the lengths that this design can have "
             "are offered.",
-            **linked(
-                self._parameter("length"), f"{self._prefix}-length-{kind}-{k}", lengths, usual
-            ),
+            **linked(self._parameter("length"), key, lengths, usual),
         )
         seed = 0
         if design.is_searched or kind == "random":
-            seed = st.number_input(
-                "Seed",
-                help="The same seed always draws, or finds, the same code.",
-                **self._number("seed", 0, 999_999, 0),
-            )
+            help = "The same seed always draws, or finds, the same code."
+            seed = st.number_input("Seed", help=help, **self._number("seed", 0, 999_999, 0))
         return InspectedCode.bare(NamedCode.lettered(designed(kind, k, length, seed)))
 
     def _step(self, source: str, history: FitSteps) -> InspectedCode:
-        last = len(history.titles) - 1
-        step = 0
-        if last:
-            help = (
-                "These are the steps that have been solved so far, on the branch that you last saw."
-            )
-            step = st.slider(
-                "Step",
-                help=help,
-                **self._number("step", 0, last, 0 if self._like else last, f"-{source}-{last}"),
-            )
+        last = len(history.models) - 1
+        help = "These are the steps that have been solved so far, on the branch that you last saw."
+        usual, of = 0 if self._like else last, f"-{source}-{last}"
+        step = last and st.slider("Step", help=help, **self._number("step", 0, last, usual, of))
         which = " This is the first fold's model." if source == "fit" else ""
-        st.caption(f"{history.titles[step]}{which}")
-        self.class_map = lambda: history.map_at(step)
+        st.caption(f"{history.title(step)}{which}")
+        self.class_map = partial(history.map_of, history.models[step])
         return history.at(step)

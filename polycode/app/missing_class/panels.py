@@ -37,7 +37,7 @@ The grades only make its score rise towards its centre, and it wins where that r
 
 
 def sweep_panel(scene: Scene) -> None:
-    from polycode.plot.recall import sweep_figure
+    from polycode.plot.comparison import sweep_figure
 
     left, right = st.columns([2.1, 1], gap="large")
     right.markdown(_WHY)

@@ -30,7 +30,9 @@ def chart(figure: Any, key: str) -> None:
     st.plotly_chart(figure, key=key, config=config)
 
 
-def csv_button(label: str, table: Callable[[], Any], stem: str, help: str | None = None) -> None:
+def csv_button(
+    label: str, table: Callable[[], Any], stem: str, help: str | None = None, **look: Any
+) -> None:
     """The table is made only when it is asked for."""
     # It loads pandas, for which the first picture should not wait.
     from polycode.storage.sheets import csv_bytes
@@ -43,6 +45,7 @@ def csv_button(label: str, table: Callable[[], Any], stem: str, help: str | None
         key=f"download-{stem}",
         help=help,
         on_click="ignore",
+        **look,
     )
 
 

@@ -21,19 +21,19 @@ from polycode.solver.model import Model
 
 @dataclass(frozen=True, eq=False)
 class HeldOutRows:
-    """Rows that a model has not seen. Each has one or more classes of its `own`, (m, k)."""
+    """Rows that the `model` has not seen. Each has one or more classes of its `own`, (m, k)."""
 
+    model: Model
     X: Floats
     own: Bools
 
 
 @dataclass(frozen=True, eq=False)
 class InspectedCode:
-    """A code, and if it was fitted, its model, rows to try it on, and the words at its start."""
+    """A code, and if it was fitted, its model's held-out rows and the words at its start."""
 
     code: NamedCode
     styles: Sequence[int]
-    model: Model | None = None
     held_out: HeldOutRows | None = None
     start: Floats | None = None
     rows: EmbeddedRows | None = None
@@ -41,10 +41,6 @@ class InspectedCode:
     @classmethod
     def bare(cls, code: NamedCode) -> InspectedCode:
         return cls(code, range(len(code.names)))
-
-    @property
-    def distance(self) -> str:
-        return self.code.distance
 
     @property
     def moved(self) -> float | None:
@@ -61,16 +57,16 @@ class InspectedCode:
 
     @cached_property
     def never_win(self) -> Ints:
-        return self.measures.never_win(self.distance, self.code.bias)
+        return self.measures.never_win(self.code.distance, self.code.bias)
 
     @cached_property
     def layer(self) -> LayerOnRows | None:
         """On its own `rows`, or on its model's held-out ones if each of those has one class."""
         if self.rows is not None:
             return LayerOnRows(self.code, self.rows)
-        if self.model is None or self.held_out is None:
+        if (held := self.held_out) is None:
             return None
-        own, embedded = self.held_out.own, self.model.embed(self.held_out.X)
+        own, embedded = held.own, held.model.embed(held.X)
         if (own.sum(axis=1) != 1).any() or own.any(axis=0).sum() < 2 or not embedded.any():
             return None
         return LayerOnRows(self.code, EmbeddedRows(embedded.astype(np.float32), own.argmax(axis=1)))
@@ -78,17 +74,15 @@ class InspectedCode:
     @cached_property
     def id(self) -> str:
         """The same for the same code and rows, as after a reload."""
-        found = hashlib.blake2b(ascii((self.code.names, self.distance)).encode(), digest_size=8)
+        code = self.code
+        found = hashlib.blake2b(ascii((code.names, code.distance)).encode(), digest_size=8)
         rows = [self.layer.rows.embeddings, self.layer.labels] if self.layer else []
-        for part in filter(lambda one: one is not None, [self.code.words, self.code.bias, *rows]):
+        for part in filter(lambda one: one is not None, [code.words, code.bias, *rows]):
             found.update(np.ascontiguousarray(part).data)
         return found.hexdigest()
 
     def confusion(self) -> Floats | None:
         """None if there is no model, or it says nothing yet."""
-        if self.model is None or self.held_out is None:
+        if (held := self.held_out) is None or not (embedded := held.model.embed(held.X)).any():
             return None
-        if not (embedded := self.model.embed(self.held_out.X)).any():
-            return None
-        own = self.held_out.own
-        return confusion_of(own, self.model.distance.scores(embedded, self.model.code))
+        return confusion_of(held.own, held.model.scores_at(embedded))

@@ -74,10 +74,8 @@ class LayerOnRows:
         """Between each row and its own word: 1 if it points just that way, and 0 by chance."""
         found = []
         for block in row_blocks(len(self.labels), 512):
-            rows, words = (
-                self.rows.embeddings[block] - self._middle,
-                self._words[self.labels[block]],
-            )
+            rows = self.rows.embeddings[block] - self._middle
+            words = self._words[self.labels[block]]
             sizes = np.linalg.norm(rows, axis=1) * np.linalg.norm(words, axis=1)
             found.append(np.sum(rows * words, axis=1) / np.where(sizes > 0, sizes, np.inf))
         return np.concatenate(found)
@@ -160,12 +158,12 @@ class CodeStepTrial:
     A shorter code sees only the directions in which the training rows' class means differ most.
     """
 
-    def __init__(self, layer: LayerOnRows, seed: int = 0) -> None:
+    def __init__(self, layer: LayerOnRows) -> None:
         present, self._labels = np.unique(layer.labels, return_inverse=True)
-        self._X, self._groups, self._seed = layer.rows.embeddings, layer.groups, seed
+        self._X, self._groups = layer.rows.embeddings, layer.groups
         self._was_wrong = 1.0 * layer.is_wrong
         (n_rows, self.full), self.n_classes = self._X.shape, len(present)
-        folds = Splitter(5, seed).folds(self._labels, layer.grouping.groups)
+        folds = Splitter(5, 0).folds(self._labels, layer.grouping.groups)
         if (folds == NO_FOLD).all():
             raise DataError("No class has rows enough to hold some out. Each needs at least two.")
         if n_rows * self.n_classes * self.full > _MOST_WORK_FOR_FOLDS:
@@ -208,12 +206,9 @@ class CodeStepTrial:
     def _training_rows(self, fold: int) -> Ints:
         rows = np.flatnonzero(self._folds != fold)
         labels = self._labels[rows]
-        places = places_in_class(
-            labels, shuffled_by_class(labels, np.random.default_rng(self._seed))
-        )
-        return rows[
-            places < np.maximum(np.bincount(labels) * self._most_rows / len(rows), 2)[labels]
-        ]
+        places = places_in_class(labels, shuffled_by_class(labels, np.random.default_rng(0)))
+        most = np.maximum(np.bincount(labels) * self._most_rows / len(rows), 2)
+        return rows[places < most[labels]]
 
     def _embeddings(self, training: Ints, test: Bools, length: int) -> list[Floats]:
         """Centred, with a mean square of 1 so that C has one meaning, and with a 1 for the bias."""
