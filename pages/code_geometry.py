@@ -8,7 +8,7 @@ from polycode.app.code_geometry.pairs import two_codes
 from polycode.app.code_geometry.rows import rows_of_code
 from polycode.app.code_geometry.shape import shape_of_code
 from polycode.app.code_geometry.sources import LONGEST, MOST_WORDS, Picker
-from polycode.app.shell.page import lead, open_tab, show_in_url, two_columns
+from polycode.app.shell.page import lead, open_tab, show_in_url
 
 TABS = {
     "code": "The code",
@@ -22,7 +22,7 @@ lead(
     "Every classifier has a code, with one word for each class.",
     "See its shape, be it designed, learned here, or the last layer of your own network.",
 )
-left, right = two_columns()
+left, right = st.container(key="two-columns").columns([1, 3.4], gap="medium")
 with left:
     picker = Picker()
     inspected = picker.pick("Code")

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from polycode.app.missing_class.controls import MissingControls
-from polycode.app.missing_class.panels import sweep_panel
+from polycode.app.missing_class import missing_settings, sweep_panel
+from polycode.app.shell.controls import Controls
 from polycode.app.shell.page import PAGES, lead, open_tab, show_in_url
 from polycode.app.shell.presenting import presentation
 from polycode.app.shell.stage import stage
-from polycode.app.shell.state import follow_edit, keep_scene, missing_session
+from polycode.app.shell.state import stage_session
 from polycode.scenes.link import write_link
 from polycode.stage.figure_2 import SOURCES
 
@@ -16,7 +16,7 @@ TABS = {
     "radius": "Where it fails",
 }
 
-session = missing_session()
+session = stage_session("missing")
 scene = session.playground.scene
 with st.container(horizontal=True, vertical_alignment="center", key="parts"):
     lead(
@@ -24,9 +24,8 @@ with st.container(horizontal=True, vertical_alignment="center", key="parts"):
     )
     link = {"data": "vowels", "tab": "add"} | presentation().link()
     st.page_link(PAGES["Your data"], label=":primary[**Try it on real data →**]", query_params=link)
-keep_scene(scene, "Missing class")
-MissingControls(session).draw()
-stage(session, on_edit=lambda: follow_edit(session, "Missing class"))
+missing_settings(Controls(session), scene.settings)
+stage(session)
 with open_tab(TABS, "missing-tab") as tab:
     if tab == "radius":
         sweep_panel(scene)

@@ -15,6 +15,7 @@ from polycode.codes.families import families_of
 from polycode.codes.layout import MANY_CLASSES, clear_of, lay_out, spaced
 from polycode.codes.likeness import (
     best_classes,
+    heaviest_pairs,
     log_likeness,
     nearness_scores,
     representative_rows,
@@ -194,10 +195,8 @@ class ClassMap:
     def neighbours(self) -> list[tuple[int, int]]:
         """Each word with its nearest on the map, the best supported pairs first."""
         nearest = self._places == 0
-        return sorted(
-            _pairs(nearest | nearest.T),
-            key=lambda pair: (-self.support[pair], -self.likeness[pair]),
-        )
+        pairs = heaviest_pairs(nearest | nearest.T, self.likeness)
+        return sorted(pairs, key=lambda pair: -self.support[pair])
 
     @property
     def nearest(self) -> Ints:
@@ -207,8 +206,8 @@ class ClassMap:
     def torn(self) -> list[tuple[int, int]]:
         """Confused pairs that are surely close, and that the plane could not keep together."""
         far = self._places >= min(2 * _NEIGHBOURS, max(len(self.words) // 2, 2))
-        pairs = _pairs((self.support >= HOLDS) & far & far.T & (self.mistakes > 0))
-        return sorted(pairs, key=lambda pair: -self.mistakes[pair])
+        is_torn = (self.support >= HOLDS) & far & far.T & (self.mistakes > 0)
+        return heaviest_pairs(is_torn, self.mistakes)
 
     def summary(self, names: Sequence[str]) -> list[str]:
         """How far to trust the map, in sentences."""
@@ -294,7 +293,3 @@ def _close(likeness: Floats) -> Bools:
     least = np.maximum(others[:, count - 1], others[:, 3 * (k - 1) // 4] + np.log(_STANDS_OUT))
     close = (likeness >= least[:, None]) & ~np.eye(k, dtype=bool)
     return close | close.T
-
-
-def _pairs(chosen: Bools) -> list[tuple[int, int]]:
-    return [(a, b) for a, b in np.argwhere(np.triu(chosen, 1)).tolist()]

@@ -10,7 +10,7 @@ import numpy as np
 import scipy
 
 from polycode.arrays import Floats, Ints
-from polycode.codes.neighbour_layout import neighbour_graph
+from polycode.codes.layout import neighbour_graph
 
 _MOST_NAMED, _NEAR = 3, 6
 _SMALL_WORDS = {"and", "the", "for", "with", "common", "class", "other", "misc"}

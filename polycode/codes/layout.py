@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 import scipy
 
-from polycode.arrays import Floats
+from polycode.arrays import Floats, Matrix
 from polycode.codes.likeness import (
     log_likeness,
     nearness_scores,
@@ -13,7 +13,6 @@ from polycode.codes.likeness import (
     soft_votes,
     squared_distances,
 )
-from polycode.codes.neighbour_layout import keeping_neighbours
 
 # Another arrangement must lower the stress by this share to replace the preferred one.
 _CLEARLY_BETTER = 0.15
@@ -21,6 +20,9 @@ _CLEARLY_BETTER = 0.15
 _LEAST_GAP = 0.75
 # With more classes, a fit to all distances leaves most words beside unrelated ones.
 MANY_CLASSES = 50
+_NEIGHBOURS, _STEPS = 15, 400
+# A neighbour's pull falls by a factor of e over this many ranks.
+_DECAY = 3
 
 
 def map_code(X: Floats, membership: Floats, length: int) -> Floats:
@@ -40,7 +42,7 @@ def lay_out(
     Above `many` classes, a plane keeps only the neighbours.
     """
     if len(likeness) > many and length == 2:
-        words = keeping_neighbours(likeness)
+        words = _keeping_neighbours(likeness)
     else:
         words = _scaled(likeness, length, preferred)
     if preferred is None:
@@ -54,11 +56,8 @@ def _scaled(likeness: Floats, length: int, preferred: Floats | None) -> Floats:
     axes = _principal_coordinates(target, 2 * length + 2)
     first = axes[:, :length] if preferred is None else preferred
     n_others = int(np.clip(1500 // len(target), 1, 15))
-    starts = [
-        first,
-        *(axes @ rng.standard_normal((axes.shape[1], length)) for _ in range(n_others)),
-    ]
-    layouts, stresses = zip(*(_smacof(target, start) for start in starts), strict=True)
+    others = [axes @ rng.standard_normal((axes.shape[1], length)) for _ in range(n_others)]
+    layouts, stresses = zip(*(_smacof(target, start) for start in (first, *others)), strict=True)
     handicaps = np.r_[1 - (0 if preferred is None else _CLEARLY_BETTER), np.ones(n_others)]
     return layouts[int(np.argmin(np.round(handicaps * stresses, 9)))]
 
@@ -136,3 +135,50 @@ def _upright(words: Floats) -> Floats:
     """Turned to its principal axes, with the first class towards the upper left."""
     turned = words @ np.linalg.svd(words, full_matrices=len(words) < words.shape[1])[2].T
     return turned * np.where((turned[0] > 0) == (np.arange(words.shape[1]) > 0), 1, -1)
+
+
+def neighbour_graph(likeness: Floats) -> Matrix:
+    """Symmetric weights that add up to 1. They go by rank, so any scale of likeness will do."""
+    k = len(likeness)
+    count, others = min(_NEIGHBOURS, k - 1), np.where(np.eye(k, dtype=bool), np.inf, -likeness)
+    nearest = np.argpartition(others, count - 1, axis=1)[:, :count]
+    values = np.take_along_axis(others, nearest, axis=1)
+    # Classes that tie share the worse rank. Those that tie with the farthest say nothing.
+    ranks = np.sum(values[:, None] <= values[:, :, None], axis=2)
+    weights = np.exp(-ranks / _DECAY) * (values < -likeness.min(axis=1, keepdims=True)) + 1e-6
+    graph = scipy.sparse.csr_array(
+        (weights.ravel(), nearest.ravel(), np.arange(k + 1) * count), (k, k)
+    )
+    return (graph + graph.T) / (2 * weights.sum())
+
+
+def _keeping_neighbours(likeness: Floats) -> Floats:
+    """t-SNE (van der Maaten and Hinton 2008), with exact gradients, from a spectral start.
+
+    It gives up the far distances, to keep each class beside those like it.
+    """
+    graph, k = neighbour_graph(likeness).astype(np.float32), len(likeness)
+    first, second = graph.tocoo().coords
+    words, ones = _spectral_start(graph), np.ones((k, 1), dtype=np.float32)
+    step, gains, pulls = np.zeros_like(words), np.ones_like(words), graph.copy()
+    for number in range(_STEPS):
+        exaggeration = 1 + 7 * max(1 - number / (0.4 * _STEPS), 0)
+        squares, padded = np.sum(words**2, axis=1, keepdims=True), np.c_[words, ones]
+        near = np.c_[words, squares + 1, ones] @ np.c_[-2 * words, ones, squares].T
+        total = np.reciprocal(near, out=near).sum() - k
+        pulls.data = exaggeration * graph.data * near[first, second]
+        sums = pulls @ padded - np.square(near, out=near) @ padded / total
+        gradient = sums[:, 2:] * words - sums[:, :2]
+        gains = np.where(gradient * step < 0, gains + 0.2, np.maximum(gains * 0.8, 0.01))
+        step = 0.8 * step - k / exaggeration / 2 * gains * gradient
+        words = words + step
+    return words.astype(float) - words.mean(axis=0)
+
+
+def _spectral_start(graph: Matrix) -> Floats:
+    k, scale = graph.shape[0], 1 / np.sqrt(graph.sum(axis=1) + 0.01 / graph.shape[0])
+    # The constant joins parts of the graph that have no link.
+    walk = (graph.toarray() + 0.01 / k**2) * scale * scale[:, None]
+    axes = scipy.linalg.eigh(walk, subset_by_index=(k - 3, k - 2))[1] * scale[:, None]
+    jitter = 1e-4 * np.random.default_rng(0).standard_normal((k, 2))
+    return (0.01 * axes / axes.std(axis=0) + jitter).astype(np.float32)

@@ -10,6 +10,7 @@ import scipy
 
 from polycode.arrays import Bools, Floats, Ints, Matrix
 from polycode.codes.layout import MANY_CLASSES
+from polycode.codes.likeness import heaviest_pairs
 
 # Of a row's probabilities only this many are kept, so that memory does not grow with the classes.
 MOST_KEPT = 10
@@ -66,11 +67,8 @@ def likeness_of(rivalry: Matrix, counts: Ints) -> Floats:
         return direct_likeness(rivalry, counts).astype(float)
     steps = rivalry + rivalry.T
     steps = steps.multiply(1 / np.maximum(steps.sum(axis=1), 1e-12)[:, None]).astype(np.float32)
-    reach = np.sqrt(
-        (
-            scipy.sparse.eye_array(len(counts), dtype=np.float32) + 2 * steps + steps @ steps
-        ).toarray()
-    )
+    stay = scipy.sparse.eye_array(len(counts), dtype=np.float32)
+    reach = np.sqrt((stay + 2 * steps + steps @ steps).toarray())
     reach /= np.linalg.norm(reach, axis=1, keepdims=True)
     return np.log(reach @ reach.T + 1e-4).astype(float)
 
@@ -80,8 +78,7 @@ def inseparable_pairs(confusion: Floats) -> list[tuple[int, int]]:
     met = np.diag(confusion)[:, None] + confusion
     rates, mistakes = confusion / np.maximum(met, 1), confusion + confusion.T
     is_blurred = (rates + rates.T > 2 / 3) & (mistakes >= 10) & (np.minimum(met, met.T) >= 5)
-    pairs = [(a, b) for a, b in np.argwhere(np.triu(is_blurred, 1)).tolist()]
-    return sorted(pairs, key=lambda pair: -mistakes[pair])
+    return heaviest_pairs(is_blurred, mistakes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,8 +95,7 @@ class Changes:
     @property
     def clear_pairs(self) -> list[tuple[int, int]]:
         """The greatest change first."""
-        pairs = [(a, b) for a, b in np.argwhere(np.triu(self.is_clear, 1)).tolist()]
-        return sorted(pairs, key=lambda pair: -abs(self.mended[pair] - self.made[pair]))
+        return heaviest_pairs(self.is_clear, abs(self.mended - self.made))
 
     @classmethod
     def between(cls, both: Sequence[Predictions], groups: Ints | None = None) -> Changes:

@@ -22,9 +22,8 @@ class Transmission:
 
     @property
     def received(self) -> Floats:
-        return self.code[self.sent] * np.where(
-            np.isin(range(self.code.shape[1]), self.intact), 1, -1
-        )
+        is_flipped = np.isin(range(self.code.shape[1]), [*self.flipped])
+        return self.code[self.sent] * np.where(is_flipped, -1, 1)
 
     @property
     def distances(self) -> Floats:

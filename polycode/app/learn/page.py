@@ -11,11 +11,11 @@ from polycode.app.host.component import add_script, show_view
 from polycode.app.host.tabs import this_tab
 from polycode.app.learn.shelf import ShownLesson, chosen_lesson, lessons_menu
 from polycode.app.learn.slide_editor import SlideEditor
-from polycode.app.shell.address import Link, arrival
+from polycode.app.shell.address import arrival
 from polycode.app.shell.page import go_to, show_in_url
 from polycode.app.shell.presenting import presentation
 from polycode.app.shell.slides import own_lessons
-from polycode.app.shell.state import open_in_missing_class, open_in_playground
+from polycode.app.shell.state import open_on_its_page
 from polycode.app.shell.visitor import visitors_work
 from polycode.lessons.activity import Activity, StageActivity
 from polycode.lessons.exercise import BitsExercise, Exercise, VowelExercise
@@ -37,7 +37,8 @@ def draw_learn() -> None:
     can_edit = shown.is_own and not presentation().on
     is_editing = can_edit and st.session_state.get(_EDITING, False)
     editor = SlideEditor(reader, own_lessons()) if is_editing else None
-    show_in_url(_link(shown, reader) | ({"edit": "true"} if editor else {}))
+    link = reader.link if reader.place or not shown.name else {}
+    show_in_url(shown.link | link | ({"edit": "true"} if editor else {}))
     if not presentation().hides("intro"):
         key = "editor-menu" if editor else "lesson-menu"
         with st.container(horizontal=True, vertical_alignment="center", key=key):
@@ -50,7 +51,12 @@ def draw_learn() -> None:
     if editor:
         add_script("autosave")
         editor.undo_offer()
-    with _beside(editor) if editor and reader.lesson.slides else nullcontext():
+    place: AbstractContextManager[object] = nullcontext()
+    if editor and reader.lesson.slides:
+        left, place = st.container(key="editor").columns([1, 3], gap="medium")
+        with left:
+            editor.draw()
+    with place:
         _view(shown, reader, is_editing=is_editing)
 
 
@@ -74,39 +80,22 @@ def _reader(shown: ShownLesson) -> Reader:
     return reader
 
 
-def _link(shown: ShownLesson, reader: Reader) -> Link:
-    if not shown.name:
-        return reader.link
-    return {"show": shown.name} | (reader.link if reader.place else {})
-
-
-def _beside(editor: SlideEditor) -> AbstractContextManager[object]:
-    left, right = st.container(key="editor").columns([1, 3], gap="medium")
-    with left:
-        editor.draw()
-    return right
-
-
 def _view(shown: ShownLesson, reader: Reader, *, is_editing: bool) -> None:
     tab, work, lesson = this_tab(), visitors_work(), reader.lesson
 
-    def list_under_your_work() -> None:
-        if not shown.name and reader.progress.n_done(lesson):
-            work.label(PROGRESS, "The course", "Learn", reader.link)
-
     def answer(request: LessonRequest) -> object:
-        reply = reader.answer(request)
-        if request["type"] in ("turn", "leave"):
+        reply, kind = reader.answer(request), request["type"]
+        if kind in ("turn", "leave"):
             tab.rerun()
-        elif request["type"] in ("news", "keep"):
-            list_under_your_work()
+        elif kind in ("news", "keep") and not shown.name and reader.progress.n_done(lesson):
+            work.label(PROGRESS, "The course", "Learn", reader.link)
         return reply
 
     mode = {
         "presenting": presentation().on,
         "isEditing": is_editing,
         "hasHead": not presentation().hides("intro"),
-        "query": ({"show": shown.name} if shown.name else {}) | presentation().link(),
+        "query": shown.link | presentation().link(),
     }
     show_view("lesson", f"lesson-{reader.id}-{is_editing}", mode, answer)
 
@@ -115,14 +104,12 @@ def _open_full_page(activity: Activity) -> None:
     match activity:
         case StageActivity(playground=playground):
             scene = playground.scene
-            if scene.settings.data == MISSING_CLASS:
-                open_in_missing_class(scene)
-            if playground.node.parent is None:
-                open_in_playground(scene)
+            if scene.settings.data == MISSING_CLASS or playground.node.parent is None:
+                open_on_its_page(scene, "")
             # An exercise is about its whole run, and a lecturer's slide about the words on show.
             if isinstance(activity, Exercise):
-                open_in_playground(scene, "stopped")
-            open_in_playground(playground.scene_here(), "embedding")
+                open_on_its_page(scene, "stopped")
+            open_on_its_page(playground.scene_here(), "embedding")
         case BitsExercise(design=(kind, n_classes)):
             st.session_state.transmission = copy.deepcopy(activity.transmission)
             go_to("Code geometry", {"tab": "errors", "design": kind, "classes": str(n_classes)})

@@ -35,6 +35,10 @@ class ShownLesson:
     lesson: Lesson
     is_own: bool
 
+    @property
+    def link(self) -> Link:
+        return {"show": self.name} if self.name else {}
+
 
 def chosen_lesson() -> ShownLesson:
     state = st.session_state

@@ -29,7 +29,6 @@ from polycode.lessons.slides.stage_picture import StagePicture
 from polycode.names import quoted
 from polycode.scenes.settings import SETTINGS
 
-_REMOVED = "removed-slides"
 _ABOUT_NOTES = (
     "Write Markdown, with formulas in LaTeX between dollar signs. HTML stays as text, and "
     "pictures are not shown."
@@ -39,6 +38,8 @@ _ABOUT_NOTES = (
 class SlideEditor:
     def __init__(self, reader: Reader, lessons: OwnLessons) -> None:
         self._reader, self._lessons, self._lesson = reader, lessons, reader.lesson
+        removed = st.session_state.setdefault("removed-slides", {})
+        self._removed: list[tuple[Slide, int]] = removed.setdefault(self._lesson.id, [])
 
     def lesson_title(self) -> None:
         def rename(draft: Draft, given: str) -> bool:
@@ -54,9 +55,8 @@ class SlideEditor:
         )
 
     def undo_offer(self) -> None:
-        removed: list[tuple[Slide, int]] = self._removed
         with st.container(horizontal=True, vertical_alignment="center"):
-            if removed:
+            if removed := self._removed:
                 st.markdown(plain(f"You removed {quoted(removed[-1][0].title)}."), width="content")
                 st.button("Put it back", on_click=self._put_back, args=removed[-1], type="tertiary")
 
@@ -113,7 +113,9 @@ class SlideEditor:
             return replace(now, question=now.question.with_choices(tuple(choices)))
 
         def set_answer(now: Slide, _: Draft, given: str | None) -> Slide:
-            return replace(now, question=_with_answer(now.question, given))
+            choices = now.question.choices
+            answer = choices.index(given) if given in choices else None
+            return replace(now, question=replace(now.question, answer=answer))
 
         st.text_input("Question", **self._text(slide, "text", LONGEST_LINE))
         choices = self._field(slide, "choices", "\n".join(question.choices), set_choices, _lines)
@@ -200,10 +202,6 @@ class SlideEditor:
 
         return _field(f"slide-{name}-{self._lesson.id}-{slide.id}", value, save, parts_of)
 
-    @property
-    def _removed(self) -> list[tuple[Slide, int]]:
-        return st.session_state.setdefault(_REMOVED, {}).setdefault(self._lesson.id, [])
-
     def _put_back(self, slide: Slide, place: int) -> None:
         if self._insert(slide, place) and (slide, place) in self._removed:
             self._removed.remove((slide, place))
@@ -264,8 +262,3 @@ def _version_in(lesson: Lesson, slide: Slide) -> Slide:
 
 def _lines(text: str) -> list[str]:
     return [*dict.fromkeys(filter(None, map(str.strip, text.splitlines())))]
-
-
-def _with_answer(question: Question, choice: str | None) -> Question:
-    is_choice = choice is not None and choice in question.choices
-    return replace(question, answer=question.choices.index(str(choice)) if is_choice else None)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import streamlit as st
@@ -19,48 +19,28 @@ _OWN = "overtaken"
 UPLOAD = "upload"
 
 
-def close_upload() -> None:
-    st.session_state.pop(UPLOAD, None)
-
-
 def fit_control(name: str, page: str, default: Any = None, placeholder: str | None = None) -> Any:
     """A setting for a fit that has no stage. Its value is part of the page's address."""
     setting, key = SETTINGS[name], f"{page}-{name}"
     if not isinstance(setting.allowed, Between):
-        values = list(setting.allowed)
-        common = linked(name, key, values, default)
-        return st.selectbox(
-            setting.label,
-            values,
-            values.index(default),
-            setting.allowed.__getitem__,
-            help=setting.help,
-            **common,
-        )
+        values, titles = list(setting.allowed), setting.allowed.__getitem__
+        common = {"help": setting.help, **linked(name, key, values, default)}
+        return st.selectbox(setting.label, values, values.index(default), titles, **common)
     limits = setting.off_stage or setting.allowed
     common = linked_number(name, key, limits.low, limits.high, default)
+    common |= {"help": setting.help, "placeholder": placeholder}
     if isinstance(setting.default, float):
         common |= {"step": 1.0, "format": "%g"}
-    return st.number_input(
-        setting.label,
-        limits.low,
-        limits.high,
-        default,
-        placeholder=placeholder,
-        help=setting.help,
-        **common,
-    )
+    return st.number_input(setting.label, limits.low, limits.high, default, **common)
 
 
 class Controls:
     """The widgets of a page with a stage. The scene holds the values, and they only show them."""
 
     def __init__(self, session: StageSession) -> None:
-        self._session = session
-        self._scene = session.playground.scene
-        self._settings = self._scene.settings
+        self._session, self._settings = session, session.playground.scene.settings
 
-    def control(self, name: str, titles: Mapping[Any, str] | None = None, own: str = "") -> None:
+    def __call__(self, name: str, titles: Mapping[Any, str] | None = None, own: str = "") -> None:
         """`titles` narrows the choices, and `own` names an edit that has overtaken them."""
         setting, value = SETTINGS[name], getattr(self._settings, name)
 
@@ -83,22 +63,19 @@ class Controls:
             widget: Any = st.slider if limits.step else st.number_input
             widget(setting.label, limits.low, limits.high, step=limits.step, **common)
 
-    def _row(self, *cells: tuple[str | Callable[[], None], float]) -> None:
-        """Each cell is a setting's name or a way to draw it, with its width."""
-        row = st.container(key="controls")
-        if presentation().hides("settings"):
-            return
-        columns = row.columns([width for _, width in cells], vertical_alignment="bottom")
-        for column, (cell, _) in zip(columns, cells, strict=True):
-            with column:
-                if isinstance(cell, str):
-                    self.control(cell)
-                else:
-                    cell()
+    def each(self, *names: str) -> None:
+        for name in names:
+            self(name)
 
-    def _learner_settings(self) -> None:
+    def of_learner(self) -> None:
         if own := {"rbf": "width", "trees": "depth"}.get(self._settings.learner):
-            self.control(own)
+            self(own)
+
+    @staticmethod
+    def row(*widths: float) -> Sequence[Any]:
+        """Columns for the settings, or none if a presenter hides them."""
+        row, is_hidden = st.container(key="controls"), presentation().hides("settings")
+        return [] if is_hidden else row.columns(widths, vertical_alignment="bottom")
 
 
 def _titles(setting: Setting, value: Any) -> Mapping[Any, str]:

@@ -18,7 +18,6 @@ from polycode.storage.work_folder import (
     OF_A_GUEST,
     OF_THE_OWNER,
     UNREADABLE,
-    Blobs,
     WorkFolder,
     data_folder,
     digest,
@@ -102,11 +101,11 @@ def _reconcile(source: Path, target: Path) -> None:
     if kind == "lesson":
         _keep_both_lessons(source, target)
     elif kind in _IS_DONE:
-        ours, theirs = (read_entry(path, _content) for path in (target, source))
+        ours, theirs = _content(target), _content(source)
         done = {key: one for key, one in ours.items() if _IS_DONE[kind](one)}
         write_atomically(target, pack_entry(ours | theirs | done, {}))
     elif kind == "exercise":
-        if not read_entry(target, _content)["explanation"]:
+        if not _content(target)["explanation"]:
             _copy(source, target)
     # The ids of other kinds are random, or are digests of what they hold.
     elif kind in ("label", "chosen") and source.stat().st_mtime > target.stat().st_mtime:
@@ -114,7 +113,7 @@ def _reconcile(source: Path, target: Path) -> None:
 
 
 def _keep_both_lessons(source: Path, target: Path) -> None:
-    ours, theirs = (read_entry(path, _lesson) for path in (target, source))
+    ours, theirs = _lesson(target), _lesson(source)
     if ours != theirs:
         # A gathering that was cut short makes the same copy again, and not a second one.
         id = digest(json.dumps(theirs))[:12]
@@ -124,9 +123,9 @@ def _keep_both_lessons(source: Path, target: Path) -> None:
             write_atomically(path, packed)
 
 
-def _content(content: Any, _: Blobs) -> Any:
-    return content
+def _content(path: Path) -> Any:
+    return read_entry(path, lambda content, _: content)
 
 
-def _lesson(_: Any, blobs: Blobs) -> Any:
-    return json.loads(blobs["lesson.json"])
+def _lesson(path: Path) -> Any:
+    return json.loads(read_entry(path, lambda _, blobs: blobs["lesson.json"]))

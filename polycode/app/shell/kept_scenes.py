@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from polycode.app.shell.work import VisitorWork
-from polycode.app.shell.work_list import label_of
+from polycode.app.shell.work_list import Link, label_of
 from polycode.data.errors import counted
 from polycode.scenes.link import write_link
 from polycode.scenes.scene import Scene
@@ -77,45 +77,35 @@ class KeptScenes:
                 edited = before if opening is None else None
                 self._on_show = self._keep(scene, link, edited, opening or "")
 
-    def _keep(
-        self, scene: Scene, link: dict[str, str], edited: _Saved | None, title: str
-    ) -> _Saved:
-        id = link["edited"]
+    def _keep(self, scene: Scene, link: Link, edited: _Saved | None, title: str) -> _Saved:
+        from polycode.scenes.scene_file import write_scene
+
+        def restore(content: Any, _: Blobs) -> _Saved:
+            return _Saved(str(content["group"]), id, str(content.get("title", "")))
+
+        work, id, rows = self._work, link["edited"], scene.rows
         group = edited.group if edited and self._is_last(edited) else ""
-        if not self._work.has(group, "scene", id) and (known := self._saved(id)):
+        is_saved = work.has(group, "scene", id)
+        if not is_saved and (known := work.get("scene", id, restore)):
             # It belongs to another item, whose last edit must stay what it is.
-            self._work.touch(known.group)
+            work.touch(known.group)
             return known
-        group = group or f"scene-{uuid.uuid4().hex[:10]}"
-        state = _Saved(group, id, edited.title if edited else title)
-        self._write(state, scene, link)
-        return state
+        group, title = group or f"scene-{uuid.uuid4().hex[:10]}", edited.title if edited else title
+        name = f"Scene: {title or scene.source.title}, with {counted(len(rows.X), 'point')}"
+        work.label(group, name, self._page, link, f"It has {rows.n_classes} classes.")
+        if not is_saved:
+            blobs = {"scene.json": write_scene(scene).encode()}
+            if work.put(group, "scene", id, {"group": group, "title": title}, blobs):
+                self._thin_out(group, id)
+        return _Saved(group, id, title)
 
     def _is_last(self, state: _Saved) -> bool:
         label = label_of(self._work, state.group)
         return label is None or label.link.get("edited") == state.id
 
-    def _saved(self, id: str) -> _Saved | None:
-        def restore(content: Any, _: Blobs) -> _Saved:
-            return _Saved(str(content["group"]), id, str(content.get("title", "")))
-
-        return self._work.get("scene", id, restore)
-
-    def _write(self, state: _Saved, scene: Scene, link: dict[str, str]) -> None:
-        from polycode.scenes.scene_file import write_scene
-
-        work, rows, group = self._work, scene.rows, state.group
-        name = f"Scene: {state.title or scene.source.title}, with {counted(len(rows.X), 'point')}"
-        work.label(group, name, self._page, link, f"It has {rows.n_classes} classes.")
-        if work.has(group, "scene", state.id):
-            return
-        content = {"group": group, "title": state.title}
-        if work.put(group, "scene", state.id, content, {"scene.json": write_scene(scene).encode()}):
-            self._thin_out(state)
-
-    def _thin_out(self, last: _Saved) -> None:
+    def _thin_out(self, group: str, last: str) -> None:
         room = _SHARE_FOR_EARLIER_STATES * self._work.limits.own_bytes
-        if self._work.size(last.group) > room:
-            for id in self._work.stamps(last.group, "scene"):
-                if id != last.id and (room := room - self._work.size(last.group, "scene", id)) < 0:
-                    self._work.remove(last.group, "scene", id)
+        if self._work.size(group) > room:
+            for id in self._work.stamps(group, "scene"):
+                if id != last and (room := room - self._work.size(group, "scene", id)) < 0:
+                    self._work.remove(group, "scene", id)

@@ -4,65 +4,41 @@ from __future__ import annotations
 
 import html
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import streamlit as st
 
 from polycode.app.host.component import add_script, add_styles
 from polycode.app.host.tabs import TAB_KEY, this_tab
-from polycode.app.shell.address import (
-    Link,
-    arrival,
-    drop_links,
-    enter,
-    expect_arrival,
-    is_as_arrived,
-    is_first_visit,
-    last_link,
-    linked,
-    redirect,
-    write_address,
-)
-from polycode.app.shell.presenting import (
-    enlarge,
-    follow_presentation,
-    presentation,
-    presenter_switch,
-)
+from polycode.app.shell.address import Link, addresses, arrival, last_link, linked, redirect
+from polycode.app.shell.presenting import follow_presentation, presentation, presenter_switch
 from polycode.app.shell.visitor import TOLD, tell_messages, visitors_work
 from polycode.app.shell.work_list import is_whole
 from polycode.datasets.bundle import BUNDLE
 
 # The first is at the server's bare address.
-PAGES = {
-    title: BUNDLE / "pages" / f"{title.lower().replace(' ', '_')}.py"
-    for title in (
-        "Playground",
-        "Learn",
-        "Missing class",
-        "Code geometry",
-        "Your data",
-        "Your work",
-    )
-}
+_TITLES = "Playground", "Learn", "Missing class", "Code geometry", "Your data", "Your work"
+PAGES = {title: BUNDLE / "pages" / f"{title.lower().replace(' ', '_')}.py" for title in _TITLES}
 
 
 def set_up_page(title: str) -> None:
     st.set_page_config(page_title=f"{title} · polycode", layout="wide")
     add_styles("page")
     this_tab().begin_run()
-    enter(title)
+    addresses().enter(title)
     add_script("theme", [script.stem for script in PAGES.values()])
-    follow_presentation(arrival())
+    if (link := arrival()) is not None:
+        follow_presentation(link)
     _drop_forgotten_work(title)
     # The container keeps what follows in its place, so that the stage is not mounted anew.
     with st.container(horizontal=True, vertical_alignment="center", key="pages"):
         if not presentation().hides("pages"):
             _links(title)
-    enlarge()
+    if presentation().on:
+        add_styles("presenting")
     # Last, because Streamlit loads NumPy and Pillow for it.
     st.set_page_config(page_icon=Path(__file__).with_name("icon.svg"))
 
@@ -85,7 +61,7 @@ def _drop_forgotten_work(page: str) -> None:
     for key in state.keys() - {TAB_KEY, TOLD, "work", "presentation", "addresses"}:
         del state[key]
     link = arrival() or last_link(page)
-    drop_links(lambda one: not is_whole(work, one))
+    addresses().links = {to: one for to, one in addresses().links.items() if is_whole(work, one)}
     if not is_whole(work, link):
         work.messages.append("The work on this page was forgotten in another tab.")
         link = {}
@@ -104,7 +80,8 @@ def _way_to(page: str) -> Link:
 
 
 def go_to(page: str, link: Link) -> NoReturn:
-    expect_arrival()
+    # The next run then follows its address, even if it is of this same page.
+    addresses().page = ""
     st.switch_page(PAGES.get(page, PAGES["Playground"]), query_params=link | presentation().link())
 
 
@@ -116,7 +93,7 @@ def lead(purpose: str, lesson: str = "") -> None:
 
 def show_in_url(link: Link) -> None:
     """Call it after the widgets that are `linked`."""
-    write_address(link, presentation().link())
+    addresses().write(link, presentation().link())
     tell_messages()
 
 
@@ -125,22 +102,17 @@ def remember(group: str, title: str, page: str, about: str = "") -> None:
 
     Merely going Back to an earlier state must not put that in the place of the latest.
     """
-    work = visitors_work()
-    if not (is_as_arrived() and work.touch(group)):
+    work, is_as_arrived = visitors_work(), addresses().came_to is not None
+    if not (is_as_arrived and work.touch(group)):
         work.label(group, title, page, last_link(page), about)
 
 
 def resume(page: str) -> None:
     """At a bare address, a new tab goes on where the visitor last was on that page."""
-    link = arrival()
+    link, is_new = arrival(), page not in addresses().links
     is_bare = link is not None and not link.keys() - presentation().link().keys()
-    if is_bare and is_first_visit() and (latest := visitors_work().latest_link(page)):
+    if is_bare and is_new and (latest := visitors_work().latest_link(page)):
         redirect(latest)
-
-
-def two_columns() -> Sequence[Any]:
-    """A narrow one for choices, and a wide one for what follows from them."""
-    return st.container(key="two-columns").columns([1, 3.4], gap="medium")
 
 
 @contextmanager

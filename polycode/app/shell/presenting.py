@@ -7,24 +7,24 @@ from dataclasses import dataclass, replace
 
 import streamlit as st
 
-from polycode.app.host.component import add_styles
 from polycode.app.host.held_values import showing
 from polycode.stage.display_mode import STAGE_GROUPS, DisplayMode
 
 HIDEABLE = ("pages", "intro", "settings", *STAGE_GROUPS)
-_USUALLY_HIDDEN = ("intro", "settings", "files", "editing", "margins")
+_USUALLY_HIDDEN = frozenset({"intro", "settings", "files", "editing", "margins"})
 
 
 @dataclass(frozen=True)
 class Presentation:
     on: bool = False
-    hide: tuple[str, ...] = _USUALLY_HIDDEN
+    hide: frozenset[str] = _USUALLY_HIDDEN
 
     def hides(self, group: str) -> bool:
         return self.on and group in self.hide
 
     def link(self) -> dict[str, str]:
-        chosen = {} if self.hide == _USUALLY_HIDDEN else {"hide": "_".join(self.hide) or "none"}
+        hidden = "_".join(group for group in HIDEABLE if group in self.hide) or "none"
+        chosen = {} if self.hide == _USUALLY_HIDDEN else {"hide": hidden}
         return {"present": "true", **chosen} if self.on else {}
 
     def stage_mode(self) -> DisplayMode:
@@ -36,24 +36,12 @@ def presentation() -> Presentation:
     return st.session_state.get("presentation", Presentation())
 
 
-def follow_presentation(arrival: dict[str, str] | None) -> None:
-    if arrival is not None:
-        st.session_state.presentation = _from_link(arrival)
-
-
-def _from_link(link: dict[str, str]) -> Presentation:
+def follow_presentation(link: dict[str, str]) -> None:
     on = link.get("present", "false").lower() not in ("false", "0", "no", "off")
-    if "hide" not in link:
-        return Presentation(on)
-    asked = {*re.findall("[a-z]+", link["hide"].lower())} - {"none"}
-    if asked - {*HIDEABLE}:
+    asked = {*re.findall("[a-z]+", link.get("hide", " ".join(_USUALLY_HIDDEN)).lower())}
+    if asked - {"none", *HIDEABLE}:
         st.toast(f"Part of this link was ignored. “hide” takes {', '.join(HIDEABLE)}.")
-    return Presentation(on, tuple(group for group in HIDEABLE if group in asked))
-
-
-def enlarge() -> None:
-    if presentation().on:
-        add_styles("presenting")
+    st.session_state.presentation = Presentation(on, frozenset(HIDEABLE) & asked)
 
 
 def presenter_switch() -> None:

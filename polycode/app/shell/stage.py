@@ -11,14 +11,14 @@ from polycode.app.host.component import show_view
 from polycode.app.host.tabs import this_tab
 from polycode.app.shell.presenting import presentation
 from polycode.app.shell.slides import add_step
-from polycode.app.shell.state import kept_scenes
+from polycode.app.shell.state import follow_edit, kept_scenes
 from polycode.app.shell.uploads import offer_to_open
 from polycode.data.reading.own_files import own_kind
 from polycode.stage.messages import Reply, Request, UnseenMessage, WordDrop
 from polycode.stage.session import StageSession
 
 
-def stage(session: StageSession, on_edit: Callable[[], None]) -> None:
+def stage(session: StageSession) -> None:
     """The page runs again whenever a request edits the scene."""
     tab, kept = this_tab(), kept_scenes(session.layout)
 
@@ -30,7 +30,7 @@ def stage(session: StageSession, on_edit: Callable[[], None]) -> None:
         if (scene := session.playground.scene) is not before:
             kept.note(scene)
             kept.save_soon()
-            tab.rerun(on_edit)
+            tab.rerun(partial(follow_edit, session))
         while session.wanted_slides:
             tab.rerun(partial(add_step, session, *session.wanted_slides.pop(0)))
         # A second run would close the dialog.

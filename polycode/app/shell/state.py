@@ -12,7 +12,8 @@ from polycode.app.shell.page import go_to
 from polycode.app.shell.visitor import visitors_work
 from polycode.scenes.link import read_link, write_link
 from polycode.scenes.scene import Scene
-from polycode.scenes.settings import FIGURE_2, OPENING, PLAYGROUND, SETTINGS, SceneSettings
+from polycode.scenes.settings import FIGURE_2, OPENING, PLAYGROUND, SETTINGS
+from polycode.scenes.sources import MISSING_CLASS
 from polycode.stage.messages import Until
 from polycode.stage.missing_session import MissingSession
 from polycode.stage.session import StageSession
@@ -21,16 +22,14 @@ _PARAMETERS = {"words", "pins", "names", "edited", *(one.link_name for one in SE
 _PAGES = {"playground": "Playground", "missing": "Missing class"}
 
 
-def playground_session() -> StageSession:
+def stage_session(layout: str) -> StageSession:
+    """Its scene is saved, if no link can carry it."""
     if (link := arrival()) is not None:
-        _arrive("playground", link, PLAYGROUND if link.keys() & _PARAMETERS else OPENING)
-    return st.session_state.playground
-
-
-def missing_session() -> MissingSession:
-    if (link := arrival()) is not None:
-        _arrive("missing", link, FIGURE_2)
-    return st.session_state.missing
+        _arrive(layout, link)
+    session, kept = st.session_state[layout], kept_scenes(layout)
+    kept.note(session.playground.scene)
+    kept.save()
+    return session
 
 
 def open_in_playground(scene: Scene, until: Until = "") -> NoReturn:
@@ -39,23 +38,18 @@ def open_in_playground(scene: Scene, until: Until = "") -> NoReturn:
     go_to("Playground", write_link(scene))
 
 
-def open_in_missing_class(scene: Scene) -> NoReturn:
+def open_on_its_page(scene: Scene, until: Until) -> NoReturn:
+    if scene.settings.data != MISSING_CLASS:
+        open_in_playground(scene, until)
     _show("missing", scene, "")
     go_to("Missing class", write_link(scene))
 
 
-def follow_edit(session: StageSession, page: str) -> None:
+def follow_edit(session: StageSession) -> None:
     """The visitor may be on another page by now, and the way back must not undo the edit."""
-    scene = session.playground.scene
+    page = _PAGES[session.layout]
     others = {name: value for name, value in last_link(page).items() if name not in _PARAMETERS}
-    set_link(page, write_link(scene) | others)
-
-
-def keep_scene(scene: Scene, page: str) -> None:
-    """Save it if no link can carry it."""
-    kept = kept_scenes(next(key for key, title in _PAGES.items() if title == page))
-    kept.note(scene)
-    kept.save()
+    set_link(page, write_link(session.playground.scene) | others)
 
 
 def kept_scenes(layout: str) -> KeptScenes:
@@ -64,7 +58,8 @@ def kept_scenes(layout: str) -> KeptScenes:
     )
 
 
-def _arrive(key: str, link: Link, start: SceneSettings) -> None:
+def _arrive(key: str, link: Link) -> None:
+    start = FIGURE_2 if key == "missing" else PLAYGROUND if link.keys() & _PARAMETERS else OPENING
     session, name = st.session_state.get(key), link.get("edited", "")
     if session and name and write_link(session.playground.scene).get("edited") == name:
         known = session.playground.scene

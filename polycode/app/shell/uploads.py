@@ -8,14 +8,11 @@ from collections.abc import Callable, Collection
 import streamlit as st
 
 from polycode.app.shell.page import go_to
-from polycode.app.shell.state import open_in_missing_class, open_in_playground
+from polycode.app.shell.state import open_on_its_page
 from polycode.app.shell.text import plain
 from polycode.app.shell.visitor import visitors_work
 from polycode.data.errors import DataError
 from polycode.data.reading.own_files import OwnFile, own_kind
-from polycode.scenes.sources import MISSING_CLASS
-
-NamedBytes = tuple[str, bytes]
 
 
 def new_upload(
@@ -27,7 +24,7 @@ def new_upload(
     takes: Collection[OwnFile] = (),
     on_remove: Callable[[], None] = lambda: None,
     megabytes: int | None = None,
-) -> NamedBytes | None:
+) -> tuple[str, bytes] | None:
     """A file's name and content, once, when it arrives. A change of page empties the widget."""
     state = st.session_state
     # Under a key of an earlier server's, the browser would go on showing a file that is gone.
@@ -66,7 +63,7 @@ def empty_upload(key: str) -> None:
         del st.session_state[f"{key}-widget"]
 
 
-def offer_to_open(kind: OwnFile, file: NamedBytes, key: str) -> None:
+def offer_to_open(kind: OwnFile, file: tuple[str, bytes], key: str) -> None:
     st.info(f"This file is a polycode {kind}, which opens in another place.")
     if kind == "model" and st.button("Open it on Your data", f"{key}-open", type="primary"):
         st.session_state["model-to-open"] = file
@@ -83,6 +80,4 @@ def offer_to_open(kind: OwnFile, file: NamedBytes, key: str) -> None:
         except DataError as error:
             st.error(plain(error))
             return
-        if scene.settings.data == MISSING_CLASS:
-            open_in_missing_class(scene)
-        open_in_playground(scene, "" if scene.is_as_fitted else "embedding")
+        open_on_its_page(scene, "" if scene.is_as_fitted else "embedding")

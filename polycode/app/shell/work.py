@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from polycode.app.shell.gathering import claim_earlier_work, gather
-from polycode.app.shell.work_list import WorkItem, label_of, latest_link, listed_work
+from polycode.app.shell.work_list import WorkItem, items_in, label_of, told_apart
 from polycode.storage.work_folder import (
     IN_A_CLASSROOM,
     OF_A_GUEST,
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from polycode.workers.jobs import Job
 
 
-@dataclass(frozen=True)
+@dataclass
 class KnownJob:
     """The server holds a job in `kept` until it has ended. Any other ends with its last tab."""
 
@@ -32,6 +32,10 @@ class KnownJob:
     group: str
     find: Callable[[], Job[Any] | None]
     kept: Job[Any] | None
+
+    def cancel(self) -> None:
+        if job := self.find():
+            job.cancel()
 
 
 # By the visitor's folder and the job's name.
@@ -48,14 +52,14 @@ def release_ended_jobs() -> None:
                 del _JOBS[key]
             elif known.kept and not (job.busy and (key[0] / known.group).exists()):
                 # With no folder to save it in, it is of use only to a tab that is still open.
-                _JOBS[key] = KnownJob(known.title, known.group, known.find, None)
+                known.kept = None
 
 
 def cancel_all_jobs() -> None:
     with _changing:
-        jobs = [known.find() for known in _JOBS.values()]
-    for job in filter(None, jobs):
-        job.cancel()
+        jobs = [*_JOBS.values()]
+    for known in jobs:
+        known.cancel()
 
 
 class VisitorWork(WorkFolder):
@@ -91,10 +95,18 @@ class VisitorWork(WorkFolder):
         return label is not None
 
     def recent(self) -> list[WorkItem]:
-        return listed_work(self)
+        """With the latest first."""
+        items = [item for group in self.groups() for item in items_in(self, group)]
+        return sorted(told_apart(self, items), key=lambda item: -item.used)
 
     def latest_link(self, page: str) -> dict[str, str]:
-        return latest_link(self, page)
+        """To what that page last showed."""
+        used = {group: self.stamps(group, "label").get("0", 0) for group in self.groups()}
+        for group in sorted(used, key=used.__getitem__, reverse=True):
+            label = label_of(self, group)
+            if label and label.page == page and (item := next(items_in(self, group), None)):
+                return item.link
+        return {}
 
     def news_of_expiry(self) -> str:
         """Said once, when a student's first work has been saved."""
@@ -144,24 +156,18 @@ class VisitorWork(WorkFolder):
         return self.start(name, title, tasks(), about)
 
     def running(self) -> dict[str, KnownJob]:
-        with _changing:
-            own = {name: known for (owner, name), known in _JOBS.items() if owner == self.path}
-        return {name: known for name, known in own.items() if (job := known.find()) and job.busy}
+        return {name: one for name, one in self._jobs().items() if (job := one.find()) and job.busy}
 
-    def cancel(self, name: str) -> None:
-        if job := self.job(name):
-            job.cancel()
+    def _jobs(self) -> dict[str, KnownJob]:
+        with _changing:
+            return {name: known for (owner, name), known in _JOBS.items() if owner == self.path}
 
     def forget(self, group: str = "") -> None:
-        with _changing:
-            keys = [
-                key
-                for key, known in _JOBS.items()
-                if key[0] == self.path and group in ("", known.group)
-            ]
-            jobs = [_JOBS.pop(key).find() for key in keys]
-        for job in filter(None, jobs):
-            job.cancel()
+        for name, known in self._jobs().items():
+            if group in ("", known.group):
+                with _changing:
+                    _JOBS.pop((self.path, name), None)
+                known.cancel()
         _FORGOTTEN.setdefault(self.path.name, []).append(group)
         super().forget(group)
 

@@ -79,23 +79,6 @@ class WorkItem:
         return f"{self.group}-{self.id}"
 
 
-def listed_work(folder: WorkFolder) -> list[WorkItem]:
-    """With the latest first."""
-    items = [item for group in folder.groups() for item in _items(folder, group)]
-    return sorted(_told_apart(folder, items), key=lambda item: -item.used)
-
-
-def latest_link(folder: WorkFolder, page: str) -> Link:
-    """To what that page last showed."""
-    groups = folder.groups()
-    used = {group: folder.stamps(group, "label").get("0", 0) for group in groups}
-    for group in sorted(groups, key=used.__getitem__, reverse=True):
-        label = label_of(folder, group)
-        if label and label.page == page and (item := next(_items(folder, group), None)):
-            return item.link
-    return {}
-
-
 def label_of(folder: WorkFolder, group: str) -> WorkItem | None:
     def restore(content: Any, _: Blobs) -> WorkItem:
         link = {name: str(value) for name, value in content["link"].items()}
@@ -114,7 +97,7 @@ def is_whole(folder: WorkFolder, link: Mapping[str, str]) -> bool:
     )
 
 
-def _items(folder: WorkFolder, group: str) -> Iterator[WorkItem]:
+def items_in(folder: WorkFolder, group: str) -> Iterator[WorkItem]:
     if group == OWN_LESSONS:
         yield from _lessons(folder)
     elif group == MATRICES:
@@ -131,10 +114,8 @@ def _lessons(folder: WorkFolder) -> Iterator[WorkItem]:
 
     for id, used in folder.stamps(OWN_LESSONS, "lesson").items():
         if (title := folder.get("lesson", id, title_of, OWN_LESSONS)) is not None:
-            link = {"show": id, "edit": "true"}
-            yield WorkItem(
-                OWN_LESSONS, f"Lesson: {title}", "Learn", link, used, "", id, ("lesson",)
-            )
+            name, link = f"Lesson: {title}", {"show": id, "edit": "true"}
+            yield WorkItem(OWN_LESSONS, name, "Learn", link, used, "", id, ("lesson",))
 
 
 def _progress(folder: WorkFolder) -> Iterator[WorkItem]:
@@ -277,7 +258,7 @@ def _field(folder: WorkFolder, group: str, kind: str, id: str, name: str) -> str
     return folder.get(kind, id, lambda content, _: str(content.get(name, "")), group)
 
 
-def _told_apart(folder: WorkFolder, items: list[WorkItem]) -> Iterator[WorkItem]:
+def told_apart(folder: WorkFolder, items: list[WorkItem]) -> Iterator[WorkItem]:
     """Of those with one name, the first that was made keeps it, and the others get numbers."""
 
     def made(item: WorkItem) -> tuple[float, str]:

@@ -32,7 +32,7 @@ def draw_your_work() -> None:
         for name, known in work.running().items():
             line = st.container(horizontal=True, vertical_alignment="center")
             line.markdown(f"{plain(known.title)} is running.", width="stretch")
-            line.button("Cancel it", f"stop-{name}", on_click=work.cancel, args=(name,))
+            line.button("Cancel it", f"stop-{name}", on_click=known.cancel)
         older = items[_SHOWN_AT_FIRST:]
         for item in items[:_SHOWN_AT_FIRST]:
             _card(item, items)

@@ -1,4 +1,4 @@
-"""The experiments under the Missing class page's stage."""
+"""The Missing class page's settings, and the experiment under its stage."""
 
 from __future__ import annotations
 
@@ -7,11 +7,13 @@ from functools import partial
 import streamlit as st
 
 from polycode.app.shell.address import linked, linked_set
+from polycode.app.shell.controls import Controls
 from polycode.app.shell.visitor import visitors_work
 from polycode.app.shell.widgets import chart, follow
 from polycode.evaluation.experiments.figure_2 import Recall, bayes_recall, sweep
 from polycode.scenes.scene import Scene
-from polycode.scenes.settings import LEARNER_TITLES
+from polycode.scenes.settings import LEARNER_TITLES, SceneSettings
+from polycode.scenes.sources import LAYOUTS
 from polycode.stage.figure_2 import ranker_settings
 from polycode.storage.work_folder import digest
 
@@ -34,6 +36,23 @@ The grades only make its score rise towards its centre, and it wins where that r
 - **Trees** carry a leaf's value out to the edge, and that leaf was fitted to points of a seen
   class. Shallow ones add up a little, as stumps do.
 """
+
+
+def missing_settings(control: Controls, settings: SceneSettings) -> None:
+    if not (columns := control.row(1.4, 1.25, 1.2, 1.4, 0.8, 2.6)):
+        return
+    toy, usual = settings.missing_toy(), settings.suggested().missing_toy()
+    is_edited = (toy.centres, toy.missing) != (usual.centres, usual.missing)
+    with columns[0]:
+        control("layout", own=f"{LAYOUTS[settings.layout].title}, edited" if is_edited else "")
+    for column, name in zip(columns[1:4], ("radius", "learner", "C"), strict=True):
+        with column:
+            control(name)
+    with columns[4].popover("More", width="stretch"):
+        control.each("spread", "rho", "class_rows", "seed")
+        control("length", {one: str(one) for one in sorted({1, 2, 3, settings.length})})
+        control.each("distance", "solver")
+        control.of_learner()
 
 
 def sweep_panel(scene: Scene) -> None:

@@ -1,1 +1,0 @@
-"""The Missing class page."""
