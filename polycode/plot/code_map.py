@@ -183,7 +183,7 @@ def _lines(chart: ClassMap, names: list[str], changes: Changes | None) -> tuple[
         values, hover = [weights], "Rows confused between {} and {}: {:g}"
         meaning = "Similar classes lie close, and lines join those that were confused."
     else:
-        weights, widest = np.maximum(90 - chart.angles, 0) * chart.support, widest / 2
+        weights, widest = (90 - chart.angles).clip(0) * chart.support, widest / 2
         values, hover = [chart.angles], "The angle between {} and {}: {:.0f}°"
         meaning = "Lines join words that are closer than random ones would be."
     pairs, lines = heaviest_pairs(weights > 0, weights)[: min(len(names) + 2, _MOST_LINES)], []

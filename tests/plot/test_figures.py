@@ -33,6 +33,8 @@ from polycode import (
     save_model,
 )
 from polycode.datasets import load_figure_2, load_table, load_toy
+from polycode.evaluation.estimates import Estimate
+from polycode.evaluation.experiments.figure_2 import Recall
 from polycode.plot import (
     plot_code_map,
     plot_code_space,
@@ -40,6 +42,8 @@ from polycode.plot import (
     plot_decision_regions,
     plot_objective,
 )
+from polycode.plot.code_shape import refits_figure
+from polycode.plot.comparison import sweep_figure
 from polycode.scenes.scene import Scene
 from polycode.scenes.settings import PLAYGROUND
 from polycode.stage.session import StageSession
@@ -48,7 +52,9 @@ from polycode.storage.model_file import model_bytes
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
 X, Y = load_toy("blobs", n_rows=120)
-LINEAR = PolycodeClassifier(learner="linear", code_length=2, random_state=0)
+# A figure must agree with its model, however roughly that was fitted.
+QUICK = {"learner": "linear", "tol": 0.3, "random_state": 0}
+LINEAR = PolycodeClassifier(code_length=2, **QUICK)
 OF_ROWS = [plot_decision_regions, plot_confidence, plot_code_space, plot_code_map]
 FOREIGN = [
     RandomForestClassifier(20, random_state=0),
@@ -58,6 +64,17 @@ FOREIGN = [
         make_pipeline(StandardScaler(), LogisticRegression()), {"logisticregression__C": [1]}, cv=2
     ),
 ]
+
+
+@pytest.fixture(scope="module")
+def linear():
+    """Its rows lie beside X, so that the map need not cross-validate it."""
+    return clone(LINEAR).fit(X + 0.01, Y)
+
+
+@pytest.fixture(scope="module")
+def ranker():
+    return PolycodeRanker(code_length=2, **QUICK).fit(*load_figure_2()[:2])
 
 
 def legend(figure):
@@ -79,15 +96,10 @@ def words_of(figure):
 
 
 @pytest.mark.parametrize("model", [LINEAR, *FOREIGN], ids=lambda model: type(model).__name__)
-def test_regions_are_the_models_own_predictions(model):
-    model = clone(model).fit(X, Y)
+def test_regions_and_the_cells_of_the_map_are_the_models_own_predictions(model):
+    model = clone(model).fit(X + 0.01, Y)
     points, winners = cells(plot_decision_regions(model, X, Y))
     assert model.classes_[winners].tolist() == model.predict(points).tolist()
-
-
-@pytest.mark.parametrize("model", [LINEAR, *FOREIGN], ids=lambda model: type(model).__name__)
-def test_on_the_map_each_row_lies_in_the_cell_of_its_prediction(model):
-    model = clone(model).fit(X + 0.01, Y)
     figure, predicted = plot_code_map(model, X, Y), model.predict(X)
     for name, rows in legend(figure).items():
         nearest = cdist(np.c_[rows.x, rows.y], words_of(figure)).argmin(axis=1)
@@ -97,7 +109,7 @@ def test_on_the_map_each_row_lies_in_the_cell_of_its_prediction(model):
 @pytest.mark.parametrize("is_map", [False, True])
 def test_the_map_of_a_models_own_training_noise_shows_noise(is_map):
     noise = pd.DataFrame(np.random.default_rng(0).normal(size=(len(Y), 60))).add_prefix("x")
-    model = PolycodeClassifier(learner="linear", C=100, random_state=0)
+    model = PolycodeClassifier(C=100, **QUICK)
     model = make_pipeline(TableEncoder(), CodeMap(model, 0) if is_map else model).fit(noise, Y)
     figure = plot_code_map(load_model(model_bytes(model)), noise, Y)
     at_home = [
@@ -127,70 +139,65 @@ def test_the_map_says_which_classes_it_had_no_rows_to_place():
     assert "no rows of R&D here" in figure.layout.meta["note"]
 
 
-def test_confidence_is_a_probability_or_says_that_it_is_a_margin():
-    model = clone(LINEAR).fit(X, Y)
-    points, values = cells(figure := plot_confidence(model, X, Y, of="C"))
-    assert values == pytest.approx(model.predict_proba(points)[:, 2], abs=1e-6)
+def test_confidence_is_a_probability_or_says_that_it_is_a_margin(linear, ranker):
+    points, values = cells(figure := plot_confidence(linear, X, Y, of="C"))
+    assert values == pytest.approx(linear.predict_proba(points)[:, 2], abs=1e-6)
     assert "probability" in figure.layout.title.text
 
-    rows, grades, test, classes = load_figure_2()
-    ranker = PolycodeRanker(learner="linear", code_length=2, random_state=0).fit(rows, grades)
+    *_, test, classes = load_figure_2()
     points, values = cells(figure := plot_confidence(ranker, test, classes, of="A"))
     scores = ranker.decision_function(points)
     assert values == pytest.approx(scores[:, 0] - scores[:, 1:].max(axis=1), abs=1e-4)
     assert "margin" in figure.layout.title.text
 
 
-def test_the_map_of_figure_2_puts_the_missing_class_between_its_neighbours():
+def test_the_map_of_figure_2_puts_the_missing_class_between_its_neighbours(ranker):
     rows, grades, *_ = load_figure_2()
-    ranker = PolycodeRanker(learner="linear", code_length=2, random_state=0).fit(rows, grades)
     words = words_of(plot_code_map(ranker, rows, grades))
     _, to_b, to_c, to_d = cdist(words[:1], words)[0]
     assert max(to_b, to_c) < to_d
     assert np.linalg.svd(words - words.mean(axis=0))[1][1] > 0.2
 
 
-def test_code_space_holds_the_embedded_rows_and_j_is_the_traces():
-    model = clone(LINEAR).fit(X, Y)
-    rows = legend(plot_code_space(model, X, Y))["B"]
-    assert np.c_[rows.x, rows.y] == pytest.approx(model.transform(X[Y == "B"]))
-    assert plot_objective(model).data[0].y[-1] == pytest.approx(model.objective_)
+def test_code_space_holds_the_embedded_rows_and_j_is_the_traces(linear):
+    rows = legend(plot_code_space(linear, X, Y))["B"]
+    assert np.c_[rows.x, rows.y] == pytest.approx(linear.transform(X[Y == "B"]))
+    assert plot_objective(linear).data[0].y[-1] == pytest.approx(linear.objective_)
 
 
-@pytest.mark.parametrize("plot", OF_ROWS)
-def test_classes_have_the_colours_and_markers_of_the_stage(plot):
+def test_classes_have_the_colours_and_markers_of_the_stage(linear):
     classes = StageSession(Scene.preset(PLAYGROUND.changed({"data": "blobs"}))).whole_run()
-    rows = legend(plot(clone(LINEAR).fit(X, Y), X, Y))
-    assert [(name, one.marker.color, one.marker.symbol) for name, one in rows.items()] == [
-        (one["name"], one["colour"], one["marker"]) for one in classes["setup"]["classes"]
-    ]
+    looks = [(one["name"], one["colour"], one["marker"]) for one in classes["setup"]["classes"]]
+    for plot in OF_ROWS:
+        rows = legend(plot(linear, X, Y))
+        assert [(name, one.marker.color, one.marker.symbol) for name, one in rows.items()] == looks
 
 
-def test_a_slice_and_a_projection_say_so():
+def test_a_slice_and_a_projection_say_so(linear):
     rows, classes = load_table("glass")
-    model = PolycodeClassifier(learner="linear", random_state=0).fit(rows, classes)
+    model = PolycodeClassifier(**QUICK).fit(rows, classes)
     assert "slice" in plot_decision_regions(model, rows, classes).layout.meta["note"]
     assert "%" in plot_code_space(model, rows, classes).layout.meta["note"]
     chosen = plot_decision_regions(model, rows, classes, features=["Mg", "Al"])
     assert (chosen.layout.xaxis.title.text, chosen.layout.yaxis.title.text) == ("Mg", "Al")
-    assert "slice" not in plot_decision_regions(clone(LINEAR).fit(X, Y), X, Y).layout.meta["note"]
+    assert "slice" not in plot_decision_regions(linear, X, Y).layout.meta["note"]
 
 
-@pytest.mark.parametrize("plot", OF_ROWS)
-def test_a_pipeline_on_a_table_with_text_and_gaps(plot):
+def test_a_pipeline_on_a_table_with_text_and_gaps():
     rows, classes = load_table("penguins")
     model = make_pipeline(TableEncoder(), clone(LINEAR)).fit(rows, classes)
-    figure = plot(model, rows, classes)
-    assert [*legend(figure)] == ["Adelie", "Chinstrap", "Gentoo"]
-    assert sum(len(one.x) for one in legend(figure).values()) == len(rows)
-    assert ("island = Biscoe" in figure.layout.meta["note"]) == (plot in OF_ROWS[:2])
+    for plot in OF_ROWS:
+        figure = plot(model, rows, classes)
+        assert [*legend(figure)] == ["Adelie", "Chinstrap", "Gentoo"]
+        assert sum(len(one.x) for one in legend(figure).values()) == len(rows)
+        assert ("island = Biscoe" in figure.layout.meta["note"]) == (plot in OF_ROWS[:2])
 
 
 @pytest.mark.parametrize(
     "model",
     [
-        PolycodeClassifier(random_state=0),
-        PolycodeClassifier(learner="linear", code_length=1, distance="euclidean"),
+        PolycodeClassifier(tol=0.3, random_state=0),
+        PolycodeClassifier(code_length=1, distance="euclidean", **QUICK),
         pytest.param(PolycodeClassifierCV(random_state=0), marks=pytest.mark.slow),
         CodeMap(LINEAR, random_state=0),
         CodeOnlyClassifier(),
@@ -218,19 +225,24 @@ def test_arrays_polars_and_a_loaded_model_draw_the_same(tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
-@pytest.mark.parametrize("plot", OF_ROWS)
-def test_a_class_with_no_rows_is_named(plot):
+def test_a_class_with_no_rows_is_named():
     relations = ClassRelations.from_likes({"new": ["A", "B"]})
     model = clone(LINEAR).set_params(class_relations=relations, distance="euclidean").fit(X, Y)
-    assert [*legend(plot(model, X, Y))] == ["A", "B", "C", "D", "new"]
+    for plot in OF_ROWS:
+        assert [*legend(plot(model, X, Y))] == ["A", "B", "C", "D", "new"]
 
 
-@pytest.mark.parametrize("plot", OF_ROWS)
-def test_names_stay_text(plot):
+def test_names_stay_text():
     names = Y.map(lambda name: f"<a href='x'>{name}</a>")
-    assert "<a " not in plot(clone(LINEAR).fit(X, names), X, names).to_json().replace(
-        "\\u003c", "<"
-    )
+    model = clone(LINEAR).fit(X + 0.01, names)
+    for plot in OF_ROWS:
+        assert "<a " not in plot(model, X, names).to_json().replace("\\u003c", "<")
+
+
+def test_a_jobs_charts_are_drawn_before_its_first_result():
+    original, bayes = Estimate(0.2, 0.05, 0.1, 0.3), Recall(0.9, 0.9, 90, (5, 5))
+    assert "the original" in [one.name for one in refits_figure([], original, [2, 8]).data]
+    assert "Bayes" in [one.name for one in sweep_figure([], ["Linear"], bayes).data]
 
 
 @pytest.mark.parametrize(
@@ -245,9 +257,9 @@ def test_names_stay_text(plot):
         (lambda _: plot_code_map(LinearRegression().fit(X, X.x1), X, Y), ValueError, "no classes"),
     ],
 )
-def test_a_mistake_is_named(call, error, cause):
+def test_a_mistake_is_named(call, error, cause, linear):
     with pytest.raises(error, match=cause):
-        call(clone(LINEAR).fit(X, Y))
+        call(linear)
 
 
 def test_figures_and_data_load_no_streamlit():

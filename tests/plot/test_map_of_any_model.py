@@ -39,7 +39,7 @@ def reading(last):
         (reading(LogisticRegression()), list, 1),
         (reading(LogisticRegression()), lambda said: pd.Series(said, np.arange(160)[::-1]), 1),
         (CalibratedClassifierCV(reading(LogisticRegression()), cv=2), np.array, 1),
-        (reading(PolycodeClassifier(learner="linear", random_state=0)), list, 0),
+        (reading(PolycodeClassifier(learner="linear", tol=0.3, random_state=0)), list, 0),
     ],
     ids=["list", "series", "wrapped", "ours on its training rows"],
 )

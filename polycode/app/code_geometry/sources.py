@@ -78,7 +78,8 @@ class Picker:
                 "A network's last layer is a code: it has a row of weights for each class. This "
                 "one tells the 26 capital letters apart."
             )
-        if source in ("network", "matrix") and own.upload() and source == "network":
+        is_new = source in ("network", "matrix") and own.upload()
+        if is_new and source == "network":
             st.session_state[key] = "matrix"
             st.rerun()
         try:
@@ -146,7 +147,9 @@ class Picker:
         last = len(history.models) - 1
         help = "These are the steps that have been solved so far, on the branch that you last saw."
         usual, of = 0 if self._like else last, f"-{source}-{last}"
-        step = last and st.slider("Step", help=help, **self._number("step", 0, last, usual, of))
+        step = 0
+        if last:
+            step = st.slider("Step", help=help, **self._number("step", 0, last, usual, of))
         which = " This is the first fold's model." if source == "fit" else ""
         st.caption(f"{history.title(step)}{which}")
         self.class_map = partial(history.map_of, history.models[step])

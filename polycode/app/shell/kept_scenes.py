@@ -80,10 +80,11 @@ class KeptScenes:
     def _keep(self, scene: Scene, link: Link, edited: _Saved | None, title: str) -> _Saved:
         from polycode.scenes.scene_file import write_scene
 
+        work, id, rows = self._work, link["edited"], scene.rows
+
         def restore(content: Any, _: Blobs) -> _Saved:
             return _Saved(str(content["group"]), id, str(content.get("title", "")))
 
-        work, id, rows = self._work, link["edited"], scene.rows
         group = edited.group if edited and self._is_last(edited) else ""
         is_saved = work.has(group, "scene", id)
         if not is_saved and (known := work.get("scene", id, restore)):
