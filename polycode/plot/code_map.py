@@ -171,7 +171,7 @@ def _lines(chart: ClassMap, names: list[str], changes: Changes | None) -> tuple[
     widest = 5.0 if chart.families is None else 2.0
     if changes:
         values = [changes.mended, changes.made]
-        weights = abs(changes.made - changes.mended) * changes.is_clear
+        weights: Floats = np.abs(changes.made - changes.mended) * changes.is_clear
         hover = "{} and {}: {:g} mended, {:g} made"
         meaning = (
             "Blue lines are confusions that the second model mends, and dotted orange ones those "
@@ -179,11 +179,11 @@ def _lines(chart: ClassMap, names: list[str], changes: Changes | None) -> tuple[
         )
     elif chart.confusion.any():
         # Among families, only those that chance does not explain.
-        weights = chart.mistakes * (chart.families is None or chart.support >= HOLDS)
+        weights = np.where(chart.families is None or chart.support >= HOLDS, chart.mistakes, 0)
         values, hover = [weights], "Rows confused between {} and {}: {:g}"
         meaning = "Similar classes lie close, and lines join those that were confused."
     else:
-        weights, widest = (90 - chart.angles).clip(0) * chart.support, widest / 2
+        weights, widest = np.maximum(90 - chart.angles, 0) * chart.support, widest / 2
         values, hover = [chart.angles], "The angle between {} and {}: {:.0f}°"
         meaning = "Lines join words that are closer than random ones would be."
     pairs, lines = heaviest_pairs(weights > 0, weights)[: min(len(names) + 2, _MOST_LINES)], []
