@@ -59,7 +59,7 @@ class HeldCode:
     def opened(cls, origin: CodeSource) -> HeldCode:
         found = (file := CodeFile(origin.source)).open(**origin.choices)
         notes, rows = found.notes, None
-        if isinstance(origin.source, bytes) and holds_rows(file.tensors or {}, found.code):
+        if isinstance(origin.source, bytes) and holds_rows(file.tensors, found.code):
             try:
                 rows = read_embedded_rows([origin.source], found.code)
             except DataError as error:
