@@ -26,6 +26,10 @@ EVERY_PART = frozenset({"word", "point", "ticks", "branches", "oneRow"}).union(
 )
 
 
+def feedback_of(finding: str = "", advice: str = "") -> Feedback:
+    return {"finding": html_of(finding), "advice": html_of(advice)}
+
+
 class Activity(ABC):
     """Only a live scene asks the server for an `answer`. Any other holds all that it can show."""
 
@@ -52,7 +56,7 @@ class Activity(ABC):
 
     def feedback(self) -> Feedback:
         finding = self.finding()
-        return {"finding": html_of(finding), "advice": "" if finding else html_of(self.advice())}
+        return feedback_of(finding, "" if finding else self.advice())
 
 
 class MapActivity(Activity):

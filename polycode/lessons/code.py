@@ -9,12 +9,12 @@ from scipy.spatial.distance import pdist
 
 from polycode.arrays import Floats
 from polycode.datasets.labelled_rows import LabelledRows
-from polycode.lessons.exercise import Chapter, Exercise, StageExercise, slider
-from polycode.lessons.markdown import html_of
-from polycode.plot.palette import class_style
+from polycode.lessons.activity import feedback_of
+from polycode.lessons.exercise import PLAYING, Chapter, Exercise, StageExercise, choice, slider
 from polycode.solver.model import Model
 from polycode.solver.steps import StepKind
 from polycode.stage.course_messages import TurningScene
+from polycode.stage.wire import styled
 
 _LEAST_TURN = 45
 
@@ -22,17 +22,7 @@ _LEAST_TURN = 45
 class MovingWords(StageExercise):
     title = "The words move"
     link = "data=neighbours&rows=100"
-    parts = (
-        "reset",
-        "play",
-        "run",
-        "turns",
-        "embeddingStep",
-        "codeStep",
-        "curve",
-        "errors",
-        "story",
-    )
+    parts = (*PLAYING, "turns", "embeddingStep", "codeStep")
     pace = "half-step"
     setting = (
         "Now the words are learned too, in two steps that take turns. One finds the best "
@@ -107,33 +97,22 @@ class Turning(Exercise):
 
     def scene(self) -> TurningScene:
         rows, model = _learned()
-        looks = zip(rows.class_names, map(class_style, rows.styles), strict=True)
-        turns = range(-180, 181, 5)
+        turns, answers = range(-180, 181, 5), {False: "no", True: "yes"}
+        without = "With this off, the words turn and the embedding stays as it is."
         return {
             "kind": "turning",
-            "classes": [
-                {"name": name, "colour": look["colour"], "marker": look["marker"]}
-                for name, look in looks
-            ],
+            "classes": [*map(styled, rows.class_names, rows.styles)],
             "words": model.code.tolist(),
             "points": model.embed(rows.X).tolist(),
             "labels": rows.labels.tolist(),
             "distance": model.distance.value,
-            "angle": slider("Turn by", "The words turn around the origin.", turns, 0, "°"),
-            "together": {
-                "name": "together",
-                "label": "Turn the points too",
-                "help": "With this off, the words turn and the embedding stays as it is.",
-                "kind": "switch",
-                "choices": [{"value": False, "title": "no"}, {"value": True, "title": "yes"}],
-                "chosen": 1,
-            },
+            "controls": [
+                slider("Turn by", "The words turn around the origin.", turns, 0, "°"),
+                choice("Turn the points too", without, answers, True, "switch"),
+            ],
             "least": _LEAST_TURN,
-            "demonstration": 90,
-            "feedback": {
-                "finding": html_of(self.finding_text),
-                "advice": html_of(self.advice_text),
-            },
+            "demonstration": [turns.index(90), 1],
+            "feedback": feedback_of(self.finding_text, self.advice_text),
         }
 
 

@@ -20,17 +20,8 @@ from polycode.lessons.lesson import Lesson, Reference, Slide
 from polycode.stage.session import FIRST_REQUEST
 
 _HERE = Path(__file__).parent
-_CHAPTERS = (
-    words.CHAPTER,
-    margin.CHAPTER,
-    embedding.CHAPTER,
-    code.CHAPTER,
-    short_codes.CHAPTER,
-    missing.CHAPTER,
-    failures.CHAPTER,
-    relations.CHAPTER,
-    network.CHAPTER,
-)
+_MODULES = (words, margin, embedding, code, short_codes, missing, failures, relations, network)
+_CHAPTERS = tuple(module.CHAPTER for module in _MODULES)
 COURSE = Lesson(
     "polycode",
     tuple(Slide.of(exercise) for chapter in _CHAPTERS for exercise in chapter.exercises),

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 from urllib.parse import parse_qsl
 
 import numpy as np
@@ -18,15 +18,16 @@ from polycode.evaluation.inspection.inspected_code import InspectedCode
 from polycode.evaluation.reports.claims import Claims
 from polycode.lessons.activity import EVERY_PART, Activity, StageActivity
 from polycode.lessons.bit_board import board_message, decoding_of
-from polycode.lessons.markdown import html_of
 from polycode.plot.planes import InputPlane
 from polycode.scenes.link import read_link
 from polycode.scenes.scene import Scene
+from polycode.scenes.sources import MISSING_CLASS
 from polycode.solver.model import margins
 from polycode.solver.steps import Step, StepKind
 from polycode.stage.course_messages import BitsScene, BitState, LiveMapReply, SceneMessage
 from polycode.stage.display_mode import DisplayMode
-from polycode.stage.messages import ControlMessage, WordDrop
+from polycode.stage.messages import ControlKind, ControlMessage, WordDrop
+from polycode.stage.missing_session import MissingSession
 from polycode.stage.session import StageSession
 
 if TYPE_CHECKING:
@@ -34,6 +35,8 @@ if TYPE_CHECKING:
 
 # Scores this close are a tie, as on the stage.
 TIE = 1e-5
+# The parts of the stage for a run that is played and followed.
+PLAYING = ("reset", "play", "run", "curve", "errors", "story")
 
 
 class Exercise(Activity):
@@ -95,19 +98,6 @@ def _bits_scene(kind: type[BitsExercise]) -> BitsScene:
     return {"kind": "bits", "board": board, "states": states, "demonstration": shown}
 
 
-class LemmaExercise(Exercise):
-    """On the picture of Lemma 1, whose chords are found in the browser."""
-
-    # For each distance that does the task, with a place for the `excess`.
-    findings: ClassVar[dict[str, str]]
-    # The distance that a demonstration chooses.
-    shown: ClassVar[str]
-
-    def scene(self) -> SceneMessage:
-        findings = {distance: html_of(text) for distance, text in self.findings.items()}
-        return {"kind": "lemma", "findings": findings, "demonstration": self.shown}
-
-
 class VowelExercise(Exercise):
     """On the map of the vowels, of which the model has never heard the `hidden` one."""
 
@@ -161,15 +151,18 @@ class StageExercise(Exercise, StageActivity):
             resolves=self.resolves,
             shows_maths=not {"histogram", "evidence", "sum"}.isdisjoint(self.parts),
         )
-        super().__init__(self._session(dict(parse_qsl(self.link), seed=str(seed))), mode)
+        scene = self._scene_of(dict(parse_qsl(self.link), seed=str(seed)))
+        super().__init__(self._session(scene), mode)
         if self.opens_solved:
             self.solve("stopped")
         self.opening = self.playground.node
 
-    def _session(self, link: dict[str, str]) -> StageSession:
-        return self._session_of(read_link(link)[0])
+    def _scene_of(self, link: dict[str, str]) -> Scene:
+        return read_link(link)[0]
 
-    def _session_of(self, scene: Scene) -> StageSession:
+    def _session(self, scene: Scene) -> StageSession:
+        if scene.settings.data == MISSING_CLASS:
+            return MissingSession(scene)
         kind = _SessionWithoutRegions if "inputSpace" in self.without else StageSession
         return kind(scene, solved=self.opens_solved)
 
@@ -191,17 +184,25 @@ class StageExercise(Exercise, StageActivity):
         return percent(np.mean(self.margins(step, held_out=held_out) <= TIE))
 
 
-def slider(
-    label: str, help: str, values: Sequence[int], usual: int, unit: str = ""
+def choice(
+    label: str, help: str, titles: Mapping[Any, str], usual: object, kind: ControlKind = "list"
 ) -> ControlMessage:
+    """A control of the exercise's own. It has a title for each of its values."""
     return {
         "name": label,
         "label": label,
         "help": help,
-        "kind": "slider",
-        "choices": [{"value": one, "title": f"{one}{unit}".replace("-", "−")} for one in values],
-        "chosen": values.index(usual),
+        "kind": kind,
+        "choices": [{"value": value, "title": title} for value, title in titles.items()],
+        "chosen": [*titles].index(usual),
     }
+
+
+def slider(
+    label: str, help: str, values: Sequence[int], usual: int, unit: str = ""
+) -> ControlMessage:
+    titles = {value: f"{value}{unit}".replace("-", "−") for value in values}
+    return choice(label, help, titles, usual, "slider")
 
 
 def price_of(claims: Claims) -> str:

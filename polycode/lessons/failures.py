@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from polycode.lessons.exercise import Chapter, StageExercise
+from polycode.lessons.exercise import PLAYING, Chapter, StageExercise
 from polycode.solver.steps import Step, StopReason
 
 _BLOBS = "data=blobs&rows=120&learner=linear"
@@ -14,7 +14,7 @@ _STAR = f"{_BLOBS}&classes=5&words=1_0_-0.81_0.59_0.31_-0.95_0.31_0.95_-0.81_-0.
 class BadStart(StageExercise):
     title = "A bad start, and the stall"
     link = _SWAPPED
-    parts = ("reset", "play", "run", "curve", "errors", "story")
+    parts = PLAYING
     pace = "half-step"
     setting = (
         "The classes go round in the order A, B, C, D, but their words in the order A, C, B, D. "
@@ -31,12 +31,10 @@ class BadStart(StageExercise):
         if self.step.reason is not StopReason.STALLED:
             return ""
         return (
-            f"After {self.playground.node.round} rounds it has **stalled**, at "
-            f"a cost of {self.step.objective.total:.1f}, with {self.error(self.step)} of the "
-            "training "
-            "points wrong. No other $f$ is better for these words, and no other words are better "
-            "for this $f$. Each step is a convex problem, but the whole is not, so the start "
-            "matters."
+            f"After {self.playground.node.round} rounds it has **stalled**, at a cost of "
+            f"{self.step.objective.total:.1f}, with {self.error(self.step)} of the training points "
+            "wrong. No other $f$ is better for these words, and no other words are better for this "
+            "$f$. Each step is a convex problem, but the whole is not, so the start matters."
         )
 
 
@@ -77,19 +75,17 @@ class Jointly(StageExercise):
             return ""
         return (
             f"The cost went from {stalled.objective.total:.1f} to "
-            f"{self.step.objective.total:.1f}, and "
-            f"the training error from {self.error(stalled)} to {self.error(self.step)}. The words "
-            "are now in their classes' order. A stall only means that neither step helps on its "
-            "own, "
-            "and the way down needed both to move. Joint descent proves nothing either, and from "
-            "a good start it gains far less."
+            f"{self.step.objective.total:.1f}, and the training error from {self.error(stalled)} "
+            f"to {self.error(self.step)}. The words are now in their classes' order. A stall only "
+            "means that neither step helps on its own, and the way down needed both to move. Joint "
+            "descent proves nothing either, and from a good start it gains far less."
         )
 
 
 class Collapse(StageExercise):
     title = "The collapse"
     link = _STAR
-    parts = ("reset", "play", "run", "embeddingStep", "curve", "errors", "story")
+    parts = (*PLAYING, "embeddingStep")
     without = ("warnings",)
     pace = "half-step"
     setting = (

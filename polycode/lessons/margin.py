@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from typing import ClassVar
-
 import numpy as np
 
-from polycode.lessons.exercise import TIE, Chapter, LemmaExercise, StageExercise
+from polycode.lessons.activity import feedback_of
+from polycode.lessons.exercise import TIE, Chapter, Exercise, StageExercise
 from polycode.solver.steps import Step
+from polycode.stage.course_messages import LemmaScene
 
 _UNSQUARED = {
     "l2": "the plain distance",
@@ -76,7 +76,7 @@ def _gap(step: Step) -> float:
     return float(np.linalg.norm(step.model.code[0] - step.model.code[1]))
 
 
-class Quadratic(LemmaExercise):
+class Quadratic(Exercise):
     title = "Why the distance is quadratic"
     setting = (
         "A point should be nearer to its own word $t$ than to a rival word $t'$, so the "
@@ -93,16 +93,18 @@ class Quadratic(LemmaExercise):
     task = "Set **Distance** to “Plain” or to “City-block”. You can drag the words too."
     formula = r"g = 2\,(t' - t) \cdot f + \lVert t \rVert^2 - \lVert t' \rVert^2"
 
-    findings: ClassVar[dict[str, str]] = {
-        distance: f"With {name}, $g$ rises {{excess}} above the dashed line on the right, so it is "
-        "not convex. The other unsquared distances fail too, because a difference of convex "
-        "functions need not be convex. In a squared distance the curved term is the same for both "
-        "words, and cancels, which leaves the formula below. The paper's Lemma 1 says that only "
-        "such quadratic distances work. You can now also test the **set** of places that meet the "
-        "margin."
-        for distance, name in _UNSQUARED.items()
-    }
-    shown = "l1"
+    def scene(self) -> LemmaScene:
+        """The browser finds the chords, and fills in the `excess`."""
+        finding = (
+            "$g$ rises {excess} above the dashed line on the right, so it is not convex. The other "
+            "unsquared distances fail too, because a difference of convex functions need not be "
+            "convex. In a squared distance the curved term is the same for both words, and "
+            "cancels, which leaves the formula below. The paper's Lemma 1 says that only such "
+            "quadratic distances work. You can now also test the **set** of places that meet the "
+            "margin."
+        )
+        feedback = {key: feedback_of(f"With {name}, {finding}") for key, name in _UNSQUARED.items()}
+        return {"kind": "lemma", "feedback": feedback, "demonstration": "l1"}
 
 
 CHAPTER = Chapter("Margin", "The margin in code space", (Band, Quadratic))

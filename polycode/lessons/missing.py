@@ -7,9 +7,9 @@ import numpy as np
 from polycode.evaluation.reports.claims import Claims
 from polycode.lessons.exercise import TIE, Chapter, StageExercise, VowelExercise, percent, price_of
 from polycode.scenes.link import read_link
+from polycode.scenes.scene import Scene
 from polycode.scenes.settings import FIGURE_2
 from polycode.solver.steps import Step
-from polycode.stage.missing_session import MissingSession
 
 # The radii that count as “about 1”.
 _LEAST, _MOST = 0.9, 1.1
@@ -33,8 +33,8 @@ class NoExamples(StageExercise):
     task = "Widen the radius to about **1**."
     formula = r"(t_\text{better} - t_\text{worse}) \cdot f \ge \text{margin} - \xi"
 
-    def _session(self, link: dict[str, str]) -> MissingSession:
-        return MissingSession(read_link(link, FIGURE_2)[0])
+    def _scene_of(self, link: dict[str, str]) -> Scene:
+        return read_link(link, FIGURE_2)[0]
 
     def finding(self) -> str:
         scene = self.playground.scene

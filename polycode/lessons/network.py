@@ -16,17 +16,19 @@ from polycode.codes.shape import CodeShape
 from polycode.datasets.network import Network, training
 from polycode.datasets.samples import load_sample
 from polycode.evaluation.reports.claims import Claims
-from polycode.lessons.exercise import Chapter, Exercise, percent, price_of, slider
-from polycode.lessons.markdown import html_of
-from polycode.plot.palette import NEUTRAL, class_style
+from polycode.lessons.activity import feedback_of
+from polycode.lessons.exercise import Chapter, Exercise, choice, percent, price_of, slider
+from polycode.plot.palette import NEUTRAL
 from polycode.stage.course_messages import Bar, Feedback, NetworkFrame, NetworkScene
 from polycode.stage.messages import ClassStyle, ControlMessage
+from polycode.stage.wire import styled
 
 THREE, HIDDEN = (3, 5, 8), 9
 STEPS = (0, 3, 10, 20, 30, 50, 100, 200, 400, 1000)
 PERCENTAGES = (10, 20, 50, 100, 200, 500)
 DESCRIPTIONS = ((), (1, 2), (0, 6), (4, 7), (5, 8), (3, 5), (3, 8))
 DECAY = 0.01
+_STYLES = [styled(str(digit), digit) for digit in range(10)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,17 +56,8 @@ def digit_run(digits: tuple[int, ...], length: int, steps: tuple[int, ...], seed
     return DigitRun(digits, networks, X[used], y[used], X[rows.held_out], y[rows.held_out])
 
 
-def _style(digit: int) -> ClassStyle:
-    look = class_style(digit)
-    return {"name": str(digit), "colour": look["colour"], "marker": look["marker"]}
-
-
 def _bar(name: str, value: float, text: str, colour: str = NEUTRAL) -> Bar:
     return {"name": name, "value": float(value), "text": text, "colour": colour}
-
-
-def _feedback(finding: str = "", advice: str = "") -> Feedback:
-    return {"finding": html_of(finding), "advice": html_of(advice)}
 
 
 class NetworkExercise(Exercise):
@@ -72,6 +65,7 @@ class NetworkExercise(Exercise):
 
     full_page = "Code geometry"
     headings: ClassVar[tuple[str, str]]
+    control: ClassVar[ControlMessage]
     # The highest bar that there is room for.
     top: ClassVar[float] = 1.0
 
@@ -82,26 +76,25 @@ class NetworkExercise(Exercise):
     def run(self) -> DigitRun:
         return digit_run(THREE, 2, STEPS, self.seed)
 
-    def setting_control(self) -> ControlMessage:
-        raise NotImplementedError
-
     def frames(self) -> Iterator[NetworkFrame]:
         raise NotImplementedError
 
     def scene(self) -> NetworkScene:
+        frames = [*self.frames()]
         return {
             "kind": "network",
-            "control": self.setting_control(),
+            "controls": [self.control],
+            "demonstration": [[bool(one["feedback"]["finding"]) for one in frames].index(True)],
             "headings": [*self.headings],
             "top": self.top,
-            "frames": [*self.frames()],
+            "frames": frames,
         }
 
     def _plane(
         self, network: Network, scale: float, bars: list[Bar], about: str, feedback: Feedback
     ) -> NetworkFrame:
         """The embedding of the training points, with the last layer multiplied by `scale`."""
-        run, styles = self.run, [*map(_style, THREE)]
+        run, styles = self.run, [_STYLES[digit] for digit in THREE]
         embedded, words = network.embed(run.X), scale * network.words
         wrong = np.mean(np.array(THREE)[network.scores(run.X).argmax(axis=1)] != run.y)
         return {
@@ -133,10 +126,8 @@ class Softmax(NetworkExercise):
     task = "Set the **Size of the last layer** to 10%."
     formula = r"p(c \mid x) \propto \exp\big(t_c \cdot f(x) + b_c\big)"
     headings = ("The last layer's rows", "How sure the network is")
-
-    def setting_control(self) -> ControlMessage:
-        help = "Every weight and bias of the last layer is multiplied by this."
-        return slider("Size of the last layer", help, PERCENTAGES, 100, "%")
+    _HELP = "Every weight and bias of the last layer is multiplied by this."
+    control = slider("Size of the last layer", _HELP, PERCENTAGES, 100, "%")
 
     def frames(self) -> Iterator[NetworkFrame]:
         run, network = self.run, self.run.networks[STEPS[-1]]
@@ -146,7 +137,7 @@ class Softmax(NetworkExercise):
             chances = scipy.special.softmax(scores * percentage / 100, axis=1)
             sure, changed = chances.max(axis=1), np.sum(chances.argmax(1) != scores.argmax(1))
             means = {digit: sure[run.y == digit].mean() for digit in THREE}
-            bars = [_bar(str(d), m, f"{m:.0%}", _style(d)["colour"]) for d, m in means.items()]
+            bars = [_bar(str(d), m, f"{m:.0%}", _STYLES[d]["colour"]) for d, m in means.items()]
             finding = (
                 f"Of the {len(sure)} predictions, {changed} changed, though the top probability "
                 f"went from {usual:.0%} to {sure.mean():.0%} on average. Softmax only says how "
@@ -155,9 +146,8 @@ class Softmax(NetworkExercise):
                 "network is this paper's model: it learns $f$ and its code together."
             )
             advice = "The arrows have changed in length. Watch the regions, and go on to 10%."
-            feedback = _feedback(
-                finding * (percentage == 10), advice * (percentage not in (10, 100))
-            )
+            is_done, is_usual = percentage == 10, percentage == 100
+            feedback = feedback_of(finding) if is_done else feedback_of("", advice * (not is_usual))
             about = "Each bar is the mean top probability for the points of a digit."
             yield self._plane(network, percentage / 100, bars, about, feedback)
 
@@ -176,22 +166,18 @@ class NeuralCollapse(NetworkExercise):
     formula = r"\cos \angle(t_c, t_d) \to -\frac{1}{k - 1}"
     headings = ("The points and the words", "The angles between the words")
     top = 180.0
-
-    def setting_control(self) -> ControlMessage:
-        return slider("Steps of training", "Each step moves every weight a little.", STEPS, 0)
+    control = slider("Steps of training", "Each step moves every weight a little.", STEPS, 0)
 
     def frames(self) -> Iterator[NetworkFrame]:
         shapes = {step: CodeShape(network.words) for step, network in self.run.networks.items()}
         for step, network in self.run.networks.items():
             pairs = {f"{THREE[a]} and {THREE[b]}": shapes[step].angles[a, b] for a, b in _PAIRS}
             bars = [_bar(name, angle, f"{angle:.0f}°") for name, angle in pairs.items()]
-            feedback = (
-                _feedback(self._finding(shapes[0], shapes[step]))
-                if step == STEPS[-1]
-                else _feedback(
-                    advice=f"The angles are now {_angles(shapes[step])}. Go on." * bool(step)
-                )
+            feedback = feedback_of(
+                "", f"The angles are now {_angles(shapes[step])}. Go on." * bool(step)
             )
+            if step == STEPS[-1]:
+                feedback = feedback_of(self._finding(shapes[0], shapes[step]))
             about = "They are seen from the words' mean. In a simplex, each would be 120°."
             yield self._plane(network, 1, bars, about, feedback)
 
@@ -222,6 +208,10 @@ def _angles(shape: CodeShape) -> str:
     return "{:.0f}°, {:.0f}° and {:.0f}°".format(*(shape.angles[pair] for pair in _PAIRS))
 
 
+def _told(like: Sequence[int]) -> str:
+    return " and ".join(f"{'an' if digit == 8 else 'a'} {digit}" for digit in like) or "nothing"
+
+
 class Described(NetworkExercise):
     title = "A word from a description"
     setting = (
@@ -235,20 +225,12 @@ class Described(NetworkExercise):
     task = "Under **A 9 is like**, try several descriptions, and then “a 3 and an 8”."
     formula = r"t_9 \propto t_3 + t_8"
     headings = ("The 9's score and the best other", "Each digit's recall")
+    _HELP = "The new word points between the words of these two digits."
+    control = choice("A 9 is like", _HELP, dict(enumerate(map(_told, DESCRIPTIONS))), 0)
 
     @property
     def run(self) -> DigitRun:
         return digit_run(tuple(range(HIDDEN)), 16, (400,), self.seed)
-
-    def setting_control(self) -> ControlMessage:
-        return {
-            "name": "like",
-            "label": "A 9 is like",
-            "help": "The new word points between the words of these two digits.",
-            "kind": "list",
-            "choices": [{"value": at, "title": _told(one)} for at, one in enumerate(DESCRIPTIONS)],
-            "chosen": 0,
-        }
 
     def frames(self) -> Iterator[NetworkFrame]:
         run, (network,) = self.run, self.run.networks.values()
@@ -263,6 +245,8 @@ class Described(NetworkExercise):
             is_right = answers == y
             found, rest = is_right[is_hidden].mean(), is_right[~is_hidden].mean()
             recalls = {digit: is_right[y == digit].mean() for digit in range(HIDDEN + 1)}
+            bars = [_bar(str(digit), one, f"{100 * one:.0f}") for digit, one in recalls.items()]
+            bars[HIDDEN]["colour"] = _STYLES[HIDDEN]["colour"]
             claims = Claims.of(str(HIDDEN), answers.astype(str), y.astype(str), np.arange(len(y)))
             finding = (
                 f"It recognises {percent(found)} of the 9s, with no example and no training. "
@@ -280,29 +264,20 @@ class Described(NetworkExercise):
             yield {
                 "groups": [
                     {"style": others, "xy": places[~is_hidden].ravel().tolist()},
-                    {"style": _style(HIDDEN), "xy": places[is_hidden].ravel().tolist()},
+                    {"style": _STYLES[HIDDEN], "xy": places[is_hidden].ravel().tolist()},
                 ],
-                "regions": [others, _style(HIDDEN)],
+                "regions": [others, _STYLES[HIDDEN]],
                 "words": np.eye(2).tolist(),
                 "bias": [0.0, 0.0],
                 "drawsWords": False,
                 "axes": ["best other score", "score of 9"],
-                "bars": [
-                    _bar(
-                        str(d), r, f"{100 * r:.0f}", _style(d)["colour"] if d == HIDDEN else NEUTRAL
-                    )
-                    for d, r in recalls.items()
-                ],
+                "bars": bars,
                 "captions": [
                     "The coloured points are the 9s. A point above the line is taken for a 9.",
                     "Each bar is the percentage of a digit's held-out points that are right.",
                 ],
-                "feedback": _feedback(finding * is_done, advice * (bool(like) and not is_done)),
+                "feedback": feedback_of(finding * is_done, advice * (bool(like) and not is_done)),
             }
-
-
-def _told(like: Sequence[int]) -> str:
-    return " and ".join(f"{'an' if digit == 8 else 'a'} {digit}" for digit in like) or "nothing"
 
 
 CHAPTER = Chapter("Networks", "Your network has a code", (Softmax, NeuralCollapse, Described))

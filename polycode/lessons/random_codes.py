@@ -11,10 +11,9 @@ from polycode.codes.chance import median_of_bound, smallest_angles, union_bound
 from polycode.codes.designs import design_code
 from polycode.codes.measures import CodeMeasures
 from polycode.data.errors import DataError
-from polycode.lessons.exercise import Exercise, slider
-from polycode.lessons.markdown import html_of
+from polycode.lessons.activity import feedback_of
+from polycode.lessons.exercise import Exercise, choice, slider
 from polycode.stage.course_messages import ChanceCase, ChanceScene
-from polycode.stage.messages import ControlMessage
 
 _COUNTS, _LENGTHS = (3, 5, 8, 12, 16, 32, 64), (2, 3, 5, 8, 16, 32)
 _DRAWS = 2000
@@ -37,18 +36,11 @@ class RandomWords(Exercise):
     formula = r"P(\text{some two within } a) \le \tbinom{k}{2}\, P(\text{one pair within } a)"
 
     def scene(self) -> ChanceScene:
-        varied: ControlMessage = {
-            "name": "varied",
-            "label": "The second chart varies",
-            "help": "The other one stays at the value of its slider.",
-            "kind": "list",
-            "choices": [{"value": 0, "title": "the words"}, {"value": 1, "title": "the length"}],
-            "chosen": 0,
-        }
+        other = "The other one stays at the value of its slider."
         controls = [
             slider("Random words (k)", "Each is drawn evenly from a sphere.", _COUNTS, 12),
             slider("Their length (l)", "This is how many numbers each word has.", _LENGTHS, 16),
-            varied,
+            choice("The second chart varies", other, {0: "the words", 1: "the length"}, 0),
         ]
         shown = [_COUNTS.index(12), _LENGTHS.index(2), 1]
         return {"kind": "chance", "controls": controls, "cases": {}, "demonstration": shown}
@@ -85,5 +77,5 @@ def _case(k: int, length: int) -> ChanceCase:
         "typical": typical,
         "promised": promised,
         "packed": packed,
-        "feedback": {"finding": html_of(finding) if (k, length) == (12, 2) else "", "advice": ""},
+        "feedback": feedback_of(finding if (k, length) == (12, 2) else ""),
     }

@@ -9,12 +9,7 @@ from polycode.lessons.activity import Activity
 from polycode.lessons.exercise import BitsExercise
 from polycode.lessons.lesson import Lesson, Slide, new_id
 from polycode.lessons.progress import Progress
-from polycode.stage.course_messages import (
-    LessonNews,
-    LessonRequest,
-    OpenedScene,
-    SceneRequest,
-)
+from polycode.stage.course_messages import LessonNews, LessonRequest, OpenedScene, SceneRequest
 from polycode.storage.work_folder import WorkFolder
 
 # Each holds its run. The course, and a lecture of usual length, are kept whole.

@@ -11,7 +11,7 @@ from polycode.arrays import Floats
 from polycode.datasets.vowel_chart import VOWEL_CHART
 from polycode.lessons.exercise import Chapter, StageExercise
 from polycode.scenes.link import read_link
-from polycode.stage.session import StageSession
+from polycode.scenes.scene import Scene
 
 _RANDOM = "data=vowel&code=random&solver=joint"
 
@@ -23,11 +23,11 @@ def _agreement(words: Floats, others: Floats) -> float:
 class _Vowels(StageExercise):
     """Each has the name and the colour that it has in lesson 6."""
 
-    def _session(self, link: dict[str, str]) -> StageSession:
+    def _scene_of(self, link: dict[str, str]) -> Scene:
         scene = read_link(link)[0]
         names = tuple(VOWEL_CHART[name][0] for name in scene.rows.class_names)
         rows = replace(scene.rows, class_names=names, styles=tuple(map(sorted(names).index, names)))
-        return self._session_of(replace(scene, rows=rows))
+        return replace(scene, rows=rows)
 
     def chart(self) -> Floats:
         places = {word: (back, opening) for word, back, opening, *_ in VOWEL_CHART.values()}

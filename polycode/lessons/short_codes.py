@@ -56,8 +56,7 @@ class Long(_FixedThenLearned):
     without = ("codeSpace",)
     setting = (
         "Here the same points have a long fixed code. It is a **simplex**, whose words are all "
-        "equally far "
-        "apart. Code space now has eleven dimensions, too many to draw."
+        "equally far apart. Code space now has eleven dimensions, too many to draw."
     )
     question = "Let these words move too. What happens to the test error?"
     right_choice = 1
@@ -68,9 +67,8 @@ class Long(_FixedThenLearned):
             return ""
         return (
             f"It {self.errors()}. With one number fewer than there are classes, $f$ can give the "
-            "classes any "
-            "differences of scores that it likes, even with fixed words. Learning them still "
-            f"lowers the cost, from {self.opening.step.objective.total:.0f} to "
+            "classes any differences of scores that it likes, even with fixed words. Learning them "
+            f"still lowers the cost, from {self.opening.step.objective.total:.0f} to "
             f"{self.step.objective.total:.0f}, but hardly changes the answers. Learning the code "
             "pays when the code is short."
         )

@@ -37,8 +37,7 @@ class CorrectingErrors(BitsExercise):
     design = ("hadamard", 8)
     setting = (
         "Here are the same eight classes, with one learner fewer. Each learner now tells four "
-        "classes from "
-        "the other four."
+        "classes from the other four."
     )
     question = "How many wrong answers does this shorter code always survive?"
     choices = ("None: it has fewer learners", "One", "Three")

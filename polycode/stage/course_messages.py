@@ -87,12 +87,22 @@ class LemmaScene(TypedDict):
     """Each distance that fails has a finding, in which the browser fills in `{excess}`."""
 
     kind: Literal["lemma"]
-    findings: dict[str, str]
+    feedback: dict[str, Feedback]
     demonstration: str
 
 
-class TurningScene(TypedDict):
-    """A turn of `least` degrees does the task. The browser fills in its own measurements."""
+class PairScene(TypedDict):
+    """Two pictures that follow the `controls`. The `demonstration` has a choice for each."""
+
+    controls: list[ControlMessage]
+    demonstration: list[int]
+
+
+class TurningScene(PairScene):
+    """The controls give the angle, and whether the points turn too.
+
+    A turn of `least` degrees does the task. The browser fills in its own measurements.
+    """
 
     kind: Literal["turning"]
     classes: list[ClassStyle]
@@ -100,10 +110,7 @@ class TurningScene(TypedDict):
     points: list[list[float]]
     labels: list[int]
     distance: str
-    angle: ControlMessage
-    together: ControlMessage
     least: int
-    demonstration: int
     feedback: Feedback
 
 
@@ -122,13 +129,11 @@ class ChanceCase(TypedDict):
     feedback: Feedback
 
 
-class ChanceScene(TypedDict):
+class ChanceScene(PairScene):
     """The `controls` choose k, l, and which of them varies. `cases` are named "k l"."""
 
     kind: Literal["chance"]
-    controls: list[ControlMessage]
     cases: dict[str, ChanceCase]
-    demonstration: list[int]
 
 
 class PointGroup(TypedDict):
@@ -157,11 +162,10 @@ class NetworkFrame(TypedDict):
     feedback: Feedback
 
 
-class NetworkScene(TypedDict):
-    """It has a frame for each choice of its `control`. No bar is higher than `top`."""
+class NetworkScene(PairScene):
+    """It has a frame for each choice of its one control. No bar is higher than `top`."""
 
     kind: Literal["network"]
-    control: ControlMessage
     headings: list[str]
     top: float
     frames: list[NetworkFrame]

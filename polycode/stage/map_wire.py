@@ -33,9 +33,10 @@ from polycode.estimators.inputs.predictions import top_classes
 from polycode.evaluation.inspection.explanations import image_side, traits, usual_values
 from polycode.evaluation.inspection.map_evidence import FoldEvidence, MapEvidence, TableRows
 from polycode.names import in_natural_order, name_of, quoted
-from polycode.plot.palette import N_COLOURS, class_style
+from polycode.plot.palette import N_COLOURS
 from polycode.stage.map_rows import ListedRows, plain_cells, row_names
 from polycode.stage.messages import MapClass, MapLink, MapMessage, MapNeighbour
+from polycode.stage.wire import styled
 
 _MOST_ROWS, _MOST_CELLS = 20_000, 4_000_000
 _MOST_DRAWN, _LEAST_DRAWN, _MOST_DRAWN_CELLS = 2500, 300, 400_000
@@ -174,9 +175,7 @@ def _bare_message(words: Floats, names: list[str], styles: Sequence[int]) -> Map
     gaps = squared_distances(words, words) + np.diag(np.full(len(names), np.inf))
     classes: list[MapClass] = [
         {
-            "name": name,
-            "colour": class_style(style)["colour"],
-            "marker": class_style(style)["marker"],
+            **styled(name, style),
             "word": words[c].round(5).tolist(),
             "count": 0,
             "right": 0,
@@ -219,34 +218,27 @@ def _links(chart: ClassMap, chosen: Bools, weights: Floats) -> list[MapLink]:
     """The heaviest first."""
     pairs, torn = np.argwhere(np.triu(chosen, 1)), set(chart.torn)
     inseparable = set(inseparable_pairs(chart.confusion))
-    links: list[MapLink] = []
-    for a, b in pairs[np.argsort(-weights[*pairs.T], kind="stable")].tolist():
-        links.append(
-            {
-                "classes": [a, b],
-                "counts": [int(chart.confusion[a, b]), int(chart.confusion[b, a])],
-                "support": float(chart.support[a, b]),
-                "torn": (a, b) in torn,
-            }
-        )
-        if (a, b) in inseparable:
-            links[-1]["inseparable"] = True
-    return links
+    return [
+        {
+            "classes": [a, b],
+            "counts": [int(chart.confusion[a, b]), int(chart.confusion[b, a])],
+            "support": float(chart.support[a, b]),
+            "torn": (a, b) in torn,
+            **({"inseparable": True} if (a, b) in inseparable else {}),
+        }
+        for a, b in pairs[np.argsort(-weights[*pairs.T], kind="stable")].tolist()
+    ]
 
 
 def _of_words(chart: ClassMap, message: MapMessage) -> MapMessage:
-    caption = "Each marker is a class's code word. Lines join words that point the same way."
-    return {**message, "links": _near_words(chart), "source": "code", "caption": caption}
-
-
-def _near_words(chart: ClassMap) -> list[MapLink]:
     angles = chart.angles + np.diag(np.full(len(chart.words), np.inf))
     is_near = np.zeros(angles.shape, dtype=bool)
     np.put_along_axis(is_near, angles.argsort(axis=1)[:, :_NEAREST_WORDS], True, axis=1)
-    return [
-        {**link, "angle": round(float(angles[*link["classes"]]), 1)}
-        for link in _links(chart, is_near | is_near.T, -angles)
-    ]
+    links = _links(chart, is_near | is_near.T, -angles)
+    for link in links:
+        link["angle"] = round(float(angles[*link["classes"]]), 1)
+    caption = "Each marker is a class's code word. Lines join words that point the same way."
+    return {**message, "links": links, "source": "code", "caption": caption}
 
 
 def _compared(message: MapMessage, mapped: CodeMap, models: Sequence[str]) -> MapMessage:

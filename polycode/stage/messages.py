@@ -14,6 +14,7 @@ Words = list[list[float]]
 # had come before ("resume"), or nowhere.
 Until = Literal["", "embedding", "code", "stopped", "resume"]
 RivalName = Literal["one-vs-rest", "one-vs-one", "softmax"]
+ControlKind = Literal["switch", "list", "slider"]
 
 
 class Edit(TypedDict):
@@ -387,7 +388,7 @@ class ControlMessage(TypedDict):
     name: str
     label: str
     help: str
-    kind: Literal["switch", "list", "slider"]
+    kind: ControlKind
     choices: list[ChoiceMessage]
     chosen: int
 

@@ -28,7 +28,15 @@ from polycode.scenes.scene import Scene
 from polycode.solver.model import Model
 from polycode.solver.preferences import Preferences
 from polycode.stage.held_word import can_follow
-from polycode.stage.messages import Box, FieldInfo, Fields, ModelMessage, SetupMessage, StepMessage
+from polycode.stage.messages import (
+    Box,
+    ClassStyle,
+    FieldInfo,
+    Fields,
+    ModelMessage,
+    SetupMessage,
+    StepMessage,
+)
 from polycode.stage.narration import count_in_use, narrate
 from polycode.stage.run_tree import Node, RunTree
 
@@ -57,12 +65,8 @@ class Encoder:
         start, length = tree.start, tree.start.code.shape[1]
         costs = np.zeros(len(rows.X))
         costs[~rows.held_out] = np.bincount(preferences.row[preferences.starts], preferences.cost)
-        looks = zip(rows.class_names, map(class_style, rows.styles), strict=True)
         setup: SetupMessage = {
-            "classes": [
-                {"name": name, "colour": look["colour"], "marker": look["marker"]}
-                for name, look in looks
-            ],
+            "classes": [*map(styled, rows.class_names, rows.styles)],
             "labels": pack(rows.labels, "u1"),
             "heldOut": pack(rows.held_out, "u1"),
             "costs": pack(costs, "<f8"),
@@ -125,10 +129,7 @@ class Encoder:
             for field_id, (unit, values) in zip(self._fields(source), sample(source), strict=True):
                 fields.append({"id": field_id, "unit": unit, "name": name})
                 blob += values
-        return {
-            "fields": fields,
-            "samples": base64.b64encode(zlib.compress(blob, 1)).decode(),
-        }
+        return {"fields": fields, "samples": base64.b64encode(zlib.compress(blob, 1)).decode()}
 
     def _sampled_once(self, source: Model | Hypotheses) -> list[_Sampled]:
         """A class that shares a run also shares this, which can take as long as the solving."""
@@ -259,6 +260,11 @@ def _second_differences(values: Floats) -> bytes:
     """16-bit values, differenced twice with wrap-around, so that smooth fields compress well."""
     rounded = np.r_[0, 0, np.rint(values)].astype("<i2")
     return np.diff(rounded, n=2).tobytes()
+
+
+def styled(name: str, style: int) -> ClassStyle:
+    look = class_style(style)
+    return {"name": name, "colour": look["colour"], "marker": look["marker"]}
 
 
 def pack(values: ArrayLike, dtype: str) -> str:

@@ -181,7 +181,7 @@ def test_only_squared_distances_have_a_convex_difference():
         min(above_chord(metric).max() for metric in ("euclidean", "cityblock", "chebyshev")) > 0.5
     )
     kind = margin.Quadratic
-    assert (kind.choices[kind.right_choice], {*kind.findings}) == (
+    assert (kind.choices[kind.right_choice], {*kind().scene()["feedback"]}) == (
         "For neither",
         {"l1", "l2", "linf"},
     )

@@ -30,7 +30,7 @@ def finding_of(exercise, answer):
     scene = exercise.scene()
     findings = [frame["feedback"]["finding"] for frame in scene["frames"]]
     assert exercise.choices[exercise.right_choice] == answer
-    assert not findings[scene["control"]["chosen"]]
+    assert not findings[scene["controls"][0]["chosen"]]
     (finding,) = filter(None, findings)
     return finding
 

@@ -6,21 +6,13 @@ import json
 from dataclasses import dataclass, field, replace
 from typing import get_args
 
-from polycode.lessons.activity import StageActivity
+from polycode.lessons.activity import StageActivity, feedback_of
 from polycode.lessons.exercise import VowelExercise
 from polycode.lessons.lesson import Slide
 from polycode.lessons.margin import Band
-from polycode.lessons.markdown import html_of
 from polycode.lessons.random_codes import RandomWords
 from polycode.lessons.slides.map_pictures import unseen_scene
-from polycode.stage.course_messages import (
-    BandMessage,
-    Feedback,
-    LessonRun,
-    SceneMessage,
-    StageScene,
-    UnseenScene,
-)
+from polycode.stage.course_messages import BandMessage, Feedback, LessonRun, StageScene, UnseenScene
 from polycode.stage.display_mode import STAGE_GROUPS
 from polycode.stage.messages import RivalName
 from polycode.storage.work_folder import digest
@@ -55,7 +47,7 @@ class Recording:
 
 def record(slide: Slide) -> Recording:
     activity, recording = slide.start(), Recording()
-    scene: SceneMessage
+    scene: object
     if isinstance(activity, StageActivity):
         scene = _stage(activity, recording, has_task=bool(slide.task))
     elif isinstance(activity, RandomWords):
@@ -129,11 +121,8 @@ def _run(activity: StageActivity) -> LessonRun:
         note_step()
     else:
         walk(0)
-    if (
-        "refine" not in usual
-        and playground.node.step.model.norm == 2
-        and playground.scene.can_learn
-    ):
+    can_refine = playground.node.step.model.norm == 2 and playground.scene.can_learn
+    if can_refine and "refine" not in usual:
         n_shared = len(playground.node.path())
         playground.refine()
         refined = playground.branch.id
@@ -146,10 +135,5 @@ def _run(activity: StageActivity) -> LessonRun:
 
 def _band(exercise: Band) -> BandMessage:
     exercise.demonstrate()
-    return {
-        "feedback": {
-            "finding": html_of(exercise.finding_text),
-            "advice": html_of(exercise.advice_text),
-        },
-        "demonstration": exercise.step.model.code.tolist(),
-    }
+    texts = feedback_of(exercise.finding_text, exercise.advice_text)
+    return {"feedback": texts, "demonstration": exercise.step.model.code.tolist()}

@@ -97,16 +97,9 @@ def _lines(entries: dict[str, Any], indent: str) -> str:
 
 
 def _entries(slide: Slide) -> dict[str, Any]:
-    return {
-        "id": slide.id,
-        "title": slide.title,
-        "notes": slide.notes,
-        "controls": slide.controls,
-        "setting": slide.setting,
-        "plays": slide.plays,
-        "question": None if slide.question == Question() else asdict(slide.question),
-        "picture": picture_content(slide.picture),
-    }
+    question = None if slide.question == Question() else asdict(slide.question)
+    entries = {name: getattr(slide, name) for name in _SlideContent.model_fields}
+    return entries | {"question": question, "picture": picture_content(slide.picture)}
 
 
 def picture_content(picture: Picture | type[Exercise]) -> dict[str, Any]:
@@ -149,23 +142,13 @@ def _slide(content: _SlideContent) -> Slide:
             f"There is no control called {quoted(unknown[0])}. The controls are "
             f"{', '.join(CONTROLS)}."
         )
-    if content.setting not in [
-        "",
-        *(picture.settings if isinstance(picture, StagePicture) else []),
-    ]:
+    settings = picture.settings if isinstance(picture, StagePicture) else []
+    if content.setting not in ["", *settings]:
         raise DataError(f"Its picture has no setting called {quoted(content.setting)}.")
     plays = content.plays and (isinstance(picture, StagePicture) or picture["kind"] == "unseen")
     controls = tuple(dict.fromkeys(content.controls))
-    return Slide(
-        picture,
-        content.title,
-        content.notes,
-        controls,
-        content.setting,
-        plays,
-        question,
-        content.id,
-    )
+    read = {"picture": picture, "controls": controls, "plays": plays, "question": question}
+    return Slide(**dict(content) | read)
 
 
 def read_picture(entries: dict[str, Any]) -> Picture:

@@ -18,6 +18,7 @@ from polycode.solver.steps import StepKind
 from polycode.stage.messages import LookMessage, Until
 from polycode.stage.missing_session import MissingSession
 from polycode.stage.playground import Playground
+from polycode.stage.run_tree import Node
 from polycode.stage.session import StageSession
 
 # Past this much processor time, a slide opens without the steps that led to its picture.
@@ -37,6 +38,12 @@ class RunSegment(BaseModel):
     pins: list[StrictInt]
     steps: Annotated[StrictInt, Field(ge=0)]
     afresh: StrictBool = False
+
+    @classmethod
+    def at(cls, node: Node, label: str) -> RunSegment:
+        edit: Any = node.edit
+        words, pins = node.step.model.code.tolist(), [*node.pins]
+        return cls(edit=edit, label=label, words=words, pins=pins, steps=0, afresh=node.is_afresh)
 
 
 class StageContent(BaseModel):
@@ -64,18 +71,7 @@ class StagePicture:
         labels = {branch.id: branch.label for branch in playground.tree.branches}
         for node in path:
             if node.parent is None or node.edit:
-                words, label = node.step.model.code.tolist(), labels.get(node.id, "Moved a word")
-                edit: Any = node.edit
-                segments.append(
-                    RunSegment(
-                        edit=edit,
-                        label=label,
-                        words=words,
-                        pins=[*node.pins],
-                        steps=0,
-                        afresh=node.is_afresh,
-                    )
-                )
+                segments.append(RunSegment.at(node, labels.get(node.id, "Moved a word")))
             else:
                 segments[-1].steps = node.n_steps
         start = replace(playground.scene, words=playground.tree.branches[0].words)
@@ -106,9 +102,8 @@ class StagePicture:
     def settings(self) -> list[str]:
         """Those that a slide can let its reader change."""
         scene = self.scene
-        unused = {"width", "depth"} - {
-            {"rbf": "width", "trees": "depth"}.get(scene.settings.learner)
-        }
+        owners = {"width": "rbf", "depth": "trees"}
+        unused = {name for name, learner in owners.items() if learner != scene.settings.learner}
         if scene.rows.grades is None:
             unused.add("rho")
         return [
@@ -134,11 +129,10 @@ class StagePicture:
         # Where the run could not be repeated, its step is of no kind. But its words may have moved.
         placed = [leg.words for leg in self.content.legs if leg.edit == "moved"]
         first = placed[-1] if placed else self.scene.start().code
-        if playground.node.parent is None and not np.allclose(
-            playground.node.step.model.code, first
-        ):
+        model = playground.node.step.model
+        if playground.node.parent is None and not np.allclose(model.code, first):
             return "stopped"
-        return "embedding" if playground.node.step.model.batches else ""
+        return "embedding" if model.batches else ""
 
     def _leads_there(self, playground: Playground) -> bool:
         """Another machine or release may solve a little differently."""

@@ -1,7 +1,7 @@
 // “Edit the data”: painting, spraying and erasing. A stroke shows at once, and goes to the server when it ends.
 
 import { onDrag, setText } from "../core/dom.js";
-import { minus, size } from "../core/model.js";
+import { gapOf, minus, plus, towards, unitAt } from "../core/model.js";
 import { points, ring } from "../drawing/marks.js";
 
 // In pixels, so that the brush feels the same on data of any scale.
@@ -56,37 +56,29 @@ export class Brush {
   spray() {
     if (!this.pointer) return;
     const [reach, angle] = [RADIUS * Math.sqrt(Math.random()), 2 * Math.PI * Math.random()];
-    this.stroke.pixels.push([
-      this.pointer[0] + reach * Math.cos(angle),
-      this.pointer[1] + reach * Math.sin(angle),
-    ]);
+    this.stroke.pixels.push(plus(this.pointer, unitAt(angle), reach));
     this.stage.changed();
   }
 
   /** Evenly spaced points along the way, however fast the hand moves. */
   extend(pixel) {
     const { tool, pixels } = this.stroke;
-    for (
-      let way = minus(pixel, pixels.at(-1));
-      size(way) >= SPACING[tool];
-      way = minus(pixel, pixels.at(-1))
-    ) {
-      pixels.push(pixels.at(-1).map((value, axis) => value + (way[axis] * SPACING[tool]) / size(way)));
-    }
+    while (gapOf(pixel, pixels.at(-1)) >= SPACING[tool])
+      pixels.push(towards(pixels.at(-1), pixel, SPACING[tool] / gapOf(pixel, pixels.at(-1))));
   }
 
   finish() {
     const { tool, label, pixels } = this.stroke;
-    const { axes, width, height } = this.stage.plots.input;
+    const plot = this.stage.plots.input;
+    const { axes, width, height } = plot;
     clearInterval(this.timer);
     if (tool === "erase" && this.pointer) pixels.push(this.pointer);
-    const perPixel = minus(axes.high, axes.low).map((span, axis) => span / [width, height][axis]);
     const inView = pixels.filter(([x, y]) => x >= 0 && x <= width && y >= 0 && y <= height);
     this.stage.letGo();
     this.stage.command(tool === "erase" ? "erase" : "paint", {
       label,
-      points: inView.map(([x, y]) => [axes.low[0] + x * perPixel[0], axes.high[1] - y * perPixel[1]]),
-      radii: perPixel.map((length) => RADIUS * length),
+      points: inView.map((pixel) => plot.pointAt(pixel)),
+      radii: minus(plot.pointAt([RADIUS, 0]), plot.pointAt([0, RADIUS])),
       view: { low: axes.low, high: axes.high },
     });
   }

@@ -16,7 +16,14 @@ export class Centres {
     if (this.handles.length === classes.length) return;
     this.held = null;
     for (const handle of this.handles) handle.remove();
-    this.handles = classes.map(({ name }, c) => this.handle(name, c));
+    this.handles = classes.map(({ name }, c) =>
+      pointHandle(stage.plots.input, `Centre of ${name}`, {
+        stride: () => 0.05,
+        point: () => this.centres[c],
+        move: (point) => this.hold(c, point),
+        release: () => this.release(),
+      }),
+    );
     for (const handle of this.handles) handle.classList.add("pc-edit");
     stage.plots.input.area.append(...this.handles);
     this.boxes = classes.map(({ name }) =>
@@ -36,15 +43,6 @@ export class Centres {
   sendMissing() {
     const missing = [...this.boxes.keys()].filter((c) => this.boxes[c].checked);
     this.stage.command("settings", { values: { missing } });
-  }
-
-  handle(name, c) {
-    return pointHandle(this.stage.plots.input, `Centre of ${name}`, {
-      stride: 0.05,
-      point: () => this.centres[c],
-      move: (point) => this.hold(c, point),
-      release: () => this.release(),
-    });
   }
 
   get centres() {

@@ -1,15 +1,13 @@
 // The legend, and the editor's buttons that select, add or remove a class.
 
+import { element, setChildren, shortened } from "../core/dom.js";
 import { SHAPES } from "../drawing/markers.js";
-import { element, shortened } from "../core/dom.js";
 import { MOST_IN_LEGEND } from "../pictures/input.js";
 
 export function swatch({ colour, marker }) {
   const outline = SHAPES[marker].map(([x, y]) => `${50 + 36 * x}% ${50 + 36 * y}%`).join();
-  return element("i", {
-    className: "pc-swatch",
-    style: `background: ${colour}; clip-path: polygon(${outline})`,
-  });
+  const style = `background: ${colour}; clip-path: polygon(${outline})`;
+  return element("i", { className: "pc-swatch", style });
 }
 
 export class Classes {
@@ -29,30 +27,19 @@ export class Classes {
   adopt({ classes, paintable }) {
     const { stage } = this;
     const chips = classes.map((style, c) => {
-      const onclick = () => stage.select(c);
-      return element(
-        "button",
-        { onclick, ariaLabel: `Class ${style.name}`, title: "Select this class" },
-        swatch(style),
-        style.name,
-      );
+      const [onclick, ariaLabel] = [() => stage.select(c), `Class ${style.name}`];
+      return element("button", { onclick, ariaLabel, title: "Select this class" }, swatch(style), style.name);
     });
     stage.ui.chips.replaceChildren(...chips);
     // Many classes are named in the pictures.
     const named = classes.length > MOST_IN_LEGEND ? [] : classes;
     // Long names would push others out of the legend.
     const mostLetters = named.length > 3 ? 18 : 26;
-    const test = element(
-      "span",
-      { title: "The model never learns from these" },
-      element("i", { className: "pc-hollow" }),
-      "test point",
-    );
-    stage.ui.legend.replaceChildren(
-      ...named.map((style) =>
-        element("span", { title: style.name }, swatch(style), shortened(style.name, mostLetters)),
-      ),
-      test,
+    const entry = (title, mark, text) => element("span", { title }, mark, text);
+    setChildren(
+      stage.ui.legend,
+      named.map((style) => entry(style.name, swatch(style), shortened(style.name, mostLetters))),
+      entry("The model never learns from these", element("i", { className: "pc-hollow" }), "test point"),
     );
     stage.ui.addClass.hidden = !paintable;
     stage.ui.removeClass.disabled = classes.length <= 2;

@@ -30,12 +30,9 @@ export class Errors {
     // Before anything is learned every score ties, and 100% would say nothing about a model.
     const present = node.fields.length || node.reason ? testError : NaN;
     const fixed = fixedCodeError(setup, draft?.node ?? node) ?? NaN;
-    for (const [number, share] of [
-      [ui.heldError, present],
-      [ui.fixedError, fixed],
-    ]) {
-      setText(number, percent(share));
-      number.previousSibling.style.setProperty("--share", share || 0);
+    for (const [part, share] of Object.entries({ heldError: present, fixedError: fixed })) {
+      setText(ui[part], percent(share));
+      ui[part].previousSibling.style.setProperty("--share", share || 0);
     }
     ui.fixedCode.hidden = !setup.learnCode;
     ui.errors.title =

@@ -1,7 +1,7 @@
 // @ts-check
 // The Figure view: the step on show as polycode.plot draws it, the Python for that, and its export.
 
-import { download, element, setOptions, setText } from "../core/dom.js";
+import { copySelection, download, element, rgbOf, setOptions, setText } from "../core/dom.js";
 import { RIVALS } from "../pictures/rival.js";
 
 /** @import { FigureEvent, FigureOptions, StageEvent } from "../core/messages.js" */
@@ -22,9 +22,6 @@ const CONFIG = {
 
 /** @type {(a: number, b: number) => number} */
 const commonFactor = (a, b) => (b ? commonFactor(b, a % b) : a);
-
-/** @param {string} colour As the browser resolves it. */
-const isDark = (colour) => Number(colour.match(/\d+/g)?.[1]) < 128;
 
 export class FigureView {
   /** @type {Map<string, HTMLInputElement>} */ #boxes = new Map();
@@ -49,8 +46,7 @@ export class FigureView {
     ui.stepFile.onclick = () => stage.command("save step", { rival: stage.look.rival });
     ui.copyPython.onclick = () => {
       getSelection()?.selectAllChildren(ui.python);
-      // The newer way to copy needs HTTPS, which a classroom's server does not have.
-      setText(ui.copyPython, document.execCommand("copy") ? "Copied" : "Copy");
+      copySelection(ui.copyPython);
     };
     new ResizeObserver(() => this.#fit()).observe(ui.figureRoom);
     stage.retired.signal.addEventListener("abort", () => this.#plotly?.purge(ui.plot));
@@ -118,7 +114,7 @@ export class FigureView {
       of: ui.whose.value || null,
       coordinate: panels.includes("coordinate") ? Number(look.show.split(" ")[1]) + 1 : 1,
       size: this.#sizes.page,
-      dark: isDark(theme.background),
+      dark: rgbOf(theme.background)[1] < 128,
       duals: look.duals,
       bend: look.bend,
       revealed: Boolean(look.revealed),
@@ -182,11 +178,8 @@ export class FigureView {
     figureRoom.style.setProperty("aspect-ratio", `${width} / ${height}`);
     const scale = Math.min(figureRoom.clientWidth / width, figureRoom.clientHeight / height);
     const left = (figureRoom.clientWidth - scale * width) / 2;
-    Object.assign(plot.style, {
-      width: `${width}px`,
-      height: `${height}px`,
-      transform: `translateX(${left}px) scale(${scale})`,
-    });
+    const transform = `translateX(${left}px) scale(${scale})`;
+    Object.assign(plot.style, { width: `${width}px`, height: `${height}px`, transform });
   }
 
   draw() {

@@ -1,7 +1,7 @@
 // @ts-check
 // On request, the points fly from the data into code space, as in the paper's Figure 1.
 
-import { clamp } from "../core/model.js";
+import { clamp, plus, scaled, towards } from "../core/model.js";
 import { pixelScale } from "../drawing/axes.js";
 import { paint } from "../drawing/canvas.js";
 import { rowMarks } from "../drawing/marks.js";
@@ -34,21 +34,18 @@ export class Flight {
     const elapsed = (performance.now() - this.#began) / FLIGHT_MS;
     if (elapsed > 1 || stage.handBusy || !pictures.code) return stage.setLook({ flying: false });
 
-    const [sky, zoom] = [ui.sky.getBoundingClientRect(), /** @type {any} */ (plots.input).zoom];
+    const [sky, { zoom }] = [ui.sky.getBoundingClientRect(), plots.input];
     /** @type {(plot: any, xy: number[]) => (i: number) => number[]} */
     const inSky = ({ area, scale }, xy) => {
       const { left, top } = area.getBoundingClientRect();
-      return (i) => [
-        (left - sky.left) / zoom + scale.x(xy[2 * i]),
-        (top - sky.top) / zoom + scale.y(xy[2 * i + 1]),
-      ];
+      const corner = scaled([left - sky.left, top - sky.top], 1 / zoom);
+      return (i) => plus(corner, [scale.x(xy[2 * i]), scale.y(xy[2 * i + 1])]);
     };
     const { labels, classes } = frame.setup;
     const [start, end] = [inSky(plots.input, pictures.input.rows), inSky(plots.code, pictures.code.rows)];
     const xy = [...labels].flatMap((c, i) => {
       const own = clamp((elapsed - (STAGGER * c) / (classes.length - 1)) / (1 - STAGGER), 0, 1);
-      const [from, to, share] = [start(i), end(i), own * own * (3 - 2 * own)];
-      return from.map((value, axis) => value + share * (to[axis] - value));
+      return towards(start(i), end(i), own * own * (3 - 2 * own));
     });
     const scale = pixelScale({ width: sky.width / zoom, height: sky.height / zoom });
     paint(ui.sky, [{ marks: rowMarks(frame, xy, look), scale }], stage.theme, zoom);

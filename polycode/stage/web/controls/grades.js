@@ -1,6 +1,6 @@
 // One training row: its grades, and the preferences that they become.
 
-import { element, fixed, joined, setText } from "../core/dom.js";
+import { element, fixed, joined, setChildren, setText } from "../core/dom.js";
 import { leadOf, TIE } from "../core/model.js";
 
 const short = (value) => String(Number(value.toPrecision(2)));
@@ -55,11 +55,11 @@ export class Grades {
       const lead = leadOf(preferences, frame.onRows, p);
       const [a, b] = [better[p], worse[p]].map((c) => classes[c].name);
       const found = `It scores ${fixed(Math.abs(lead))} ${lead < -TIE ? "less" : "more"}.`;
-      const className = lead < margin[p] - 100 * TIE ? "pc-short" : "";
+      const asked = `${a} should score at least ${short(margin[p])} more than ${b}.`;
       return element(
         "li",
-        { className },
-        `${a} should score at least ${short(margin[p])} more than ${b}. ${found}`,
+        { className: lead < margin[p] - 100 * TIE ? "pc-short" : "" },
+        `${asked} ${found}`,
       );
     };
     const graded = [...classes.keys()]
@@ -67,8 +67,9 @@ export class Grades {
       .sort((a, b) => grades[row][b] - grades[row][a]);
     const given = joined(graded.map((c) => `${classes[c].name} grade ${short(grades[row][c])}`));
     setText(ui.rowTitle, `The ringed point gives ${given}.`);
-    ui.grades.replaceChildren(
-      ...[...preferences.row.keys()].filter((p) => preferences.row[p] === row).map(preference),
+    setChildren(
+      ui.grades,
+      [...preferences.row.keys()].filter((p) => preferences.row[p] === row).map(preference),
     );
   }
 }

@@ -1,43 +1,56 @@
+// @ts-check
 // A button over a plot that moves one point, by pointer or by the arrow keys.
 
 import { element, onDrag } from "../core/dom.js";
-import { minus } from "../core/model.js";
+import { minus, plus } from "../core/model.js";
 
-export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
-export const KEYS_REST_MS = 400;
+/** @import { Plot } from "../drawing/plot.js" */
 
-/** `release` follows a drag, or a pause between key presses. */
-export function pointHandle(plot, name, { stride, point, move, release = () => {} }) {
-  const handle = element("button", {
-    className: "pc-handle",
-    ariaLabel: name,
-    title: `${name}: drag it, or move it with the arrow keys`,
-  });
+/**
+ * @typedef {object} Movable
+ * @property {() => number[]} point
+ * @property {(event: KeyboardEvent) => number} stride How far an arrow key moves it.
+ * @property {(point: number[]) => void} move
+ * @property {() => void} [release] After a drag, or a pause between key presses.
+ * @property {() => void} [click] After a press that was no drag.
+ */
+
+/** @type {Record<string, number[]>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+const KEYS_REST_MS = 400;
+/** A move of any handle puts off its plot's release. @type {WeakMap<Plot, number>} */
+const rests = new WeakMap();
+
+/** @type {(plot: Plot, name: string, movable: Movable) => HTMLElement} */
+export function pointHandle(plot, name, { point, stride, move, release = () => {}, click }) {
+  const title = `${name}: drag it, or move it with the arrow keys`;
+  const handle = element("button", { className: "pc-handle", ariaLabel: name, title });
   handle.dataset.part = "point";
-  let offset, moved, timer;
+  let [offset, isDragged] = [[0, 0], false];
   onDrag(handle, {
-    start: (event) => {
-      [offset, moved] = [minus(plot.pointOf(event), point()), false];
-    },
+    slip: 2,
+    start: (event) => ([offset, isDragged] = [minus(plot.pointOf(event), point()), false]),
     move: (event) => {
-      clearTimeout(timer);
-      moved = true;
+      clearTimeout(rests.get(plot));
+      isDragged = true;
       move(minus(plot.pointOf(event), offset));
     },
     end: () => {
-      if (!moved) return;
+      if (!isDragged) return;
       // After a drag the arrows should do their usual work again.
       handle.blur();
       release();
     },
   });
-  handle.onkeydown = (event) => {
+  // A finger's click comes after it has lifted, and would land on whatever had opened by then.
+  handle.onclick = () => isDragged || click?.();
+  handle.onkeydown = (/** @type {KeyboardEvent} */ event) => {
     if (event.key === "Escape") handle.blur();
     if (!ARROWS[event.key]) return;
     event.preventDefault();
-    move(point().map((value, axis) => value + stride * ARROWS[event.key][axis]));
-    clearTimeout(timer);
-    timer = setTimeout(release, KEYS_REST_MS);
+    move(plus(point(), ARROWS[event.key], stride(event)));
+    clearTimeout(rests.get(plot));
+    rests.set(plot, setTimeout(release, KEYS_REST_MS));
   };
   return handle;
 }

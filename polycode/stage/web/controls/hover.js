@@ -1,7 +1,7 @@
 // Pointing at a row marks it in both spaces. Pointing at empty input space shows where it lands.
 
 import { fixed, joined, listed, placeTip, setText } from "../core/dom.js";
-import { decide, landing, TIE } from "../core/model.js";
+import { decide, landing, leastOf, TIE } from "../core/model.js";
 
 const REACH_PIXELS = 8;
 
@@ -9,12 +9,8 @@ const vector = (values) =>
   `(${Array.from(values.slice(0, 3), (value) => fixed(value)).join(", ")}${values.length > 3 ? ", …" : ""})`;
 
 function nearestRow(xy, { x, y }, [left, top], shown) {
-  let [row, least] = [undefined, REACH_PIXELS];
-  for (let i = 0; i < xy.length / 2; i++) {
-    const distance = Math.hypot(x(xy[2 * i]) - left, y(xy[2 * i + 1]) - top);
-    if (distance < least && shown?.[i] !== 0) [row, least] = [i, distance];
-  }
-  return row;
+  const away = (i) => (shown?.[i] === 0 ? Infinity : Math.hypot(x(xy[2 * i]) - left, y(xy[2 * i + 1]) - top));
+  return leastOf(Array(xy.length / 2).keys(), away, REACH_PIXELS);
 }
 
 export class Hover {

@@ -2,10 +2,11 @@
 // The column between the pictures: f as a sum of weak learners, each a thumbnail of input space.
 
 import { counted, element, fixed, setText, zoomOf } from "../core/dom.js";
+import { scaled, size } from "../core/model.js";
 import { scaleOf } from "../drawing/axes.js";
 import { paint } from "../drawing/canvas.js";
 import { inputAxes } from "../pictures/input.js";
-import { classesOf, directionOf, learnerRaster, termsToShow } from "../pictures/learners.js";
+import { classesOf, learnerRaster, termsToShow } from "../pictures/learners.js";
 
 /** @import { Frame, StageActions, StageView } from "../core/part.js" */
 /** @import { Term } from "../pictures/learners.js" */
@@ -44,16 +45,8 @@ export class Learners {
   /** @param {Frame} frame */
   draw(frame) {
     const { ui, theme, camera, look, handBusy } = this.stage;
-    const [list, { zoom, fitting }] = [ui.learners, this.#room];
-    const state = [
-      frame.node,
-      frame.code,
-      this.#room,
-      this.#showsAll,
-      theme,
-      String(camera.axes),
-      look.learner,
-    ];
+    const [list, { zoom, fitting }, axes] = [ui.learners, this.#room, String(camera.axes)];
+    const state = [frame.node, frame.code, this.#room, this.#showsAll, theme, axes, look.learner];
     if (state.every((part, i) => part === this.#drawn[i])) return;
     // Under a moving hand, redrawing them in every frame would make the pictures stutter.
     if (handBusy && performance.now() < this.#drawnAt + REST_MS) return this.#drawLater();
@@ -107,7 +100,8 @@ export class Learners {
       const scale = scaleOf(inputAxes(frame.setup, SIZE), SIZE);
       paint(canvas, [{ marks: [learnerRaster(frame, term, 2, 0.9)], scale }], stage.theme, zoom);
     }
-    const [x, y] = directionOf(stage, term);
+    // The way that it pushes, as it looks on the screen, with y upwards.
+    const [x, y] = scaled([...stage.camera.points(term.push)], 1 / size(term.push));
     pointer.style.transform = `rotate(${-Math.atan2(y, x)}rad) scale(${Math.max(Math.hypot(x, y), 0.4)})`;
     setText(weight, fixed(term.alpha, term.alpha < 10 ? 2 : 1));
     button.ariaLabel = `Weak learner: ${term.field.name}, with weight ${fixed(term.alpha)}`;

@@ -1,20 +1,21 @@
 // @ts-check
 // The interactive map of the classes, with its confusion matrix. It needs no server.
 
-import { element, onDrag, onZoomWheel, placeTip, setOptions, setText } from "../core/dom.js";
+import { capital, onDrag, onZoomWheel, placeTip, setChildren, setOptions, setText } from "../core/dom.js";
 import { chartOf } from "../core/map-chart.js";
-import { clamp, extent, minus, size } from "../core/model.js";
+import { clamp, extent, gapOf, leastOf, plus, spansOf, towards } from "../core/model.js";
 import { Latest, View } from "../core/view.js";
 import { distanceToSegment, isInside } from "../drawing/geometry.js";
 import { lines } from "../drawing/marks.js";
 import { mapPicture, widestPixel } from "../pictures/class-map.js";
 import { geometryOf } from "../pictures/map-cells.js";
-import { capital, doubtfulRows, pairList } from "./map-lists.js";
+import { doubtfulRows, pairList } from "./map-lists.js";
 import { MapMatrix } from "./map-matrix.js";
-import { MapPanel } from "./map-panel.js";
+import { panelOf } from "./map-panel.js";
+import { paragraph } from "./map-text.js";
 
-/** @import { Chart, Choice, Showing } from "../core/map-chart.js" */
-/** @import { MapMessage } from "../core/messages.js" */
+/** @import { Chart, Choice, Row, Showing } from "../core/map-chart.js" */
+/** @import { MapLink, MapMessage } from "../core/messages.js" */
 /** @import { Plot } from "../drawing/plot.js" */
 
 const MOST_ZOOM = 40;
@@ -61,7 +62,7 @@ export class MapView extends View {
   #latest = new Latest();
   // These are set for each chart.
   /** @type {ReturnType<typeof geometryOf>} */ geometry = /** @type {any} */ (undefined);
-  /** @type {MapPanel} */ panel = /** @type {any} */ (undefined);
+  /** The least and the most value of a pixel, if the rows are images. */ shades = [0, 1];
   /** @type {Chart} */ chart = /** @type {any} */ (undefined);
   view = { centre: [0, 0], zoom: 1 };
 
@@ -72,8 +73,10 @@ export class MapView extends View {
   constructor(parent, message) {
     super(parent, "classMap", { className: "pc-map", markup: MARKUP, plots: { map: {}, confusion: {} } });
     const { ui } = this;
+    /** Unlike the chart, it has the figures of both models, if there are two. */
     this.message = message;
-    this.matrix = new MapMatrix(this, (choice) => this.#reveal(choice));
+    /** @type {MapMatrix} */
+    this.matrix = new MapMatrix(this);
     this.#fill("changes");
     this.#showWhole();
 
@@ -81,7 +84,7 @@ export class MapView extends View {
     ui.search.oninput = () => this.#find(false);
     ui.search.addEventListener(
       "keydown",
-      (/** @type {KeyboardEvent} */ { key }) => key === "Enter" && this.#find(true),
+      (/** @type {any} */ { key }) => key === "Enter" && this.#find(true),
     );
     ui.overview.onclick = () => this.choose({});
     ui.shows.onchange = () => {
@@ -118,7 +121,7 @@ export class MapView extends View {
     const hadFocus = ui.about.parentElement.contains(document.activeElement);
     this.choice = choice;
     ui.overview.hidden = Object.values(choice).every((part) => part === undefined);
-    ui.about.replaceChildren(...this.panel.about(choice));
+    setChildren(ui.about, panelOf(this, choice));
     ui.about.parentElement.scrollTop = 0;
     if (hadFocus) ui.about.parentElement.focus({ preventScroll: true });
     if (choice.classes) this.matrix.reveal(choice.classes);
@@ -131,8 +134,8 @@ export class MapView extends View {
     const chart = (this.chart = chartOf(this.message, shows));
     const { models = [], classes, rows, source } = chart;
     this.geometry = geometryOf(chart);
-    this.panel = new MapPanel(chart, this.message, (choice) => this.#reveal(choice));
-    this.matrix.show(chart);
+    this.shades = extent(chart.side ? this.message.rows.flatMap(({ cells }) => cells.map(Number)) : []);
+    this.matrix.update();
     ui.classNames.replaceChildren(...classes.map(({ name }) => new Option(name)));
     const sides = models.map((model, i) => [i ? "second" : "first", `${capital(model)} alone`]);
     setOptions(ui.shows, [["changes", "What changes"], ...sides], shows);
@@ -141,8 +144,8 @@ export class MapView extends View {
     const pairs = chart.shows === "changes" ? "Pairs whose mistakes change" : "Confused pairs";
     setText(ui.pairsTitle, source === "code" ? "Each word with its nearest" : pairs);
     ui.pairs.parentElement.hidden = !rows.length && source !== "code";
-    ui.pairs.replaceChildren(...pairList(chart, (choice) => this.#reveal(choice)));
-    ui.doubtful.replaceChildren(...doubtfulRows(chart, (row) => this.panel.rowButton(row)));
+    setChildren(ui.pairs, pairList(this));
+    setChildren(ui.doubtful, doubtfulRows(this));
     root.style.setProperty("--classes", String(classes.length));
     root.classList.toggle("pc-atlas", Boolean(chart.families));
     this.choose(this.choice);
@@ -157,7 +160,7 @@ export class MapView extends View {
    * For a choice that was made away from the map.
    * @param {Choice} choice
    */
-  #reveal(choice) {
+  reveal(choice) {
     const { classes, families } = this.chart;
     this.choose(choice);
     const own = choice.classes ?? families?.[choice.family ?? -1]?.members ?? [];
@@ -171,7 +174,7 @@ export class MapView extends View {
    * @param {number[][]} places
    */
   #frame(places) {
-    const [plot, spans] = [this.plots.map, [0, 1].map((axis) => extent(places.map((place) => place[axis])))];
+    const [plot, spans] = [this.plots.map, spansOf(places)];
     if (!plot.isVisible) return;
     const widest = widestPixel(this.geometry, plot);
     const fitting = [plot.width, plot.height].map(
@@ -186,15 +189,11 @@ export class MapView extends View {
   #find(takesAnyMatch) {
     const [typed, names] = [this.ui.search.value.trim(), this.chart.classes.map(({ name }) => name)];
     const matches = [...names.keys()].filter((c) => names[c].toLowerCase().includes(typed.toLowerCase()));
-    const c = names.includes(typed)
-      ? names.indexOf(typed)
-      : matches.length === 1 || takesAnyMatch
-        ? matches[0]
-        : undefined;
+    const partial = matches.length === 1 || takesAnyMatch ? matches[0] : undefined;
+    const c = names.includes(typed) ? names.indexOf(typed) : partial;
     if (!typed || c === undefined) {
       this.choose({});
-      if (typed && !matches.length)
-        this.ui.about.replaceChildren(element("p", {}, `No class has “${typed}” in its name.`));
+      if (!matches.length) setChildren(this.ui.about, paragraph(`No class has “${typed}” in its name.`));
       return;
     }
     const zoom = Math.max(this.view.zoom, Math.sqrt(names.length / 25), 1);
@@ -208,10 +207,8 @@ export class MapView extends View {
    */
   #zoom(factor, about = this.view.centre) {
     const zoom = clamp(this.view.zoom * factor, 1, MOST_ZOOM);
-    const centre = about.map(
-      (value, axis) => value + ((this.view.centre[axis] - value) * this.view.zoom) / zoom,
-    );
-    this.view = { centre: zoom < 1.01 ? this.geometry.centre : centre, zoom: zoom < 1.01 ? 1 : zoom };
+    if (zoom < 1.01) return this.#showWhole();
+    this.view = { centre: towards(about, this.view.centre, this.view.zoom / zoom), zoom };
     this.changed();
   }
 
@@ -224,39 +221,32 @@ export class MapView extends View {
 
   #listenToMap() {
     const plot = this.plots.map;
-    let [from, centre, hasMoved] = [[0, 0], [0, 0], false];
+    let centre = [0, 0];
     onDrag(plot.area, {
-      start: (/** @type {PointerEvent} */ event) => {
-        [from, centre, hasMoved] = [plot.pixelOf(event), this.view.centre, false];
+      slip: 4,
+      start: (event) => {
+        centre = this.view.centre;
         this.#lasso &&= [plot.pointOf(event)];
       },
-      move: (/** @type {PointerEvent} */ event) => {
-        const [dx, dy] = minus(plot.pixelOf(event), from);
-        const { pixel } = this.pictures.map;
-        hasMoved ||= Math.hypot(dx, dy) > 4;
+      move: (event, [dx, dy]) => {
+        const pixel = this.pictures.map.pixel / plot.zoom;
         if (this.#lasso) this.#lasso.push(plot.pointOf(event));
-        else if (hasMoved && this.view.zoom > 1)
-          this.view = { ...this.view, centre: [centre[0] - dx * pixel, centre[1] + dy * pixel] };
+        else if (this.view.zoom > 1) this.view = { ...this.view, centre: plus(centre, [-dx, dy], pixel) };
         this.changed();
       },
-      end: /** @type {any} */ (
-        (/** @type {PointerEvent} */ event) => {
-          const loop = this.#lasso;
-          if (event.type === "pointercancel") return;
-          if (!hasMoved) return this.choose(this.#under(event));
-          if (!loop) return;
-          this.#setLasso(false);
-          this.choose({ rows: this.chart.rows.filter(({ at }) => isInside(at, loop)) });
-        }
-      ),
+      end: ({ type }) => {
+        const loop = this.#lasso;
+        if (!loop || type === "pointercancel") return;
+        this.#setLasso(false);
+        this.choose({ rows: this.chart.rows.filter(({ at }) => isInside(at, loop)) });
+      },
+      tap: (event) => this.choose(this.#under(event)),
     });
     plot.area.ondblclick = (/** @type {MouseEvent} */ event) => this.#zoom(1.8, plot.pointOf(event));
-    onZoomWheel(plot.area, (/** @type {number} */ factor, /** @type {WheelEvent} */ event) =>
-      this.#zoom(factor, plot.pointOf(event)),
-    );
+    onZoomWheel(plot.area, (factor, event) => this.#zoom(factor, plot.pointOf(event)));
     this.#tell(plot, (event) => {
-      const { classes, row, family } =
-        event.buttons || this.#lasso ? /** @type {Choice} */ ({}) : this.#under(event);
+      if (event.buttons || this.#lasso) return "";
+      const { classes, row, family } = this.#under(event);
       const names = (classes ?? row?.own ?? []).map((c) => this.chart.classes[c].name).join(" and ");
       const kin = this.chart.families?.[family ?? -1];
       return kin ? `${kin.name}: a family of ${kin.members.length}` : row ? `${names}, ${row.name}` : names;
@@ -289,45 +279,30 @@ export class MapView extends View {
     const plot = this.plots.map;
     const [at, { spots, wordSize, rows, links, titles }] = [plot.pixelOf(event), this.pictures.map];
     const { x, y } = /** @type {any} */ (plot).scale;
-    /** @type {(items: any[], distance: (item: any) => number, reach: number) => number} */
-    const nearest = (items, distance, reach) => {
-      const distances = items.map(distance);
-      const least = Math.min(...distances);
-      return least <= reach ? distances.indexOf(least) : -1;
-    };
     const title = titles.find((/** @type {{ box: number[] }} */ { box }) =>
       at.every((value, axis) => Math.abs(value - box[axis]) < box[axis + 2] - 3),
     );
+    const wordWithin = (/** @type {number} */ reach) =>
+      leastOf(spots.keys(), (c) => gapOf(spots[c], at), reach);
     // A word that is large enough to aim at is not hidden by a name.
-    if (title && (wordSize < 5 || nearest(spots, (spot) => size(minus(spot, at)), wordSize / 2) < 0))
-      return { family: title.family };
-    const word = nearest(spots, (spot) => size(minus(spot, at)), wordSize / 2 + 4);
-    if (word >= 0) return { classes: [word] };
-    const toRow = (/** @type {any} */ row) => Math.hypot(x(row.at[0]) - at[0], y(row.at[1]) - at[1]);
-    const link = nearest(links, ({ classes: [a, b] }) => distanceToSegment(at, spots[a], spots[b]), 5);
-    const row = nearest(rows, toRow, link >= 0 ? 3.5 : 9);
-    if (row >= 0) return { row: rows[row] };
-    return link >= 0 ? { classes: links[link].classes } : {};
+    if (title && (wordSize < 5 || wordWithin(wordSize / 2) === undefined)) return { family: title.family };
+    const word = wordWithin(wordSize / 2 + 4);
+    if (word !== undefined) return { classes: [word] };
+    const toRow = (/** @type {Row} */ row) => Math.hypot(x(row.at[0]) - at[0], y(row.at[1]) - at[1]);
+    const toLine = (/** @type {MapLink} */ { classes: [a, b] }) => distanceToSegment(at, spots[a], spots[b]);
+    const link = leastOf(links, toLine, 5);
+    const row = leastOf(rows, toRow, link ? 3.5 : 9);
+    return row ? { row } : { classes: link?.classes };
   }
 
   draw() {
-    const { ui, plots, chart, choice, theme } = this;
+    const { ui, plots, chart, geometry, view, choice, theme } = this;
     this.drawPlots((name, plot) => {
       if (name === "confusion") return this.matrix.picture(choice.classes ?? []);
       const lasso = this.#lasso;
-      const from = [
-        chart,
-        this.view,
-        choice,
-        plot.width,
-        plot.height,
-        plot.zoom,
-        theme,
-        lasso,
-        lasso?.length,
-      ];
+      const from = [chart, view, choice, plot.width, plot.height, plot.zoom, theme, lasso, lasso?.length];
       return this.#latest.of(from, () => {
-        const map = mapPicture(chart, this.geometry, this.view, choice, plot, theme);
+        const map = mapPicture({ chart, geometry, view, choice }, plot, theme);
         if (lasso) map.marks.push(lines(lasso.flat(), theme.text, { width: 1.5, dashed: true }));
         return map;
       });

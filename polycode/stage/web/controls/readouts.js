@@ -1,6 +1,7 @@
 // The stage's words and numbers.
 
 import { fixed, setText } from "../core/dom.js";
+import { flat } from "../core/model.js";
 import { storyOf } from "../pictures/story.js";
 import { warningsOf } from "../pictures/warnings.js";
 
@@ -24,10 +25,7 @@ export class Readouts {
     setText(ui.total, fixed(total));
     if (frame !== this.warnedOf || branch !== this.warnedOn) {
       [this.warnedOf, this.warnedOn] = [frame, branch];
-      setText(
-        ui.warnings,
-        [...warningsOf(frame), ...(branch.error && player.atTip ? [branch.error] : [])].join("\n"),
-      );
+      setText(ui.warnings, flat(warningsOf(frame), player.atTip && branch.error).join("\n"));
     }
 
     const solving = Boolean(player.goal || unanswered.length);

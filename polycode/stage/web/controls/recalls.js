@@ -7,18 +7,21 @@ const MODELS = ["With grades", "Without grades", "Best overall (Bayes)"];
 
 /** Every class has as many test rows, so these are also means over classes. */
 function recallOf({ setup: { labels, heldOut, toy, classes }, onRows }) {
-  const share = (isMissing) => {
-    const tested = [...labels.keys()].filter(
-      (i) => heldOut[i] && toy.missing.includes(labels[i]) === isMissing,
-    );
-    return tested.filter((i) => onRows.winners[i] === labels[i]).length / tested.length;
-  };
-  const claims = [...labels.keys()].filter((i) => heldOut[i] && toy.missing.includes(onRows.winners[i]));
+  const tested = [...labels.keys()].filter((i) => heldOut[i]);
+  const shareRight = (rows) => rows.filter((i) => onRows.winners[i] === labels[i]).length / rows.length;
+  const recall = (isMissing) =>
+    shareRight(tested.filter((i) => toy.missing.includes(labels[i]) === isMissing));
+  const claims = tested.filter((i) => toy.missing.includes(onRows.winners[i]));
   const taken = classes.map(
     (_, c) => claims.filter((i) => labels[i] === c && onRows.winners[i] !== c).length,
   );
-  const precision = claims.filter((i) => onRows.winners[i] === labels[i]).length / claims.length;
-  return { missing: share(true), seen: share(false), claimed: claims.length, precision, taken };
+  return {
+    missing: recall(true),
+    seen: recall(false),
+    claimed: claims.length,
+    precision: shareRight(claims),
+    taken,
+  };
 }
 
 function hint({ length, distance }, near, count, recall) {
@@ -34,9 +37,7 @@ export class Recalls {
     this.stage = stage;
     const { ui } = stage;
     this.cells = MODELS.map(() => [element("td"), element("td"), element("td")]);
-    ui.recalls.append(
-      ...MODELS.map((name, i) => element("tr", {}, element("th", {}, name), ...this.cells[i])),
-    );
+    ui.recalls.append(...MODELS.map((name, i) => element("tr", {}, element("th", {}, name), this.cells[i])));
     ui.reveal.onclick = () => {
       stage.setLook({ revealed: !stage.look.revealed });
       this.showRows(stage.run.setup);
@@ -46,19 +47,13 @@ export class Recalls {
   showRows({ heldOut, labels, toy }) {
     const { look, ui } = this.stage;
     ui.reveal.ariaPressed = Boolean(look.revealed);
-    const shown = heldOut.map(
-      (held, i) => !held || Boolean(look.revealed && toy.missing.includes(labels[i])),
-    );
-    this.stage.setLook({ shown });
+    const revealed = look.revealed ? toy.missing : [];
+    this.stage.setLook({ shown: heldOut.map((held, i) => !held || revealed.includes(labels[i])) });
   }
 
   adopt(setup) {
     this.ungraded = frameOf(setup, setup.ungraded, setup.ungraded.code);
     this.showRows(setup);
-  }
-
-  of(frame) {
-    return [recallOf(frame), recallOf(this.ungraded), frame.setup.bayes];
   }
 
   /** What a finished run shows. Any other step speaks for itself. */
@@ -68,7 +63,7 @@ export class Recalls {
     if (node.kind !== "stopped" || node.reason === "collapsed" || !missing.length) return undefined;
     const names = listed(missing.map((c) => setup.classes[c].name));
     const near = setup.grades.filter((row, i) => !setup.heldOut[i] && missing.some((c) => row[c] > 0)).length;
-    const [{ missing: recall, taken }] = this.of(frame);
+    const { missing: recall, taken } = recallOf(frame);
     const most = Math.max(...taken);
     const price = most
       ? `${setup.classes[taken.indexOf(most)].name} pays most, with ${most} of its own. `
@@ -84,7 +79,8 @@ export class Recalls {
   }
 
   draw(frame) {
-    this.of(frame).forEach(({ missing, seen, claimed, precision }, i) => {
+    const models = [recallOf(frame), recallOf(this.ungraded), frame.setup.bayes];
+    models.forEach(({ missing, seen, claimed, precision }, i) => {
       setText(this.cells[i][0], percent(missing));
       setText(this.cells[i][1], claimed ? `${percent(precision)} of ${claimed}` : "no claims");
       setText(this.cells[i][2], percent(seen));

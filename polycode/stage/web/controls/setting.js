@@ -54,12 +54,7 @@ export class SettingControl {
     const { kind, choices, chosen } = (this.control = control);
     const { title, value } = choices[chosen];
     if (kind === "switch") this.input.checked = value;
-    if (kind === "list")
-      setOptions(
-        this.input,
-        choices.map((one, place) => [place, one.title]),
-        chosen,
-      );
+    if (kind === "list") setOptions(this.input, [...choices.map((one) => one.title).entries()], chosen);
     if (kind === "slider") {
       Object.assign(this.input, { max: choices.length - 1, value: chosen, ariaValueText: title });
       setText(this.output, title);

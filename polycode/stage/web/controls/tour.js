@@ -1,66 +1,44 @@
 // A short tour of the Playground, offered under Help.
 
-import { element, setText } from "../core/dom.js";
+import { setText } from "../core/dom.js";
 
 export const TOUR_BUTTON = `<button data-part="tourAgain" class="pc-edit" data-closes>Take the tour</button>`;
 
-// The part to point at, and the words.
-const STOPS = [
-  [
-    "inputSpace",
+export const TOUR = `<div data-part="tour" class="pc-tour" role="dialog" aria-label="Tour" hidden>
+  <p data-part="tourText" aria-live="polite"></p>
+  <div class="pc-bar"><span data-part="tourCount" class="pc-fill"></span><button data-part="tourClose">Close</button>
+    <button data-part="tourBack">Previous</button><button data-part="tourNext" class="pc-primary"></button></div>
+</div>`;
+
+// The words, by the part that they point at.
+const STOPS = {
+  inputSpace:
     "These are the points to be classified, with one colour for each class. The background shows which class the model would answer there.",
-  ],
-  [
-    "learnerSpace",
+  learnerSpace:
     "The embedding, f, is a sum of simple functions called weak learners. Each pushes some points one way. Point at one to see it.",
-  ],
-  [
-    "codeSpace",
+  codeSpace:
     "f carries every point here. Each class has a code word, the large marker, and a point gets the class whose cell it lands in. Drag a word, and f is learned again. Scramble deals new words.",
-  ],
-  [
-    "transport",
+  transport:
     "The solver learns f for the words, and moves the words to suit f. Press Play, or take the two turns yourself. The bars show what moving the words does for the error.",
-  ],
-  [
-    "curve",
+  curve:
     "Both steps lower the same cost, J, which counts errors and complexity. Drag along this line to go back in time.",
-  ],
-  [
-    "story",
-    "This sentence says what each step did. For the ideas behind it, the Learn page has short lessons.",
-  ],
-];
+  story: "This sentence says what each step did. For the ideas behind it, the Learn page has short lessons.",
+};
 
 export class Tour {
   constructor(stage) {
     this.stage = stage;
-    const button = (text, onclick, more = {}) => element("button", { onclick, ...more }, text);
-    this.text = element("p", { ariaLive: "polite" });
-    this.count = element("span", { className: "pc-fill" });
-    this.back = button("Previous", () => this.show(this.at - 1));
-    this.next = button("", () => this.show(this.at + 1), { className: "pc-primary" });
-    this.card = element(
-      "div",
-      { className: "pc-tour", role: "dialog", ariaLabel: "Tour", hidden: true },
-      this.text,
-      element(
-        "div",
-        { className: "pc-bar" },
-        this.count,
-        button("Close", () => this.end()),
-        this.back,
-        this.next,
-      ),
-    );
-    stage.root.prepend(this.card);
-    stage.ui.tourAgain.onclick = () => this.show(0);
-    stage.listen("keydown", ({ key }) => key === "Escape" && !this.card.hidden && this.end());
+    const { ui } = stage;
+    ui.tourAgain.onclick = () => this.show(0);
+    ui.tourBack.onclick = () => this.show(this.at - 1);
+    ui.tourNext.onclick = () => this.show(this.at + 1);
+    ui.tourClose.onclick = () => this.end();
+    stage.listen("keydown", ({ key }) => key === "Escape" && this.end());
   }
 
   end() {
     this.pointed?.classList.remove("pc-pointed");
-    this.card.hidden = true;
+    this.stage.ui.tour.hidden = true;
   }
 
   show(at) {
@@ -68,18 +46,18 @@ export class Tour {
     if (at === 0) player.pause();
     // On a phone, the transport has no box of its own.
     const boxOf = (part) => (part === "transport" && !ui.transport.offsetParent ? ui.playback : ui[part]);
-    const stops = STOPS.filter(([part]) => boxOf(part).offsetParent);
+    const stops = Object.entries(STOPS).filter(([part]) => boxOf(part).offsetParent);
     this.end();
     if (!stops[at]) return;
     const [part, text] = stops[(this.at = at)];
     (this.pointed = boxOf(part)).classList.add("pc-pointed");
-    setText(this.text, text);
-    setText(this.count, `${at + 1} of ${stops.length}`);
-    setText(this.next, stops[at + 1] ? "Continue" : "Finish");
-    this.back.hidden = at === 0;
-    this.card.hidden = false;
+    setText(ui.tourText, text);
+    setText(ui.tourCount, `${at + 1} of ${stops.length}`);
+    setText(ui.tourNext, stops[at + 1] ? "Continue" : "Finish");
+    ui.tourBack.hidden = at === 0;
+    ui.tour.hidden = false;
     this.pointed.scrollIntoView({ block: "center" });
-    const [box, own] = [this.pointed, this.card].map((one) => one.getBoundingClientRect());
+    const [box, own] = [this.pointed, ui.tour].map((one) => one.getBoundingClientRect());
     // Beside its part where there is room, and otherwise above it or below.
     const spots = [
       [box.right + 12, box.top + 40],
@@ -90,7 +68,7 @@ export class Tour {
     const fits = ([left, top]) =>
       left >= 0 && left + own.width <= innerWidth && top >= 0 && top + own.height <= innerHeight;
     const [left, top] = spots.find(fits) ?? [8, innerHeight - own.height - 8];
-    Object.assign(this.card.style, { left: `${left}px`, top: `${top}px` });
-    this.next.focus({ preventScroll: true });
+    Object.assign(ui.tour.style, { left: `${left}px`, top: `${top}px` });
+    ui.tourNext.focus({ preventScroll: true });
   }
 }

@@ -1,7 +1,7 @@
 // Buttons, keys and the timeline that move the cursor.
 
 import { fixed, onDrag, setOptions, setText } from "../core/dom.js";
-import { minus, size } from "../core/model.js";
+import { gapOf, leastOf } from "../core/model.js";
 import { isSolved, STOPS } from "../core/player.js";
 import { STEP_COLOURS } from "../drawing/palette.js";
 import { isPoorStart, isStalled } from "../pictures/story.js";
@@ -9,56 +9,38 @@ import { turnOf } from "../pictures/timeline.js";
 
 const TAKES_KEYS =
   "input:not([type=checkbox]), select, textarea, [role=slider], [role=listbox], [role=dialog]:not(.pc-tour), dialog, [role=tab]";
-const BUTTONS = {
-  " ": "play",
-  ArrowLeft: "back",
-  ArrowRight: "next",
-  Home: "reset",
-  End: "run",
-  e: "embeddingStep",
-  c: "codeStep",
-  j: "refine",
-  s: "scramble",
-};
 
-const hasMoved = ({ code, parent }) => code.some((word, c) => size(minus(word, parent.code[c])) > 0.005);
+const hasMoved = ({ code, parent }) => code.some((word, c) => gapOf(word, parent.code[c]) > 0.005);
 
 export class Transport {
   constructor(stage) {
     this.stage = stage;
     const { ui, player } = stage;
-    const toggle = () => (player.busy ? player.pause() : player.play());
-    const toEnd = () => player.forward(() => false);
     for (const [turn, colour] of Object.entries(STEP_COLOURS))
       stage.root.style.setProperty(`--${turn}`, colour);
-    ui.reset.onclick = () => player.jump(0);
-    ui.back.onclick = () => player.back();
-    ui.play.onclick = toggle;
-    ui.next.onclick = () => player.forward();
-    ui.run.onclick = toEnd;
-    ui.embeddingStep.onclick = () => this.embeddingStep();
-    ui.codeStep.onclick = () => this.codeStep();
-    ui.refine.onclick = () => stage.command("refine");
-    ui.scramble?.addEventListener("click", () => stage.command("scramble"));
+    const byTurn = ({ key, shiftKey }) => (key && shiftKey ? STOPS["half-step"] : undefined);
+    const byRound = () => (stage.mode.presenting ? undefined : STOPS.round);
+    // What each key does, and the button that does the same.
+    this.keys = {
+      " ": [() => (player.busy ? player.pause() : player.play()), ui.play],
+      ArrowLeft: [(event) => player.back(byTurn(event)), ui.back],
+      ArrowRight: [(event) => player.forward(byTurn(event)), ui.next],
+      // These two are what a clicker sends.
+      PageUp: [() => player.back(byRound())],
+      PageDown: [() => player.forward(byRound())],
+      Home: [() => player.jump(0), ui.reset],
+      End: [() => player.forward(() => false), ui.run],
+      e: [() => this.embeddingStep(), ui.embeddingStep],
+      c: [() => this.codeStep(), ui.codeStep],
+      j: [() => ui.refine.disabled || stage.command("refine"), ui.refine],
+      s: [() => stage.hasServer && ui.scramble && stage.command("scramble"), ui.scramble],
+    };
+    for (const [act, button] of Object.values(this.keys)) button?.addEventListener("click", act);
     ui.undo.onclick = () => stage.command("undo");
     ui.redo.onclick = () => stage.command("redo");
     ui.speed.onchange = () => player.configure({ stepsPerSecond: Number(ui.speed.value) });
     ui.stride.onchange = () => player.configure({ stride: ui.stride.value });
     ui.branches.onchange = () => this.switchTo(stage.run.branch(Number(ui.branches.value)), Infinity);
-    this.keys = {
-      " ": toggle,
-      ArrowLeft: (event) => player.back(event.shiftKey ? STOPS["half-step"] : undefined),
-      ArrowRight: (event) => player.forward(event.shiftKey ? STOPS["half-step"] : undefined),
-      // These two are what a clicker sends.
-      PageUp: () => player.back(stage.mode.presenting ? undefined : STOPS.round),
-      PageDown: () => player.forward(stage.mode.presenting ? undefined : STOPS.round),
-      Home: () => player.jump(0),
-      End: toEnd,
-      e: () => this.embeddingStep(),
-      c: () => this.codeStep(),
-      j: () => ui.refine.click(),
-      s: () => stage.hasServer && ui.scramble?.click(),
-    };
     stage.listen("keydown", (event) => this.press(event));
     stage.listen("pointerdown", () => (this.byPointer = true), { capture: true });
     stage.listen("keyup", ({ key }) => key === "Tab" && (this.byPointer = false));
@@ -99,10 +81,10 @@ export class Transport {
 
   /** A lesson answers only the keys of the buttons that it shows. */
   obeyKey(key, event) {
-    const { ui, mode } = this.stage;
-    if (!this.keys[key] || (mode.isLesson && !ui[BUTTONS[key]]?.offsetParent)) return;
+    const [act, button] = this.keys[key] ?? [];
+    if (!act || (this.stage.mode.isLesson && !button?.offsetParent)) return;
     event.preventDefault();
-    this.keys[key](event);
+    act(event);
   }
 
   /** A turn that the user asks for is one that Undo takes back. */
@@ -158,24 +140,19 @@ export class Transport {
     /** The step of a curve that is nearest to the pointer, and how many pixels above or below it. */
     const nearestOn = ({ branch, places }, event) => {
       const [[place], [, top]] = [plot.pointOf(event), plot.pixelOf(event)];
-      const gaps = places.map((other) => Math.abs(other - place));
-      const index = gaps.indexOf(Math.min(...gaps));
+      const index = leastOf(places.keys(), (i) => Math.abs(places[i] - place));
       const height = stage.pictures.objective.heightOf(branch.path[index].total);
       const isBeyond = plot.scale.x(place) > plot.scale.x(places.at(-1)) + 8;
       return { branch, index, gap: isBeyond ? Infinity : Math.abs(plot.scale.y(height) - top) };
     };
-    const onOwn = (event) =>
-      nearestOn(
-        stage.pictures.objective.curves.find(({ branch }) => branch.id === stage.player.branch.id),
-        event,
-      );
+    const isOwn = ({ branch }) => branch.id === stage.player.branch.id;
+    const onOwn = (event) => nearestOn(stage.pictures.objective.curves.find(isOwn), event);
     const scrub = (event) => stage.player.jump(onOwn(event).index);
     onDrag(plot.area, {
       start: (event) => {
         const others = stage.pictures.objective.curves.map((curve) => nearestOn(curve, event));
         const nearest = others.reduce((best, next) => (next.gap < best.gap - 2 ? next : best), onOwn(event));
-        if (nearest.branch.id !== stage.player.branch.id && nearest.gap < 6)
-          this.switchTo(nearest.branch, nearest.index);
+        if (!isOwn(nearest) && nearest.gap < 6) this.switchTo(nearest.branch, nearest.index);
         else scrub(event);
       },
       // A click glides to its step. Under a moving hand, the pictures follow at once.
@@ -204,27 +181,20 @@ export class Transport {
     const hasStalled = isStalled(frame);
     this.hasPlayed ||= player.playing || node.kind === "stopped";
     ui.playHint.hidden = this.hasPlayed || mode.isLesson || mode.presenting || !isPoorStart(frame);
-    ui.refine.classList.toggle(
-      "pc-primary",
-      hasStalled && frame.training.wrong > 0.05 * frame.training.count,
-    );
+    const isPoor = frame.training.wrong > 0.05 * frame.training.count;
+    ui.refine.classList.toggle("pc-primary", hasStalled && isPoor);
     ui.refine.hidden = !canRefine || !(hasStalled || mode.isLesson || !ui.maths.hidden);
     ui.reset.disabled = ui.back.disabled = player.index === 0 && !player.busy;
     ui.next.disabled = ui.run.disabled = player.atEnd;
-    ui.play.disabled =
-      ui.embeddingStep.disabled =
-      ui.codeStep.disabled =
-      ui.refine.disabled =
-        !run.setup.canLearn;
+    for (const part of ["play", "embeddingStep", "codeStep", "refine"])
+      ui[part].disabled = !run.setup.canLearn;
     ui.branches.hidden = run.branches.length < 2;
     const named = ({ id, label, path }, i) => [
       id,
       `${i + 1}. ${label}, ${path.at(-1).kind === "stopped" ? `J = ${fixed(path.at(-1).total)}` : "unfinished"}`,
     ];
     setOptions(ui.branches, run.branches.map(named), player.branch.id);
-    Object.assign(plots.objective.area, {
-      ariaValueNow: player.index,
-      ariaValueMax: player.branch.path.length - 1,
-    });
+    plots.objective.area.ariaValueNow = player.index;
+    plots.objective.area.ariaValueMax = player.branch.path.length - 1;
   }
 }

@@ -2,11 +2,12 @@
 // The map with rows to predict. If a class has no rows, dragging its word describes it anew.
 
 import { element, setText } from "../core/dom.js";
+import { flat, plus, scaled, unitAt } from "../core/model.js";
 import { View } from "../core/view.js";
-import { pointHandle } from "./handle.js";
 import { arrow, label, lines, points, ring } from "../drawing/marks.js";
-import { mapPicture } from "../pictures/class-map.js";
+import { mapPicture, widestPixel } from "../pictures/class-map.js";
 import { geometryOf } from "../pictures/map-cells.js";
+import { pointHandle } from "./handle.js";
 
 /** @import { UnseenMessage, WordDrop } from "../core/messages.js" */
 
@@ -28,9 +29,9 @@ export class UnseenMap extends View {
     super(parent, "unseenMap", { className: "pc-map pc-unseen", markup: MARKUP, plots: { map: {} } });
     this.plot = this.plots.map;
     this.handle = pointHandle(this.plot, "Code word", {
-      stride: 0.1,
+      stride: () => 0.1,
       point: () => this.word,
-      move: (/** @type {number[]} */ point) => this.#hold(point),
+      move: (point) => this.#hold(point),
       release: async () => {
         const { held } = this;
         const message = await answer({ fit: this.chart.fit, at: this.word });
@@ -40,10 +41,8 @@ export class UnseenMap extends View {
       },
     });
     this.handle.dataset.part = "word";
-    this.whole = element("button", {
-      className: "pc-corner",
-      onclick: () => this.#setZoom(this.view.zoom === 1),
-    });
+    this.whole = element("button", { className: "pc-corner" });
+    this.whole.onclick = () => this.#setZoom(this.view.zoom === 1);
     this.view = { centre: [0, 0], zoom: 1 };
     // Neither has a name until the first message.
     this.handle.hidden = this.whole.hidden = true;
@@ -89,35 +88,27 @@ export class UnseenMap extends View {
   }
 
   /**
-   * Rings around the rows that are like no class, and numbers on those that are asked about.
-   * @param {number} pixel
+   * Rings around the rows that are like no class, and numbers for those that are asked about.
+   * @param {UnseenMessage["rows"]} rows
    */
-  #rowMarks(pixel) {
-    /** @type {UnseenMessage["rows"]} */
-    const rows = this.chart.rows;
-    const { text } = this.theme;
+  #rowMarks(rows) {
+    const [{ text }, pixel] = [this.theme, widestPixel(this.frame, this.plot) / this.view.zoom];
     const strays = rows.filter((row) => row.isStray).flatMap((row) => row.at);
-    const asked = rows.filter((row) => row.asked);
-    return [
-      ring(strays, text, 12),
-      ...asked.flatMap(({ at: [x, y], asked: number }) => {
-        // Such rows are often neighbours, so each number comes from a side of its own.
-        const angle = (Math.PI / 4) * (1 - 2 * Number(number));
-        const at = (/** @type {number} */ reach) => [
-          x + reach * pixel * Math.cos(angle),
-          y + reach * pixel * Math.sin(angle),
-        ];
-        return [
-          ...arrow(at(24), at(4), text, pixel, 1.5),
-          label(at(33), String(number), text, { size: 15, bold: true }),
-        ];
-      }),
-    ];
+    const marks = [ring(strays, text, 12)];
+    const callouts = [];
+    for (const { at, asked } of rows) {
+      if (!asked) continue;
+      // Such rows are often neighbours, so each number comes from a side of its own.
+      const way = scaled(unitAt((Math.PI / 4) * (1 - 2 * asked)), pixel);
+      marks.push(...arrow(plus(at, way, 24), plus(at, way, 4), text, pixel, 1.5));
+      callouts.push(label(plus(at, way, 33), String(asked), text, { size: 15, bold: true }));
+    }
+    return { marks, callouts };
   }
 
   draw() {
     if (!this.plot.isVisible || !this.chart) return;
-    const { theme, word, held } = this;
+    const { theme, word, held, view } = this;
     const { target, start } = this.chart;
     /** @type {UnseenMessage["classes"]} */
     const classes = this.chart.classes;
@@ -126,26 +117,18 @@ export class UnseenMap extends View {
       word: c === target ? word : one.word,
       name: one.isUnseen && one.name.length <= 18 ? `${one.name} (no rows)` : one.name,
     }));
-    // The rows' places are those of the last answer, so they fade while the word is on its way.
-    const choice = word ? { classes: [target], rest: held ? 0.2 : 0.7 } : {};
-    const chart = { ...this.chart, classes: named };
+    const [chart, choice] = [{ ...this.chart, classes: named }, word ? { classes: [target] } : {}];
     const { cells, bounds } = geometryOf({ ...chart, rows: [] });
     const geometry = { ...this.frame, cells, bounds };
-    const picture = mapPicture(chart, geometry, this.view, choice, this.plot, theme);
-    /** @type {any[]} */
-    const marks = picture.marks;
-    if (!held) marks.push(...this.#rowMarks(picture.pixel));
+    // The rows' places are those of the last answer, so they fade while the word is on its way.
+    const [{ marks, callouts }, rest] = held ? [this.#rowMarks([]), 0.2] : [this.#rowMarks(chart.rows), 0.7];
+    const picture = mapPicture({ chart, geometry, view, choice, rest, ring: 14, callouts }, this.plot, theme);
     if (start && !held) {
       const trail = lines([...start, ...word], theme.text, { width: 1.5, dashed: true });
       marks.push(trail, points(start, classes[target], 11, { hollow: true }));
     }
-    if (word) marks.push(ring(word, theme.text, picture.wordSize + 13));
-    // The chosen class is named first, and its name makes room for the ring.
-    const [name] = picture.overlay;
-    if (word && name)
-      name.at = name.at.map(
-        (value, axis) => value + 7 * Math.sign(Math.round(value - picture.spots[target][axis])),
-      );
+    picture.marks.push(...flat(marks, word && ring(word, theme.text, picture.wordSize + 13)));
+    this.pictures = { map: picture };
     this.plot.draw(picture, theme);
     if (word) /** @type {any} */ (this.plot).place(this.handle, word);
     setText(this.ui.caption, picture.caption + (word ? " You can drag the ringed word." : ""));

@@ -1,8 +1,7 @@
 // Moving code words: handles for the pointer and the arrow keys, and a card to type into.
 
-import { element, leaveOnEnter, onDrag } from "../core/dom.js";
-import { ARROWS, KEYS_REST_MS } from "./handle.js";
-import { minus } from "../core/model.js";
+import { leastOf, minus } from "../core/model.js";
+import { pointHandle } from "./handle.js";
 
 const HINT_PIXELS = 170;
 
@@ -12,9 +11,11 @@ export class Words {
     this.handles = [];
     const { ui } = stage;
     ui.coordinates.onchange = () => this.typed(ui.coordinates.value);
-    leaveOnEnter(ui.coordinates, () => stage.changed());
     ui.name.onchange = () => stage.command("rename", { label: stage.selected, name: ui.name.value });
-    leaveOnEnter(ui.name, () => stage.changed());
+    for (const field of [ui.coordinates, ui.name]) {
+      field.addEventListener("keydown", ({ key }) => key === "Enter" && field.blur());
+      field.onblur = () => stage.changed();
+    }
     stage.plots.code.area.append(ui.hint);
     stage.listen("pointerdown", ({ target }) => ui.wordCard.contains(target) || this.showCard(false));
     stage.listen("keydown", ({ key }) => key === "Escape" && this.showCard(false));
@@ -44,44 +45,31 @@ export class Words {
 
   handle(c) {
     const { stage } = this;
-    const plot = stage.plots.code;
-    const handle = element("button", { className: "pc-handle" });
+    const handle = pointHandle(stage.plots.code, "Code word", {
+      point: () => (stage.draft ? stage.camera.word(stage.draft.code[c], c) : stage.pictures.code.spots[c]),
+      stride: ({ shiftKey }) => stage.camera.radius / (shiftKey ? 10 : 50),
+      move: (spot) => this.hold(c, this.placed(c, spot)),
+      release: () => this.release(c),
+      click: () => this.showCard(stage.hasServer),
+    });
     handle.dataset.part = "word";
     handle.onfocus = () => stage.select(c);
-    let grip;
-    onDrag(handle, {
-      start: (event) => {
-        stage.player.pause();
-        stage.camera.stop();
-        handle.focus();
-        grip = {
-          word: stage.frame.code[c],
-          offset: minus(plot.pointOf(event), stage.pictures.code.spots[c]),
-          event,
-          moved: false,
-        };
-      },
-      move: (event) => {
-        // A click that only selects a word often slips by a pixel.
-        grip.moved ||= Math.hypot(event.clientX - grip.event.clientX, event.clientY - grip.event.clientY) > 2;
-        if (grip.moved) this.hold(c, this.placed(grip.word, c, minus(plot.pointOf(event), grip.offset)));
-      },
-      end: () => {
-        if (!grip.moved) return;
-        // After a drag the arrows should step through the run again, not move the word.
-        handle.blur();
-        this.release(c);
-      },
-    });
-    // A finger's click comes after it has lifted, and would land on a card that had opened by then.
-    handle.onclick = () => grip?.moved || this.showCard(stage.hasServer);
-    handle.onkeydown = (event) => this.press(event, c);
+    handle.onpointerdown = ({ button }) => {
+      if (button !== 0) return;
+      stage.player.pause();
+      stage.camera.stop();
+      handle.focus();
+    };
+    handle.addEventListener("keydown", (event) => this.press(event, c));
     return handle;
   }
 
   /** The word as it would be at this spot on screen, kept within the view. */
-  placed(word, c, spot) {
-    const { camera, plots } = this.stage;
+  placed(c, spot) {
+    const { camera, plots, draft, frame } = this.stage;
+    // Each move starts from the word as it was taken, so that rounding does not add up.
+    if (this.taken?.c !== c) this.taken = { c, word: (draft ?? frame).code[c] };
+    const { word } = this.taken;
     const inView = plots.code.within(spot, 0.01 * camera.radius);
     // Rounding far below a pixel keeps links short.
     const digits = Math.max(3, Math.ceil(3.3 - Math.log10(camera.radius)));
@@ -92,26 +80,12 @@ export class Words {
 
   press(event, c) {
     const { stage } = this;
-    if (event.key === "Escape") event.target.blur();
     if (event.key === "Enter" && stage.hasServer) {
       event.preventDefault();
       this.showCard(true);
       stage.ui.name.focus();
     }
     if (event.key === "p" && !event.ctrlKey && !event.metaKey) stage.command("pin", { label: c });
-    if (!ARROWS[event.key]) return;
-    event.preventDefault();
-    const word = (stage.draft ?? stage.frame).code[c];
-    const stride = stage.camera.radius / (event.shiftKey ? 10 : 50);
-    this.hold(
-      c,
-      this.placed(
-        word,
-        c,
-        stage.camera.word(word, c).map((value, axis) => value + stride * ARROWS[event.key][axis]),
-      ),
-    );
-    this.timer = setTimeout(() => this.release(c), KEYS_REST_MS);
   }
 
   typed(text) {
@@ -133,13 +107,13 @@ export class Words {
 
   hold(c, word) {
     const { stage } = this;
-    clearTimeout(this.timer);
     this.hasMoved = true;
     stage.grab((stage.draft ?? stage.frame).code.with(c, word));
   }
 
   release(c) {
     const { stage } = this;
+    this.taken = null;
     stage.letGo();
     if (stage.draft) stage.command("move", { label: c, words: stage.draft.code });
   }
@@ -162,9 +136,8 @@ export class Words {
     root.classList.toggle("pc-inviting", !ui.hint.hidden && code.length <= 14);
     // A word's name stands above it, and a long one would be covered.
     const hasShortNames = !setup.toy && setup.classes.every(({ name }) => name.length < 3);
-    const topmost = spots.reduce((best, spot) => (spot[1] > best[1] ? spot : best));
-    // A lesson's task is about the first word.
-    const invited = mode.isLesson ? spots[0] : topmost;
+    // A lesson's task is about the first word. Otherwise it is the topmost.
+    const invited = mode.isLesson ? spots[0] : leastOf(spots, ([, up]) => -up);
     plots.code.place(ui.hint, invited);
     ui.hint.classList.toggle("pc-leftwards", x(invited[0]) > Math.max(width - HINT_PIXELS, width / 2));
     ui.hint.classList.toggle("pc-upwards", y(invited[1]) > 55 && hasShortNames);

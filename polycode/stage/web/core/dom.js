@@ -1,19 +1,23 @@
 // Small helpers for the DOM. Text is only ever set as text, never parsed as HTML.
 
+import { clamp, flat, size } from "./model.js";
+
+/** Its children may be nested in lists, and `condition && child` may leave one out. */
 export function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
+  made.append(...flat(children));
   return made;
 }
+
+/** @type {(target: Element, ...children: unknown[]) => void} As `element` takes them. */
+export const setChildren = (target, ...children) => target.replaceChildren(...flat(children));
 
 export function setText(target, text) {
   if (target.textContent !== text) target.textContent = text;
 }
 
-export function leaveOnEnter(input, left) {
-  input.addEventListener("keydown", ({ key }) => key === "Enter" && input.blur());
-  input.onblur = left;
-}
+/** @type {(button: HTMLElement) => void} The newer way to copy needs HTTPS, which a classroom lacks. */
+export const copySelection = (button) => setText(button, document.execCommand("copy") ? "Copied" : "Copy");
 
 /** Fill a select from [value, text] pairs, unless it has just these already. */
 export function setOptions(select, options, value) {
@@ -25,30 +29,48 @@ export function setOptions(select, options, value) {
   select.value = value;
 }
 
-/** Follow one pointer (mouse, pen or finger) from press to release. `start` may refuse with false. */
-export function onDrag(target, { start, move, end = () => {} }) {
-  let pointer = null;
+/**
+ * @typedef {object} Drag
+ * @property {(event: PointerEvent) => unknown} start It may refuse with false.
+ * @property {(event: PointerEvent, way: number[]) => void} move The way is in pixels, since the press.
+ * @property {(event: PointerEvent) => void} [end]
+ * @property {(event: PointerEvent) => void} [tap] In place of `end`, if it has not moved.
+ * @property {number} [slip] A tap often slips by so many pixels.
+ */
+
+/** @type {(target: HTMLElement, drag: Drag) => void} Follow one mouse, pen or finger from press to release. */
+export function onDrag(target, { start, move, end, tap, slip = -1 }) {
+  let [press, hasMoved] = [null, false];
   target.addEventListener("pointerdown", (event) => {
-    if (pointer !== null || event.button !== 0 || start(event) === false) return;
-    pointer = event.pointerId;
-    target.setPointerCapture(pointer);
+    if (press || event.button !== 0 || start(event) === false) return;
+    [press, hasMoved] = [event, false];
+    target.setPointerCapture(event.pointerId);
   });
-  target.addEventListener("pointermove", (event) => event.pointerId === pointer && move(event));
+  target.addEventListener("pointermove", (event) => {
+    if (event.pointerId !== press?.pointerId) return;
+    const way = [event.clientX - press.clientX, event.clientY - press.clientY];
+    hasMoved ||= size(way) > slip;
+    if (hasMoved) move(event, way);
+  });
   for (const type of ["pointerup", "pointercancel"]) {
     target.addEventListener(type, (event) => {
-      if (event.pointerId !== pointer) return;
-      pointer = null;
-      end(event);
+      if (event.pointerId !== press?.pointerId) return;
+      press = null;
+      if (hasMoved || !tap) end?.(event);
+      else if (type === "pointerup") tap(event);
     });
   }
 }
 
-/** Without Ctrl the wheel scrolls the page. A pinch on a touchpad comes with it. */
+/**
+ * Without Ctrl the wheel scrolls the page. A pinch on a touchpad comes with it.
+ * @type {(target: HTMLElement, zoom: (factor: number, event: WheelEvent) => void) => void}
+ */
 export function onZoomWheel(target, zoom) {
   target.onwheel = (event) => {
     if (!event.ctrlKey && !event.metaKey) return;
     event.preventDefault();
-    zoom(Math.exp(-Math.max(Math.min(event.deltaY, 30), -30) / 100), event);
+    zoom(Math.exp(-clamp(event.deltaY, -30, 30) / 100), event);
   };
 }
 
@@ -90,19 +112,19 @@ export function fillWindow(root, signal) {
   signal?.addEventListener("abort", () => observer.disconnect());
 }
 
+/** @type {(colour: string) => number[]} Of one of ours, in hexadecimal, or of one that the browser resolved. */
+export const rgbOf = (colour) =>
+  colour.startsWith("#")
+    ? [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16))
+    : colour
+        .match(/[\d.]+/g)
+        .slice(0, 3)
+        .map(Number);
+
 /** The page's colours, as the browser resolves them. */
 export function themeOf(root) {
-  const style = getComputedStyle(root);
-  const channels = style.color
-    .match(/[\d.]+/g)
-    .slice(0, 3)
-    .join(",");
-  return {
-    text: style.color,
-    background: style.backgroundColor,
-    faint: `rgba(${channels},0.35)`,
-    font: style.fontFamily,
-  };
+  const { color: text, backgroundColor: background, fontFamily: font } = getComputedStyle(root);
+  return { text, background, faint: `rgba(${rgbOf(text)},0.35)`, font };
 }
 
 export const fixed = (value, digits = 2) =>
@@ -112,7 +134,13 @@ export const fixed = (value, digits = 2) =>
     .replace("-", "−");
 
 export const percent = (share) => (Number.isFinite(share) ? `${fixed(100 * share, 1)}%` : "–");
-export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+/** @type {(count: number) => string} */
+export const commas = (count) => count.toLocaleString("en");
+export const counted = (count, noun) => `${commas(count)} ${noun}${count === 1 ? "" : "s"}`;
+/** @type {(text: string) => string} */
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+/** @type {(...parts: unknown[]) => string} `condition && sentence` may leave one out. */
+export const sentences = (...parts) => flat(parts).join(" ");
 export const joined = (names) => new Intl.ListFormat("en-GB").format(names);
 export const listed = (names) =>
   names.length > 4 ? `${names.slice(0, 3).join(", ")} and ${names.length - 3} more` : joined(names);

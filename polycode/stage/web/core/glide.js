@@ -2,7 +2,7 @@
 // The way from one step's picture to the next. Every frame on the way is itself a true model.
 
 import { prefersStillness } from "./dom.js";
-import { decide, judge } from "./model.js";
+import { decide, judge, towards } from "./model.js";
 
 /** @import { Frame } from "./part.js" */
 
@@ -26,11 +26,12 @@ export class Tween {
 }
 
 /**
- * @param {ArrayLike<number>} from
- * @param {ArrayLike<number>} to
+ * `towards`, for the long arrays of a frame.
+ * @param {Float64Array} from
+ * @param {Float64Array} to
  * @param {number} share
  */
-export function mixed(from, to, share) {
+function mixed(from, to, share) {
   const values = new Float64Array(to.length);
   for (let i = 0; i < values.length; i++) values[i] = from[i] + share * (to[i] - from[i]);
   return values;
@@ -55,10 +56,8 @@ export const canGlide = (from, to) =>
  * @returns {Frame}
  */
 export function between(from, to, share) {
-  const code = /** @type {number[][]} */ (to.code).map((word, c) => [...mixed(from.code[c], word, share)]);
-  const [judged, grid] = [
-    judge(to.setup, mixed(from.rows, to.rows, share), code),
-    mixed(from.grid, to.grid, share),
-  ];
+  const code = /** @type {number[][]} */ (to.code).map((word, c) => towards(from.code[c], word, share));
+  const judged = judge(to.setup, mixed(from.rows, to.rows, share), code);
+  const grid = mixed(from.grid, to.grid, share);
   return { ...to, ...judged, grid, regions: decide(grid, judged.classes) };
 }

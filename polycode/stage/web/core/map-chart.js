@@ -12,10 +12,11 @@
  */
 
 /**
- * One class, two classes, a family, one row, or the rows in a lasso. `rest` is the opacity of the
- * other rows.
- * @typedef {{ classes?: number[], family?: number, row?: Row, rows?: Row[], rest?: number }} Choice
+ * One class, two classes, a family, one row, or the rows in a lasso.
+ * @typedef {{ classes?: number[], family?: number, row?: Row, rows?: Row[] }} Choice
  */
+
+const UNEXPLAINED = { drawn: false, miss: 0, tipped: [], shares: [], nearest: [] };
 
 /** @type {(row: Row) => boolean} */
 export const isWrong = ({ own, predicted }) => !own.includes(predicted);
@@ -30,6 +31,18 @@ export const claimsOf = ({ classes, links }, c) =>
     classes[c].right,
   );
 
+/**
+ * What a list of classes says of each. With several labels, recall and precision are about the
+ * predicted set, which the map does not show.
+ * @type {(chart: Chart) => { name: string, of: (c: number) => number[] }}
+ */
+export function ratesOf(chart) {
+  const share = (/** @type {number} */ c) => chart.classes[c].right / chart.classes[c].count;
+  return chart.graded
+    ? { name: "how often the top score went to one of a row's best classes", of: (c) => [share(c)] }
+    : { name: "recall and precision", of: (c) => [share(c), chart.classes[c].right / claimsOf(chart, c)] };
+}
+
 /** @type {(link: MapLink) => number} How many more mistakes the second model makes. */
 export const changeOf = ({ change }) => (change ? change.made - change.mended : 0);
 
@@ -43,10 +56,11 @@ export const byDoubt = (rows) => rows.toSorted((a, b) => (b.doubt ?? b.miss) - (
  */
 export function chartOf(message, shows = "changes") {
   const { rest, models, classes, links } = message;
-  const more = (rest?.name ?? []).map((name, i) => {
-    const { columns, ids, cells, at, own, predicted, doubt, chances, second, secondAt } =
-      /** @type {NonNullable<typeof rest>} */ (rest);
-    return {
+  /** @type {Row[]} */
+  const rows = [...message.rows];
+  rest?.name.forEach((name, i) => {
+    const { columns, ids, cells, at, own, predicted, doubt, chances, second, secondAt } = rest;
+    rows.push({
       name,
       columns,
       ids: ids[i],
@@ -59,14 +73,9 @@ export function chartOf(message, shows = "changes") {
       chances: chances?.[i],
       second: second?.[i],
       secondAt: secondAt?.[i],
-      drawn: false,
-      miss: 0,
-      tipped: [],
-      shares: [],
-      nearest: [],
-    };
+      ...UNEXPLAINED,
+    });
   });
-  const rows = [...message.rows, ...more];
   if (!models) return { ...message, rows };
 
   const isSecond = shows === "second";

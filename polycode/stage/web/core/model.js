@@ -7,6 +7,18 @@ export const TIE = 1e-5;
 export const dot = (a, b) => a.reduce((sum, value, i) => sum + value * b[i], 0);
 export const minus = (a, b) => a.map((value, i) => value - b[i]);
 export const size = (a) => Math.hypot(...a);
+/** @type {(a: number[], b: number[], times?: number) => number[]} */
+export const plus = (a, b, times = 1) => a.map((value, i) => value + times * b[i]);
+/** @type {(a: number[], factor: number) => number[]} */
+export const scaled = (a, factor) => a.map((value) => factor * value);
+/** @type {(from: number[], to: number[], share: number) => number[]} */
+export const towards = (from, to, share) => from.map((value, i) => value + share * (to[i] - value));
+/** @type {(a: number[], b: number[]) => number} */
+export const gapOf = (a, b) => size(minus(a, b));
+/** @type {(values: number[]) => number} */
+export const sumOf = (values) => values.reduce((sum, value) => sum + value, 0);
+/** @type {(angle: number) => number[]} */
+export const unitAt = (angle) => [Math.cos(angle), Math.sin(angle)];
 export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 export const middleOf = (points) =>
   points[0].map((_, axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
@@ -17,21 +29,34 @@ export function extent(values) {
   return [least, most];
 }
 
+/** @type {(points: number[][]) => number[][]} The extent along each axis of the plane. */
+export const spansOf = (points) => [0, 1].map((axis) => extent(points.map((point) => point[axis])));
+
 /**
- * The items that share each key.
- * @template Item
- * @param {Item[]} items
- * @param {(item: Item) => unknown} keyOf
- * @returns {Item[][]}
+ * The first item with the least cost, if that is `below` the limit.
+ * @type {<Item>(items: Iterable<Item>, costOf: (item: Item) => number, below?: number) => Item | undefined}
  */
+export function leastOf(items, costOf, below = Infinity) {
+  let best;
+  for (const item of items) {
+    const cost = costOf(item);
+    if (cost < below) [best, below] = [item, cost];
+  }
+  return best;
+}
+
+/** @type {<Key, Value>(kept: Map<Key, Value>, key: Key, make: () => Value) => Value} It is made only once. */
+export const cached = (kept, key, make) => kept.get(key) ?? kept.set(key, make()).get(key);
+
+/** @type {<Item>(items: Item[], keyOf: (item: Item) => unknown) => Item[][]} Those that share each key. */
 export function grouped(items, keyOf) {
   const groups = new Map();
-  for (const item of items) {
-    const key = keyOf(item);
-    groups.get(key)?.push(item) ?? groups.set(key, [item]);
-  }
+  for (const item of items) cached(groups, keyOf(item), () => []).push(item);
   return [...groups.values()];
 }
+
+/** @type {(...items: any[]) => any[]} One list, in which `condition && item` may leave an item out. */
+export const flat = (...items) => items.flat(Infinity).filter(Boolean);
 
 /** f on the "rows" or on the "grid". */
 export function embed(node, where, count, length) {
@@ -50,9 +75,7 @@ export function embed(node, where, count, length) {
 /** Each class's score as slope . f + offset, less a term that all classes share. */
 export function affine(code, distance) {
   return code.map((word) =>
-    distance === "dot"
-      ? { slope: word, offset: 0 }
-      : { slope: word.map((value) => 2 * value), offset: -dot(word, word) },
+    distance === "dot" ? { slope: word, offset: 0 } : { slope: scaled(word, 2), offset: -dot(word, word) },
   );
 }
 
@@ -105,36 +128,21 @@ function slackOf(preferences, onRows) {
   return dot(slacks, cost);
 }
 
-/** With grades: the least lead of any of a row's classes over one with a lower grade. */
-function gradedMargin({ scores, k }, i, grades) {
-  let least = Infinity;
+/** With grades: the lead of each of a row's classes over each one with a lower grade. */
+function gradedLeads({ scores, k }, i, grades) {
+  const leads = [];
   for (let a = 0; a < k; a++) {
     for (let b = 0; b < k; b++) {
-      if (grades[b] !== null && grades[a] > grades[b])
-        least = Math.min(least, scores[i * k + a] - scores[i * k + b]);
+      if (grades[b] !== null && grades[a] > grades[b]) leads.push(scores[i * k + a] - scores[i * k + b]);
     }
   }
-  return least;
+  return leads;
 }
 
-/** The mean share of a test row's differently graded pairs that are out of order. A tie counts half. */
-export function pairsOutOfOrder({ setup, onRows: { scores, k } }) {
-  const shares = [];
-  setup.grades.forEach((grades, i) => {
-    if (!setup.heldOut[i]) return;
-    let [wrong, count] = [0, 0];
-    for (let a = 0; a < k; a++) {
-      for (let b = 0; b < k; b++) {
-        if (grades[b] === null || !(grades[a] > grades[b])) continue;
-        const lead = scores[i * k + a] - scores[i * k + b];
-        wrong += lead < -TIE ? 1 : lead <= TIE ? 0.5 : 0;
-        count++;
-      }
-    }
-    shares.push(wrong / count);
-  });
-  return shares.reduce((sum, share) => sum + share, 0) / shares.length;
-}
+const meanOf = (values) => sumOf(values) / values.length;
+
+/** The share of a row's differently graded pairs that are out of order. A tie counts half. */
+const shareOutOfOrder = (leads) => meanOf(leads.map((lead) => (lead < -TIE ? 1 : lead <= TIE ? 0.5 : 0)));
 
 /** How a code does on the rows, with f on them. */
 export function judge(setup, rows, code) {
@@ -143,16 +151,19 @@ export function judge(setup, rows, code) {
   const onRows = decide(rows, classes);
   const margins = new Float64Array(labels.length);
   const [training, held] = [0, 1].map(() => ({ wrong: 0, count: 0 }));
+  const outOfOrder = [];
   let slack = 0;
   for (let i = 0; i < margins.length; i++) {
-    margins[i] = grades ? gradedMargin(onRows, i, grades[i]) : margin(onRows, i, labels[i]);
+    const leads = grades && gradedLeads(onRows, i, grades[i]);
+    margins[i] = leads ? Math.min(...leads) : margin(onRows, i, labels[i]);
+    if (leads && heldOut[i]) outOfOrder.push(shareOutOfOrder(leads));
     const tally = heldOut[i] ? held : training;
     tally.count++;
     if (margins[i] <= TIE) tally.wrong++;
     slack += costs[i] * Math.max(0, 1 - margins[i]);
   }
   if (setup.preferences) slack = slackOf(setup.preferences, onRows);
-  const testError = grades ? pairsOutOfOrder({ setup, onRows }) : held.wrong / held.count;
+  const testError = grades ? meanOf(outOfOrder) : held.wrong / held.count;
   return { code, rows, classes, onRows, margins, training, held, slack, testError };
 }
 
@@ -175,7 +186,7 @@ export function frameOf(setup, node, code) {
     node,
     edited,
     objective,
-    total: objective[0] + objective[1] + objective[2],
+    total: sumOf(objective),
     grid: embedded.grid,
     regions: decide(embedded.grid, judged.classes),
   };
@@ -200,7 +211,7 @@ export function fixedCodeError(setup, node) {
 /** How far the farthest word has to go, as a share of the code's radius, up to 1. */
 export function travel(from, to) {
   const radius = Math.max(...[...from, ...to].map(size)) || 1;
-  return Math.min(Math.max(...to.map((word, c) => size(minus(word, from[c])))) / radius, 1);
+  return Math.min(Math.max(...to.map((word, c) => gapOf(word, from[c]))) / radius, 1);
 }
 
 /** The weak learners that f is summed from, each with its weight α and its vector α u. */
@@ -209,7 +220,7 @@ export function termsOf({ node, setup: { length, norm } }) {
   const terms = fields.map((field, j) => {
     const push = [...weights.subarray(j * length, (j + 1) * length)];
     const sizes = push.map(Math.abs);
-    const alpha = { 1: sizes.reduce((sum, one) => sum + one), 2: size(push), inf: Math.max(...sizes) }[norm];
+    const alpha = { 1: sumOf(sizes), 2: size(push), inf: Math.max(...sizes) }[norm];
     return { field, push, alpha };
   });
   const inUse = terms.filter(({ alpha }) => alpha > 0);

@@ -74,8 +74,8 @@ export class View {
   draw() {}
 
   /**
-   * Draw each plot that has room, and write its caption if the markup has a place for one. The very
-   * picture that it shows already is not painted again.
+   * Draw each plot that has room, and write its heading and caption if the markup has places for
+   * them. The very picture that it shows already is not painted again.
    * @param {(name: string, plot: Plot) => any} pictureOf
    */
   drawPlots(pictureOf) {
@@ -83,9 +83,10 @@ export class View {
     this.pictures = {};
     for (const [name, plot] of Object.entries(this.plots)) {
       if (!plot.isVisible) continue;
-      const [picture, caption] = [pictureOf(name, plot), this.ui[`${name}Caption`]];
-      this.pictures[name] = picture;
+      const picture = (this.pictures[name] = pictureOf(name, plot));
+      const [heading, caption] = [this.ui[`${name}Heading`], this.ui[`${name}Caption`]];
       if (picture !== before[name]) plot.draw(picture, this.theme);
+      if (heading) setText(heading, picture.heading);
       if (caption) setText(caption, picture.caption);
     }
   }

@@ -1,5 +1,7 @@
 // Reads what stage/wire.py writes.
 
+import { sumOf } from "./model.js";
+
 function unpack(text, Type) {
   const binary = atob(text);
   const bytes = new Uint8Array(binary.length);
@@ -9,30 +11,22 @@ function unpack(text, Type) {
 
 export const bytesOf = (text) => unpack(text, Uint8Array);
 
+/** A message in which each array that `types` names is unpacked. */
+const unpacked = (sent, types) => ({
+  ...sent,
+  ...Object.fromEntries(Object.entries(types).map(([name, Type]) => [name, unpack(sent[name], Type)])),
+});
+
+const [Bytes, Signed, Indices, Floats] = [Uint8Array, Int8Array, Uint32Array, Float64Array];
+
 export async function readSetup(sent) {
-  const setup = {
-    ...sent,
-    labels: unpack(sent.labels, Uint8Array),
-    heldOut: unpack(sent.heldOut, Uint8Array),
-    costs: unpack(sent.costs, Float64Array),
-    positions: unpack(sent.positions, Float64Array),
-  };
+  const setup = unpacked(sent, { labels: Bytes, heldOut: Bytes, costs: Floats, positions: Floats });
   const { preferences, ungraded } = sent;
-  if (preferences) {
-    const read = ([name, text]) => [
-      name,
-      unpack(text, ["margin", "cost"].includes(name) ? Float64Array : Uint32Array),
-    ];
-    setup.preferences = Object.fromEntries(Object.entries(preferences).map(read));
-  }
+  const indices = { row: Indices, better: Indices, worse: Indices, group: Indices };
+  if (preferences) setup.preferences = unpacked(preferences, { ...indices, margin: Floats, cost: Floats });
   if (ungraded) {
-    const fields = await readFields(ungraded, setup);
-    setup.ungraded = {
-      code: ungraded.code,
-      weights: unpack(ungraded.weights, Float64Array),
-      fields,
-      objective: [],
-    };
+    const [weights, fields] = [unpack(ungraded.weights, Floats), await readFields(ungraded, setup)];
+    setup.ungraded = { code: ungraded.code, weights, fields, objective: [] };
   }
   return setup;
 }
@@ -55,31 +49,24 @@ export async function readFields(reply, setup) {
 }
 
 export const readRival = (sent) => ({
-  ...sent,
-  predicted: unpack(sent.predicted, Int8Array),
-  winners: unpack(sent.winners, Int8Array),
-  leads: unpack(sent.leads, Float32Array),
+  ...unpacked(sent, { predicted: Signed, winners: Signed, leads: Float32Array }),
   doubts: Object.entries(sent.doubts).map(([kind, text]) => ({ kind, values: unpack(text, Float32Array) })),
 });
 
 export function readNode(node, nodes, fields) {
   const { evidence, terms } = node;
+  const withFields = (sum) => ({
+    ...unpacked(sum, { weights: Floats }),
+    fields: sum.fields.map((id) => fields.get(id)),
+  });
   return {
-    ...node,
+    ...withFields(node),
     parent: nodes.get(node.parent) ?? null,
-    total: node.objective[0] + node.objective[1] + node.objective[2],
-    fields: node.fields.map((id) => fields.get(id)),
-    weights: unpack(node.weights, Float64Array),
-    terms: terms && {
-      ...terms,
-      fields: terms.fields.map((id) => fields.get(id)),
-      weights: unpack(terms.weights, Float64Array),
-    },
+    total: sumOf(node.objective),
+    terms: terms && withFields(terms),
     evidence: evidence && {
-      ...evidence,
+      ...unpacked(evidence, { duals: Signed, targets: Signed }),
       field: fields.get(evidence.field),
-      duals: unpack(evidence.duals, Int8Array),
-      targets: unpack(evidence.targets, Int8Array),
     },
   };
 }

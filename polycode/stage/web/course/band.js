@@ -1,8 +1,8 @@
 // @ts-check
 // Measures a drag of the first two words, as lessons/margin.py does in the app.
 
-import { minus, size, TIE } from "../core/model.js";
-import { filled, NO_FEEDBACK } from "./scene.js";
+import { gapOf, TIE } from "../core/model.js";
+import { feedbackOf, NO_FEEDBACK } from "./scene.js";
 
 /** @import { Feedback } from "../core/messages.js" */
 /** @import { Frame } from "../core/part.js" */
@@ -10,7 +10,7 @@ import { filled, NO_FEEDBACK } from "./scene.js";
 /** @param {Frame} frame */
 function measured({ code, margins, setup }) {
   const short = margins.filter((margin, i) => !setup.heldOut[i] && margin < 1 - TIE).length;
-  return { gap: size(minus(code[0], code[1])), short };
+  return { gap: gapOf(code[0], code[1]), short };
 }
 
 /**
@@ -31,7 +31,5 @@ export function bandFeedback(texts, opening, frame) {
     width: (2 / now.gap).toFixed(2),
     short: now.short,
   };
-  return now.gap > 0 && now.gap <= first.gap / 2
-    ? { finding: filled(texts.finding, values), advice: "" }
-    : { finding: "", advice: filled(texts.advice, values) };
+  return feedbackOf(texts, values, now.gap > 0 && now.gap <= first.gap / 2);
 }

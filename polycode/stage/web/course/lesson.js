@@ -60,11 +60,9 @@ export class LessonView {
     this.ui = partsOf(this.root);
     this.ui.list.onchange = () => host.turn(this.ui.list.value);
     parent.append(this.root);
-    document.addEventListener("keydown", (event) => this.#click(event), { capture: true, signal: retired });
-    document.addEventListener("pointerdown", () => (this.#byKeyboard = false), {
-      capture: true,
-      signal: retired,
-    });
+    const listening = { capture: true, signal: retired };
+    document.addEventListener("keydown", (event) => this.#click(event), listening);
+    document.addEventListener("pointerdown", () => (this.#byKeyboard = false), listening);
     retired?.addEventListener("abort", () => this.#page?.retire());
   }
 
@@ -144,10 +142,8 @@ export class LessonView {
 
   #drawList() {
     const { lesson, link } = this.state;
-    const options = lesson.slides.map((one) => [
-      one.link,
-      one.tab + (this.progress.isComplete(one) ? " ✓" : ""),
-    ]);
+    const tick = (/** @type {SlideMessage} */ slide) => (this.progress.isComplete(slide) ? " ✓" : "");
+    const options = lesson.slides.map((slide) => [slide.link, slide.tab + tick(slide)]);
     setOptions(this.ui.list, options, link);
   }
 

@@ -45,10 +45,8 @@ export class LiveLesson {
   /** @param {Mode} mode The page gives it after each of its runs. */
   async update(mode) {
     /** @type {Messages.LessonNews} */
-    const { version, lesson, move, place, attempts } = await this.ask({
-      type: "news",
-      version: this.#version,
-    });
+    const news = await this.ask({ type: "news", version: this.#version });
+    const { version, lesson, move, place, attempts } = news;
     if (lesson)
       this.#lesson = { ...lesson, lead: lesson.lead || `${element("b", {}, lesson.title).outerHTML}&ensp;` };
     const { slides, references } = this.#lesson;

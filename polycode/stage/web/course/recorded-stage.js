@@ -34,8 +34,8 @@ export class RecordedStage {
     class Reporter {
       draw = draw;
     }
-    this.stage = new Stage(parent, null, { ...layout, parts: { ...layout.parts, reporter: Reporter } });
-    this.stage.setMode({ ...scene.mode, presenting });
+    this.view = new Stage(parent, null, { ...layout, parts: { ...layout.parts, reporter: Reporter } });
+    this.view.setMode({ ...scene.mode, presenting });
     if (scene.control) this.#setting = new SettingControl(scene.control, (place) => this.#choose(place));
     this.control = this.#setting?.root;
     this.opened = this.#open(first);
@@ -49,15 +49,11 @@ export class RecordedStage {
     return `${choices} was solved beforehand. ${needs} your own data${drags ? "," : ""} needs the full polycode app.`;
   }
 
-  get view() {
-    return this.stage;
-  }
-
   async demonstrate() {
     await this.opened;
     // A clicker can be quicker than the first picture.
-    if (!this.stage.frame) await new Promise(requestAnimationFrame);
-    const { stage, run } = this;
+    if (!this.view.frame) await new Promise(requestAnimationFrame);
+    const { view: stage, run } = this;
     const { player, recording } = stage;
     const { band, choice, pace, column } = this.scene;
     if (choice !== null) return this.#choose(choice);
@@ -83,13 +79,13 @@ export class RecordedStage {
     } catch (error) {
       // The control must not claim a choice that the picture does not show.
       if (this.wanted === place) setting.show({ ...setting.control, chosen: (this.wanted = this.chosen) });
-      this.stage.say(/** @type {Error} */ (error).message);
+      this.view.say(/** @type {Error} */ (error).message);
     }
   }
 
   /** @param {LessonRun} run */
   #open(run) {
-    const { stage } = this;
+    const { view: stage } = this;
     this.run = run;
     stage.player.pause();
     stage.recording = new Recording((message) => stage.receive(message), run);
@@ -98,7 +94,7 @@ export class RecordedStage {
 
   /** @param {Frame} frame */
   #reportOn(frame) {
-    const { stage, run, scene } = this;
+    const { view: stage, run, scene } = this;
     if (stage.run.view !== run.reply.view) return;
     this.#opening ??= frame;
     if (stage.handBusy) return;

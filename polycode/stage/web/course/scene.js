@@ -28,4 +28,8 @@ export const NO_FEEDBACK = { finding: "", advice: "" };
  * @param {string} text
  * @param {Record<string, string | number>} values
  */
-export const filled = (text, values) => text.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
+const filled = (text, values) => text.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
+
+/** @type {(texts: Feedback, values: Record<string, string | number>, isDone: boolean) => Feedback} */
+export const feedbackOf = ({ finding, advice }, values, isDone) =>
+  isDone ? { finding: filled(finding, values), advice: "" } : { finding: "", advice: filled(advice, values) };

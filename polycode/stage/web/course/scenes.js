@@ -1,19 +1,19 @@
 // @ts-check
 // The scenes that can hold all that they show, and so need no server.
 
-import { Lemma } from "../controls/lemma.js";
 import { MapView } from "../controls/map-view.js";
 import { UnseenMap } from "../controls/unseen-view.js";
 import { element, setText } from "../core/dom.js";
-import { minus, size } from "../core/model.js";
+import { gapOf, leastOf } from "../core/model.js";
 import { bytesOf } from "../core/wire.js";
 import { BitBoard } from "./bits.js";
 import { Chance } from "./chance.js";
+import { Lemma } from "./lemma.js";
 import { NetworkView } from "./network.js";
-import { filled, NO_FEEDBACK } from "./scene.js";
+import { NO_FEEDBACK } from "./scene.js";
 import { Turning } from "./turning.js";
 
-/** @import { BitsScene, LemmaScene, MapScene, SceneMessage, UnseenScene } from "../core/messages.js" */
+/** @import { BitsScene, MapScene, SceneMessage, UnseenScene } from "../core/messages.js" */
 /** @import { Report, Scene } from "./scene.js" */
 
 /**
@@ -21,19 +21,20 @@ import { Turning } from "./turning.js";
  * @typedef {(parent: HTMLElement, scene: Given, report: Report) => Scene} Opening
  */
 
-/** @type {(view: Turning | Chance | NetworkView) => Scene} */
-const sceneOf = (view) => ({ view, control: view.control, demonstrate: () => view.demonstrate() });
+/** @type {Record<string, new (...given: any[]) => any>} */
+const VIEWS = { turning: Turning, network: NetworkView, lemma: Lemma };
 
 /** @type {(parent: HTMLElement, scene: SceneMessage, report: Report, ask?: (content: any) => Promise<any>) => Scene} */
-export const openScene = (parent, scene, report, ask) => {
-  if (scene.kind === "turning") return sceneOf(new Turning(parent, scene, report));
-  if (scene.kind === "chance") return sceneOf(new Chance(parent, scene, report, ask));
-  if (scene.kind === "network") return sceneOf(new NetworkView(parent, scene, report));
+export function openScene(parent, scene, report, ask) {
   if (scene.kind === "bits") return bits(parent, scene, report);
-  if (scene.kind === "lemma") return lemma(parent, scene, report);
   if (scene.kind === "unseen") return unseen(parent, scene, report);
-  return map(parent, /** @type {MapScene} */ (scene), report);
-};
+  if (scene.kind === "map") return map(parent, scene, report);
+  const view =
+    scene.kind === "chance"
+      ? new Chance(parent, scene, report, ask)
+      : new VIEWS[scene.kind](parent, scene, report);
+  return { view, control: view.control, demonstrate: () => view.demonstrate() };
+}
 
 /** @type {Opening<BitsScene>} */
 const bits = (parent, { board, states, demonstration }, report) => {
@@ -46,19 +47,6 @@ const bits = (parent, { board, states, demonstration }, report) => {
   };
   show(0);
   return { demonstrate: () => show(demonstration), state: () => state };
-};
-
-/** @type {Opening<LemmaScene>} */
-const lemma = (parent, { findings, demonstration }, report) => {
-  const view = new Lemma(
-    parent,
-    (/** @type {string} */ distance, /** @type {number | undefined} */ excess) => {
-      const finding =
-        excess === undefined ? "" : filled(findings[distance] ?? "", { excess: excess.toFixed(2) });
-      report({ finding, advice: "" });
-    },
-  );
-  return { demonstrate: () => view.choose(demonstration), view };
 };
 
 /** @type {Opening<MapScene>} */
@@ -93,8 +81,8 @@ const unseen = (parent, { chart, places, verdicts }, report) => {
   };
   const view = new UnseenMap(parent, ({ at }) => {
     // It always moves on, or a few presses of an arrow key would get it nowhere.
-    const gaps = places.map((place, i) => (i === shown ? Infinity : size(minus(place.at, at))));
-    return chartAt(gaps.indexOf(Math.min(...gaps)));
+    const others = [...places.keys()].filter((place) => place !== shown);
+    return chartAt(leastOf(others, (place) => gapOf(places[place].at, at)) ?? shown);
   });
   view.show(chartAt(0));
   return {

@@ -1,52 +1,22 @@
 // @ts-check
 // A learned code that the reader turns, with the points or without them.
 
-import { SettingControl } from "../controls/setting.js";
-import { element, fixed, percent, setText } from "../core/dom.js";
-import { affine, decide, margin, size, TIE } from "../core/model.js";
-import { View } from "../core/view.js";
-import { cell, closed } from "../drawing/geometry.js";
-import { label, lines, points, polygon } from "../drawing/marks.js";
-import { filled, NO_FEEDBACK } from "./scene.js";
+import { fixed, percent } from "../core/dom.js";
+import { affine, decide, flat, margin, minus, size, TIE, unitAt } from "../core/model.js";
+import { cellMarks, label, points } from "../drawing/marks.js";
+import { Pair } from "./pair.js";
+import { feedbackOf, NO_FEEDBACK } from "./scene.js";
 
 /** @import { TurningScene } from "../core/messages.js" */
-/** @import { Report } from "./scene.js" */
-
-const MARKUP = `
-<div class="pc-spaces">
-  <section><h2>As learned</h2><div data-part="before" class="pc-plot"></div><p data-part="beforeCaption" class="pc-caption"></p></section>
-  <section><h2 data-part="turned"></h2><div data-part="after" class="pc-plot"></div><p data-part="afterCaption" class="pc-caption"></p></section>
-</div>`;
 
 /** @type {(places: number[][], degrees: number) => number[][]} */
 function turned(places, degrees) {
-  const [cos, sin] = [Math.cos, Math.sin].map((of) => of((degrees * Math.PI) / 180));
+  const [cos, sin] = unitAt((degrees * Math.PI) / 180);
   return places.map(([x, y]) => [cos * x - sin * y, sin * x + cos * y]);
 }
 
-export class Turning extends View {
-  /**
-   * @param {HTMLElement} parent
-   * @param {TurningScene} scene
-   * @param {Report} report
-   */
-  constructor(parent, scene, report) {
-    const plots = { before: { aspects: [1, 1] }, after: { aspects: [1, 1] } };
-    super(parent, "turning", { className: "pc-pair pc-lesson", markup: MARKUP, plots });
-    this.scene = scene;
-    this.report = report;
-    this.angle = new SettingControl(scene.angle, () => this.changed());
-    this.together = new SettingControl(scene.together, () => this.changed());
-    this.control = element("div", { className: "pc-controls" }, this.angle.root, this.together.root);
-  }
-
-  demonstrate() {
-    const { angle, together, demonstration } = this.scene;
-    this.angle.show({ ...angle, chosen: angle.choices.findIndex(({ value }) => value === demonstration) });
-    this.together.show(together);
-    this.changed();
-  }
-
+/** @extends {Pair<TurningScene>} */
+export class Turning extends Pair {
   /**
    * @param {number} wordsBy
    * @param {number} pointsBy
@@ -62,50 +32,35 @@ export class Turning extends View {
   }
 
   /** @param {{ words: number[][], places: number[][], scoring: any, wrong: string }} state */
-  #picture({ words, places, scoring, wrong }, more = "") {
+  #picture({ words, places, scoring, wrong }, heading = "As learned", more = "") {
     const { classes, labels } = this.scene;
     const { text } = this.theme;
     const reach = 1.15 * Math.max(...[...words, ...places].map(size));
     const box = { low: [-reach, -reach], high: [reach, reach] };
-    const cells = classes.map((_, c) => cell(scoring, c, 0, box));
-    const marks = [
-      ...classes.map(({ colour }, c) => polygon(cells[c], colour, 0.16)),
-      lines(cells.flatMap(closed), text, { alpha: 0.3 }),
-      ...classes.map((style, c) => points(places.filter((_, i) => labels[i] === c).flat(), style, 7)),
-      ...words.flatMap(([x, y], c) => [
-        points([x, y], classes[c], 19, { outline: /** @type {any} */ (text) }),
+    const marks = flat(
+      cellMarks(scoring, classes, box, 0.16, text),
+      classes.map((style, c) => points(places.filter((_, i) => labels[i] === c).flat(), style, 7)),
+      words.map(([x, y], c) => [
+        points([x, y], classes[c], 19, { outline: text }),
         label([x, y + 0.11 * reach], classes[c].name, text, { size: 16, bold: true }),
       ]),
-    ];
-    return {
-      axes: { ...box, titles: ["f₁", "f₂"] },
-      marks,
-      caption: `Of the points, ${wrong} are wrong. ${more}`,
-    };
+    );
+    const caption = `Of the points, ${wrong} are wrong. ${more}`;
+    return { axes: { ...box, titles: ["f₁", "f₂"] }, marks, heading, caption };
   }
 
   draw() {
-    const { scene, ui } = this;
-    const [degrees, isTogether] = [this.angle.value, this.together.value].map(Number);
+    const { feedback, least } = this.scene;
+    const [degrees, isTogether] = this.values;
     const [before, after] = [this.#state(0, 0), this.#state(degrees, isTogether ? degrees : 0)];
-    const change = fixed(
-      Math.max(...after.margins.map((value, i) => Math.abs(value - before.margins[i]))),
-      3,
+    const change = fixed(Math.max(...minus(after.margins, before.margins).map(Math.abs)), 3);
+    const heading = `${isTogether ? "Words and points" : "Only the words"} turned by ${fixed(degrees, 0)}°`;
+    this.show(
+      this.#picture(before),
+      this.#picture(after, heading, `The largest change of a margin is ${change}.`),
     );
-    setText(
-      ui.turned,
-      `${isTogether ? "Words and points" : "Only the words"} turned by ${fixed(degrees, 0)}°`,
-    );
-    this.drawPlots((name) =>
-      name === "before"
-        ? this.#picture(before)
-        : this.#picture(after, `The largest change of a margin is ${change}.`),
-    );
-    const values = { degrees: fixed(degrees, 0), change, before: before.wrong, after: after.wrong };
-    const isFar = Math.abs(degrees) >= scene.least;
     const alone = this.#state(degrees, 0).wrong;
-    if (isFar && isTogether)
-      this.report({ finding: filled(scene.feedback.finding, { ...values, alone }), advice: "" });
-    else this.report(isFar ? { finding: "", advice: filled(scene.feedback.advice, values) } : NO_FEEDBACK);
+    const values = { degrees: fixed(degrees, 0), change, before: before.wrong, after: after.wrong, alone };
+    this.report(Math.abs(degrees) < least ? NO_FEEDBACK : feedbackOf(feedback, values, Boolean(isTogether)));
   }
 }

@@ -18,6 +18,9 @@ import { label, lines } from "./marks.js";
 
 const TYPE_SIZE = 11;
 
+/** @type {(value: number) => string} */
+export const tickText = (value) => String(value).replace("-", "−");
+
 /**
  * @param {Axes} axes
  * @param {Size} size
@@ -49,7 +52,7 @@ function roundTicks(low, high, count) {
   const first = Math.ceil(low / step);
   return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, i) => {
     const value = Number(((first + i) * step).toPrecision(12));
-    return [value, String(value).replace("-", "−")];
+    return [value, tickText(value)];
   });
 }
 

@@ -1,11 +1,15 @@
 // How code space of any length is put on the screen: two orthonormal axes, and a window on them.
 
-import { mixed, Tween } from "../core/glide.js";
-import { clamp, dot, embed, size } from "../core/model.js";
+import { Tween } from "../core/glide.js";
+import { clamp, dot, embed, plus, size, towards, unitAt } from "../core/model.js";
 
 // k words on a ring can still be picked up one by one while the view is this / k times its radius.
 const CROWDING = 50;
 const MOVE_MS = 500;
+const PLANE = [
+  [1, 0],
+  [0, 1],
+];
 
 /** A window is its centre, and half its width and height: [x, y, across, up]. */
 export class Camera {
@@ -26,18 +30,9 @@ export class Camera {
   get axes() {
     const { length, codeAxes } = this.setup;
     if (length === 1) return [[1], [0]];
-    if (length === 2)
-      return [
-        [1, 0],
-        [0, 1],
-      ];
+    if (length === 2) return PLANE;
     if (length > 3) return codeAxes;
-    const [cy, sy, cp, sp] = [
-      Math.cos(this.yaw),
-      Math.sin(this.yaw),
-      Math.cos(this.pitch),
-      Math.sin(this.pitch),
-    ];
+    const [[cy, sy], [cp, sp]] = [unitAt(this.yaw), unitAt(this.pitch)];
     return [
       [-sy, cy, 0],
       [-sp * cy, -sp * sy, cp],
@@ -82,7 +77,7 @@ export class Camera {
   /** A word after a move on the screen. What the screen does not show of it stays the same. */
   moved(word, [dx, dy]) {
     const [across, up] = this.axes;
-    return word.map((value, axis) => value + dx * across[axis] + dy * up[axis]);
+    return plus(plus(word, across, dx), up, dy);
   }
 
   turn(across, up = 0) {
@@ -170,7 +165,7 @@ export class Camera {
     if (!this.move) return false;
     const { from, to, tween } = this.move;
     const { share } = tween;
-    this.window = [...mixed(from, to, share)];
+    this.window = towards(from, to, share);
     if (share === 1) this.move = null;
     return share < 1;
   }

@@ -1,11 +1,10 @@
 // Paints marks on a canvas.
 
+import { element } from "../core/dom.js";
+import { cached } from "../core/model.js";
 import { markerPolygons } from "./markers.js";
 
-const sprites = new Map();
-const labels = new Map();
-const widths = new Map();
-const scratch = new Map();
+const [sprites, labels, widths, scratch] = [new Map(), new Map(), new Map(), new Map()];
 let ruler;
 
 const fontOf = ({ size, bold }, theme, ratio) => `${bold ? 600 : 400} ${size * ratio}px ${theme.font}`;
@@ -14,9 +13,9 @@ const fontOf = ({ size, bold }, theme, ratio) => `${bold ? 600 : 400} ${size * r
 function sprite(mark, size, theme, ratio) {
   const { marker, colour, colours, hollow, outline } = mark;
   const key = [marker, colour, colours, hollow, outline, size, theme.background, ratio].join();
-  if (!sprites.has(key)) {
+  return cached(sprites, key, () => {
     const side = 2 * Math.ceil((0.7 * size + 2) * ratio);
-    const canvas = Object.assign(document.createElement("canvas"), { width: side, height: side });
+    const canvas = element("canvas", { width: side, height: side });
     const context = canvas.getContext("2d");
     context.setTransform(ratio, 0, 0, ratio, side / 2, side / 2);
     context.lineJoin = "round";
@@ -27,9 +26,8 @@ function sprite(mark, size, theme, ratio) {
       Object.assign(context, fill ? { fillStyle: fill } : { strokeStyle: stroke, lineWidth: width });
       context[fill ? "fill" : "stroke"]();
     }
-    sprites.set(key, { canvas, side });
-  }
-  return sprites.get(key);
+    return { canvas, side };
+  });
 }
 
 /** Text with a halo is slow to draw, and mostly the same from frame to frame. */
@@ -37,43 +35,38 @@ function labelSprite({ text, size, bold, align, colour, bare }, theme, ratio) {
   const font = fontOf({ size, bold }, theme, ratio);
   const key = [text, font, align, colour, bare, theme.background, document.fonts.status].join();
   if (labels.size > 1500) labels.clear();
-  if (!labels.has(key)) {
-    const canvas = document.createElement("canvas");
+  return cached(labels, key, () => {
+    const canvas = element("canvas");
     const context = Object.assign(canvas.getContext("2d"), { font });
     const [width, halo] = [context.measureText(text).width, Math.ceil((size * ratio) / 4)];
     Object.assign(canvas, { width: Math.ceil(width) + 2 * halo, height: 2 * Math.ceil(0.8 * size * ratio) });
+    Object.assign(context, { font, textBaseline: "middle", fillStyle: colour ?? theme.text });
     Object.assign(context, {
-      font,
-      textBaseline: "middle",
+      strokeStyle: theme.background,
       lineJoin: "round",
       lineWidth: (size * ratio) / 3.5,
     });
-    Object.assign(context, { strokeStyle: theme.background, fillStyle: colour ?? theme.text });
     if (!bare) context.strokeText(text, halo, canvas.height / 2);
     context.fillText(text, halo, canvas.height / 2);
-    labels.set(key, { canvas, anchor: halo + width * { left: 0, center: 0.5, right: 1 }[align] });
-  }
-  return labels.get(key);
+    return { canvas, anchor: halo + width * { left: 0, center: 0.5, right: 1 }[align] };
+  });
 }
 
 /** In pixels, with its halo. */
 export function labelWidth(mark, theme) {
   const key = [mark.text, mark.size, mark.bold, theme.font, document.fonts.status].join();
-  if (!widths.has(key)) {
-    ruler ??= document.createElement("canvas").getContext("2d");
+  return cached(widths, key, () => {
+    ruler ??= element("canvas").getContext("2d");
     ruler.font = fontOf(mark, theme, 1);
-    widths.set(key, Math.ceil(ruler.measureText(mark.text).width) + 2 * Math.ceil(mark.size / 4));
-  }
-  return widths.get(key);
+    return Math.ceil(ruler.measureText(mark.text).width) + 2 * Math.ceil(mark.size / 4);
+  });
 }
 
 /** A canvas with these pixels. It is used again for the next pixels of the same size. */
-export function canvasWith(pixels) {
+function canvasWith(pixels) {
   const { width, height } = pixels;
   if (scratch.size > 12) scratch.clear();
-  const canvas =
-    scratch.get(`${width} ${height}`) ?? Object.assign(document.createElement("canvas"), { width, height });
-  scratch.set(`${width} ${height}`, canvas);
+  const canvas = cached(scratch, `${width} ${height}`, () => element("canvas", { width, height }));
   canvas.getContext("2d").putImageData(pixels, 0, 0);
   return canvas;
 }
@@ -84,11 +77,8 @@ function eachPoint(mark, { x, y }, theme, ratio, put) {
   for (let i = 0; i < mark.xy.length; i += 2) {
     const size = Math.round(2 * (mark.sizes[i / 2] ?? mark.sizes));
     const one = (bySize[size] ??= sprite(mark, size / 2, theme, ratio));
-    put(
-      one,
-      Math.round(x(mark.xy[i]) * ratio) - one.side / 2,
-      Math.round(y(mark.xy[i + 1]) * ratio) - one.side / 2,
-    );
+    const half = one.side / 2;
+    put(one, Math.round(x(mark.xy[i]) * ratio) - half, Math.round(y(mark.xy[i + 1]) * ratio) - half);
   }
 }
 
@@ -131,10 +121,8 @@ const PAINTERS = {
     context.stroke();
   },
   points(context, mark, scale, theme, ratio) {
-    context.save();
     context.resetTransform();
     eachPoint(mark, scale, theme, ratio, ({ canvas }, left, top) => context.drawImage(canvas, left, top));
-    context.restore();
   },
   // With thousands of points even a call for each is too slow, so their pixels are written directly.
   crowd(context, { groups }, scale, theme, ratio) {
@@ -151,20 +139,16 @@ const PAINTERS = {
       }
     };
     for (const group of groups) eachPoint(group, scale, theme, ratio, put);
-    context.save();
     context.resetTransform();
     context.drawImage(canvasWith(pixels), 0, 0);
-    context.restore();
   },
   label(context, mark, { x, y }, theme, ratio) {
     const { canvas, anchor } = labelSprite(mark, theme, ratio);
     const [across, down] = [x(mark.at[0]) * ratio, y(mark.at[1]) * ratio];
     // A turned label reads upwards.
     const [along, aside] = mark.turned ? [-down, across] : [across, down];
-    context.save();
     context.setTransform(...(mark.turned ? [0, -1, 1, 0] : [1, 0, 0, 1]), 0, 0);
     context.drawImage(canvas, Math.round(along - anchor), Math.round(aside - canvas.height / 2));
-    context.restore();
   },
 };
 
@@ -174,10 +158,11 @@ export function paint(canvas, layers, theme, zoom) {
   const [width, height] = [size.width, size.height].map((side) => Math.round(side * ratio));
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   const context = canvas.getContext("2d");
-  context.setTransform(ratio, 0, 0, ratio, 0, 0);
-  context.clearRect(0, 0, size.width, size.height);
+  context.resetTransform();
+  context.clearRect(0, 0, width, height);
   for (const { marks, scale } of layers) {
     for (const mark of marks) {
+      context.setTransform(ratio, 0, 0, ratio, 0, 0);
       context.globalAlpha = mark.alpha ?? 1;
       context.fillStyle = context.strokeStyle = mark.colour ?? theme.text;
       context.beginPath();

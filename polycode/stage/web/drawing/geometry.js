@@ -1,24 +1,34 @@
 // Cells, contours and hulls. Lines are flat lists x, y, x, y, ... with NaN between strokes.
 
-import { clamp, dot, minus, size } from "../core/model.js";
+import { clamp, dot, leastOf, minus, plus, size, unitAt } from "../core/model.js";
 
 const HATCH_GAP = 3;
 
 export const corners = ({ low, high }) => [low, [high[0], low[1]], high, [low[0], high[1]]];
-/** Whether a point lies inside a polygon of any shape, by counting crossings. */
-/** @type {(point: number[], polygon: number[][]) => boolean} */
-export const isInside = ([x, y], polygon) =>
-  polygon.filter(([ax, ay], i) => {
+/** @type {(box: { low: number[], high: number[] }, by: number) => { low: number[], high: number[] }} */
+export const widened = ({ low, high }, by) => ({ low: plus(low, [by, by], -1), high: plus(high, [by, by]) });
+
+/** @type {(centre: number[], radius: number, sides: number) => number[][]} Its last corner is its first. */
+export const circle = (centre, radius, sides) =>
+  Array.from({ length: sides + 1 }, (_, i) => plus(centre, unitAt((2 * Math.PI * i) / sides), radius));
+
+/** @type {(a: number[], b: number[]) => number} Of two boxes, each a centre and half a width and height. */
+export const overlap = (a, b) =>
+  Math.max(a[2] + b[2] - Math.abs(a[0] - b[0]), 0) * Math.max(a[3] + b[3] - Math.abs(a[1] - b[1]), 0);
+
+/** @type {(point: number[], polygon: number[][]) => boolean} The polygon may have any shape. */
+export function isInside([x, y], polygon) {
+  const crossings = polygon.filter(([ax, ay], i) => {
     const [bx, by] = polygon[(i + 1) % polygon.length];
     return ay > y !== by > y && x < ax + ((y - ay) / (by - ay)) * (bx - ax);
-  }).length %
-    2 ===
-  1;
+  });
+  return crossings.length % 2 === 1;
+}
 
 export function distanceToSegment(point, from, to) {
   const [way, offset] = [minus(to, from), minus(point, from)];
   const share = clamp(dot(offset, way) / (dot(way, way) || 1), 0, 1);
-  return size(offset.map((value, axis) => value - share * way[axis]));
+  return size(plus(offset, way, -share));
 }
 
 export const closed = (polygon) => (polygon.length ? [...polygon.flat(), ...polygon[0], NaN, NaN] : []);
@@ -118,13 +128,12 @@ export function inHull(point, others) {
     const along = spokes.map((spoke) => dot(spoke, nearest));
     const to = along.indexOf(Math.min(...along));
     if (along[to] > 0) return false;
-    const used = along.map((value, i) => (weights[i] > 0 ? value : -Infinity));
-    const from = used.indexOf(Math.max(...used));
+    const from = leastOf(along.keys(), (i) => (weights[i] > 0 ? -along[i] : Infinity));
     const way = minus(spokes[to], spokes[from]);
     const moved = Math.min(weights[from], (along[from] - along[to]) / dot(way, way));
     weights[from] -= moved;
     weights[to] += moved;
-    nearest = nearest.map((value, axis) => value + moved * way[axis]);
+    nearest = plus(nearest, way, moved);
   }
   return size(nearest) <= 1e3 * tolerance;
 }

@@ -1,7 +1,11 @@
 // A picture is a list of marks in data coordinates. canvas.js paints them on screen.
 // Sizes and widths are in pixels.
 
-import { closed, corners } from "./geometry.js";
+import { rgbOf } from "../core/dom.js";
+import { cached, minus, plus } from "../core/model.js";
+import { cell, closed, corners } from "./geometry.js";
+
+/** @typedef {{ colour: string, colours?: string[], marker?: string }} Style Several `colours` make a pie. */
 
 /** Filled as one, so that no seam shows where they meet. */
 export const polygons = (shapes, colour, alpha = 1) => ({ type: "polygons", shapes, colour, alpha });
@@ -10,39 +14,33 @@ export const polygon = (points, colour, alpha = 1) => polygons([points], colour,
 /** Many small rectangles, far quicker than as polygons. `xy` has two opposite corners of each. */
 export const boxes = (xy, colour, alpha = 1) => ({ type: "boxes", xy, colour, alpha });
 
-export const lines = (xy, colour, { width = 1, alpha = 1, dashed = false } = {}) => ({
-  type: "lines",
-  xy,
-  colour,
-  width,
-  alpha,
-  dashed,
-});
+export function lines(xy, colour, { width = 1, alpha = 1, dashed = false } = {}) {
+  return { type: "lines", xy, colour, width, alpha, dashed };
+}
 
-/** `sizes` is one number, or one for each point. */
-export const points = (
-  xy,
-  { colour, colours = undefined, marker = "circle" },
-  sizes,
-  { hollow = false, alpha = 1, outline = null } = {},
-) => ({ type: "points", xy, colour, colours, marker, sizes, hollow, alpha, outline });
+/**
+ * `sizes` is one number, or one for each point.
+ * @type {(xy: any, style: Style, sizes: any, look?: { hollow?: boolean, alpha?: number, outline?: any }) => any}
+ */
+export function points(xy, { colour, colours, marker = "circle" }, sizes, look = {}) {
+  const { hollow = false, alpha = 1, outline = null } = look;
+  return { type: "points", xy, colour, colours, marker, sizes, hollow, alpha, outline };
+}
 
-export const label = (at, text, colour, { size = 13, bold = false, align = "center", alpha = 1 } = {}) => ({
-  type: "label",
-  at,
-  text,
-  colour,
-  size,
-  bold,
-  align,
-  alpha,
-});
+export function label(at, text, colour, { size = 13, bold = false, align = "center", alpha = 1 } = {}) {
+  return { type: "label", at, text, colour, size, bold, align, alpha };
+}
 
-const rgb = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+/** @type {(scoring: any[], classes: Array<{ colour: string }>, box: object, alpha: number, ink: string) => any[]} */
+export function cellMarks(scoring, classes, box, alpha, ink) {
+  const cells = classes.map((_, c) => cell(scoring, c, 0, box));
+  const fills = classes.map(({ colour }, c) => polygon(cells[c], colour, alpha));
+  return [...fills, lines(cells.flatMap(closed), ink, { alpha: 0.3 })];
+}
 
 /** A raster whose corner pixels are centred on the corners of `box`. Shade -1 is left clear. */
 export function raster([width, height], box, colours, shadeAt, alphaAt) {
-  const palette = colours.map(rgb);
+  const palette = colours.map(rgbOf);
   const pixels = new ImageData(width, height);
   const { data } = pixels;
   for (let j = 0; j < height; j++) {
@@ -56,8 +54,7 @@ export function raster([width, height], box, colours, shadeAt, alphaAt) {
     }
   }
   const half = [width, height].map((count, axis) => (box.high[axis] - box.low[axis]) / (2 * count - 2));
-  const low = box.low.map((value, axis) => value - half[axis]);
-  return { type: "raster", pixels, low, high: box.high.map((value, axis) => value + half[axis]) };
+  return { type: "raster", pixels, low: minus(box.low, half), high: plus(box.high, half) };
 }
 
 /** Regions in their classes' colours, fading from full at margin 1 to faint at a boundary. */
@@ -92,8 +89,7 @@ function stylesOf(setup) {
     const top = grades ? classes.filter((_, other) => grades[i][other] === grades[i][c]) : [];
     if (top.length < 2) return classes[c];
     const colours = top.map(({ colour }) => colour);
-    if (!pies.has(colours.join())) pies.set(colours.join(), { ...classes[c], colours });
-    return pies.get(colours.join());
+    return cached(pies, colours.join(), () => ({ ...classes[c], colours }));
   }));
 }
 
@@ -106,8 +102,7 @@ export function rowMarks({ setup, node, edited }, xy, look) {
   stylesOf(setup).forEach((style, i) => {
     if (look.shown?.[i] === 0) return;
     const groups = setup.heldOut[i] ? held : training;
-    if (!groups.has(style)) groups.set(style, points([], style, [], { hollow: groups === held }));
-    const group = groups.get(style);
+    const group = cached(groups, style, () => points([], style, [], { hollow: groups === held }));
     group.xy.push(xy[2 * i], xy[2 * i + 1]);
     if (groups === held) group.sizes.push(plain * (look.shown ? 0.7 : duals ? 0.75 : 0.95));
     else group.sizes.push(duals ? plain * (0.7 + 0.8 * Math.sqrt(duals[i] / 127)) : plain);

@@ -5,24 +5,13 @@ import { clamp } from "../core/model.js";
 import { axisMarks, pixelScale, scaleOf } from "./axes.js";
 import { paint } from "./canvas.js";
 
-/** The largest size within the room whose ratio of width to height lies between the `aspects`. */
-export const sizeWithin = ({ width, height }, [least, most] = [0, Infinity]) => ({
-  width: Math.floor(Math.min(width, most * height)),
-  height: Math.floor(Math.min(height, width / least)),
-});
-
-/** What a picture draws, bottom first: its marks on its axes, and the rest in pixels. */
-export const layersOf = ({ axes, marks, overlay = [] }, size, theme) => [
-  { marks, scale: scaleOf(axes, size) },
-  { marks: [...axisMarks(axes, size, theme), ...overlay], scale: pixelScale(size) },
-];
-
 export class Plot {
   width = 0;
   height = 0;
+  zoom = 1;
 
-  /** @param {number[]} [aspects] */
-  constructor(container, aspects) {
+  /** It fills as much of its container as it can, with a ratio of width to height between the `aspects`. */
+  constructor(container, aspects = [0, Infinity]) {
     Object.assign(this, { container, aspects });
     this.canvas = element("canvas");
     this.area = element("div", { className: "pc-area" }, this.canvas);
@@ -35,17 +24,21 @@ export class Plot {
     const zoom = (this.zoom = zoomOf(this.container));
     this.isVisible = clientWidth > 20 && clientHeight > 20;
     if (!this.isVisible) return;
-    Object.assign(this, sizeWithin({ width: clientWidth / zoom, height: clientHeight / zoom }, this.aspects));
+    const [width, height, [least, most]] = [clientWidth / zoom, clientHeight / zoom, this.aspects];
+    this.width = Math.floor(Math.min(width, most * height));
+    this.height = Math.floor(Math.min(height, width / least));
     Object.assign(this.area.style, { width: `${this.width * zoom}px`, height: `${this.height * zoom}px` });
   }
 
-  draw(picture, theme) {
-    const layers = layersOf(picture, this, theme);
-    [this.axes, this.scale] = [picture.axes, layers[0].scale];
+  /** @param {{ axes: object, marks: any[], overlay?: any[], caption: string }} picture The overlay is in pixels. */
+  draw({ axes, marks, overlay = [], caption }, theme) {
+    this.axes = axes;
+    this.scale = scaleOf(axes, this);
     // It is an image only once it has something to tell.
-    if (this.canvas.ariaLabel !== picture.caption)
-      Object.assign(this.canvas, { role: picture.caption ? "img" : null, ariaLabel: picture.caption });
-    paint(this.canvas, layers, theme, this.zoom);
+    if (this.canvas.ariaLabel !== caption)
+      Object.assign(this.canvas, { role: caption ? "img" : null, ariaLabel: caption });
+    const above = { marks: [...axisMarks(axes, this, theme), ...overlay], scale: pixelScale(this) };
+    paint(this.canvas, [{ marks, scale: this.scale }, above], theme, this.zoom);
   }
 
   /** Put an element of the plot's area at a point in data coordinates. */
@@ -70,7 +63,11 @@ export class Plot {
 
   /** Where a pointer event falls, in data coordinates. */
   pointOf(event) {
-    const [x, y] = this.pixelOf(event);
+    return this.pointAt(this.pixelOf(event));
+  }
+
+  /** @type {(pixel: number[]) => number[]} */
+  pointAt([x, y]) {
     const { low, high } = this.axes;
     return [low[0] + (x / this.width) * (high[0] - low[0]), high[1] - (y / this.height) * (high[1] - low[1])];
   }

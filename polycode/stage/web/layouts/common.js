@@ -3,12 +3,12 @@
 
 import { DisplayMode } from "../controls/display-mode.js";
 import { FigureView } from "../controls/figure.js";
-import { Files } from "../controls/files.js";
 import { Grades } from "../controls/grades.js";
 import { Hover } from "../controls/hover.js";
 import { Maths } from "../controls/maths.js";
 import { Menus } from "../controls/menus.js";
 import { Readouts } from "../controls/readouts.js";
+import { Share } from "../controls/share.js";
 import { Transport } from "../controls/transport.js";
 import { Views } from "../controls/views.js";
 import { Words } from "../controls/words.js";
@@ -19,7 +19,7 @@ import { timelinePicture } from "../pictures/timeline.js";
 export const COMMON_PARTS = {
   mode: DisplayMode,
   menus: Menus,
-  files: Files,
+  share: Share,
   figure: FigureView,
   maths: Maths,
   transport: Transport,

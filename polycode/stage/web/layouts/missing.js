@@ -18,8 +18,6 @@ import { CODE_PLOT, menus, oneRow, run } from "./markup.js";
 const HELP = `<p>Here each point gives <b>grades</b>: 2 to its own class, 1 to a class whose centre is near, and 0 to the rest.
   The model learns to score the classes in that order. That is the paper's problem (9).</p>`;
 
-const VIEWS = { missing: missingView };
-
 function figure(stage, frame, size, chosen, isGraded) {
   const { theme, parts } = stage;
   const show = isGraded || /^(regions|confidence)/.test(chosen.show) ? chosen.show : "missing";
@@ -28,7 +26,7 @@ function figure(stage, frame, size, chosen, isGraded) {
   const isMissing = moved.toy.missing.length > 0;
   const headroom = isMissing && show === "missing" ? KEY_HEIGHT : 0;
   const area = { width: size.width, height: size.height, headroom };
-  const picture = inputPicture({ ...frame, setup: moved }, area, look, theme, VIEWS);
+  const picture = inputPicture({ ...frame, setup: moved }, area, look, theme, { missing: missingView });
   const pixel = (picture.axes.high[0] - picture.axes.low[0]) / size.width;
   if (isGraded) picture.marks.push(...centreMarks(moved, centres, look, theme, pixel));
   if (isGraded && isMissing && moved.toy.radius)
@@ -49,10 +47,7 @@ const aspects = [INPUT_ASPECTS[0], 1.3];
 
 const plots = {
   ...COMMON_PLOTS,
-  input: {
-    aspects,
-    picture: (stage, size, look) => figure(stage, stage.shown, size, look, true),
-  },
+  input: { aspects, picture: (stage, size, look) => figure(stage, stage.shown, size, look, true) },
   ungraded: {
     aspects,
     picture: (stage, size, look) => figure(stage, stage.parts.recalls.ungraded, size, look, false),

@@ -2,12 +2,11 @@
 
 import { Brush } from "../controls/brush.js";
 import { Classes } from "../controls/classes.js";
-import { Errors, ERRORS } from "../controls/errors.js";
+import { ERRORS, Errors } from "../controls/errors.js";
 import { Flight } from "../controls/flight.js";
 import { Learners } from "../controls/learners.js";
 import { RIVAL_BUTTON, RIVAL_FIELD, RIVAL_TABS, Rivals } from "../controls/rivals.js";
-import { SceneFiles } from "../controls/scene-files.js";
-import { Tour, TOUR_BUTTON } from "../controls/tour.js";
+import { TOUR, Tour, TOUR_BUTTON } from "../controls/tour.js";
 import { inputPicture } from "../pictures/input.js";
 import { rivalPicture, rivalSentence } from "../pictures/rival.js";
 import { COMMON_PARTS, COMMON_PLOTS, INPUT_ASPECTS } from "./common.js";
@@ -20,16 +19,14 @@ const SCENE_FILES = `
 
 const SCRAMBLE = `<button data-part="scramble" aria-label="Scramble" class="pc-edit pc-scramble" title="Deal the code words out at random, and learn f for them (S)">${icon("M2 6h3l8 8h5M2 14h3l8-8h5M15 3l3 3-3 3M15 11l3 3-3 3")}<span>Scramble</span></button>`;
 
-const data = {
-  aspects: INPUT_ASPECTS,
-  picture: ({ shown, theme }, size, look) => inputPicture(shown, size, look, theme),
-};
-
-const rival = { aspects: INPUT_ASPECTS, picture: rivalPicture };
+const input = ({ shown, theme, parts }, size, look) => ({
+  ...inputPicture(shown, size, look, theme),
+  overlay: parts.brush.marks(),
+});
 
 export const playground = {
   name: "playground",
-  markup: `
+  markup: `${TOUR}
 <div class="pc-spaces">
   <section data-part="inputSpace" aria-label="The data">
     <div class="pc-bar pc-head"><h2>The data</h2><span data-part="legend" class="pc-legend pc-fill"></span>
@@ -70,14 +67,8 @@ export const playground = {
 ${run(ERRORS, RIVAL_BUTTON)}`,
   plots: {
     ...COMMON_PLOTS,
-    rival,
-    input: {
-      ...data,
-      picture: (stage, size, look) => ({
-        ...data.picture(stage, size, look),
-        overlay: stage.parts.brush.marks(),
-      }),
-    },
+    rival: { aspects: INPUT_ASPECTS, picture: rivalPicture },
+    input: { aspects: INPUT_ASPECTS, picture: input },
   },
   panels: {
     regions: { title: "Decision boundaries", usual: true },
@@ -94,7 +85,6 @@ ${run(ERRORS, RIVAL_BUTTON)}`,
     errors: Errors,
     learners: Learners,
     flight: Flight,
-    scenes: SceneFiles,
     tour: Tour,
     rivals: Rivals,
   },

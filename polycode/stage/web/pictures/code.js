@@ -1,9 +1,24 @@
 // Code space, as a pure function of a frame, the camera, and how the user wants to look at it.
 
-import { counted } from "../core/dom.js";
-import { boundaries, cell, closed } from "../drawing/geometry.js";
-import { coordinateName, gridLines } from "./input.js";
-import { pointedTerm } from "./learners.js";
+import { counted, sentences } from "../core/dom.js";
+import {
+  clamp,
+  decide,
+  dot,
+  flat,
+  gapOf,
+  landing,
+  middleOf,
+  minus,
+  plus,
+  scaled,
+  sincePlaced,
+  size,
+  sumOf,
+  towards,
+  unitAt,
+} from "../core/model.js";
+import { boundaries, cell, circle, closed, overlap, widened } from "../drawing/geometry.js";
 import {
   arrow,
   label,
@@ -15,21 +30,19 @@ import {
   ring,
   rowMarks,
 } from "../drawing/marks.js";
-import { clamp, decide, dot, landing, middleOf, minus, sincePlaced, size } from "../core/model.js";
+import { coordinateName, gridLines } from "./input.js";
+import { pointedTerm } from "./learners.js";
 
 const BOWL_GRID = 120;
 
 /** Each cell pale, and darker where the margin is 1 or more. The band between costs slack. */
 function cells({ classes, setup }, camera, box, theme) {
   const [across, up] = camera.axes;
-  const flat = classes.map(({ slope, offset }) => ({ slope: [dot(slope, across), dot(slope, up)], offset }));
+  const seen = classes.map(({ slope, offset }) => ({ slope: [dot(slope, across), dot(slope, up)], offset }));
   // Cut beyond the frame, so that no outline runs along it.
-  const beyond = {
-    low: box.low.map((value) => value - 9 * box.pixel),
-    high: box.high.map((value) => value + 9 * box.pixel),
-  };
+  const beyond = widened(box, 9 * box.pixel);
   return setup.classes.flatMap(({ colour }, c) => {
-    const [whole, safe] = [cell(flat, c, 0, beyond), cell(flat, c, 1, beyond)];
+    const [whole, safe] = [cell(seen, c, 0, beyond), cell(seen, c, 1, beyond)];
     return [
       polygon(whole, colour, 0.09),
       polygon(safe, colour, 0.17),
@@ -60,27 +73,30 @@ function bowl({ classes, setup, code }, camera, theme) {
     if (Math.hypot(seams[i], seams[i + 1]) > radius) seams.fill(NaN, i, i + 4);
   }
   for (const i of outside) regions.winners[i] = -1;
-  const rim = Array.from({ length: 97 }, (_, i) =>
-    [Math.cos, Math.sin].map((wave) => radius * wave((Math.PI * i) / 48)),
-  );
   const spokes = [0, 1, 2].flatMap((axis) => {
     const tip = [radius * across[axis], radius * up[axis]];
     return [
       lines([-tip[0], -tip[1], ...tip], theme.text, { alpha: 0.45, dashed: true }),
-      label(
-        tip.map((value) => 1.07 * value),
-        coordinateName(axis),
-        theme.text,
-      ),
+      label(scaled(tip, 1.07), coordinateName(axis), theme.text),
     ];
   });
   return [
     regionRaster([BOWL_GRID, BOWL_GRID], box, setup.classes, regions),
     lines(seams, theme.text, { alpha: 0.3 }),
-    lines(rim.flat(), theme.text, { alpha: 0.5, width: 2 }),
+    lines(circle([0, 0], radius, 96).flat(), theme.text, { alpha: 0.5, width: 2 }),
     ...spokes,
     ...code.map((word, c) => lines([0, 0, ...camera.word(word, c)], setup.classes[c].colour, { width: 2.5 })),
   ];
+}
+
+/** The grid over input space, as f bends it. */
+function bentGrid({ setup, grid }, camera, theme) {
+  const [bent, xy] = [camera.points(grid), []];
+  for (const line of gridLines(setup.grid)) {
+    for (const i of line) xy.push(bent[2 * i], bent[2 * i + 1]);
+    xy.push(NaN, NaN);
+  }
+  return lines(xy, theme.text, { alpha: 0.25 });
 }
 
 /** Where each word has been since it was placed, and an arrow for a move by hand or by a code step. */
@@ -93,10 +109,8 @@ function trails({ node, code, edited, setup }, camera, pixel, theme) {
   return setup.classes.flatMap((style, c) => {
     const way = [...passed, code].map((words) => camera.word(words[c], c));
     const [from, to] = [camera.word(before[c], c), way.at(-1)];
-    const distance = size(minus(to, from));
-    const short = to.map(
-      (value, axis) => value - (value - from[axis]) * Math.min((15 * pixel) / distance, 1),
-    );
+    const distance = gapOf(to, from);
+    const short = towards(to, from, Math.min((15 * pixel) / distance, 1));
     return [
       lines(way.flat(), theme.background, { width: 5, alpha: 0.6 }),
       lines(way.flat(), style.colour, { width: 2.5 }),
@@ -107,35 +121,24 @@ function trails({ node, code, edited, setup }, camera, pixel, theme) {
 }
 
 /** Names beside the words: outwards if there is room, else at the least crowded side. */
-function names(spots, texts, box, theme) {
-  const taken = spots.map((at) => ({ at, half: [14 * box.pixel, 14 * box.pixel] }));
-  const overlap = (a, b) =>
-    [0, 1].reduce(
-      (area, axis) => area * Math.max(0, a.half[axis] + b.half[axis] - Math.abs(a.at[axis] - b.at[axis])),
-      1,
-    );
+function names(spots, texts, { low, high, pixel }, theme) {
+  const taken = spots.map((at) => [...at, 14 * pixel, 14 * pixel]);
+  const [gap, size] = spots.length > 14 ? [11, 13] : [18, 16];
   return spots.flatMap((spot, c) => {
-    const half = [(4 * texts[c].length + 2) * box.pixel, 8 * box.pixel];
+    const half = [(4 * texts[c].length + 2) * pixel, 8 * pixel];
+    const outwards = Math.atan2(2 * spot[1] - low[1] - high[1], 2 * spot[0] - low[0] - high[0]);
     const candidates = [0, 1, -1, 2, -2, 3, -3, 4].map((eighths) => {
-      const angle =
-        Math.atan2(2 * spot[1] - box.low[1] - box.high[1], 2 * spot[0] - box.low[0] - box.high[0]) +
-        (eighths * Math.PI) / 4;
-      const way = [Math.cos(angle), Math.sin(angle)];
-      const reach = Math.min(
-        ...way.map(
-          (value, axis) => (half[axis] + (spots.length > 14 ? 11 : 18) * box.pixel) / Math.abs(value),
-        ),
-      );
-      const at = spot.map((value, axis) =>
-        clamp(value + reach * way[axis], box.low[axis] + half[axis], box.high[axis] - half[axis]),
-      );
-      return { at, half, crowding: taken.reduce((sum, other) => sum + overlap({ at, half }, other), 0) };
+      const way = unitAt(outwards + (eighths * Math.PI) / 4);
+      const reach = Math.min(...way.map((value, axis) => (half[axis] + gap * pixel) / Math.abs(value)));
+      const within = (value, axis) => clamp(value, low[axis] + half[axis], high[axis] - half[axis]);
+      const box = [...plus(spot, way, reach).map(within), ...half];
+      return { box, crowding: sumOf(taken.map((other) => overlap(box, other))) };
     });
     const best = candidates.reduce((least, next) => (next.crowding < least.crowding - 1e-12 ? next : least));
     // A long name with no room is left out. Its marker and its handle's tip still tell the class.
     if (texts[c].length > 2 && spots.length > 9 && best.crowding > 0.6 * half[0] * half[1]) return [];
-    taken.push(best);
-    return label(taken.at(-1).at, texts[c], theme.text, { size: spots.length > 14 ? 13 : 16, bold: true });
+    taken.push(best.box);
+    return label(best.box.slice(0, 2), texts[c], theme.text, { size, bold: true });
   });
 }
 
@@ -159,14 +162,14 @@ function pushes({ setup, rows }, term, camera, pixel, look, theme) {
   return [...setup.labels.keys()].flatMap((i) => {
     if (i % stride || look.shown?.[i] === 0) return [];
     const to = [xy[2 * i], xy[2 * i + 1]];
-    const from = to.map((value, axis) => value - term.field.rows[i] * way[axis]);
+    const from = plus(to, way, -term.field.rows[i]);
     return arrow(from, to, theme.text, 0.7 * pixel, 1).map((mark) => ({ ...mark, alpha: 0.55 }));
   });
 }
 
 /** Moves the rows that are out of view onto the frame, and returns how many they are. */
 function ontoFrame(rows, { low, high }, look, isLine) {
-  const middle = [0, 1].map((axis) => (low[axis] + high[axis]) / 2);
+  const middle = middleOf([low, high]);
   let count = 0;
   for (let i = 0; i < rows.length; i += 2) {
     const [x, y] = [rows[i] - middle[0], rows[i + 1] - middle[1]];
@@ -183,26 +186,9 @@ export function codePicture(frame, camera, area, look, theme) {
   const { setup, node, code } = frame;
   const { length } = setup;
   const box = camera.box(area);
-  const marks = length === 3 ? bowl(frame, camera, theme) : cells(frame, camera, box, theme);
-  if (look.bend && length > 1) {
-    const bent = camera.points(frame.grid);
-    const xy = [];
-    for (const line of gridLines(setup.grid)) {
-      for (const i of line) xy.push(bent[2 * i], bent[2 * i + 1]);
-      xy.push(NaN, NaN);
-    }
-    marks.push(lines(xy, theme.text, { alpha: 0.25 }));
-  }
   const rows = camera.points(frame.rows, setup.labels);
   const hidden = ontoFrame(rows, box, look, length === 1);
   const pointed = pointedTerm(frame, look);
-  if (!look.flying) marks.push(...rowMarks(frame, rows, look));
-  marks.push(
-    ...(pointed
-      ? pushes(frame, pointed, camera, box.pixel, look, theme)
-      : trails(frame, camera, box.pixel, theme)),
-  );
-
   const spots = code.map((word, c) => camera.word(word, c));
   const wordSize = code.length > 14 || (code.length > 6 && area.height < 260) ? 14 : 21;
   const missing = setup.toy?.missing ?? [];
@@ -210,18 +196,21 @@ export function codePicture(frame, camera, area, look, theme) {
     ({ name }, c) =>
       name + (missing.includes(c) ? " (missing)" : "") + (node.pins.includes(c) ? " (pinned)" : ""),
   );
-  marks.push(
-    ...missing.map((c) => ring(spots[c], setup.classes[c].colour, wordSize + 15)),
-    ...spots.map((spot) => points(spot, { colour: theme.background }, 1.45 * wordSize, { alpha: 0.7 })),
-    ...spots.map((spot, c) => points(spot, setup.classes[c], wordSize, { outline: theme.text })),
-    ...names(spots, texts, box, theme),
+  const lands = look.hover?.point && camera.points(landing(frame, look.hover.point));
+  const marks = flat(
+    length === 3 ? bowl(frame, camera, theme) : cells(frame, camera, box, theme),
+    look.bend && length > 1 && bentGrid(frame, camera, theme),
+    !look.flying && rowMarks(frame, rows, look),
+    pointed
+      ? pushes(frame, pointed, camera, box.pixel, look, theme)
+      : trails(frame, camera, box.pixel, theme),
+    missing.map((c) => ring(spots[c], setup.classes[c].colour, wordSize + 15)),
+    spots.map((spot) => points(spot, { colour: theme.background }, 1.45 * wordSize, { alpha: 0.7 })),
+    spots.map((spot, c) => points(spot, setup.classes[c], wordSize, { outline: theme.text })),
+    names(spots, texts, box, theme),
+    markedRows(rows, look, theme),
+    lands && [ring(lands, theme.text), points(lands, { colour: theme.text }, 6)],
   );
-
-  marks.push(...markedRows(rows, look, theme));
-  if (look.hover?.point) {
-    const lands = camera.points(landing(frame, look.hover.point));
-    marks.push(ring(lands, theme.text), points(lands, { colour: theme.text }, 6));
-  }
   const titles = [
     [coordinateName(0)],
     [0, 1].map(coordinateName),
@@ -229,9 +218,9 @@ export function codePicture(frame, camera, area, look, theme) {
     ["projected axis 1", "projected axis 2"],
   ][Math.min(length, 4) - 1];
   const ticks = [length === 3 ? [] : undefined, length === 3 || length === 1 ? [] : undefined];
-  let caption = pointed
-    ? "The arrows show how far this weak learner pushes each point."
-    : explanation(frame, camera);
-  if (hidden) caption += ` ${counted(hidden, "point")} ${hidden > 1 ? "are" : "is"} out of view.`;
+  const caption = sentences(
+    pointed ? "The arrows show how far this weak learner pushes each point." : explanation(frame, camera),
+    hidden && `${counted(hidden, "point")} ${hidden > 1 ? "are" : "is"} out of view.`,
+  );
   return { axes: { low: box.low, high: box.high, titles, ticks }, marks, caption, rows, spots };
 }

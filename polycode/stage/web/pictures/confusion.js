@@ -2,7 +2,7 @@
 // The confusion matrix, in the order that the map suggests. Its marks are in pixels.
 
 import { modelOf } from "../core/map-chart.js";
-import { clamp, extent, grouped } from "../core/model.js";
+import { clamp, extent, flat, grouped } from "../core/model.js";
 import { labelWidth } from "../drawing/canvas.js";
 import { boxes, label, outline, rectangle } from "../drawing/marks.js";
 import { MENDED, NEUTRAL, PROOF } from "../drawing/palette.js";
@@ -13,7 +13,7 @@ import { MENDED, NEUTRAL, PROOF } from "../drawing/palette.js";
 /** @typedef {{ corner: number[], span: number }} Window Its first column and row, and how many it has. */
 
 // A cell of this many pixels has room for its name.
-export const NAMED_FROM = 11;
+const NAMED_FROM = 11;
 const [KEY, BAND, LEAST_MARK] = [26, 6, 2];
 const PERCENTS = [0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50];
 const MOST_STEPS = 5;
@@ -26,17 +26,18 @@ const strengthOf = (passed, { length }) => (length ? 0.24 + (0.62 * passed) / le
  * that about double up to the worst mistake, so that the diagonal does not drown them.
  * @param {Chart} chart
  */
-export function matrixOf({ classes, links, order, shows, families = [] }) {
+export function matrixOf(chart) {
+  const { classes, links, order, shows, families = [] } = chart;
   const placeOf = order.map(() => 0);
   order.forEach((c, place) => (placeOf[c] = place));
   const isChange = shows === "changes";
   const entries = [
     ...classes.map(({ right, secondRight = 0 }, c) => [c, c, isChange ? secondRight - right : right]),
     ...links.flatMap(({ classes: pair, counts, change }) =>
-      [0, 1].map((way) => [
+      counts.map((count, way) => [
         pair[way],
         pair[1 - way],
-        isChange ? (change?.counts[way] ?? 0) - counts[way] : counts[way],
+        isChange ? (change?.counts[way] ?? 0) - count : count,
       ]),
     ),
   ]
@@ -63,7 +64,7 @@ export function matrixOf({ classes, links, order, shows, families = [] }) {
         : { colour: one.count < 0 ? MENDED : PROOF, alpha: strengthOf(step, steps) };
     return { ...one, ...shade, shade: shade.colour + shade.alpha };
   });
-  return { placeOf, steps, blocks, cells: cells.sort((a, b) => a.alpha - b.alpha) };
+  return { chart, placeOf, steps, blocks, cells: cells.sort((a, b) => a.alpha - b.alpha) };
 }
 
 /**
@@ -72,7 +73,7 @@ export function matrixOf({ classes, links, order, shows, families = [] }) {
  * @param {number} span
  * @param {Size} area
  */
-export function frameOf({ classes, families }, span, { width, height }) {
+export function matrixFrame({ classes, families }, span, { width, height }) {
   const longest = Math.max(...[...classes, ...(families ?? [])].map(({ name }) => name.length));
   const [letters, band] = [Math.min(longest, Math.floor(width / 22), 26), families ? BAND + 2 : 0];
   const left = 12 + 6.8 * letters + band;
@@ -83,7 +84,7 @@ export function frameOf({ classes, families }, span, { width, height }) {
   // Many classes get square cells. A few get wide ones, for their numbers.
   const [across, down] =
     classes.length > 30 ? [side, side] : [Math.min(wide / span, 64), Math.min(tall / span, 44)];
-  return { letters, band, left, top, isTurned, across, down };
+  return { letters, band, left, top, isTurned, across, down, isNamed: Math.min(across, down) >= NAMED_FROM };
 }
 
 /**
@@ -112,10 +113,7 @@ function fitted(mark, room, theme) {
   const letters = [...mark.text];
   let cut = mark;
   for (let kept = Math.min(letters.length - 2, 40); kept > 1 && labelWidth(cut, theme) > room; kept--)
-    cut = {
-      ...mark,
-      text: [...letters.slice(0, kept >> 1), "…", ...letters.slice(-Math.ceil(kept / 2))].join(""),
-    };
+    cut = { ...mark, text: letters.toSpliced(kept >> 1, letters.length - kept, "…").join("") };
   return cut;
 }
 
@@ -128,24 +126,17 @@ function captionOf(chart) {
 }
 
 /**
- * @param {Chart} chart
  * @param {ReturnType<typeof matrixOf>} matrix
  * @param {Window} window
  * @param {number[]} chosen
  * @param {Size} area
  * @param {Theme} theme
  */
-export function confusionPicture(
-  chart,
-  { placeOf, steps, blocks, cells },
-  { corner, span },
-  chosen,
-  area,
-  theme,
-) {
+export function confusionPicture(matrix, { corner, span }, chosen, area, theme) {
+  const { chart, placeOf, steps, blocks, cells } = matrix;
   const { classes, order } = chart;
-  const frame = frameOf(chart, span, area);
-  const { letters, band, left, top, isTurned, across, down } = frame;
+  const frame = matrixFrame(chart, span, area);
+  const { letters, band, left, top, isTurned, across, down, isNamed } = frame;
   /** @type {(column: number, row: number) => number[]} What lies outside is moved to the edge. */
   const spot = (column, row) => [
     left + clamp(column - corner[0], 0, span) * across,
@@ -154,10 +145,7 @@ export function confusionPicture(
   /** @type {(place: number, axis: number, room?: number) => boolean} */
   const isIn = (place, axis, room = 0) =>
     place + 1 - room > corner[axis] && place + room < corner[axis] + span;
-  const [isNamed, type] = [
-    Math.min(across, down) >= NAMED_FROM,
-    Math.min(12, Math.floor(Math.min(across, down)) - 1),
-  ];
+  const type = Math.min(12, Math.floor(Math.min(across, down)) - 1);
 
   const shown = cells.filter(({ row, column }) => isIn(column, 0) && isIn(row, 1));
   // However far out one is, a mistake keeps a mark that can be seen.
@@ -165,13 +153,8 @@ export function confusionPicture(
   const shades = grouped(shown, ({ shade }) => shade).map((own) => {
     const xy = [];
     for (const { row, column } of own) {
-      const [from, to] = [spot(column, row), spot(column + 1, row + 1)];
-      xy.push(
-        from[0] - extra,
-        from[1] - extra,
-        Math.max(to[0] + extra - gap, from[0]),
-        Math.max(to[1] + extra - gap, from[1]),
-      );
+      const [[x, y], [right, bottom]] = [spot(column, row), spot(column + 1, row + 1)];
+      xy.push(x - extra, y - extra, Math.max(right + extra - gap, x), Math.max(bottom + extra - gap, y));
     }
     return boxes(xy, own[0].colour, own[0].alpha);
   });
@@ -179,9 +162,8 @@ export function confusionPicture(
     const sign = chart.shows === "changes" ? (count > 0 ? "+" : "−") : "";
     const text = sign + (Math.round(Math.abs(count)) || "<1");
     if (across <= 6 * text.length || !isIn(column, 0, 0.9) || !isIn(row, 1, 0.9)) return [];
-    return [
-      { ...label(spot(column + 0.5, row + 0.5), text, theme.text, { size: Math.min(type, 11) }), bare: true },
-    ];
+    const mark = label(spot(column + 0.5, row + 0.5), text, theme.text, { size: Math.min(type, 11) });
+    return { ...mark, bare: true };
   });
 
   /** @type {(name: string, place: number, axis: number, look: { size: number, bold?: boolean }) => any} */
@@ -189,11 +171,8 @@ export function confusionPicture(
     const [x, y] = spot(place, place);
     if (!axis && !isTurned) return fitted(label([x, 13], name, theme.text, look), across + 6, theme);
     const edge = (axis ? left : top) - band - 5;
-    const mark = label(axis ? [edge, y] : [x, edge], name, theme.text, {
-      ...look,
-      align: axis ? "right" : "left",
-    });
-    return { ...fitted(mark, edge + 4, theme), turned: !axis };
+    const [at, align] = axis ? [[edge, y], "right"] : [[x, edge], "left"];
+    return { ...fitted(label(at, name, theme.text, { ...look, align }), edge + 4, theme), turned: !axis };
   };
   const names = [0, 1].flatMap((axis) => {
     if (isNamed)
@@ -229,30 +208,20 @@ export function confusionPicture(
   });
 
   const [a, b] = chosen.map((c) => placeOf[c]);
-  const outlined =
-    chosen.length === 2
-      ? [
-          [a, b, b + 1],
-          [b, a, a + 1],
-        ]
-      : chosen.length
-        ? [[a, 0, order.length]]
-        : [];
+  /** @type {(row: number, from: number, to?: number) => any} */
+  const outlined = (row, from, to = from + 1) =>
+    isIn(row, 1) &&
+    to > corner[0] &&
+    from < corner[0] + span &&
+    outline(spot(from, row), spot(to, row + 1), theme.text, isNamed ? 2 : 1);
   const end = [left + span * across, top + span * down];
+  const key = keyMarks(steps, [left, end[1] + KEY / 2 + 2], area.width, theme);
+  const ofChosen =
+    chosen.length === 2 ? [outlined(a, b), outlined(b, a)] : chosen.length && outlined(a, 0, order.length);
   return {
     axes: { low: [0, 0], high: [1, 1], ticks: [[], []] },
     marks: [],
-    overlay: [
-      ...bands,
-      ...shades,
-      ...counts,
-      ...names,
-      ...keyMarks(steps, [left, end[1] + KEY / 2 + 2], area.width, theme),
-      outline([left, top], end, theme.faint),
-      ...outlined
-        .filter(([row, from, to]) => isIn(row, 1) && to > corner[0] && from < corner[0] + span)
-        .map(([row, from, to]) => outline(spot(from, row), spot(to, row + 1), theme.text, isNamed ? 2 : 1)),
-    ],
+    overlay: flat(bands, shades, counts, names, key, outline([left, top], end, theme.faint), ofChosen),
     caption: captionOf(chart),
     frame,
     isNamed,

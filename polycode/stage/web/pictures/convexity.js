@@ -1,5 +1,7 @@
 // Lemma 1: the difference of distances to two words, and whether it is convex in f.
 
+import { towards } from "../core/model.js";
+
 export const HALF = 3;
 const SAMPLES = 15;
 const STOPS = [0.25, 0.5, 0.75];
@@ -23,8 +25,6 @@ export const difference =
   (f) =>
     DISTANCES[distance].of(own, f) - DISTANCES[distance].of(other, f);
 
-export const between = (a, b, share) => [a[0] + share * (b[0] - a[0]), a[1] + share * (b[1] - a[1])];
-
 /** The pair of points, and the place between them, with the most `excess`. Null if none has any. */
 function worstChord(points, g, excess) {
   const values = points.map(g);
@@ -32,7 +32,7 @@ function worstChord(points, g, excess) {
   points.forEach((a, i) => {
     for (let j = 0; j < i; j++) {
       for (const share of STOPS) {
-        const found = excess(values[i], g(between(a, points[j], share)), values[j], share);
+        const found = excess(values[i], g(towards(a, points[j], share)), values[j], share);
         if (found > worst.excess) worst = { a, b: points[j], share, excess: found };
       }
     }
@@ -40,9 +40,10 @@ function worstChord(points, g, excess) {
   return worst.a ? worst : null;
 }
 
-const lattice = (count) =>
+/** So many points a side, row by row, over a square about the origin. */
+export const lattice = (count, half = 0.92 * HALF) =>
   Array.from({ length: count ** 2 }, (_, i) =>
-    [i % count, Math.floor(i / count)].map((place) => 0.92 * HALF * ((2 * place) / (count - 1) - 1)),
+    [i % count, Math.floor(i / count)].map((place) => half * ((2 * place) / (count - 1) - 1)),
   );
 
 /** A chord with g above it somewhere, which no convex function has. */

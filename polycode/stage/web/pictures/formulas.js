@@ -2,7 +2,7 @@
 // A step's formulas with its own numbers, as MathML. They hold no text from the user.
 
 import { counted, fixed } from "../core/dom.js";
-import { minus, size } from "../core/model.js";
+import { flat, gapOf } from "../core/model.js";
 
 /** @import { Frame } from "../core/part.js" */
 
@@ -11,17 +11,8 @@ const node =
   (name) =>
   (...parts) =>
     `<${name}>${parts.join("")}</${name}>`;
-const [math, row, mi, mo, mn, sub, sup, under, fraction] = [
-  "math",
-  "mrow",
-  "mi",
-  "mo",
-  "mn",
-  "msub",
-  "msup",
-  "munder",
-  "mfrac",
-].map(node);
+const [math, row, mi, mo, mn] = ["math", "mrow", "mi", "mo", "mn"].map(node);
+const [sub, sup, under, fraction] = ["msub", "msup", "munder", "mfrac"].map(node);
 const number = (/** @type {number} */ value, digits = 2) => mn(fixed(value, digits));
 const indexed = (/** @type {string} */ letter, /** @type {string} */ index) => sub(mi(letter), mi(index));
 const sum = (/** @type {string} */ index) => sub(mo("∑"), mi(index));
@@ -34,24 +25,19 @@ const WEIGHTS = row(sum("j"), indexed("α", "j"));
 const WORDS = row(sum("c"), sup(row(fence("‖"), indexed("t", "c"), fence("‖")), mn(2)));
 const ERRORS = row(mi("C"), space, sum("i"), indexed("ξ", "i"));
 const EDGE = row(sum("i"), mi("h"), of(indexed("x", "i")), space, indexed("M", "i"), mo("·"), mi("u"));
+const BEST_EDGE = row(under(mo("max"), row(mi("h"), mo(","), mi("u"))), space, mi("edge"));
+const TERM = [indexed("α", "j"), indexed("u", "j"), indexed("h", "j")].join(space);
+
+/** @type {(values: number[]) => string[]} */
+const numbers = (values) => values.map((value) => number(value));
 
 /** @param {Frame} frame */
 export const costFormula = ({ objective, total }) =>
   math(mi("J"), EQUALS, WEIGHTS, PLUS, WORDS, PLUS, ERRORS) +
-  math(
-    EQUALS,
-    /** @type {number[]} */ (objective).map((part) => number(part)).join(PLUS),
-    EQUALS,
-    number(total),
-  );
+  math(EQUALS, numbers(objective).join(PLUS), EQUALS, number(total));
 
 /** @param {number[]} values */
-const vector = (values) =>
-  of(
-    [...values.slice(0, 3).map((value) => number(value)), ...(values.length > 3 ? [mo("…")] : [])].join(
-      mo(","),
-    ),
-  );
+const vector = (values) => of(flat(numbers(values.slice(0, 3)), values.length > 3 && mo("…")).join(mo(",")));
 
 /**
  * @param {Frame} frame
@@ -72,13 +58,7 @@ export function stepFormula({ node: shown, setup, edited, training }) {
       edge: evidence.edge,
     };
   if (evidence && !edited) {
-    const best = row(
-      under(mo("max"), row(mi("h"), mo(","), mi("u"))),
-      space,
-      mi("edge"),
-      EQUALS,
-      number(evidence.edge, 4),
-    );
+    const best = row(BEST_EDGE, EQUALS, number(evidence.edge, 4));
     const isEnough = evidence.edge <= 1 + setup.tolerance;
     const proof =
       bound === null
@@ -92,9 +72,7 @@ export function stepFormula({ node: shown, setup, edited, training }) {
     };
   }
   if (kind === "code" && !edited) {
-    const moved = Math.max(
-      .../** @type {number[][]} */ (code).map((word, c) => size(minus(word, parent.code[c]))),
-    );
+    const moved = Math.max(.../** @type {number[][]} */ (code).map((word, c) => gapOf(word, parent.code[c])));
     return {
       title: "Where the words went",
       formula: math(under(mo("min"), mi("T")), space, WORDS, PLUS, ERRORS),
@@ -123,18 +101,7 @@ export function stepFormula({ node: shown, setup, edited, training }) {
   }
   return {
     title: "The embedding",
-    formula: math(
-      mi("f"),
-      of(mi("x")),
-      EQUALS,
-      sum("j"),
-      indexed("α", "j"),
-      space,
-      indexed("u", "j"),
-      space,
-      indexed("h", "j"),
-      of(mi("x")),
-    ),
+    formula: math(mi("f"), of(mi("x")), EQUALS, sum("j"), TERM, of(mi("x"))),
     text: `Each weak learner h pushes points in its direction u, with its weight α. ${
       setup.grades
         ? "A slack ξ is how far a class's lead over one with a lower grade falls short of what the point asks."

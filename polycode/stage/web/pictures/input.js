@@ -1,9 +1,9 @@
 // Input space, as a pure function of a frame and of how the user wants to look at it.
 
-import { counted, fixed, listed, shortened } from "../core/dom.js";
+import { counted, fixed, listed, sentences, shortened } from "../core/dom.js";
+import { clamp, extent, leastOf, margin, middleOf, minus, size } from "../core/model.js";
 import { boundaries, contour } from "../drawing/geometry.js";
 import { label, lines, markedRows, points, raster, regionRaster, rowMarks } from "../drawing/marks.js";
-import { clamp, extent, margin, middleOf, minus, size } from "../core/model.js";
 import { NEUTRAL, SIGNS } from "../drawing/palette.js";
 import { classesOf, learnerRaster, pointedTerm } from "./learners.js";
 
@@ -29,13 +29,8 @@ export function gridLines([width, height]) {
 }
 
 function signedRaster({ grid, box }, values, colours, full) {
-  return raster(
-    grid,
-    box,
-    colours,
-    (i) => (values[i] > 0 ? 1 : 0),
-    (i) => 0.5 * Math.min(Math.abs(values[i]) / full, 1),
-  );
+  const strength = (i) => 0.5 * Math.min(Math.abs(values[i]) / full, 1);
+  return raster(grid, box, colours, (i) => Number(values[i] > 0), strength);
 }
 
 const VIEWS = {
@@ -75,11 +70,8 @@ const VIEWS = {
     const side = (sign, marker) => {
       const rows = [...targets.keys()].filter((i) => sign * targets[i] > 0);
       const xy = rows.flatMap((i) => [setup.positions[2 * i], setup.positions[2 * i + 1]]);
-      return points(
-        xy,
-        { colour: SIGNS[(sign + 1) / 2], marker },
-        rows.map((i) => 4 + 9 * Math.sqrt(Math.abs(targets[i]) / 127)),
-      );
+      const sizes = rows.map((i) => 4 + 9 * Math.sqrt(Math.abs(targets[i]) / 127));
+      return points(xy, { colour: SIGNS[(sign + 1) / 2], marker }, sizes);
     };
     return {
       marks: [
@@ -146,10 +138,10 @@ function classNames(setup, { low, high }, { width, height }, theme) {
     const own = [...labels.keys()]
       .filter((i) => labels[i] === c)
       .map((i) => [positions[2 * i], positions[2 * i + 1]]);
-    if (!own.length) return null;
-    const middle = middleOf(own);
-    const gap = (point) => size(minus(point, middle).map((value, axis) => value / setup.units[axis]));
-    return own.reduce((best, point) => (gap(point) < gap(best) ? point : best));
+    const middle = own.length && middleOf(own);
+    return leastOf(own, (point) =>
+      size(minus(point, middle).map((value, axis) => value / setup.units[axis])),
+    );
   });
   const named = [];
   setup.middles.forEach((at, c) => {
@@ -204,8 +196,6 @@ export function inputPicture(whole, area, look, theme, views = {}) {
     marks.splice(1, 0, lines(xy, theme.text, { alpha: 0.22 }));
   }
   marks.push(...classNames(whole.setup, axes, area, theme), ...markedRows(rows, look, theme));
-  const beyond = strays
-    ? ` ${counted(strays, "point")} ${strays > 1 ? "lie" : "lies"} beyond the frame.`
-    : "";
-  return { axes, marks, rows, caption: `${note} ${caption}${beyond}`.trim() };
+  const beyond = strays && `${counted(strays, "point")} ${strays > 1 ? "lie" : "lies"} beyond the frame.`;
+  return { axes, marks, rows, caption: sentences(note, caption, beyond) };
 }

@@ -1,10 +1,10 @@
 // @ts-check
 // One weak learner as a picture: where it is large, in the colour of the class that it pushes towards.
 
-import { dot, middleOf, minus, size, termsOf } from "../core/model.js";
+import { dot, middleOf, minus, scaled, size, termsOf } from "../core/model.js";
 import { raster } from "../drawing/marks.js";
 
-/** @import { Frame, Look, StageView } from "../core/part.js" */
+/** @import { Frame, Look } from "../core/part.js" */
 /** @typedef {{ field: any, push: number[], alpha: number }} Term */
 
 /**
@@ -25,13 +25,7 @@ export function classAlong(code, vector) {
  * @param {Frame} frame
  * @param {Term} term
  */
-export const classesOf = ({ code }, { push }) =>
-  [-1, 1].map((sign) =>
-    classAlong(
-      code,
-      push.map((value) => sign * value),
-    ),
-  );
+export const classesOf = ({ code }, { push }) => [-1, 1].map((sign) => classAlong(code, scaled(push, sign)));
 
 /**
  * @param {Frame} frame
@@ -40,18 +34,13 @@ export const classesOf = ({ code }, { push }) =>
  */
 export function learnerRaster(frame, term, stride = 1, strength = 0.6) {
   const { grid, box, classes } = frame.setup;
-  const shape = /** @type {number[]} */ (grid).map((count) => (count - 1) / stride + 1);
+  const [width, height] = /** @type {number[]} */ (grid).map((count) => (count - 1) / stride + 1);
   const at = (/** @type {number} */ i) =>
-    term.field.grid[stride * (Math.floor(i / shape[0]) * grid[0] + (i % shape[0]))];
+    term.field.grid[stride * (Math.floor(i / width) * grid[0] + (i % width))];
   const colours = classesOf(frame, term).map((c) => classes[c].colour);
-  const side = (/** @type {number} */ i) => (at(i) > 0 ? 1 : 0);
-  return raster(
-    /** @type {any} */ (shape),
-    box,
-    colours,
-    side,
-    (/** @type {number} */ i) => (strength * Math.abs(at(i))) / 32767,
-  );
+  const side = (/** @type {number} */ i) => Number(at(i) > 0);
+  const alpha = (/** @type {number} */ i) => (strength * Math.abs(at(i))) / 32767;
+  return raster([width, height], box, colours, side, alpha);
 }
 
 /** @type {(frame: Frame, look: Look) => Term | false | undefined} The one whose thumbnail is pointed at. */
@@ -71,12 +60,3 @@ export function termsToShow(frame, room) {
   const chosen = /** @type {Term[]} */ (terms).sort((a, b) => rank(b) - rank(a)).slice(0, room);
   return { terms: chosen.sort((a, b) => a.field.id - b.field.id), count, added };
 }
-
-/**
- * The way that it pushes, as it looks on the screen, with y upwards. Its length is at most 1.
- * @param {StageView} stage
- * @param {Term} term
- * @returns {number[]}
- */
-export const directionOf = ({ camera }, { push }) =>
-  [...camera.points(push)].map((value) => value / size(push));

@@ -1,11 +1,11 @@
 // Lemma 1 as two pictures: the plane of f, and the difference of distances along one chord.
 
 import { fixed } from "../core/dom.js";
+import { extent, flat, towards } from "../core/model.js";
 import { contour } from "../drawing/geometry.js";
-import { extent } from "../core/model.js";
-import { between, chordOutOfSet, chordUnderFunction, difference, HALF } from "./convexity.js";
 import { label, lines, points, raster } from "../drawing/marks.js";
 import { FIRST_CLASSES, PROOF, SIGNS } from "../drawing/palette.js";
+import { chordOutOfSet, chordUnderFunction, difference, HALF, lattice } from "./convexity.js";
 
 const GRID = [161, 161];
 const BOX = { low: [-HALF, -HALF], high: [HALF, HALF] };
@@ -36,21 +36,21 @@ function verdicts(distance, underFunction, outOfSet, isEmpty, tests) {
 
 export function lemmaPictures({ distance, words, margin, tests }, theme) {
   const g = difference(distance, words);
-  const at = (i) =>
-    [i % GRID[0], Math.floor(i / GRID[0])].map((place) => HALF * ((2 * place) / (GRID[0] - 1) - 1));
-  const values = Float64Array.from({ length: GRID[0] * GRID[1] }, (_, i) => g(at(i)));
+  const values = lattice(GRID[0], HALF).map(g);
   const [least, most] = extent(values);
   const reach = Math.max(-least, most, 1e-9);
   const [underFunction, outOfSet] = [chordUnderFunction(g), chordOutOfSet(g, margin)];
   const proof = tests === "set" ? outOfSet : underFunction;
   const { a, b, share } = proof ?? { a: [-2.5, -1.5], b: [2.5, 2] };
   const colour = proof ? PROOF : theme.text;
+  const along = (share) => [share, g(towards(a, b, share))];
+  const failure = (at) => points(at, { colour, marker: "diamond" }, 12);
 
   const plane = {
     axes: { ...BOX, titles: ["f₁", "f₂"] },
     caption:
       "A point that f carries into the blue area meets its margin. Elsewhere, darker means a larger g.",
-    marks: [
+    marks: flat(
       raster(
         GRID,
         BOX,
@@ -58,45 +58,35 @@ export function lemmaPictures({ distance, words, margin, tests }, theme) {
         (i) => (values[i] <= -margin ? 0 : 1),
         (i) => (values[i] <= -margin ? 0.35 : (0.3 * (values[i] + margin)) / (reach + margin)),
       ),
-      ...[-3, -2, -1, 0, 1, 2, 3].map((n) =>
+      [-3, -2, -1, 0, 1, 2, 3].map((n) =>
         lines(contour(values, (n * reach) / 3.7 + 1e-9, GRID, BOX), theme.text, { width: 0.6, alpha: 0.35 }),
       ),
       lines(contour(values, -margin, GRID, BOX), WORDS[0].colour, { width: 2 }),
       lines([...a, ...b], colour, { width: 2, dashed: !proof }),
       points([...a, ...b], { colour }, 8),
       label([a[0], a[1] + (a[1] > 0 ? -0.22 : 0.22)], "start", colour),
-      ...(proof ? [points(between(a, b, share), { colour, marker: "diamond" }, 12)] : []),
-      ...words.flatMap((word, c) => [
+      proof && failure(towards(a, b, share)),
+      words.map((word, c) => [
         points(word, WORDS[c], 19, { outline: theme.text }),
         label([word[0], word[1] - 0.32], WORDS[c].name, theme.text, { size: 16, bold: true }),
       ]),
-    ],
+    ),
   };
 
-  const curve = Array.from({ length: 201 }, (_, i) => [i / 200, g(between(a, b, i / 200))]);
+  const curve = Array.from({ length: 201 }, (_, i) => along(i / 200));
   const [low, high] = extent([...curve.map(([, value]) => value), -margin]);
   const room = 0.15 * (high - low) || 1;
   const profile = {
-    axes: {
-      low: [-0.1, low - 1.5 * room],
-      high: [1.02, high + room],
-      titles: ["along the chord", "g"],
-    },
+    axes: { low: [-0.1, low - 1.5 * room], high: [1.02, high + room], titles: ["along the chord", "g"] },
     caption: "The solid curve is g along the chord. If g is convex, it never rises above the dashed line.",
-    marks: [
+    marks: flat(
       lines([-0.1, -margin, 1.02, -margin], WORDS[0].colour, { width: 2 }),
-
-      lines([...curve[0], ...curve.at(-1)], theme.text, { dashed: true }),
+      lines([...along(0), ...along(1)], theme.text, { dashed: true }),
       lines(curve.flat(), colour, { width: 2.5 }),
-      points([...curve[0], ...curve.at(-1)], { colour }, 8),
-      ...(proof ? [points([share, g(between(a, b, share))], { colour, marker: "diamond" }, 12)] : []),
-    ],
+      points([...along(0), ...along(1)], { colour }, 8),
+      proof && failure(along(share)),
+    ),
   };
-  return {
-    plane,
-    profile,
-    proof,
-    underFunction,
-    ...verdicts(distance, underFunction, outOfSet, least > -margin, tests),
-  };
+  const said = verdicts(distance, underFunction, outOfSet, least > -margin, tests);
+  return { plane, profile, proof, underFunction, ...said };
 }

@@ -1,9 +1,10 @@
 // @ts-check
 // The names on the map, in pixels. Each takes a place that is free, in order of importance.
 
-import { shortened } from "../core/dom.js";
-import { clamp } from "../core/model.js";
+import { rgbOf, shortened } from "../core/dom.js";
+import { clamp, scaled, towards, unitAt } from "../core/model.js";
 import { labelWidth } from "../drawing/canvas.js";
+import { overlap } from "../drawing/geometry.js";
 import { label } from "../drawing/marks.js";
 
 /** @import { MapFamily } from "../core/messages.js" */
@@ -21,13 +22,7 @@ const SIDES = [
   [0.6, 1],
 ];
 // A spiral that fills the unit disc evenly, from the middle outwards.
-const AROUND = Array.from({ length: 60 }, (_, i) =>
-  [Math.cos(2.4 * i), Math.sin(2.4 * i)].map((way) => way * Math.sqrt(i / 60)),
-);
-
-/** @type {(a: number[], b: number[]) => number} How deeply two boxes reach into each other, as an area. */
-export const overlap = (a, b) =>
-  Math.max(a[2] + b[2] - Math.abs(a[0] - b[0]), 0) * Math.max(a[3] + b[3] - Math.abs(a[1] - b[1]), 0);
+const AROUND = Array.from({ length: 60 }, (_, i) => scaled(unitAt(2.4 * i), Math.sqrt(i / 60)));
 
 /** What is taken of a picture. A box is its centre, and half its width and height. */
 export class Room {
@@ -80,25 +75,27 @@ export class Room {
   }
 }
 
+/** @type {(mark: ReturnType<typeof label>, at: number[], room: Room, theme: Theme) => object} It cannot move. */
+export function callout(mark, at, room, theme) {
+  const box = [...at, labelWidth(mark, theme) / 2, 0.6 * mark.size];
+  room.take(box);
+  return { ...mark, at, box };
+}
+
 /**
- * A class's name beside its word. Unless it `isNeeded`, it gives way to what is there.
+ * A class's name, so many pixels `clear` of its word. Unless it `isNeeded`, it gives way to what is there.
  * @param {string} name
  * @param {number[]} spot
- * @param {{ size: number, wordSize: number, bold: boolean, isNeeded: boolean }} look
+ * @param {{ size: number, clear: number, bold: boolean, isNeeded: boolean }} look
  * @param {Room} room
  * @param {Theme} theme
  */
-export function className(name, [x, y], { size, wordSize, bold, isNeeded }, room, theme) {
+export function className(name, [x, y], { size, clear, bold, isNeeded }, room, theme) {
   const mark = label([x, y], shortened(name, 28), theme.text, { size, bold });
   const [across, up] = [labelWidth(mark, theme) / 2, 0.6 * size];
   let [best, least] = [[x, y], Infinity];
   for (const [dx, dy] of SIDES) {
-    const box = room.boxWithin(
-      x + dx * (across + wordSize / 2 + 2),
-      y + dy * (up + wordSize / 2 + 2),
-      across,
-      up,
-    );
+    const box = room.boxWithin(x + dx * (across + clear), y + dy * (up + clear), across, up);
     const crowding = room.crowding(box);
     if (crowding < least) [best, least] = [box, crowding];
     if (least === 0) break;
@@ -106,17 +103,6 @@ export function className(name, [x, y], { size, wordSize, bold, isNeeded }, room
   if (least > 0 && !isNeeded) return [];
   room.take(best);
   return [{ ...mark, at: best.slice(0, 2), box: best }];
-}
-
-/**
- * A family's colour, drawn towards that of text so that it reads well in either theme.
- * @param {string} colour
- * @param {Theme} theme
- */
-function inkOf(colour, theme) {
-  const text = theme.text.match(/[\d.]+/g) ?? [];
-  const own = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
-  return `rgb(${own.map((value, i) => Math.round(0.58 * value + 0.42 * Number(text[i])))})`;
 }
 
 /**
@@ -129,7 +115,8 @@ function inkOf(colour, theme) {
  * @param {Theme} theme
  */
 export function familyName({ name, colour }, [x, y], { size, most, roam, isHome }, { names, words }, theme) {
-  const ink = inkOf(colour, theme);
+  // Drawn towards the colour of text, it reads well in either theme.
+  const ink = `rgb(${towards(rgbOf(colour), rgbOf(theme.text), 0.42).map(Math.round)})`;
   const all = name.split(", ").map((part) => label([x, y], shortened(part, 20), ink, { size, bold: true }));
   for (let count = Math.min(all.length, most); count > 0; count--) {
     const parts = all.slice(0, count);

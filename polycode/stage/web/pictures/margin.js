@@ -1,7 +1,8 @@
 // The histogram of the training rows' margins, stacked by class.
 
-import { lines, rectangle } from "../drawing/marks.js";
 import { clamp, TIE } from "../core/model.js";
+import { tickText } from "../drawing/axes.js";
+import { lines, rectangle } from "../drawing/marks.js";
 
 const [LOW, HIGH, BINS] = [-2, 4, 24];
 
@@ -30,7 +31,7 @@ export function marginPicture({ setup, margins, training }, theme) {
       low: [LOW - 0.1, -0.3 * top],
       high: [HIGH + 0.1, top],
       titles: ["Margin"],
-      ticks: [[-1, 0, 1, 2].map((value) => [value, String(value).replace("-", "−")]), []],
+      ticks: [[-1, 0, 1, 2].map((value) => [value, tickText(value)]), []],
     },
     marks: [
       ...bars,

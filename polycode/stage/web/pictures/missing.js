@@ -1,6 +1,9 @@
 // Input space with a missing class: filled contours of confidence in it, centres, and Bayes's answer.
 
-import { boundaries, cell, closed, contour } from "../drawing/geometry.js";
+import { listed, shortened } from "../core/dom.js";
+import { affine, extent, flat, margin } from "../core/model.js";
+import { tickText } from "../drawing/axes.js";
+import { boundaries, cell, circle, closed, contour, widened } from "../drawing/geometry.js";
 import {
   label,
   lines,
@@ -11,8 +14,6 @@ import {
   regionRaster,
   rowMarks,
 } from "../drawing/marks.js";
-import { affine, extent, margin } from "../core/model.js";
-import { listed, shortened } from "../core/dom.js";
 
 // Bands are filled on a grid this many times finer than f's, so that their edges are sharp.
 const FINER = 3;
@@ -70,9 +71,7 @@ export function colourScale({ classes, toy }, step, { width }, theme) {
     outline([left, top], [right, top + 10], theme.faint),
     lines([left + BANDS * cell, top - 2, left + BANDS * cell, top + 12], theme.text, { width: 2 }),
     ...[-3, 0, 3].map((n) =>
-      label([left + (n + BANDS) * cell, top + 19], String(n * step).replace("-", "−"), theme.text, {
-        size: 11,
-      }),
+      label([left + (n + BANDS) * cell, top + 19], tickText(n * step), theme.text, { size: 11 }),
     ),
   ];
 }
@@ -101,10 +100,7 @@ export function missingView(frame, look, theme) {
 
   const found = confidence(frame);
   const step = look.bandWidth;
-  const levels = [0, 1, -1, 2, -2, 3, -3].map((n) => ({
-    level: n * step,
-    xy: contour(found.values, n * step, grid, box),
-  }));
+  const levels = [0, 1, -1, 2, -2, 3, -3].map((n) => contour(found.values, n * step, grid, box));
   const named = (some) => listed(some.map((c) => classes[c].name));
   const absent = toy.missing.filter((c) => !present.has(c));
   const tie = present.has(-1) && toy.missing.length > 1 ? " Where nothing wins, they tie." : "";
@@ -112,7 +108,7 @@ export function missingView(frame, look, theme) {
   return {
     marks: [
       bands(setup, found, step),
-      ...levels.map(({ xy }) => lines(xy, theme.text, { width: 0.6, alpha: 0.3 })),
+      ...levels.map((xy) => lines(xy, theme.text, { width: 0.6, alpha: 0.3 })),
       ...drawn,
     ],
     caption: absent.length
@@ -123,31 +119,25 @@ export function missingView(frame, look, theme) {
 
 /** The centres, the circle that counts as near a missing one, and the clicked row's spokes. */
 export function centreMarks({ classes, toy, grades, positions }, centres, { picked, panel }, theme, pixel) {
-  const circle = ([x, y]) =>
-    Array.from({ length: 73 }, (_, i) => [
-      x + toy.radius * Math.cos((Math.PI * i) / 36),
-      y + toy.radius * Math.sin((Math.PI * i) / 36),
-    ]).flat();
   const from = positions.subarray(2 * picked, 2 * picked + 2);
-  return [
-    ...toy.missing.map((c) => lines(circle(centres[c]), classes[c].colour, { width: 1.6, dashed: true })),
-    ...centres.flatMap((centre, c) => [
-      ...(panel === "oneRow" && grades[picked][c]
-        ? [lines([...from, ...centre], theme.text, { width: grades[picked][c], alpha: 0.55 })]
-        : []),
+  const near = (c) => circle(centres[c], toy.radius, 72).flat();
+  const given = panel === "oneRow" ? grades[picked] : [];
+  return flat(
+    toy.missing.map((c) => lines(near(c), classes[c].colour, { width: 1.6, dashed: true })),
+    centres.map((centre, c) => [
+      given[c] && lines([...from, ...centre], theme.text, { width: given[c], alpha: 0.55 }),
       points(centre, { colour: theme.background }, 23, { outline: classes[c].colour }),
       label([centre[0], centre[1] - pixel], classes[c].name, theme.text, { size: 14, bold: true }),
     ]),
-  ];
+  );
 }
 
 /** With equal noise in every class, the best possible regions are those of the nearest centre. */
 export function bayesMarks({ box }, centres, theme) {
-  const beyond = { low: box.low.map((value) => value - 1), high: box.high.map((value) => value + 1) };
   const edges = new Map();
   // Two cells share each edge, and dashes drawn from both ends would fill each other in.
   centres.forEach((_, c) => {
-    const xy = closed(cell(affine(centres, "euclidean"), c, 0, beyond));
+    const xy = closed(cell(affine(centres, "euclidean"), c, 0, widened(box, 1)));
     for (let i = 0; i < xy.length - 4; i += 2) {
       const middle = [0, 1].map((axis) => Math.round(500 * (xy[i + axis] + xy[i + 2 + axis])));
       edges.set(middle.join(), [...xy.slice(i, i + 4), NaN, NaN]);

@@ -2,6 +2,7 @@
 // A classic method's regions on the same points, and what is said about them.
 
 import { listed, percent } from "../core/dom.js";
+import { leastOf } from "../core/model.js";
 import { boundariesByLead, contour, hatching } from "../drawing/geometry.js";
 import { lines, regionRaster, rowMarks } from "../drawing/marks.js";
 import { inputPicture } from "./input.js";
@@ -113,8 +114,8 @@ function masking(rival, setup) {
     name: setup.classes[c].name,
     won: 1 - shareWrong(rival, setup, (i) => setup.labels[i] === c),
   }));
-  if (!silent.length) return "";
-  const worst = silent.reduce((least, next) => (next.won < least.won ? next : least));
+  const worst = leastOf(silent, ({ won }) => won) ?? silent[0];
+  if (!worst) return "";
   const names = listed(silent.map(({ name }) => name));
   const cause =
     silent.length > 1

@@ -107,20 +107,17 @@ export function timelinePicture({ run, player, frame, theme }, { width, height }
   const curveOf = (/** @type {(typeof curves)[0]} */ curve) =>
     curve.branch.path.flatMap(({ total }, i) => [curve.places[i], heightOf(total)]);
   const [own, here] = [curveOf({ branch, places }), places[player.index]];
+  const write = (/** @type {number[]} */ at, /** @type {string} */ text, /** @type {string} */ align) =>
+    label(at, text, theme.text, { size: 11, align, alpha: 0.75 });
   const marks = [
     ...bands.map(({ turn, from, to }) =>
       rectangle([from, bottom], [to, top], STEP_COLOURS[turn], turn === "code" ? 0.3 : 0.16),
     ),
     ...bands.flatMap(({ turn, from, to }) => {
       const name = NAMES[turn].find((text) => (to - from) / pixel > 6 * text.length + 12);
-      const style = { size: 11, align: "right", alpha: 0.75 };
-      return name ? [label([to - 6 * pixel, 0.98], name, theme.text, style)] : [];
+      return name ? write([to - 6 * pixel, 0.98], name, "right") : [];
     }),
-    label([6 * pixel, 0.02], "Cost at each step", theme.text, {
-      size: 11,
-      align: "left",
-      alpha: 0.75,
-    }),
+    write([6 * pixel, 0.02], "Cost at each step", "left"),
     ...curves
       .filter((curve) => curve.branch !== branch)
       .map((curve) => lines(curveOf(curve), theme.text, { width: 1.3, alpha: 0.55, dashed: true })),

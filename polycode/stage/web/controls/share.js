@@ -1,9 +1,12 @@
-// The Share menu: the step on show as a link or a slide, and the run as a page.
+// The Share menu: the step on show as a link or a slide, the run as a page, and the scene as a file.
 
-import { download, setText } from "../core/dom.js";
+import { copySelection, download, setText } from "../core/dom.js";
 import { bytesOf } from "../core/wire.js";
 
-export class Files {
+// One byte past the server's limit, which it then refuses without our sending more.
+const MOST_BYTES = 30_000_001;
+
+export class Share {
   constructor(stage) {
     this.stage = stage;
     const { ui } = stage;
@@ -13,10 +16,8 @@ export class Files {
     };
     ui.slide.onclick = () => {
       const { show, duals, bend, revealed = false, panel = "", rival } = stage.look;
-      stage.command("slide", {
-        look: { show, duals, bend, revealed, panel, rival },
-        showsMaths: !ui.maths.hidden,
-      });
+      const look = { show, duals, bend, revealed, panel, rival };
+      stage.command("slide", { look, showsMaths: !ui.maths.hidden });
     };
     ui.share.ontoggle = () => {
       ui.link.value = "";
@@ -25,9 +26,20 @@ export class Files {
     ui.link.onfocus = () => ui.link.select();
     ui.copy.onclick = () => {
       ui.link.select();
-      // The newer way to copy needs HTTPS, which a classroom's server does not have.
-      setText(ui.copy, document.execCommand("copy") ? "Copied" : "Copy");
+      copySelection(ui.copy);
     };
+    // Only some layouts have scene files.
+    ui.save?.addEventListener("click", () => stage.command("save"));
+    ui.open?.addEventListener("click", () => ui.file.click());
+    ui.file?.addEventListener("change", () => this.open(ui.file.files[0]));
+  }
+
+  async open(file) {
+    if (!file) return;
+    const bytes = new Uint8Array(await file.slice(0, MOST_BYTES).arrayBuffer());
+    this.stage.ui.file.value = "";
+    // One character for each byte: the server works out the encoding.
+    this.stage.command("open", { bytes: Array.from(bytes, (byte) => String.fromCharCode(byte)).join("") });
   }
 
   obey(event) {
