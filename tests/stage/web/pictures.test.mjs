@@ -2,9 +2,13 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { csvOf } from "../../../polycode/stage/web/core/csv.js";
-import { claimsOf } from "../../../polycode/stage/web/core/map-chart.js";
-import { distanceToSegment, isInside } from "../../../polycode/stage/web/drawing/geometry.js";
+import { claimsOf, ratesOf } from "../../../polycode/stage/web/core/map-chart.js";
+import { plus } from "../../../polycode/stage/web/core/model.js";
+import { distanceToSegment, isInside, overlap } from "../../../polycode/stage/web/drawing/geometry.js";
+import { mapPicture } from "../../../polycode/stage/web/pictures/class-map.js";
+import { lattice } from "../../../polycode/stage/web/pictures/convexity.js";
 import { classAlong } from "../../../polycode/stage/web/pictures/learners.js";
+import { geometryOf } from "../../../polycode/stage/web/pictures/map-cells.js";
 import { heightScale, turnOf } from "../../../polycode/stage/web/pictures/timeline.js";
 
 test("the timeline keeps the order of costs, and gives room to a long, slow descent", () => {
@@ -81,4 +85,39 @@ test("a class's claims are its column of the confusion matrix", () => {
     classes.map((_, c) => claimsOf({ classes, links }, c)),
     [8, 10, 4],
   );
+});
+
+test("with several labels a row, a class's figures are not called recall and precision", () => {
+  const classes = [
+    { right: 6, count: 8 },
+    { right: 0, count: 4 },
+  ];
+  const links = [{ classes: [0, 1], counts: [2, 4] }];
+  const [plain, graded] = [false, true].map((graded) => ratesOf({ classes, links, graded }));
+  assert.deepEqual([plain.name, plain.of(0)], ["recall and precision", [0.75, 0.6]]);
+  assert.doesNotMatch(graded.name, /recall|precision/);
+  assert.deepEqual(graded.of(0), [0.75]);
+});
+
+test("wherever a row lies, no name on the map covers the number of its question", () => {
+  const ruler = { measureText: (text) => ({ width: 8 * text.length }) };
+  globalThis.document = { fonts: {}, createElement: () => ({ append() {}, getContext: () => ruler }) };
+  const classes = [-1, 1].map((x) => ({
+    name: `at ${x}`,
+    word: [x, 0],
+    colour: "#000000",
+    marker: "circle",
+  }));
+  const chart = { classes, rows: [], links: [] };
+  const subject = { chart, geometry: geometryOf(chart), view: { centre: [0, 0], zoom: 1 }, choice: {} };
+  for (const at of lattice(9, 0.3)) {
+    const questions = [{ asked: 3, at: plus(at, classes[0].word) }];
+    const { overlay } = mapPicture({ ...subject, questions }, { width: 600, height: 400 }, {});
+    const number = overlay.at(-1);
+    assert.equal(number.text, "3");
+    assert.deepEqual(
+      overlay.slice(0, 2).map(({ box }) => overlap(box, number.box)),
+      [0, 0],
+    );
+  }
 });

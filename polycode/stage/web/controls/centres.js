@@ -26,14 +26,8 @@ export class Centres {
     );
     for (const handle of this.handles) handle.classList.add("pc-edit");
     stage.plots.input.area.append(...this.handles);
-    this.boxes = classes.map(({ name }) =>
-      element("input", {
-        type: "checkbox",
-        ariaLabel: `${name} is missing`,
-        disabled: !stage.hasServer,
-        onchange: () => this.sendMissing(),
-      }),
-    );
+    const box = { type: "checkbox", disabled: !stage.hasServer, onchange: () => this.sendMissing() };
+    this.boxes = classes.map(({ name }) => element("input", { ...box, ariaLabel: `${name} is missing` }));
     const title = "A missing class has no training points";
     stage.ui.chips.replaceChildren(
       ...classes.map((style, c) => element("label", { title }, this.boxes[c], swatch(style), style.name)),

@@ -138,6 +138,7 @@ function familyPanel(map, { name, members }) {
   const wrong = own.filter(isWrong);
   const within = wrong.filter((row) => kin.has(row.predicted));
   const record = `${capital(modelOf(chart))} got ${commas(wrong.length)} of their ${counted(own.length, rowNoun(chart))} wrong, and ${commas(within.length)} of those mistakes stay within the family.`;
+  const size = `This family has ${members.length} ${members.length === 1 ? "class" : "classes"}.`;
   // A slide holds only a sample of the rows.
   const isCounted = own.length && chart.rest;
   const rates = own.length && ratesOf(chart);
@@ -150,10 +151,7 @@ function familyPanel(map, { name, members }) {
     );
   return [
     title(name),
-    paragraph(
-      `This family has ${members.length} ${members.length === 1 ? "class" : "classes"}. `,
-      isCounted && record,
-    ),
+    paragraph(sentences(size, isCounted && record)),
     rates && heading(`Its classes, with ${rates.name}`),
     chart.order.filter((c) => kin.has(c)).map(line),
   ];

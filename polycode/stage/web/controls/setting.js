@@ -10,7 +10,7 @@ export class SettingControl {
 
   /**
    * @param {ControlMessage} control
-   * @param {(place: number) => void} choose It gets a place in the choices that are on show.
+   * @param {(place: number, values: object) => void} choose It gets the choice's place, and its value by name.
    * @param {"input" | "change"} event With "change", a slider chooses only when it is let go.
    */
   constructor(control, choose, event = "input") {
@@ -31,7 +31,7 @@ export class SettingControl {
     };
     this.input.addEventListener(event, () => {
       this.#isHeld = false;
-      choose(this.control.chosen);
+      choose(this.control.chosen, { [this.control.name]: this.value });
     });
     // A slider that is brought back to where it was reports no change.
     this.input.onpointerup = () => (this.#isHeld = false);

@@ -2,10 +2,9 @@
 // The map with rows to predict. If a class has no rows, dragging its word describes it anew.
 
 import { element, setText } from "../core/dom.js";
-import { flat, plus, scaled, unitAt } from "../core/model.js";
 import { View } from "../core/view.js";
-import { arrow, label, lines, points, ring } from "../drawing/marks.js";
-import { mapPicture, widestPixel } from "../pictures/class-map.js";
+import { lines, points, ring } from "../drawing/marks.js";
+import { mapPicture } from "../pictures/class-map.js";
 import { geometryOf } from "../pictures/map-cells.js";
 import { pointHandle } from "./handle.js";
 
@@ -87,25 +86,6 @@ export class UnseenMap extends View {
     this.changed();
   }
 
-  /**
-   * Rings around the rows that are like no class, and numbers for those that are asked about.
-   * @param {UnseenMessage["rows"]} rows
-   */
-  #rowMarks(rows) {
-    const [{ text }, pixel] = [this.theme, widestPixel(this.frame, this.plot) / this.view.zoom];
-    const strays = rows.filter((row) => row.isStray).flatMap((row) => row.at);
-    const marks = [ring(strays, text, 12)];
-    const callouts = [];
-    for (const { at, asked } of rows) {
-      if (!asked) continue;
-      // Such rows are often neighbours, so each number comes from a side of its own.
-      const way = scaled(unitAt((Math.PI / 4) * (1 - 2 * asked)), pixel);
-      marks.push(...arrow(plus(at, way, 24), plus(at, way, 4), text, pixel, 1.5));
-      callouts.push(label(plus(at, way, 33), String(asked), text, { size: 15, bold: true }));
-    }
-    return { marks, callouts };
-  }
-
   draw() {
     if (!this.plot.isVisible || !this.chart) return;
     const { theme, word, held, view } = this;
@@ -121,13 +101,21 @@ export class UnseenMap extends View {
     const { cells, bounds } = geometryOf({ ...chart, rows: [] });
     const geometry = { ...this.frame, cells, bounds };
     // The rows' places are those of the last answer, so they fade while the word is on its way.
-    const [{ marks, callouts }, rest] = held ? [this.#rowMarks([]), 0.2] : [this.#rowMarks(chart.rows), 0.7];
-    const picture = mapPicture({ chart, geometry, view, choice, rest, ring: 14, callouts }, this.plot, theme);
+    /** @type {[UnseenMessage["rows"], number]} */
+    const [rows, rest] = held ? [[], 0.2] : [chart.rows, 0.7];
+    const questions = rows.filter((row) => row.asked);
+    const strays = rows.filter((row) => row.isStray).flatMap((row) => row.at);
+    const picture = mapPicture(
+      { chart, geometry, view, choice, rest, ring: 14, questions },
+      this.plot,
+      theme,
+    );
+    picture.marks.push(ring(strays, theme.text, 12));
     if (start && !held) {
       const trail = lines([...start, ...word], theme.text, { width: 1.5, dashed: true });
-      marks.push(trail, points(start, classes[target], 11, { hollow: true }));
+      picture.marks.push(trail, points(start, classes[target], 11, { hollow: true }));
     }
-    picture.marks.push(...flat(marks, word && ring(word, theme.text, picture.wordSize + 13)));
+    if (word) picture.marks.push(ring(word, theme.text, picture.wordSize + 13));
     this.pictures = { map: picture };
     this.plot.draw(picture, theme);
     if (word) /** @type {any} */ (this.plot).place(this.handle, word);

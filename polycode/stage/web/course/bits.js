@@ -1,7 +1,7 @@
 // @ts-check
 // A received code word whose bits can be flipped, over the words that it is compared with.
 
-import { element, partsOf, setText } from "../core/dom.js";
+import { element, partsOf, setChildren, setText } from "../core/dom.js";
 
 /** @import { BoardMessage, BoardRow } from "../core/messages.js" */
 
@@ -38,7 +38,7 @@ export class BitBoard {
         element("button", { title: `Flip bit ${bit + 1}`, onclick: () => this.flip(bit) }),
       );
       const cells = this.#buttons.map((button) => element("td", {}, button));
-      ui.received.replaceChildren(ui.received.firstChild, ...cells, element("td"));
+      setChildren(ui.received, ui.received.firstChild, cells, element("td"));
     }
     this.#buttons.forEach((button, bit) => {
       setText(button, signed(received[bit]));
@@ -50,9 +50,8 @@ export class BitBoard {
     ui.about.hidden = ui.board.hidden = !sent.length;
     ui.aboutWords.hidden = !rows.length;
     const counts = rows.map(({ word }) => word.filter((sign, bit) => sign !== received[bit]).length);
-    ui.words.replaceChildren(
-      ...counts.map((count, c) => line(rows[c], received, count, count === Math.min(...counts))),
-    );
+    const least = Math.min(...counts);
+    ui.words.replaceChildren(...rows.map((row, c) => line(row, received, counts[c], counts[c] === least)));
   }
 }
 

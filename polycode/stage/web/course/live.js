@@ -106,16 +106,10 @@ export class LiveLesson {
  * @returns {Scene}
  */
 function liveStage(parent, { layout, mode, control }, ask, report, presenting) {
-  /** @type {SettingControl | null} */
-  const setting = control && new SettingControl(control, choose, "change");
   const stage = new Stage(parent, answer, LAYOUTS[layout]);
   stage.setMode({ ...mode, presenting });
-
-  /** @param {number} place */
-  function choose(place) {
-    const { name, choices } = /** @type {SettingControl} */ (setting).control;
-    stage.command("settings", { values: { [name]: choices[place].value } });
-  }
+  const setting =
+    control && new SettingControl(control, (_, values) => stage.command("settings", { values }), "change");
 
   /** @param {Messages.Request} request */
   async function answer(request) {

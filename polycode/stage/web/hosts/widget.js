@@ -83,10 +83,7 @@ export function render({ model, el }) {
   /** @param {Answer} answer */
   function begin({ mode, controls }) {
     settings = controls.map(
-      (control, i) =>
-        new SettingControl(control, (place) =>
-          stage.command("settings", { values: { [control.name]: settings[i].control.choices[place].value } }),
-        ),
+      (one) => new SettingControl(one, (_, values) => stage.command("settings", { values })),
     );
     stage.root.prepend(element("div", { className: "pc-settings" }, ...settings.map(({ root }) => root)));
     waiting.remove();

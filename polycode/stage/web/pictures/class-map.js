@@ -10,15 +10,15 @@ import { closed, overlap } from "../drawing/geometry.js";
 import { boxes, lines, points, polygons, ring } from "../drawing/marks.js";
 import { MENDED, PROOF } from "../drawing/palette.js";
 import { apartOf, medianOf } from "./map-cells.js";
-import { callout, className, familyName, Room } from "./map-names.js";
+import { className, familyName, questionMarks, Room } from "./map-names.js";
 
 /** @import { Chart, Choice, Row } from "../core/map-chart.js" */
-/** @import { MapLink } from "../core/messages.js" */
+/** @import { MapLink, UnseenRow } from "../core/messages.js" */
 /** @import { Size, Theme } from "../core/part.js" */
 
 /**
- * What is to be shown. `rest` is the opacity of the rows that a choice is not about. `callouts` are
- * labels, at points of the map, that no name may cover. A chosen class's name leaves room for a `ring`.
+ * What is to be shown. `rest` is the opacity of the rows that a choice is not about. A chosen class's
+ * name leaves room for a `ring`. `questions` are the rows that the user is asked about.
  * @typedef {object} Subject
  * @property {Chart} chart
  * @property {ReturnType<typeof import("./map-cells.js").geometryOf>} geometry
@@ -26,7 +26,7 @@ import { callout, className, familyName, Room } from "./map-names.js";
  * @property {Choice} choice
  * @property {number} [rest]
  * @property {number} [ring]
- * @property {Array<ReturnType<typeof import("../drawing/marks.js").label>>} [callouts]
+ * @property {UnseenRow[]} [questions]
  */
 
 /** @typedef {ReturnType<typeof sightOf>} Sight */
@@ -237,13 +237,13 @@ function wantedNames({ chart, chosen, kin }, links) {
  * @param {number[][]} wanted
  */
 function nameLayer(sight, [first, next]) {
-  const { chart, geometry, spots, spotOf, apart, wordSize, area, theme, ring = 0 } = sight;
+  const { chart, geometry, spots, spotOf, apart, wordSize, area, theme, ring = 0, questions = [] } = sight;
   const [{ classes, families = [] }, { rowsIn, familyOf, reach, gap }] = [chart, geometry];
   const [words, names] = [new Room(area), new Room(area)];
   const inView = [...classes.keys()].filter((c) => words.holds(spots[c]));
   const hasNames = !families.length || apart >= NAMES_FROM;
   if (hasNames) for (const c of inView) words.take([...spots[c], wordSize / 2, wordSize / 2]);
-  const callouts = (sight.callouts ?? []).map((mark) => callout(mark, spotOf(mark.at), words, theme));
+  const numbers = questions.flatMap(({ asked = 0, at }) => questionMarks(asked, spotOf(at), words, theme));
   const isFew = classes.length <= Math.min(ALWAYS_NAMED, area.width / 30);
   const size = classes.length <= 12 ? 15 : isFew || apart >= ROWS_FROM ? 13 : 11.5;
   /** @type {(c: number, isFirst: boolean) => any[]} */
@@ -284,7 +284,7 @@ function nameLayer(sight, [first, next]) {
   });
   // A class's name that a title had to cover gives way.
   const clear = marks.filter((mark) => !titles.some(({ box }) => overlap(box, mark.box) > 0));
-  return { marks: [...clear, ...titles.flatMap((title) => title.marks), ...callouts], titles };
+  return { marks: [...clear, ...titles.flatMap((title) => title.marks), ...numbers], titles };
 }
 
 /**

@@ -61,10 +61,8 @@ const VIEWS = {
   learner(frame, look) {
     const { setup, node } = frame;
     if (!node.evidence || frame.edited) {
-      return {
-        marks: rowMarks(frame, setup.positions, look),
-        caption: "No weak learner was sought at this step. Go to a step that adds one.",
-      };
+      const caption = "No weak learner was sought at this step. Go to a step that adds one.";
+      return { marks: rowMarks(frame, setup.positions, look), caption };
     }
     const { field, targets } = node.evidence;
     const side = (sign, marker) => {

@@ -2,10 +2,10 @@
 // The names on the map, in pixels. Each takes a place that is free, in order of importance.
 
 import { rgbOf, shortened } from "../core/dom.js";
-import { clamp, scaled, towards, unitAt } from "../core/model.js";
+import { clamp, plus, scaled, towards, unitAt } from "../core/model.js";
 import { labelWidth } from "../drawing/canvas.js";
 import { overlap } from "../drawing/geometry.js";
-import { label } from "../drawing/marks.js";
+import { arrow, label } from "../drawing/marks.js";
 
 /** @import { MapFamily } from "../core/messages.js" */
 /** @import { Size, Theme } from "../core/part.js" */
@@ -75,11 +75,18 @@ export class Room {
   }
 }
 
-/** @type {(mark: ReturnType<typeof label>, at: number[], room: Room, theme: Theme) => object} It cannot move. */
-export function callout(mark, at, room, theme) {
-  const box = [...at, labelWidth(mark, theme) / 2, 0.6 * mark.size];
+/**
+ * A question's number, with an arrow to its row. Both keep their places, so names must go round them.
+ * @type {(number: number, spot: number[], room: Room, theme: Theme) => object[]}
+ */
+export function questionMarks(number, spot, room, theme) {
+  // Such rows are often neighbours, so each number comes from a side of its own.
+  const at = (/** @type {number} */ reach) => plus(spot, unitAt((Math.PI / 4) * (2 * number - 1)), reach);
+  const mark = label(at(33), String(number), theme.text, { size: 15, bold: true });
+  const box = [...mark.at, labelWidth(mark, theme) / 2, 0.6 * mark.size];
   room.take(box);
-  return { ...mark, at, box };
+  room.take([...at(10), 10, 10]);
+  return [...arrow(at(24), at(4), theme.text, 1, 1.5), { ...mark, box }];
 }
 
 /**

@@ -70,11 +70,8 @@ export function rivalPicture(stage, size, look) {
   /** @param {Frame} frame */
   const view = (frame) => {
     const rows = rowMarks(frame, frame.setup.positions, { ...look, duals: false });
-    if (!rival)
-      return {
-        marks: rows,
-        caption: `It is being fitted, and is ${Math.floor(100 * run.rivalProgress)}% done.`,
-      };
+    const progress = Math.floor(100 * run.rivalProgress);
+    if (!rival) return { marks: rows, caption: `It is being fitted, and is ${progress}% done.` };
     const { regions, borders, outlines, hatches, meanings } = (rival.shapes ??= shapesOf(rival, run.setup));
     return {
       marks: [
