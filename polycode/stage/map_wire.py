@@ -218,16 +218,14 @@ def _links(chart: ClassMap, chosen: Bools, weights: Floats) -> list[MapLink]:
     """The heaviest first."""
     pairs, torn = np.argwhere(np.triu(chosen, 1)), set(chart.torn)
     inseparable = set(inseparable_pairs(chart.confusion))
-    return [
-        {
-            "classes": [a, b],
-            "counts": [int(chart.confusion[a, b]), int(chart.confusion[b, a])],
-            "support": float(chart.support[a, b]),
-            "torn": (a, b) in torn,
-            **({"inseparable": True} if (a, b) in inseparable else {}),
-        }
-        for a, b in pairs[np.argsort(-weights[*pairs.T], kind="stable")].tolist()
-    ]
+    links: list[MapLink] = []
+    for a, b in pairs[np.argsort(-weights[*pairs.T], kind="stable")].tolist():
+        counts = [int(chart.confusion[a, b]), int(chart.confusion[b, a])]
+        support, is_torn = float(chart.support[a, b]), (a, b) in torn
+        links.append({"classes": [a, b], "counts": counts, "support": support, "torn": is_torn})
+        if (a, b) in inseparable:
+            links[-1]["inseparable"] = True
+    return links
 
 
 def _of_words(chart: ClassMap, message: MapMessage) -> MapMessage:

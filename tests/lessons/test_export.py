@@ -5,6 +5,7 @@ import zipfile
 import pytest
 
 from polycode.cli.main import main
+from polycode.lessons.slides.lesson_file import load_lesson, write_lesson
 from tests.lessons.test_slides import VERSION_1
 
 
@@ -18,11 +19,16 @@ def test_exporting_again_replaces_our_files_and_no_others(tmp_path):
     own = [tmp_path / "site/CNAME", tmp_path / "site/parts/mine.js"]
     for path in own:
         path.write_text("mine")
-    export(tmp_path / "site")
-    assert len({*(tmp_path / "site/parts").iterdir()}) == len(first) + 1
+    # Without its setting, the first slide has one run in place of eleven.
+    (shorter := tmp_path / "shorter.json").write_bytes(
+        write_lesson(load_lesson(VERSION_1).edited("one", setting=""))
+    )
+    export(tmp_path / "site", shorter)
     assert [path.read_text() for path in own] == ["mine", "mine"]
-    export(tmp_path / "site.zip")
-    assert len(zipfile.ZipFile(tmp_path / "site.zip").namelist()) == len(first) + 1
+    parts = {*(tmp_path / "site/parts").iterdir()}
+    assert len(parts) == len(first) - 10 + 1
+    export(tmp_path / "site.zip", shorter)
+    assert len(zipfile.ZipFile(tmp_path / "site.zip").namelist()) == len(parts)
 
 
 def test_someone_elses_page_is_not_replaced(tmp_path):

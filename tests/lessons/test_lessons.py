@@ -333,8 +333,8 @@ def test_bits_that_are_flipped_after_the_tie_are_not_counted():
     assert found == {2}
 
 
-def test_the_stalled_run_opens_at_its_stall():
-    exercise = failures.Jointly()
+def test_the_stalled_run_opens_at_its_stall(bad_start):
+    exercise = failures.Jointly(bad_start.playground.scene.settings.seed)
     follow(exercise, Cursor())
     assert exercise.step.reason is StopReason.STALLED
 
@@ -349,9 +349,14 @@ def test_show_me_need_not_wait_for_the_stage():
     )
 
 
-@each_draw
-def test_a_bad_start_stalls_where_neither_half_can_gain(seed):
-    exercise = done(failures.BadStart, seed)
+@pytest.fixture(scope="module", params=range(3))
+def bad_start(request):
+    """While it is held, the next exercise shares its run."""
+    return done(failures.BadStart, request.param)
+
+
+def test_a_bad_start_stalls_where_neither_half_can_gain(bad_start):
+    exercise = bad_start
     model, (X, y) = exercise.step.model, rows_of(exercise)
     assert ring_order(centres(exercise)) == [0, 1, 2, 3]
     assert ring_order(exercise.opening.step.model.code) == [0, 2, 1, 3]
@@ -368,9 +373,8 @@ def test_a_bad_start_stalls_where_neither_half_can_gain(seed):
     says(exercise, "No, they get stuck", f"cost of {J:.1f}", f"{error(model, X, y):.1%} of")
 
 
-@each_draw
-def test_joint_descent_leaves_the_stall_but_gains_little_from_a_good_start(seed):
-    exercise = done(failures.Jointly, seed)
+def test_joint_descent_leaves_the_stall_but_gains_little_from_a_good_start(bad_start):
+    exercise = done(failures.Jointly, bad_start.playground.scene.settings.seed)
     models, (X, y) = (exercise.opening.step.model, exercise.step.model), rows_of(exercise)
     before, after = (oracle.objective(model, X, y, 1) for model in models)
     assert after < before / 2

@@ -160,10 +160,10 @@ def test_a_damaged_lesson_is_refused_with_the_cause(path, value, cause):
 
 
 def test_any_entry_of_the_wrong_kind_gives_a_data_error_or_a_lesson_that_opens():
-    rng, refused = random.Random(0), 0
+    rng, refused, whole = random.Random(0), 0, json.loads(VERSION_1.read_bytes())
+    texts, sessions = [json.dumps(one) for one in whole["slides"]], []
     for _ in range(250):
-        content = json.loads(VERSION_1.read_bytes())
-        content["slides"] = [rng.choice(content["slides"])]
+        content = whole | {"slides": [json.loads(rng.choice(texts))]}
         part, key = content["slides"], 0
         while isinstance(part[key], dict | list) and part[key] and rng.random() < 0.85:
             part = part[key]
@@ -180,7 +180,10 @@ def test_any_entry_of_the_wrong_kind_gives_a_data_error_or_a_lesson_that_opens()
             refused += 1
         else:
             assert only.card("")["title"] == only.title
-            assert not isinstance(only.picture, StagePicture) or only.picture.session().whole_run()
+            if isinstance(only.picture, StagePicture):
+                # While they are held, equal runs are solved once.
+                sessions.append(only.picture.session())
+                assert sessions[-1].whole_run()
     assert refused > 150
 
 
@@ -286,14 +289,20 @@ def test_a_lesson_that_cannot_be_saved_stays_in_its_tab_and_says_so(folder):
     assert "too large to keep" in folder.messages[0]
 
 
-def test_the_demonstration_shows_what_its_notes_say():
-    lesson = load_lesson(DEMONSTRATION)
-    shown = {}
+@pytest.fixture(scope="module")
+def demonstration():
+    """With the playground of each slide that has one, by its number. Later tests share its run."""
+    lesson, shown = load_lesson(DEMONSTRATION), {}
     for number, one in enumerate(lesson.slides, start=1):
-        assert not broken_formulas(one.notes + one.question.explanation)
         if isinstance(one.picture, StagePicture):
             playground = one.picture.session().playground
             shown[number] = advance(playground) if one.plays else playground
+    return lesson, shown
+
+
+def test_the_demonstration_shows_what_its_notes_say(demonstration):
+    lesson, shown = demonstration
+    assert not any(broken_formulas(one.notes + one.question.explanation) for one in lesson.slides)
 
     def recall(number, label=None):
         rows = shown[number].scene.rows
@@ -311,8 +320,10 @@ def test_the_demonstration_shows_what_its_notes_say():
 
 
 @pytest.mark.parametrize(("more", "is_repeated"), [(0, True), (-3, True), (3, True), (-24, False)])
-def test_a_finished_slide_stays_finished_if_its_run_now_has_another_length(more, is_repeated):
-    picture = load_lesson(DEMONSTRATION).slides[4].picture
+def test_a_finished_slide_stays_finished_if_its_run_now_has_another_length(
+    demonstration, more, is_repeated
+):
+    picture = demonstration[0].slides[4].picture
     (leg,) = picture.content.legs
     other = leg.model_copy(update={"steps": leg.steps + more})
     session = StagePicture.read(picture.content.model_copy(update={"legs": [other]})).session()

@@ -46,9 +46,19 @@ def counts_in(chart, of=lambda link: link["counts"], right="right"):
     return counts
 
 
-def test_every_row_is_sent_with_its_columns_its_doubt_and_its_place():
+@pytest.fixture(scope="module")
+def mapped():
     names, labels, logits = kindred()
-    mapped = CodeMap.from_predictions(labels, logits, names)
+    return CodeMap.from_predictions(labels, logits, names)
+
+
+@pytest.fixture(scope="module")
+def atlas(mapped):
+    return sent(mapped)
+
+
+def test_every_row_is_sent_with_its_columns_its_doubt_and_its_place(mapped):
+    _, labels, logits = kindred()
     ids = pd.DataFrame({"line": np.arange(3200) + 2, "id": 2**60 + np.arange(3200)})
     cells = pd.DataFrame({"text": [f"=say {n}" for n in range(3200)], "gap": np.nan})
     chart = sent(mapped, ids, cells)
@@ -66,9 +76,8 @@ def test_every_row_is_sent_with_its_columns_its_doubt_and_its_place():
     np.testing.assert_allclose([*told.values()], chances[np.array([*told], int)], atol=1e-3)
 
 
-def test_a_family_has_one_colour_and_stays_together_in_the_matrix():
-    names, labels, logits = kindred()
-    chart = sent(CodeMap.from_predictions(labels, logits, names))
+def test_a_family_has_one_colour_and_stays_together_in_the_matrix(atlas):
+    chart = atlas
     assert sorted(chart["order"]) == [*range(64)]
     for family in chart["families"]:
         members = [chart["classes"][c] for c in family["members"]]
@@ -129,9 +138,8 @@ def test_a_code_has_its_nearest_words_with_their_angles():
     [{"colour": "url(a.png)"}, {"members": [64]}, {"members": []}],
     ids=["colour", "stranger", "empty"],
 )
-def test_a_lesson_refuses_families_that_do_not_fit(change):
-    names, labels, logits = kindred(each=20)
-    chart = code_map_message(CodeMap.from_predictions(labels, logits, names))
+def test_a_lesson_refuses_families_that_do_not_fit(atlas, change):
+    chart = atlas | {"families": [dict(family) for family in atlas["families"]]}
     del chart["rest"]
     check_map(scene := {"kind": "map", "chart": chart, "chosen": []})
     chart["families"][0] |= change

@@ -147,8 +147,8 @@ def _slide(content: _SlideContent) -> Slide:
         raise DataError(f"Its picture has no setting called {quoted(content.setting)}.")
     plays = content.plays and (isinstance(picture, StagePicture) or picture["kind"] == "unseen")
     controls = tuple(dict.fromkeys(content.controls))
-    read = {"picture": picture, "controls": controls, "plays": plays, "question": question}
-    return Slide(**dict(content) | read)
+    as_given = content.model_dump(include={"id", "title", "notes", "setting"})
+    return Slide(picture, controls=controls, plays=plays, question=question, **as_given)
 
 
 def read_picture(entries: dict[str, Any]) -> Picture:

@@ -60,12 +60,8 @@ function someLinks(map, text, links) {
 /** @type {(map: MapView, family: number) => HTMLElement} */
 function familyButton(map, family) {
   const { name, colour, members } = /** @type {MapFamily[]} */ (map.chart.families)[family];
-  return choiceButton(
-    map,
-    { family },
-    span(named({ name, colour, marker: "square" })),
-    String(members.length),
-  );
+  const told = span(named({ name, colour, marker: "square" }));
+  return choiceButton(map, { family }, told, String(members.length));
 }
 
 /** @type {(chart: Chart, support: number) => string} */
@@ -97,18 +93,12 @@ function overview(map) {
 /** @param {MapView} map */
 function confusions(map) {
   const { links, source } = map.chart;
-  const [blurred, others] = [
-    links.filter((link) => link.inseparable),
-    links.filter((link) => !link.inseparable),
-  ];
+  const blurred = links.filter((link) => link.inseparable);
+  const others = links.filter((link) => !link.inseparable).slice(0, blurred.length > 2 ? 3 : 5);
   const often = blurred.length ? "Also often confused" : "Most often confused";
   return [
     someLinks(map, "Hardly told apart", blurred),
-    someLinks(
-      map,
-      source === "code" ? "The closest words" : often,
-      others.slice(0, blurred.length > 2 ? 3 : 5),
-    ),
+    someLinks(map, source === "code" ? "The closest words" : often, others),
   ];
 }
 
