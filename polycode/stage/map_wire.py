@@ -220,7 +220,7 @@ def _links(chart: ClassMap, chosen: Bools, weights: Floats) -> list[MapLink]:
     inseparable = set(inseparable_pairs(chart.confusion))
     links: list[MapLink] = []
     for a, b in pairs[np.argsort(-weights[*pairs.T], kind="stable")].tolist():
-        counts = [int(chart.confusion[a, b]), int(chart.confusion[b, a])]
+        counts: list[float] = [int(chart.confusion[a, b]), int(chart.confusion[b, a])]
         support, is_torn = float(chart.support[a, b]), (a, b) in torn
         links.append({"classes": [a, b], "counts": counts, "support": support, "torn": is_torn})
         if (a, b) in inseparable:

@@ -16,8 +16,6 @@
  * @typedef {{ classes?: number[], family?: number, row?: Row, rows?: Row[] }} Choice
  */
 
-const UNEXPLAINED = { drawn: false, miss: 0, tipped: [], shares: [], nearest: [] };
-
 /** @type {(row: Row) => boolean} */
 export const isWrong = ({ own, predicted }) => !own.includes(predicted);
 
@@ -56,11 +54,10 @@ export const byDoubt = (rows) => rows.toSorted((a, b) => (b.doubt ?? b.miss) - (
  */
 export function chartOf(message, shows = "changes") {
   const { rest, models, classes, links } = message;
-  /** @type {Row[]} */
-  const rows = [...message.rows];
-  rest?.name.forEach((name, i) => {
-    const { columns, ids, cells, at, own, predicted, doubt, chances, second, secondAt } = rest;
-    rows.push({
+  const more = (rest?.name ?? []).map((name, i) => {
+    const { columns, ids, cells, at, own, predicted, doubt, chances, second, secondAt } =
+      /** @type {NonNullable<typeof rest>} */ (rest);
+    return {
       name,
       columns,
       ids: ids[i],
@@ -73,9 +70,14 @@ export function chartOf(message, shows = "changes") {
       chances: chances?.[i],
       second: second?.[i],
       secondAt: secondAt?.[i],
-      ...UNEXPLAINED,
-    });
+      drawn: false,
+      miss: 0,
+      tipped: [],
+      shares: [],
+      nearest: [],
+    };
   });
+  const rows = [...message.rows, ...more];
   if (!models) return { ...message, rows };
 
   const isSecond = shows === "second";

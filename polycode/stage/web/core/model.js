@@ -25,7 +25,10 @@ export const middleOf = (points) =>
 
 export function extent(values) {
   let [least, most] = [Infinity, -Infinity];
-  for (const value of values) [least, most] = [Math.min(least, value), Math.max(most, value)];
+  for (const value of values) {
+    least = Math.min(least, value);
+    most = Math.max(most, value);
+  }
   return [least, most];
 }
 
@@ -128,21 +131,36 @@ function slackOf(preferences, onRows) {
   return dot(slacks, cost);
 }
 
-/** With grades: the lead of each of a row's classes over each one with a lower grade. */
-function gradedLeads({ scores, k }, i, grades) {
-  const leads = [];
+/** With grades: the least lead of any of a row's classes over one with a lower grade. */
+function gradedMargin({ scores, k }, i, grades) {
+  let least = Infinity;
   for (let a = 0; a < k; a++) {
     for (let b = 0; b < k; b++) {
-      if (grades[b] !== null && grades[a] > grades[b]) leads.push(scores[i * k + a] - scores[i * k + b]);
+      if (grades[b] !== null && grades[a] > grades[b])
+        least = Math.min(least, scores[i * k + a] - scores[i * k + b]);
     }
   }
-  return leads;
+  return least;
 }
 
-const meanOf = (values) => sumOf(values) / values.length;
-
-/** The share of a row's differently graded pairs that are out of order. A tie counts half. */
-const shareOutOfOrder = (leads) => meanOf(leads.map((lead) => (lead < -TIE ? 1 : lead <= TIE ? 0.5 : 0)));
+/** The mean share of a test row's differently graded pairs that are out of order. A tie counts half. */
+function pairsOutOfOrder({ setup, onRows: { scores, k } }) {
+  const shares = [];
+  setup.grades.forEach((grades, i) => {
+    if (!setup.heldOut[i]) return;
+    let [wrong, count] = [0, 0];
+    for (let a = 0; a < k; a++) {
+      for (let b = 0; b < k; b++) {
+        if (grades[b] === null || !(grades[a] > grades[b])) continue;
+        const lead = scores[i * k + a] - scores[i * k + b];
+        wrong += lead < -TIE ? 1 : lead <= TIE ? 0.5 : 0;
+        count++;
+      }
+    }
+    shares.push(wrong / count);
+  });
+  return sumOf(shares) / shares.length;
+}
 
 /** How a code does on the rows, with f on them. */
 export function judge(setup, rows, code) {
@@ -151,19 +169,16 @@ export function judge(setup, rows, code) {
   const onRows = decide(rows, classes);
   const margins = new Float64Array(labels.length);
   const [training, held] = [0, 1].map(() => ({ wrong: 0, count: 0 }));
-  const outOfOrder = [];
   let slack = 0;
   for (let i = 0; i < margins.length; i++) {
-    const leads = grades && gradedLeads(onRows, i, grades[i]);
-    margins[i] = leads ? Math.min(...leads) : margin(onRows, i, labels[i]);
-    if (leads && heldOut[i]) outOfOrder.push(shareOutOfOrder(leads));
+    margins[i] = grades ? gradedMargin(onRows, i, grades[i]) : margin(onRows, i, labels[i]);
     const tally = heldOut[i] ? held : training;
     tally.count++;
     if (margins[i] <= TIE) tally.wrong++;
     slack += costs[i] * Math.max(0, 1 - margins[i]);
   }
   if (setup.preferences) slack = slackOf(setup.preferences, onRows);
-  const testError = grades ? meanOf(outOfOrder) : held.wrong / held.count;
+  const testError = grades ? pairsOutOfOrder({ setup, onRows }) : held.wrong / held.count;
   return { code, rows, classes, onRows, margins, training, held, slack, testError };
 }
 

@@ -1,7 +1,5 @@
 // Lemma 1: the difference of distances to two words, and whether it is convex in f.
 
-import { towards } from "../core/model.js";
-
 export const HALF = 3;
 const SAMPLES = 15;
 const STOPS = [0.25, 0.5, 0.75];
@@ -25,6 +23,9 @@ export const difference =
   (f) =>
     DISTANCES[distance].of(own, f) - DISTANCES[distance].of(other, f);
 
+/** `towards` in the plane, quick enough for every chord in each frame of a drag. */
+const between = (a, b, share) => [a[0] + share * (b[0] - a[0]), a[1] + share * (b[1] - a[1])];
+
 /** The pair of points, and the place between them, with the most `excess`. Null if none has any. */
 function worstChord(points, g, excess) {
   const values = points.map(g);
@@ -32,7 +33,7 @@ function worstChord(points, g, excess) {
   points.forEach((a, i) => {
     for (let j = 0; j < i; j++) {
       for (const share of STOPS) {
-        const found = excess(values[i], g(towards(a, points[j], share)), values[j], share);
+        const found = excess(values[i], g(between(a, points[j], share)), values[j], share);
         if (found > worst.excess) worst = { a, b: points[j], share, excess: found };
       }
     }

@@ -36,7 +36,7 @@ function verdicts(distance, underFunction, outOfSet, isEmpty, tests) {
 
 export function lemmaPictures({ distance, words, margin, tests }, theme) {
   const g = difference(distance, words);
-  const values = lattice(GRID[0], HALF).map(g);
+  const values = Float64Array.from(lattice(GRID[0], HALF), g);
   const [least, most] = extent(values);
   const reach = Math.max(-least, most, 1e-9);
   const [underFunction, outOfSet] = [chordUnderFunction(g), chordOutOfSet(g, margin)];

@@ -1,7 +1,7 @@
 // @ts-check
 // What stays the same however the map is looked at: each class's cell, and each family's land.
 
-import { dot, middleOf, minus, plus, spansOf, sumOf } from "../core/model.js";
+import { middleOf, plus, spansOf, sumOf } from "../core/model.js";
 import { circle, clipped, corners } from "../drawing/geometry.js";
 
 /** @import { Chart, Row } from "../core/map-chart.js" */
@@ -20,10 +20,13 @@ export const apartOf = (a, b) => Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) **
  */
 function cellOf(word, others, polygon) {
   for (const other of others) {
+    const way = [word[0] - other[0], word[1] - other[1]];
     if (polygon.every((corner) => 2 * apartOf(corner, word) < apartOf(word, other))) break;
-    const way = minus(word, other);
-    const half = dot(way, way) / 2;
-    polygon = clipped(polygon, (/** @type {number[]} */ corner) => dot(way, minus(corner, other)) - half);
+    const half = (way[0] ** 2 + way[1] ** 2) / 2;
+    polygon = clipped(
+      polygon,
+      (/** @type {number[]} */ [x, y]) => way[0] * (x - other[0]) + way[1] * (y - other[1]) - half,
+    );
   }
   return polygon;
 }
@@ -56,7 +59,7 @@ export function geometryOf({ classes, rows, families = [] }) {
   const borderOf = (c) =>
     cells[c].flatMap((from, i) => {
       const to = cells[c][(i + 1) % cells[c].length];
-      const middle = middleOf([from, to]);
+      const middle = [(from[0] + to[0]) / 2, (from[1] + to[1]) / 2];
       const own = apartOf(middle, words[c]) + 1e-6 * gap;
       const beyond = around[c].find((other) => apartOf(middle, words[other]) < own);
       return beyond !== undefined && familyOf[beyond] > familyOf[c] ? [...from, ...to, NaN, NaN] : [];
