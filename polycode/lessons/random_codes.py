@@ -61,7 +61,7 @@ class RandomWords(Exercise):
 def _case(k: int, length: int) -> ChanceCase:
     angles = np.sort(smallest_angles(k, length, _DRAWS, seed=0))
     typical, promised = float(np.median(angles)), median_of_bound(k, length)
-    packed = CodeMeasures(design_code("packing", k, length)).smallest_angle
+    packed = CodeMeasures(design_code("packing", k, length, random_state=0)).smallest_angle
     degrees = np.linspace(0, min(1.05 * packed, 180), 160)
     finding = (
         f"In {_DRAWS:,} random codes, the nearest two words were typically {typical:.1f}° apart, "

@@ -474,6 +474,12 @@ def test_random_words_on_a_circle_come_as_close_as_the_exact_law_says():
     assert (long["typical"] > 45, long["feedback"]["finding"]) == (True, "")
 
 
+def test_every_server_finds_the_same_packing():
+    first = random_codes.RandomWords().answer([16, 5])
+    random_codes._case.cache_clear()
+    assert random_codes.RandomWords().answer([16, 5]) == first
+
+
 def test_every_lesson_s_link_is_read_whole():
     kinds = [slide.picture for slide in COURSE.slides if slide.picture is not missing.NoExamples]
     links = [kind.link for kind in kinds if hasattr(kind, "link")]
