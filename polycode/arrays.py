@@ -37,6 +37,13 @@ def frozen(values: ArrayLike, dtype: DTypeLike = np.float64) -> NDArray[Any]:
     return array
 
 
+def is_frozen(values: object) -> bool:
+    """Whether `frozen` could have made it."""
+    if not isinstance(values, np.ndarray) or values.dtype != np.float64:
+        return False
+    return values.flags.owndata and not values.flags.writeable
+
+
 def row_blocks(n_rows: int, size: int = 4096) -> list[slice]:
     """Work is done in blocks, so that its temporary arrays do not grow with the rows."""
     return [slice(first, first + size) for first in range(0, n_rows, size)]

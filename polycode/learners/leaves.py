@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -12,7 +12,7 @@ import scipy
 
 from polycode.arrays import Floats, Ints, Matrix
 from polycode.learners.node_arrays import NodeArrays
-from polycode.learners.protocol import Hypotheses, storable
+from polycode.learners.protocol import storable
 from polycode.learners.squashing import Squasher
 
 # Splits are chosen on a few random mixtures of f's coordinates, and on a sample of the rows.
@@ -77,18 +77,6 @@ class Leaves:
         columns = np.full(sum(sizes), -1, dtype=np.int32)
         columns[self.nodes] = np.arange(len(self))
         return columns
-
-
-def values_in_turn(batches: Sequence[Hypotheses], X: Floats) -> Iterator[Matrix]:
-    """Each batch's values. Batches of leaves share the work of squashing the rows."""
-    squashed: dict[int, Floats] = {}
-    for batch in batches:
-        if not isinstance(batch, Leaves):
-            yield batch.values(X)
-            continue
-        if (key := id(batch.squash.median)) not in squashed:
-            squashed[key] = batch.squash(X)
-        yield batch.of_squashed(squashed[key])
 
 
 class _NarrowTree:

@@ -55,7 +55,10 @@ class Bumps:
         return len(self.centres)
 
     def values(self, X: Floats) -> Floats:
-        Z = self.standardise.with_flags(X)[:, : self.centres.shape[1]]
+        return self.of_standardised(self.standardise.with_flags(X))
+
+    def of_standardised(self, Z: Floats) -> Floats:
+        Z = Z[:, : self.centres.shape[1]]
         exponent = Z @ self.centres.T
         exponent -= np.einsum("ij,ij->i", Z, Z)[:, None] / 2
         exponent -= np.einsum("ij,ij->i", self.centres, self.centres) / 2

@@ -3,15 +3,26 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from polycode.arrays import Floats, Ints, dense, frozen, is_sparse, row_blocks, score_blocks
-from polycode.learners.leaves import values_in_turn
+from polycode.arrays import (
+    Floats,
+    Ints,
+    Matrix,
+    dense,
+    frozen,
+    is_frozen,
+    is_sparse,
+    row_blocks,
+    score_blocks,
+)
+from polycode.learners.leaves import Leaves
 from polycode.learners.linear import Projections
 from polycode.learners.protocol import Constant, Hypotheses
+from polycode.learners.rbf import Bumps
 from polycode.solver.distances import Distance, Mahalanobis, Scoring
 
 # Each q that a direction's norm can have, with its dual.
@@ -35,7 +46,9 @@ class Model:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "code", frozen(self.code))
-        object.__setattr__(self, "weights", frozen(self.weights))
+        # Models that differ only in their code share one array, by which the stage knows their f.
+        if not is_frozen(self.weights):
+            object.__setattr__(self, "weights", frozen(self.weights))
 
     @classmethod
     def start(cls, code: Floats, norm: float = 2, distance: str | Mahalanobis = "dot") -> Model:
@@ -64,7 +77,7 @@ class Model:
         embedded = np.zeros((X.shape[0], self.code.shape[1]))
         takes_sparse = not is_sparse(X) or self.takes_sparse
         for block in row_blocks(X.shape[0], 4096 if takes_sparse else 2**22 // X.shape[1] + 1):
-            tables = values_in_turn(self.batches, X[block] if takes_sparse else dense(X[block]))
+            tables = _values_in_turn(self.batches, X[block] if takes_sparse else dense(X[block]))
             for table, (_, weights) in zip(tables, self.terms(), strict=True):
                 embedded[block] += table @ weights
         return embedded
@@ -102,3 +115,21 @@ def margins(scores: Floats, labels: Ints) -> Floats:
     """The paper's margin (2): each row's own score less the best other score."""
     own = labels[:, None] == np.arange(scores.shape[1])
     return scores[own] - np.where(own, -np.inf, scores).max(axis=1)
+
+
+def _values_in_turn(batches: tuple[Hypotheses, ...], X: Floats) -> Iterator[Matrix]:
+    """Each batch's values. Leaves and bumps come in many batches, which share their scaled rows."""
+    scaled: dict[int, Floats] = {}
+
+    def once(owner: object, scale: Callable[[Floats], Floats]) -> Floats:
+        if id(owner) not in scaled:
+            scaled[id(owner)] = scale(X)
+        return scaled[id(owner)]
+
+    for batch in batches:
+        if isinstance(batch, Leaves):
+            yield batch.of_squashed(once(batch.squash.median, batch.squash))
+        elif isinstance(batch, Bumps):
+            yield batch.of_standardised(once(batch.standardise, batch.standardise.with_flags))
+        else:
+            yield batch.values(X)

@@ -19,6 +19,7 @@ from polycode.codes.label_doubt import label_doubt
 from polycode.codes.layout import lay_out, spaced
 from polycode.codes.likeness import (
     best_classes,
+    heaviest_pairs,
     log_likeness,
     representative_rows,
     soft_votes,
@@ -32,8 +33,8 @@ from polycode.estimators.code_map import CodeMap
 from polycode.estimators.inputs.predictions import top_classes
 from polycode.evaluation.inspection.explanations import image_side, traits, usual_values
 from polycode.evaluation.inspection.map_evidence import FoldEvidence, MapEvidence, TableRows
-from polycode.names import in_natural_order, name_of, quoted
-from polycode.plot.palette import N_COLOURS
+from polycode.names import name_of, quoted
+from polycode.plot.palette import N_COLOURS, styles_of
 from polycode.stage.map_rows import ListedRows, plain_cells, row_names
 from polycode.stage.messages import MapClass, MapLink, MapMessage, MapNeighbour
 from polycode.stage.wire import styled
@@ -96,7 +97,7 @@ def code_map_message(
     `cells` are the file's other columns. `models` name the two, if there are two.
     """
     chart, names = mapped.map_, [name_of(name) for name in mapped.classes_]
-    message = _message(chart, names, _natural_styles(names))
+    message = _message(chart, names, styles_of(names))
     if not hasattr(mapped, "predictions_"):
         return _of_words(chart, message)
 
@@ -201,10 +202,6 @@ def _bare_message(words: Floats, names: list[str], styles: Sequence[int]) -> Map
     }
 
 
-def _natural_styles(names: list[str]) -> list[int]:
-    return pd.Index(in_natural_order(names)).get_indexer(names).tolist()
-
-
 def _caption(message: MapMessage, n_drawn: int, n_rows: int, rows: str, colours: str) -> str:
     """The browser says which rows an atlas shows, since that depends on the zoom."""
     if "families" in message:
@@ -216,10 +213,9 @@ def _caption(message: MapMessage, n_drawn: int, n_rows: int, rows: str, colours:
 
 def _links(chart: ClassMap, chosen: Bools, weights: Floats) -> list[MapLink]:
     """The heaviest first."""
-    pairs, torn = np.argwhere(np.triu(chosen, 1)), set(chart.torn)
-    inseparable = set(inseparable_pairs(chart.confusion))
+    torn, inseparable = set(chart.torn), set(inseparable_pairs(chart.confusion))
     links: list[MapLink] = []
-    for a, b in pairs[np.argsort(-weights[*pairs.T], kind="stable")].tolist():
+    for a, b in heaviest_pairs(chosen, weights):
         counts: list[float] = [int(chart.confusion[a, b]), int(chart.confusion[b, a])]
         support, is_torn = float(chart.support[a, b]), (a, b) in torn
         links.append({"classes": [a, b], "counts": counts, "support": support, "torn": is_torn})
@@ -361,7 +357,7 @@ def model_map_message(estimator: Any) -> MapMessage:
         basis = "the middle of each class scores" if has_centres else "each code word scores"
         source = f"This map follows how {basis} for the other classes. It is only a sketch."
     return {
-        **_bare_message(words, names, _natural_styles(names)),
+        **_bare_message(words, names, styles_of(names)),
         "trust": [source],
         "caption": "A model file holds no rows, so only the classes are drawn.",
     }

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
 from polycode.codes.designs import DESIGNS
 from polycode.scenes.scene import Scene
 from polycode.scenes.settings import SETTINGS, Between
-from polycode.stage.messages import ControlMessage
+from polycode.stage.messages import ControlKind, ControlMessage
 
 
 def offered_lengths(scene: Scene) -> list[int]:
@@ -22,7 +22,7 @@ def offered_lengths(scene: Scene) -> list[int]:
 def control_message(scene: Scene, name: str, most: int = 100) -> ControlMessage:
     """A range is thinned evenly to `most` choices, and the present value."""
     setting, value = SETTINGS[name], getattr(scene.settings, name)
-    kind: Literal["switch", "list", "slider"] = "switch" if isinstance(value, bool) else "list"
+    kind: ControlKind = "switch" if isinstance(value, bool) else "list"
     titles: dict[Any, str]
     if isinstance(limits := setting.allowed, Between):
         values: list[Any] = offered_lengths(scene) if name == "length" else [*setting.offered]

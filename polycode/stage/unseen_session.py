@@ -16,8 +16,8 @@ from polycode.data.errors import counted
 from polycode.evaluation.answers import encoded, final_step
 from polycode.evaluation.experiments.unseen_class import UnseenFit, UnseenResult, UnseenTask
 from polycode.names import quoted
-from polycode.plot.palette import class_style
 from polycode.stage.messages import MapMessage, UnseenClass, UnseenMessage, UnseenRow, WordDrop
+from polycode.stage.wire import styled
 
 _MOST_DRAWN = 2500
 _AS_PREDICTED = "Each has the colour and shape of the class that the model gave it."
@@ -74,9 +74,7 @@ class UnseenSession:
         styles = [*dict.fromkeys([*task.data.class_counts.index, *result.names])]
         classes: list[UnseenClass] = [
             {
-                "name": name,
-                "colour": class_style(styles.index(name))["colour"],
-                "marker": class_style(styles.index(name))["marker"],
+                **styled(name, styles.index(name)),
                 "word": chart.words[c].round(5).tolist(),
                 "count": int(np.sum(own == c)),
                 "isUnseen": bool(fit.model.is_unseen_[c]),

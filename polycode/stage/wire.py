@@ -47,6 +47,29 @@ _MOST_SHARED_MODELS, _LONGEST_SHARED_CODE = 128, 3
 _Sampled = tuple[float, bytes]
 
 
+class _Embedding:
+    """A model's f as a whole. It is the same for models that differ only in their code."""
+
+    def __init__(self, model: Model) -> None:
+        self.values, self._length = model.embed, model.code.shape[1]
+        self._key = model.batches, id(model.weights)
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __hash__(self) -> int:
+        return self._key[1]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Embedding) and self._key == other._key
+
+    def describe(self, index: int, feature_names: Sequence[str]) -> str:
+        return ""
+
+
+_Source = _Embedding | Hypotheses
+
+
 class Encoder:
     """Encodes one run for one view of its rows."""
 
@@ -55,9 +78,10 @@ class Encoder:
         # With few features, NumPy is much quicker on whole columns than on short rows.
         self._points = np.asfortranarray(np.vstack([rows.X, plane.grid()]))
         self._ids = count()
-        self._field_ids: dict[Model | Hypotheses, list[int]] = {}
+        self._field_ids: dict[_Source, list[int]] = {}
         self._heaviest_of: WeakKeyDictionary[Model, dict[Hypotheses, Floats]] = WeakKeyDictionary()
         self._learners: dict[bytes, Hypotheses] = {}
+        self._under_the_hand: dict[_Source, list[_Sampled]] = {}
 
     def setup(self, scene: Scene, tree: RunTree) -> SetupMessage:
         """What stays the same through the run."""
@@ -111,29 +135,31 @@ class Encoder:
         # equal without being the same object, and the first of them can be the first to go.
         kept = self._field_ids.keys() & (sent | needed.keys())
         self._field_ids = {source: self._field_ids[source] for source in kept}
-        # Nobody else will hold a word just there.
-        is_shared = all(node.edit != "held" for node in new)
-        return [self._node(node) for node in new], self._samples(needed, is_shared)
+        if any(node.edit == "held" for node in new):
+            # Nobody else will hold a word just there, but the word may be dropped with this f.
+            self._under_the_hand = {source: self._sampled(source) for source in needed}
+        return [self._node(node) for node in new], self._samples(needed)
 
     def aside(self, model: Model) -> ModelMessage:
         """A model that is no step of the run, with its fields."""
         weights = pack(np.eye(model.code.shape[1]), "<f8")
-        return {"code": model.code.tolist(), "weights": weights, **self._samples([model])}
+        fields = self._samples([_Embedding(model)])
+        return {"code": model.code.tolist(), "weights": weights, **fields}
 
-    def _samples(self, needed: Iterable[Model | Hypotheses], is_shared: bool = True) -> Fields:
-        sample = self._sampled_once if is_shared else self._sampled
+    def _samples(self, needed: Iterable[_Source]) -> Fields:
         fields: list[FieldInfo] = []
         blob = bytearray()
         for source in needed:
-            name = "" if isinstance(source, Model) else source.describe(0, self._rows.feature_names)
-            for field_id, (unit, values) in zip(self._fields(source), sample(source), strict=True):
+            name = source.describe(0, self._rows.feature_names)
+            sampled = self._under_the_hand.get(source) or self._sampled_once(source)
+            for field_id, (unit, values) in zip(self._fields(source), sampled, strict=True):
                 fields.append({"id": field_id, "unit": unit, "name": name})
                 blob += values
         return {"fields": fields, "samples": base64.b64encode(zlib.compress(blob, 1)).decode()}
 
-    def _sampled_once(self, source: Model | Hypotheses) -> list[_Sampled]:
+    def _sampled_once(self, source: _Source) -> list[_Sampled]:
         """A class that shares a run also shares this, which can take as long as the solving."""
-        if not isinstance(source, Model) or source.code.shape[1] > _LONGEST_SHARED_CODE:
+        if not isinstance(source, _Embedding) or len(source) > _LONGEST_SHARED_CODE:
             return self._sampled(source)
         sampling, sampled = _shared_samples(source, self._view)
         with sampling:
@@ -146,27 +172,25 @@ class Encoder:
         """Hashing wide data takes a while, and many runs never send a whole model."""
         return len(self._rows.X), hashlib.blake2b(self._points.T.data).digest()
 
-    def _sampled(self, source: Model | Hypotheses) -> list[_Sampled]:
-        sample = source.embed if isinstance(source, Model) else source.values
+    def _sampled(self, source: _Source) -> list[_Sampled]:
         sampled = []
-        for values in dense(sample(self._points)).T:
+        for values in dense(source.values(self._points)).T:
             on_rows, on_grid = np.split(values, [len(self._rows.X)])
             unit = float(np.abs(on_grid).max()) / 32767 or 1.0
             packed = on_rows.astype("<f4").tobytes() + _second_differences(on_grid / unit)
             sampled.append((unit, packed))
         return sampled
 
-    def _fields(self, source: Model | Hypotheses) -> list[int]:
+    def _fields(self, source: _Source) -> list[int]:
         if source not in self._field_ids:
-            width = source.code.shape[1] if isinstance(source, Model) else len(source)
-            self._field_ids[source] = [next(self._ids) for _ in range(width)]
+            self._field_ids[source] = [next(self._ids) for _ in range(len(source))]
         return self._field_ids[source]
 
     def _node(self, node: Node) -> StepMessage:
         step, model = node.step, node.step.model
         weights: Floats
         if _sent_whole(model):
-            fields, weights = self._fields(model), np.eye(model.code.shape[1])
+            fields, weights = self._fields(_Embedding(model)), np.eye(model.code.shape[1])
         else:
             merged = model.merged()
             fields = [field for batch in merged.batches for field in self._fields(batch)]
@@ -208,11 +232,11 @@ class Encoder:
             }
         return encoded
 
-    def _sources(self, node: Node) -> list[Model | Hypotheses]:
+    def _sources(self, node: Node) -> list[_Source]:
         model, column = node.step.model, node.step.column
-        sources: list[Model | Hypotheses] = [*model.batches]
+        sources: list[_Source] = [*model.batches]
         if _sent_whole(model):
-            sources = [model, *self._heaviest(model)]
+            sources = [_Embedding(model), *self._heaviest(model)]
         return [*sources, column.hypothesis] if column else sources
 
     def _heaviest(self, model: Model) -> dict[Hypotheses, Floats]:
@@ -242,7 +266,7 @@ class Encoder:
 
 
 @lru_cache(_MOST_SHARED_MODELS)
-def _shared_samples(model: Model, view: tuple[int, bytes]) -> tuple[Lock, list[_Sampled]]:
+def _shared_samples(embedding: _Embedding, view: tuple[int, bytes]) -> tuple[Lock, list[_Sampled]]:
     """The list is empty until the first encoder to hold the lock has filled it."""
     return Lock(), []
 

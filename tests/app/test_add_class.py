@@ -81,6 +81,7 @@ def test_a_hidden_class_is_tested_on_the_pages_own_folds():
     assert "hood" not in {*splits.data.y.iloc[task.trained]}
 
 
+@pytest.mark.slow
 def test_it_adapts_by_default_and_never_sees_the_tested_rows_labels(hidden):
     _, result = hidden
     blind = replace(result, fit=replace(result.fit, labels=np.full(len(result.fit.X), -1)))

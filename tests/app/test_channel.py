@@ -119,6 +119,7 @@ def test_the_script_is_served_only_under_the_name_of_its_content(url, visitor):
     assert get(url, "_polycode/earlier.js").status == 404
 
 
+@pytest.mark.slow
 def test_a_closed_tab_is_forgotten_although_no_other_closes(url):
     with Visitor(url) as visitor:
         (view,) = visitor.open("").settle().views

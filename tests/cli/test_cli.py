@@ -163,6 +163,7 @@ def test_a_file_cannot_send_commands_to_the_terminal(run, tmp_path, monkeypatch)
     assert "\x1b" not in run("inspect", "t.csv")
 
 
+@pytest.mark.slow
 def test_relations_give_a_class_with_no_rows(run, capsys):
     X, y, table = described_blobs(0, n_classes=7, n_rows=12)
     rows = pd.DataFrame(X, columns=[*"pqrs"]).assign(kind=y)

@@ -314,6 +314,7 @@ def counts_of_words(seed, width, rates):
 @pytest.mark.parametrize("width", [12, 60, 150])
 @pytest.mark.parametrize("classes", [[1, 2, 3], [0, 1, 2], [0, 1, 1], [-1, 1, 1]])
 @pytest.mark.parametrize("is_first", [True, False])
+@pytest.mark.slow
 def test_the_label_is_found_among_counts_that_are_mostly_0(width, classes, is_first):
     for seed, rates in enumerate([0.01, 0.04, 0.1, 1 / np.arange(1, width + 1) ** 1.5]):
         counts, y = counts_of_words(seed, width, rates)

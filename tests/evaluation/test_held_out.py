@@ -41,6 +41,7 @@ LEAKY = {
 
 
 @pytest.mark.parametrize("meaning", LEAKY)
+@pytest.mark.slow
 def test_features_that_say_nothing_about_new_rows_get_the_error_of_chance(meaning):
     evaluation = evaluated(read(LEAKY[meaning]))
     error = evaluation.comparisons[0]

@@ -1,12 +1,11 @@
 """`explore` with no browser, and the notebooks of the docs."""
 
+import json
 import pickle
 from pathlib import Path
 
-import nbformat
 import numpy as np
 import pytest
-from nbclient import NotebookClient
 from sklearn.base import clone
 
 from polycode import DataError, explore, load_model, save_model
@@ -61,6 +60,10 @@ def test_a_mistake_is_named(change, cause):
     "name", sorted(path.relative_to(NOTEBOOKS).as_posix() for path in NOTEBOOKS.rglob("*.ipynb"))
 )
 def test_a_notebook_runs_and_draws(name, tmp_path):
+    # These take seconds to load.
+    import nbformat
+    from nbclient import NotebookClient
+
     notebook = nbformat.read(NOTEBOOKS / name, 4)
     assert not any(cell.get("outputs") for cell in notebook.cells)
     NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
@@ -70,8 +73,8 @@ def test_a_notebook_runs_and_draws(name, tmp_path):
 
 def test_the_answers_are_to_the_assignment_that_is_set():
     assignment, answers = (
-        [cell.source for cell in nbformat.read(NOTEBOOKS / folder / "assignment.ipynb", 4).cells]
-        for folder in (".", "answers")
+        ["".join(cell["source"]) for cell in json.loads(path.read_bytes())["cells"]]
+        for path in (NOTEBOOKS / "assignment.ipynb", NOTEBOOKS / "answers/assignment.ipynb")
     )
     set_cells = [cell for cell in assignment[2:] if "goes here" not in cell]
     assert set_cells == [cell for cell in answers if cell in set_cells]

@@ -262,6 +262,7 @@ def test_a_mistake_is_named(call, error, cause, linear):
         call(linear)
 
 
+@pytest.mark.slow
 def test_figures_and_data_load_no_streamlit():
     script = (
         "import sys, polycode; from polycode.plot import *; from polycode.datasets import *; "

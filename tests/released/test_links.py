@@ -76,6 +76,7 @@ def server():
         *(f"{page}?present=true" for page in ("code_geometry", "your_data")),
     ],
 )
+@pytest.mark.slow
 def test_a_page_takes_its_link_and_keeps_it(server, url):
     page, _, query = url.partition("?")
     with Visitor(server) as visitor:

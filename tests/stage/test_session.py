@@ -304,6 +304,14 @@ def test_a_shared_model_is_sampled_once_for_each_view(monkeypatch):
     assert sampled == [model, model]
 
 
+def test_moving_a_word_does_not_send_the_same_f_again():
+    client = Client(solver="joint", learner="rbf")
+    client.playground.branch.advance(np.inf, StepKind.EMBEDDING)
+    solved = client.ask()["nodes"][-1]
+    reply = client.ask("move", words=WORDS)
+    assert (reply["fields"], reply["nodes"][0]["fields"]) == ([], solved["fields"])
+
+
 def test_the_stage_has_one_palette_and_shares_it_with_the_charts():
     colours = {
         path.name: re.findall(r"#[0-9a-f]{6}\b", path.read_text("utf-8"))

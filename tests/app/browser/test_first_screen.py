@@ -23,6 +23,18 @@ def is_in_view(page, locator):
     return min(box["x"], box["y"], window["width"] - right, window["height"] - bottom) >= -1
 
 
+@pytest.mark.parametrize("width", [800, 1000, 1200, 1440])
+def test_the_hint_by_play_covers_no_caption(app, width):
+    app.page.set_viewport_size({"width": width, "height": 800})
+    hint = app.open("").part("playHint").bounding_box()
+    for box in (app.part(name).bounding_box() for name in ("inputCaption", "codeCaption", "story")):
+        sides = ("x", "width"), ("y", "height")
+        assert any(
+            box[at] + box[size] <= hint[at] or hint[at] + hint[size] <= box[at]
+            for at, size in sides
+        )
+
+
 def test_it_opens_on_a_learned_scene_with_few_controls_and_large_pictures(app):
     app.open("")
     assert app.node["kind"] == "embedding"
@@ -143,7 +155,8 @@ def test_the_editing_tools_leave_the_points_in_view(app):
     app.page.set_viewport_size({"width": 1024, "height": 768})
     app.open("data=twelve").click("Edit the data")
     app.until(
-        "stage.plots.input.area.getBoundingClientRect().bottom <= stage.ui.editor.getBoundingClientRect().top"
+        "stage.plots.input.area.getBoundingClientRect().bottom <= "
+        "stage.ui.editor.getBoundingClientRect().top"
     )
     assert app.read(CUT_OFF) == []
 
