@@ -202,7 +202,7 @@ def test_the_folded_settings_reach_the_scene(app):
     app.open().page.get_by_role("button", name="More").click()
     app.page.get_by_role("slider", name="Number of classes").press("ArrowRight")
     app.until("stage.run.setup.classes.length === 5")
-    assert app.page.get_by_role("slider", name="Noise").is_visible()
+    expect(app.page.get_by_role("slider", name="Noise")).to_be_visible()
     app.page.get_by_text("Learn the code").click()
     app.until("!stage.run.setup.learnCode")
     app.choose("Score of a class", "Euclidean distance").page.mouse.click(1400, 45)

@@ -60,7 +60,7 @@ def finish(app, says, verdict="You predicted that"):
         assert text
         expect(app.part("explanation")).to_have_text(text, timeout=60_000)
     expect(app.part("verdict")).to_contain_text(verdict)
-    expect(app.part("formula").locator("math").first).to_be_visible()
+    expect(app.part("side").locator("[data-part=formula] math").first).to_be_visible()
     press(app, "Continue")
 
 

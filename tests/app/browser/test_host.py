@@ -120,6 +120,20 @@ def test_a_word_dropped_while_the_server_restarts_lands_there(new_tab):
         assert (app.settle().node["kind"], app.node["code"]) == ("embedding", held)
 
 
+def test_an_expander_opens_at_once_for_a_visitor_who_wants_less_motion(app):
+    app.page.goto(f"{app.url}code_geometry?tab=rows")
+    folded = app.page.locator("details", has_text="Add rows")
+    expect(folded.locator("input[type=file]")).to_have_count(2)
+    shown, whole = folded.evaluate(
+        """async (details) => {
+          details.querySelector("summary").click();
+          while (!details.getAnimations().length) await new Promise(requestAnimationFrame);
+          return [details.clientHeight, details.scrollHeight];
+        }"""
+    )
+    assert shown == whole > 100
+
+
 def test_the_app_works_under_a_base_path(new_tab):
     with serve((*FROM_CHECKOUT, "--server.baseUrlPath=course/polycode")) as (_, url):
         app = new_tab(f"{url}course/polycode/").open("", page="missing_class")

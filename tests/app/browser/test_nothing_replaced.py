@@ -115,5 +115,6 @@ def test_two_tabs_that_type_in_one_lesson_lose_no_word(app, new_tab):
     expect(card(app)).to_contain_text("From the first tab")
     other.page.reload()
     expect(card(other)).to_contain_text("From the first tab")
-    notes = other.page.get_by_role("textbox", name="Notes", exact=True).input_value()
-    assert sorted(re.findall(r"word\d\.", notes)) == words
+    notes = other.page.get_by_role("textbox", name="Notes", exact=True)
+    expect(notes).not_to_be_empty()
+    assert sorted(re.findall(r"word\d\.", notes.input_value())) == words
