@@ -121,9 +121,9 @@ def test_a_word_dropped_while_the_server_restarts_lands_there(new_tab):
 
 
 def test_an_expander_opens_at_once_for_a_visitor_who_wants_less_motion(app):
-    app.page.goto(f"{app.url}code_geometry?tab=rows")
-    folded = app.page.locator("details", has_text="Add rows")
-    expect(folded.locator("input[type=file]")).to_have_count(2)
+    app.page.goto(f"{app.url}code_geometry?source=design")
+    folded = app.page.locator("details", has_text="Edit the numbers")
+    expect(folded.get_by_test_id("stDataFrame")).to_be_attached()
     shown, whole = folded.evaluate(
         """async (details) => {
           details.querySelector("summary").click();
