@@ -96,6 +96,8 @@ def _other_model(file: PredictionsFile, options: Namespace) -> None:
     print_lines(report.headline(), *notes, _BRACKETS, "")
     print_table(report.summary())
     print_lines("", *report.on_floor(), *report.on_changes(), chart.summary(), "")
+    if whose := report.on_classes():
+        print_lines(whose)
     if len(classes) > _MOST_CLASSES:
         print(f"These are the {_MOST_CLASSES} hardest classes. --json has them all.")
         classes = classes.nsmallest(_MOST_CLASSES, "F1")

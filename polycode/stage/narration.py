@@ -58,7 +58,13 @@ def narrate(node: Node, feature_names: Sequence[str]) -> str:
         return "Nothing is learned yet, so every point sits at the same spot in code space."
     before = node.parent.step
     if node.parent.is_afresh and node.n_steps > 1 and step.kind is not StepKind.EMBEDDING:
-        return "The embedding is being learned afresh, and by now does better than the old one."
+        return "The embedding is being learned afresh, and by now costs less than the old one."
+    is_dearer = step.objective.total > before.objective.total
+    if node.parent.is_afresh and is_dearer and step.reason is not StopReason.COLLAPSED:
+        return (
+            "This f was learned afresh, as a link to these words would learn it. It costs more "
+            "than the old one, because the solver stops before it has found the very best."
+        )
     match step.kind:
         case StepKind.COLUMN:
             return _column(before, step, feature_names)

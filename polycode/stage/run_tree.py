@@ -17,6 +17,8 @@ from polycode.stage.shared_runs import shared_run
 
 MAX_BRANCHES = 8
 _PATIENCE = 4
+# Less than this is rounding, and no step to show.
+_LEAST_GAIN = 1e-4
 _GROWING = (StepKind.REWEIGHTED, StepKind.COLUMN, StepKind.JOINT)
 
 _ids = count()
@@ -81,7 +83,7 @@ class Branch:
             return False
         model = reweighted(problem, model)
         step = Step(StepKind.REWEIGHTED, model, problem.objective(model), round=0)
-        if step.objective.total < tip.step.objective.total:
+        if step.objective.total < (1 - _LEAST_GAIN) * tip.step.objective.total:
             self.tip = replace(tip, id=next(_ids), parent=tip, step=step, edit="")
         return self.tip is not tip
 

@@ -145,6 +145,7 @@ def test_the_command_reports_that_model_compares_a_second_and_asks_in_doubt(tmp_
     ]:
         pd.DataFrame(table).to_csv(tmp_path / name, index=False)
     assert "polycode has fitted nothing" in run("a")
+    assert "each class are those of" in run("a", "--against", tmp_path / "b")
     found = json.loads(run("a", "--against", tmp_path / "b", "--json"))
     assert found["measures"]["error"]["model"]["mean"] == pytest.approx(np.mean(BEST != Y))
     assert found["measures"]["error"]["other"]["mean"] == pytest.approx(np.mean(Y == 2))

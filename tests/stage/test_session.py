@@ -112,6 +112,22 @@ def test_a_dropped_word_reweights_the_old_f_at_once_and_still_ends_as_its_link_d
     assert playground.branch.tip.step.objective == linked.branch.tip.step.objective
 
 
+def test_an_f_that_has_settled_under_the_hand_is_not_reweighted_and_a_rise_is_explained():
+    client = Client(data="nine", rows="360")
+    playground = client.playground
+    playground.branch.advance(np.inf, StepKind.EMBEDDING)
+    playground.node = playground.branch.tip
+    words = playground.node.step.model.code + np.eye(9, 1, -1) * [-1, 3]
+    for _ in range(20):
+        playground.hold_words(words)
+    playground.move_words(words, "")
+    assert not playground.branch.reweight_old_embedding(playground.tree.problem)
+    playground.branch.advance(np.inf, StepKind.EMBEDDING)
+    dropped, solved = client.ask()["nodes"][-2:]
+    assert sum(solved["objective"]) > sum(dropped["objective"])
+    assert "costs more than the old one" in solved["sentence"]
+
+
 def test_old_branches_are_dropped_but_the_first_stays():
     client = Client()
     for _ in range(MAX_BRANCHES + 3):

@@ -83,6 +83,8 @@ def _figures(report: OtherModelReport, *, is_open: bool) -> None:
         right.dataframe(
             report.per_class().round(3), hide_index=True, row_height=27, placeholder="–"
         )
+        if whose := report.on_classes():
+            right.caption(plain(whose))
 
 
 def _table(bench: Workbench, file: PredictionsFile) -> None:

@@ -82,6 +82,11 @@ class OtherModelReport:
             for a, b, mended, made in changes[:_MOST_TOLD]
         ] or ["No pair of classes is confused clearly more by one model than by the other."]
 
+    def on_classes(self) -> str:
+        """Whose figures `per_class` gives, if that could be in doubt."""
+        first, *others = self.file.models
+        return f"The figures for each class are those of {quoted(first)}." if others else ""
+
     def per_class(self) -> pd.DataFrame:
         """Of the first model."""
         counts, names = self.file.chart.confusion_.astype(int), self.file.chart.classes_

@@ -183,7 +183,7 @@ def test_refining_jointly_goes_below_the_stall_and_shows_both_curves(app):
     refined = app.click("Move both at once").node
     assert (stalled["reason"], refined["reason"]) == ("stalled", "settled")
     assert refined["total"] < stalled["total"]
-    expect(app.part("branches")).to_contain_text(f"First run, J = {stalled['total']:.2f}")
+    expect(app.part("branches")).to_contain_text(f"First run, ends at J = {stalled['total']:.2f}")
     assert app.read("stage.pictures.objective.marks.filter(({ dashed }) => dashed).length") == 1
     expect(app.click("Back").part("sentence")).to_contain_text("Joint descent")
 

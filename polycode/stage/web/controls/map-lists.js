@@ -95,7 +95,9 @@ function rowsDownload({ idColumns, columns, classes, models }, rows, text) {
 export function rowList(map, rows) {
   const [sorted, list] = [byDoubt(rows), element("div", { className: "pc-map-text" })];
   const pages = pager(list, sorted, (row) => rowButton(map, row), "these rows");
-  return [rowsDownload(map.chart, sorted, "Download these rows"), list, pages];
+  const hasFigures = map.chart.source !== "labels" && rows.some(({ doubt }) => doubt !== undefined);
+  const key = element("small", { hidden: !hasFigures }, "The figure is how likely the label is to be wrong.");
+  return [rowsDownload(map.chart, sorted, "Download these rows"), key, list, pages];
 }
 
 /** @param {MapView} map All its rows, the most doubtful first. */

@@ -180,7 +180,10 @@ export class Transport {
     ui.codeStep.ariaCurrent = turn === "code" || turn === "joint" ? "step" : null;
     const hasStalled = isStalled(frame);
     this.hasPlayed ||= player.playing || node.kind === "stopped";
-    ui.playHint.hidden = this.hasPlayed || mode.isLesson || mode.presenting || !isPoorStart(frame);
+    // The list of branches or the maths would push the readouts under the hint.
+    const isExploring = run.branches.length > 1 || !ui.maths.hidden;
+    ui.playHint.hidden =
+      this.hasPlayed || isExploring || mode.isLesson || mode.presenting || !isPoorStart(frame);
     const isPoor = frame.training.wrong > 0.05 * frame.training.count;
     ui.refine.classList.toggle("pc-primary", hasStalled && isPoor);
     ui.refine.hidden = !canRefine || !(hasStalled || mode.isLesson || !ui.maths.hidden);
@@ -191,7 +194,7 @@ export class Transport {
     ui.branches.hidden = run.branches.length < 2;
     const named = ({ id, label, path }, i) => [
       id,
-      `${i + 1}. ${label}, ${path.at(-1).kind === "stopped" ? `J = ${fixed(path.at(-1).total)}` : "unfinished"}`,
+      `${i + 1}. ${label}, ${path.at(-1).kind === "stopped" ? `ends at J = ${fixed(path.at(-1).total)}` : "unfinished"}`,
     ];
     setOptions(ui.branches, run.branches.map(named), player.branch.id);
     plots.objective.area.ariaValueNow = player.index;

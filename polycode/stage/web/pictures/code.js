@@ -147,7 +147,7 @@ function explanation({ setup, code }, camera) {
     return "Drag the background to turn the three dimensions. The bowl shows which word wins.";
   if (setup.length === 1) return "Code space is a line here. Height only keeps the classes apart.";
   if (setup.length === 2 && setup.grades)
-    return "In each cell, that class comes first. Past the dashes, it leads all others by 1.";
+    return "In each cell, that class comes first. Past the dashes, it leads all others by 1 or more.";
   if (setup.length === 2) return "A point gets the class of its cell. Past the dashes, it is safe.";
   const mean = middleOf(code);
   const spread = (measure) => code.reduce((sum, word) => sum + measure(minus(word, mean)) ** 2, 0);
