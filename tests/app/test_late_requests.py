@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from streamlit.testing.v1 import AppTest
 
 from tests.app.browser.driver import serve
 from tests.app.visitor import Visitor
@@ -31,3 +32,24 @@ def test_forward_is_not_undone(url):
         visitor.rerun(id=history.id, json_value=json.dumps(visit))
         send_as_it_was(visitor, layout)
         assert (visitor.query, box(visitor, "Layout").raw_value) == ("layout=grid", "3 × 3 grid")
+
+
+def arriving_page():
+    import streamlit as st
+
+    from polycode.app.shell.address import addresses, linked
+
+    addresses().enter("Page")
+    st.radio("Colour", ["red", "blue"], **linked("colour", "colour", ["red", "blue"], "red"))
+    if st.session_state.get("may_finish"):
+        addresses().write({}, {})
+
+
+@pytest.mark.parametrize(("chosen", "address"), [("blue", ["colour"]), ("red", ["other"])])
+def test_a_choice_that_cuts_the_first_run_short_reaches_the_address(chosen, address, monkeypatch):
+    monkeypatch.setattr("polycode.app.shell.address.add_messenger", lambda page: None)
+    page = AppTest.from_function(arriving_page, default_timeout=60)
+    page.query_params["other"] = "1"
+    page.run().session_state["may_finish"] = True
+    page.radio[0].set_value(chosen).run()
+    assert [*page.query_params] == address

@@ -33,7 +33,7 @@ class Addresses:
     followed: set[str] = field(default_factory=set)
     shown: Link = field(default_factory=dict)
     came_to: Link | None = None
-    is_redirected: bool = False
+    must_rewrite: bool = False
     bound: Link = field(default_factory=dict)
     links: dict[str, Link] = field(default_factory=dict)
 
@@ -53,9 +53,9 @@ class Addresses:
             self.came_to = whole if link.items() <= self.arrival.items() else None
         elif whole != self.came_to:
             self.came_to = None
-        if self.is_redirected or (self.arrival is None and whole != self.shown):
+        if self.must_rewrite or (self.arrival is None and whole != self.shown):
             st.query_params.from_dict(whole)
-        self.shown, self.arrival, self.is_redirected = whole, None, False
+        self.shown, self.arrival, self.must_rewrite = whole, None, False
 
 
 def addresses() -> Addresses:
@@ -70,7 +70,7 @@ def arrival() -> Link | None:
 def redirect(link: Link) -> None:
     """Treat the visitor as having arrived at this address. Call it before any linked widget."""
     own = addresses()
-    own.arrival, own.followed, own.is_redirected = link, set(), True
+    own.arrival, own.followed, own.must_rewrite = link, set(), True
 
 
 def last_link(page: str) -> Link:
@@ -96,6 +96,10 @@ def linked(
             st.toast(unknown or f"Part of this link was ignored: “{name}” cannot have that value.")
         st.session_state[key] = spelled.get(link.get(name, ""), usual)
         own.followed.add(key)
+    elif link is not None:
+        # The visitor may have changed it while the page was still arriving.
+        arrived_with = spelled.get(link.get(name, ""), usual)
+        own.must_rewrite |= st.session_state.get(key, usual) != arrived_with
     if (value := st.session_state.get(key, usual)) != usual and value in spelled.values():
         own.bound[name] = next(text for text, one in spelled.items() if one == value)
     return kept(key)

@@ -72,6 +72,17 @@ def test_families_are_named_first_then_classes_and_then_rows_appear(new_tab, atl
     assert read(page, "view.view.zoom") == 1
 
 
+def test_a_pointer_on_a_map_that_is_not_yet_drawn_does_nothing(new_tab, atlas_page):
+    app = opened(new_tab, atlas_page[0])
+    read(
+        app.page,
+        """(view.pictures = {}, ["pointermove", "pointerdown", "pointerup", "click"].forEach(
+          (type) => view.plots.map.area.dispatchEvent(new PointerEvent(type))))""",
+    )
+    expect(app.part("tip")).to_have_text("")
+    assert app.errors == []
+
+
 def test_the_matrix_zooms_down_to_named_cells(new_tab, atlas_page):
     app, counts = opened(new_tab, atlas_page[0]), atlas_page[1]
     page, canvas = app.page, app.part("confusion").locator("canvas")

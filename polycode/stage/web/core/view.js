@@ -45,6 +45,13 @@ export class View {
       Object.entries(plots).map(([part, { aspects }]) => [part, new Plot(this.ui[part], aspects)]),
     );
 
+    // A plot can be under the pointer before its first frame, with nothing yet to point at.
+    for (const [name, { area }] of Object.entries(this.plots)) {
+      const guard = (/** @type {Event} */ event) => this.pictures[name] || event.stopImmediatePropagation();
+      for (const type of ["pointerdown", "pointermove", "click", "dblclick", "wheel"])
+        area.addEventListener(type, guard, { capture: true, passive: true });
+    }
+
     const restyle = () => {
       this.knownTheme = null;
       this.changed();
