@@ -172,6 +172,18 @@ def stray_rows(X: Matrix) -> Bools:
     return is_stray & (is_stray.sum() <= max(2, len(X) // 100))
 
 
+def tamed(scores: Floats) -> Floats:
+    """The same scores, (m, k), but that a rare row with a wild spread is shrunk to a usual one.
+
+    One absurd cell gives such a row, which would otherwise decide any scale that is fitted to all.
+    """
+    spreads = np.ptp(scores, axis=1, keepdims=True)
+    usual = np.quantile(spreads, 0.98, method="lower")
+    if not (usual > 0 and (is_wild := spreads > _STRAY * usual).any()):
+        return scores
+    return scores / np.where(is_wild, spreads / usual, 1)
+
+
 @dataclass(frozen=True, eq=False)
 class Standardiser:
     """z = (x - mean) / scale, feature by feature, in which no far value has a say.

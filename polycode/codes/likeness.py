@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from polycode.arrays import Bools, Floats, Ints, Matrix, Standardiser, row_blocks
+from polycode.arrays import Bools, Floats, Ints, Matrix, Standardiser, row_blocks, tamed
 
 # Nearness is measured among about this many rows, so its cost does not grow with the data.
 _MOST_ROWS, _LEAST_OF_A_CLASS = 4000, 6
@@ -19,7 +19,7 @@ def best_classes(grades: Floats) -> Bools:
 
 def soft_votes(scores: Floats) -> Floats:
     """Each row's share for each class. It is far softer than a probability, so runners-up count."""
-    centred = scores - scores.mean(axis=1, keepdims=True)
+    centred = tamed(scores - scores.mean(axis=1, keepdims=True))
     centred /= 0.5 * centred.std() or 1.0
     votes = np.exp(centred - centred.max(axis=1, keepdims=True))
     return votes / votes.sum(axis=1, keepdims=True)

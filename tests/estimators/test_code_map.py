@@ -112,6 +112,19 @@ def test_features_that_say_nothing_do_not_spoil_the_map():
     assert spearmanr(pdist(chart.words_), pdist(GRID)).statistic > 0.7
 
 
+@pytest.mark.parametrize(
+    "estimator", [QUICK, PolycodeRanker(learner="linear")], ids=["labels", "grades"]
+)
+def test_one_absurd_cell_changes_neither_the_likeness_nor_the_other_rows_doubt(estimator):
+    X, y = clouds(GRID[:6], 0.3)
+    y = np.eye(6)[y] if isinstance(estimator, PolycodeRanker) else y
+    spoiled = X.copy()
+    spoiled[5, 0] = 1e7
+    clean, chart = (CodeMap(estimator, random_state=0).fit(rows, y) for rows in (X, spoiled))
+    assert chart.temperature_ == pytest.approx(clean.temperature_, rel=0.4)
+    assert np.ptp(chart.map_.likeness) == pytest.approx(np.ptp(clean.map_.likeness), rel=0.15)
+
+
 def test_the_layout_reaches_scikit_learns_stress():
     target = squareform(pdist(np.random.default_rng(0).normal(size=(15, 4))))
     start = layout._principal_coordinates(target, 2)

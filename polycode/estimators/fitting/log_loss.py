@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 import scipy
 
-from polycode.arrays import Floats, Ints
+from polycode.arrays import Floats, Ints, tamed
 from polycode.solver.graded import ordered_pairs
 
 # More pairs than this would slow tuning, and change its choice very little.
@@ -38,7 +38,7 @@ class LabelLogLoss:
 
         Otherwise separable rows would drive the temperature to 0.
         """
-        labels, n_classes = self._labels, scores.shape[1]
+        labels, n_classes, scores = self._labels, scores.shape[1], tamed(scores)
         doubt = 1 / (np.bincount(labels, self.weights, n_classes)[labels, None] + 2)
         own = labels[:, None] == np.arange(n_classes)
         targets = np.where(own, 1 - doubt, doubt / (n_classes - 1)) * self.weights[:, None]
@@ -71,7 +71,7 @@ class PairLogLoss:
         return float(value), np.subtract(up, down, dtype=float).reshape(scores.shape)
 
     def temperature(self, scores: Floats) -> float:
-        doubt = one_imagined_error(self)
+        doubt, scores = one_imagined_error(self), tamed(scores)
         return best_temperature(lambda divisor: self.summed(scores / divisor, doubt)[0])
 
 
