@@ -91,15 +91,17 @@ def linked(
     """
     own = addresses()
     spelled = choices if isinstance(choices, Mapping) else {str(one): one for one in choices}
-    if (link := own.arrival) is not None and key not in own.followed:
-        if name in link and link[name] not in spelled:
-            st.toast(unknown or f"Part of this link was ignored: “{name}” cannot have that value.")
-        st.session_state[key] = spelled.get(link.get(name, ""), usual)
-        own.followed.add(key)
-    elif link is not None:
-        # The visitor may have changed it while the page was still arriving.
+    if (link := own.arrival) is not None:
         arrived_with = spelled.get(link.get(name, ""), usual)
-        own.must_rewrite |= st.session_state.get(key, usual) != arrived_with
+        if key in own.followed:
+            # The visitor may have changed it while the page was still arriving.
+            own.must_rewrite |= st.session_state.get(key, usual) != arrived_with
+        else:
+            if name in link and link[name] not in spelled:
+                ignored = f"Part of this link was ignored: “{name}” cannot have that value."
+                st.toast(unknown or ignored)
+            st.session_state[key] = arrived_with
+            own.followed.add(key)
     if (value := st.session_state.get(key, usual)) != usual and value in spelled.values():
         own.bound[name] = next(text for text, one in spelled.items() if one == value)
     return kept(key)
