@@ -22,6 +22,7 @@ from tests.stage.test_map_of_any_model import kindred, two_models
 NAMES, LABELS, LOGITS = kindred(size=40, each=20)
 CHANCES = (np.exp(LOGITS) / np.exp(LOGITS).sum(axis=1, keepdims=True)).round(5)
 TEXTS = [f'=HYPERLINK("<b>row {n}</b>")' for n in range(len(LABELS))]
+DOUBT_KEY = "The figure is how likely the label is to be wrong."
 WRITTEN = "view.pictures.{}.overlay.filter(({{ text }}) => text).map(({{ text }}) => text)"
 
 
@@ -105,6 +106,7 @@ def test_the_matrix_zooms_down_to_named_cells(new_tab, atlas_page):
     expect(app.part("tip")).to_have_text(f"{truth}, taken for {answer}: {mistakes.max()} rows")
     canvas.click(position=cell())
     expect(app.part("about").get_by_role("heading").first).to_have_text(f"{truth} and {answer}")
+    expect(app.part("about").get_by_text(DOUBT_KEY)).to_be_visible()
     press(page, "Whole matrix")
     assert read(page, "view.matrix.window.span") == len(NAMES)
 
@@ -159,6 +161,7 @@ def test_two_models_show_what_is_mended_and_made(new_tab, tmp_path):
     assert {"−40", "+40", "+20", "+1"} <= {*read(page, WRITTEN.format("confusion"))}
     app.part("pairs").get_by_role("button", name="a and e").click()
     expect(about).to_contain_text("mends 0 mistakes and makes 1, which chance alone could give")
+    expect(about.get_by_text(DOUBT_KEY)).to_be_hidden()
     saved = pd.read_csv(download(page, "Download these rows", tmp_path))
     assert saved.iloc[:, :4].to_numpy().tolist() == [[6, "e", "e", "a"]]
 

@@ -33,6 +33,8 @@ def test_the_hint_by_play_covers_no_caption(app, width):
             box[at] + box[size] <= hint[at] or hint[at] + hint[size] <= box[at]
             for at, size in sides
         )
+    app.click("Show the maths")
+    expect(app.part("playHint")).to_be_hidden()
 
 
 def test_it_opens_on_a_learned_scene_with_few_controls_and_large_pictures(app):
