@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from polycode.app.shell.address import arrival, redirect
+from polycode.app.shell.address import Link, follow_arrival, redirect
 from polycode.app.shell.page import lead, open_tab, remember, resume, show_in_url
 from polycode.app.shell.text import plain
 from polycode.app.shell.visitor import visitors_work
@@ -28,6 +28,16 @@ TABS = {
     "data": ("The table", preview, False),
 }
 
+
+def follow(link: Link) -> None:
+    if not bench.follow(link):
+        st.toast(
+            "This address names work that is not here. It was forgotten, or it is someone else's: "
+            "a link never carries a file.",
+            duration="infinite",
+        )
+
+
 bench = workbench_of(st.session_state, visitors_work())
 if file := st.session_state.pop("model-to-open", None):
     bench.open(Upload(*file))
@@ -36,12 +46,7 @@ resume("Your data")
 if bench.found_again:
     st.toast("You have used this file before, so its roles and its fit are back.")
     redirect(bench.settings_found_again() | bench.link())
-if (link := arrival()) is not None and not bench.follow(link):
-    st.toast(
-        "This address names work that is not here. It was forgotten, or it is someone else's: a "
-        "link never carries a file.",
-        duration="infinite",
-    )
+follow_arrival("workbench", follow, bench.link)
 bench.fits.collect()
 data = None if bench.opened else bench.attempt.data
 about = f"{bench.file.name} has {data.size}." if data else ""

@@ -1,4 +1,4 @@
-"""A request that was under way when the server changed a control must not change it back."""
+"""Neither a request that was under way nor an address that is still arriving undoes a change."""
 
 import json
 
@@ -34,22 +34,43 @@ def test_forward_is_not_undone(url):
         assert (visitor.query, box(visitor, "Layout").raw_value) == ("layout=grid", "3 × 3 grid")
 
 
+def test_data_that_are_chosen_while_the_page_is_arriving_stay(url):
+    with Visitor(url) as visitor:
+        visitor.open("your_data", "data=iris&tab=data", until=lambda: visitor.all("selectbox"))
+        visitor.rerun(id=box(visitor, "Data").id, string_value="Wine").rerun()
+        assert (visitor.query, box(visitor, "Data").raw_value) == ("data=wine&tab=data", "Wine")
+
+
 def arriving_page():
     import streamlit as st
 
-    from polycode.app.shell.address import addresses, linked
+    from polycode.app.shell.address import addresses, follow_arrival, linked
 
+    def follow(link):
+        state["count"] = int(link.get("count", 0))
+
+    state = st.session_state
     addresses().enter("Page")
+    follow_arrival("counter", follow, lambda: state["count"])
+    state["count"] += st.button("Count")
     st.radio("Colour", ["red", "blue"], **linked("colour", "colour", ["red", "blue"], "red"))
-    if st.session_state.get("may_finish"):
-        addresses().write({}, {})
+    if state.get("may_finish"):
+        addresses().write({"count": str(state["count"])}, {})
 
 
-@pytest.mark.parametrize(("chosen", "address"), [("blue", ["colour"]), ("red", ["other"])])
-def test_a_choice_that_cuts_the_first_run_short_reaches_the_address(chosen, address, monkeypatch):
+@pytest.mark.parametrize(
+    ("act", "address"),
+    [
+        (lambda page: page.radio[0].set_value("blue"), {"count": "5", "colour": "blue"}),
+        (lambda page: page.button[0].click(), {"count": "6"}),
+        (lambda page: page, {"count": "5", "other": "1"}),
+    ],
+    ids=["a choice", "a button", "nothing"],
+)
+def test_only_an_act_that_cuts_the_first_run_short_changes_the_address(act, address, monkeypatch):
     monkeypatch.setattr("polycode.app.shell.address.add_messenger", lambda page: None)
     page = AppTest.from_function(arriving_page, default_timeout=60)
-    page.query_params["other"] = "1"
+    page.query_params.update(count="5", other="1")
     page.run().session_state["may_finish"] = True
-    page.radio[0].set_value(chosen).run()
-    assert [*page.query_params] == address
+    act(page).run()
+    assert {name: "".join(value) for name, value in page.query_params.items()} == address

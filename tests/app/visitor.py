@@ -76,11 +76,12 @@ class Visitor:
         for socket in (self.socket, *self.channels.values()):
             socket.close()
 
-    def open(self, page, query=""):
+    def open(self, page, query="", until=lambda: False):
         self.page, self.query, self.script = page, query, ""
-        return self.rerun()
+        return self.rerun(until=until)
 
-    def rerun(self, fragment="", **state):
+    def rerun(self, fragment="", until=lambda: False, **state):
+        """With `until`, it may return while the run goes on."""
         message = BackMsg()
         client = message.rerun_script
         client.page_name, client.query_string, client.fragment_id = self.page, self.query, fragment
@@ -88,7 +89,7 @@ class Visitor:
         if state:
             client.widget_states.widgets.append(WidgetState(**state))
         self.socket.send(message.SerializeToString())
-        while not self._take(ForwardMsg.FromString(self.socket.recv(timeout=120))):
+        while not (self._take(ForwardMsg.FromString(self.socket.recv(timeout=120))) or until()):
             pass
         assert not self.all("exception"), self.all("exception")
         return self

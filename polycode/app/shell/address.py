@@ -1,11 +1,11 @@
 """Keeps each page and its address in step, so that a link, a reload, Back and Forward restore it.
 
-A page reads `arrival()` as it starts, and calls `show_in_url` once it knows what it shows.
+A page follows its `arrival()` as it starts, and calls `show_in_url` once it knows what it shows.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -23,14 +23,16 @@ Link = dict[str, str]
 class Addresses:
     """`links` has the last link of each page that this tab has shown. Widgets add to it in `bound`.
 
-    A click can cut a run short. The widgets that have `followed` an arrival are then the visitor's.
+    A click can cut a run short. What has `followed` an arrival is then the visitor's, so it is kept
+    with the state that it got, and `watched` for a change that the address must show.
     `came_to` is what the page showed at its last arrival, for as long as that has not changed.
     """
 
     page: str = ""
     visit: float | None = None
     arrival: Link | None = None
-    followed: set[str] = field(default_factory=set)
+    followed: dict[str, object] = field(default_factory=dict)
+    watched: dict[str, Callable[[], object]] = field(default_factory=dict)
     shown: Link = field(default_factory=dict)
     came_to: Link | None = None
     must_rewrite: bool = False
@@ -40,10 +42,11 @@ class Addresses:
     def enter(self, page: str) -> None:
         visit = add_messenger(page)
         if page != self.page:
-            self.arrival, self.followed = st.query_params.to_dict(), set()
+            self.arrival, self.followed = st.query_params.to_dict(), {}
         elif visit and visit["id"] != self.visit:
-            self.arrival, self.followed = dict(parse_qsl(visit["query"].removeprefix("?"))), set()
-        self.page, self.visit, self.bound = page, visit["id"] if visit else None, {}
+            self.arrival, self.followed = dict(parse_qsl(visit["query"].removeprefix("?"))), {}
+        self.page, self.visit = page, visit["id"] if visit else None
+        self.bound, self.watched = {}, {}
 
     def write(self, link: Link, everywhere: Link) -> None:
         """An address that was arrived at is left alone: a rewrite would cut off the way forward."""
@@ -53,7 +56,8 @@ class Addresses:
             self.came_to = whole if link.items() <= self.arrival.items() else None
         elif whole != self.came_to:
             self.came_to = None
-        if self.must_rewrite or (self.arrival is None and whole != self.shown):
+        has_acted = any(state() != self.followed.get(key) for key, state in self.watched.items())
+        if self.must_rewrite or has_acted or (self.arrival is None and whole != self.shown):
             st.query_params.from_dict(whole)
         self.shown, self.arrival, self.must_rewrite = whole, None, False
 
@@ -67,10 +71,22 @@ def arrival() -> Link | None:
     return addresses().arrival
 
 
+def follow_arrival(key: str, follow: Callable[[Link], object], state: Callable[[], object]) -> None:
+    """Follow an address just once. A second time would undo what the visitor did meanwhile."""
+    own = addresses()
+    if own.arrival is None:
+        return
+    if key in own.followed:
+        own.watched[key] = state
+    else:
+        follow(own.arrival)
+        own.followed[key] = state()
+
+
 def redirect(link: Link) -> None:
     """Treat the visitor as having arrived at this address. Call it before any linked widget."""
     own = addresses()
-    own.arrival, own.followed, own.must_rewrite = link, set(), True
+    own.arrival, own.followed, own.must_rewrite = link, {}, True
 
 
 def last_link(page: str) -> Link:
@@ -91,17 +107,13 @@ def linked(
     """
     own = addresses()
     spelled = choices if isinstance(choices, Mapping) else {str(one): one for one in choices}
-    if (link := own.arrival) is not None:
-        arrived_with = spelled.get(link.get(name, ""), usual)
-        if key in own.followed:
-            # The visitor may have changed it while the page was still arriving.
-            own.must_rewrite |= st.session_state.get(key, usual) != arrived_with
-        else:
-            if name in link and link[name] not in spelled:
-                ignored = f"Part of this link was ignored: “{name}” cannot have that value."
-                st.toast(unknown or ignored)
-            st.session_state[key] = arrived_with
-            own.followed.add(key)
+
+    def follow(link: Link) -> None:
+        if name in link and link[name] not in spelled:
+            st.toast(unknown or f"Part of this link was ignored: “{name}” cannot have that value.")
+        st.session_state[key] = spelled.get(link.get(name, ""), usual)
+
+    follow_arrival(key, follow, lambda: st.session_state.get(key, usual))
     if (value := st.session_state.get(key, usual)) != usual and value in spelled.values():
         own.bound[name] = next(text for text, one in spelled.items() if one == value)
     return kept(key)

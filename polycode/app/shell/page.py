@@ -13,7 +13,15 @@ import streamlit as st
 
 from polycode.app.host.component import add_script, add_styles
 from polycode.app.host.tabs import TAB_KEY, this_tab
-from polycode.app.shell.address import Link, addresses, arrival, last_link, linked, redirect
+from polycode.app.shell.address import (
+    Link,
+    addresses,
+    arrival,
+    follow_arrival,
+    last_link,
+    linked,
+    redirect,
+)
 from polycode.app.shell.presenting import follow_presentation, presentation, presenter_switch
 from polycode.app.shell.visitor import TOLD, tell_messages, visitors_work
 from polycode.app.shell.work_list import is_whole
@@ -30,8 +38,7 @@ def set_up_page(title: str) -> None:
     this_tab().begin_run()
     addresses().enter(title)
     add_script("theme", [script.stem for script in PAGES.values()])
-    if (link := arrival()) is not None:
-        follow_presentation(link)
+    follow_arrival("presentation", follow_presentation, presentation)
     _drop_forgotten_work(title)
     # The container keeps what follows in its place, so that the stage is not mounted anew.
     with st.container(horizontal=True, vertical_alignment="center", key="pages"):

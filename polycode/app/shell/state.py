@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import NoReturn
 
 import streamlit as st
 
-from polycode.app.shell.address import Link, arrival, last_link, set_link
+from polycode.app.shell.address import Link, follow_arrival, last_link, set_link
 from polycode.app.shell.kept_scenes import KeptScenes
 from polycode.app.shell.page import go_to
 from polycode.app.shell.visitor import visitors_work
@@ -24,8 +25,11 @@ _PAGES = {"playground": "Playground", "missing": "Missing class"}
 
 def stage_session(layout: str) -> StageSession:
     """Its scene is saved, if no link can carry it."""
-    if (link := arrival()) is not None:
-        _arrive(layout, link)
+
+    def link() -> Link:
+        return write_link(st.session_state[layout].playground.scene)
+
+    follow_arrival(layout, partial(_arrive, layout), link)
     session, kept = st.session_state[layout], kept_scenes(layout)
     kept.note(session.playground.scene)
     kept.save()
