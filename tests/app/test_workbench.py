@@ -51,7 +51,7 @@ def fitted(bench):
 
 
 def ended(bench):
-    eventually(lambda: not bench.fits.job.busy, 300)
+    eventually(lambda: not bench.fits.job.busy)
     bench.fits.collect()
     return bench
 

@@ -28,7 +28,9 @@ PAGE_IS_SETTLED = """!document.querySelector(
 IS_SETTLED = f"""!stage.unanswered.length && !stage.player.goal && !stage.pending && !stage.handBusy
     && {PAGE_IS_SETTLED}"""
 
-expect.set_options(timeout=30_000)
+# Only a failure depends on this, so it is ample for the longest fit on a busy machine.
+PATIENCE_MS = 180_000
+expect.set_options(timeout=PATIENCE_MS)
 
 
 def find_chromium():
@@ -58,8 +60,8 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def eventually(condition, seconds=60):
-    """For a state outside the page. Only a failure depends on the `seconds`."""
+def eventually(condition, seconds=PATIENCE_MS / 1000):
+    """For a state outside the page. Give `seconds` if it would come by itself later."""
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline
@@ -90,6 +92,7 @@ class App:
 
     def __init__(self, page, url):
         self.page, self.url = page, url
+        page.set_default_timeout(PATIENCE_MS)
         self.errors, self.requests, self.sockets = [], [], []
         self._listeners = {
             "pageerror": lambda error: self.errors.append(error.stack),
@@ -131,9 +134,9 @@ class App:
     def read(self, expression):
         return self.page.evaluate(f"(() => {{ const stage = {STAGE}; return {expression}; }})()")
 
-    def until(self, condition, timeout=90_000):
+    def until(self, condition):
         script = f"() => {{ const stage = {STAGE}; return stage?.frame && ({condition}); }}"
-        self.page.wait_for_function(script, timeout=timeout)
+        self.page.wait_for_function(script)
 
     def settle(self):
         """Wait until every edit is answered and drawn."""
@@ -229,7 +232,7 @@ class App:
         """From the Share menu, or from the dialog of a figure if that is open."""
         if not self.part("figureView").is_visible():
             self.part("share").locator("summary").click()
-        with self.page.expect_download(timeout=90_000) as started:
+        with self.page.expect_download() as started:
             self.page.get_by_role("button", name=item).click()
         path = Path(folder) / started.value.suggested_filename
         started.value.save_as(path)
@@ -239,7 +242,7 @@ class App:
         return self.click("Figure").until_drawn()
 
     def until_drawn(self):
-        expect(self.part("figureView")).to_have_attribute("aria-busy", "false", timeout=90_000)
+        expect(self.part("figureView")).to_have_attribute("aria-busy", "false")
         return self
 
     @property

@@ -32,7 +32,7 @@ def test_it_opens_on_a_network_whose_rows_get_new_codes_also_on_a_phone(app):
     error = f"{np.mean(scores.argmax(axis=1) != file['labels']):.1%}"
     expect(metric(page, "Error")).to_have_text(error)
     press(page, "Learn new codes")
-    expect(page.get_by_role("cell", name="new", exact=True)).to_have_count(6, timeout=120_000)
+    expect(page.get_by_role("cell", name="new", exact=True)).to_have_count(6)
     expect(page.get_by_role("row").filter(has_text="the original").last).to_contain_text(error)
     expect(page.get_by_role("row").last).to_contain_text("worse")
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
@@ -48,7 +48,7 @@ def test_a_layer_is_found_named_given_rows_and_kept(app, tmp_path):
     upload(page, safetensors(network, "F64"), "code-matrix-file", "net.safetensors")
     expect(size).to_have_text("120 × 40")
     expect(page.get_by_text("It is stored on its side")).to_be_visible()
-    expect(page.get_by_text("The map of the 120 words")).to_be_hidden(timeout=120_000)
+    expect(page.get_by_text("The map of the 120 words")).to_be_hidden()
     page.wait_for_url("**matrix=*")
     first = page.url
     app.select("Tensor", "body.kernel (9 × 40)")
@@ -62,7 +62,7 @@ def test_a_layer_is_found_named_given_rows_and_kept(app, tmp_path):
     expect(page.get_by_text("There are 3 names")).to_be_visible()
     upload(page, "\n".join(NAMES).encode(), "code-matrix-names")
     expect(page.get_by_text("There are 3 names")).to_be_hidden()
-    expect(page.get_by_label("Find a class")).to_be_visible(timeout=120_000)
+    expect(page.get_by_label("Find a class")).to_be_visible()
     nearest = pd.read_csv(download(page, "Download the nearest words", tmp_path))
     assert nearest["nearest 1"].tolist() == [NAMES[word ^ 1] for word in range(120)]
 

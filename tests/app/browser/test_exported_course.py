@@ -58,7 +58,7 @@ def finish(app, says, verdict="You predicted that"):
             html_of(says.finding()),
         )
         assert text
-        expect(app.part("explanation")).to_have_text(text, timeout=60_000)
+        expect(app.part("explanation")).to_have_text(text)
     expect(app.part("verdict")).to_contain_text(verdict)
     expect(app.part("side").locator("[data-part=formula] math").first).to_be_visible()
     press(app, "Continue")

@@ -85,9 +85,9 @@ def test_a_run_is_set_against_its_start(app):
 def test_a_comparison_arrives_can_be_cancelled_and_downloads(app, tmp_path):
     page = app.page
     page.goto(f"{app.url}your_data?tab=compare&data=glass&model=trees")
-    expect(page.locator(".st-key-errors .ytick text")).to_have_count(2, timeout=90_000)
+    expect(page.locator(".st-key-errors .ytick text")).to_have_count(2)
     press(page, "Compare")
-    expect(page.get_by_role("cell", name="Learned code", exact=True)).to_be_visible(timeout=90_000)
+    expect(page.get_by_role("cell", name="Learned code", exact=True)).to_be_visible()
     press(page, "Cancel")
     expect(page.get_by_text("You cancelled this after")).to_be_visible()
     runs = pd.read_csv(download(page, "Download as CSV", tmp_path))
@@ -121,11 +121,11 @@ def test_a_comparison_arrives_can_be_cancelled_and_downloads(app, tmp_path):
     expect(page.get_by_role("cell", name="Learned code", exact=True)).to_have_count(0)
     tab(page, "Code length")
     press(page, "Try the lengths")
-    expect(page.locator(".st-key-curves .legendtext")).to_have_count(3, timeout=90_000)
+    expect(page.locator(".st-key-curves .legendtext")).to_have_count(3)
     tab(page, "Penalty")
     press(page, "Try the values")
     expect(page.locator(".st-key-curves .legendtext")).to_have_text(
-        ["held-out rows", "training rows"], timeout=90_000
+        ["held-out rows", "training rows"]
     )
     tab(page, "The paper's experiment")
     expect(page.get_by_role("cell", name="On glass, it beats a multi-class tree")).to_be_visible()

@@ -44,7 +44,7 @@ def jupyter_lab(folder, cells):
 
 def run_all_cells(page, url):
     page.goto(f"{url}lab/tree/try.ipynb?token=t")
-    expect(page.get_by_text("| Idle")).to_be_visible(timeout=120_000)
+    expect(page.get_by_text("| Idle")).to_be_visible()
     page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
 
 
@@ -61,7 +61,7 @@ def lab(new_tab, tmp_path):
 class Widget:
     def __init__(self, page, place):
         self.page, self.root = page, page.locator(".pc-stage").nth(place)
-        expect(self.root.locator("[data-part=status]")).to_contain_text("Step", timeout=120_000)
+        expect(self.root.locator("[data-part=status]")).to_contain_text("Step")
 
     def read(self, expression):
         self.page.wait_for_function(

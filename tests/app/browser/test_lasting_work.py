@@ -14,18 +14,17 @@ from tests.app.test_serving import CLASSROOM
 
 GLASS, SIZE = like_glass_data(), "214 rows, 9 features and 6 classes"
 FIXTURES = Path(__file__).parents[2] / "fixtures"
-LONG = 150_000
 
 
-def shows(page, text, timeout=None):
-    expect(page.get_by_text(text).first).to_be_visible(timeout=timeout)
+def shows(page, text):
+    expect(page.get_by_text(text).first).to_be_visible()
 
 
 def with_glass(app, query="?model=linear&folds=1&tab=data", name="glass.data"):
     """It is fitted as it arrives."""
     app.page.goto(f"{app.url}your_data{query}")
-    shows(app.page, "The first rows", LONG)
-    expect(app.page.locator(".st-key-data-file input")).to_be_attached(timeout=LONG)
+    shows(app.page, "The first rows")
+    expect(app.page.locator(".st-key-data-file input")).to_be_attached()
     upload(app.page, GLASS, name=name)
     shows(app.page, SIZE)
     app.page.wait_for_url("**file=*")
@@ -39,7 +38,7 @@ def start_fit(page):
 
 
 def headline(page):
-    shows(page, "A random forest has", LONG)
+    shows(page, "A random forest has")
     return page.get_by_text("A random forest has").inner_text()
 
 
@@ -84,7 +83,7 @@ def test_a_reload_finds_a_running_fit_and_then_its_results(app, tmp_path):
 def test_a_fit_goes_on_while_the_connection_is_cut_for_longer_than_a_session_lasts(new_tab, url):
     relay = Relay(url)
     app = new_tab(relay.url).open()
-    shows(page := app.go_to("Your data").page, EXAMPLE, LONG)
+    shows(page := app.go_to("Your data").page, EXAMPLE)
     upload(page, GLASS, name="glass.data")
     page.wait_for_url("**fitting=*")
     relay.cut()
@@ -111,7 +110,7 @@ def test_a_restart_keeps_the_file_its_fit_a_scene_and_the_lessons(new_tab):
         page.wait_for_url("**model=tuned*")
         start_fit(page)
     with serve(port=port):
-        shows(page, "did not end, because the server stopped", LONG)
+        shows(page, "did not end, because the server stopped")
         assert headline(page) == result
         expect(page.get_by_role("combobox", name="Data")).to_have_value("glass.data")
         start_fit(page)
@@ -196,9 +195,9 @@ def test_a_comparison_outlasts_a_reload_and_its_csv_says_what_was_run(app, tmp_p
     press(page, "Compare")
     page.wait_for_url("**runs=*")
     page.reload()
-    shows(page, "The learned code used", LONG)
+    shows(page, "The learned code used")
     # The button's place is there at once, while the button itself waits for its script.
-    expect(page.locator(".st-key-methods-cancel")).to_have_count(0, timeout=LONG)
+    expect(page.locator(".st-key-methods-cancel")).to_have_count(0)
     # Once a later tab is forgotten, so is the job, which then has to come back from the disk.
     link = page.url
     app.open()

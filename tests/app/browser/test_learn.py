@@ -36,7 +36,7 @@ def open_tab(app, name):
 
 def finish(app, verdict="You predicted that"):
     """The explanation, once the page has noticed."""
-    expect(app.part("verdict")).to_contain_text(verdict, timeout=60_000)
+    expect(app.part("verdict")).to_contain_text(verdict)
     # The stage has a formula too.
     expect(card(app).locator("[data-part=formula] math").first).to_be_visible()
     return app.part("explanation").inner_text()

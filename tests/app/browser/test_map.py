@@ -93,9 +93,9 @@ def test_a_first_look_sharpens_and_digits_are_shown_as_images(app):
     page = app.page
     page.goto(f"{app.url}your_data")
     upload(page, pd.read_csv(sample_path("digits"))[:400].to_csv(index=False).encode())
-    expect(page.get_by_text("This is a provisional look")).to_be_visible(timeout=90_000)
+    expect(page.get_by_text("This is a provisional look")).to_be_visible()
     page.get_by_label("Find a class").fill("8")
-    expect(page.get_by_text("A random forest has")).to_be_visible(timeout=180_000)
+    expect(page.get_by_text("A random forest has")).to_be_visible()
     expect(page.get_by_text("provisional")).to_be_hidden()
     expect(app.part("about").get_by_role("heading").first).to_have_text("8")
     app.part("hardest").get_by_role("button").first.click()
@@ -109,7 +109,7 @@ def test_a_first_look_sharpens_and_digits_are_shown_as_images(app):
 def test_code_geometry_leads_with_the_map_and_an_edit_keeps_the_score(app):
     page = app.page
     page.goto(f"{app.url}your_data?data=soybean&folds=1&model=trees")
-    expect(page.get_by_text("A random forest has")).to_be_visible(timeout=180_000)
+    expect(page.get_by_text("A random forest has")).to_be_visible()
     app.go_to("Code geometry").select("Code", "The fit on Your data")
     expect(page.get_by_text("still close to its start")).to_be_visible()
     assert read(page, "view.chart.classes.length") == 19

@@ -19,7 +19,7 @@ def headline(page, start):
     # Escaped text has a word joiner after each sign.
     pattern = re.compile(f"trained on no row of.* {start}".replace(",", ",\u2060"))
     told = page.locator("p", has_text=pattern, has_not_text="provisional")
-    expect(told).to_be_visible(timeout=120_000)
+    expect(told).to_be_visible()
     return [int(number) for number in re.findall(r"\d+", told.inner_text())]
 
 
@@ -90,7 +90,7 @@ def test_a_visitors_own_table_gets_a_new_class_and_finds_it_in_new_rows(app, tmp
     rows = pd.DataFrame(X, columns=[*"pqrs"])
     page.goto(f"{app.url}your_data?model=linear&tab=data")
     upload(page, rows.assign(kind=y)[y != "kind a"].to_csv(index=False).encode())
-    expect(page.get_by_text("A random forest has")).to_be_visible(timeout=120_000)
+    expect(page.get_by_text("A random forest has")).to_be_visible()
     tab(page, "Add a class")
     headline(page, "With no description yet")
     describe(page, table.rename({"kind c": "Kind C"}).to_csv())
@@ -120,7 +120,7 @@ def test_a_visitors_own_table_gets_a_new_class_and_finds_it_in_new_rows(app, tmp
 
     tab(page, "Add a class")
     add_class(page, name := "![new](x) <b>")
-    expect(app.handle(name)).to_be_visible(timeout=120_000)
+    expect(app.handle(name)).to_be_visible()
     headline(page, "With no description yet")
     drag_among(app, name, "kind c", "kind b")
     headline(page, "Placed where you dragged it")
@@ -128,7 +128,7 @@ def test_a_visitors_own_table_gets_a_new_class_and_finds_it_in_new_rows(app, tmp
 
 def test_the_lesson_ends_with_the_unheard_vowel(app):
     app.page.goto(f"{app.url}learn?lesson=6&part=2")
-    expect(app.handle("hood")).to_be_visible(timeout=90_000)
+    expect(app.handle("hood")).to_be_visible()
     drag_among(app, "hood", "who'd", "hoard", "heard")
     expect(app.page.get_by_text("“Hood” now wins")).to_be_visible()
 
@@ -180,7 +180,7 @@ def test_what_was_typed_outlasts_an_upload_and_a_new_class(app, tmp_path):
 
 def test_an_address_never_passes_another_table_off_as_the_visitors(app):
     app.page.goto(f"{app.url}missing_class?part=real&table_from=file&open=0123456789&class=fish")
-    expect(app.page.get_by_text("names work that is not here")).to_be_visible(timeout=90_000)
+    expect(app.page.get_by_text("names work that is not here")).to_be_visible()
     expect(app.page.get_by_role("combobox", name="Class with no rows")).to_have_value("hood")
     app.page.goto(f"{app.url}missing_class?part=real&table_from=file&open=zoo&class=fish")
     expect(app.page.get_by_role("combobox", name="Data")).to_have_value("Zoo")

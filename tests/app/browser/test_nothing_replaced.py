@@ -6,7 +6,6 @@ from playwright.sync_api import expect
 
 from tests.app.browser.test_lasting_work import (
     GLASS,
-    LONG,
     headline,
     shows,
     start_fit,
@@ -35,7 +34,7 @@ def test_a_file_comes_back_with_its_roles_and_fits_until_it_is_forgotten(app):
     shows(page, "214 rows, 8 features")
     with page.expect_event("framenavigated", lambda frame: "fitting=" in frame.url):
         tab(page, "The map")
-    page.wait_for_url(lambda url: "fitting=" not in url, timeout=LONG)
+    page.wait_for_url(lambda url: "fitting=" not in url)
     result = headline(page)
     page.goto(f"{app.url}your_data?data=iris&tab=data")
     shows(page, "150 rows")
@@ -48,7 +47,7 @@ def test_a_file_comes_back_with_its_roles_and_fits_until_it_is_forgotten(app):
     app.select("Model", "Trees")
     page.wait_for_url("**model=trees*")
     start_fit(page)
-    page.wait_for_url(lambda url: "fitting=" not in url, timeout=LONG)
+    page.wait_for_url(lambda url: "fitting=" not in url)
     app.go_to("Your work")
     page.get_by_text("2 other fits").click()
     item(page, "Fit 2: Linear").click()
@@ -87,7 +86,7 @@ def test_each_painting_and_each_upload_is_an_item_with_its_own_name(app):
 def test_a_second_file_of_relations_is_a_second_description(app):
     page, seen = app.page, "described"
     page.goto(f"{app.url}your_data?tab=add")
-    page.locator(".st-key-relations").wait_for(timeout=LONG)
+    page.locator(".st-key-relations").wait_for()
     for text in (b"hood is like had and hud", b"hood is like hid and hod"):
         upload(page, text, "relations")
         page.wait_for_url(lambda url, seen=seen: "described=" in url and seen not in ids(url))

@@ -109,7 +109,7 @@ def test_a_word_lands_under_the_pointer_and_a_step_is_taken(launch, url, tmp_pat
             )
 
         def until(condition):
-            eventually(lambda: read(f"Boolean(stage?.frame && {IS_SETTLED} && {condition})"), 90)
+            eventually(lambda: read(f"Boolean(stage?.frame && {IS_SETTLED} && {condition})"))
 
         def box(selector):
             return read(f"document.querySelector('{selector}').getBoundingClientRect()")
@@ -139,5 +139,5 @@ def test_a_word_lands_under_the_pointer_and_a_step_is_taken(launch, url, tmp_pat
 @pytest.mark.parametrize("launch", [firefox, webkit])
 def test_it_is_known_as_the_owners_browser(launch, url, tmp_path):
     with launch(f"{url}your_work", tmp_path) as (evaluate, _):
-        eventually(lambda: "Your work is kept" in evaluate("document.body.innerText"), 90)
+        eventually(lambda: "Your work is kept" in evaluate("document.body.innerText"))
         assert "Each of your browsers finds it" in evaluate("document.body.innerText")

@@ -35,7 +35,7 @@ def fill(app, label, text):
 
 def download(app, name, folder):
     with app.page.expect_download() as started:
-        app.page.get_by_role("button", name=name).click(timeout=120_000)
+        app.page.get_by_role("button", name=name).click()
     started.value.save_as(path := folder / started.value.suggested_filename)
     return path
 
@@ -185,7 +185,7 @@ def test_words_are_saved_while_they_are_typed_and_a_second_version_is_a_copy(app
 def test_a_slide_that_needs_solving_is_added_although_the_lecturer_moves_on(app):
     page = app.page
     app.open("", "missing_class").page.get_by_role("link", name="Try it on real data").click()
-    page.get_by_role("button", name="Add to my lesson").click(timeout=120_000)
+    page.get_by_role("button", name="Add to my lesson").click()
     expect(page.get_by_text("Adding the slide")).to_be_visible()
     app.go_to("Code geometry")
     # The page that began this is gone, so only the disk can tell.

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 from polycode.storage.work_folder import digest
 from tests.app.browser.conftest import WINDOW
-from tests.app.browser.driver import App, free_port, serve
+from tests.app.browser.driver import PATIENCE_MS, App, free_port, serve
 from tests.app.browser.relay import Relay
 from tests.app.browser.test_lasting_work import shows, with_glass
 from tests.app.test_serving import CLASSROOM
@@ -42,7 +42,13 @@ def url(browser, home):
 def new_page(browser):
     """Each is in a browser of its own, which has no cookies."""
     with ExitStack() as stack:
-        yield lambda: stack.enter_context(browser.new_context(viewport=WINDOW)).new_page()
+
+        def open_page():
+            context = stack.enter_context(browser.new_context(viewport=WINDOW))
+            context.set_default_timeout(PATIENCE_MS)
+            return context.new_page()
+
+        yield open_page
 
 
 def item(page, name):
