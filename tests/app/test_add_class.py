@@ -91,6 +91,7 @@ def test_it_adapts_by_default_and_never_sees_the_tested_rows_labels(hidden):
     assert result.claims().recall.mean > 0.7
 
 
+@pytest.mark.slow
 def test_an_answer_holds_for_its_row_but_flatters_no_figure(hidden):
     _, before = hidden
     truth = before.task.truth
@@ -102,6 +103,7 @@ def test_an_answer_holds_for_its_row_but_flatters_no_figure(hidden):
     assert replace(before, told=told).claims() == before.claims()
 
 
+@pytest.mark.slow
 def test_answers_and_a_dragged_word_come_back_in_a_new_tab(hidden):
     bench, before = hidden
     row, _ = before.questions[0]
@@ -115,6 +117,7 @@ def test_answers_and_a_dragged_word_come_back_in_a_new_tab(hidden):
     assert (other.link(), other.study.session.result.place) == (bench.link(), (0.25, -0.5))
 
 
+@pytest.mark.slow
 def test_a_new_class_is_sought_in_the_file_to_predict_whose_strays_are_flagged():
     is_training = np.arange(len(Y)) // 8 % 2 == 0
     bench = described(TABLE[is_training & (Y != NEW)])

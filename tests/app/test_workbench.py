@@ -285,6 +285,7 @@ def test_a_clear_file_is_fitted_unasked_and_only_once(tab):
         assert len((ended(bench) if is_first else bench).outcome.evaluation.targets) == 150
 
 
+@pytest.mark.slow
 def test_a_fit_that_ends_while_the_page_is_drawn_is_news_until_it_is_collected(tab):
     (bench := tab()).open(table("mine.csv"))
     bench.chosen = QUICK

@@ -65,6 +65,7 @@ def test_fit_then_predict_and_evaluate(run):
     assert "this is its training error" in found["warnings"][-1]
 
 
+@pytest.mark.slow
 def test_evaluate_holds_out_the_group_that_it_is_given_and_says_so(run):
     X, y, subject = subjects(0, 12, 6)
     table = pd.DataFrame(X).add_prefix("m").assign(ward=subject // 2, label=y)

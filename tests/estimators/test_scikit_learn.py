@@ -65,16 +65,22 @@ def subject(estimator, request, monkeypatch):
 
 
 @parametrize_with_checks(
+    [PolycodeClassifier(learner="linear", solver="alternating", tol=0.05), TableEncoder()]
+)
+def test_the_classifier_and_the_encoder(subject, check):
+    check(subject)
+
+
+@pytest.mark.slow
+@parametrize_with_checks(
     [
-        PolycodeClassifier(learner="linear", solver="alternating", tol=0.05),
         CheckedRanker(learner="linear", tol=0.05),
         ClassicCodeClassifier(),
         CodeOnlyClassifier(),
         CodeMap(LogisticRegression()),
-        TableEncoder(),
     ],
 )
-def test_the_quick_estimators(subject, check):
+def test_the_other_estimators(subject, check):
     check(subject)
 
 

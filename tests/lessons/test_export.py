@@ -13,6 +13,7 @@ def export(output, lesson=VERSION_1):
     main(["export", str(lesson), "-o", str(output)])
 
 
+@pytest.mark.slow
 def test_exporting_again_replaces_our_files_and_no_others(tmp_path):
     export(tmp_path / "site")
     first = {*(tmp_path / "site/parts").iterdir()}

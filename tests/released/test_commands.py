@@ -106,6 +106,7 @@ def test_fit_predict_and_evaluate_a_saved_model(run):
     assert (saved["rows"], saved["measures"]["error"]["polycode"]["mean"]) == (30, 0)
 
 
+@pytest.mark.slow
 def test_evaluate(run):
     found = run("evaluate")
     assert found.keys() >= {"estimator", "measured_on", "warnings"}

@@ -101,6 +101,7 @@ def test_a_page_takes_its_link_and_keeps_it(server, url):
         ("missing_class?part=real&class=had", "data=vowels&tab=add&class=had", "model-labelled"),
     ],
 )
+@pytest.mark.slow
 def test_the_pages_that_have_moved_lead_to_their_tabs(server, url, now, shown):
     with Visitor(server) as visitor:
         assert visitor.open(*url.split("?")).all("toast") == []
