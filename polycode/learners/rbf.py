@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from polycode.arrays import Floats, Ints, Standardiser
 from polycode.checks import require_count, require_positive
 from polycode.learners.dictionary import DictionarySearch, sample_rows
-from polycode.learners.protocol import Rows, storable
+from polycode.learners.protocol import Hypotheses, Rows, storable
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,11 @@ class Bumps:
     def __len__(self) -> int:
         return len(self.centres)
 
+    @property
+    def shape(self) -> tuple[Standardiser, int, float]:
+        """All that defines these bumps, but for their centres."""
+        return self.standardise, self.centres.shape[1], self.width
+
     def values(self, X: Floats) -> Floats:
         return self.of_standardised(self.standardise.with_flags(X))
 
@@ -70,3 +75,15 @@ class Bumps:
 
     def describe(self, index: int, feature_names: Sequence[str]) -> str:
         return "a round bump"
+
+
+def joined_bumps(batches: Sequence[Hypotheses]) -> tuple[Hypotheses, ...]:
+    """The same functions in the same order, with like bumps in one batch, which is much quicker."""
+    joined: list[Hypotheses] = []
+    for batch in batches:
+        last = joined[-1] if joined else None
+        if isinstance(last, Bumps) and isinstance(batch, Bumps) and last.shape == batch.shape:
+            joined[-1] = replace(last, centres=np.vstack([last.centres, batch.centres]))
+        else:
+            joined.append(batch)
+    return tuple(joined)

@@ -10,6 +10,7 @@ import base64
 import hashlib
 import zlib
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import count
 from threading import Lock
@@ -21,6 +22,7 @@ from numpy.typing import ArrayLike
 from polycode.arrays import Floats, dense, known_or_none
 from polycode.datasets.labelled_rows import LabelledRows
 from polycode.learners.protocol import Hypotheses
+from polycode.learners.rbf import joined_bumps
 from polycode.plot.palette import class_style
 from polycode.plot.planes import InputPlane
 from polycode.plot.projection import project_code
@@ -51,11 +53,13 @@ class _Embedding:
     """A model's f as a whole. It is the same for models that differ only in their code."""
 
     def __init__(self, model: Model) -> None:
-        self.values, self._length = model.embed, model.code.shape[1]
-        self._key = model.batches, id(model.weights)
+        self._model, self._key = model, (model.batches, id(model.weights))
 
     def __len__(self) -> int:
-        return self._length
+        return int(self._model.code.shape[1])
+
+    def values(self, X: Floats) -> Floats:
+        return replace(self._model, batches=joined_bumps(self._model.batches)).embed(X)
 
     def __hash__(self) -> int:
         return self._key[1]

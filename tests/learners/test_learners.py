@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
@@ -10,7 +10,8 @@ from sklearn.tree import DecisionTreeClassifier
 from polycode import PolycodeClassifier
 from polycode.learners import LEARNERS, RBF, Ridges, Stumps, Trees, as_learner
 from polycode.learners.dictionary import DictionarySearch
-from polycode.learners.protocol import ExhaustiveSearch, Rows
+from polycode.learners.protocol import Constant, ExhaustiveSearch, Rows
+from polycode.learners.rbf import joined_bumps
 from tests import oracle
 
 
@@ -124,3 +125,19 @@ class Squares:
 def test_a_learner_of_ones_own_works_with_both_solvers(solver):
     X, y = make_circles(factor=0.5, random_state=0)
     assert PolycodeClassifier(learner=Squares(), solver=solver).fit(X, y).score(X, y) == 1
+
+
+def test_only_like_bumps_that_follow_one_another_are_joined(X):
+    bumps, shifted = (some_hypotheses(RBF(), rows) for rows in (X, X + 1))
+    batches = [
+        bumps.take([0, 1]),
+        bumps.take([5]),
+        replace(bumps, width=2),
+        Constant(),
+        bumps,
+        shifted,
+    ]
+    joined = joined_bumps(batches)
+    assert [*map(len, joined)] == [3, 40, 1, 40, 40]
+    before, after = (np.hstack([one.values(X) for one in some]) for some in (batches, joined))
+    np.testing.assert_allclose(after, before)

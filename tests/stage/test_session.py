@@ -315,9 +315,9 @@ def test_a_shared_model_is_sampled_once_for_each_view(monkeypatch):
         return encoder.aside(model)["samples"]
 
     assert samples(rows) == samples(replace(rows))
-    assert sampled == [model]
+    assert len(sampled) == 1
     assert samples(replace(rows, X=rows.X + np.eye(70, 2))) != samples(rows)
-    assert sampled == [model, model]
+    assert [one.weights is model.weights for one in sampled] == [True, True]
 
 
 def test_moving_a_word_does_not_send_the_same_f_again():
