@@ -12,7 +12,7 @@ from typing import Any
 import streamlit as st
 
 from polycode.app.host.held_values import showing
-from polycode.app.shell.address import arrival, kept, linked
+from polycode.app.shell.address import arrival, follow_arrival, kept, linked
 from polycode.app.shell.text import plain
 from polycode.app.shell.uploads import empty_upload, new_upload
 from polycode.app.shell.visitor import visitors_work
@@ -147,11 +147,10 @@ class OwnCode:
     def follow(self) -> None:
         """Keep the code on show in step with the address."""
         linked(self._parameter, self._key, list(_held_codes()), "example", GONE)
+        follow_arrival(self._refused, lambda _: st.session_state.pop(self._refused, None))
 
     def controls(self) -> InspectedCode:
         self.follow()
-        if arrival() is not None:
-            st.session_state.pop(self._refused, None)
         about = st.container()
         self._typing()
         self._additions()

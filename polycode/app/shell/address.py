@@ -71,8 +71,13 @@ def arrival() -> Link | None:
     return addresses().arrival
 
 
-def follow_arrival(key: str, follow: Callable[[Link], object], state: Callable[[], object]) -> None:
-    """Follow an address just once. A second time would undo what the visitor did meanwhile."""
+def follow_arrival(
+    key: str, follow: Callable[[Link], object], state: Callable[[], object] = lambda: None
+) -> None:
+    """Follow an address just once. A second time would undo what the visitor did meanwhile.
+
+    `state` gives the part of the result that the address shows.
+    """
     own = addresses()
     if own.arrival is None:
         return
