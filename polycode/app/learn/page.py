@@ -11,7 +11,7 @@ from polycode.app.host.component import add_script, show_view
 from polycode.app.host.tabs import this_tab
 from polycode.app.learn.shelf import ShownLesson, chosen_lesson, lessons_menu
 from polycode.app.learn.slide_editor import SlideEditor
-from polycode.app.shell.address import arrival
+from polycode.app.shell.address import Link, follow_arrival
 from polycode.app.shell.page import go_to, show_in_url
 from polycode.app.shell.presenting import presentation
 from polycode.app.shell.slides import own_lessons
@@ -69,7 +69,8 @@ def _reader(shown: ShownLesson) -> Reader:
         readers[name] = Reader(shown.lesson, visitors_work())
     reader = readers[name]
     reader.update(shown.lesson)
-    if (link := arrival()) is not None:
+
+    def follow(link: Link) -> None:
         reader.leaving = None
         if not reader.follow(link):
             missing = "a slide" if name else "a lesson or a part"
@@ -77,6 +78,8 @@ def _reader(shown: ShownLesson) -> Reader:
         state[_EDITING] = link.get("edit") == "true"
         if shown.is_own:
             own_lessons().choose(name)
+
+    follow_arrival(reader.id, follow, lambda: (reader.place, state.get(_EDITING)))
     return reader
 
 

@@ -10,7 +10,7 @@ from typing import NoReturn
 
 import streamlit as st
 
-from polycode.app.shell.address import Link, arrival
+from polycode.app.shell.address import Link, follow_arrival
 from polycode.app.shell.page import go_to, served_lesson_path
 from polycode.app.shell.slides import own_lessons
 from polycode.app.shell.text import plain
@@ -44,17 +44,19 @@ def chosen_lesson() -> ShownLesson:
     state = st.session_state
     if content := state.pop("lesson-to-open", None):
         _open(content, visitors_work().messages.append)
-    if (link := arrival()) is not None:
-        is_bare = not link.keys() & {"lesson", "part"}
-        state["shown-lesson"] = link.get(
-            "show", "served" if is_bare and served_lesson_path() else ""
-        )
+    follow_arrival("shown-lesson", _follow)
     try:
         return _find(state.get("shown-lesson", ""))
     except DataError as error:
         state["shown-lesson"] = ""
         visitors_work().messages.append(str(error))
         return _find("")
+
+
+def _follow(link: Link) -> None:
+    is_bare = not link.keys() & {"lesson", "part"}
+    usual = "served" if is_bare and served_lesson_path() else ""
+    st.session_state["shown-lesson"] = link.get("show", usual)
 
 
 def _files() -> dict[str, Path]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import streamlit as st
 
-from polycode.app.shell.address import addresses, arrival
+from polycode.app.shell.address import addresses, arrival, follow_arrival
 from polycode.app.shell.controls import UPLOAD, Controls
 from polycode.app.shell.page import go_to, lead, served_lesson_path, show_in_url
 from polycode.app.shell.stage import stage
@@ -28,8 +28,7 @@ def draw_playground() -> None:
     is_new_tab = not addresses().links
     if served_lesson_path() and arrival() == {} and is_new_tab:
         go_to("Learn", {"show": "served"})
-    if arrival() is not None:
-        _close_upload()
+    follow_arrival(UPLOAD, lambda _: _close_upload())
     session = stage_session("playground")
     scene = session.playground.scene
     show_in_url(write_link(scene))

@@ -35,7 +35,7 @@ class Addresses:
     watched: dict[str, Callable[[], object]] = field(default_factory=dict)
     shown: Link = field(default_factory=dict)
     came_to: Link | None = None
-    must_rewrite: bool = False
+    is_redirected: bool = False
     bound: Link = field(default_factory=dict)
     links: dict[str, Link] = field(default_factory=dict)
 
@@ -57,9 +57,9 @@ class Addresses:
         elif whole != self.came_to:
             self.came_to = None
         has_acted = any(state() != self.followed.get(key) for key, state in self.watched.items())
-        if self.must_rewrite or has_acted or (self.arrival is None and whole != self.shown):
+        if self.is_redirected or has_acted or (self.arrival is None and whole != self.shown):
             st.query_params.from_dict(whole)
-        self.shown, self.arrival, self.must_rewrite = whole, None, False
+        self.shown, self.arrival, self.is_redirected = whole, None, False
 
 
 def addresses() -> Addresses:
@@ -91,7 +91,7 @@ def follow_arrival(
 def redirect(link: Link) -> None:
     """Treat the visitor as having arrived at this address. Call it before any linked widget."""
     own = addresses()
-    own.arrival, own.followed, own.must_rewrite = link, {}, True
+    own.arrival, own.followed, own.is_redirected = link, {}, True
 
 
 def last_link(page: str) -> Link:
