@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from polycode.arrays import Floats
+from polycode.learners.rbf import joined_bumps
 from polycode.scenes.scene import Scene
 from polycode.solver.problem import Problem
 from polycode.solver.refit import Refitter
@@ -37,6 +38,8 @@ class HeldWord:
 
     def follow(self, words: Floats) -> None:
         problem, before = self._refitter.problem, self.latest.step.model.with_code(words)
+        # Each solve adds batches, and every one of them has a cost of its own.
+        before = replace(before, batches=joined_bumps(before.batches))
         step = Step.start(problem, self._refitter.refit(before))
         total = step.objective.total
         self.is_settled = problem.objective(before).total - total < _LAST_GAIN * total
