@@ -224,7 +224,8 @@ export class Stage extends View {
    */
   #follow(asked, answer) {
     if (!answer || answer.isSettled) this.#followed = asked.words;
-    if (!answer) return;
+    // Once the word is dropped, drawing this would only delay the answer to the drop.
+    if (!answer || !this.handBusy) return;
     const { run } = this;
     this.#inbox = Promise.all([readFields(answer, run.setup), this.#inbox])
       .then(([fields]) => {
