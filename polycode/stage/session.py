@@ -14,6 +14,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
+from weakref import WeakSet
 
 from polycode.data.errors import DataError
 from polycode.data.reading.own_files import own_kind
@@ -39,7 +40,7 @@ from polycode.stage.messages import (
     Until,
 )
 from polycode.stage.playground import Playground
-from polycode.stage.run_tree import Node
+from polycode.stage.run_tree import Branch, Node
 from polycode.stage.wire import Encoder
 
 if TYPE_CHECKING:
@@ -78,6 +79,8 @@ class StageSession:
         # If this is set, each new setting's run goes that far by itself.
         self.rests_at: Until | None = None
         self._solved = solved
+        # Those that began with an edit after which f was to be learned again.
+        self._relearning: WeakSet[Branch] = WeakSet()
         self._follow_new_run(until)
 
     def change_settings(self, values: dict[str, Any]) -> None:
@@ -282,11 +285,21 @@ class StageSession:
             if (playground.tree, playground.branch, playground.node) != before:
                 if command["type"] not in ("undo", "redo"):
                     playground.words_were_placed = until in ("", "embedding")
+                if until == "embedding":
+                    self._relearning.add(playground.branch)
+                elif command["type"] == "redo" and command["solve"] and self._was_cut_short():
+                    until = "embedding"
                 self._send_cursor(until)
             if command["type"] == "add class":
                 self._events.append(
                     {"type": "select", "label": playground.scene.rows.n_classes - 1}
                 )
+
+    def _was_cut_short(self) -> bool:
+        """Whether the cursor is between an edit and the f that was to be learned for it."""
+        branch, path = self.playground.branch, self.playground.node.path()
+        kinds = {node.step.kind for node in path if node.id >= branch.id}
+        return branch in self._relearning and bool(kinds) and StepKind.EMBEDDING not in kinds
 
     def _send_figure(self, command: FigureCommand) -> None:
         # Plotly is slow to load, and the first picture should not wait for it.

@@ -87,6 +87,33 @@ def test_the_answer_to_a_dropped_word_has_the_solvers_first_step():
     assert (moved["code"], first["parent"], first["kind"]) == (WORDS, moved["id"], "column")
 
 
+@pytest.mark.parametrize(
+    ("edit", "is_solved", "until"),
+    [
+        ({"type": "move", "words": WORDS}, False, "embedding"),
+        ({"type": "paint", "points": [[0, 0]]}, False, "embedding"),
+        ({"type": "move", "words": WORDS}, True, ""),
+        ({"type": "pin"}, False, ""),
+    ],
+)
+def test_redo_finishes_the_solve_that_undo_cut_short(edit, is_solved, until):
+    client = Client()
+    playground = client.playground
+
+    def give(command, node):
+        place = {"branch": playground.branch.id, "node": node.id, "solve": True, "label": 0}
+        return client.session.answer(client.request | {"commands": [command | place]})["events"]
+
+    give(edit, playground.node)
+    playground.branch.advance(np.inf, StepKind.EMBEDDING)
+    path = playground.branch.tip.path()
+    solved = next(one for one in path if one.step.kind is StepKind.EMBEDDING)
+    left = solved if is_solved else playground.node
+    assert give({"type": "undo"}, left)[-1]["until"] == ""
+    (goto,) = give({"type": "redo"}, playground.node)
+    assert (goto["node"], goto["until"]) == (left.id, until)
+
+
 @pytest.mark.parametrize("learner", ["linear", "rbf", "stumps", "trees"])
 def test_a_dropped_word_reweights_the_old_f_at_once_and_still_ends_as_its_link_does(learner):
     client = Client(learner=learner)

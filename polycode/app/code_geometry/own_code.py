@@ -5,6 +5,7 @@ Each change makes a new saved code, so that Back undoes it.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
 from typing import Any
@@ -94,9 +95,13 @@ def _held_codes() -> dict[str, HeldCode]:
 
 
 class OwnCode:
-    """The page's first code, or with the `prefix` "other", the one that it is set against."""
+    """The page's first code, or with the `prefix` "other", the one that it is set against.
 
-    def __init__(self, prefix: str = "code") -> None:
+    `on_open` is called once a file or a typed matrix has been accepted.
+    """
+
+    def __init__(self, prefix: str = "code", on_open: Callable[[], None] = lambda: None) -> None:
+        self._on_open = on_open
         self._key, self._refused = f"{prefix}-matrix", f"{prefix}-matrix-refused"
         self._parameter = "matrix" if prefix == "code" else f"{prefix}_matrix"
 
@@ -128,8 +133,7 @@ class OwnCode:
         """It keeps its title and its rows, but no longer goes back to its file."""
         self.keep(HeldCode.of(replace(self.held.saved, code=code)))
 
-    def upload(self) -> bool:
-        """Whether a file has just become the code on show."""
+    def upload(self) -> None:
         help = (
             "Give a network's weights as safetensors or .npz, or one table as .npy, CSV or xlsx. "
             f"A code can have {MAX_WORDS:,} words of length {MAX_LENGTH:,}."
@@ -142,12 +146,15 @@ class OwnCode:
                 empty_upload(f"code-{part}")
                 st.session_state.pop(f"code-{part}-given", None)
             self._open(CodeSource(*file))
-        return file is not None
+
+    def show_any_refusal(self) -> None:
+        if self._refused in st.session_state:
+            self._reading()
 
     def follow(self) -> None:
         """Keep the code on show in step with the address."""
         linked(self._parameter, self._key, list(_held_codes()), "example", GONE)
-        follow_arrival(self._refused, lambda _: st.session_state.pop(self._refused, None))
+        follow_arrival(self._refused, lambda _: self._forget_upload())
 
     def controls(self) -> InspectedCode:
         self.follow()
@@ -161,6 +168,10 @@ class OwnCode:
         self.follow()
         return self.held.inspected
 
+    def _forget_upload(self) -> None:
+        st.session_state.pop(self._refused, None)
+        empty_upload(f"{self._key}-file")
+
     def _open(self, origin: CodeSource) -> None:
         """A file that is refused stays at hand, since another choice may open it."""
         try:
@@ -171,6 +182,7 @@ class OwnCode:
         st.session_state.pop(self._refused, None)
         is_same = origin.source is old.origin.source and held.tensor == old.tensor
         self.keep(held)
+        self._on_open()
         if is_same and old.saved.rows and held.is_on_side == old.is_on_side and not held.saved.rows:
             self.add_rows(old.saved.rows)
 
@@ -213,7 +225,7 @@ class OwnCode:
         held, (origin, refusal) = self.held, self._origin()
         tensors, tensor, is_on_side = held.tensors, held.tensor, held.is_on_side
         if refusal:
-            st.error(f"{plain(refusal)} The last matrix is still on show.")
+            st.error(f"{plain(refusal)} The code on show has not changed.")
             try:
                 tensors = _offered(CodeFile(origin.source))
             except DataError:

@@ -69,7 +69,7 @@ class Picker:
             help="Runs and fits are offered here once you have made them on their own pages.",
             **showing(f"{key}-list", source, partial(st.session_state.__setitem__, key)),
         )
-        own = OwnCode(self._prefix)
+        own = OwnCode(self._prefix, partial(st.session_state.__setitem__, key, "matrix"))
         if arrival() is not None:
             # This must not undo an upload that cuts the first run short.
             own.follow()
@@ -78,12 +78,13 @@ class Picker:
                 "A network's last layer is a code: it has a row of weights for each class. This "
                 "one tells the 26 capital letters apart."
             )
-        is_new = source in ("network", "matrix") and own.upload()
-        if is_new and source == "network":
-            st.session_state[key] = "matrix"
+        if source in ("network", "matrix"):
+            own.upload()
+        if st.session_state[key] != source:
             st.rerun()
         try:
             if source == "network":
+                own.show_any_refusal()
                 return letter_network()
             if source in fits:
                 return self._step(source, fits[source]())

@@ -35,7 +35,7 @@ class Addresses:
     watched: dict[str, Callable[[], object]] = field(default_factory=dict)
     shown: Link = field(default_factory=dict)
     came_to: Link | None = None
-    is_redirected: bool = False
+    must_write: bool = False
     bound: Link = field(default_factory=dict)
     links: dict[str, Link] = field(default_factory=dict)
 
@@ -45,6 +45,7 @@ class Addresses:
             self.arrival, self.followed = st.query_params.to_dict(), {}
         elif visit and visit["id"] != self.visit:
             self.arrival, self.followed = dict(parse_qsl(visit["query"].removeprefix("?"))), {}
+            self.must_write = visit.get("isOverwritten", False)
         self.page, self.visit = page, visit["id"] if visit else None
         self.bound, self.watched = {}, {}
 
@@ -57,9 +58,9 @@ class Addresses:
         elif whole != self.came_to:
             self.came_to = None
         has_acted = any(state() != self.followed.get(key) for key, state in self.watched.items())
-        if self.is_redirected or has_acted or (self.arrival is None and whole != self.shown):
+        if self.must_write or has_acted or (self.arrival is None and whole != self.shown):
             st.query_params.from_dict(whole)
-        self.shown, self.arrival, self.is_redirected = whole, None, False
+        self.shown, self.arrival, self.must_write = whole, None, False
 
 
 def addresses() -> Addresses:
@@ -91,7 +92,7 @@ def follow_arrival(
 def redirect(link: Link) -> None:
     """Treat the visitor as having arrived at this address. Call it before any linked widget."""
     own = addresses()
-    own.arrival, own.followed, own.is_redirected = link, {}, True
+    own.arrival, own.followed, own.must_write = link, {}, True
 
 
 def last_link(page: str) -> Link:

@@ -40,6 +40,24 @@ def test_it_opens_on_a_network_whose_rows_get_new_codes_also_on_a_phone(app):
     expect(page.get_by_role("cell", name="new", exact=True)).to_have_count(0)
 
 
+def test_a_refused_file_changes_nothing_and_back_takes_its_name_away(app):
+    page, size = app.page, metric(app.page, "Words × length")
+    refusal = page.get_by_text("The code on show has not changed.")
+    page.goto(f"{app.url}code_geometry")
+    upload(page, b"cat,1,0\ndog,0.9,O.2\ncar,0,1", "code-matrix-file", "typo.csv")
+    expect(refusal).to_be_visible()
+    expect(size).to_have_text("26 × 64")
+    upload(page, b"cat,1,0\ndog,0.9,0.2\ncar,0,1", "code-matrix-file", "good.csv")
+    expect(size).to_have_text("3 × 2")
+    page.wait_for_url("**matrix=*")
+    upload(page, b"cat,1,0\ndog,0.9,O.2\ncar,0,1", "code-matrix-file", "typo.csv")
+    expect(refusal).to_be_visible()
+    page.go_back()
+    expect(size).to_have_text("26 × 64")
+    expect(refusal).to_be_hidden()
+    expect(page.get_by_text("typo.csv")).to_be_hidden()
+
+
 def test_a_layer_is_found_named_given_rows_and_kept(app, tmp_path):
     page, size = app.page, metric(app.page, "Words × length")
     page.goto(f"{app.url}code_geometry")

@@ -35,6 +35,22 @@ def test_the_playground(app):
     retrace(app.page, [has_code("9,2"), has_code("6,2"), has_code("6,3")])
 
 
+def test_back_holds_while_the_address_has_yet_to_follow_an_edit(app):
+    page = app.open().settle().page
+    start = app.node["code"]
+    x, y = app.centre("A")
+    app.drag((x, y), (x + 40, y - 30))
+    page.wait_for_url("**words=*")
+    x, y = app.centre("B")
+    app.drag((x, y), (x - 40, y + 30), release=False)
+    page.evaluate("""new MutationObserver((_, watcher) => (watcher.disconnect(), history.back()))
+        .observe(document.body, { subtree: true, attributeFilter: ["data-pc-stale"] })""")
+    page.mouse.up()
+    app.until(f"String(stage.frame.code) === String({start})")
+    app.settle()
+    assert "words=" not in page.evaluate("location.search")
+
+
 def test_edits_and_a_visit_to_another_page(app):
     app.open().click("Edit the data").click("Add a class")
     app.page.wait_for_url("**edited=*")
