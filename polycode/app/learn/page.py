@@ -47,7 +47,7 @@ def draw_learn() -> None:
             if can_edit:
                 st.toggle("Edit", key=_EDITING, persist_state="session")
             course = st.session_state.readers.get("")
-            lessons_menu(shown, course.link if course else {"lesson": "1"})
+            lessons_menu(shown, link, course.link if course else {"lesson": "1"})
     if editor:
         add_script("autosave")
         editor.undo_offer()

@@ -86,8 +86,8 @@ def _loaded(path: Path, changed: int) -> Lesson:
     return load_lesson(path, lambda warning: None)
 
 
-def lessons_menu(shown: ShownLesson, in_course: Link) -> None:
-    """`in_course` is where the visitor last was in the course."""
+def lessons_menu(shown: ShownLesson, place: Link, in_course: Link) -> None:
+    """`place` is where the visitor is in this lesson, and `in_course` where last in the course."""
     # Only a new menu stays shut, since the browser goes on saying that the old one is open.
     key = f"lessons-menu-{st.session_state.setdefault(_N_CHOSEN, 0)}"
     menu = st.popover("Lessons", key=key, on_change="rerun")
@@ -108,7 +108,7 @@ def lessons_menu(shown: ShownLesson, in_course: Link) -> None:
         if st.session_state.get("lesson-file-taken") and st.session_state.get("lesson-error"):
             st.error(plain(st.session_state["lesson-error"]))
         publishing_panel(shown.lesson)
-        _own_buttons(shown, in_course)
+        _own_buttons(shown, place, in_course)
 
 
 def _choices(name: str, in_course: Link) -> None:
@@ -123,18 +123,18 @@ def _choices(name: str, in_course: Link) -> None:
         _show({"show": chosen} if chosen else in_course)
 
 
-def _own_buttons(shown: ShownLesson, in_course: Link) -> None:
-    def start(lesson: Lesson) -> None:
+def _own_buttons(shown: ShownLesson, place: Link, in_course: Link) -> None:
+    def start(lesson: Lesson, place: Link) -> None:
         try:
-            _show({"show": own_lessons().add(lesson).id, "edit": "true"})
+            _show({"show": own_lessons().add(lesson).id, "edit": "true"} | place)
         except DataError as error:
             st.toast(plain(error))
 
     with st.container(horizontal=True):
         if st.button("Start a new lesson", type="tertiary"):
-            start(Lesson("My lesson"))
+            start(Lesson("My lesson"), {})
         if shown.name and st.button("Edit a copy", type="tertiary"):
-            start(replace(shown.lesson, id=new_id()))
+            start(replace(shown.lesson, id=new_id()), place)
         if shown.is_own and st.button("Delete this lesson", type="tertiary"):
             st.session_state["deleting-lesson"] = shown.name
     is_deleting = st.session_state.get("deleting-lesson") == shown.name

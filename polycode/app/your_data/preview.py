@@ -130,6 +130,7 @@ def _role_controls(bench: Workbench, names: list[str]) -> None:
         chosen = st.multiselect(
             "Change these columns",
             names,
+            width=360,
             key=f"role-columns-{reading.id}",
             help="To change the label, use “Column to predict”.",
         )

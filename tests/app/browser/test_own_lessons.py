@@ -113,10 +113,11 @@ def test_a_damaged_file_is_refused_and_a_sound_one_opens_from_any_page(app):
     expect(card(app)).to_contain_text("Slide 1 of 11")
     page.go_back()
     expect(card(app)).to_contain_text("Slide 1 of 4")
+    page.goto(f"{page.url}&slide=2")
     press(page, "Lessons")
     press(page, "Edit a copy")
     press(page, "Remove")
-    expect(card(app)).to_contain_text("Slide 1 of 3")
+    expect(card(app)).to_contain_text("Slide 2 of 3")
     expect(page.get_by_role("button", name="Edit a copy")).to_have_count(0)
 
 
