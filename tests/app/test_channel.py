@@ -120,6 +120,22 @@ def test_the_script_is_served_only_under_the_name_of_its_content(url, visitor):
 
 
 @pytest.mark.slow
+def test_a_closed_tab_is_forgotten_although_its_stage_is_being_answered(url):
+    def is_refused():
+        try:
+            for _ in range(50):
+                visitor.ask(view, FIRST_REQUEST | {"view": first["view"], "solve": True})
+        except ConnectionClosed:
+            return True
+
+    with Visitor(url) as visitor:
+        (view,) = visitor.open("", "data=blobs&rows=5000").views
+        first = visitor.ask(view, FIRST_REQUEST)
+        visitor.socket.close()
+        eventually(is_refused)
+
+
+@pytest.mark.slow
 def test_a_closed_tab_is_forgotten_although_no_other_closes(url):
     with Visitor(url) as visitor:
         (view,) = visitor.open("").settle().views

@@ -45,6 +45,10 @@ class Channel:
         self._last_response, self._has_failed = "", False
         _CHANNELS[self.id] = self
 
+    def close(self) -> None:
+        """Refuse further requests, even if something still holds it, such as an answer in hand."""
+        _CHANNELS.pop(self.id, None)
+
     def respond(self, text: str) -> str:
         message = json.loads(text)
         with self._lock:

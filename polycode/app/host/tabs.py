@@ -22,7 +22,7 @@ from polycode.app.host.owner import is_marked_as_owners
 TAB_KEY = "tab"
 # No page shows more views than this. Those of earlier pages would keep their runs in memory.
 _MOST_CHANNELS = 4
-_LAST_SEEN: dict[AppSession, float] = {}
+_TABS: dict[AppSession, Tab] = {}
 
 
 class Tab:
@@ -33,6 +33,7 @@ class Tab:
         self._channels: dict[str, Channel] = {}
         self._tasks: deque[Callable[[], object]] = deque()
         self._n_reruns = 0
+        self.last_seen = time.monotonic()
 
     def channel(self, key: str) -> Channel:
         channel = self._channels.pop(key, None) or Channel(
@@ -40,6 +41,10 @@ class Tab:
         )
         self._channels = dict([*self._channels.items(), (key, channel)][-_MOST_CHANNELS:])
         return channel
+
+    def close(self) -> None:
+        for channel in self._channels.values():
+            channel.close()
 
     def rerun(self, task: Callable[[], object] = lambda: None) -> None:
         """Have the page drawn again after this answer, which cannot call Streamlit itself.
@@ -65,7 +70,7 @@ def this_tab() -> Tab:
         st.session_state[TAB_KEY] = Tab(secret_in(st.context.cookies), is_owners=is_owners)
         context = get_script_run_ctx()
         if context and (session := runtime.get_instance().get_app_session(context.session_id)):
-            _LAST_SEEN[session] = time.monotonic()
+            _TABS[session] = st.session_state[TAB_KEY]
     return st.session_state[TAB_KEY]
 
 
@@ -83,14 +88,15 @@ async def forget_closed_tabs() -> None:
 def _close_sessions_unseen_for(seconds: float) -> bool:
     """Whether there were any."""
     server, now, has_closed = runtime.get_instance(), time.monotonic(), False
-    for session, last_seen in list(_LAST_SEEN.items()):
+    for session, tab in list(_TABS.items()):
         if server.is_active_session(session.id):
-            _LAST_SEEN[session] = now
-        elif now - last_seen > seconds:
+            tab.last_seen = now
+        elif now - tab.last_seen > seconds:
+            tab.close()
             server.close_session(session.id)
             # The server goes on holding the last session that it wrote to.
             session.session_state.clear()
-            del _LAST_SEEN[session]
+            del _TABS[session]
             has_closed = True
     return has_closed
 
