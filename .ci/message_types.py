@@ -7,12 +7,12 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from typing_extensions import is_typeddict
 
-from polycode.stage import course_messages, messages
+from polycode.stage import course_messages, map_messages, messages
 
 _PLAIN = {str: "string", int: "number", float: "number", bool: "boolean", NoneType: "null"}
 _DECLARED = {
     name: kind
-    for name, kind in (vars(messages) | vars(course_messages)).items()
+    for name, kind in (vars(messages) | vars(map_messages) | vars(course_messages)).items()
     if is_typeddict(kind) or get_origin(kind) is not None
 }
 

@@ -20,8 +20,8 @@ from polycode.evaluation.reports.evaluation import mapping_fits
 from polycode.evaluation.reports.other_model import OtherModelReport
 from polycode.evaluation.splits import Splits
 from polycode.stage.export import map_page
+from polycode.stage.map_messages import MapMessage
 from polycode.stage.map_wire import map_message, predictions_message, words_map_message
-from polycode.stage.messages import MapMessage
 from polycode.storage.atomic import require_writable, write_atomically
 
 _OF_A_CODE = ("tensor", "names", "bias", "on_side")

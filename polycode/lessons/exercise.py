@@ -26,7 +26,8 @@ from polycode.solver.model import margins
 from polycode.solver.steps import Step, StepKind
 from polycode.stage.course_messages import BitsScene, BitState, LiveMapReply, SceneMessage
 from polycode.stage.display_mode import DisplayMode
-from polycode.stage.messages import ControlKind, ControlMessage, WordDrop
+from polycode.stage.map_messages import WordDrop
+from polycode.stage.messages import ControlKind, ControlMessage
 from polycode.stage.missing_session import MissingSession
 from polycode.stage.session import StageSession
 

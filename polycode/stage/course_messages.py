@@ -7,14 +7,13 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
+from polycode.stage.map_messages import MapMessage, UnseenMessage
 from polycode.stage.messages import (
     ClassStyle,
     ControlMessage,
-    MapMessage,
     ModeMessage,
     RecordedRun,
     Reply,
-    UnseenMessage,
     Words,
 )
 

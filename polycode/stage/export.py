@@ -6,7 +6,8 @@ import html
 import json
 
 from polycode.stage.bundle import bundle
-from polycode.stage.messages import MapMessage, Reply
+from polycode.stage.map_messages import MapMessage
+from polycode.stage.messages import Reply
 
 _PAGE = """<!doctype html>
 <html lang="en">

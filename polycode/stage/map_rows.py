@@ -11,7 +11,7 @@ import pandas as pd
 
 from polycode.arrays import Ints
 from polycode.data.reading.dates import written_time
-from polycode.stage.messages import MapRest, MapRow
+from polycode.stage.map_messages import MapRest, MapRow
 
 # The rest keep as many of their columns as fit in this many cells, and those with text first.
 _MOST_CELLS, _LEAST_COLUMNS = 1_000_000, 8

@@ -35,8 +35,8 @@ from polycode.evaluation.inspection.explanations import image_side, traits, usua
 from polycode.evaluation.inspection.map_evidence import FoldEvidence, MapEvidence, TableRows
 from polycode.names import name_of, quoted
 from polycode.plot.palette import N_COLOURS, styles_of
+from polycode.stage.map_messages import MapClass, MapLink, MapMessage, MapNeighbour
 from polycode.stage.map_rows import ListedRows, plain_cells, row_names
-from polycode.stage.messages import MapClass, MapLink, MapMessage, MapNeighbour
 from polycode.stage.wire import styled
 
 _MOST_ROWS, _MOST_CELLS = 20_000, 4_000_000

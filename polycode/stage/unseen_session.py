@@ -16,7 +16,7 @@ from polycode.data.errors import counted
 from polycode.evaluation.answers import encoded, final_step
 from polycode.evaluation.experiments.unseen_class import UnseenFit, UnseenResult, UnseenTask
 from polycode.names import quoted
-from polycode.stage.messages import MapMessage, UnseenClass, UnseenMessage, UnseenRow, WordDrop
+from polycode.stage.map_messages import MapMessage, UnseenClass, UnseenMessage, UnseenRow, WordDrop
 from polycode.stage.wire import styled
 
 _MOST_DRAWN = 2500

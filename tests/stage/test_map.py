@@ -27,7 +27,7 @@ from polycode.evaluation.splits import Splits
 from polycode.scenes.from_code import scene_with_code
 from polycode.scenes.link import read_link, write_link
 from polycode.solver.steps import StepKind
-from polycode.stage.messages import MapMessage
+from polycode.stage.map_messages import MapMessage
 from polycode.stage.playground import Playground
 from polycode.storage.sheets import csv_bytes
 

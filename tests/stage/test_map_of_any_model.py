@@ -13,8 +13,8 @@ from polycode import CodeMap
 from polycode.data.errors import DataError
 from polycode.lessons.slides.map_pictures import check_map
 from polycode.stage import map_rows
+from polycode.stage.map_messages import MapMessage
 from polycode.stage.map_wire import code_map_message
-from polycode.stage.messages import MapMessage
 
 KINDS = ["oak", "trout", "finch", "beetle", "tulip", "terrier", "granite", "sloop"]
 

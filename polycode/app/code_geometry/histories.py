@@ -21,8 +21,8 @@ from polycode.evaluation.inspection.inspected_code import HeldOutRows, Inspected
 from polycode.evaluation.inspection.map_evidence import MapEvidence, membership_of
 from polycode.solver.model import Model
 from polycode.solver.steps import Step, StepKind
+from polycode.stage.map_messages import MapMessage
 from polycode.stage.map_wire import map_message
-from polycode.stage.messages import MapMessage
 from polycode.stage.session import StageSession
 
 _MOST_ROWS = 1000

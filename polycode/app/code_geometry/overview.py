@@ -31,8 +31,8 @@ from polycode.plot import code_charts as charts
 from polycode.plot.code_words import sphere_figure, words_figure
 from polycode.plot.projection import project_code
 from polycode.scenes.from_code import scene_with_code
+from polycode.stage.map_messages import MapMessage
 from polycode.stage.map_wire import words_map_message
-from polycode.stage.messages import MapMessage
 from polycode.storage.saved_code import SavedCode
 
 _MOST_EDITED = 100

@@ -20,7 +20,7 @@ from polycode.codes.designs import DESIGNS, design_code
 from polycode.data.code_table import NamedCode
 from polycode.data.errors import DataError
 from polycode.evaluation.inspection.inspected_code import InspectedCode
-from polycode.stage.messages import MapMessage
+from polycode.stage.map_messages import MapMessage
 
 _SOURCES = {
     "network": "A network that reads letters",

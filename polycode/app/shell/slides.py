@@ -16,7 +16,8 @@ from polycode.app.shell.address import set_link
 from polycode.app.shell.visitor import TOLD, visitors_work
 from polycode.data.errors import DataError
 from polycode.names import quoted
-from polycode.stage.messages import MapMessage, MapRequest, SlideCommand
+from polycode.stage.map_messages import MapMessage, MapRequest
+from polycode.stage.messages import SlideCommand
 from polycode.stage.playground import Playground
 from polycode.stage.session import StageSession
 from polycode.storage.work_folder import OWN_LESSONS

@@ -14,7 +14,8 @@ from polycode.app.shell.slides import add_step
 from polycode.app.shell.state import follow_edit, kept_scenes
 from polycode.app.shell.uploads import offer_to_open
 from polycode.data.reading.own_files import own_kind
-from polycode.stage.messages import Reply, Request, UnseenMessage, WordDrop
+from polycode.stage.map_messages import UnseenMessage, WordDrop
+from polycode.stage.messages import Reply, Request
 from polycode.stage.session import StageSession
 
 

@@ -17,8 +17,8 @@ from polycode.evaluation.inspection.map_evidence import MapEvidence
 from polycode.evaluation.measures import MEASURES, Measure
 from polycode.evaluation.reports.evaluation import FIRST_LOOK, OURS, Evaluation
 from polycode.evaluation.splits import Splits
+from polycode.stage.map_messages import MapMessage
 from polycode.stage.map_wire import map_message
-from polycode.stage.messages import MapMessage
 from polycode.storage.fold_parts import pack_fits, saved_splits, unpack_fits
 from polycode.storage.model_file import load_model, model_bytes
 from polycode.storage.work_folder import Blobs

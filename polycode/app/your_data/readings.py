@@ -20,8 +20,8 @@ from polycode.datasets.samples import TABLES, sample_content
 from polycode.evaluation.answers import final_step
 from polycode.evaluation.reports.other_model import OtherModelReport
 from polycode.names import quoted
+from polycode.stage.map_messages import MapMessage
 from polycode.stage.map_wire import model_map_message, predictions_message
-from polycode.stage.messages import MapMessage
 from polycode.storage.model_file import load_model, predictor_in
 from polycode.storage.work_folder import Blobs, WorkFolder, digest
 

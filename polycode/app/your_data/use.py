@@ -30,7 +30,7 @@ from polycode.plot.code_charts import signed_figure
 from polycode.scenes.from_table import MOST_ROWS, obstacle, scene_of_model
 from polycode.scenes.scene import Scene
 from polycode.stage.export import map_page
-from polycode.stage.messages import MapMessage, UnseenMessage
+from polycode.stage.map_messages import MapMessage, UnseenMessage
 from polycode.stage.unseen_session import predictions_map
 from polycode.storage.script import fit_script
 

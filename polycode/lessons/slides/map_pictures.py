@@ -16,7 +16,7 @@ import numpy as np
 from polycode.data.errors import DataError
 from polycode.plot.palette import MARKERS
 from polycode.stage.course_messages import MapScene, SolvedPlace, UnseenScene
-from polycode.stage.messages import MapClass, MapFamily, UnseenClass
+from polycode.stage.map_messages import MapClass, MapFamily, UnseenClass
 from polycode.stage.wire import pack
 
 if TYPE_CHECKING:
