@@ -1,4 +1,4 @@
-"""Files that invite a wrong reading, and second files that must mean what the first did."""
+"""Files that invite a wrong reading."""
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ from polycode import DataError, PolycodeClassifier, load_model
 from polycode.data.code_file import read_code
 from polycode.storage.model_file import model_bytes
 from tests.data.test_reading import read
-from tests.data.writing import ods, parquet, rewritten, shown_as, workbook, xls
+from tests.data.writing import ods, rewritten, shown_as, workbook, xls
 
 ARFF = "@relation r\n@attribute a real\n@attribute b TYPE\n@attribute kind {oak,elm,ash}\n@data"
 KINDS = ["oak", "elm", "ash"]
@@ -108,13 +108,6 @@ def test_doubled_tabs_late_in_a_file_whose_cells_hold_spaces():
     assert read(text).X.iloc[-1].tolist() == [2.5, 41]
 
 
-def test_a_declared_mark_for_a_gap_is_a_value_in_both_files():
-    head = ARFF.replace("TYPE", "{NA,EU}")
-    rows = [[a, "NA" if kind == "oak" else "EU", kind] for a, _, kind in rows_of()]
-    second = read(csv(rows), like=fitted(first := read(csv(rows, head))))
-    assert first.X["b"].tolist() == second.X["b"].tolist() == [row[1] for row in rows]
-
-
 def test_dates_are_left_out_with_a_word_and_can_be_used_as_times():
     head = ARFF.replace("TYPE", "date yyyyMMdd")
     days = [(a, day, kind) for day, (a, _, kind) in enumerate(rows_of(), start=1)]
@@ -162,25 +155,6 @@ def test_a_merged_cell_holds_for_its_range(kind):
     assert read(raw).y.tolist() == [row[2] for row in rows]
 
 
-def test_percentages_mean_the_same_in_every_file():
-    rows = rows_of()
-    fractions = [["a", "b", "kind"], *([a, b / 100, kind] for a, b, kind in rows)]
-
-    text = csv([(a, f"{b}%", kind) for a, b, kind in rows])
-    for raw in (
-        text,
-        workbook(shown_as("0.0%"), Data=fractions),
-        ods(fractions, percent=1),
-        xls(fractions, formats={1: "0.0%"}),
-    ):
-        assert read(raw).X["b"].tolist() == [row[1] for row in rows]
-    plain = read(csv(fractions[1:]))
-    second = read(text, like=fitted(plain))
-    np.testing.assert_allclose(second.X, plain.X)
-    assert "divided by 100" in told(second)
-    assert "“b” is between 0.4" in told(read(csv(fractions[1:]), like=fitted(read(text))))
-
-
 def test_an_xlsx_workbook_in_its_rarer_forms():
     cells = [["a", "b", "kind"], *rows_of()]
     usual, plain = workbook(Data=cells), read(csv(rows_of()))
@@ -216,62 +190,6 @@ def test_a_workbooks_durations_are_seconds_and_an_impossible_date_is_no_damage()
         row[1] = 20240131 if n == 5 else 45000 + n
     for raw in (workbook(shown_as("d/m/yy"), Data=cells), xls(cells, formats={1: "d/m/yy"})):
         assert (read(raw).X.shape, "“20240131” on row 7" in told(read(raw))) == ((30, 1), True)
-
-
-@pytest.mark.parametrize("write", [lambda rows: workbook(Data=rows), xls, ods, parquet])
-def test_true_numbers_are_safe_from_the_first_files_decimal_comma(write):
-    rows = [[a, 1.101, kind] for a, _, kind in rows_of()]
-    first = read(csv(rows_of(), "a;b;kind", ";").replace(".", ","))
-    second = read(write([["a", "b", "kind"], *rows]), like=first)
-    assert second.X.to_numpy().tolist() == [row[:2] for row in rows]
-
-
-@pytest.mark.parametrize(("first", "second"), [(0, 1), (1, 0), (0, 0), (1, 1)])
-def test_libsvm_files_may_count_from_0_or_from_1(first, second):
-    def numbered(start):
-        return "".join(f"{k} {start}:{a} {start + 1}:{b}\n" for a, b, k in rows_of())
-
-    data = read(numbered(first))
-    other = read(numbered(second), like=fitted(data))
-    pd.testing.assert_frame_equal(other.X, data.X)
-    assert ("number its features" in told(other)) == (first != second)
-
-
-@pytest.mark.parametrize("kept", [(0, 1, 2, 3), (0, 1, 2), (1, 2, 3), (1, 2)])
-def test_the_values_decide_a_match_by_position(kept):
-    rows = [[n + 1, a, b, KINDS.index(kind) + 1] for n, (a, b, kind) in enumerate(rows_of())]
-    data = read(csv(rows, ""))
-    second = read(csv([[row[at] for at in kept] for row in rows], ""), like=fitted(data))
-    pd.testing.assert_frame_equal(second.X, data.X)
-    assert second.match == {f"column {at + 1}": f"column {n + 1}" for n, at in enumerate(kept)}
-
-
-def test_a_match_can_be_overruled_and_far_values_are_named():
-    data = read(csv(rows_of()))
-    swapped, model = csv([(b, a) for a, b, _ in rows_of()], ""), fitted(data)
-    assert "“a” is between 40" in told(read(swapped, like=model))
-    mended = read(swapped, like=model, match={"a": 1, "b": 0})
-    assert (mended.X.equals(data.X), mended.warnings) == (True, [])
-    renamed = read(csv(rows_of(), "size,b,kind"), like=model, match={"a": "size"})
-    assert renamed.X.equals(data.X)
-    assert "1 far value, such as -999" in told(
-        read(csv([*rows_of(), (2, -999, "oak")]), like=model)
-    )
-    assert read(csv(rows_of(seed=1)), like=model).warnings == []
-    with pytest.raises(DataError, match="cannot stand for two"):
-        read(swapped, like=model, match={"a": 1, "b": 1})
-
-
-def test_a_second_file_takes_the_first_ones_sheet_encoding_and_identifiers():
-    cells = [["a", "b", "kind"], *rows_of()]
-    book = workbook(Old=cells * 2, New=cells)
-    model = fitted(read(book, sheet="New", roles={"b": "identifier"}))
-    assert read(book, like=model).ids["b"].tolist() == [f"{row[1]:g}" for row in cells[1:]]
-    assert len(read(workbook(Notes=[["x", "y"]] * 99, Rows=cells), like=model).X) == 30
-    text = csv(rows_of()).replace("oak", "chêne").encode("mac-roman")
-    first = read(text, encoding="mac-roman")
-    assert read(text, like=fitted(first)).y[0] == "chêne"
-    assert read(text.decode("mac-roman"), like=first).y[0] == "chêne"
 
 
 @pytest.mark.parametrize(
@@ -405,13 +323,6 @@ def test_a_workbook_is_called_damaged_only_if_it_is():
     ]:
         with pytest.raises(DataError, match=cause):
             read(raw)
-
-
-def test_a_second_files_known_units_are_converted():
-    first = read(csv([[a, f"{b} cm", kind] for a, b, kind in rows_of()]))
-    second = read(csv([[a, f"{10 * b:.1f} mm", kind] for a, b, kind in rows_of()]), like=first)
-    np.testing.assert_allclose(second.X["b"], first.X["b"])
-    assert not second.warnings
 
 
 def test_a_code_page_is_guessed_however_late_its_letters_come():

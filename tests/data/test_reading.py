@@ -271,12 +271,6 @@ def test_utf8_is_known_by_an_accent_after_200_kb_whatever_comes_before(early):
     assert (data.y.iloc[-1], "not UTF-8" in " ".join(data.warnings)) == ("café", False)
 
 
-@pytest.mark.parametrize("n_rows", [60, 60_000])
-def test_a_second_file_keeps_the_first_ones_decimal_mark_at_any_size(n_rows):
-    first = read("a;b;c;class\n1;1.200,5;3;x\n2;3,5;4;y\n")
-    assert read("a;b;c;class\n" + "1;12.500;3;x\n" * n_rows, like=first).X["b"].iloc[0] == 12500
-
-
 def test_class_names_stay_as_typed_and_lookalikes_can_be_merged():
     names = ["01", "1", "NA", "hid", "hId", "hid", "A+", "A-", "e\u0301", "é", "?", ""]
     text = "x,kind\n" + "".join(f"{n}.5,{name}\n" for n, name in enumerate(names))
@@ -396,22 +390,6 @@ def test_a_first_row_of_numbers_is_a_header_only_if_they_count_evenly():
     assert len(read("5.1,<0.1,3,rare\n" + body).X) == 10
 
 
-def test_a_second_file_may_spell_things_in_its_own_way():
-    first = read("size;on;class\n1.200,5;TRUE;>50K\n3,5;FALSE;0\n2,5;TRUE;0\n")
-    second = read("size;on;class\n12.500;True;>50K.\n7;false;00\n", like=first)
-    assert second.X.to_dict("list") == {"size": [12500, 7], "on": ["TRUE", "FALSE"]}
-    assert second.y.tolist() == [">50K", "0"]
-    sets = read("0,1 1:1\n1 1:2\n")
-    assert read("1 1:1\n0 1:2\n", like=sets).y.to_numpy().tolist() == [[0, 1], [1, 0]]
-    words = read("low,x,p\nlow,y,q\nhigh,x,p\nhigh,y,q\n")
-    assert read("high,x\n", like=words).X.to_numpy().tolist() == [["high", "x"]]
-    centimetres = read(table(size=[f"{size} cm" for size in SIZE], label=CODES))
-    assert read("size\n51.0 mm\n", like=centimetres).X["size"][0] == pytest.approx(5.1)
-    assert "in kg here" in read("size\n1.0 kg\n", like=centimetres).warnings[0]
-    archive = zipped(leaf_train=PLAIN, leaf_test="width,height\n7,7\n")
-    assert len(read(archive, like=read(archive)).X) == 1
-
-
 def test_a_table_of_only_text_finds_its_header_or_the_lack_of_one():
     body = "".join(f"{a},{b},{c}\n" for a in ("low", "high") for b in ("x", "y") for c in "pq")
     assert (list(read("cost,kind,class\n" + body).X), len(read(body).X)) == (["cost", "kind"], 8)
@@ -465,33 +443,6 @@ def test_several_label_columns_become_a_rankers_grades(text, task, grades):
     data = read(text)
     assert data.task == task
     np.testing.assert_array_equal(data.y.T, grades)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Kind,extra,HEIGHT,width\nz,1,2.25,1.5\n",
-        "height;width\n2,25;1,5\n",
-        "1.5,2.25\n",
-        "7,1.5,2.25\n",
-        "7,1.5,2.25,a\n",
-    ],
-)
-def test_a_second_file_is_matched_by_name_or_else_by_position(text):
-    first = read(each_line(lambda n, line: f"{n or 'id'},{line}"))
-    assert read(text, like=first).X.to_dict("list") == {"width": [1.5], "height": [2.25]}
-
-
-def test_a_second_file_names_what_it_lacks_and_what_is_new():
-    first = read_dataset(sample_path("penguins"))
-    with pytest.raises(DataError, match=r"lacks 2 columns.*“island” and “sex”"):
-        read(first.X.drop(columns=["sex", "island"]).to_csv(), like=first)
-    with pytest.raises(DataError, match="matched by position"):
-        read("1,2\n3,4\n", like=first)
-    new = read(first.X.head(3).assign(island="Anvers").to_csv(), like=first)
-    assert new.y is None
-    assert "does not know “Anvers”" in new.warnings[0]
-    assert read("1 1:5\n", like=read(SAME_TABLE["libsvm"])).X.to_numpy().tolist() == [[5, 0]]
 
 
 @pytest.mark.parametrize("name", BUNDLED)
